@@ -1,0 +1,35 @@
+import { LimitError, UsageError } from './errors.ts';
+
+export interface Limits {
+  /** The largest page that is read, in bytes. Default: 64 MiB. */
+  maxPageBytes?: number;
+  /** How many nodes a page may have beyond one for each of its bytes. Default: 2 million. */
+  maxNodes?: number;
+}
+
+export const DEFAULT_MAX_PAGE_BYTES = 64 * 1024 * 1024;
+export const DEFAULT_MAX_NODES = 2_000_000;
+
+/** Refuses a page of which `size` bytes are known, if that is over the limit. */
+export function checkPageSize(size: number, limit = DEFAULT_MAX_PAGE_BYTES): void {
+  if (size <= checkedLimit('maxPageBytes', limit)) return;
+  throw new LimitError(
+    `the page is over the limit of ${describeBytes(limit)}; raise it with --max-page-bytes (maxPageBytes)`,
+  );
+}
+
+export function tooManyNodes(limit: number): LimitError {
+  return new LimitError(
+    `the page makes more than ${limit} nodes plus one for each byte; raise the limit with --max-nodes (maxNodes)`,
+  );
+}
+
+export function checkedLimit(option: string, value: number): number {
+  if (typeof value === 'number' && value >= 0) return value;
+  throw new UsageError(`${option} must be a number of 0 or more, not ${String(value)}`);
+}
+
+function describeBytes(bytes: number): string {
+  const mebibytes = bytes / 2 ** 20;
+  return bytes > 0 && Number.isInteger(mebibytes) ? `${mebibytes} MiB` : `${bytes} bytes`;
+}

@@ -1,0 +1,17 @@
+/** V8 copies substrings shorter than this, and makes longer ones point into their parent. */
+const SHORTEST_SLICE = 13;
+
+/** An equal string that does not keep alive the page it was sliced from. */
+export function detach(text: string): string {
+  // Slicing a concatenation makes V8 write it out as a new flat string first.
+  return text.length < SHORTEST_SLICE ? text : ` ${text}`.slice(1);
+}
+
+export function isAscii(text: string): boolean {
+  return !/[\u0080-\uffff]/.test(text);
+}
+
+/** HTML folds the case of ASCII letters only. */
+export function asciiLowerCase(text: string): string {
+  return isAscii(text) ? text.toLowerCase() : text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}

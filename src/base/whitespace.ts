@@ -1,0 +1,29 @@
+// HTML's whitespace is tab, line feed, form feed, carriage return and space.
+
+export function isWhitespace(code: number): boolean {
+  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c);
+}
+
+export function trimWhitespace(text: string): string {
+  let start = 0;
+  let stop = text.length;
+  while (start < stop && isWhitespace(text.charCodeAt(start))) start++;
+  while (stop > start && isWhitespace(text.charCodeAt(stop - 1))) stop--;
+  return text.slice(start, stop);
+}
+
+/** Trims, and turns each run of whitespace into one space. */
+export function collapseWhitespace(text: string): string {
+  // A lone space is left unmatched, which keeps ordinary prose from being rebuilt.
+  return trimWhitespace(text).replace(/[\t\n\f\r][\t\n\f\r ]*| [\t\n\f\r ]+/g, ' ');
+}
+
+/** The words of a token list, such as a `class` or `rel` value. */
+export function splitOnWhitespace(text: string): string[] {
+  return text.match(/[^\t\n\f\r ]+/g) ?? [];
+}
+
+/** Text as a data value: one line, in which every kind of space, the no-break space too, is a plain one. */
+export function oneLine(text: string): string {
+  return text.trim().replace(/[^\S ]\s*| \s+/g, ' ');
+}

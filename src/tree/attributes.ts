@@ -1,0 +1,96 @@
+import { asciiLowerCase, isAscii } from '../base/strings.ts';
+import { isWhitespace } from '../base/whitespace.ts';
+import { adjustAttributeName } from './foreign-names.ts';
+import { attributeHead, END, HEAD, KIND_MASK, Kind, NONE, ROW, SPLIT, START, STOP } from './layout.ts';
+import type { Source } from './source.ts';
+import type { Tree } from './tree.ts';
+
+const UPPER_A = 0x41;
+const UPPER_Z = 0x5a;
+const CASE_DISTANCE = 0x20;
+const SLASH = 0x2f;
+const EQUALS = 0x3d;
+const GREATER_THAN = 0x3e;
+/** Longer names, like those outside ASCII, are decoded to be compared. */
+const LONGEST_QUICK_NAME = 255;
+
+/** An attribute name made ready for lookups. Make it once and keep it. Case never matters. */
+export class AttributeKey {
+  readonly name: string;
+  /** What the HEAD of a matching row is; NONE where the source's characters cannot be compared in place. */
+  readonly head: number;
+
+  constructor(name: string) {
+    this.name = asciiLowerCase(name);
+    const isQuick = name.length <= LONGEST_QUICK_NAME && isAscii(name);
+    this.head = isQuick ? attributeHead(name.length, name.charCodeAt(0)) : NONE;
+  }
+}
+
+/** The id of an element's attribute, or NONE. Other kinds of node have none. */
+export function findAttribute(tree: Tree, element: number, key: AttributeKey): number {
+  if (key.head === NONE) return findByDecodedName(tree, element, key.name);
+  const { rows } = tree;
+  const end = rows[element * ROW + END];
+  for (let id = element + 1; id < end; id++) {
+    const head = rows[id * ROW + HEAD];
+    if (head === key.head && spells(tree.source.view, rows[id * ROW + START], key.name)) return id;
+    if ((head & KIND_MASK) !== Kind.Attribute) break;
+  }
+  return NONE;
+}
+
+/** The decoded value of an element's attribute, or `null`. */
+export function getAttribute(tree: Tree, element: number, key: AttributeKey): string | null {
+  const id = findAttribute(tree, element, key);
+  return id === NONE ? null : attributeValue(tree, id);
+}
+
+export function attributeValue({ rows, source }: Tree, id: number): string {
+  return source.attributeValue(rows[id * ROW + SPLIT], rows[id * ROW + STOP]);
+}
+
+/** The name with any prefix, as in `xlink:href` or `viewBox`. */
+export function attributeName(tree: Tree, id: number): string {
+  return adjustAttributeName(attributeNameAt(tree.source, tree.start(id)), tree.namespace(tree.parent(id)));
+}
+
+/** The lower-case name that starts at `start`. */
+export function attributeNameAt(source: Source, start: number): string {
+  return source.name(start, attributeNameStop(source.view, start));
+}
+
+export function attributeNameStop(view: string, start: number): number {
+  let stop = start + 1;
+  for (; stop < view.length; stop++) {
+    const code = view.charCodeAt(stop);
+    if (code === EQUALS || code === SLASH || code === GREATER_THAN || isWhitespace(code)) break;
+  }
+  return stop;
+}
+
+/** An element's attributes by name, in order. The rows keep repeats; only the first of each counts. */
+export function attributesOf(tree: Tree, element: number): Map<string, number> {
+  const attributes = new Map<string, number>();
+  const end = tree.contentStart(element);
+  for (let id = element + 1; id < end; id++) {
+    const name = attributeName(tree, id);
+    if (!attributes.has(name)) attributes.set(name, id);
+  }
+  return attributes;
+}
+
+function findByDecodedName(tree: Tree, element: number, name: string): number {
+  const end = tree.contentStart(element);
+  for (let id = element + 1; id < end; id++) if (attributeNameAt(tree.source, tree.start(id)) === name) return id;
+  return NONE;
+}
+
+/** Whether `view` has the lower-case ASCII `word` at `start`, in any case. */
+export function spells(view: string, start: number, word: string): boolean {
+  for (let i = 0; i < word.length; i++) {
+    const code = view.charCodeAt(start + i);
+    if ((code >= UPPER_A && code <= UPPER_Z ? code + CASE_DISTANCE : code) !== word.charCodeAt(i)) return false;
+  }
+  return true;
+}

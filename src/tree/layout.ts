@@ -1,0 +1,73 @@
+// A tree is one Int32Array with a row of ROW integers for each node. A node's id is its row number.
+//
+// Rows are in document order: an element, then its attributes, then its children. So comparing ids
+// compares positions, and a subtree is the range from its id up to its END. The document is row 0.
+// The content of each <template> is a fragment in rows after the document's END, where no walk of
+// the document meets it.
+//
+// Rows hold no strings, only offsets into the page's Source:
+//
+//   kind         HEAD above NAME_SHIFT     START       STOP        SPLIT
+//   element      its Tag                   "<"         after ">"   end of its content
+//   attribute    see attributeHead()       name        value end   value start
+//   text                                   first       after last
+//   comment, PI  length of the closing     "<"         after ">"   data start
+//                mark, such as "-->"
+
+export const ROW = 6;
+/** Kind, namespace, flags and name, packed by the masks below. */
+export const HEAD = 0;
+export const PARENT = 1;
+/** The id after the last one in this node's subtree. */
+export const END = 2;
+export const START = 3;
+export const STOP = 4;
+export const SPLIT = 5;
+
+/** Stands where there is no node. */
+export const NONE = -1;
+export const ROOT = 0;
+
+export enum Kind {
+  Element,
+  Attribute,
+  Text,
+  Comment,
+  Instruction,
+  Doctype,
+  Document,
+  Fragment,
+}
+export const KIND_MASK = 0b111;
+
+/** The values are already in their place in HEAD. */
+export enum Namespace {
+  Html = 0,
+  Svg = 0b01_000,
+  MathMl = 0b10_000,
+}
+export const NAMESPACE_MASK = 0b11_000;
+
+/** The parser made this node; it has no markup of its own. */
+export const IMPLIED = 0b001_00_000;
+/** Text in which "&" starts no character reference. */
+export const RAW = 0b010_00_000;
+/** Text that is not one range of the source. Its value is in `Tree.literals`. */
+export const LITERAL = 0b100_00_000;
+
+export const NAME_SHIFT = 8;
+/** Selects kind and name, so one comparison with `elementHead` tests an element's name in any namespace. */
+export const KIND_AND_NAME_MASK = ~0xff | KIND_MASK;
+
+export function elementHead(tag: number): number {
+  return (tag << NAME_SHIFT) | Kind.Element;
+}
+
+const LONGEST_COUNTED_NAME = 0x3fff;
+const LOWER_CASE_BIT = 0x20;
+
+/** An attribute's name is known by its length and first character, which rules out most others in one comparison. */
+export function attributeHead(nameLength: number, firstCode: number): number {
+  const length = Math.min(nameLength, LONGEST_COUNTED_NAME);
+  return (((length << 8) | ((firstCode | LOWER_CASE_BIT) & 0xff)) << NAME_SHIFT) | Kind.Attribute;
+}

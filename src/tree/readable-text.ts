@@ -1,0 +1,118 @@
+import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
+import { Display, displayOf, isPreformatted } from './display.ts';
+import { Kind, NONE } from './layout.ts';
+import { holdsRawText } from './serialize.ts';
+import { textContent, textValue } from './text-content.ts';
+import type { Tree } from './tree.ts';
+import { type Visitor, walkContent } from './walk.ts';
+
+/** What a reader sees of a node. Blocks and <br> break lines, and a tab stands between cells. */
+export function readableText(tree: Tree, id: number): string {
+  const kind = tree.kind(id);
+  if (kind === Kind.Attribute || kind === Kind.Comment || kind === Kind.Instruction) return textContent(tree, id);
+  // A script or a style sheet that is asked directly is code, whose line breaks matter.
+  if (holdsRawText(tree.htmlTag(kind === Kind.Text ? tree.parent(id) : id))) return textContent(tree, id);
+  const reader = new TextReader(tree, isInPreformatted(tree, id));
+  if (kind === Kind.Text) reader.enter(id);
+  else walkContent(tree, id, reader);
+  return reader.text;
+}
+
+/** Readable text as a data value, on one line. */
+export function oneLineText(tree: Tree, id: number): string {
+  return oneLine(readableText(tree, id));
+}
+
+function isInPreformatted(tree: Tree, node: number): boolean {
+  for (let id = node; id !== NONE; id = tree.parent(id)) if (isPreformatted(tree.htmlTag(id))) return true;
+  return false;
+}
+
+/** What stands between two pieces of text. Where several meet, the greatest wins. */
+enum Gap {
+  None,
+  Space,
+  Line,
+  /** Greater than a line, so that a block at the edge of a cell leaves the cell in its row. */
+  Cell,
+  Row,
+}
+const GAP_TEXT = ['', ' ', '\n', '\t', '\n'];
+
+class TextReader implements Visitor {
+  text = '';
+  private readonly tree: Tree;
+  private readonly gapsAfter: Gap[] = [];
+  private preformattedDepth: number;
+  // Gaps and line breaks are written only when more text follows, so none is left at either end.
+  private gap = Gap.None;
+  private lineBreaks = 0;
+  private isAtLineStart = false;
+
+  constructor(tree: Tree, preformatted: boolean) {
+    this.tree = tree;
+    this.preformattedDepth = preformatted ? 1 : 0;
+  }
+
+  enter(id: number): boolean {
+    const { tree } = this;
+    const kind = tree.kind(id);
+    if (kind === Kind.Text) this.read(textValue(tree, id));
+    if (kind !== Kind.Element) return false;
+    const display = displayOf(tree, id);
+    if (display === Display.LineBreak) this.lineBreaks++;
+    if (display === Display.LineBreak || display === Display.None) return false;
+    const gap = gapAround(display);
+    this.widen(gap);
+    this.gapsAfter.push(gap);
+    if (isPreformatted(tree.htmlTag(id))) this.preformattedDepth++;
+    return true;
+  }
+
+  leave(element: number): void {
+    this.widen(this.gapsAfter.pop() as Gap);
+    if (isPreformatted(this.tree.htmlTag(element))) this.preformattedDepth--;
+  }
+
+  private widen(gap: Gap): void {
+    if (gap > this.gap) this.gap = gap;
+  }
+
+  private read(value: string): void {
+    if (this.preformattedDepth > 0) {
+      this.write(value);
+      return;
+    }
+    if (isWhitespace(value.charCodeAt(0))) this.widen(Gap.Space);
+    const words = collapseWhitespace(value);
+    if (words === '') return;
+    this.write(words);
+    if (isWhitespace(value.charCodeAt(value.length - 1))) this.gap = Gap.Space;
+  }
+
+  private write(piece: string): void {
+    if (this.text !== '') {
+      if (this.lineBreaks > 0 && this.gap !== Gap.Cell) this.text += '\n'.repeat(this.lineBreaks);
+      else if (!this.isAtLineStart || this.gap === Gap.Cell) this.text += GAP_TEXT[this.gap];
+    }
+    this.text += piece;
+    this.gap = Gap.None;
+    this.lineBreaks = 0;
+    this.isAtLineStart = piece.endsWith('\n');
+  }
+}
+
+function gapAround(display: Display): Gap {
+  switch (display) {
+    case Display.Box:
+      return Gap.Space;
+    case Display.Block:
+      return Gap.Line;
+    case Display.Cell:
+      return Gap.Cell;
+    case Display.Row:
+      return Gap.Row;
+    default:
+      return Gap.None;
+  }
+}
