@@ -1,0 +1,62 @@
+import { checkPageSize } from '../base/limits.ts';
+import { CUT_OFF } from './failures.ts';
+import { Refusal } from './fetch-error.ts';
+import { type HttpRequest, headerValue, type ResponseHead, type StopWhen } from './messages.ts';
+import { nonPageSignature, nonPageType, SIGNATURE_BYTES } from './not-a-page.ts';
+
+/** Gathers a decompressed body, and throws as soon as it is plain that the body will not do. */
+export class Body {
+  private readonly chunks: Buffer[] = [];
+  private size = 0;
+  private signatureDue: boolean;
+  private readonly stopWhen: StopWhen | undefined;
+  private readonly head: ResponseHead;
+  private readonly limit: number;
+
+  constructor(head: ResponseHead, { read, stopWhen }: HttpRequest, limit: number) {
+    this.head = head;
+    this.limit = limit;
+    this.signatureDue = read === 'page';
+    if (read === 'page') {
+      this.refuseAs(nonPageType(head.contentType));
+      if (head.status === 206 && !isWholeRange(head)) throw new Refusal(CUT_OFF);
+    }
+    this.stopWhen = stopWhen?.(head);
+    // A reader that may stop early can still get its answer from an oversized page.
+    if (!stopWhen && !head.headers['content-encoding'])
+      checkPageSize(Number(head.headers['content-length']) || 0, limit);
+  }
+
+  /** Returns true when enough has been read. */
+  push(chunk: Buffer): boolean {
+    const room = this.limit - this.size;
+    const allowed = chunk.length > room ? chunk.subarray(0, room) : chunk;
+    this.chunks.push(allowed);
+    this.size += allowed.length;
+    if (this.signatureDue && this.size >= SIGNATURE_BYTES) this.checkSignature();
+    if (this.stopWhen?.(allowed)) return true;
+    if (allowed !== chunk) checkPageSize(Number.POSITIVE_INFINITY, this.limit);
+    return false;
+  }
+
+  bytes(): Buffer {
+    if (this.signatureDue) this.checkSignature();
+    return Buffer.concat(this.chunks, this.size);
+  }
+
+  private checkSignature(): void {
+    this.signatureDue = false;
+    this.refuseAs(nonPageSignature(Buffer.concat(this.chunks, Math.min(this.size, SIGNATURE_BYTES))));
+  }
+
+  private refuseAs(what: string | undefined): void {
+    if (!what) return;
+    const { status, headers } = this.head;
+    throw new Refusal({ kind: 'not-a-page', reason: `this is ${what}, not a page`, status, headers });
+  }
+}
+
+function isWholeRange({ headers }: ResponseHead): boolean {
+  const range = /^bytes 0-(\d+)\/(\d+)/i.exec(headerValue(headers, 'content-range') ?? '');
+  return range !== null && Number(range[1]) + 1 === Number(range[2]);
+}

@@ -1,0 +1,123 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
+import { exchange } from './exchange.ts';
+import { FetchError } from './fetch-error.ts';
+import type { HttpRequest, HttpResponse } from './messages.ts';
+import { type ClientOptions, NET_DEFAULTS } from './options.ts';
+import { checkedHeaders, RequestHeaders } from './request-headers.ts';
+import { parseTarget, type Target } from './target.ts';
+import { type Transport, transportFor } from './transport.ts';
+
+/** The wait in milliseconds after `failures` failed attempts. Jitter keeps many clients from returning at once. */
+export function retryDelay(error: FetchError, failures: number, firstDelay: number = NET_DEFAULTS.retryDelay): number {
+  const backoff = firstDelay * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
+  return Math.max(backoff, error.retryAfter ?? 0);
+}
+
+/** The product's one HTTP client. It keeps connections and cookies between calls, and needs no closing. */
+export class HttpClient {
+  private readonly transport: Transport;
+  private readonly headers: RequestHeaders;
+  private readonly settings: Record<'timeout' | 'maxRedirects' | 'retries' | 'retryDelay' | 'maxPageBytes', number>;
+  private readonly signal: AbortSignal | undefined;
+
+  constructor(options: ClientOptions = {}) {
+    const setting = (name: 'timeout' | 'maxRedirects' | 'retries' | 'retryDelay') =>
+      checkedLimit(name, options[name] ?? NET_DEFAULTS[name]);
+    this.settings = {
+      timeout: setting('timeout') || Number.POSITIVE_INFINITY,
+      maxRedirects: setting('maxRedirects'),
+      retries: setting('retries'),
+      retryDelay: setting('retryDelay'),
+      maxPageBytes: checkedLimit('maxPageBytes', options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES),
+    };
+    this.headers = new RequestHeaders(options);
+    this.transport = transportFor(options);
+    this.signal = options.signal;
+  }
+
+  /** One request with no retry. A redirect is returned, with its `location`. */
+  async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
+    const target = parseTarget(url);
+    return this.hop(target.url, target, request, this.settings.timeout);
+  }
+
+  /** Follows redirects and retries what may pass. A POST that the server may have acted on is not sent again. */
+  async fetch(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
+    const first = parseTarget(url);
+    const deadline = performance.now() + this.settings.timeout;
+    const signal = request.signal ?? this.signal;
+    const visited: string[] = [];
+    let current = first.url;
+    let asked = request;
+    for (let failures = 0; ; ) {
+      try {
+        const response = await this.hop(current, first, asked, deadline - performance.now());
+        if (response.location === undefined) return response;
+        visited.push(response.url);
+        this.checkRedirectCount(visited, response.location);
+        asked = redirected(asked, response, response.location);
+        current = new URL(response.location);
+      } catch (error) {
+        if (!(error instanceof FetchError)) throw error;
+        const delay = retryDelay(error, ++failures, this.settings.retryDelay);
+        const inTime = performance.now() + delay < deadline && error.kind !== 'timeout';
+        if (!inTime || failures > this.settings.retries || !mayRepeat(asked, error)) throw fromStart(first, error);
+        await sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted());
+      }
+    }
+  }
+
+  /** Rejects if the address rules bar this URL. It is for connections that others make, such as a browser. */
+  async checkAddress(address: string | URL): Promise<void> {
+    const { url } = parseTarget(address);
+    const refusal = await this.transport.rules.refuse(url.hostname);
+    if (refusal) throw new FetchError(url.href, refusal.failure);
+  }
+
+  private hop(url: URL, first: Target, request: HttpRequest, timeLeft: number): Promise<HttpResponse> {
+    const signal = request.signal ?? this.signal;
+    // Many requests at once share a signal, which Node would report as a leak.
+    if (signal) setMaxListeners(0, signal);
+    return exchange(this.transport, {
+      url,
+      request,
+      headers: this.headers.for(url, first, request.headers && checkedHeaders(request.headers)),
+      cookies: this.headers.cookies,
+      maxBytes: request.maxBytes ?? this.settings.maxPageBytes,
+      timeout: this.settings.timeout,
+      timeLeft,
+      signal,
+    });
+  }
+
+  /** A URL seen twice proves no loop, as a cookie may have changed meanwhile. So only the count ends a chain. */
+  private checkRedirectCount(visited: string[], next: string): void {
+    const { maxRedirects } = this.settings;
+    if (visited.length <= maxRedirects) return;
+    const reason = visited.includes(next) ? 'redirect loop' : `more than ${maxRedirects} redirects`;
+    throw new FetchError(visited[0], { kind: 'redirect', reason });
+  }
+}
+
+/** Browsers turn a redirected POST into a GET, which would lose its body unnoticed. */
+function redirected(request: HttpRequest, { url, status }: HttpResponse, location: string): HttpRequest {
+  if (request.method !== 'POST') return request;
+  if (status === 303) return { ...request, method: 'GET', body: undefined };
+  if (status >= 307 && new URL(location).origin === new URL(url).origin) return request;
+  throw new FetchError(url, { kind: 'redirect', reason: `the POST was redirected to ${location}; use that URL` });
+}
+
+function mayRepeat({ method }: HttpRequest, { retryable, status, kind, cause }: FetchError): boolean {
+  if (!retryable || method !== 'POST') return retryable;
+  const unsent = kind === 'dns' || (cause as NodeJS.ErrnoException | undefined)?.code === 'ECONNREFUSED';
+  return unsent || status === 408 || status === 429 || status === 503;
+}
+
+/** Names the URL that the caller knows, and then the one that failed. */
+function fromStart({ url }: Target, error: FetchError): FetchError {
+  if (error.url === url.href) return error;
+  const reason = `${error.reason} (after a redirect to ${error.url})`;
+  return new FetchError(url.href, { ...error, reason, cause: error.cause });
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import type * as ToughCookie from 'tough-cookie';
+import { UsageError } from '../base/errors.ts';
+import { lazyRequire } from '../base/lazy.ts';
+
+const toughCookie = lazyRequire<typeof ToughCookie>('tough-cookie');
+const encodings = lazyRequire<typeof import('@exodus/bytes/encoding-lite.js')>('@exodus/bytes/encoding-lite.js');
+
+/** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
+const COOKIE_LINE =
+  /^(?:#HttpOnly_)?\.?([^\s#]+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+
+/** A cookie jar that costs nothing until there is a cookie. */
+export class Cookies {
+  private jar: ToughCookie.CookieJar | undefined;
+
+  /** The Cookie header for a URL, or an empty string. */
+  headerFor(url: string): string {
+    return this.jar?.getCookieStringSync(url) ?? '';
+  }
+
+  store(setCookie: string | string[], url: string): void {
+    for (const cookie of [setCookie].flat()) this.open().setCookieSync(cookie, url, { ignoreError: true });
+  }
+
+  /** Reads the cookies.txt format of curl, wget and browser extensions. */
+  load(file: string): void {
+    for (const [index, text] of readLines(file).entries()) {
+      const line = text.trim();
+      if (!line || /^#(?!HttpOnly_)/i.test(line)) continue;
+      const fields = COOKIE_LINE.exec(line);
+      if (!fields) {
+        throw new UsageError(
+          `${file}:${index + 1}: not a cookies.txt line (domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value)`,
+        );
+      }
+      const [, domain, subdomains, path, secure, expiry, key, value] = fields;
+      if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) continue;
+      const cookie = new (toughCookie().Cookie)({
+        key,
+        value: Buffer.from(value).toString('latin1'),
+        // Some exporters write the port, which cookies ignore.
+        domain: URL.parse(`http://${domain}`)?.hostname ?? domain,
+        hostOnly: /false/i.test(subdomains),
+        path,
+        secure: /true/i.test(secure),
+      });
+      this.open().store.putCookie(cookie, () => {});
+    }
+  }
+
+  private open(): ToughCookie.CookieJar {
+    this.jar ??= new (toughCookie().CookieJar)(undefined, { looseMode: true });
+    return this.jar;
+  }
+}
+
+function readLines(file: string): string[] {
+  try {
+    return encodings()
+      .legacyHookDecode(fs.readFileSync(file))
+      .split(/\r\n?|\n/);
+  } catch (cause) {
+    throw new UsageError(`cannot read the cookies file ${file}: ${(cause as Error).message}`, { cause });
+  }
+}

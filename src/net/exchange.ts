@@ -1,0 +1,182 @@
+import type { Dispatcher } from 'undici';
+import { Body } from './body.ts';
+import type { Cookies } from './cookies.ts';
+import { type Decompressor, decompressors, type Sink } from './decompress.ts';
+import { CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
+import { Refusal } from './fetch-error.ts';
+import {
+  type HttpRequest,
+  type HttpResponse,
+  headerValue,
+  type ResponseHead,
+  type ResponseHeaders,
+} from './messages.ts';
+import type { HeaderMap } from './request-headers.ts';
+import { redirectTarget, requestPath } from './target.ts';
+import type { Transport } from './transport.ts';
+
+/** One request, with everything about it decided. */
+export interface Hop {
+  url: URL;
+  request: HttpRequest;
+  headers: HeaderMap;
+  cookies: Cookies;
+  maxBytes: number;
+  /** The call's whole allowance and what is left of it, in milliseconds. */
+  timeout: number;
+  timeLeft: number;
+  signal: AbortSignal | undefined;
+}
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const NO_BYTES = Buffer.alloc(0);
+const LONGEST_TIMER = 2 ** 31 - 1;
+const NOT_NEEDED = new Error('the rest of the response is not needed');
+
+/** Sends one request. Resolves for 2xx, a redirect, and a 304 that was asked for. */
+export function exchange(transport: Transport, hop: Hop): Promise<HttpResponse> {
+  return new Promise((resolve, reject) => new Exchange(transport, hop, resolve, reject).start());
+}
+
+/** Sits directly on undici's callbacks: a stream and an AbortController for each request would cost more than the rest. */
+class Exchange implements Dispatcher.DispatchHandler, Sink {
+  private readonly transport: Transport;
+  private readonly hop: Hop;
+  private readonly resolve: (response: HttpResponse) => void;
+  private readonly reject: (error: unknown) => void;
+  private timer: NodeJS.Timeout | undefined;
+  private controller: Dispatcher.DispatchController | undefined;
+  private reading: { head: ResponseHead; body: Body } | undefined;
+  private steps: Decompressor[] | undefined;
+  /** Whether undici is finished with the response. */
+  private received = false;
+  private decided = false;
+
+  constructor(transport: Transport, hop: Hop, resolve: Exchange['resolve'], reject: Exchange['reject']) {
+    this.transport = transport;
+    this.hop = hop;
+    this.resolve = resolve;
+    this.reject = reject;
+  }
+
+  start(): void {
+    const { transport, hop } = this;
+    hop.signal?.throwIfAborted();
+    hop.signal?.addEventListener('abort', this);
+    transport.enter();
+    this.timer = setTimeout(
+      () => this.fail(new Refusal(timeoutFailure(hop.timeout))),
+      Math.min(Math.ceil(hop.timeLeft), LONGEST_TIMER),
+    );
+    if (!transport.proxied) this.dispatch();
+    else transport.rules.refuse(hop.url.hostname).then((refusal) => (refusal ? this.fail(refusal) : this.dispatch()));
+  }
+
+  /** The signal's abort event. */
+  handleEvent(): void {
+    this.fail(this.hop.signal?.reason);
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.controller = controller;
+    if (this.decided) controller.abort(NOT_NEEDED);
+  }
+
+  onResponseStart(_controller: unknown, status: number, headers: ResponseHeaders): void {
+    if (status < 200 || this.decided) return;
+    try {
+      this.answer({ url: this.hop.url.href, status, headers, contentType: headerValue(headers, 'content-type') });
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  onResponseData(_controller: unknown, chunk: Buffer): void {
+    if (!this.decided) (this.steps?.at(-1) ?? this).write(chunk);
+  }
+
+  onResponseEnd(): void {
+    this.received = true;
+    if (!this.decided) (this.steps?.at(-1) ?? this).end();
+  }
+
+  onResponseError(_controller: unknown, error: Error): void {
+    if (this.decided) return;
+    this.fail(new Refusal(this.reading ? { ...CUT_OFF, cause: error } : networkFailure(error, this.transport.proxied)));
+  }
+
+  write(chunk: Buffer): void {
+    try {
+      if (!this.decided && this.reading?.body.push(chunk)) this.end(true);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  end(stopped = false): void {
+    if (this.decided || !this.reading) return;
+    try {
+      this.succeed(this.reading.head, this.reading.body.bytes(), stopped);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  fail(error: unknown): void {
+    this.decide(this.reject, withUrl(this.hop.url.href, error));
+  }
+
+  private dispatch(): void {
+    if (this.decided) return;
+    const { url, headers, request } = this.hop;
+    const { method = 'GET', body } = request;
+    try {
+      this.transport.dispatcher.dispatch({ origin: url.origin, path: requestPath(url), method, headers, body }, this);
+    } catch (error) {
+      this.onResponseError(undefined, error as Error);
+    }
+  }
+
+  private answer(head: ResponseHead): void {
+    const { status, headers } = head;
+    const { url, request, cookies, maxBytes, headers: sent } = this.hop;
+    if (headers['set-cookie']) cookies.store(headers['set-cookie'], head.url);
+    if (status >= 300) {
+      const location = REDIRECTS.has(status) && headerValue(headers, 'location');
+      if (location) this.succeed(head, NO_BYTES, false, redirectTarget(location, url));
+      else if (status === 304 && (sent['if-none-match'] || sent['if-modified-since']))
+        this.succeed(head, NO_BYTES, false);
+      else throw new Refusal(statusFailure(status, headers));
+    } else if (request.method === 'HEAD' || request.read === 'nothing') {
+      this.succeed(head, NO_BYTES, request.method !== 'HEAD');
+    } else {
+      this.reading = { head, body: new Body(head, request, maxBytes) };
+      if (headers['content-encoding']) this.steps = decompressors(headers['content-encoding'], maxBytes, this);
+    }
+  }
+
+  private succeed(
+    { url, status, headers, contentType }: ResponseHead,
+    body: Buffer,
+    stopped: boolean,
+    location?: string,
+  ) {
+    this.decide(this.resolve, { url, status, headers, contentType, body, stopped, location });
+  }
+
+  private decide<Outcome>(settle: (outcome: Outcome) => void, outcome: Outcome): void {
+    if (this.decided) return;
+    this.decided = true;
+    clearTimeout(this.timer);
+    this.hop.signal?.removeEventListener('abort', this);
+    if (this.steps) for (const step of this.steps) step.destroy();
+    const finish = () => {
+      if (!this.received) this.controller?.abort(NOT_NEEDED);
+      this.transport.leave();
+      settle(outcome);
+    };
+    // One turn lets undici read the rest where it has already arrived, and free the connection for the next request.
+    // It does that in an immediate of its own, which must be queued before ours.
+    queueMicrotask(() => setImmediate(finish));
+  }
+}

@@ -1,0 +1,89 @@
+import { STATUS_CODES } from 'node:http';
+import { LimitError } from '../base/errors.ts';
+import { FetchError, type FetchFailure, Refusal } from './fetch-error.ts';
+import { headerValue, type ResponseHeaders } from './messages.ts';
+
+/** The 5xx statuses that say the server will never do this. */
+const LASTING_SERVER_ERRORS = new Set([501, 505, 506, 508, 510, 511]);
+
+export function statusFailure(status: number, headers: ResponseHeaders): FetchFailure {
+  const retryable = status === 408 || status === 429 || (status >= 500 && !LASTING_SERVER_ERRORS.has(status));
+  const retryAfter = retryAfterOf(headers);
+  const wait = retryable && retryAfter ? `; the server asks to wait ${Math.ceil(retryAfter / 1000)} s` : '';
+  const reason = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() + wait;
+  return { kind: 'status', reason, retryable, status, headers, retryAfter };
+}
+
+function retryAfterOf(headers: ResponseHeaders): number | undefined {
+  const value = headerValue(headers, 'retry-after')?.trim();
+  if (!value) return undefined;
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  // The server's own clock, where it tells it, in case ours differs.
+  const wait = Date.parse(value) - (Date.parse(headerValue(headers, 'date') ?? '') || Date.now());
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+export function timeoutFailure(timeout: number): FetchFailure {
+  return { kind: 'timeout', reason: `timed out after ${timeout / 1000} s`, retryable: true };
+}
+
+export const CUT_OFF: FetchFailure = {
+  kind: 'cut-off',
+  reason: 'the response was cut off before its end',
+  retryable: true,
+};
+
+const connection = (reason: string): FetchFailure => ({ kind: 'connection', reason, retryable: true });
+const CLOSED = connection('the server closed the connection without an answer');
+const CONNECT_TIMEOUT: FetchFailure = { kind: 'timeout', reason: 'timed out while connecting', retryable: true };
+
+const FAILURES_BY_CODE: Record<string, FetchFailure | undefined> = {
+  ENOTFOUND: { kind: 'dns', reason: 'the host name was not found (DNS)' },
+  EAI_AGAIN: { kind: 'dns', reason: 'the host name could not be looked up (DNS)', retryable: true },
+  ECONNREFUSED: connection('the connection was refused'),
+  ECONNRESET: connection('the connection was reset'),
+  EHOSTUNREACH: connection('the host is unreachable'),
+  ENETUNREACH: connection('the network is unreachable'),
+  EPIPE: CLOSED,
+  UND_ERR_SOCKET: CLOSED,
+  ETIMEDOUT: CONNECT_TIMEOUT,
+  UND_ERR_CONNECT_TIMEOUT: CONNECT_TIMEOUT,
+  UND_ERR_HEADERS_TIMEOUT: CONNECT_TIMEOUT, // Set only for a proxy's tunnel.
+  UND_ERR_HEADERS_OVERFLOW: { kind: 'protocol', reason: 'the response headers are too large' },
+  ERR_SSL_WRONG_VERSION_NUMBER: { kind: 'tls', reason: 'the server does not speak TLS on this port' },
+};
+
+/** Puts into words what undici, a socket or the resolver reported. */
+export function networkFailure(error: Error, proxied: boolean): FetchFailure {
+  const failure = classify(error);
+  const mayBeProxy = proxied && (failure.kind === 'connection' || failure.kind === 'dns');
+  return mayBeProxy ? { ...failure, reason: `${failure.reason}, with a proxy set` } : failure;
+}
+
+function classify(error: Error): FetchFailure {
+  if (error instanceof Refusal) return error.failure;
+  const { code = '', reason = error.message } = error as { code?: string; reason?: string };
+  const known = FAILURES_BY_CODE[code];
+  if (known) return { ...known, cause: error };
+  if (/CERT|SSL|TLS|UNABLE_TO_|^INVALID_(CA|PURPOSE)/.test(code)) {
+    return { kind: 'tls', reason: `TLS failed: ${reason}`, cause: error };
+  }
+  if (error.name === 'HTTPParserError') return { kind: 'protocol', reason: 'the answer is not HTTP', cause: error };
+  const proxyStatus = /^Proxy .*\((\d{3})\)/.exec(error.message)?.[1];
+  if (proxyStatus) {
+    const { reason: answer, retryable } = statusFailure(Number(proxyStatus), {});
+    return { kind: 'proxy', reason: `the proxy answered ${answer}`, retryable, cause: error };
+  }
+  if (code === 'UND_ERR_INVALID_ARG' || code === 'UND_ERR_NOT_SUPPORTED') {
+    return { kind: 'protocol', reason: `the request cannot be sent: ${error.message}`, cause: error };
+  }
+  return { ...connection(`the connection failed: ${error.message || code}`), cause: error };
+}
+
+/** Gives the URL to an error raised while a body was read. One that we do not foresee stays as it is. */
+export function withUrl(url: string, error: unknown): unknown {
+  if (error instanceof Refusal) return new FetchError(url, error.failure);
+  if (error instanceof LimitError)
+    return new FetchError(url, { kind: 'too-large', reason: error.message, cause: error });
+  return error;
+}

@@ -1,0 +1,43 @@
+/** Names are in lower case. A repeated header is a list. */
+export type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+export interface ResponseHead {
+  /** The URL that answered, without credentials. */
+  url: string;
+  status: number;
+  headers: ResponseHeaders;
+  contentType: string | undefined;
+}
+
+export interface HttpResponse extends ResponseHead {
+  /** Decompressed. Empty unless the status is 2xx. */
+  body: Buffer;
+  /** Whether `stopWhen` or `read: 'nothing'` ended the reading, so that `body` may be only a beginning. */
+  stopped: boolean;
+  /** Where a redirect leads: an absolute HTTP(S) URL without credentials. */
+  location: string | undefined;
+}
+
+/** Sees each piece of the decompressed body, and returns true to close the connection. */
+export type StopWhen = (chunk: Buffer) => boolean;
+
+export interface HttpRequest {
+  method?: 'GET' | 'HEAD' | 'POST';
+  /** For the origin of this URL only, such as `if-none-match`. */
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  /** `page` refuses a body that is plainly not one; `nothing` stops after the headers. Default: `anything`. */
+  read?: 'anything' | 'page' | 'nothing';
+  /** Overrides the client's `maxPageBytes`. */
+  maxBytes?: number;
+  /** Makes the test for one body. A retry calls it again, so the test can keep state. */
+  stopWhen?: (head: ResponseHead) => StopWhen;
+  /** Overrides the client's `signal`. */
+  signal?: AbortSignal;
+}
+
+/** The value of a header that should come once. Of several, the last counts. */
+export function headerValue(headers: ResponseHeaders, name: string): string | undefined {
+  const value = headers[name];
+  return Array.isArray(value) ? value.at(-1) : value;
+}

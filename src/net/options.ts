@@ -1,0 +1,46 @@
+import type { LookupFunction } from 'node:net';
+
+/** How a client fetches. All but `lookup` and `signal` are plain data, so they can travel to a worker. */
+export interface ClientOptions {
+  /** Milliseconds that one call may take in all: connecting, redirects, retries and the body. 0 means no limit. */
+  timeout?: number;
+  maxRedirects?: number;
+  /** How often a failure that may pass is tried again. */
+  retries?: number;
+  /** Milliseconds before the first retry, at most. It doubles with each further one. */
+  retryDelay?: number;
+  /** The largest body, counted after decompression. */
+  maxPageBytes?: number;
+  userAgent?: string;
+  /** Treated as credentials, except for `Accept*`, `User-Agent` and `Cache-Control`. */
+  headers?: Record<string, string>;
+  /** Basic authentication, as `user:password`. */
+  auth?: string;
+  /** The path of a cookies.txt file. */
+  cookiesFile?: string;
+  /** URLs that the user typed. Their hosts may be private, and their origins get the credentials. */
+  namedUrls?: readonly string[];
+  /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */
+  credentialUrls?: readonly string[];
+  /** Lets every host be private, loopback or link-local. */
+  allowPrivate?: boolean;
+  /** A proxy's URL, or `false` for none. Default: from the environment. */
+  proxy?: string | false;
+  /** Accepts any TLS certificate. */
+  insecure?: boolean;
+  /** Stands in for `dns.lookup`. */
+  lookup?: LookupFunction;
+  /** Ends every call, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export const NET_DEFAULTS = {
+  timeout: 30_000,
+  maxRedirects: 10,
+  retries: 3,
+  retryDelay: 250,
+  userAgent: 'tagsift/0.1',
+  accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+  /** Browsers' limit. Node's own, 16 KB, is too small for sites with long policies and many cookies. */
+  maxHeaderBytes: 256 * 1024,
+} as const;

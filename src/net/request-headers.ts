@@ -1,0 +1,85 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { UsageError } from '../base/errors.ts';
+import { Cookies } from './cookies.ts';
+import { ACCEPT_ENCODING } from './decompress.ts';
+import { type ClientOptions, NET_DEFAULTS } from './options.ts';
+import { isHttp, parseTarget, type Target } from './target.ts';
+
+export type HeaderMap = Record<string, string>;
+
+/** Any other custom header may hold a secret. */
+const HARMLESS_HEADER = /^(accept(-.*)?|user-agent|cache-control)$/;
+/** These describe the connection or the body, which the client manages. Headers copied from a browser have them. */
+const MANAGED_HEADER = /^(accept-encoding|connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/;
+
+/** Decides which headers, passwords and cookies go to which origin. */
+export class RequestHeaders {
+  readonly cookies = new Cookies();
+  private readonly forAll: HeaderMap;
+  private readonly secret: HeaderMap = {};
+  /** The origins that get `secret`, each with the login of its URL. Without it, the origin first asked gets them. */
+  private readonly trusted: Map<string, string | undefined> | undefined;
+
+  constructor({ headers, userAgent, auth, cookiesFile, namedUrls, credentialUrls }: ClientOptions) {
+    this.forAll = {
+      'user-agent': NET_DEFAULTS.userAgent,
+      accept: NET_DEFAULTS.accept,
+      'accept-encoding': ACCEPT_ENCODING,
+    };
+    const custom = checkedHeaders(userAgent === undefined ? headers : { ...headers, 'user-agent': userAgent });
+    for (const name in custom) (HARMLESS_HEADER.test(name) ? this.forAll : this.secret)[name] = custom[name];
+    if (auth !== undefined) {
+      if (typeof auth !== 'string' || !auth.includes(':')) throw new UsageError('auth must be "user:password"');
+      this.secret.authorization = basic(utf8Bytes(auth));
+    }
+    if (cookiesFile !== undefined) this.cookies.load(cookiesFile);
+    if (namedUrls || credentialUrls) this.trusted = loginsByOrigin([...(namedUrls ?? []), ...(credentialUrls ?? [])]);
+  }
+
+  /** The headers for `url`, reached in a call that began at `first` and brought `own` headers. */
+  for(url: URL, first: Target, own: HeaderMap | undefined): HeaderMap {
+    const { origin } = url;
+    const atFirst = url === first.url || origin === first.url.origin;
+    const headers = { ...this.forAll };
+    if (this.trusted?.has(origin) ?? atFirst) {
+      const login = this.trusted?.get(origin);
+      Object.assign(headers, this.secret, login && { authorization: basic(login) });
+    }
+    if (atFirst) Object.assign(headers, first.login && { authorization: basic(first.login) }, own);
+    const cookie = this.cookies.headerFor(url.href);
+    if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
+    return headers;
+  }
+}
+
+/** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */
+export function checkedHeaders(headers: HeaderMap | undefined): HeaderMap {
+  const checked: HeaderMap = {};
+  for (const [givenName, givenValue] of Object.entries(headers ?? {})) {
+    const name = givenName.toLowerCase();
+    const value = utf8Bytes(String(givenValue).trim());
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      const shown = JSON.stringify(givenName.split(':')[0]);
+      throw new UsageError(`the header ${shown} has a character that HTTP does not allow in its name or value`);
+    }
+    if (!MANAGED_HEADER.test(name)) checked[name] = value;
+  }
+  return checked;
+}
+
+function loginsByOrigin(urls: string[]): Map<string, string | undefined> {
+  const logins = new Map<string, string | undefined>();
+  for (const address of urls) {
+    // A bad URL is reported when it is fetched, so that it does not stop the others.
+    const parsed = URL.parse(address);
+    if (!parsed || !isHttp(parsed)) continue;
+    logins.set(parsed.origin, parseTarget(parsed).login ?? logins.get(parsed.origin));
+  }
+  return logins;
+}
+
+const utf8Bytes = (text: string) => Buffer.from(text).toString('latin1');
+const basic = (login: string) => `Basic ${Buffer.from(login, 'latin1').toString('base64')}`;

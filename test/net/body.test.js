@@ -1,0 +1,152 @@
+import zlib from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { drip, inTurn, reply, serve } from '../support/server.js';
+import { allClosed, client, failure, forever, pieces, textAt } from './helpers.js';
+
+const PAGE = Array.from({ length: 9000 }, (_, index) => `<p>é ${index * 7919}`).join('');
+const { gzipSync: gzip, deflateSync, deflateRawSync } = zlib;
+const brotli = (bytes) => zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } });
+const encoded = (bytes, coding) => reply(bytes, { 'content-encoding': coding });
+
+const CODINGS = [
+  ['gzip', 'gzip', gzip(PAGE)],
+  ['x-gzip', 'X-GZip', gzip(PAGE)],
+  ['deflate', 'deflate', deflateSync(PAGE)],
+  ['raw deflate', 'deflate', deflateRawSync(PAGE)],
+  ['brotli', 'br', brotli(PAGE)],
+  ['a stack', 'deflate, identity, gzip', gzip(deflateRawSync(PAGE))],
+  ['a stack in two headers', ['gzip', 'br'], brotli(gzip(PAGE))],
+];
+
+describe('compression', () => {
+  test.each([
+    ...CODINGS,
+    ['two gzip members', 'gzip', Buffer.concat([gzip(PAGE.slice(0, 9)), gzip(PAGE.slice(9))])],
+    ['gzip with padding after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000)])],
+    ['deflate with text after it', 'deflate', Buffer.concat([deflateSync(PAGE), Buffer.alloc(30_000, '<!-- -->')])],
+    ['a word that is no coding', 'utf-8', Buffer.from(PAGE)],
+  ])('reads %s', async (_, coding, bytes) => {
+    const parts = [bytes.subarray(0, 1), ...pieces(bytes.subarray(1), 9000)];
+    const site = await serve({
+      '/': encoded(bytes, coding),
+      '/drip': drip(parts, { headers: { 'content-encoding': coding } }),
+    });
+    expect(await textAt(site.url())).toBe(PAGE);
+    expect(await textAt(site.url('/drip'))).toBe(PAGE);
+  });
+
+  test.each(CODINGS)('truncated %s is cut off', async (_, coding, bytes) => {
+    const site = await serve(encoded(bytes.subarray(0, -20), coding));
+    expect(await failure(client().send(site.url()))).toMatchObject({ kind: 'cut-off', retryable: true });
+  });
+
+  test('an empty body needs no decompressing', async () => {
+    const site = await serve(encoded('', 'gzip'));
+    expect(await textAt(site.url())).toBe('');
+  });
+
+  test.each(['gzip', 'zstd', 'gzip,'.repeat(9)])('a body that cannot be read as %s', async (coding) => {
+    const site = await serve(encoded(PAGE, coding));
+    expect(await failure(textAt(site.url()))).toMatchObject({ kind: 'compression', retryable: false });
+  });
+});
+
+describe('completeness and size', () => {
+  test.each([{}, { 'content-length': 99 }, { 'content-length': 99, connection: 'close' }, { connection: 'close' }])(
+    'a body cut off under the headers %j',
+    async (headers) => {
+      const site = await serve(drip(['<p>half'], { headers, ending: 'cut' }));
+      expect((await failure(client().send(site.url()))).kind).toBe('cut-off');
+    },
+  );
+
+  test('a part of a page is not a page', async () => {
+    const part = (range) => reply('12345', { 'content-range': `bytes ${range}` }, 206);
+    const site = await serve({ '/part': part('0-4/9'), '/whole': part('0-4/5') });
+    expect((await failure(textAt(site.url('/part'), {}, { read: 'page' }))).kind).toBe('cut-off');
+    expect(await textAt(site.url('/whole'), {}, { read: 'page' })).toBe('12345');
+  });
+
+  test('the limit is exact, and counts decompressed bytes', async () => {
+    const site = await serve({ '/plain': '12345', '/gzip': encoded(gzip('12345'), 'gzip'), '/drip': drip('12345') });
+    for (const path of ['/plain', '/gzip', '/drip']) {
+      expect(await textAt(site.url(path), { maxPageBytes: 5 })).toBe('12345');
+      expect((await failure(textAt(site.url(path), {}, { maxBytes: 4 }))).reason).toMatch(/limit of 4 bytes/);
+    }
+  });
+
+  test('a bomb of 10 GB ends at the default limit', async () => {
+    const site = await serve(encoded(gzip(Buffer.concat(Array(1000).fill(gzip(Buffer.alloc(1e7))))), 'gzip, gzip'));
+    expect(await failure(textAt(site.url()))).toMatchObject({ kind: 'too-large', retryable: false });
+  });
+
+  test('endless compressed input that gives no output ends too', async () => {
+    const nothing = Buffer.concat(Array(2000).fill(gzip('')));
+    const site = await serve(drip(forever(nothing), { headers: { 'content-encoding': 'gzip' } }));
+    expect((await failure(textAt(site.url(), { maxPageBytes: 1000 }))).kind).toBe('too-large');
+    await allClosed(site);
+  });
+});
+
+describe('what is a page', () => {
+  test.each([
+    ['image/png', '', 'image/png'],
+    ['Application/PDF; x=1', '', 'application/pdf'],
+    ['application/ld+json', '{}', 'application/ld+json'],
+    ['text/html', '%PDF-1.7', 'a PDF'],
+    ['text/html', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'an image'],
+    ['text/plain', 'GIF89a\x01\0\x01\0\0\0\0', 'an image'],
+    ['application/octet-stream', 'PK\x03\x04\x14\0\0\0\0\0\0\0\0', 'an archive'],
+    ['', '\0\0\0\x18ftypmp42\0\0', 'audio or video'],
+  ])('%s starting %j is none', async (type, start, what) => {
+    const bytes = Buffer.from(start, 'latin1');
+    const site = await serve(drip(pieces(bytes, 3), { headers: { 'content-type': type } }));
+    expect((await failure(textAt(site.url(), {}, { read: 'page' }))).reason).toBe(`this is ${what}, not a page`);
+    expect((await client().fetch(site.url())).body).toEqual(bytes);
+  });
+
+  test.each(['text/plain', 'application/octet-stream', 'application/xhtml+xml', 'text/xml', '', 'html'])(
+    'markup sent as %j is one',
+    async (type) => {
+      for (const bytes of [
+        Buffer.from('<p>hi'),
+        Buffer.from('\ufeff<p>hello you', 'utf16le'),
+        Buffer.from('GIF or ID3?'),
+      ]) {
+        const site = await serve(reply(bytes, { 'content-type': type }));
+        expect((await client().fetch(site.url(), { read: 'page' })).body).toEqual(bytes);
+      }
+    },
+  );
+});
+
+describe('stopWhen', () => {
+  test('sees decompressed bytes and closes the connection', async () => {
+    const start = gzip('<p>enough', { finishFlush: zlib.constants.Z_SYNC_FLUSH });
+    const site = await serve(drip([start], { headers: { 'content-encoding': 'gzip' }, ending: 'hang' }));
+    const response = await client().fetch(site.url(), { stopWhen: () => (chunk) => chunk.includes('enough') });
+    expect([String(response.body), response.stopped]).toEqual(['<p>enough', true]);
+    await allClosed(site);
+  });
+
+  test('starts afresh on a retry', async () => {
+    const site = await serve(inTurn(drip(['first'], { ending: 'cut' }), reply('second')));
+    const seen = [];
+    const stopWhen = () => {
+      const index = seen.push('') - 1;
+      return (chunk) => {
+        seen[index] += chunk;
+        return false;
+      };
+    };
+    await client().fetch(site.url(), { stopWhen });
+    expect(seen).toEqual(['first', 'second']);
+  });
+
+  test('its own error is passed on', async () => {
+    const site = await serve({ '/': 'page' });
+    await expect(client().fetch(site.url(), { stopWhen: () => (chunk) => JSON.parse(chunk) })).rejects.toThrow(
+      SyntaxError,
+    );
+  });
+});
