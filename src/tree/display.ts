@@ -60,6 +60,6 @@ function isHidden(tree: Tree, element: number): boolean {
 
 /** The last declaration wins, unless an earlier one is important. */
 function declaredDisplay(style: string): string {
-  const declarations = [...style.replace(/\/\*[^]*?(?:\*\/|$)/g, '').matchAll(DISPLAY_DECLARATION)];
+  const declarations = [...style.replace(/\/\*.*?(?:\*\/|$)/gs, '').matchAll(DISPLAY_DECLARATION)];
   return (declarations.findLast(([, , important]) => important) ?? declarations.at(-1))?.[1] ?? '';
 }
