@@ -1,0 +1,58 @@
+import { asciiLowerCase } from '../base/strings.ts';
+import { isWhitespace } from '../base/whitespace.ts';
+import { AttributeKey, attributeValue, findAttribute } from '../tree/attributes.ts';
+import { NONE } from '../tree/layout.ts';
+import { isPlain } from '../tree/source.ts';
+import type { Tree } from '../tree/tree.ts';
+import type { Test } from './run.ts';
+
+export const ID = new AttributeKey('id');
+export const CLASS = new AttributeKey('class');
+
+export function hasWord(list: string, word: string): boolean {
+  if (word === '') return false;
+  for (let at = list.indexOf(word); at >= 0; at = list.indexOf(word, at + 1)) {
+    const stop = at + word.length;
+    const startsWord = at === 0 || isWhitespace(list.charCodeAt(at - 1));
+    if (startsWord && (stop === list.length || isWhitespace(list.charCodeAt(stop)))) return true;
+  }
+  return false;
+}
+
+/** By their CSS operators. Each holds only for a value that contains the wanted text. */
+export const COMPARISONS = {
+  '=': (value: string, wanted: string) => value === wanted,
+  '~=': hasWord,
+  '|=': (value: string, wanted: string) => value === wanted || value.startsWith(`${wanted}-`),
+  '^=': (value: string, wanted: string) => value.startsWith(wanted),
+  '$=': (value: string, wanted: string) => value.endsWith(wanted),
+  '*=': (value: string, wanted: string) => value.includes(wanted),
+};
+export type Operator = keyof typeof COMPARISONS;
+
+/** A test of an attribute, given by its id. */
+export type ValueTest = (tree: Tree, attribute: number) => boolean;
+
+export function valueTest(operator: Operator, text: string, ignoreCase = false): ValueTest {
+  const compare = COMPARISONS[operator];
+  const wanted = ignoreCase ? asciiLowerCase(text) : text;
+  if (operator === '~=' && [...wanted].some((letter) => isWhitespace(letter.charCodeAt(0)))) return () => false;
+  return (tree, attribute) => {
+    const start = tree.split(attribute);
+    const stop = tree.stop(attribute);
+    // Decoding never makes a value longer.
+    if (stop - start < wanted.length) return false;
+    const written = tree.source.view.slice(start, stop);
+    const value = isPlain(written) ? written : attributeValue(tree, attribute);
+    return compare(ignoreCase ? asciiLowerCase(value) : value, wanted);
+  };
+}
+
+/** Whether an element has the attribute and, if a test is given, passes it. */
+export function attributeTest(key: AttributeKey, test?: ValueTest): Test {
+  if (!test) return (run, id) => findAttribute(run.tree, id, key) !== NONE;
+  return ({ tree }, id) => {
+    const attribute = findAttribute(tree, id, key);
+    return attribute !== NONE && test(tree, attribute);
+  };
+}

@@ -1,0 +1,197 @@
+import { QueryError } from '../../base/errors.ts';
+import { textContent } from '../../tree/text-content.ts';
+import { attributeTest, valueTest } from '../attribute-tests.ts';
+import { Path } from '../path.ts';
+import { inDocumentOrder, type Run, type Test, type Value } from '../run.ts';
+import { didYouMean } from '../scanner.ts';
+import { compileCall } from './calls.ts';
+import { compare, MIRRORED } from './compare.ts';
+import {
+  asBoolean,
+  asFirstNode,
+  asNodes,
+  asNumber,
+  type Compiler,
+  type Evaluate,
+  type Expression,
+  isShared,
+  remembered,
+  USES_NODE,
+  USES_PARENT,
+  USES_POSITION,
+  USES_VARIABLES,
+  usesOf,
+} from './expression.ts';
+import { compileFilter, compilePath, compileUnion } from './node-sets.ts';
+import type { Arithmetic, Comparison, Syntax, SyntaxOf } from './syntax.ts';
+
+export interface CompiledXPath {
+  yieldsNodes: boolean;
+  select(run: Run): number[];
+  first(run: Run): number;
+  evaluate(run: Run): Value;
+}
+
+export function compileXPath(syntax: Syntax, text: string): CompiledXPath {
+  const compiler = new ExpressionCompiler(text);
+  const expression = compiler.compile(syntax);
+  if (expression.tokens?.isSingle === false) {
+    const hint = 'write tokenize(text, pattern)[2] for one token, or put it inside string-join() or count()';
+    compiler.fail('a query cannot give a list of strings', syntax, hint);
+  }
+  const nodes = compiler.checkedAtRunTime(expression, (type) =>
+    compiler.fail(`this expression gives a ${type}, not nodes`, syntax, 'use evaluate() to get its value'),
+  );
+  const first = asFirstNode(nodes);
+  // The caller owns what it gets, so an array that may be remembered is copied.
+  const isNew = (run: Run) => expression.selection && (!isShared(expression.uses) || run.tree.parent(run.scope) < 0);
+  const owned = <Result extends Value>(run: Run, evaluate: Evaluate<Result>) => {
+    const value = evaluate(run, run.scope, 1, 1);
+    return typeof value === 'object' && !isNew(run) ? (value.slice() as Result) : value;
+  };
+  return {
+    yieldsNodes: expression.type === 'nodes' || expression.type === 'unknown',
+    select: (run) => owned(run, asNodes(nodes)),
+    first: (run) => first(run, run.scope, 1, 1),
+    evaluate: (run) => owned(run, expression.evaluate),
+  };
+}
+
+const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  div: (a, b) => a / b,
+  mod: (a, b) => a % b,
+};
+
+class ExpressionCompiler implements Compiler {
+  private readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  fail(reason: string, { offset }: Syntax, hint?: string): never {
+    throw new QueryError(reason, { text: this.text, offset, hint });
+  }
+
+  compile(syntax: Syntax): Expression {
+    const expression = this.translate(syntax);
+    return { ...expression, evaluate: remembered(expression.uses, expression.evaluate) };
+  }
+
+  nodes(syntax: Syntax, user: string, expression = this.compile(syntax)): Expression {
+    const refuse = (type: string) => this.fail(`${user} needs nodes, but this is a ${type}`, syntax);
+    if (expression.type !== 'nodes' && expression.type !== 'unknown') refuse(expression.type);
+    return this.checkedAtRunTime(expression, refuse);
+  }
+
+  checkedAtRunTime(expression: Expression, refuse: (type: string) => never): Expression {
+    if (expression.type === 'nodes') return expression;
+    const evaluate: Evaluate<Value> = (run, node, position, size) => {
+      const value = expression.evaluate(run, node, position, size);
+      return typeof value === 'object' ? value : refuse(typeof value);
+    };
+    return { type: 'nodes', uses: expression.uses, evaluate };
+  }
+
+  private translate(syntax: Syntax): Expression {
+    switch (syntax.type) {
+      case 'constant':
+        return constant(syntax.value);
+      case 'variable':
+        return { type: 'unknown', uses: USES_VARIABLES, evaluate: (run) => this.variable(run, syntax) };
+      case 'call':
+        return compileCall(this, syntax);
+      case 'path':
+        return compilePath(this, syntax);
+      case 'filter':
+        return compileFilter(this, syntax);
+      case 'union':
+        return compileUnion(this, syntax);
+      case 'or':
+      case 'and':
+        return logical(syntax.type === 'or', syntax.operands.map(this.compile, this));
+      case 'comparison':
+        return comparison(syntax.operator, this.compile(syntax.left), this.compile(syntax.right));
+      case 'arithmetic':
+        return arithmetic(syntax.operator, this.compile(syntax.left), this.compile(syntax.right));
+    }
+  }
+
+  private variable({ variables = {} }: Run, syntax: SyntaxOf<'variable'>): Value {
+    const { name } = syntax;
+    const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return value;
+    if (Array.isArray(value)) return inDocumentOrder([...value]);
+    if (value !== undefined) this.fail(`$${name} must be a string, a number, a boolean or nodes`, syntax);
+    const others = Object.keys(variables).filter((other) => other !== name);
+    return this.fail(`the variable $${name} has no value`, syntax, didYouMean(name, others, '$'));
+  }
+}
+
+function constant(value: string | number): Expression {
+  const evaluate = () => value;
+  return typeof value === 'string'
+    ? { type: 'string', uses: 0, evaluate, literal: value }
+    : { type: 'number', uses: 0, evaluate };
+}
+
+/** `or` if the deciding verdict is true, `and` if it is false. */
+function logical(deciding: boolean, operands: Expression[]): Expression {
+  const conditions = operands.map(asBoolean);
+  const evaluate: Evaluate<boolean> = (run, node, position, size) => {
+    for (const condition of conditions) if (condition(run, node, position, size) === deciding) return deciding;
+    return !deciding;
+  };
+  return { type: 'boolean', uses: usesOf(operands), evaluate };
+}
+
+function arithmetic(operator: Arithmetic, left: Expression, right: Expression): Expression {
+  const apply = ARITHMETIC[operator];
+  const a = asNumber(left);
+  const b = asNumber(right);
+  return {
+    type: 'number',
+    uses: left.uses | right.uses,
+    evaluate: (run, node, position, size) => apply(a(run, node, position, size), b(run, node, position, size)),
+  };
+}
+
+function comparison(operator: Comparison, left: Expression, right: Expression): Expression {
+  const evaluate: Evaluate<boolean> =
+    compareTokens(operator, left, right) ??
+    searchFor(operator, left, right) ??
+    searchFor(MIRRORED[operator], right, left) ??
+    ((run, node, position, size) =>
+      compare(run.tree, operator, left.evaluate(run, node, position, size), right.evaluate(run, node, position, size)));
+  return { type: 'boolean', uses: left.uses | right.uses, evaluate };
+}
+
+function compareTokens(operator: Comparison, left: Expression, right: Expression): Evaluate<boolean> | undefined {
+  if (!left.tokens && !right.tokens) return undefined;
+  return (...focus) => {
+    const [lefts, rights] = [left, right].map(
+      (side): Value[] => side.tokens?.list(...focus) ?? [side.evaluate(...focus)],
+    );
+    return lefts.some((a) => rights.some((b) => compare(focus[0].tree, operator, a, b)));
+  };
+}
+
+/** `path = value` as `path[. = value]`, which stops at the first such node and can be indexed. */
+function searchFor(operator: Comparison, { selection: path }: Expression, other: Expression): Test | undefined {
+  const isFixed = (other.uses & (USES_NODE | USES_PARENT | USES_POSITION)) === 0;
+  if (!(path instanceof Path) || !isFixed || other.type === 'boolean' || other.type === 'unknown') return undefined;
+  const last = path.steps.at(-1);
+  if (!last) return undefined;
+  const { key, filter } = last.walker;
+  if (key && !filter.test && last.isPlain && path.steps.length === 1 && !path.isAbsolute) {
+    if (operator === '=' && other.literal !== undefined) return attributeTest(key, valueTest('=', other.literal));
+  }
+  const holds: Test = (run, id) =>
+    compare(run.tree, operator, textContent(run.tree, id), other.evaluate(run, id, 1, 1));
+  const perRun = (other.uses & USES_VARIABLES) !== 0;
+  const found = new Path(path.steps.with(-1, last.where({ positional: false, perRun, holds })), path.isAbsolute);
+  return (run, node) => found.exists(run, node);
+}
