@@ -56,3 +56,8 @@ export class SourceError extends UsageError {
 export class QueryError extends SourceError {
   override name = 'QueryError';
 }
+
+/** The output could not be written: the disk is full, say. The command exits with 3. */
+export class OutputError extends TagsiftError {
+  override name = 'OutputError';
+}

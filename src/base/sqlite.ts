@@ -1,0 +1,78 @@
+import type Libsql from 'libsql';
+import { lazyRequire } from './lazy.ts';
+
+const libsql = lazyRequire<typeof Libsql>('libsql');
+
+export type SqlValue = string | number | bigint | boolean | Uint8Array | null | undefined;
+
+/**
+ * A SQLite file, with libsql's traps closed: binding a boolean, `undefined` or a lone buffer would abort the process,
+ * and each prepared statement holds native memory. libsql stores a text with a NUL whole but reads it back cut, so
+ * select such a column as `CAST(name AS BLOB)`. Blobs are read as buffers.
+ */
+export class Database {
+  private readonly connection: Libsql.Database;
+  private readonly statements = new Map<string, Libsql.Statement>();
+
+  constructor(file: string) {
+    this.connection = new (libsql())(file);
+  }
+
+  /** Runs statements that have no parameters. */
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Runs one statement, and tells how many rows it changed. */
+  run(sql: string, values: readonly SqlValue[] = []): number {
+    return this.prepare(sql).run(values.map(bindable)).changes;
+  }
+
+  all<Row>(sql: string, values: readonly SqlValue[] = []): Row[] {
+    const rows = this.prepare(sql).all(values.map(bindable)) as Record<string, unknown>[];
+    for (const row of rows) {
+      for (const name in row) if (row[name] instanceof ArrayBuffer) row[name] = Buffer.from(row[name]);
+    }
+    return rows as Row[];
+  }
+
+  get<Row>(sql: string, values: readonly SqlValue[] = []): Row | undefined {
+    return this.all<Row>(sql, values)[0];
+  }
+
+  /** Commits all that `work` does, or none of it. */
+  transaction<Result>(work: () => Result): Result {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // SQLite has already rolled back after some errors, such as a full disk.
+      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.statements.clear();
+    this.connection.close();
+  }
+
+  private prepare(sql: string): Libsql.Statement {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}
+
+/** A table's or column's name, fit to stand in a statement. */
+export function quoteIdentifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+function bindable(value: SqlValue): Exclude<SqlValue, boolean | undefined> {
+  if (typeof value === 'boolean') return value ? 1n : 0n;
+  if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.length);
+  return value ?? null;
+}

@@ -1,0 +1,65 @@
+import { UsageError } from '../base/errors.ts';
+import type { Chunks, Exporter } from './exporter.ts';
+import { csv, semicolon, tsv } from './formats/delimited.ts';
+import { json, jsonLines } from './formats/json.ts';
+import { vertical } from './formats/vertical.ts';
+import { xml } from './formats/xml.ts';
+
+/** A binary format whose code and library are loaded when it is first written. */
+function onDemand(name: string, extensions: string[], load: () => Promise<Pick<Exporter, 'write'>>): Exporter {
+  return {
+    name,
+    extensions,
+    needs: 'survey',
+    binary: true,
+    async *write(batches, context): Chunks {
+      yield* (await load()).write(batches, context);
+    },
+  };
+}
+
+export const BUILT_IN_EXPORTERS: readonly Exporter[] = [
+  jsonLines,
+  json,
+  csv,
+  tsv,
+  semicolon,
+  vertical,
+  xml,
+  onDemand('sqlite', ['.sqlite', '.sqlite3', '.db'], () => import('./formats/sqlite.ts')),
+  onDemand('xlsx', ['.xlsx'], () => import('./formats/xlsx.ts')),
+  onDemand('parquet', ['.parquet'], () => import('./formats/parquet.ts')),
+];
+
+export interface FormatChoice {
+  /** A format's name, or an exporter. Default: by the extension of `file`, else `defaultFormat`. */
+  format?: string | Exporter;
+  /** Default: `jsonl`. */
+  defaultFormat?: string;
+  /** More formats, such as those of plug-ins. They win over built-in ones. */
+  exporters?: readonly Exporter[];
+  file?: string;
+}
+
+/** Extensions that promise no format. */
+const PLAIN_EXTENSIONS = ['.txt', '.out'];
+
+export function chooseExporter(choice: FormatChoice, warn: (message: string) => void): Exporter {
+  if (typeof choice.format === 'object') return choice.format;
+  const exporters = [...(choice.exporters ?? []), ...BUILT_IN_EXPORTERS];
+  const named = (name: string): Exporter => {
+    const found = exporters.find((exporter) => exporter.name === name);
+    if (found) return found;
+    throw new UsageError(`there is no format "${name}"; use one of ${exporters.map((one) => one.name).join(', ')}`);
+  };
+  if (choice.format !== undefined) return named(choice.format);
+
+  const extension = /[^/\\](\.\w+)$/.exec(choice.file?.toLowerCase().replace(/\.gz$/, '') ?? '')?.[1];
+  const byExtension = exporters.find(({ extensions }) => extension && extensions?.includes(extension));
+  if (byExtension) return byExtension;
+  const fallback = named(choice.defaultFormat ?? jsonLines.name);
+  if (extension && !PLAIN_EXTENSIONS.includes(extension)) {
+    warn(`no format has the extension ${extension}, so the file holds ${fallback.name}; choose with --format`);
+  }
+  return fallback;
+}

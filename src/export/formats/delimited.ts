@@ -1,0 +1,68 @@
+import { UsageError } from '../../base/errors.ts';
+import type { Exporter, FormatOptions } from '../exporter.ts';
+import { asText, fieldOf } from '../values.ts';
+import { guardFormula } from './formula-guard.ts';
+
+const BYTE_ORDER_MARK = '\ufeff';
+
+/** Makes the function that writes one field, quoted as in RFC 4180 where it needs it. */
+function fieldWriter(delimiter: string, { formulaGuard = true }: FormatOptions): (value: unknown) => string {
+  if (!/^[^"\r\n]$/u.test(delimiter)) {
+    throw new UsageError(
+      `the delimiter must be one character other than a quote or a line break, not ${JSON.stringify(delimiter)}`,
+    );
+  }
+  const needsQuotes = new RegExp(`["\\r\\n\\u{${delimiter.codePointAt(0)?.toString(16)}}]`, 'u');
+  return (value) => {
+    const text = formulaGuard ? guardFormula(asText(value)) : asText(value);
+    return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+}
+
+function table(name: string, extensions: string[], usualDelimiter: string): Exporter {
+  return {
+    name,
+    extensions,
+    needs: 'columns',
+    options: ['delimiter', 'bom', 'formulaGuard'],
+    async *write(batches, context) {
+      const { columns, delimiter = usualDelimiter, bom } = context;
+      const field = fieldWriter(delimiter, context);
+      if (bom) yield BYTE_ORDER_MARK;
+      if (columns.length === 0) return;
+      // Readers skip a blank line, so a lone empty field is quoted.
+      yield `${columns.map(field).join(delimiter) || '""'}\n`;
+      for await (const { records } of batches) {
+        let text = '';
+        for (const record of records) {
+          let row = field(fieldOf(record, columns[0]));
+          for (let index = 1; index < columns.length; index++)
+            row += delimiter + field(fieldOf(record, columns[index]));
+          text += `${row || '""'}\n`;
+        }
+        yield text;
+      }
+    },
+  };
+}
+
+export const csv = table('csv', ['.csv'], ',');
+export const tsv = table('tsv', ['.tsv', '.tab'], '\t');
+
+/** The rows of a cursor script: no header, as many fields as the record has, and a semicolon after each. */
+export const semicolon: Exporter = {
+  name: 'semicolon',
+  options: ['bom', 'formulaGuard'],
+  async *write(batches, context) {
+    const field = fieldWriter(';', context);
+    if (context.bom) yield BYTE_ORDER_MARK;
+    for await (const { records } of batches) {
+      let text = '';
+      for (const record of records) {
+        for (const value of Object.values(record)) text += `${field(value)};`;
+        text += '\n';
+      }
+      yield text;
+    }
+  },
+};

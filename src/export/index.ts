@@ -1,0 +1,39 @@
+import type { Fields, RecordBatch } from './exporter.ts';
+import type { ExportOptions, ExportResult } from './options.ts';
+
+export type { ColumnSurvey, ColumnType, ExportContext, Exporter, FormatOptions, RecordBatch } from './exporter.ts';
+export type { ExportOptions, ExportResult } from './options.ts';
+export type { Settlement } from './write-file.ts';
+
+const GROUP_SIZE = 64;
+
+/** Writes records to a file or a stream, taking them no faster than they can be written. */
+export function exportRecords(
+  records: Iterable<object> | AsyncIterable<object>,
+  options: ExportOptions,
+): Promise<ExportResult> {
+  return exportBatches(Symbol.asyncIterator in records ? oneByOne(records) : grouped(records), options);
+}
+
+/** As `exportRecords`, for records that come page by page. The vertical format needs this to name each page. */
+export async function exportBatches(
+  batches: Iterable<RecordBatch> | AsyncIterable<RecordBatch>,
+  options: ExportOptions,
+): Promise<ExportResult> {
+  return (await import('./run-export.ts')).runExport(batches, options);
+}
+
+/** The next record may be long in coming, so none waits for it. */
+async function* oneByOne(records: AsyncIterable<object>): AsyncGenerator<RecordBatch> {
+  for await (const record of records) yield { records: [record as Fields] };
+}
+
+function* grouped(records: Iterable<object>): Generator<RecordBatch> {
+  let group: Fields[] = [];
+  for (const record of records) {
+    if (group.push(record as Fields) < GROUP_SIZE) continue;
+    yield { records: group };
+    group = [];
+  }
+  yield { records: group };
+}

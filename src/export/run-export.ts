@@ -1,0 +1,76 @@
+import { UsageError } from '../base/errors.ts';
+import { writeOutput } from './destination.ts';
+import type { Chunks, ColumnSurvey, Exporter, RecordBatch } from './exporter.ts';
+import { chooseExporter } from './formats.ts';
+import type { ExportOptions, ExportResult } from './options.ts';
+import { ScratchFolder } from './scratch.ts';
+import { spool } from './spool.ts';
+import { isTerminal } from './write-stream.ts';
+
+/** Bounds the text that an exporter builds at once. */
+const BATCH_RECORDS = 256;
+
+type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
+
+export async function runExport(batches: Batches, options: ExportOptions): Promise<ExportResult> {
+  const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
+  const exporter = chooseExporter(options, warn);
+  checkOptions(exporter, options);
+  const scratch = new ScratchFolder();
+  let count = 0;
+
+  async function* counted(): AsyncGenerator<RecordBatch> {
+    for await (const { source, records } of batches) {
+      count += records.length;
+      for (let start = 0; start < records.length; start += BATCH_RECORDS) {
+        yield { source, records: records.slice(start, start + BATCH_RECORDS) };
+      }
+    }
+  }
+
+  async function* content(): Chunks {
+    let columns = options.columns ?? [];
+    let survey: ColumnSurvey[] = [];
+    let ready: AsyncIterable<RecordBatch> = counted();
+    if (exporter.needs === 'columns' && columns.length > 0) {
+      ready = withOnly(columns, ready);
+    } else if (exporter.needs) {
+      ({ survey, batches: ready } = await spool(ready, columns, scratch.path));
+      columns = survey.map(({ name }) => name);
+    }
+    const scratchFolder = () => scratch.path;
+    yield* exporter.write(ready, { columns, survey, delimiter, bom, formulaGuard, warn, scratchFolder });
+  }
+
+  try {
+    const file = await writeOutput(content(), options);
+    return { count, format: exporter.name, file };
+  } finally {
+    scratch.remove();
+  }
+}
+
+function checkOptions({ name, binary, options: honoured = [] }: Exporter, options: ExportOptions): void {
+  for (const option of ['delimiter', 'bom'] as const) {
+    if (options[option] && !honoured.includes(option)) {
+      throw new UsageError(`--${option} does not apply to the ${name} format`);
+    }
+  }
+  if (binary && options.stream && isTerminal(options.stream)) {
+    throw new UsageError(`${name} is not text, so it is not shown on a terminal; name a file with -o`);
+  }
+}
+
+/** Once a header is out, a field that it lacks can only be refused. */
+async function* withOnly(columns: readonly string[], batches: AsyncIterable<RecordBatch>): AsyncGenerator<RecordBatch> {
+  const known = new Set(columns);
+  for await (const batch of batches) {
+    for (const record of batch.records) {
+      for (const name of Object.keys(record)) {
+        if (known.has(name)) continue;
+        throw new UsageError(`a record has the field "${name}", which is not in columns; add it or leave columns out`);
+      }
+    }
+    yield batch;
+  }
+}
