@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import { InputError } from '../base/errors.ts';
+import { describeError, errorCode } from '../base/system-error.ts';
+import { fileSource, pipeSource, stdinSource } from './file.ts';
+import { failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
+
+export type { InputFailure, InputOptions, Page, Source } from './page.ts';
+
+const GLOB_SIGN = /[*?[{]/;
+const LONGEST_BUSY_MS = 25;
+
+/** The pages of files, folders, globs and stdin (`-`), in order, each read when it is asked for. */
+export async function* readInputs(
+  inputs: readonly string[],
+  options: InputOptions = {},
+): AsyncGenerator<Page | InputFailure> {
+  yield* readSources(await listSources(inputs), options);
+}
+
+/** Expands folders and globs, without reading a page. */
+export async function listSources(inputs: readonly string[]): Promise<Source[]> {
+  const sources: Source[][] = [];
+  for (const input of inputs) sources.push(await sourcesOf(input).catch((error) => [failedSource(input, error)]));
+  return sources.flat();
+}
+
+/** The one place that tells the kinds of input apart. A name that exists is never taken for a glob. */
+async function sourcesOf(input: string): Promise<Source[]> {
+  if (input === '-') return [stdinSource()];
+  let stats: fs.Stats;
+  try {
+    stats = fs.statSync(input);
+  } catch (error) {
+    if (GLOB_SIGN.test(input)) return (await import('./folder.ts')).globSources(input);
+    throw error;
+  }
+  if (stats.isDirectory()) return (await import('./folder.ts')).folderSources(input);
+  return [stats.isFile() ? fileSource(input) : pipeSource(input)];
+}
+
+export async function* readSources(
+  sources: Iterable<Source>,
+  options: InputOptions,
+): AsyncGenerator<Page | InputFailure> {
+  let lastPause = Date.now();
+  for (const source of sources) {
+    // Files are read synchronously, so signals, timers and output would otherwise never get a turn.
+    if (Math.abs(Date.now() - lastPause) > LONGEST_BUSY_MS) {
+      await new Promise(setImmediate);
+      lastPause = Date.now();
+    }
+    try {
+      yield* source.pages(options);
+    } catch (error) {
+      yield { name: source.name, error: asInputError(error) };
+    }
+  }
+}
+
+/** An error with no code is not the input's fault, and is thrown on. */
+function asInputError(cause: unknown): InputError {
+  if (cause instanceof InputError) return cause;
+  if (errorCode(cause) === undefined) throw cause;
+  return new InputError(describeError(cause), { cause });
+}

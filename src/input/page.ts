@@ -1,0 +1,42 @@
+import type { InputError } from '../base/errors.ts';
+
+export interface Page {
+  /** What to call the page in messages: its path, its URL, or `stdin`. */
+  name: string;
+  bytes: Uint8Array;
+  url?: string;
+  contentType?: string;
+}
+
+/** An input that gave no page. The others still do. */
+export interface InputFailure {
+  name: string;
+  /** The cause. Its message does not repeat the name. */
+  error: InputError;
+}
+
+export interface InputOptions {
+  /** The address of pages that have none of their own. */
+  url?: string;
+  /** The largest page that is read, in bytes, after decompression. Default: 64 MiB. */
+  maxPageBytes?: number;
+  /** What the input `-` reads. Default: the process's stdin. */
+  stdin?: AsyncIterable<Uint8Array>;
+}
+
+/** One place that pages come from. Each kind of input has a function that makes these; see `sourcesOf`. */
+export interface Source {
+  name: string;
+  /** A throw ends this source only, and becomes an `InputFailure` after the pages that it gave. */
+  pages(options: InputOptions): Iterable<Page> | AsyncIterable<Page>;
+}
+
+/** A source that was found to be unusable while the inputs were listed. */
+export function failedSource(name: string, error: unknown): Source {
+  return {
+    name,
+    pages() {
+      throw error;
+    },
+  };
+}
