@@ -1,0 +1,64 @@
+// https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
+import { isUtf8 } from 'node:buffer';
+import { labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { UsageError } from './errors.ts';
+
+/** Only this many bytes at the start of a page decide its encoding, so a stream and a whole page decide alike. */
+export const SNIFFING_WINDOW = 64 * 1024;
+const SNIFFING_STEP = 256;
+const LONGEST_BOM = 3;
+
+export interface EncodingOptions {
+  /** The page's Content-Type header, for its charset. */
+  contentType?: string;
+  /** Overrides the header and whatever the page declares. Only a byte order mark outranks it. */
+  encoding?: string;
+}
+
+export interface Sniffed {
+  /** The standard's name, such as `UTF-8` or `windows-1252`. */
+  encoding: string;
+  /** Whether bytes that follow those given could not change it. */
+  isCertain: boolean;
+}
+
+/** Decides the encoding of a page from its first bytes, which may be all of them. */
+export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: EncodingOptions = {}): Sniffed {
+  const sniffer = new Sniffer({
+    maxBytes: SNIFFING_WINDOW,
+    userEncoding: encoding === undefined ? undefined : encodingName(encoding),
+    transportLayerEncodingLabel: contentType && /;\s*charset\s*=\s*["']?([^"';\s]+)/i.exec(contentType)?.[1],
+  });
+  const window = bytes.subarray(0, SNIFFING_WINDOW);
+  // The sniffer would read on after it has its answer.
+  let read = LONGEST_BOM;
+  sniffer.write(window.subarray(0, read));
+  for (; read < window.length && sniffer.resultType > ResultType.META_TAG; read += SNIFFING_STEP) {
+    sniffer.write(window.subarray(read, read + SNIFFING_STEP));
+  }
+  const isFull = window.length === SNIFFING_WINDOW;
+  const isCertain = isFull || (sniffer.resultType <= ResultType.META_TAG && bytes.length >= LONGEST_BOM);
+  if (sniffer.resultType !== ResultType.DEFAULT) return { encoding: sniffer.encoding, isCertain };
+  return { encoding: isUtf8(isFull ? withoutLastCharacter(window) : window) ? 'UTF-8' : 'windows-1252', isCertain };
+}
+
+/** The standard's name for a label such as `latin1`. */
+export function encodingName(label: string): string {
+  const name = labelToName(label);
+  if (name === null) throw new UsageError(`"${label}" is no known encoding; try utf-8, windows-1252, shift_jis or gbk`);
+  return name;
+}
+
+/** Bytes as text, without a byte order mark. If there is one, it outranks `encoding`. */
+export function decode(bytes: Uint8Array, encoding = 'UTF-8'): string {
+  return legacyHookDecode(bytes, encoding);
+}
+
+/** The window may end inside a character. */
+function withoutLastCharacter(window: Uint8Array): Uint8Array {
+  const isContinuation = (byte: number) => (byte & 0xc0) === 0x80;
+  let stop = window.length - 1;
+  while (stop > window.length - 4 && isContinuation(window[stop])) stop--;
+  return window.subarray(0, stop);
+}

@@ -1,0 +1,120 @@
+import { spells } from '../../tree/attributes.ts';
+import type { Source } from '../../tree/source.ts';
+import { Tag } from '../../tree/tags.ts';
+
+/** Each attribute of a tag is four offsets. One with no value has an empty value where its name stops. */
+export const SPAN = 4;
+export const NAME_START = 0;
+export const NAME_STOP = 1;
+export const VALUE_START = 2;
+export const VALUE_STOP = 3;
+
+/** The tag that was read last. A tokenizer has one, and fills it anew for each tag. */
+export class TagToken {
+  /** `Tag.none` for a name that has no fixed number. */
+  tag: number = Tag.none;
+  start = 0;
+  nameStart = 0;
+  nameStop = 0;
+  stop = 0;
+  selfClosing = false;
+  /** Repeated names included. */
+  spans = new Int32Array(16 * SPAN);
+  /** How much of `spans` is in use. */
+  spansLength = 0;
+
+  addAttribute(nameStart: number, nameStop: number, valueStart: number, valueStop: number): void {
+    const at = this.spansLength;
+    if (at === this.spans.length) this.grow();
+    const { spans } = this;
+    spans[at + NAME_START] = nameStart;
+    spans[at + NAME_STOP] = nameStop;
+    spans[at + VALUE_START] = valueStart;
+    spans[at + VALUE_STOP] = valueStop;
+    this.spansLength = at + SPAN;
+  }
+
+  name(source: Source): string {
+    return this.tag === Tag.none ? source.name(this.nameStart, this.nameStop) : Tag[this.tag];
+  }
+
+  /** The value of the attribute with this lower-case ASCII name, or `null`. */
+  attribute(source: Source, name: string): string | null {
+    const { spans } = this;
+    for (let at = 0; at < this.spansLength; at += SPAN) {
+      const start = spans[at + NAME_START];
+      if (spans[at + NAME_STOP] - start === name.length && spells(source.view, start, name)) {
+        return source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]);
+      }
+    }
+    return null;
+  }
+
+  /** All attributes, decoded. Of a repeated name the first counts. */
+  attributes(source: Source): Map<string, string> {
+    const { spans } = this;
+    const attributes = new Map<string, string>();
+    for (let at = 0; at < this.spansLength; at += SPAN) {
+      const name = source.name(spans[at + NAME_START], spans[at + NAME_STOP]);
+      if (!attributes.has(name))
+        attributes.set(name, source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]));
+    }
+    return attributes;
+  }
+
+  private grow(): void {
+    const spans = new Int32Array(this.spans.length * 2);
+    spans.set(this.spans);
+    this.spans = spans;
+  }
+}
+
+/** What the tokenizer takes the coming input for. Start tags change it, through their sink. */
+export enum Content {
+  Data,
+  /** Text with character references, up to one end tag: <title>, <textarea>. */
+  EscapableText,
+  RawText,
+  Script,
+  /** In a script, after "<!--". */
+  ScriptEscaped,
+  /** In a script, after "<!--" and "<script>". */
+  ScriptDoubleEscaped,
+  Plaintext,
+  Cdata,
+}
+
+/** How the content of an HTML element is read. */
+export function contentOf(tag: number): Content {
+  switch (tag) {
+    case Tag.title:
+    case Tag.textarea:
+      return Content.EscapableText;
+    case Tag.iframe:
+    case Tag.noembed:
+    case Tag.noframes:
+    case Tag.style:
+    case Tag.xmp:
+      return Content.RawText;
+    case Tag.script:
+      return Content.Script;
+    case Tag.plaintext:
+      return Content.Plaintext;
+    default:
+      return Content.Data;
+  }
+}
+
+/** Receives tokens as ranges of the source. Nothing in them is decoded. */
+export interface TokenSink {
+  text(start: number, stop: number, content: Content): void;
+  startTag(token: TagToken): void;
+  endTag(token: TagToken): void;
+  comment(start: number, stop: number, dataStart: number, dataStop: number): void;
+  instruction(start: number, stop: number, dataStart: number, dataStop: number): void;
+  doctype(start: number, stop: number): void;
+  /** Markup that makes no token: "</>", or a tag or instruction that the end of the input cuts short. */
+  dropped(start: number, stop: number): void;
+  /** Whether "<![CDATA[" opens a section here, as it does in SVG and MathML. */
+  allowsCdata(): boolean;
+}

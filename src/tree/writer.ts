@@ -1,0 +1,183 @@
+import { attributeHead, END, HEAD, KIND_MASK, Kind, LITERAL, PARENT, ROW, SPLIT, START, STOP } from './layout.ts';
+import { Links } from './links.ts';
+import { renumber } from './renumber.ts';
+import type { Source } from './source.ts';
+import type { TagNames } from './tags.ts';
+import { textValue } from './text-content.ts';
+import { type Doctype, Tree } from './tree.ts';
+
+const FIRST_CAPACITY = 1 << 12;
+const LARGEST_KEPT_CAPACITY = 1 << 18;
+
+/** Rows are written to one array that is reused from page to page, and copied out once at the end. */
+let spareRows: Int32Array | undefined;
+
+/** How many rows a page may have, and what to throw beyond that. */
+export interface RowLimit {
+  rows: number;
+  exceeded(): Error;
+}
+
+/**
+ * Builds a tree. Nodes that are added in document order need nothing more. Whoever adds one elsewhere
+ * calls `reorder` (every move does so itself), and `finish` then renumbers the rows once.
+ */
+export class TreeWriter {
+  rows: Int32Array;
+  count = 0;
+  templateCount = 0;
+  readonly source: Source;
+  readonly literals = new Map<number, string>();
+  /** Attributes that were added to an element after its content had begun. */
+  readonly lateAttributes = new Map<number, number[]>();
+  private capacity: number;
+  readonly limit: RowLimit;
+  private links: Links | undefined;
+  /** Elements that were closed while some of their descendants were still open. */
+  private readonly closedEarly: number[] = [];
+
+  constructor(source: Source, limit: RowLimit) {
+    this.source = source;
+    this.limit = limit;
+    this.rows = spareRows ?? new Int32Array(FIRST_CAPACITY * ROW);
+    spareRows = undefined;
+    this.capacity = Math.min(this.rows.length / ROW, limit.rows) | 0;
+  }
+
+  /** Adds a node as the last child of `parent`. */
+  add(head: number, parent: number, start: number, stop: number, split: number): number {
+    const id = this.count;
+    if (id === this.capacity) this.grow();
+    this.count = id + 1;
+    const { rows } = this;
+    const row = id * ROW;
+    rows[row + HEAD] = head;
+    rows[row + PARENT] = parent;
+    rows[row + END] = id + 1;
+    rows[row + START] = start;
+    rows[row + STOP] = stop;
+    rows[row + SPLIT] = split;
+    return id;
+  }
+
+  /** Adds an attribute to the element that was added last. */
+  addAttribute(element: number, nameStart: number, nameStop: number, valueStart: number, valueStop: number): number {
+    const head = attributeHead(nameStop - nameStart, this.source.view.charCodeAt(nameStart));
+    return this.add(head, element, nameStart, valueStop, valueStart);
+  }
+
+  /** Hands an attribute that was added with no parent to an earlier element. */
+  adoptAttribute(element: number, attribute: number): void {
+    this.reorder();
+    const late = this.lateAttributes.get(element);
+    if (late) late.push(attribute);
+    else this.lateAttributes.set(element, [attribute]);
+  }
+
+  /** Adds text as the last child of `parent`, joined to text that is already there. */
+  addText(head: number, parent: number, start: number, stop: number): void {
+    const id = this.add(head, parent, start, stop, start);
+    const previous = (id - 1) * ROW;
+    const { rows } = this;
+    if ((rows[previous + HEAD] & KIND_MASK) !== Kind.Text || rows[previous + PARENT] !== parent) return;
+    // Once nodes have moved, the last row need not be the last child. Renumbering joins those.
+    if (this.links) return;
+    this.joinText(id - 1, id);
+    this.count = id;
+  }
+
+  /** Appends the text of `second` to `first`. */
+  joinText(first: number, second: number): void {
+    const { rows } = this;
+    const head = rows[first * ROW + HEAD];
+    const isOneRange = head === rows[second * ROW + HEAD] && rows[first * ROW + STOP] === rows[second * ROW + START];
+    if (head & LITERAL || !isOneRange) {
+      this.literals.set(first, textValue(this, first) + textValue(this, second));
+      rows[first * ROW + HEAD] |= LITERAL;
+    }
+    rows[first * ROW + STOP] = Math.max(rows[first * ROW + STOP], rows[second * ROW + STOP]);
+  }
+
+  /** Adds a copy of a node and its attributes, with more `flags`, as the last child of `parent`. */
+  addCopy(original: number, parent: number, flags: number): number {
+    const count = this.count;
+    const copy = this.copyRow(original, parent);
+    this.rows[copy * ROW + HEAD] |= flags;
+    for (let id = original + 1; id < count && this.isAttributeOf(id, original); id++) this.copyRow(id, copy);
+    if (this.rows[copy * ROW + HEAD] & LITERAL) this.literals.set(copy, textValue(this, original));
+    return copy;
+  }
+
+  /** Ends an element after the rows so far, with its content and its markup both stopping at `stop`. */
+  close(element: number, stop: number): void {
+    const { rows } = this;
+    const row = element * ROW;
+    rows[row + END] = this.count;
+    rows[row + STOP] = stop;
+    rows[row + SPLIT] = stop;
+  }
+
+  /** As `close`, for an element that still has open descendants. */
+  closeEarly(element: number, stop: number): void {
+    this.close(element, stop);
+    this.closedEarly.push(element);
+  }
+
+  /** Records the end tag of an element that has been closed. */
+  setEndTag(element: number, start: number, stop: number): void {
+    this.rows[element * ROW + SPLIT] = start;
+    this.rows[element * ROW + STOP] = stop;
+  }
+
+  field(id: number, field: number): number {
+    return this.rows[id * ROW + field];
+  }
+
+  isAttributeOf(id: number, element: number): boolean {
+    return (this.field(id, HEAD) & KIND_MASK) === Kind.Attribute && this.field(id, PARENT) === element;
+  }
+
+  /** Gives up document order, and returns the links through which nodes can be moved. */
+  reorder(): Links {
+    this.links ??= new Links(this);
+    return this.links;
+  }
+
+  /** To be called for each <template>, whose children `finish` moves to a fragment of their own. */
+  noteTemplate(): void {
+    this.templateCount++;
+    this.reorder();
+  }
+
+  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
+    const parts = this.links ? renumber(this, this.links) : this.partsInOrder();
+    if (this.rows.length <= LARGEST_KEPT_CAPACITY * ROW) spareRows = this.rows;
+    const { rows, literals, templateContents } = parts;
+    return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
+  }
+
+  private partsInOrder() {
+    const { rows, count } = this;
+    rows[END] = count;
+    for (const element of this.closedEarly.sort((a, b) => b - a)) {
+      let end = element + 1;
+      while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
+      rows[element * ROW + END] = end;
+    }
+    return { rows: rows.slice(0, count * ROW), literals: this.literals, templateContents: NO_TEMPLATES };
+  }
+
+  private copyRow(id: number, parent: number): number {
+    return this.add(this.field(id, HEAD), parent, this.field(id, START), this.field(id, STOP), this.field(id, SPLIT));
+  }
+
+  private grow(): void {
+    if (this.count + 1 > this.limit.rows) throw this.limit.exceeded();
+    this.capacity = Math.min(this.capacity * 2 + 1, this.limit.rows) | 0;
+    const rows = new Int32Array(this.capacity * ROW);
+    rows.set(this.rows.subarray(0, this.count * ROW));
+    this.rows = rows;
+  }
+}
+
+const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();
