@@ -7,6 +7,8 @@ export {
   TagsiftError,
   UsageError,
 } from './base/errors.ts';
+export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';
+export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';
 export * from './export/index.ts';
+export type { ParseError } from './html/errors/find-errors.ts';
 export { type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
-export { readableText } from './tree/readable-text.ts';

@@ -39,7 +39,10 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
   }
   const isFull = window.length === SNIFFING_WINDOW;
   const isCertain = isFull || (sniffer.resultType <= ResultType.META_TAG && bytes.length >= LONGEST_BOM);
-  if (sniffer.resultType !== ResultType.DEFAULT) return { encoding: sniffer.encoding, isCertain };
+  // Browsers show nothing of a page that is declared in a "replacement" encoding. Its ASCII is still data.
+  if (sniffer.resultType !== ResultType.DEFAULT) {
+    return { encoding: sniffer.encoding === 'replacement' ? 'windows-1252' : sniffer.encoding, isCertain };
+  }
   return { encoding: isUtf8(isFull ? withoutLastCharacter(window) : window) ? 'UTF-8' : 'windows-1252', isCertain };
 }
 

@@ -36,12 +36,8 @@ export function decodeInput(markup: Markup, options: TreeOptions): DecodedInput 
   return withEncoding(utf8Input(hasBom ? bytes.subarray(3) : bytes), encoding);
 }
 
-export function buildTree(
-  input: Input,
-  options: TreeOptions,
-  hooks?: Pick<BuilderOptions, 'report' | 'inspect'>,
-): Tree {
-  const builder = createBuilder(input, options, hooks);
+export function buildTree(input: Input, options: TreeOptions): Tree {
+  const builder = createBuilder(input, options);
   builder.tokenizer.write(input, true);
   return builder.finish();
 }

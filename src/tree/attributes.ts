@@ -27,6 +27,20 @@ export class AttributeKey {
   }
 }
 
+const MOST_KEPT_KEYS = 1000;
+const keptKeys = new Map<string, AttributeKey>();
+
+/** The key for a name that is known only at the time of the lookup. */
+export function attributeKey(name: string): AttributeKey {
+  let key = keptKeys.get(name);
+  if (key === undefined) {
+    if (keptKeys.size === MOST_KEPT_KEYS) keptKeys.clear();
+    key = new AttributeKey(name);
+    keptKeys.set(name, key);
+  }
+  return key;
+}
+
 /** The id of an element's attribute, or NONE. Other kinds of node have none. */
 export function findAttribute(tree: Tree, element: number, key: AttributeKey): number {
   if (key.head === NONE) return findByDecodedName(tree, element, key.name);

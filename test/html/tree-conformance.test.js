@@ -9,7 +9,6 @@ const EXCLUDED = {
   'tests1.dat #44': PREDATES_INSTRUCTIONS,
   'tests1.dat #47': PREDATES_INSTRUCTIONS,
   'html5test-com.dat #12': PREDATES_INSTRUCTIONS,
-  'processing-instructions.dat #55': 'a slip in the transcription: two spaces before the data',
 };
 
 /** Checks the cases both as strings and as bytes, and that each excluded one does still differ. */

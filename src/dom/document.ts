@@ -1,0 +1,96 @@
+import { UsageError } from '../base/errors.ts';
+import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
+import { buildTree, decodeInput, type Markup, type TreeOptions } from '../html/parse.ts';
+import { documentBaseUrl, documentTitle } from '../tree/document.ts';
+import { ROOT } from '../tree/layout.ts';
+import { Positions } from '../tree/positions.ts';
+import type { Tree } from '../tree/tree.ts';
+import { Node } from './node.ts';
+
+export interface ParseOptions extends Omit<TreeOptions, 'context'> {
+  /** The page's address, against which its relative URLs resolve. */
+  url?: string | URL | null;
+}
+
+export interface FragmentOptions extends ParseOptions {
+  /** The element that the markup is the content of, like `tr` or `svg g`. Default: `template`, which takes any. */
+  context?: string;
+}
+
+/** Parses a page as a browser does. Any bytes parse, within the limits on size. */
+export function parse(markup: Markup, options: ParseOptions = {}): Document {
+  const input = decodeInput(markup, options);
+  return new Document(buildTree(input, options), input.encoding, options);
+}
+
+/** Parses a piece of markup as `innerHTML` does, adding no `<html>`, `<head>` or `<body>`. */
+export function parseFragment(markup: Markup, options: FragmentOptions = {}): Document {
+  const withContext: FragmentOptions = { ...options, context: options.context ?? 'template' };
+  return parse(markup, withContext);
+}
+
+export class Document extends Node {
+  /** The address given to `parse`, or `null`. */
+  readonly url: string | null;
+  /** The standard's name of the encoding that the bytes were read in; `UTF-8` for a string. */
+  readonly encoding: string;
+  private readonly treeOptions: TreeOptions;
+  private handles: Node[] | undefined;
+  private knownBaseUrl: string | null | undefined;
+  private knownPositions: Positions | undefined;
+  private knownErrors: ParseError[] | undefined;
+
+  /** @internal */
+  constructor(tree: Tree, encoding: string, { url, context, maxNodes }: FragmentOptions) {
+    super(null, tree, ROOT);
+    this.url = url ? checkedUrl(String(url)) : null;
+    this.encoding = encoding;
+    this.treeOptions = { context, maxNodes };
+  }
+
+  /** The title as in a browser, or `null` if the page has none. */
+  get title(): string | null {
+    return documentTitle(this.tree);
+  }
+
+  /** What relative URLs resolve against: the page's `<base>`, or else `url`. */
+  get baseUrl(): string | null {
+    if (this.knownBaseUrl === undefined) this.knownBaseUrl = documentBaseUrl(this.tree, this.url);
+    return this.knownBaseUrl;
+  }
+
+  /** The whole page, decoded, without a byte order mark. */
+  get sourceText(): string {
+    return this.positions.text;
+  }
+
+  /** The page's parse errors, in order. They are looked for when this is first read. */
+  get errors(): ParseError[] {
+    this.knownErrors ??= findErrors(this.positions, this.treeOptions);
+    return this.knownErrors;
+  }
+
+  /** @internal */
+  get positions(): Positions {
+    this.knownPositions ??= new Positions(this.tree.source);
+    return this.knownPositions;
+  }
+
+  /** @internal */
+  nodeAt(id: number): Node {
+    if (id === ROOT) return this;
+    this.handles ??= new Array(this.tree.size);
+    this.handles[id] ??= new Node(this, this.tree, id);
+    return this.handles[id];
+  }
+
+  /** @internal */
+  nodesAt(ids: readonly number[]): Node[] {
+    return ids.map((id) => this.nodeAt(id));
+  }
+}
+
+function checkedUrl(url: string): string {
+  if (URL.canParse(url)) return url;
+  throw new UsageError(`a page's address must be an absolute URL, like https://example.com/page, not "${url}"`);
+}
