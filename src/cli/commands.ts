@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+
+/** A file of `commands/`. It is handed a command that has its name, and gives it the rest. */
+export interface CommandModule {
+  define(command: Command): void;
+}
+
+/** In the order of the help. A run loads only the one that it names. */
+export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  query: () => import('./commands/query.ts'),
+  errors: () => import('./commands/errors.ts'),
+};

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import { UsageError } from '../base/errors.ts';
+import { type Destination, writeOutput } from '../export/destination.ts';
+import type { Chunks, Exporter, Fields, RecordBatch } from '../export/exporter.ts';
+import { type ExportOptions, type ExportResult, exportBatches } from '../export/index.ts';
+import type { FileFlags, OutputFlags } from './options.ts';
+import { tally } from './pages.ts';
+import { warn } from './report.ts';
+
+/** Writes text or bytes to stdout or to the file of `-o`. */
+export async function printText(chunks: Chunks, flags: FileFlags): Promise<void> {
+  await writeOutput(chunks, destination(flags));
+}
+
+/** Writes records as the flags ask. `options` has what the command knows, such as the `columns`. */
+export function printRecords(
+  batches: AsyncIterable<RecordBatch>,
+  flags: OutputFlags,
+  options: ExportOptions,
+): Promise<ExportResult> {
+  const { format, delimiter, bom, formulaGuard } = flags;
+  const formatOptions = { format, delimiter, bom, formulaGuard };
+  return exportBatches(batches, { ...destination(flags), ...formatOptions, onWarning: warn, ...options });
+}
+
+/** As `printRecords`, for a command whose default format, `text`, is a plain line for each record. */
+export async function printLines<Row extends Fields>(
+  batches: AsyncIterable<{ source?: string; records: Row[] }>,
+  flags: OutputFlags,
+  { columns, line }: { columns: string[]; line: (record: Row) => string },
+): Promise<void> {
+  async function* write(from: AsyncIterable<RecordBatch>): Chunks {
+    for await (const { records } of from) {
+      let text = '';
+      for (const record of records) text += `${line(record as Row)}\n`;
+      yield text;
+    }
+  }
+  // The usual run need not load the exporters.
+  if (!(flags.format || flags.output || flags.delimiter || flags.bom)) return printText(write(batches), flags);
+  const text: Exporter = { name: 'text', write };
+  await printRecords(batches, flags, { columns, exporters: [text], defaultFormat: text.name });
+}
+
+/** Refuses `-o page.html`, for a command whose output is no new version of what it reads. */
+export function protectInputs(inputs: readonly string[], { output }: FileFlags): void {
+  const target = output !== undefined && identity(output);
+  if (target && inputs.some((input) => identity(input) === target)) {
+    throw new UsageError(`${output} is also an input, and would be overwritten; name another output file`);
+  }
+}
+
+function identity(file: string): string | undefined {
+  try {
+    const stats = fs.statSync(file, { bigint: true });
+    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function destination({ output }: FileFlags): Destination {
+  if (output === undefined || output === '-' || output === '/dev/stdout') return { stream: process.stdout };
+  return {
+    file: output,
+    settle() {
+      if (tally.read > 0 || tally.failed === 0) return 'replace';
+      warn(`no input could be read, so ${output} was not written`);
+      return 'discard';
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { InputError, UsageError } from '../base/errors.ts';
+import { listSources, type Page, readSources } from '../input/index.ts';
+import type { FileFlags, InputFlags } from './options.ts';
+import { showProgress } from './progress.ts';
+import { reportError } from './report.ts';
+
+/** How many pages this run has read, and how many inputs have failed. */
+export const tally = { read: 0, failed: 0 };
+
+/**
+ * What `work` makes of each page of the inputs, in order. An input that cannot be read, or for which `work` throws an
+ * `InputError`, is reported and passed over.
+ */
+export async function* mapPages<Result>(
+  inputs: readonly string[],
+  flags: InputFlags & FileFlags,
+  work: (page: Page) => Result | Promise<Result>,
+): AsyncGenerator<Result> {
+  if (inputs.length === 0 && process.stdin.isTTY) {
+    throw new UsageError('no input: name a file or folder, or pipe a page in (- reads the terminal)');
+  }
+  const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
+  const stopProgress = showProgress((seconds) => describeProgress(sources.length, seconds), flags);
+  try {
+    for await (const page of readSources(sources, flags)) {
+      try {
+        if ('error' in page) throw page.error;
+        const result = await work(page);
+        tally.read++;
+        yield result;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        tally.failed++;
+        reportError(error, page.name);
+      }
+    }
+  } finally {
+    stopProgress();
+  }
+}
+
+/** What `parse` and a recipe need to know of a page, beside its bytes. */
+export function parseOptions({ url, contentType }: Page, { encoding, maxPageBytes, maxNodes }: InputFlags) {
+  return { url, contentType, encoding, maxPageBytes, maxNodes };
+}
+
+function describeProgress(sources: number, seconds: number): string {
+  const done = tally.read + tally.failed;
+  // One source may hold many pages, and then the total is not known.
+  const count = done <= sources ? `${done} of ${sources}` : done;
+  return `${count} pages, ${Math.round(done / seconds)} a second${tally.failed > 0 ? `, ${tally.failed} failed` : ''}`;
+}
