@@ -37,6 +37,10 @@ export class HttpClient {
     this.signal = options.signal;
   }
 
+  get maxPageBytes(): number {
+    return this.settings.maxPageBytes;
+  }
+
   /** One request with no retry. A redirect is returned, with its `location`. */
   async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
     const target = parseTarget(url);

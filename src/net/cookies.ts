@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import type * as ToughCookie from 'tough-cookie';
+import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { lazyRequire } from '../base/lazy.ts';
 
 const toughCookie = lazyRequire<typeof ToughCookie>('tough-cookie');
-const encodings = lazyRequire<typeof import('@exodus/bytes/encoding-lite.js')>('@exodus/bytes/encoding-lite.js');
 
 /** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
 const COOKIE_LINE =
@@ -57,8 +57,7 @@ export class Cookies {
 
 function readLines(file: string): string[] {
   try {
-    return encodings()
-      .legacyHookDecode(fs.readFileSync(file))
+    return decode(fs.readFileSync(file))
       .split(/\r\n?|\n/);
   } catch (cause) {
     throw new UsageError(`cannot read the cookies file ${file}: ${(cause as Error).message}`, { cause });

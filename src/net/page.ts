@@ -1,0 +1,85 @@
+import { encodingName } from '../base/encoding.ts';
+import { UsageError } from '../base/errors.ts';
+import { type Document, type ParseOptions, parse } from '../dom/document.ts';
+import { PagePrefix } from '../dom/prefix.ts';
+import type { HttpClient } from './client.ts';
+import { withUrl } from './failures.ts';
+import type { ResponseHead, StopWhen } from './messages.ts';
+import { type Cut, TextFinder } from './until.ts';
+
+export interface PageOptions extends Pick<ParseOptions, 'encoding' | 'maxPageBytes' | 'maxNodes'> {
+  /** The page ends with the first occurrence of this text in its source, and the rest is not downloaded. */
+  until?: string;
+  /** Stops once the `<head>` is certain. The document's body is then missing or incomplete. */
+  headOnly?: boolean;
+  signal?: AbortSignal;
+}
+
+/** The arguments for `parse`. */
+export interface PageBytes extends ParseOptions {
+  bytes: Buffer;
+  url: string;
+}
+
+type IsSettled = (prefix: PagePrefix) => boolean;
+
+/** Downloads as much of a page as the options ask for, for callers that parse it elsewhere. */
+export function readPage(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<PageBytes> {
+  return download(client, url, options, options.headOnly ? (prefix) => prefix.settledHead() !== undefined : undefined);
+}
+
+export async function readDocument(client: HttpClient, url: string | URL, options?: PageOptions): Promise<Document> {
+  return parsePage(await readPage(client, url, options));
+}
+
+export async function readTitle(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<string | null> {
+  let title: string | null | undefined;
+  const page = await download(client, url, options, (prefix) => {
+    title = prefix.settledTitle();
+    return title !== undefined;
+  });
+  return title === undefined ? parsePage(page).title : title;
+}
+
+async function download(
+  client: HttpClient,
+  address: string | URL,
+  { until, encoding, maxPageBytes = client.maxPageBytes, maxNodes, signal }: PageOptions,
+  isSettled: IsSettled | undefined,
+): Promise<PageBytes> {
+  if (until !== undefined && (typeof until !== 'string' || until === '')) {
+    throw new UsageError('--until (until) needs a text of at least one character');
+  }
+  if (encoding !== undefined) encodingName(encoding);
+  const parseOptions = ({ url, contentType }: ResponseHead) => ({ url, contentType, encoding, maxPageBytes, maxNodes });
+
+  let finder: TextFinder | undefined;
+  let cut: Cut | undefined;
+  const stopWhen = (head: ResponseHead): StopWhen => {
+    finder = until === undefined ? undefined : new TextFinder(until, parseOptions(head));
+    const prefix = new PagePrefix(parseOptions(head));
+    return (chunk) => {
+      cut = finder?.push(chunk);
+      if (cut || !isSettled) return cut !== undefined;
+      prefix.push(chunk);
+      return isSettled(prefix);
+    };
+  };
+
+  const response = await client.fetch(address, {
+    read: 'page',
+    maxBytes: maxPageBytes,
+    signal,
+    stopWhen: until !== undefined || isSettled ? stopWhen : undefined,
+  });
+  if (!response.stopped) cut = finder?.end();
+  return { ...parseOptions(response), bytes: cut?.bytes ?? response.body, encoding: cut?.encoding ?? encoding };
+}
+
+function parsePage({ bytes, ...options }: PageBytes): Document {
+  try {
+    return parse(bytes, options);
+  } catch (error) {
+    throw withUrl(options.url, error);
+  }
+}

@@ -1,0 +1,69 @@
+import { isAscii } from 'node:buffer';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
+
+/** A page up to the end of the text, and the encoding that the whole page has, where that matters. */
+export interface Cut {
+  bytes: Buffer;
+  encoding: string | undefined;
+}
+
+const STREAM = { stream: true };
+/** ISO-2022-JP is written in ASCII bytes, between escapes. */
+const ESCAPE = 0x1b;
+
+/** Finds the first occurrence of a text in a page that is arriving. The result does not depend on the chunks. */
+export class TextFinder {
+  private readonly text: string;
+  private readonly options: EncodingOptions;
+  private chunks: Buffer[] = [];
+  /** Set once the encoding is certain. */
+  private search: { encoding: string; decoder: InstanceType<typeof TextDecoder> } | undefined;
+  /** The last characters read, in which the text may have begun. */
+  private tail = '';
+
+  constructor(text: string, options: EncodingOptions) {
+    this.text = text;
+    this.options = options;
+  }
+
+  push(chunk: Buffer): Cut | undefined {
+    if (this.search) return this.scan(chunk, this.search);
+    const start = Buffer.concat([...this.chunks, chunk]);
+    this.chunks = [start];
+    if (sniffEncoding(start, this.options).isCertain) return this.end();
+    // Plain ASCII reads alike in whichever encoding the page turns out to have.
+    const index = start.indexOf(this.text);
+    const bytes = start.subarray(0, index + Buffer.byteLength(this.text));
+    return index >= 0 && isAscii(bytes) && !bytes.includes(ESCAPE) ? { bytes, encoding: undefined } : undefined;
+  }
+
+  /** Takes the encoding as certain, and searches what had to wait for it. */
+  end(): Cut | undefined {
+    if (this.search) return undefined;
+    const start = Buffer.concat(this.chunks.splice(0));
+    const { encoding } = sniffEncoding(start, this.options);
+    this.search = { encoding, decoder: new TextDecoder(encoding) };
+    return this.scan(start, this.search);
+  }
+
+  private scan(chunk: Buffer, { encoding, decoder }: NonNullable<TextFinder['search']>): Cut | undefined {
+    const read = this.tail + decoder.decode(chunk, STREAM);
+    const index = read.indexOf(this.text);
+    if (index >= 0) return this.cut(chunk, index + this.text.length - this.tail.length, encoding);
+    this.tail = read.slice(-this.text.length);
+    this.chunks.push(chunk);
+    return undefined;
+  }
+
+  /** Decodes again, the last chunk byte by byte, to learn where its first `characters` end. */
+  private cut(chunk: Buffer, characters: number, encoding: string): Cut {
+    const decoder = new TextDecoder(encoding);
+    for (const earlier of this.chunks) decoder.decode(earlier, STREAM);
+    let stop = 0;
+    for (let left = characters; left > 0 && stop < chunk.length; stop++) {
+      left -= decoder.decode(chunk.subarray(stop, stop + 1), STREAM).length;
+    }
+    return { bytes: Buffer.concat([...this.chunks, chunk.subarray(0, stop)]), encoding };
+  }
+}
