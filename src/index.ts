@@ -12,3 +12,4 @@ export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVari
 export * from './export/index.ts';
 export type { ParseError } from './html/errors/find-errors.ts';
 export { type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
+export * from './net/index.ts';

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
+import { errorCode } from '../base/system-error.ts';
 import { exchange } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
 import type { HttpRequest, HttpResponse } from './messages.ts';
@@ -115,7 +116,7 @@ function redirected(request: HttpRequest, { url, status }: HttpResponse, locatio
 
 function mayRepeat({ method }: HttpRequest, { retryable, status, kind, cause }: FetchError): boolean {
   if (!retryable || method !== 'POST') return retryable;
-  const unsent = kind === 'dns' || (cause as NodeJS.ErrnoException | undefined)?.code === 'ECONNREFUSED';
+  const unsent = kind === 'dns' || errorCode(cause) === 'ECONNREFUSED';
   return unsent || status === 408 || status === 429 || status === 503;
 }
 

@@ -3,6 +3,7 @@ import type * as ToughCookie from 'tough-cookie';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { lazyRequire } from '../base/lazy.ts';
+import { describeError } from '../base/system-error.ts';
 
 const toughCookie = lazyRequire<typeof ToughCookie>('tough-cookie');
 
@@ -57,9 +58,8 @@ export class Cookies {
 
 function readLines(file: string): string[] {
   try {
-    return decode(fs.readFileSync(file))
-      .split(/\r\n?|\n/);
+    return decode(fs.readFileSync(file)).split(/\r\n?|\n/);
   } catch (cause) {
-    throw new UsageError(`cannot read the cookies file ${file}: ${(cause as Error).message}`, { cause });
+    throw new UsageError(`cannot read the cookies file ${file}: ${describeError(cause)}`, { cause });
   }
 }

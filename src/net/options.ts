@@ -43,4 +43,6 @@ export const NET_DEFAULTS = {
   accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
   /** Browsers' limit. Node's own, 16 KB, is too small for sites with long policies and many cookies. */
   maxHeaderBytes: 256 * 1024,
+  /** How long one of a host's addresses is tried before the next. Node's 250 ms gives up on distant servers. */
+  addressTimeout: 1500,
 } as const;

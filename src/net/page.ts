@@ -32,7 +32,11 @@ export async function readDocument(client: HttpClient, url: string | URL, option
   return parsePage(await readPage(client, url, options));
 }
 
-export async function readTitle(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<string | null> {
+export async function readTitle(
+  client: HttpClient,
+  url: string | URL,
+  options: PageOptions = {},
+): Promise<string | null> {
   let title: string | null | undefined;
   const page = await download(client, url, options, (prefix) => {
     title = prefix.settledTitle();

@@ -21,7 +21,8 @@ export class Transport {
     this.rules = new AddressRules(options);
     const tls = options.insecure === true ? { rejectUnauthorized: false } : {};
     const timeout = options.timeout ?? NET_DEFAULTS.timeout;
-    const connect = this.guarded(buildConnector({ ...tls, timeout, lookup: this.rules.lookup }));
+    const socket = { timeout, lookup: this.rules.lookup, autoSelectFamilyAttemptTimeout: NET_DEFAULTS.addressTimeout };
+    const connect = this.guarded(buildConnector({ ...tls, ...socket }));
     const factory = (origin: string | URL, given: object) => new Pool(origin, { ...given, ...POOL_OPTIONS });
     const proxies = proxySettings(options);
     this.proxied = Boolean(proxies.httpProxy || proxies.httpsProxy);
