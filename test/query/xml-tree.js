@@ -1,0 +1,42 @@
+import { parseDocument } from 'htmlparser2';
+import { attributeHead, elementHead, END, Kind, Namespace, NONE, RAW, ROW } from '../../src/tree/layout.ts';
+import { Source } from '../../src/tree/source.ts';
+import { TagNames } from '../../src/tree/tags.ts';
+import { Tree } from '../../src/tree/tree.ts';
+
+export const readXml = (xml) => parseDocument(xml, { xmlMode: true });
+
+/** A tree whose document holds these XML nodes. Its elements count as SVG, where `xml:lang` has its XML meaning. */
+export function xmlTree(nodes) {
+  const rows = [Kind.Document, NONE, 0, 0, 0, 0];
+  const tagNames = new TagNames();
+  let view = '';
+  const addRow = (head, parent, before, value) => {
+    const id = rows.length / ROW;
+    rows.push(head, parent, id + 1, view.length, view.length + before.length + value.length, view.length + before.length);
+    view += before + value;
+    return id;
+  };
+  const add = (node, parent) => {
+    if (node.type === 'text') addRow(Kind.Text | RAW, parent, '', node.data);
+    else if (node.type === 'cdata') add(node.children[0], parent);
+    else if (node.type === 'comment') addRow(Kind.Comment, parent, '', node.data);
+    else if (node.type === 'directive') addRow(Kind.Instruction, parent, `<${node.name} `, instructionData(node));
+    else addElement(node, parent);
+  };
+  const addElement = (node, parent) => {
+    const id = addRow(elementHead(tagNames.intern(node.name.toLowerCase())) | Namespace.Svg, parent, '', '');
+    for (const [name, value] of Object.entries(node.attribs)) {
+      addRow(attributeHead(name.length, name.charCodeAt(0)), id, `${name}=`, value.replaceAll('&', '&amp;'));
+    }
+    for (const child of node.children) add(child, id);
+    rows[id * ROW + END] = rows.length / ROW;
+  };
+  const isProlog = (node) => node.type === 'text' || /^(\?xml$|!)/.test(node.name ?? '');
+  for (const node of nodes) if (!isProlog(node)) add(node, 0);
+  rows[END] = rows.length / ROW;
+  const unused = { literals: new Map(), templateContents: new Map(), doctype: null, quirks: false };
+  return new Tree({ rows: Int32Array.from(rows), source: new Source(view, false), tagNames, ...unused });
+}
+
+const instructionData = (node) => node.data.slice(node.name.length).replace(/^\s+|\?$/g, '');
