@@ -22,6 +22,7 @@ chromiumTest('every pseudo-class agrees with Chromium', async (tab) => {
 });
 
 chromiumTest('XPath functions and corner cases agree with Chromium', async (tab) => {
-  const html = '<!doctype html><p id=a lang=en xml:lang=de n=" 2 " n=3>x😀<?pi data?><b id=b>a  b</b><!--c--></p><p id=a>';
+  const html =
+    '<!doctype html><p id=a lang=en xml:lang=de n=" 2 " n=3>x😀<?pi data?><b id=b>a  b</b><!--c--></p><p id=a>';
   expect(await differences(tab, { html, xpath: WRITTEN_EXPRESSIONS, stride: 1 })).toEqual([]);
 });

@@ -17,7 +17,12 @@ sharedTest('css-wpt-cascadia: valid selectors', () => {
   expect(cases).toHaveLength(189);
   for (const { selector, expect: ids } of cases.filter(({ selector }) => !EXCLUSIONS.has(selector))) {
     const found = cssQuery(selector).select(tree, ROOT);
-    expect.soft(found.map((id) => idOf(tree, id)), selector).toEqual(ids);
+    expect
+      .soft(
+        found.map((id) => idOf(tree, id)),
+        selector,
+      )
+      .toEqual(ids);
   }
 });
 

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 
 const one = fc.constantFrom;
 const words = (text) => one(...text.split(' '));
-const joined = (part, glue, minLength, maxLength) => fc.array(part, { minLength, maxLength }).map((all) => all.join(glue));
+const joined = (part, glue, minLength, maxLength) =>
+  fc.array(part, { minLength, maxLength }).map((all) => all.join(glue));
 /** A template whose gaps are arbitraries. */
 const form = (texts, ...parts) => fc.tuple(...parts).map((values) => String.raw(texts, ...values));
 const DEPTH = { maxDepth: 3, depthIdentifier: 'query' };
@@ -15,7 +16,10 @@ export const pages = fc.letrec((tie) => ({
   element: fc
     .tuple(name, joined(attribute, ' ', 0, 3), joined(tie('node'), '', 0, 5))
     .map(([tag, attributes, content]) => `<${tag} ${attributes}>${content}</${tag}>`),
-  node: fc.oneof({ maxDepth: 3 }, one('1', '2', ' a  b ', '<!--a-->', '<br>'), { arbitrary: tie('element'), weight: 2 }),
+  node: fc.oneof({ maxDepth: 3 }, one('1', '2', ' a  b ', '<!--a-->', '<br>'), {
+    arbitrary: tie('element'),
+    weight: 2,
+  }),
 })).page;
 
 const formula = words('1 2 odd even -n+2 3n-1 n+2 0');
@@ -47,11 +51,10 @@ const nodeTest = fc.oneof(name, words('* * node() text() comment()'));
 
 export const expressions = fc.letrec((tie) => ({
   any: fc.oneof(tie('nodes'), tie('nodes'), tie('path'), tie('value'), tie('condition')),
-  step: fc.oneof(
-    words('.. .'),
-    form`${nodeTest}${tie('predicates')}`,
-    { arbitrary: form`${axis}::${nodeTest}${tie('predicates')}`, weight: 4 },
-  ),
+  step: fc.oneof(words('.. .'), form`${nodeTest}${tie('predicates')}`, {
+    arbitrary: form`${axis}::${nodeTest}${tie('predicates')}`,
+    weight: 4,
+  }),
   predicates: fc.oneof(DEPTH, one(''), form`[${place}]`, joined(form`[${tie('predicate')}]`, '', 1, 2)),
   predicate: fc.oneof(place, tie('position'), tie('condition'), form`${tie('position')} and ${tie('predicate2')}`),
   predicate2: fc.oneof(tie('position'), tie('condition')),
@@ -74,6 +77,7 @@ export const expressions = fc.letrec((tie) => ({
   condition: fc.oneof(
     DEPTH,
     words('@n @class="a" span'),
+    form`${words('. @n string(@n)')} = ${axis}::${nodeTest}${one('', '/@n', '/text()')}`,
     form`${words('not boolean')}(${tie('nodes')})`,
     form`(${tie('nodes')}) ${comparison} (${fc.oneof(tie('value'), tie('nodes'))})`,
     form`${tie('value')} ${comparison} (${fc.oneof(tie('value'), tie('nodes'))})`,

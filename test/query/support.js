@@ -10,6 +10,7 @@ export const idOf = (tree, node) => getAttribute(tree, node, new AttributeKey('i
 
 /** Elements by their id, or else their name, and other nodes by their text; joined by spaces. */
 export function show(tree, nodes) {
-  const label = (id) => (tree.kind(id) === Kind.Element ? (idOf(tree, id) ?? localName(tree, id)) : textContent(tree, id));
+  const label = (id) =>
+    tree.kind(id) === Kind.Element ? (idOf(tree, id) ?? localName(tree, id)) : textContent(tree, id);
   return nodes.map(label).join(' ');
 }

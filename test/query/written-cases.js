@@ -2,7 +2,15 @@ const lines = (text) => text.trim().split(/\s*(?:\n| {2,})\s*/);
 
 const TYPES = `text hidden search tel url email password date month week time datetime-local number range color checkbox
   radio file submit image reset button TEXT odd`.split(/\s+/);
-const EXTRAS = ['', 'required', 'readonly required', 'disabled', 'checked', 'placeholder', 'placeholder=a value=x required'];
+const EXTRAS = [
+  '',
+  'required',
+  'readonly required',
+  'disabled',
+  'checked',
+  'placeholder',
+  'placeholder=a value=x required',
+];
 const RANGES = lines(`
   number value=5 min=1 max=9  number value=0 min=1  number value=10 max=9  number min=1  number value=1.5 min=1
   number value=1.5  number value=0.3 min=0 step=0.1  number value=1.5 min=1 step=any  number value=x min=1  range value=500

@@ -1,5 +1,5 @@
 import { parseDocument } from 'htmlparser2';
-import { attributeHead, elementHead, END, Kind, Namespace, NONE, RAW, ROW } from '../../src/tree/layout.ts';
+import { attributeHead, END, elementHead, Kind, Namespace, NONE, RAW, ROW } from '../../src/tree/layout.ts';
 import { Source } from '../../src/tree/source.ts';
 import { TagNames } from '../../src/tree/tags.ts';
 import { Tree } from '../../src/tree/tree.ts';
@@ -13,7 +13,14 @@ export function xmlTree(nodes) {
   let view = '';
   const addRow = (head, parent, before, value) => {
     const id = rows.length / ROW;
-    rows.push(head, parent, id + 1, view.length, view.length + before.length + value.length, view.length + before.length);
+    rows.push(
+      head,
+      parent,
+      id + 1,
+      view.length,
+      view.length + before.length + value.length,
+      view.length + before.length,
+    );
     view += before + value;
     return id;
   };

@@ -64,7 +64,9 @@ function actualFrom(tree, expression) {
   }
   if (typeof value === 'number') return Number(value.toPrecision(6));
   if (!Array.isArray(value)) return value;
-  return value.map((id) => DUMPED_KINDS[tree.kind(id)] ?? `${DUMPED_NAMED_KINDS[tree.kind(id)]} ${localName(tree, id)}`);
+  return value.map(
+    (id) => DUMPED_KINDS[tree.kind(id)] ?? `${DUMPED_NAMED_KINDS[tree.kind(id)]} ${localName(tree, id)}`,
+  );
 }
 
 sharedTest('xpath-libxml2', () => {

@@ -22,6 +22,7 @@ import {
   USES_VARIABLES,
   usesOf,
 } from './expression.ts';
+import { sidewaysJoin } from './join.ts';
 import { compileFilter, compilePath, compileUnion } from './node-sets.ts';
 import type { Arithmetic, Comparison, Syntax, SyntaxOf } from './syntax.ts';
 
@@ -164,6 +165,7 @@ function comparison(operator: Comparison, left: Expression, right: Expression): 
     compareTokens(operator, left, right) ??
     searchFor(operator, left, right) ??
     searchFor(MIRRORED[operator], right, left) ??
+    (operator === '=' ? (sidewaysJoin(left, right) ?? sidewaysJoin(right, left)) : undefined) ??
     ((run, node, position, size) =>
       compare(run.tree, operator, left.evaluate(run, node, position, size), right.evaluate(run, node, position, size)));
   return { type: 'boolean', uses: left.uses | right.uses, evaluate };
