@@ -84,7 +84,7 @@ function readAs<Syntax>(parse: (text: string) => Syntax, text: string, advise: (
 }
 
 function adviseXPath(text: string): string | false {
-  if (!/[/@]|::|\(\)/.test(text) || !parses(parseXPath, text)) return false;
+  if (!/^[^[]*\/|@|::|\(\)/.test(text) || !parses(parseXPath, text)) return false;
   if (isXPath(text)) return 'this is XPath, not CSS: give it to xpath(), or to the key "xpath" in a recipe';
   return `this looks like XPath; to have it read as such, write ./${text.trim()}`;
 }

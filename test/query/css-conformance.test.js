@@ -9,7 +9,15 @@ import { idOf, treeOf } from './support.js';
 const read = (file) => fs.readFileSync(sharedPath('conformance/css-wpt-cascadia', file), 'utf8');
 
 /** From each selector that is left out to the reason. */
-const EXCLUSIONS = new Map([[':target', 'it needs the fragment of the address in a window']]);
+const EXCLUSIONS = new Map([
+  [':target', 'it needs the fragment of the address in a window'],
+  ['#pseudo-empty p:empty', 'cascadia counts an element with only whitespace as empty; browsers do not'],
+  ['#pseudo-empty :empty', 'cascadia counts an element with only whitespace as empty; browsers do not'],
+  ['#head :link, #head :visited', 'HTML no longer counts <link> as a link, nor does Chromium'],
+  ['#any-namespace *|div', 'a script makes these elements; they are not in the file'],
+  ['#no-namespace |div', 'a script makes these elements; they are not in the file'],
+  ['#no-namespace |*', 'a script makes these elements; they are not in the file'],
+]);
 
 sharedTest('css-wpt-cascadia: valid selectors', () => {
   const tree = treeOf(read('content.xhtml'));

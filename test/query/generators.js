@@ -62,11 +62,14 @@ export const expressions = fc.letrec((tie) => ({
   path: form`${one('', '', '//', './/', '/*/')}${tie('step')}${joined(form`${words('/ / //')}${tie('step')}`, '', 0, 2)}`,
   nodes: fc.oneof(
     DEPTH,
-    words('@n @class . * //@n ../@n'),
+    // Only one attribute is ever selected, as Chromium has no fixed order for two of one element.
+    words('@n . * //@n ../@n'),
     tie('path'),
-    form`${tie('path')}/@${words('n class')}`,
+    form`${tie('path')}/@n`,
     form`${tie('nodes')} | ${tie('nodes')}`,
-    form`(${tie('nodes')})[${tie('predicate')}]`,
+    // Not of attributes, from which Chromium's absolute paths find nothing.
+    form`(${joined(tie('path'), ' | ', 1, 2)})[${tie('predicate')}]`,
+    form`(//@n)[${place}]`,
     form`(${tie('nodes')})/${words('.. ancestor::*[1] ancestor::div preceding::*[2] self::node()')}`,
   ),
   value: fc.oneof(

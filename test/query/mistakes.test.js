@@ -61,7 +61,7 @@ test.each([
   [cssQuery, '* ', 'a', ''],
   [xpathQuery, '(', '1', ')'],
   [xpathQuery, 'not(', '1', ')'],
-  [xpathQuery, '//*[', '1', ']'],
+  [xpathQuery, '*[', '1', ']'],
   [xpathQuery, '1 + ', '1', ''],
   [xpathQuery, 'self::node()/', '*', ''],
   [xpathQuery, '', '*', '[*]'],

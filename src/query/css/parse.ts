@@ -112,7 +112,8 @@ function parseAttribute(scanner: CssScanner): AttributeSelector {
   scanner.skipSpace();
   const start = scanner.offset;
   const written = scanner.peek(/[^\]"'=‘’“”][^\]]*/y)?.trim();
-  const value = scanner.string() ?? scanner.identifier();
+  // Curly quotes would pass as part of a name, and then match nothing.
+  const value = scanner.string() ?? (scanner.peek(/[‘’“”]/y) ? undefined : scanner.identifier());
   scanner.skipSpace();
   const flag = value === undefined ? undefined : scanner.take(/[is](?![\w-])/iy);
   scanner.skipSpace();

@@ -78,6 +78,8 @@ function isInRange(tree: Tree, id: number): boolean | undefined {
   const type = inputType(tree, id);
   if (!SCALES[type]) return type === 'range' || undefined;
   const [value, min, max] = numbersOf(tree, id, SCALES[type]);
+  // Chromium counts an empty control as in range even if it has no limits.
+  if (Number.isNaN(value)) return true;
   if (Number.isNaN(min) && Number.isNaN(max)) return undefined;
   const spansMidnight = type === 'time' && min > max;
   return spansMidnight ? !(value < min && value > max) : !(value < min || value > max);
