@@ -34,6 +34,11 @@ export function isRange(axis: Axis): boolean {
   return axis >= Axis.Descendant && axis <= Axis.Following;
 }
 
+/** Whether the axis never holds more than one node. */
+export function isSingle(axis: Axis): boolean {
+  return axis === Axis.Self || axis === Axis.Parent || axis === Axis.NextElement || axis === Axis.PreviousElement;
+}
+
 export function includesSelf(axis: Axis): boolean {
   return axis === Axis.Self || axis === Axis.DescendantOrSelf || axis === Axis.AncestorOrSelf;
 }

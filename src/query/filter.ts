@@ -103,11 +103,24 @@ export class Filter {
 }
 
 function findHead(rows: Int32Array, from: number, to: number, head: number): number {
-  for (let id = from; id < to; id++) if ((rows[id * ROW + HEAD] & KIND_AND_NAME_MASK) === head) return id;
+  let id = from;
+  // Four rows a turn, because V8 spends more on each turn of a loop than on the test.
+  for (let at = from * ROW + HEAD; id < to - 3; id += 4, at += 4 * ROW) {
+    if ((rows[at] & KIND_AND_NAME_MASK) === head) return id;
+    if ((rows[at + ROW] & KIND_AND_NAME_MASK) === head) return id + 1;
+    if ((rows[at + 2 * ROW] & KIND_AND_NAME_MASK) === head) return id + 2;
+    if ((rows[at + 3 * ROW] & KIND_AND_NAME_MASK) === head) return id + 3;
+  }
+  for (; id < to; id++) if ((rows[id * ROW + HEAD] & KIND_AND_NAME_MASK) === head) return id;
   return NONE;
 }
 
 function findInSieve(rows: Int32Array, from: number, to: number, sieve: Uint8Array): number {
-  for (let id = from; id < to; id++) if (sieve[slotOf(rows[id * ROW + HEAD])] !== 0) return id;
+  let id = from;
+  for (let at = from * ROW + HEAD; id < to - 3; id += 4, at += 4 * ROW) {
+    const firstTwo = sieve[slotOf(rows[at])] | sieve[slotOf(rows[at + ROW])];
+    if ((firstTwo | sieve[slotOf(rows[at + 2 * ROW])] | sieve[slotOf(rows[at + 3 * ROW])]) !== 0) break;
+  }
+  for (; id < to; id++) if (sieve[slotOf(rows[id * ROW + HEAD])] !== 0) return id;
   return NONE;
 }

@@ -44,7 +44,7 @@ export class Path implements Selection {
   /** Takes the steps from number `from` on, starting at several nodes. */
   onwards(run: Run, contexts: number[], from = 0, to = this.steps.length): number[] {
     let ids = contexts;
-    for (let index = from; index < to; index++) ids = this.steps[index].fromEach(run, ids, ALL);
+    for (let index = from; index < to && ids.length > 0; index++) ids = this.steps[index].fromEach(run, ids, ALL);
     return ids;
   }
 
@@ -62,7 +62,10 @@ export class Path implements Selection {
   first(run: Run, context: number): number {
     const start = this.start(run, context);
     if (this.steps.length <= 1) return this.steps.length === 0 ? start : this.steps[0].first(run, start);
-    if (this.isDownward && run.tree.end(start) - start < LARGE_SUBTREE) return this.select(run, context)[0] ?? NONE;
+    if (this.isDownward && run.tree.end(start) - start < LARGE_SUBTREE) {
+      const ids = this.select(run, context);
+      return ids.length > 0 ? ids[0] : NONE;
+    }
 
     // Always taking the first way on gives a result, and only what lies before it can give an earlier one.
     const steps = this.pruned();

@@ -1,5 +1,5 @@
 import { NONE } from '../tree/layout.ts';
-import { Axis, coveringContexts, isReverse } from './axes.ts';
+import { Axis, coveringContexts, isReverse, isSingle } from './axes.ts';
 import { ALL, inDocumentOrder, type Run, type Test } from './run.ts';
 import { Walker } from './walker.ts';
 
@@ -34,6 +34,8 @@ export class Step {
   /** Whether it is only a walk. */
   readonly isPlain: boolean;
   readonly isReverse: boolean;
+  /** Whether a context never has more than one result. */
+  private readonly givesOne: boolean;
   private readonly window: Window;
   private readonly rest: Predicate[];
   private readonly restCounts: boolean;
@@ -42,6 +44,7 @@ export class Step {
     this.walker = walker;
     this.isPlain = window === WHOLE && rest.length === 0;
     this.isReverse = isReverse(walker.axis);
+    this.givesOne = walker.key !== null || isSingle(walker.axis);
     this.window = window;
     this.rest = rest;
     this.restCounts = rest.some((predicate) => predicate.positional);
@@ -72,7 +75,7 @@ export class Step {
 
   /** The first result in document order, or NONE. */
   first(run: Run, context: number): number {
-    if (this.isPlain && !this.isReverse) return this.walker.first(run, context);
+    if (this.isPlain && (!this.isReverse || this.givesOne)) return this.walker.first(run, context);
     const found = this.from(run, context, 1, ALL);
     return found.length > 0 ? found[0] : NONE;
   }
@@ -117,7 +120,7 @@ export class Step {
     const onlyTrims = !this.restCounts && window.start >= 0 && (window.stop < 0 || window.stop === ALL);
     const found: number[] = [];
     for (const context of onlyTrims ? coveringContexts(walker.axis, run.tree, contexts) : contexts) {
-      if (this.isPlain && walker.key !== null) {
+      if (this.isPlain && this.givesOne) {
         const id = walker.first(run, context);
         if (id !== NONE) found.push(id);
       } else {

@@ -3,7 +3,18 @@ import { PREFIX_URIS } from '../tree/foreign-names.ts';
 import { Kind, Namespace, NONE } from '../tree/layout.ts';
 import { namespaceUri } from '../tree/names.ts';
 import type { Tree } from '../tree/tree.ts';
-import { Axis, firstOn, includesSelf, isDownward, isRange, isReverse, nextOn, rangeStart, rangeStop } from './axes.ts';
+import {
+  Axis,
+  firstOn,
+  includesSelf,
+  isDownward,
+  isRange,
+  isReverse,
+  isSingle,
+  nextOn,
+  rangeStart,
+  rangeStop,
+} from './axes.ts';
 import { type Filter, NODES } from './filter.ts';
 import { MatchIndex, type Sequence } from './match-index.ts';
 import { ALL, Memo, type Run } from './run.ts';
@@ -80,8 +91,7 @@ export class Walker {
   private ledgerFor(run: Run, context: number): Ledger | null {
     const { axis } = this;
     const { tree } = run;
-    if (axis === Axis.Self || axis === Axis.Parent) return null;
-    if (axis === Axis.NextElement || axis === Axis.PreviousElement) return null;
+    if (isSingle(axis)) return null;
     if (isDownward(axis) && tree.end(context) - context <= TINY_SUBTREE) return null;
     if (tree.kind(context) === Kind.Attribute && axis !== Axis.Following && axis !== Axis.Preceding) return null;
     const ledger = this.ledger(run);

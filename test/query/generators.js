@@ -79,7 +79,8 @@ export const expressions = fc.letrec((tie) => ({
   ),
   condition: fc.oneof(
     DEPTH,
-    words('@n @class="a" span'),
+    words('@n @class="a" "1"=@n span'),
+    form`${words('contains starts-with')}(${words('@class @n .')}, "${words('a b 1 é ')}")`,
     form`${words('. @n string(@n)')} = ${axis}::${nodeTest}${one('', '/@n', '/text()')}`,
     form`${words('not boolean')}(${tie('nodes')})`,
     form`(${tie('nodes')}) ${comparison} (${fc.oneof(tie('value'), tie('nodes'))})`,

@@ -48,6 +48,7 @@ export const FROM_EACH_ROW = [
   ['~ tr td', ROWS - 1],
   ['~ h1', 0],
   [':scope > td', ROWS],
+  [':scope ~ tr td', 0],
   ['./preceding::h1[1]', ROWS],
   ['(preceding-sibling::tr)[last()]', ROWS - 1],
   ['./preceding-sibling::tr/td', ROWS - 1],

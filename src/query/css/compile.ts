@@ -33,22 +33,21 @@ function elementSteps({ compounds, part }: Selector): Step[] {
   if (compounds.length === 0) return [];
   if (compounds[0].combinator !== null) return forwardSteps(compounds);
   const [first, ...later] = compounds;
-  const goesDown = later.length > 0 ? later[0].combinator === ' ' || later[0].combinator === '>' : part !== null;
-  if (goesDown && first.conditions.some(({ type }) => type === 'scope')) {
-    // From the document, :scope is the root element, which is one step further down.
-    return [scopeStep(compoundFilter(first)), ...forwardSteps(later)];
+  if (!first.conditions.some(({ type }) => type === 'scope') || (later.length === 0 && !part)) {
+    return [stepAlong(Axis.Descendant, selectorFilter(compounds))];
   }
-  return [stepAlong(Axis.Descendant, selectorFilter(compounds))];
+  // Unlike a leading combinator, `:scope ~ a` stays among the descendants, where it can match nothing.
+  const goesSideways = later[0]?.combinator === '+' || later[0]?.combinator === '~';
+  if (goesSideways) return [stepAlong(Axis.Self, new Filter(NO_NODES))];
+  return [scopeStep(compoundFilter(first)), ...forwardSteps(later)];
 }
 
+/** The first element at or below the context: itself or, from the document, the root element. */
 function scopeStep(filter: Filter): Step {
   const holds: Test = (run, id) => filter.matches(run, id);
-  return stepAlong(Axis.DescendantOrSelf, new Filter(ELEMENTS))
-    .where({ positional: true, perRun: false, holds: (_run, _id, position) => position === 1, window: FIRST })
-    .where({ positional: false, perRun: true, holds });
+  const walker = new Walker(Axis.DescendantOrSelf, new Filter(ELEMENTS));
+  return new Step(walker, { start: 0, stop: 1 }, [{ positional: false, perRun: true, holds }]);
 }
-
-const FIRST = { start: 0, stop: 1 };
 
 function forwardSteps(compounds: Compound[]): Step[] {
   return compounds.map((compound) => stepAlong(FORWARDS[compound.combinator ?? ' '], compoundFilter(compound)));

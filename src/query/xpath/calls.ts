@@ -1,6 +1,7 @@
 import { Path } from '../path.ts';
 import type { Value } from '../run.ts';
 import { didYouMean } from '../scanner.ts';
+import { inPlaceTest } from './comparison.ts';
 import {
   asBoolean,
   asFirstNode,
@@ -53,6 +54,8 @@ function applying(compiler: Compiler, call: SyntaxOf<'call'>, definition: Defini
   const operands = written.map((syntax, index) =>
     types[index].startsWith('node') ? compiler.nodes(syntax, `${call.name}()`) : compiler.compile(syntax),
   );
+  const inPlace = definition.operator && inPlaceTest(definition.operator, operands[0], operands[1]);
+  if (inPlace) return { type: 'boolean', uses: usesOf(operands), evaluate: inPlace };
   const values = operands.map((operand, index) => CONVERSIONS[types[index]](operand));
   let evaluate = invoking(definition.apply as Apply, values);
   if (pattern) {

@@ -1,11 +1,8 @@
 import { QueryError } from '../../base/errors.ts';
-import { textContent } from '../../tree/text-content.ts';
-import { attributeTest, valueTest } from '../attribute-tests.ts';
-import { Path } from '../path.ts';
-import { inDocumentOrder, type Run, type Test, type Value } from '../run.ts';
+import { inDocumentOrder, type Run, type Value } from '../run.ts';
 import { didYouMean } from '../scanner.ts';
 import { compileCall } from './calls.ts';
-import { compare, MIRRORED } from './compare.ts';
+import { comparison } from './comparison.ts';
 import {
   asBoolean,
   asFirstNode,
@@ -16,15 +13,11 @@ import {
   type Expression,
   isShared,
   remembered,
-  USES_NODE,
-  USES_PARENT,
-  USES_POSITION,
   USES_VARIABLES,
   usesOf,
 } from './expression.ts';
-import { sidewaysJoin } from './join.ts';
 import { compileFilter, compilePath, compileUnion } from './node-sets.ts';
-import type { Arithmetic, Comparison, Syntax, SyntaxOf } from './syntax.ts';
+import type { Arithmetic, Syntax, SyntaxOf } from './syntax.ts';
 
 export interface CompiledXPath {
   yieldsNodes: boolean;
@@ -158,42 +151,4 @@ function arithmetic(operator: Arithmetic, left: Expression, right: Expression): 
     uses: left.uses | right.uses,
     evaluate: (run, node, position, size) => apply(a(run, node, position, size), b(run, node, position, size)),
   };
-}
-
-function comparison(operator: Comparison, left: Expression, right: Expression): Expression {
-  const evaluate: Evaluate<boolean> =
-    compareTokens(operator, left, right) ??
-    searchFor(operator, left, right) ??
-    searchFor(MIRRORED[operator], right, left) ??
-    (operator === '=' ? (sidewaysJoin(left, right) ?? sidewaysJoin(right, left)) : undefined) ??
-    ((run, node, position, size) =>
-      compare(run.tree, operator, left.evaluate(run, node, position, size), right.evaluate(run, node, position, size)));
-  return { type: 'boolean', uses: left.uses | right.uses, evaluate };
-}
-
-function compareTokens(operator: Comparison, left: Expression, right: Expression): Evaluate<boolean> | undefined {
-  if (!left.tokens && !right.tokens) return undefined;
-  return (...focus) => {
-    const [lefts, rights] = [left, right].map(
-      (side): Value[] => side.tokens?.list(...focus) ?? [side.evaluate(...focus)],
-    );
-    return lefts.some((a) => rights.some((b) => compare(focus[0].tree, operator, a, b)));
-  };
-}
-
-/** `path = value` as `path[. = value]`, which stops at the first such node and can be indexed. */
-function searchFor(operator: Comparison, { selection: path }: Expression, other: Expression): Test | undefined {
-  const isFixed = (other.uses & (USES_NODE | USES_PARENT | USES_POSITION)) === 0;
-  if (!(path instanceof Path) || !isFixed || other.type === 'boolean' || other.type === 'unknown') return undefined;
-  const last = path.steps.at(-1);
-  if (!last) return undefined;
-  const { key, filter } = last.walker;
-  if (key && !filter.test && last.isPlain && path.steps.length === 1 && !path.isAbsolute) {
-    if (operator === '=' && other.literal !== undefined) return attributeTest(key, valueTest('=', other.literal));
-  }
-  const holds: Test = (run, id) =>
-    compare(run.tree, operator, textContent(run.tree, id), other.evaluate(run, id, 1, 1));
-  const perRun = (other.uses & USES_VARIABLES) !== 0;
-  const found = new Path(path.steps.with(-1, last.where({ positional: false, perRun, holds })), path.isAbsolute);
-  return (run, node) => found.exists(run, node);
 }

@@ -6,7 +6,7 @@ import { Kind, NONE } from '../../tree/layout.ts';
 import { localName, namespaceUri } from '../../tree/names.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { CLASS, hasWord } from '../attribute-tests.ts';
+import { CLASS, COMPARISONS, hasWord, type Operator } from '../attribute-tests.ts';
 import { hasXmlLanguage } from '../language.ts';
 import { elementById } from '../markup.ts';
 import { inDocumentOrder, type Run, type Value } from '../run.ts';
@@ -27,6 +27,8 @@ export interface Definition {
   uses?: number;
   /** Which arguments make a regular expression. */
   pattern?: { source: number; flags: number };
+  /** The operator of the CSS attribute selector that makes the same test. */
+  operator?: Operator;
   apply(run: Run, node: number, ...values: never[]): Value | string[];
 }
 
@@ -46,6 +48,7 @@ const OR_CONTEXT = { required: 0 };
 const same = (value: Value) => value;
 const ofTwoStrings = (gives: Definition['gives'], apply: (a: string, b: string) => Value) =>
   pure(['string', 'string'], gives, apply);
+const comparing = (operator: Operator) => ({ ...ofTwoStrings('boolean', COMPARISONS[operator]), operator });
 
 function ofNode(read: (tree: Tree, id: number) => string | null): Definition {
   const apply = ({ tree }: Run, _node: number, id: number) => (id === NONE ? '' : (read(tree, id) ?? ''));
@@ -114,8 +117,8 @@ export const FUNCTIONS = new Map(
       gives: 'string',
       apply: (_run, _node, ...parts: string[]) => parts.join(''),
     },
-    'starts-with': ofTwoStrings('boolean', (text, start) => text.startsWith(start)),
-    contains: ofTwoStrings('boolean', (text, part) => text.includes(part)),
+    'starts-with': comparing('^='),
+    contains: comparing('*='),
     'substring-before': ofTwoStrings('string', before),
     'substring-after': ofTwoStrings('string', after),
     substring: pure(['string', 'number', 'number'], 'string', substring, { required: 2 }),
@@ -139,7 +142,7 @@ export const FUNCTIONS = new Map(
     ceiling: pure(['number'], 'number', Math.ceil),
     round: pure(['number'], 'number', Math.round),
 
-    'ends-with': ofTwoStrings('boolean', (text, end) => text.endsWith(end)),
+    'ends-with': comparing('$='),
     'lower-case': pure(['string'], 'string', (text: string) => text.toLowerCase()),
     'upper-case': pure(['string'], 'string', (text: string) => text.toUpperCase()),
     'string-join': pure(['strings', 'string'], 'string', (parts: string[], glue?: string) => parts.join(glue ?? ''), {
