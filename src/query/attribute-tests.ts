@@ -4,7 +4,7 @@ import { AttributeKey, attributeValue, findAttribute, spells } from '../tree/att
 import { NONE } from '../tree/layout.ts';
 import { isPlain } from '../tree/source.ts';
 import type { Tree } from '../tree/tree.ts';
-import type { Test } from './run.ts';
+import { needing, type Test } from './run.ts';
 
 export const ID = new AttributeKey('id');
 export const CLASS = new AttributeKey('class');
@@ -68,9 +68,8 @@ function mayContain(view: string, start: number, stop: number, word: string): bo
 
 /** Whether an element has the attribute and, if a test is given, passes it. */
 export function attributeTest(key: AttributeKey, test?: ValueTest): Test {
-  if (!test) return (run, id) => findAttribute(run.tree, id, key) !== NONE;
-  return ({ tree }, id) => {
+  return needing(key, ({ tree }, id) => {
     const attribute = findAttribute(tree, id, key);
-    return attribute !== NONE && test(tree, attribute);
-  };
+    return attribute !== NONE && (test === undefined || test(tree, attribute));
+  });
 }

@@ -47,11 +47,14 @@ export class Filter {
   readonly test: Test | null;
   /** Whether the verdict depends on `:scope` or on variables, and so holds for one run only. */
   readonly perRun: boolean;
+  /** For `#id` and the like, the HEAD of the attribute, which is rarer than elements and so better to scan for. */
+  private readonly attributeHead: number;
 
   constructor(nodes: NodeTest, test: Test | null = null, perRun = false) {
     this.nodes = nodes;
     this.test = test;
     this.perRun = perRun;
+    this.attributeHead = nodes === ELEMENTS ? (test?.needs?.head ?? NONE) : NONE;
   }
 
   /** A filter that passes what any of these does, and still takes one scan. */
@@ -87,6 +90,7 @@ export class Filter {
 
   /** The first match among the ids from `from` up to `to`, or NONE. */
   find(run: Run, from: number, to: number): number {
+    if (this.attributeHead !== NONE) return this.findByAttribute(run, from, to);
     const { rows } = run.tree;
     const { test } = this;
     const { sieve } = this.nodes;
@@ -94,6 +98,20 @@ export class Filter {
     for (let id = from; ; id++) {
       id = sieve === null ? findHead(rows, id, to, head) : findInSieve(rows, id, to, sieve);
       if (id === NONE || test === null || test(run, id)) return id;
+    }
+  }
+
+  private findByAttribute(run: Run, from: number, to: number): number {
+    const { tree } = run;
+    // The last element's attributes may lie beyond `to`.
+    let stop = to;
+    while (stop < tree.size && tree.kind(stop) === Kind.Attribute) stop++;
+    for (let id = from, untested = from; ; id++) {
+      id = findHead(tree.rows, id, stop, this.attributeHead);
+      if (id === NONE) return NONE;
+      const element = tree.parent(id);
+      if (element >= untested && (this.test as Test)(run, element)) return element;
+      untested = Math.max(untested, element + 1);
     }
   }
 

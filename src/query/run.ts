@@ -1,3 +1,4 @@
+import type { AttributeKey } from '../tree/attributes.ts';
 import type { Tree } from '../tree/tree.ts';
 
 /** What an XPath expression gives. Nodes are in document order, without repeats. */
@@ -12,7 +13,11 @@ export interface Run {
   readonly variables: Variables | undefined;
 }
 
-export type Test = (run: Run, id: number) => boolean;
+export interface Test {
+  (run: Run, id: number): boolean;
+  /** An attribute without which no element passes. */
+  readonly needs?: AttributeKey;
+}
 
 /** As a count or an id: no limit. Unlike Infinity, it is a small integer to V8. */
 export const ALL = 2 ** 30 - 1;
@@ -39,9 +44,16 @@ export class Memo<Kept> {
   }
 }
 
+export function needing(needs: AttributeKey | undefined, test: Test): Test {
+  return Object.assign(test, { needs });
+}
+
 export function allOf(tests: Test[]): Test {
+  return tests.length === 1 ? tests[0] : needing(tests.find((test) => test.needs)?.needs, inTurn(tests));
+}
+
+function inTurn(tests: Test[]): Test {
   const [first, second] = tests;
-  if (tests.length === 1) return first;
   if (tests.length === 2) return (run, id) => first(run, id) && second(run, id);
   return (run, id) => {
     for (const test of tests) if (!test(run, id)) return false;

@@ -41,7 +41,7 @@ export const STATE_PAGES = [
     <progress value=1></progress><textarea placeholder=a>b</textarea>`,
   `<div contenteditable><p></p><p contenteditable=false><b></b></p><input disabled><button></button><svg><g/></svg></div>
     <details open></details><details></details><dialog open></dialog><x-y></x-y><p is=x-y></p><font-face></font-face>
-    <a></a><a href></a><area href=a><link href=a><p> </p><p><!--a--></p><template><p></p></template>`,
+    <a></a><a href></a><area href=a><link href=a><img usemap><img usemap=#a><p> </p><p><!--a--></p><template><p></p></template>`,
   `<html lang=en-GB><p lang=DE><b></b></p><p lang=""></p><p xml:lang=de></p><svg xml:lang=de lang=en><g/></svg><svg lang=de></svg>
     <math lang=de></math><p dir=RTL><b></b><input type=tel><bdi>a</bdi></p><p dir=auto>1 <b dir=ltr>a</b>שלום<i></i></p>
     <input dir=auto value=שלום><p dir=odd></p>`,

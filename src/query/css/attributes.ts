@@ -17,9 +17,9 @@ const CASELESS_VALUES = new Set(
 
 /** Ids and classes ignore case in quirks mode. */
 export function idOrClassTest(key: AttributeKey, operator: Operator, value: string): Test {
-  const exact = attributeTest(key, valueTest(operator, value));
-  const caseless = attributeTest(key, valueTest(operator, value, true));
-  return (run, id) => (run.tree.quirks ? caseless(run, id) : exact(run, id));
+  const exact = valueTest(operator, value);
+  const caseless = valueTest(operator, value, true);
+  return attributeTest(key, (tree, id) => (tree.quirks ? caseless(tree, id) : exact(tree, id)));
 }
 
 export function attributeSelectorTest(selector: AttributeSelector): Test {

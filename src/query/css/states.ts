@@ -35,6 +35,8 @@ function isEmpty({ tree }: Run, id: number): boolean {
 
 function isLink({ tree }: Run, id: number): boolean {
   if (tree.htmlTag(id) === Tag.a || tree.htmlTag(id) === Tag.area) return hasAttribute(tree, id, 'href');
+  // Chromium counts an image that has a map of links as one.
+  if (tree.htmlTag(id) === Tag.img) return hasAttribute(tree, id, 'usemap');
   if (tree.tag(id) !== Tag.a || tree.namespace(id) !== Namespace.Svg) return false;
   return hasAttribute(tree, id, 'href') || hasAttribute(tree, id, 'xlink:href');
 }
