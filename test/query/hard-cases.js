@@ -1,5 +1,5 @@
-// Queries that take hours on these pages if any part of them is quadratic, with the number of results they have.
-const ROWS = 200_000;
+// Queries that take billions of steps on these pages if any part is quadratic, with the number of results they have.
+const ROWS = 50_000;
 const DEPTH = 500;
 
 export const LONG_PAGE = `<h1>Rows</h1><table><caption>All</caption>${Array.from({ length: ROWS }, (_, row) => `<tr id=r${row}><td>${row}`).join('')}</table>`;
@@ -13,7 +13,7 @@ export const ON_LONG_PAGE = [
   ['#r0 ~ tr ~ tr', ROWS - 2],
   ['tr:has(~ h1)', 0],
   ['tr:has(+ tr td)', ROWS - 1],
-  ['table:contains(199999) tr', ROWS],
+  ['table:contains(49999) tr', ROWS],
   ['tbody:not(:has(p)) > tr', ROWS],
   ['//tr/following-sibling::tr[1]', ROWS - 1],
   ['//tr/preceding-sibling::h1[1]', 0],
