@@ -1,0 +1,51 @@
+import type { Node } from '../dom/node.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { Tag } from '../tree/tags.ts';
+import { textContent } from '../tree/text-content.ts';
+import { readBrokenJson } from './json-repair.ts';
+import { elementsIn, type ProblemHandler, problemAt } from './scope.ts';
+
+export type JsonValue = string | number | boolean | null | JsonValue[] | JsonObject;
+export interface JsonObject {
+  [key: string]: JsonValue;
+}
+
+const TYPE = new AttributeKey('type');
+const JSON_LD_TYPE = /^\s*application\/ld\+json\s*(?:;|$)/i;
+
+/**
+ * The objects in the JSON-LD blocks of a page or node, in order; a block that is a list gives its items.
+ * A broken block is mended if it has one reading, and otherwise left out and told to `onProblem`.
+ */
+export function jsonLd(node: Node, onProblem?: ProblemHandler): JsonObject[] {
+  const { tree } = node;
+  return elementsIn(node, Tag.script).flatMap((script) => {
+    if (!JSON_LD_TYPE.test(getAttribute(tree, script, TYPE) ?? '')) return [];
+    try {
+      return objectsIn(textContent(tree, script));
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      onProblem?.(problemAt(node, script, `a JSON-LD block cannot be read: ${error.message}`));
+      return [];
+    }
+  });
+}
+
+function objectsIn(block: string): JsonObject[] {
+  const values = valuesIn(block).flat(2);
+  const objects = values.filter(isObject);
+  if (objects.length === 0 && values.some((value) => value !== null)) throw new SyntaxError('it holds no object');
+  return objects;
+}
+
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function valuesIn(block: string): unknown[] {
+  try {
+    return [JSON.parse(block)];
+  } catch {
+    return readBrokenJson(block);
+  }
+}
