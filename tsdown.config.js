@@ -1,8 +1,10 @@
 import { defineConfig } from 'tsdown';
-import { bundledLicences } from './scripts/bundled-licences.js';
+import { bundledLicences, keepApart } from './scripts/build-plugins.js';
 
 // Every run needs these. Inlined, they spare Node from finding and loading some forty files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
+// What `tagsift query` and the library both start with.
+const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|tree[\\/]take)\.ts$/;
 
 export default defineConfig({
   entry: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
@@ -11,7 +13,9 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   deps: { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED },
-  plugins: [bundledLicences(INLINED)],
+  plugins: [bundledLicences(INLINED), keepApart('multi-byte.encodings.json')],
+  // Node takes time over each file that it loads, so the core is one.
+  outputOptions: { codeSplitting: { groups: [{ name: 'core', test: CORE }] } },
   // Named constants become literals, so the hot loops pay nothing for them.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } },
 });

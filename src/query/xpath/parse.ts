@@ -4,8 +4,12 @@ import { AXES } from './steps.ts';
 import type { Arithmetic, Comparison, NodeTestSyntax, StepSyntax, Syntax } from './syntax.ts';
 
 const MAX_DEPTH = 256;
-const NAME_PART = String.raw`[\p{L}\p{N}\p{M}_.\u00b7-]`;
-const LOCAL_NAME = String.raw`[\p{L}_]${NAME_PART}*`;
+// XML's own ranges. Classes such as \p{L} would take milliseconds to build at every start.
+const NAME_START =
+  String.raw`A-Za-z_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d` +
+  String.raw`\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\u{10000}-\u{effff}`;
+const NAME_PART = String.raw`[${NAME_START}\d.\u00b7\u0300-\u036f\u203f\u2040-]`;
+const LOCAL_NAME = `[${NAME_START}]${NAME_PART}*`;
 const NAME = `${LOCAL_NAME}(?::${LOCAL_NAME})?`;
 const sticky = (pattern: string) => new RegExp(pattern, 'uy');
 
@@ -14,9 +18,9 @@ const NAME_TEST = sticky(String.raw`\*|${LOCAL_NAME}:\*|${NAME}`);
 const AXIS_NAME = sticky(String.raw`${LOCAL_NAME}(?=\s*::)`);
 const NODE_TYPE = /(?:node|text|comment|processing-instruction)(?=\s*\()/y;
 const FUNCTION_NAME = sticky(String.raw`${NAME}(?=\s*\()`);
-const STEP_START = /[\p{L}_.@*]/uy;
+const STEP_START = sticky(`[${NAME_START}.@*]`);
 const NUMBER = /\d+(?:\.\d*)?|\.\d+/y;
-const OPERATOR = /!=|<=|>=|[=<>+*-]|(?:or|and|div|mod)(?![\p{L}_])/uy;
+const OPERATOR = sticky(`!=|<=|>=|[=<>+*-]|(?:or|and|div|mod)(?![${NAME_START}])`);
 
 /** From the loosest to the tightest. */
 const PRECEDENCE = [['or'], ['and'], ['=', '!='], ['<', '<=', '>', '>='], ['+', '-'], ['*', 'div', 'mod']];
