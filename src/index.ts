@@ -13,3 +13,4 @@ export * from './export/index.ts';
 export type { ParseError } from './html/errors/find-errors.ts';
 export { type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
 export * from './net/index.ts';
+export * from './recipe/index.ts';

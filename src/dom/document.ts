@@ -90,7 +90,7 @@ export class Document extends Node {
   }
 }
 
-function checkedUrl(url: string): string {
+export function checkedUrl(url: string): string {
   if (URL.canParse(url)) return url;
   throw new UsageError(`a page's address must be an absolute URL, like https://example.com/page, not "${url}"`);
 }

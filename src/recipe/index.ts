@@ -1,0 +1,10 @@
+export { type CompileOptions, compile, loadRecipe, prepare } from './compile.ts';
+export type { FieldDefinition, RecipeDefinition, RecordOf, RuleDefinition, ValueTypes } from './definition.ts';
+export type { Explanation } from './explanation.ts';
+export { type FieldParser, type ParserContext, Unreadable, type ValueContext, type ValueType } from './extension.ts';
+export type { CrawlSection } from './native/crawl.ts';
+export type { ExtractOptions, PageReader } from './page.ts';
+export type { Found, Hit, Rule } from './plan.ts';
+export { RecipeError, type RecipeWarning, RunawayError } from './problems.ts';
+export type { ExplainedRecord, LocatedRecord, Recipe } from './recipe.ts';
+export { TAKE_NAMES, type TakeName, take } from './take.ts';

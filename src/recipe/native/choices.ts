@@ -1,0 +1,83 @@
+import { isXPath } from '../../query/index.ts';
+import { chain } from '../chain.ts';
+import type { FieldParser, Vocabulary } from '../extension.ts';
+import type { Choice, Rule } from '../plan.ts';
+import { TAKE_NAMES, TAKES, type Take } from '../take.ts';
+import type { Entry } from './entry.ts';
+
+/** What the enclosing parts of a recipe pass down. */
+export interface Surroundings extends Vocabulary {
+  /** Whether the scope is a node or the page, rather than text or data. */
+  inNode: boolean;
+  locale: string | undefined;
+}
+
+const MOST_CHOICES = 1000;
+
+export function ruleKeys({ parsers }: Vocabulary): string[] {
+  return [...parsers.keys(), 'any', 'take'];
+}
+
+/** A bare string, a map of rule keys, or a list of such fallbacks. */
+export function translateChoices(entry: Entry, around: Surroundings, take = TAKES.text): Choice[] {
+  return entry.items().flatMap((item) => {
+    if (item.isMap) return choicesOfKeys(item, item.entries('a rule', ruleKeys(around)), around, take);
+    const text = item.string('a selector, or keys such as { css: h3 }');
+    const name = text.startsWith('$') ? 'path' : isXPath(text) ? 'xpath' : 'css';
+    return choicesOfKeys(item, new Map([[name, item]]), around, take);
+  });
+}
+
+/** The rule keys of a map. Each parser works on what the one before found: a selector first, then in written order. */
+export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Surroundings, outerTake: Take): Choice[] {
+  const takeName = keys.get('take')?.oneOf(TAKE_NAMES);
+  const take = takeName ? TAKES[takeName] : outerTake;
+  const rank = ({ name, reads = 'text' }: FieldParser) => (reads === 'text' ? 2 : /^(?:css|xpath)$/.test(name) ? 0 : 1);
+  const parsers = [...keys.keys()].flatMap((key) => around.parsers.get(key) ?? []).sort((a, b) => rank(a) - rank(b));
+  const any = keys.get('any');
+  let choices = any && translateChoices(any, around, take);
+  for (const [index, parser] of parsers.entries()) {
+    const entry = keys.get(parser.name) as Entry;
+    checkPlace(parser, entry, choices, around, index > 0 && rank(parser) === rank(parsers[index - 1]));
+    const steps = (parser.takesList ? [entry] : entry.items()).map((item) => ({
+      rule: parser.compile(item.value, item),
+      label: `${parser.name}: ${typeof item.value === 'string' ? item.value.trim() : JSON.stringify(item.value)}`,
+      take,
+    }));
+    choices =
+      choices?.flatMap((outer) => steps.map((step) => followedBy(outer, step.rule, step.label, parser))) ?? steps;
+    if (choices.length > MOST_CHOICES) entry.fail(`the lists make more than ${MOST_CHOICES} fallbacks`);
+  }
+  if (choices) return choices;
+  // With no rule, `take` is of the record's own element.
+  if (takeName && around.inNode) return choicesOfKeys(owner, new Map([['xpath', owner.as('.')]]), around, take);
+  return owner.fail('nothing says where the value is', { hint: `add one of ${[...around.parsers.keys()].join(', ')}` });
+}
+
+function followedBy(outer: Choice, rule: Rule, label: string, { reads = 'text' }: FieldParser): Choice {
+  const { take } = outer;
+  return {
+    rule: chain(outer.rule, rule, reads === 'text' ? take : undefined),
+    label: `${outer.label}, ${label}`,
+    take,
+  };
+}
+
+function checkPlace(
+  parser: FieldParser,
+  entry: Entry,
+  before: Choice[] | undefined,
+  around: Surroundings,
+  isRival: boolean,
+) {
+  const { name, reads = 'text' } = parser;
+  if (reads === 'text') return;
+  if (before && (isRival || reads === 'page' || !before.every(({ rule }) => rule.yieldsNodes))) {
+    const hint = `for fallbacks of different kinds, write any: [{ ${before[0].label} }, { ${name}: … }]`;
+    entry.fail(`"${name}" cannot go with "${before[0].label}"`, { offset: 'key', hint });
+  }
+  if (!before && reads === 'node' && !around.inNode) {
+    const hint = 'use path, regex or between here';
+    entry.fail(`${name} needs an element, but these fields are read from text or data`, { hint });
+  }
+}

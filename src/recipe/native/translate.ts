@@ -1,0 +1,83 @@
+import type { ValueType, Vocabulary } from '../extension.ts';
+import type { Choice, FieldPlan, Plan, RecordPlan } from '../plan.ts';
+import { TAKES } from '../take.ts';
+import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
+import { translateCrawl } from './crawl.ts';
+import type { Entry } from './entry.ts';
+
+const VERSION = 1;
+export const RECIPE_KEYS = ['fields', 'each', 'locale', 'crawl', 'version', '$schema'];
+export const FIELD_KEYS = ['all', 'fields', 'as', 'locale', 'default', 'required'];
+
+export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
+  const what = 'a recipe: "fields:", and under it a name and a selector on each line';
+  const version = recipe.entries(what).get('version');
+  if (version && version.value !== VERSION) {
+    version.fail(`this tagsift reads recipes of version ${VERSION}`, { hint: 'upgrade tagsift, or mend the version' });
+  }
+  const keys = recipe.entries(what, RECIPE_KEYS);
+  const around = { ...vocabulary, inNode: true, locale: localeOf(keys.get('locale')) };
+  const section = keys.get('crawl');
+  const crawl = section && translateCrawl(section);
+  const records = translateRecords(recipe, keys, around);
+  return { syntax: 'native', ...records, columns: records.fields.map(({ name }) => name), crawl };
+}
+
+/** The `each` and `fields` among the keys of `owner`. */
+export function translateRecords(owner: Entry, keys: Map<string, Entry>, around: Surroundings): RecordPlan {
+  const eachEntry = keys.get('each');
+  const each = eachEntry && translateChoices(eachEntry, around);
+  const fields = keys.get('fields') ?? owner.fail('"fields" is missing', { hint: 'add fields: { title: h1 }, say' });
+  return { each, fields: translateFields(fields, each ? within(each, around) : around) };
+}
+
+function within(choices: Choice[], around: Surroundings): Surroundings {
+  return { ...around, inNode: choices.every(({ rule }) => rule.yieldsNodes) };
+}
+
+function translateFields(fields: Entry, around: Surroundings): FieldPlan[] {
+  const entries = [...fields.entries('fields: a name and a selector on each line, indented')];
+  if (entries.length === 0) fields.fail('there are no fields');
+  return entries.map(([name, entry]) => translateField(name, entry, around));
+}
+
+function translateField(name: string, entry: Entry, outer: Surroundings): FieldPlan {
+  if (!entry.isMap) return { name, choices: translateChoices(entry, outer), all: false };
+  const keys = entry.entries('a field', [...ruleKeys(outer), ...FIELD_KEYS]);
+  const around = { ...outer, locale: localeOf(keys.get('locale')) ?? outer.locale };
+  const nested = keys.get('fields');
+  for (const key of nested ? ['as', 'take'] : []) {
+    keys.get(key)?.fail(`"${key}" does not apply to a field with fields`, { offset: 'key', hint: 'move it into them' });
+  }
+  // With no rule, `fields` only groups values.
+  if (nested && !ruleKeys(outer).some((key) => keys.has(key))) keys.set(...ownScope(entry, outer));
+  const choices = choicesOfKeys(entry, keys, around, TAKES.text);
+  const typeName = keys.get('as')?.oneOf([...around.types.keys()]);
+  const type = typeName === undefined ? undefined : (around.types.get(typeName) as ValueType);
+  const { locale } = around;
+  return {
+    name,
+    choices,
+    all: keys.get('all')?.boolean() ?? false,
+    fields: nested && translateFields(nested, within(choices, around)),
+    convert: type && ((raw, page) => type.read(raw, { locale, page })),
+    isConvertSettled: type?.isSettled,
+    default: keys.get('default')?.value,
+    required: keys.get('required')?.boolean(),
+  };
+}
+
+function ownScope(entry: Entry, { inNode }: Surroundings): [string, Entry] {
+  return inNode ? ['xpath', entry.as('.')] : ['path', entry.as('$')];
+}
+
+function localeOf(entry: Entry | undefined): string | undefined {
+  if (entry === undefined) return undefined;
+  const tag = entry.string('a locale, such as de or en-GB');
+  try {
+    // An unknown locale would silently stand for the machine's.
+    const [known] = Intl.NumberFormat.supportedLocalesOf(tag.replaceAll('_', '-'));
+    if (known) return known;
+  } catch {}
+  return entry.fail(`"${tag}" is no known locale`, { hint: 'write a language tag, such as de or en-GB' });
+}

@@ -1,0 +1,113 @@
+import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
+import type { Node, SourceRange } from '../dom/node.ts';
+import { buildTree, type DecodedInput, decodeInput, type Markup } from '../html/parse.ts';
+import { ROOT } from '../tree/layout.ts';
+import { Positions } from '../tree/positions.ts';
+import type { Source } from '../tree/source.ts';
+import { markupStop } from '../tree/spans.ts';
+import type { Tree } from '../tree/tree.ts';
+import type { Hit } from './plan.ts';
+import { FAILS, type RecipeWarning } from './problems.ts';
+
+export interface ExtractOptions extends ParseOptions {
+  /** Default: `process.emitWarning`. */
+  onWarning?: (warning: RecipeWarning) => void;
+  /** The milliseconds that a page may take if patterns or scripts run on it. Default: 2000, and 1000 for each MB. */
+  timeLimit?: number;
+}
+
+/** One page while a recipe runs on it. Its tree is built when a rule first asks for it. */
+export class PageReader {
+  /** The page's address, or `null`. */
+  readonly url: string | null;
+  readonly source: Source;
+  /** @internal */
+  warnings: RecipeWarning[] = [];
+  /** The field being read, for messages. @internal */
+  field = '';
+  /** The index of the record being read, where a page has several. @internal */
+  record: number | undefined;
+  private readonly options: ExtractOptions;
+  private readonly input: DecodedInput | undefined;
+  private parsed: Document | undefined;
+  private knownPositions: Positions | undefined;
+  private kept: Map<unknown, unknown> | undefined;
+
+  /** @internal */
+  constructor(page: Markup | Document, options: ExtractOptions) {
+    this.options = options;
+    this.url = options.url ? checkedUrl(String(options.url)) : page instanceof Document ? page.url : null;
+    if (page instanceof Document) {
+      this.source = page.tree.source;
+      this.parsed = this.url === page.url ? page : new Document(page.tree, page.encoding, options);
+    } else {
+      this.input = decodeInput(page, options);
+      this.source = this.input.source;
+    }
+  }
+
+  get document(): Document {
+    if (this.parsed === undefined) {
+      const input = this.input as DecodedInput;
+      this.parsed = new Document(buildTree(input, this.options), input.encoding, this.options);
+    }
+    return this.parsed;
+  }
+
+  /** @internal */
+  get tree(): Tree {
+    return this.document.tree;
+  }
+
+  /** The node that a hit is or came from, if any. */
+  node(hit: Hit): Node | null {
+    const id = typeof hit === 'number' ? hit : hit.node;
+    return id === undefined ? null : this.document.nodeAt(id);
+  }
+
+  /** A hit as text: a node's source, with LF for each line break, or a value, as JSON unless it is a string. */
+  text(hit: Hit): string {
+    if (typeof hit === 'number') return this.source.rawText(...this.span(hit));
+    return typeof hit.value === 'string' ? hit.value : JSON.stringify(hit.value);
+  }
+
+  /** Works something out once for the page. */
+  once<Value>(compute: (page: PageReader) => Value): Value {
+    this.kept ??= new Map();
+    if (!this.kept.has(compute)) this.kept.set(compute, compute(this));
+    return this.kept.get(compute) as Value;
+  }
+
+  /** Reports a problem with the field that is being read. */
+  warn(kind: RecipeWarning['kind'], problem: string): void {
+    const { field, record } = this;
+    const message = `${record === undefined ? '' : `record ${record + 1}, `}field "${field}": ${problem}`;
+    this.warnings.push({ kind, isFailure: FAILS[kind], message, field, record });
+  }
+
+  /** Reports a problem that belongs to no one field. @internal */
+  warnOfPage(kind: RecipeWarning['kind'], message: string): void {
+    this.warnings.push({ kind, isFailure: FAILS[kind], message, field: undefined, record: undefined });
+  }
+
+  /** Where a node's markup is in the source's view. An implied element spans what it contains. @internal */
+  span(id: number): [start: number, stop: number] {
+    if (id === ROOT) return [0, this.source.view.length];
+    const { tree } = this;
+    if (!tree.isImplied(id)) return [tree.start(id), markupStop(tree, id)];
+    let [start, stop] = [this.source.view.length, 0];
+    for (let inner = id + 1; inner < tree.end(id); inner++) {
+      if (!tree.isImplied(inner))
+        [start, stop] = [Math.min(start, tree.start(inner)), Math.max(stop, tree.stop(inner))];
+    }
+    return [Math.min(start, stop), stop];
+  }
+
+  /** A range of the source's view as a place in the decoded page. @internal */
+  range(viewStart: number, viewStop: number): SourceRange {
+    this.knownPositions ??= this.parsed?.positions ?? new Positions(this.source);
+    const positions = this.knownPositions;
+    const start = positions.textOffset(viewStart);
+    return { start, end: positions.textOffset(viewStop), ...positions.locate(start) };
+  }
+}

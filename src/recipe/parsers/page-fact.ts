@@ -1,0 +1,27 @@
+import type { FieldParser } from '../extension.ts';
+import type { PageReader } from '../page.ts';
+
+const FACTS = {
+  url: (page: PageReader) => page.url,
+  title: (page: PageReader) => page.document.title,
+  encoding: (page: PageReader) => page.document.encoding,
+};
+export type PageFact = keyof typeof FACTS;
+
+export const pageFact: FieldParser = {
+  name: 'page',
+  reads: 'page',
+  compile(argument, context) {
+    if (typeof argument !== 'string' || !Object.hasOwn(FACTS, argument)) {
+      return context.fail(`page must be one of ${Object.keys(FACTS).join(', ')}`);
+    }
+    const read = FACTS[argument as PageFact];
+    return {
+      needsTree: argument !== 'url',
+      find(_, page) {
+        const value = read(page);
+        return value === null ? [] : [{ value }];
+      },
+    };
+  },
+};

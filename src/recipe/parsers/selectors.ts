@@ -1,0 +1,72 @@
+import { QueryError } from '../../base/errors.ts';
+import { cssQuery, type Query, xpathQuery } from '../../query/index.ts';
+import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
+import { NONE } from '../../tree/layout.ts';
+import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
+import type { Rule } from '../plan.ts';
+
+export const css: FieldParser = {
+  name: 'css',
+  reads: 'node',
+  compile(argument, context) {
+    const text = textArgument(argument, 'a CSS selector', context);
+    return selecting(compiled(cssQuery, text, context));
+  },
+};
+
+export const xpath: FieldParser = {
+  name: 'xpath',
+  reads: 'node',
+  compile(argument, context) {
+    const text = textArgument(argument, 'an XPath expression', context);
+    const query = compiled(xpathQuery, text, context);
+    if (!query.yieldsNodes) return evaluating(query);
+    // The two commonest expressions in nested fields need no search.
+    if (text === '.') return { ...selecting(query), first: (scope) => scope };
+    return /^@[a-z][a-z-]*$/.test(text) && text !== '@xmlns' ? ownAttribute(query, text.slice(1)) : selecting(query);
+  },
+};
+
+function compiled(compile: (text: string) => Query, text: string, context: ParserContext): Query {
+  try {
+    return compile(text);
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    // YAML reads [name=value] as a list of one item.
+    const hint = /^[\w-]+[~|^$*]?=/.test(text) ? `write it in quotes: '[${text}]'` : error.hint;
+    return context.fail(error.reason, { hint, offset: error.offset });
+  }
+}
+
+function selecting(query: Query): Rule {
+  return {
+    yieldsNodes: true,
+    needsTree: true,
+    find: (scope, page) => query.select(page.tree, scope as number),
+    first(scope, page) {
+      const id = query.first(page.tree, scope as number);
+      return id === NONE ? undefined : id;
+    },
+  };
+}
+
+function ownAttribute(query: Query, name: string): Rule {
+  const key = new AttributeKey(name);
+  return {
+    ...selecting(query),
+    first(scope, page) {
+      const id = findAttribute(page.tree, scope as number, key);
+      return id === NONE ? undefined : id;
+    },
+  };
+}
+
+function evaluating(query: Query): Rule {
+  return {
+    needsTree: true,
+    find(scope, page) {
+      const value = query.evaluate(page.tree, scope as number);
+      return typeof value === 'number' && !Number.isFinite(value) ? [] : [{ value, node: scope as number }];
+    },
+  };
+}

@@ -1,0 +1,88 @@
+// What all three syntaxes are translated into, and what execute.ts runs.
+import type { Document } from '../dom/document.ts';
+import type { CrawlSection } from './native/crawl.ts';
+import type { PageReader } from './page.ts';
+import type { Take } from './take.ts';
+
+export type Fields = Record<string, unknown>;
+
+/** A value that a rule found: text, or anything that JSON can hold. */
+export interface Found {
+  value: unknown;
+  /** The id of the node that it came from. */
+  node?: number;
+  /** Where it is in `page.source.view`. */
+  start?: number;
+  stop?: number;
+}
+
+/** A node, by its id, or a value. The whole page is node 0, even if its tree has not been built. */
+export type Hit = number | Found;
+
+/** A way from one hit, the scope, to others. `earlier` has the record's fields so far if the rule `readsFields`. */
+export interface Rule {
+  find(scope: Hit, page: PageReader, earlier: Fields): Hit[];
+  /** The first of what `find` gives, if there is a quicker way to it. */
+  first?(scope: Hit, page: PageReader, earlier: Fields): Hit | undefined;
+  /** Whether its hits are nodes, in which selectors can look further. */
+  yieldsNodes?: boolean;
+  readsFields?: boolean;
+  /** Whether it uses the page's tree, which is otherwise never built. */
+  needsTree?: boolean;
+  /** Whether nothing after this `<head>` could change its first hit in the page, or else all of them. */
+  isSettled?(head: Document, all: boolean): boolean;
+}
+
+/** A rule as a field uses it. */
+export interface Choice {
+  rule: Rule;
+  /** How explanations name it: `css: h3`. */
+  label: string;
+  take: Take;
+}
+
+/** Gives `undefined` where there is no value, and throws `Unreadable` where there is one that it cannot read. */
+export type Convert = (raw: unknown, page: PageReader) => unknown;
+
+export interface FieldPlan {
+  name: string;
+  /** Fallbacks: the first that gives a non-empty value counts. */
+  choices: Choice[];
+  all: boolean;
+  /** Makes a record of each hit. */
+  fields?: FieldPlan[];
+  convert?: Convert;
+  /** Whether `convert` gives what it would on the whole page, when it has only this `<head>`. */
+  isConvertSettled?(head: Document): boolean;
+  default?: unknown;
+  required?: boolean;
+  /** Makes a field of each value, named with a number that starts here. */
+  numberFrom?: number;
+}
+
+export interface RecordPlan {
+  /** One record for each hit of the first choice that has any. Without it, one for the page. */
+  each?: Choice[];
+  fields: FieldPlan[];
+}
+
+export type Syntax = 'native' | 'cursor' | 'chunks';
+
+export interface Plan extends RecordPlan {
+  syntax: Syntax;
+  /** All names that a record can have, if the recipe alone tells. */
+  columns: string[] | undefined;
+  crawl?: CrawlSection;
+}
+
+/** All rules of a plan, at any depth. */
+export function rulesOf({ each = [], fields }: RecordPlan): Rule[] {
+  const own = [...each, ...fields.flatMap((field) => field.choices)].map((choice) => choice.rule);
+  return [...own, ...fields.flatMap((field) => (field.fields ? rulesOf({ fields: field.fields }) : []))];
+}
+
+/** Sets a field whatever its name, `__proto__` too. */
+export function setField(record: Fields, name: string, value: unknown): void {
+  if (name !== '__proto__') record[name] = value;
+  else Object.defineProperty(record, name, { value, enumerable: true, writable: true, configurable: true });
+}

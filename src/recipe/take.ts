@@ -1,0 +1,33 @@
+import { UsageError } from '../base/errors.ts';
+import { oneLine } from '../base/whitespace.ts';
+import type { Node } from '../dom/node.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { oneLineText, readableText } from '../tree/readable-text.ts';
+import { innerHtml, outerHtml } from '../tree/serialize.ts';
+import { Tag } from '../tree/tags.ts';
+import { textContent } from '../tree/text-content.ts';
+import type { Tree } from '../tree/tree.ts';
+
+export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner'] as const;
+export type TakeName = (typeof TAKE_NAMES)[number];
+export type Take = (tree: Tree, id: number) => string;
+
+const CONTENT = new AttributeKey('content');
+
+export const TAKES: Record<TakeName, Take> = {
+  text: (tree, id) => (tree.htmlTag(id) === Tag.meta ? oneLine(metaContent(tree, id)) : oneLineText(tree, id)),
+  lines: (tree, id) => (tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : readableText(tree, id)),
+  raw: textContent,
+  html: outerHtml,
+  inner: innerHtml,
+};
+
+function metaContent(tree: Tree, id: number): string {
+  return getAttribute(tree, id, CONTENT) ?? '';
+}
+
+/** A node as a string, as a recipe's `take` gives it. */
+export function take(node: Node, how: TakeName = 'text'): string {
+  if (!Object.hasOwn(TAKES, how)) throw new UsageError(`take must be one of ${TAKE_NAMES.join(', ')}, not "${how}"`);
+  return TAKES[how](node.tree, node.index);
+}
