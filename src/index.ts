@@ -11,6 +11,8 @@ export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment
 export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';
 export * from './export/index.ts';
 export type { ParseError } from './html/errors/find-errors.ts';
+export { type EventOptions, EventParser, streamEvents } from './html/stream/event-parser.ts';
+export type { HtmlEvent } from './html/stream/event-sink.ts';
 export { type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
 export * from './net/index.ts';
 export * from './recipe/index.ts';

@@ -1,5 +1,5 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { UsageError } from './errors.ts';
@@ -37,13 +37,13 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
   for (; read < window.length && sniffer.resultType > ResultType.META_TAG; read += SNIFFING_STEP) {
     sniffer.write(window.subarray(read, read + SNIFFING_STEP));
   }
-  const isFull = window.length === SNIFFING_WINDOW;
-  const isCertain = isFull || (sniffer.resultType <= ResultType.META_TAG && bytes.length >= LONGEST_BOM);
+  const isCertain =
+    window.length === SNIFFING_WINDOW || (sniffer.resultType <= ResultType.META_TAG && bytes.length >= LONGEST_BOM);
   // Browsers show nothing of a page that is declared in a "replacement" encoding. Its ASCII is still data.
   if (sniffer.resultType !== ResultType.DEFAULT) {
     return { encoding: sniffer.encoding === 'replacement' ? 'windows-1252' : sniffer.encoding, isCertain };
   }
-  return { encoding: isUtf8(isFull ? withoutLastCharacter(window) : window) ? 'UTF-8' : 'windows-1252', isCertain };
+  return { encoding: isUtf8(withoutCutCharacter(window)) ? 'UTF-8' : 'windows-1252', isCertain };
 }
 
 /** The standard's name for a label such as `latin1`. */
@@ -58,10 +58,11 @@ export function decode(bytes: Uint8Array, encoding = 'UTF-8'): string {
   return legacyHookDecode(bytes, encoding);
 }
 
-/** The window may end inside a character. */
-function withoutLastCharacter(window: Uint8Array): Uint8Array {
-  const isContinuation = (byte: number) => (byte & 0xc0) === 0x80;
-  let stop = window.length - 1;
-  while (stop > window.length - 4 && isContinuation(window[stop])) stop--;
-  return window.subarray(0, stop);
+/** The window, or a page that was saved in part, may end inside a character. */
+function withoutCutCharacter(window: Uint8Array): Uint8Array {
+  const tail = String.fromCharCode(...window.subarray(-3));
+  const cut = /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/.exec(tail)?.[0] ?? '';
+  const rest = window.subarray(0, window.length - cut.length);
+  // In a page that is otherwise ASCII, those bytes are more likely a last letter of windows-1252.
+  return window.length < SNIFFING_WINDOW && isAscii(rest) ? window : rest;
 }

@@ -59,7 +59,7 @@ function withEncoding({ source, codes }: Input, encoding: string): DecodedInput 
   return { source, codes, encoding };
 }
 
-function bytesOf(markup: Uint8Array | ArrayBuffer): Uint8Array {
+export function bytesOf(markup: Uint8Array | ArrayBuffer): Uint8Array {
   if (markup instanceof Uint8Array) return markup;
   if (markup instanceof ArrayBuffer) return new Uint8Array(markup);
   const given = (markup as object | undefined)?.constructor?.name ?? String(markup);

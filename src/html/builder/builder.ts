@@ -38,7 +38,7 @@ export class TreeBuilder implements TokenSink {
   readonly tokenizer: Tokenizer;
   readonly tree: Construction;
   readonly open: OpenElements;
-  readonly hasNul: boolean;
+  private readonly hasNul: boolean;
   mode: InsertionMode = initial;
   /** The mode that "text" and "in table text" return to. */
   originalMode: InsertionMode = initial;
@@ -83,13 +83,11 @@ export class TreeBuilder implements TokenSink {
     return mode;
   }
 
-  text(from: number, stop: number, content: Content): void {
-    const start = from === this.newlineSkippedAt ? skipNewline(this.tree.source, from) : from;
-    if (start >= stop) return;
-    this.open.position = start;
+  text(start: number, stop: number, content: Content): void {
     this.tree.textHead = content <= Content.EscapableText ? Kind.Text : Kind.Text | RAW;
-    if (takesHtmlText(this.adjustedCurrent.categories)) this.mode.text(this, start, stop);
-    else foreignText(this, start, stop);
+    if (!takesHtmlText(this.adjustedCurrent.categories)) foreignText(this, start, stop);
+    else if (this.hasNul && content === Content.Data) this.textWithoutNul(start, stop);
+    else this.htmlText(start, stop);
   }
 
   startTag(token: TagToken): void {
@@ -137,7 +135,7 @@ export class TreeBuilder implements TokenSink {
   }
 
   allowsCdata(): boolean {
-    return !takesHtmlText(this.adjustedCurrent.categories);
+    return (this.adjustedCurrent.categories & FOREIGN) !== 0;
   }
 
   addLateNotes(owner: OpenElement): void {
@@ -161,6 +159,25 @@ export class TreeBuilder implements TokenSink {
     for (const [element, [start, stop]] of this.lateEndTags) tree.writer.setEndTag(element.node, start, stop);
     const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks);
     return this.hasSelectedContent ? fillSelectedContent(finished, tree.writer.limit) : finished;
+  }
+
+  private htmlText(from: number, stop: number): void {
+    const start = from === this.newlineSkippedAt ? skipNewline(this.tree.source, from) : from;
+    if (start >= stop) return;
+    this.open.position = start;
+    this.mode.text(this, start, stop);
+  }
+
+  /** As in Chromium, no mode sees a NUL, and one that follows "<" is kept to become U+FFFD. */
+  private textWithoutNul(start: number, stop: number): void {
+    const text = this.tree.source.view.slice(start, stop);
+    let rest = start;
+    for (const { 0: nuls, index } of text.matchAll(/(?<!<)\0+/g)) {
+      this.htmlText(rest, start + index);
+      rest = start + index + nuls.length;
+      this.dropped(start + index, rest);
+    }
+    this.htmlText(rest, stop);
   }
 
   private note(note: Note): void {

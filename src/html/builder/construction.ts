@@ -10,8 +10,8 @@ import { END_TAG_IMPLIED, FOSTERS, foreignCategories, HTML_CATEGORIES } from './
 import { ActiveFormatting } from './formatting.ts';
 import { type OpenElement, OpenElements } from './open-elements.ts';
 
-/** As in browsers, a node that would lie deeper becomes a sibling of the current one. */
-const DEEPEST_NESTING = 512;
+/** As in Chromium, a node that would make more elements than this open at once goes beside the current one. */
+const MOST_NESTED = 513;
 
 export class Construction {
   readonly source: Source;
@@ -41,19 +41,19 @@ export class Construction {
 
   /** Inserts and opens an HTML element for the current start tag. */
   openElement(tag: number): OpenElement {
-    return this.open.push(this.insertTag(elementHead(tag)), tag, Namespace.Html, flagsOf(HTML_CATEGORIES, tag));
+    return this.open.push(this.insertTag(elementHead(tag), true), tag, Namespace.Html, flagsOf(HTML_CATEGORIES, tag));
   }
 
   /** Inserts and opens an HTML element that the markup leaves out. */
   openImplied(tag: number): OpenElement {
     const { position } = this.open;
-    const node = this.insertNode(elementHead(tag) | IMPLIED, position, position, position);
+    const node = this.insertNode(elementHead(tag) | IMPLIED, position, position, position, true);
     return this.open.push(node, tag, Namespace.Html, flagsOf(HTML_CATEGORIES, tag));
   }
 
   /** Inserts an element with no content for the current start tag. */
   insertVoid(tag: number, namespace = Namespace.Html): void {
-    const node = this.insertTag(elementHead(tag) | namespace);
+    const node = this.insertTag(elementHead(tag) | namespace, false);
     this.writer.rows[node * ROW + END] = this.writer.count;
     // The standard calls this acknowledging the flag.
     this.token.selfClosing = false;
@@ -65,7 +65,7 @@ export class Construction {
       return;
     }
     const categories = foreignCategories(namespace, this.token, this.source);
-    this.open.push(this.insertTag(elementHead(tag) | namespace), tag, namespace, categories);
+    this.open.push(this.insertTag(elementHead(tag) | namespace, true), tag, namespace, categories);
   }
 
   insertText(start: number, stop: number): void {
@@ -74,9 +74,9 @@ export class Construction {
     else this.writer.addText(this.textHead, this.open.current.node, start, stop);
   }
 
-  insertNode(head: number, start: number, stop: number, split: number): number {
+  insertNode(head: number, start: number, stop: number, split: number, opens = false): number {
     const node = this.writer.add(head, this.open.current.node, start, stop, split);
-    this.relocateIfNeeded(node);
+    this.relocateIfNeeded(node, opens);
     return node;
   }
 
@@ -128,15 +128,15 @@ export class Construction {
     for (let entry = this.formatting.firstToReopen(); entry !== null; entry = entry.next) {
       const { node, tag, categories } = entry.element;
       const copy = this.writer.addCopy(node, this.open.current.node, IMPLIED);
-      this.relocateIfNeeded(copy);
+      this.relocateIfNeeded(copy, true);
       entry.element = this.open.push(copy, tag, Namespace.Html, categories);
       entry.element.formatting = entry;
     }
   }
 
-  private insertTag(head: number): number {
+  private insertTag(head: number, opens: boolean): number {
     const { start, stop } = this.token;
-    const node = this.insertNode(head, start, stop, stop);
+    const node = this.insertNode(head, start, stop, stop, opens);
     this.addAttributes(node);
     return node;
   }
@@ -160,9 +160,9 @@ export class Construction {
   }
 
   /** For a node that was just added to the current one. */
-  private relocateIfNeeded(node: number): void {
+  private relocateIfNeeded(node: number, opens: boolean): void {
     if (this.fostersIn(this.open.current)) this.foster(node);
-    else if (this.open.depth > DEEPEST_NESTING) this.raise(node);
+    else if (this.open.depth + (opens ? 1 : 0) > MOST_NESTED) this.raise(node);
   }
 
   private raise(node: number): void {

@@ -19,11 +19,8 @@ export function skipWhitespace({ view }: Source, start: number, stop: number): n
   return at;
 }
 
-/** Whether there is nothing but whitespace and NUL. */
 export function isBlank(source: Source, start: number, stop: number): boolean {
-  let at = skipWhitespace(source, start, stop);
-  while (at < stop && source.view.charCodeAt(at) === Char.Nul) at = skipWhitespace(source, at + 1, stop);
-  return at >= stop;
+  return skipWhitespace(source, start, stop) >= stop;
 }
 
 /** Where the line break at `start` stops, if there is one. */

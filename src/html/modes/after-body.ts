@@ -24,8 +24,10 @@ function backInBody(builder: TreeBuilder): InsertionMode {
 }
 
 function text(builder: TreeBuilder, start: number, stop: number): void {
-  const isWhitespace = skipWhitespace(builder.tree.source, start, stop) >= stop;
-  (isWhitespace ? inBody : backInBody(builder)).text(builder, start, stop);
+  const rest = skipWhitespace(builder.tree.source, start, stop);
+  // Chromium reopens no formatting elements for this whitespace, though the standard would.
+  builder.tree.insertText(start, rest);
+  if (rest < stop) backInBody(builder).text(builder, rest, stop);
 }
 
 function startTag(builder: TreeBuilder, tag: number): void {

@@ -6,6 +6,8 @@ import type { OpenElement } from '../builder/open-elements.ts';
 import { afterBody, noteEndTag } from './after-body.ts';
 import { hasUnclosedElement } from './body.ts';
 import { BodyRule, bodyRuleOf, HEADINGS } from './body-rules.ts';
+import { bodyStartTag } from './body-start-tags.ts';
+import { closeForm } from './forms.ts';
 import { closeTemplate } from './template.ts';
 
 export function bodyEndTag(builder: TreeBuilder, tag: number): void {
@@ -59,14 +61,14 @@ function otherEndTag(builder: TreeBuilder, tag: number): void {
       if (tree.closeByEndTag(open.inScope(tag))) tree.formatting.clearToMarker();
       return;
     case Tag.form:
-      closeForm(builder);
+      // In a template, Chromium takes it for an end tag like any other.
+      if (open.find(Tag.template) === null) closeForm(builder);
+      else tree.closeByEndTag(ordinaryElement(builder, tag));
       return;
     case Tag.br:
       tree.error('unexpected-end-tag');
       tree.token.spansLength = 0;
-      builder.tree.reopenFormatting();
-      builder.tree.insertVoid(tag);
-      builder.framesetOk = false;
+      bodyStartTag(builder, tag);
       return;
     default:
       tree.closeByEndTag(ordinaryElement(builder, tag));
@@ -99,23 +101,6 @@ function closeHeading({ tree, open }: TreeBuilder, tag: number): void {
   const isInScope = heading !== null && open.isInScope(heading);
   if (isInScope && heading.tag !== tag) tree.error('misnested-tags');
   tree.closeByEndTag(isInScope ? heading : null);
-}
-
-function closeForm(builder: TreeBuilder): void {
-  const { tree, open, form } = builder;
-  if (open.find(Tag.template) !== null) {
-    tree.closeByEndTag(open.inScope(Tag.form));
-    return;
-  }
-  builder.form = null;
-  if (!form?.isOpen || !open.isInScope(form)) {
-    tree.error('unexpected-end-tag');
-    return;
-  }
-  open.popImplied();
-  if (open.current !== form) tree.error('unclosed-element');
-  open.remove(form);
-  tree.recordEndTag(form);
 }
 
 function leaveBody(builder: TreeBuilder, tag: number): void {

@@ -1,11 +1,12 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
-import { Namespace } from '../../tree/layout.ts';
+import { Namespace, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { TreeBuilder } from '../builder/builder.ts';
 import type { OpenElement } from '../builder/open-elements.ts';
 import { Content } from '../tokenizer/tokens.ts';
 import { closeFormatting } from './body-end-tags.ts';
 import { BodyRule, bodyRuleOf, isHeading } from './body-rules.ts';
+import { mayOpenForm, openForm } from './forms.ts';
 import { inFrameset } from './frameset.ts';
 import { headStartTag } from './head.ts';
 import { inTable } from './table.ts';
@@ -62,7 +63,10 @@ function otherStartTag(builder: TreeBuilder, tag: number): void {
       replaceBody(builder);
       return;
     case Tag.form:
-      openForm(builder);
+      if (mayOpenForm(builder)) {
+        tree.closeParagraph();
+        openForm(builder);
+      } else tree.error('unexpected-start-tag');
       return;
     case Tag.plaintext:
       tree.closeParagraph();
@@ -227,24 +231,12 @@ function closeEarlierNobr(builder: TreeBuilder): void {
   closeFormatting(builder, Tag.nobr, false);
 }
 
-function openForm(builder: TreeBuilder): void {
-  const { tree, open } = builder;
-  const isInTemplate = open.find(Tag.template) !== null;
-  if (builder.form !== null && !isInTemplate) {
-    tree.error('unexpected-start-tag');
-    return;
-  }
-  tree.closeParagraph();
-  const form = tree.openElement(Tag.form);
-  if (!isInTemplate) builder.form = form;
-}
-
 /** A second <html> or <body> only adds attributes to the first. */
 function repeatRoot(builder: TreeBuilder, tag: number): void {
   const { tree, open } = builder;
   const element = open.find(tag);
   tree.error('unexpected-start-tag');
-  if (element === null || builder.context !== null || open.find(Tag.template) !== null) return;
+  if (element === null || element.node === ROOT || open.find(Tag.template) !== null) return;
   if (tag === Tag.body) builder.framesetOk = false;
   tree.mergeAttributes(element);
 }

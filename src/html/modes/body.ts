@@ -3,7 +3,6 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import type { TreeBuilder } from '../builder/builder.ts';
 import { END_TAG_IMPLIED } from '../builder/categories.ts';
 import { isBlank } from '../builder/whitespace.ts';
-import { Content } from '../tokenizer/tokens.ts';
 import { bodyEndTag } from './body-end-tags.ts';
 import { bodyStartTag } from './body-start-tags.ts';
 import { defineMode, type InsertionMode } from './mode.ts';
@@ -14,19 +13,8 @@ export const inBody = defineMode({ text: bodyText, startTag: bodyStartTag, endTa
 export function bodyText(builder: TreeBuilder, start: number, stop: number): void {
   const { tree } = builder;
   if (builder.framesetOk && !isBlank(tree.source, start, stop)) builder.framesetOk = false;
-  if (builder.hasNul && builder.tokenizer.content !== Content.Plaintext) {
-    insertWithoutNul(builder, start, stop);
-    return;
-  }
   tree.reopenFormatting();
   tree.insertText(start, stop);
-}
-
-function insertWithoutNul({ tree }: TreeBuilder, start: number, stop: number): void {
-  for (const piece of tree.source.view.slice(start, stop).matchAll(/[^\0]+/g)) {
-    tree.reopenFormatting();
-    tree.insertText(start + piece.index, start + piece.index + piece[0].length);
-  }
 }
 
 export function endInBody(builder: TreeBuilder): InsertionMode | null {

@@ -3,11 +3,12 @@
 import { Tag } from '../../tree/tags.ts';
 import type { TreeBuilder } from '../builder/builder.ts';
 import { FOREIGN, leavesForeignContent, takesHtmlText } from '../builder/categories.ts';
-import { isBlank } from '../builder/whitespace.ts';
 
 export function foreignText(builder: TreeBuilder, start: number, stop: number): void {
-  if (builder.framesetOk && !isBlank(builder.tree.source, start, stop)) builder.framesetOk = false;
-  builder.tree.insertText(start, stop);
+  const { tree } = builder;
+  // A NUL is kept here, as U+FFFD, but does not count as content.
+  builder.framesetOk &&= /^[\ufffd\t\n\f\r ]*$/.test(tree.source.text(start, stop));
+  tree.insertText(start, stop);
 }
 
 export function foreignStartTag(builder: TreeBuilder, tag: number): void {

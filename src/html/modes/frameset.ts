@@ -13,7 +13,6 @@ export function keepWhitespace(builder: TreeBuilder, start: number, stop: number
   let hasOtherText = false;
   for (let at = start; at < stop; at++) {
     const rest = skipWhitespace(tree.source, at, stop);
-    if (at < rest && builder.mode === afterAfterFrameset) tree.reopenFormatting();
     tree.insertText(at, rest);
     hasOtherText ||= rest < stop;
     at = rest;

@@ -7,7 +7,7 @@ import { isBlank } from '../builder/whitespace.ts';
 import { bodyText, endInBody } from './body.ts';
 import { bodyEndTag } from './body-end-tags.ts';
 import { bodyStartTag, isHiddenInput } from './body-start-tags.ts';
-import { keepWhitespace } from './frameset.ts';
+import { mayOpenForm, openForm } from './forms.ts';
 import { headStartTag } from './head.ts';
 import { defineMode, type InsertionMode } from './mode.ts';
 import { resetMode } from './reset.ts';
@@ -75,11 +75,10 @@ function openTablePart(builder: TreeBuilder, tag: number): void {
 }
 
 function insertEmptyForm(builder: TreeBuilder): void {
-  const { tree, open } = builder;
-  if (builder.form !== null || open.find(Tag.template) !== null) return;
-  builder.form = tree.openElement(Tag.form);
-  open.position = tree.token.stop;
-  open.pop();
+  if (!mayOpenForm(builder)) return;
+  openForm(builder);
+  builder.open.position = builder.tree.token.stop;
+  builder.open.pop();
 }
 
 export function tableEndTag(builder: TreeBuilder, tag: number): void {
@@ -99,8 +98,7 @@ export function tableEndTag(builder: TreeBuilder, tag: number): void {
 }
 
 export function tableText(builder: TreeBuilder, start: number, stop: number): void {
-  const { current } = builder.open;
-  if (current.categories & FOSTERS || current.tag === Tag.template) {
+  if (builder.open.current.categories & FOSTERS) {
     builder.originalMode = builder.mode;
     builder.switchTo(inTableText).text(builder, start, stop);
   } else {
@@ -109,7 +107,7 @@ export function tableText(builder: TreeBuilder, start: number, stop: number): vo
 }
 
 function fosterText(builder: TreeBuilder, start: number, stop: number): void {
-  builder.tree.error('unexpected-text', start);
+  if (!isBlank(builder.tree.source, start, stop)) builder.tree.error('unexpected-text', start);
   builder.tree.fosterParenting = true;
   bodyText(builder, start, stop);
   builder.tree.fosterParenting = false;
@@ -122,7 +120,6 @@ function flushText(builder: TreeBuilder): InsertionMode {
   for (let i = 0; i < ranges.length; i += 2) allBlank &&= isBlank(tree.source, ranges[i], ranges[i + 1]);
   for (let i = 0; i < ranges.length; i += 2) {
     if (!allBlank) fosterText(builder, ranges[i], ranges[i + 1]);
-    else if (builder.hasNul) keepWhitespace(builder, ranges[i], ranges[i + 1]);
     else tree.insertText(ranges[i], ranges[i + 1]);
   }
   while (ranges.length > 0) ranges.pop();

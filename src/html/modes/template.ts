@@ -35,7 +35,10 @@ function afterTemplate(builder: TreeBuilder): InsertionMode {
   return resetMode(builder);
 }
 
-/** The first tag in a template decides what kind of content it holds. */
+/** Chromium's list, which is shorter than the standard's. */
+const UNDECIDING_TAGS = [Tag.link, Tag.meta, Tag.script, Tag.style, Tag.template];
+
+/** The first other tag in a template decides what kind of content it holds. */
 function modeFor(tag: number): InsertionMode {
   if (tag === Tag.col) return inColumnGroup;
   if (tag === Tag.tr) return inTableBody;
@@ -46,7 +49,7 @@ function modeFor(tag: number): InsertionMode {
 export const inTemplate = defineMode({
   text: bodyText,
   startTag(builder, tag) {
-    if (headStartTag(builder, tag)) return;
+    if (UNDECIDING_TAGS.includes(tag) && headStartTag(builder, tag)) return;
     builder.templateModes[builder.templateModes.length - 1] = builder.switchTo(modeFor(tag));
     builder.mode.startTag(builder, tag);
   },

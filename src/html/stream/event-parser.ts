@@ -1,0 +1,96 @@
+import type { EncodingOptions } from '../../base/encoding.ts';
+import { UsageError } from '../../base/errors.ts';
+import { checkPageSize, type Limits } from '../../base/limits.ts';
+import { bytesOf, type Markup } from '../parse.ts';
+import { textInput } from '../tokenizer/input.ts';
+import { ChunkDecoder } from './chunk-decoder.ts';
+import { EventSink, type HtmlEvent } from './event-sink.ts';
+
+/** `maxPageBytes` limits a single tag or comment here, since only those are held whole. */
+export type EventOptions = EncodingOptions & Pick<Limits, 'maxPageBytes'>;
+
+/** Larger chunks are read in slices of this size. */
+const SLICE = 64 * 1024;
+/** An unfinished token beyond this length is read again only once it has doubled, to stay linear. */
+const LONGEST_EAGER_TOKEN = 1024;
+
+/** Reads a page of any size in chunks, and calls back with each event. It builds no tree. */
+export class EventParser {
+  private readonly sink: EventSink;
+  private readonly decoder: ChunkDecoder;
+  private readonly maxTokenLength: number | undefined;
+  private kind: 'strings' | 'bytes' | 'ended' | undefined;
+  private unread = '';
+  private unfinishedLength = 0;
+
+  constructor(onEvent: (event: HtmlEvent) => void, options: EventOptions = {}) {
+    this.sink = new EventSink(onEvent);
+    this.decoder = new ChunkDecoder(options);
+    this.maxTokenLength = options.maxPageBytes;
+  }
+
+  /** The encoding of the bytes, once enough of them have been written to decide it. */
+  get encoding(): string | undefined {
+    return this.decoder.encoding;
+  }
+
+  /** Chunks may be cut anywhere. They are all strings or all bytes. */
+  write(chunk: Markup): void {
+    if (chunk === '') return;
+    const isFirst = this.kind === undefined;
+    this.continueWith(typeof chunk === 'string' ? 'strings' : 'bytes');
+    for (const slice of slicesOf(isFirst && typeof chunk === 'string' ? chunk.replace(/^\ufeff/, '') : chunk)) {
+      this.read(typeof slice === 'string' ? slice : this.decoder.write(slice, false), false);
+    }
+  }
+
+  end(): void {
+    const rest = this.kind === 'bytes' ? this.decoder.write(new Uint8Array(0), true) : '';
+    this.kind = 'ended';
+    this.read(rest, true);
+    this.sink.flushText();
+  }
+
+  private continueWith(kind: 'strings' | 'bytes'): void {
+    if (this.kind === 'ended') throw new UsageError('this parser has ended; make a new one for the next page');
+    if (this.kind !== undefined && this.kind !== kind)
+      throw new UsageError(`a page that starts as ${this.kind} cannot go on as ${kind}`);
+    this.kind = kind;
+  }
+
+  private read(text: string, isLast: boolean): void {
+    this.unread += text;
+    if (!isLast && this.unfinishedLength > LONGEST_EAGER_TOKEN && this.unread.length < 2 * this.unfinishedLength)
+      return;
+    const input = textInput(this.unread);
+    this.sink.source = input.source;
+    this.unread = this.unread.slice(this.sink.tokenizer.write(input, isLast));
+    this.unfinishedLength = this.unread.length;
+    checkPageSize(this.unfinishedLength, this.maxTokenLength);
+  }
+}
+
+/** The events of a page, or of a stream of its chunks. Leaving the loop early closes the stream. */
+export async function* streamEvents(
+  input: Markup | Iterable<Markup> | AsyncIterable<Markup>,
+  options: EventOptions = {},
+): AsyncGenerator<HtmlEvent, void, undefined> {
+  const events: HtmlEvent[] = [];
+  const parser = new EventParser((event) => events.push(event), options);
+  const isWhole = typeof input === 'string' || input instanceof Uint8Array || input instanceof ArrayBuffer;
+  for await (const chunk of isWhole ? [input] : input) {
+    for (const slice of slicesOf(chunk)) {
+      parser.write(slice);
+      for (const event of events.splice(0)) yield event;
+    }
+  }
+  parser.end();
+  yield* events;
+}
+
+function* slicesOf(chunk: Markup): Generator<string | Uint8Array> {
+  const whole = typeof chunk === 'string' ? chunk : bytesOf(chunk);
+  for (let start = 0; start < whole.length; start += SLICE) {
+    yield typeof whole === 'string' ? whole.slice(start, start + SLICE) : whole.subarray(start, start + SLICE);
+  }
+}

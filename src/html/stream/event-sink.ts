@@ -1,0 +1,99 @@
+import { adjustAttributeName, adjustElementName } from '../../tree/foreign-names.ts';
+import { Namespace } from '../../tree/layout.ts';
+import { instructionTarget } from '../../tree/names.ts';
+import { Source } from '../../tree/source.ts';
+import type { Doctype } from '../../tree/tree.ts';
+import { readDoctype } from '../tokenizer/doctype.ts';
+import { Tokenizer } from '../tokenizer/tokenizer.ts';
+import { Content, contentOf, type TagToken, type TokenSink } from '../tokenizer/tokens.ts';
+import { NamespaceTracker } from './namespaces.ts';
+
+/** One token of a page, as it was written: no tag is implied, dropped or moved. */
+export type HtmlEvent =
+  | { type: 'start'; name: string; attrs: Record<string, string>; selfClosing: boolean }
+  | { type: 'end'; name: string }
+  | { type: 'text'; text: string }
+  | { type: 'comment'; text: string }
+  | { type: 'instruction'; name: string; text: string }
+  | ({ type: 'doctype' } & Doctype);
+
+/** A longer text comes as several events, cut at places that do not depend on the chunks. */
+const LONGEST_TEXT = 64 * 1024;
+
+/** Decodes tokens into events. */
+export class EventSink implements TokenSink {
+  readonly tokenizer = new Tokenizer(this);
+  /** The chunk that is being tokenized. */
+  source = new Source('', false);
+  private readonly emit: (event: HtmlEvent) => void;
+  private readonly namespaces = new NamespaceTracker();
+  private heldText = '';
+
+  constructor(emit: (event: HtmlEvent) => void) {
+    this.emit = emit;
+  }
+
+  text(start: number, stop: number, content: Content): void {
+    this.heldText +=
+      content <= Content.EscapableText ? this.source.text(start, stop) : this.source.rawText(start, stop);
+    while (this.heldText.length > LONGEST_TEXT) {
+      const endsInsidePair = (this.heldText.codePointAt(LONGEST_TEXT - 1) as number) > 0xffff;
+      const text = this.heldText.slice(0, endsInsidePair ? LONGEST_TEXT - 1 : LONGEST_TEXT);
+      this.heldText = this.heldText.slice(text.length);
+      this.emit({ type: 'text', text });
+    }
+  }
+
+  startTag(token: TagToken): void {
+    const { source } = this;
+    const name = token.name(source);
+    const namespace = this.namespaces.start(token, name, source);
+    if (namespace === Namespace.Html) this.tokenizer.expect(contentOf(token.tag), name);
+    const attrs = token.spansLength === 0 ? {} : attributesOf(token, source, namespace);
+    this.send({ type: 'start', name: adjustElementName(name, namespace), attrs, selfClosing: token.selfClosing });
+  }
+
+  endTag(token: TagToken): void {
+    const name = token.name(this.source);
+    this.send({ type: 'end', name: adjustElementName(name, this.namespaces.end(token, name, this.source)) });
+  }
+
+  comment(_start: number, _stop: number, dataStart: number, dataStop: number): void {
+    this.send({ type: 'comment', text: this.source.rawText(dataStart, dataStop) });
+  }
+
+  instruction(start: number, _stop: number, dataStart: number, dataStop: number): void {
+    const name = instructionTarget(this.source, start, dataStart);
+    this.send({ type: 'instruction', name, text: this.source.rawText(dataStart, dataStop) });
+  }
+
+  doctype(start: number, stop: number): void {
+    const { name, publicId, systemId } = readDoctype(this.source, start, stop);
+    this.send({ type: 'doctype', name, publicId, systemId });
+  }
+
+  dropped(): void {
+    // It makes no event.
+  }
+
+  allowsCdata(): boolean {
+    return this.namespaces.isInForeignContent;
+  }
+
+  flushText(): void {
+    const text = this.heldText;
+    this.heldText = '';
+    if (text !== '') this.emit({ type: 'text', text });
+  }
+
+  private send(event: HtmlEvent): void {
+    this.flushText();
+    this.emit(event);
+  }
+}
+
+function attributesOf(token: TagToken, source: Source, namespace: Namespace): Record<string, string> {
+  const attributes = token.attributes(source);
+  if (namespace === Namespace.Html) return Object.fromEntries(attributes);
+  return Object.fromEntries(Array.from(attributes, ([name, value]) => [adjustAttributeName(name, namespace), value]));
+}

@@ -1,0 +1,123 @@
+import fs from 'node:fs';
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { EventParser, LimitError, parse, streamEvents, UsageError } from '../../src/index.ts';
+import { sharedFiles, sharedTest } from '../support/shared.js';
+import { runs, tagSoup } from '../support/tag-soup.js';
+
+function eventsOf(chunks, options) {
+  const events = [];
+  const parser = new EventParser((event) => events.push(event), options);
+  for (const chunk of chunks) parser.write(chunk);
+  parser.end();
+  return events;
+}
+
+/** Cuts a string or bytes into pieces whose sizes repeat `sizes`. */
+function cut(whole, sizes) {
+  const chunks = [];
+  for (let at = 0; at < whole.length; at += chunks.at(-1).length) {
+    chunks.push(whole.slice(at, at + sizes[chunks.length % sizes.length]));
+  }
+  return chunks;
+}
+
+test('events are the tokens as written, decoded', () => {
+  const html = '<!doctype html><P Class=a class=b>x &amp;\r\ny</b><!--c--><?t d?><br/><script><b>&amp;</script>';
+  expect(eventsOf([html])).toEqual([
+    { type: 'doctype', name: 'html', publicId: null, systemId: null },
+    { type: 'start', name: 'p', attrs: { class: 'a' }, selfClosing: false },
+    { type: 'text', text: 'x &\ny' },
+    { type: 'end', name: 'b' },
+    { type: 'comment', text: 'c' },
+    { type: 'instruction', name: 't', text: 'd' },
+    { type: 'start', name: 'br', attrs: {}, selfClosing: true },
+    { type: 'start', name: 'script', attrs: {}, selfClosing: false },
+    { type: 'text', text: '<b>&amp;' },
+    { type: 'end', name: 'script' },
+  ]);
+});
+
+test.each([
+  ['<svg><title><a></title><![CDATA[<b>]]></svg><title><a></title>', 'svg title a /title <b> /svg title <a> /title'],
+  ['<svg><foreignobject><style><a></style></foreignobject>', 'svg foreignObject style <a> /style /foreignObject'],
+  ['<div><svg><g></div><script><a></script>', 'div svg g /div script <a> /script'],
+  ['<svg/><style><a>', 'svg style <a>'],
+])('SVG is read as SVG: %s', (html, expected) => {
+  const short = ({ type, name, text }) => (type === 'end' ? `/${name}` : (name ?? text));
+  expect(eventsOf([html]).map(short).join(' ')).toBe(expected);
+});
+
+test('where chunks are cut makes no difference', () => {
+  const forms = [
+    (html) => html,
+    (html) => Buffer.from(html),
+    (html) => Buffer.from(`\ufeff${html}`, 'utf16le'),
+    (html) => Buffer.from(`${html}<meta charset=gbk>`),
+  ];
+  const sizes = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1 });
+  const same = fc.property(tagSoup, fc.constantFrom(...forms), sizes, (html, form, sizes) => {
+    expect(eventsOf(cut(form(html), sizes))).toEqual(eventsOf([form(html)]));
+  });
+  fc.assert(same, runs(2000));
+});
+
+sharedTest('real pages in chunks give the same events, and the scripts that the tree has', () => {
+  const files = sharedFiles('pages', '.html').filter((_, index) => index % 20 === 0);
+  const sizes = fc.sample(fc.array(fc.integer({ min: 1, max: 3000 }), { minLength: 5 }), {
+    seed: 1,
+    numRuns: files.length,
+  });
+  for (const [index, file] of files.entries()) {
+    const bytes = fs.readFileSync(file);
+    const events = eventsOf(cut(bytes, sizes[index]));
+    expect(JSON.stringify(events) === JSON.stringify(eventsOf([bytes])), file).toBe(true);
+    const scripts = events.filter(
+      ({ type }, at) => type === 'text' && events[at - 1]?.type === 'start' && events[at - 1].name === 'script',
+    );
+    const inTree = parse(bytes).css('script::text');
+    expect(
+      scripts.map(({ text }) => text.slice(0, 999)),
+      file,
+    ).toEqual(inTree.map((node) => node.textContent.slice(0, 999)));
+  }
+});
+
+test.each(['<p>', '<script><!--', '<svg><![CDATA[', '<textarea>'])(
+  'endless text after %s is passed on, not held',
+  (opening) => {
+    let length = 0;
+    const parser = new EventParser(
+      (event) => {
+        length += event.text?.length ?? 0;
+        expect(event.text?.isWellFormed() ?? true).toBe(true);
+      },
+      { maxPageBytes: 100 },
+    );
+    parser.write(opening);
+    for (let i = 0; i < 100; i++) parser.write('a🌵 '.repeat(2500));
+    expect(length).toBeGreaterThan(900_000);
+  },
+);
+
+test('an endless comment meets the size limit', () => {
+  expect(() => eventsOf(['<!--', ...Array(100).fill('x'.repeat(1000))], { maxPageBytes: 10_000 })).toThrow(LimitError);
+});
+
+test('strings and bytes do not mix', () => {
+  expect(() => eventsOf(['<p>', Buffer.from('x')])).toThrow(UsageError);
+});
+
+test('leaving the loop closes an endless stream', async () => {
+  const stream = Readable.from(
+    (function* () {
+      for (;;) yield Buffer.from('<a href=/x>'.repeat(1000));
+    })(),
+  );
+  for await (const event of streamEvents(stream)) {
+    expect(event.attrs).toEqual({ href: '/x' });
+    break;
+  }
+  expect(stream.destroyed).toBe(true);
+});
