@@ -4,7 +4,7 @@ import { bundledLicences, keepApart } from './scripts/build-plugins.js';
 // Every run needs these. Inlined, they spare Node from finding and loading some forty files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
 // What `tagsift query` and the library both start with.
-const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|tree[\\/]take)\.ts$/;
+const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|recipe[\\/]take)\.ts$/;
 
 export default defineConfig({
   entry: { index: 'src/index.ts', cli: 'src/cli/main.ts' },

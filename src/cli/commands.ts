@@ -8,5 +8,6 @@ export interface CommandModule {
 /** In the order of the help. A run loads only the one that it names. */
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   query: () => import('./commands/query.ts'),
+  extract: () => import('./commands/extract.ts'),
   errors: () => import('./commands/errors.ts'),
 };

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { parse } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
-import { TAKE, type Take } from '../../tree/take.ts';
+import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
@@ -10,7 +10,7 @@ import { mapPages, parseOptions } from '../pages.ts';
 import { ExitStatus, raiseStatus } from '../report.ts';
 
 interface QueryFlags extends InputFlags, OutputFlags {
-  take: Take;
+  take: TakeName;
   withSource?: boolean;
 }
 
@@ -24,7 +24,7 @@ export function define(command: Command): void {
     )
     .argument('<selector>', 'CSS, or XPath if it is ".", starts with / ./ .. ( or @, or is a function call')
     .argument('[input...]', INPUTS_HELP)
-    .addOption(new Option('--take <what>', TAKE_HELP).choices(Object.keys(TAKE)).default('text'))
+    .addOption(new Option('--take <what>', TAKE_HELP).choices(TAKE_NAMES).default('text'))
     .option('-H, --with-source', "start each line with the page's name and a tab")
     .addHelpText(
       'after',
@@ -46,7 +46,7 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   const batches = mapPages(inputs, flags, (page) => {
     const { tree, index } = parse(page.bytes, parseOptions(page, flags));
     const result = query.evaluate(tree, index);
-    const values = Array.isArray(result) ? result.map((node) => TAKE[flags.take](tree, node)) : [result];
+    const values = Array.isArray(result) ? result.map((node) => TAKES[flags.take](tree, node)) : [result];
     matches += values.length;
     return { source: page.name, records: values.map((value) => ({ source: page.name, value })) };
   });
