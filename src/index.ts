@@ -10,6 +10,7 @@ export {
 export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';
 export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';
 export * from './export/index.ts';
+export * from './extractors/index.ts';
 export type { ParseError } from './html/errors/find-errors.ts';
 export { type EventOptions, EventParser, streamEvents } from './html/stream/event-parser.ts';
 export type { HtmlEvent } from './html/stream/event-sink.ts';

@@ -1,4 +1,75 @@
-/** The absolute form of `href`, or `null` where it has none: it is malformed, or relative with no base. */
-export function resolveUrl(href: string, base: string | null | undefined): string | null {
-  return URL.parse(href, base ?? undefined)?.href ?? null;
+import { lazyRequire } from './lazy.ts';
+import { isAscii } from './strings.ts';
+
+// Most URLs in pages are already as the URL parser would write them, and need only a part of the base put in front.
+// These patterns match no text that the parser would change: no dot segment, port, IP address or character to escape.
+const SEGMENT = String.raw`(?!\.|%2[eE])[\w.~!$&'()*+,;=:@%-]*`;
+const QUERY_AND_FRAGMENT = String.raw`(?:\?[\w.~!$&()*+,;=:@%/?[\]|-]*)?(?:#[\w.~!$&'()*+,;=:@%/?#-]*)?`;
+const HOST = String.raw`(?:(?!xn--)[a-z\d-]+\.)*(?!xn--)[a-z][a-z\d-]*`;
+const PLAIN_WITH_HOST = new RegExp(`^(?:https?:)?//${HOST}(?:/${SEGMENT})+${QUERY_AND_FRAGMENT}$`);
+const PLAIN_WITHOUT_HOST = new RegExp(`^(?!//|[^/?#:]*:)${SEGMENT}(?:/${SEGMENT})*${QUERY_AND_FRAGMENT}$`);
+const LONGEST_PLAIN_URL = 2048;
+
+/** The starts of an HTTP(S) base that a plain URL is added to. */
+interface BaseParts {
+  scheme: string;
+  root: string;
+  folder: string;
+  path: string;
+  pathAndQuery: string;
+}
+
+let lastBase: string | undefined;
+let lastParts: BaseParts | null = null;
+
+const whatwg = lazyRequire<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
+
+/**
+ * The absolute form of `href`, or `null` where it has none: it is malformed, or relative with no base.
+ * Give the `encoding` of the page that has the URL: as in a browser, its query is written in that.
+ */
+export function resolveUrl(href: string, base: string | null | undefined, encoding = 'UTF-8'): string | null {
+  const plain = href.length <= LONGEST_PLAIN_URL ? resolvePlain(href, base ?? undefined) : null;
+  if (plain !== null) return plain;
+  const url = URL.parse(href, base ?? undefined);
+  if (url === null) return null;
+  if (!encoding.startsWith('UTF-') && !isAscii(href)) encodeQuery(url, href, encoding);
+  return url.href;
+}
+
+function resolvePlain(href: string, base: string | undefined): string | null {
+  if (base !== lastBase) {
+    lastBase = base;
+    lastParts = base === undefined ? null : partsOf(base);
+  }
+  const parts = lastParts;
+  if (parts === null) return base === undefined && href[0] === 'h' && PLAIN_WITH_HOST.test(href) ? href : null;
+  if (PLAIN_WITH_HOST.test(href)) return href[0] === '/' ? parts.scheme + href : href;
+  if (href === '' || !PLAIN_WITHOUT_HOST.test(href)) return null;
+  switch (href[0]) {
+    case '/':
+      return parts.root + href;
+    case '?':
+      return parts.path + href;
+    case '#':
+      return parts.pathAndQuery + href;
+    default:
+      return parts.folder + href;
+  }
+}
+
+function partsOf(base: string): BaseParts | null {
+  const url = URL.parse(base);
+  if (url === null || (url.protocol !== 'http:' && url.protocol !== 'https:')) return null;
+  const [pathAndQuery] = url.href.split('#', 1);
+  const [path] = pathAndQuery.split('?', 1);
+  const root = path.slice(0, -url.pathname.length);
+  return { scheme: url.protocol, root, folder: path.slice(0, path.lastIndexOf('/') + 1), path, pathAndQuery };
+}
+
+/** https://url.spec.whatwg.org/#query-state */
+function encodeQuery(url: URL, href: string, encoding: string): void {
+  const query = /^[^?#]*(\?[^#]*)/.exec(href.replace(/[\t\n\r]/g, '').replace(/(?<! ) +$/, ''))?.[1];
+  if (query === undefined || !/^(?:https?|ftp|file):$/.test(url.protocol)) return;
+  url.search = whatwg().percentEncodeAfterEncoding(encoding, query, ` "#'<>`);
 }

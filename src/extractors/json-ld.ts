@@ -3,7 +3,7 @@ import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import { readBrokenJson } from './json-repair.ts';
-import { elementsIn, type ProblemHandler, problemAt } from './scope.ts';
+import { checkNode, elementsIn, type ProblemHandler, problemAt } from './scope.ts';
 
 export type JsonValue = string | number | boolean | null | JsonValue[] | JsonObject;
 export interface JsonObject {
@@ -18,6 +18,7 @@ const JSON_LD_TYPE = /^\s*application\/ld\+json\s*(?:;|$)/i;
  * A broken block is mended if it has one reading, and otherwise left out and told to `onProblem`.
  */
 export function jsonLd(node: Node, onProblem?: ProblemHandler): JsonObject[] {
+  checkNode(node, 'jsonLd');
   const { tree } = node;
   return elementsIn(node, Tag.script).flatMap((script) => {
     if (!JSON_LD_TYPE.test(getAttribute(tree, script, TYPE) ?? '')) return [];

@@ -1,4 +1,7 @@
 // What the extractors share: each reads a node and what is below it.
+import { UsageError } from '../base/errors.ts';
+import { resolveUrl } from '../base/url.ts';
+import { trimWhitespace } from '../base/whitespace.ts';
 import type { Node } from '../dom/node.ts';
 import { elementHead, HEAD, KIND_AND_NAME_MASK, ROW } from '../tree/layout.ts';
 import type { Tag } from '../tree/tags.ts';
@@ -27,4 +30,21 @@ export function elementsIn({ tree, index }: Node, tag: Tag, otherTag = tag): num
     if (head === wanted || head === alsoWanted) found.push(id);
   }
   return found;
+}
+
+/** A URL of the node's page in its absolute form, or `null`. */
+export function absoluteUrl({ document }: Node, href: string): string | null {
+  return resolveUrl(href, document.baseUrl, document.encoding);
+}
+
+/** As `absoluteUrl`, for a value that is better kept as it is written than lost. */
+export function absoluteOrWritten(node: Node, href: string): string {
+  return absoluteUrl(node, href) ?? trimWhitespace(href);
+}
+
+/** Refuses what is not a node, such as the page's markup, with a word on how to get one. */
+export function checkNode(node: Node, extractor: string): void {
+  if (node?.tree === undefined) {
+    throw new UsageError(`${extractor}() takes a document or one of its nodes, as in ${extractor}(parse(html))`);
+  }
 }

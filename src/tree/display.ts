@@ -52,7 +52,7 @@ export function isPreformatted(tag: number): boolean {
   return flagsOf(PREFORMATTED, tag) !== 0;
 }
 
-function isHidden(tree: Tree, element: number): boolean {
+export function isHidden(tree: Tree, element: number): boolean {
   if (findAttribute(tree, element, HIDDEN) !== NONE) return true;
   const style = getAttribute(tree, element, STYLE);
   return style !== null && /none/i.test(style) && declaredDisplay(style).toLowerCase() === 'none';

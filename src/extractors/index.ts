@@ -1,0 +1,10 @@
+export { type JsonObject, type JsonValue, jsonLd } from './json-ld.ts';
+export { type Link, type LinkOptions, links } from './links.ts';
+export { type Feed, type Metadata, type MetadataOptions, metadata } from './metadata.ts';
+export { type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
+export { type Resource, type ResourceKind, resources } from './resources.ts';
+export type { Problem, ProblemHandler } from './scope.ts';
+export type { OpenGraph, OpenGraphMedia } from './social.ts';
+export { tableColumns, tableRecords } from './table-records.ts';
+export { type Table, type TableOptions, tables } from './tables.ts';
+export { text } from './text.ts';

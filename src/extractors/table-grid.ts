@@ -1,0 +1,100 @@
+// https://html.spec.whatwg.org/multipage/tables.html#forming-a-table, with spans ending at their row group as in browsers.
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { isHidden } from '../tree/display.ts';
+import { NONE } from '../tree/layout.ts';
+import { oneLineText } from '../tree/readable-text.ts';
+import { Tag } from '../tree/tags.ts';
+import type { Tree } from '../tree/tree.ts';
+
+const COLSPAN = new AttributeKey('colspan');
+const ROWSPAN = new AttributeKey('rowspan');
+const LARGEST_COLSPAN = 1000;
+const LARGEST_ROWSPAN = 65_534;
+/** A repeat of a long text counts as several cells, since it is written out in full. */
+const CHARACTERS_PER_CELL = 32;
+
+export interface GridRow {
+  values: string[];
+  /** The `<td>` and `<th>` elements that start in this row. */
+  cells: number[];
+  isInHead: boolean;
+}
+
+/** Lays out the tables of a page, within one allowance for the cells that spans and padding add. */
+export class GridBuilder {
+  private readonly tree: Tree;
+  private readonly includesHidden: boolean;
+  private allowance: number;
+
+  constructor(tree: Tree, includesHidden: boolean, allowance: number) {
+    this.tree = tree;
+    this.includesHidden = includesHidden;
+    this.allowance = allowance;
+  }
+
+  /** The rows, all of one length, or `null` if they would exceed the allowance. */
+  build(table: number): GridRow[] | null {
+    const grid: GridRow[] = [];
+    for (const tag of [Tag.thead, Tag.tbody, Tag.tfoot]) {
+      for (const group of this.children(table, tag)) if (!this.addGroup(group, grid)) return null;
+    }
+    const width = grid.reduce((widest, { values }) => Math.max(widest, values.length), 0);
+    for (const { values } of grid) {
+      if (!this.spend(width - values.length)) return null;
+      for (let x = 0; x < width; x++) values[x] ??= '';
+    }
+    return grid;
+  }
+
+  children(parent: number, tag: Tag, otherTag = tag): number[] {
+    const { tree } = this;
+    const found: number[] = [];
+    for (let id = tree.firstChild(parent); id !== NONE; id = tree.nextSibling(id)) {
+      const own = tree.htmlTag(id);
+      if ((own === tag || own === otherTag) && (this.includesHidden || !isHidden(tree, id))) found.push(id);
+    }
+    return found;
+  }
+
+  private addGroup(group: number, grid: GridRow[]): boolean {
+    const { tree } = this;
+    const isInHead = tree.tag(group) === Tag.thead;
+    const rows = this.children(group, Tag.tr).map(
+      (row): GridRow => ({ values: [], cells: this.children(row, Tag.td, Tag.th), isInHead }),
+    );
+    for (let y = 0; y < rows.length; y++) {
+      const { values, cells } = rows[y];
+      let x = 0;
+      for (const cell of cells) {
+        while (values[x] !== undefined) x++;
+        const value = oneLineText(tree, cell);
+        const width = Math.min(span(tree, cell, COLSPAN) || 1, LARGEST_COLSPAN);
+        const height = Math.min(span(tree, cell, ROWSPAN) || LARGEST_ROWSPAN, LARGEST_ROWSPAN, rows.length - y);
+        if (!this.spend((width * height - 1) * Math.ceil((value.length + 1) / CHARACTERS_PER_CELL))) return false;
+        for (let below = y; below < y + height; below++) {
+          const row = rows[below].values;
+          if (row.length < x && !this.spend(x - row.length)) return false;
+          // Where cells overlap, the earlier one stays.
+          for (let column = x; column < x + width; column++) row[column] ??= value;
+        }
+        x += width;
+      }
+      if (values.length > 0) grid.push(rows[y]);
+    }
+    return true;
+  }
+
+  /** What was spent on a table that fails stays spent, so that many such tables take no longer than one. */
+  private spend(cells: number): boolean {
+    if (cells > this.allowance) return false;
+    this.allowance -= cells;
+    return true;
+  }
+}
+
+/** A span is the digits at the start of its value, or else 1. */
+function span(tree: Tree, cell: number, key: AttributeKey): number {
+  const value = getAttribute(tree, cell, key);
+  const number = value === null ? 1 : Number.parseInt(value, 10);
+  return number >= 0 ? number : 1;
+}

@@ -1,0 +1,76 @@
+import { LimitError } from '../base/errors.ts';
+import { checkedLimit } from '../base/limits.ts';
+import type { Node } from '../dom/node.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { oneLineText } from '../tree/readable-text.ts';
+import { Tag } from '../tree/tags.ts';
+import type { Tree } from '../tree/tree.ts';
+import { checkNode, elementsIn, type ProblemHandler, problemAt } from './scope.ts';
+import { GridBuilder, type GridRow } from './table-grid.ts';
+
+export interface Table {
+  caption: string | null;
+  /** The whole rectangular grid, with the value of a spanning cell repeated. */
+  rows: string[][];
+  /** How many of the first rows name the columns. */
+  headerRows: number;
+}
+
+export interface TableOptions {
+  /** Keeps the rows and cells that `hidden` or an inline `display: none` hides. */
+  includeHidden?: boolean;
+  /** How many cells spans and padding may add to the tables of one call. Default: 5 million. */
+  maxSpanCells?: number;
+  /** Is told of a table over that limit, which is then left out. Without it, a `LimitError` is thrown. */
+  onProblem?: ProblemHandler;
+}
+
+export const DEFAULT_MAX_SPAN_CELLS = 5_000_000;
+const SCOPE = new AttributeKey('scope');
+
+/** The tables of a page or node, in order. A nested table follows the one that holds it. */
+export function tables(node: Node, options: TableOptions = {}): Table[] {
+  checkNode(node, 'tables');
+  const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = options;
+  const { tree } = node;
+  const builder = new GridBuilder(tree, includeHidden, checkedLimit('maxSpanCells', maxSpanCells));
+  return elementsIn(node, Tag.table).flatMap((table) => {
+    const grid = builder.build(table);
+    if (grid === null) {
+      const message = `a table's spans add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
+      const problem = problemAt(node, table, message);
+      if (onProblem === undefined) throw new LimitError(`line ${problem.line}: ${message}`);
+      onProblem(problem);
+      return [];
+    }
+    const [caption] = builder.children(table, Tag.caption);
+    return {
+      caption: caption === undefined ? null : oneLineText(tree, caption),
+      rows: grid.map(({ values }) => values),
+      headerRows: countHeaderRows(tree, grid),
+    };
+  });
+}
+
+/** The rows of `<thead>`, or else the leading rows of `<th>` cells. */
+function countHeaderRows(tree: Tree, grid: GridRow[]): number {
+  const inHead = grid.findLastIndex(({ isInHead }) => isInHead) + 1;
+  if (inHead > 0) return inHead;
+  const count = grid.findIndex((row, y) => !namesColumns(tree, row) || (y > 0 && startsSection(row, grid[y - 1])));
+  // A table of nothing but <th> uses them for their looks.
+  return count < 0 ? Math.min(grid.length, 1) : count;
+}
+
+function namesColumns(tree: Tree, { cells }: GridRow): boolean {
+  const headers = cells.filter((cell) => tree.tag(cell) === Tag.th);
+  if (headers.length === 0) return false;
+  // A lone <th> before other cells names its row, even where those are empty.
+  if (headers.length === 1 && cells.length > 1 && headers[0] === cells[0]) return false;
+  if (headers.every((cell) => /^row/i.test(getAttribute(tree, cell, SCOPE) ?? ''))) return false;
+  return cells.every((cell) => tree.tag(cell) === Tag.th || oneLineText(tree, cell) === '');
+}
+
+/** One cell across the table, below the names of the columns. */
+function startsSection({ cells, values }: GridRow, above: GridRow): boolean {
+  return cells.length === 1 && above.cells.length > 1 && values.every((value) => value === values[0] || value === '');
+}
