@@ -9,5 +9,10 @@ export interface CommandModule {
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   query: () => import('./commands/query.ts'),
   extract: () => import('./commands/extract.ts'),
+  links: () => import('./commands/links.ts'),
+  resources: () => import('./commands/resources.ts'),
+  text: () => import('./commands/text.ts'),
+  tables: () => import('./commands/tables.ts'),
+  meta: () => import('./commands/meta.ts'),
   errors: () => import('./commands/errors.ts'),
 };

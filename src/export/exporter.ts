@@ -5,6 +5,8 @@ export type Fields = Readonly<Record<string, unknown>>;
 export interface RecordBatch {
   /** The page's URL, or its path where it has none. */
   source?: string;
+  /** The order of the records' fields, for names like `2024` that an object would move to the front. */
+  columns?: readonly string[];
   records: readonly Fields[];
 }
 

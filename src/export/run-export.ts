@@ -20,10 +20,10 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   let count = 0;
 
   async function* counted(): AsyncGenerator<RecordBatch> {
-    for await (const { source, records } of batches) {
+    for await (const { source, columns, records } of batches) {
       count += records.length;
       for (let start = 0; start < records.length; start += BATCH_RECORDS) {
-        yield { source, records: records.slice(start, start + BATCH_RECORDS) };
+        yield { source, columns, records: records.slice(start, start + BATCH_RECORDS) };
       }
     }
   }

@@ -26,6 +26,7 @@ export async function spool(
 
 async function* surveyedLines(batches: AsyncIterable<RecordBatch>, seen: Seen): AsyncGenerator<string> {
   for await (const batch of batches) {
+    for (const name of batch.columns ?? []) note(seen, name, null);
     for (const record of batch.records) {
       for (const name of Object.keys(record)) note(seen, name, record[name]);
     }

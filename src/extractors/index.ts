@@ -3,7 +3,7 @@ export { type Link, type LinkOptions, links } from './links.ts';
 export { type Feed, type Metadata, type MetadataOptions, metadata } from './metadata.ts';
 export { type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
 export { type Resource, type ResourceKind, resources } from './resources.ts';
-export type { Problem, ProblemHandler } from './scope.ts';
+export type { Problem, ProblemHandler, Selection } from './scope.ts';
 export type { OpenGraph, OpenGraphMedia } from './social.ts';
 export { tableColumns, tableRecords } from './table-records.ts';
 export { type Table, type TableOptions, tables } from './tables.ts';

@@ -9,7 +9,7 @@ import { oneLineText } from '../tree/readable-text.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
-import { absoluteUrl, checkNode } from './scope.ts';
+import { absoluteUrl, rootsOf, type Selection } from './scope.ts';
 
 export interface Link {
   /** Absolute, or `null` where `href` cannot be resolved. */
@@ -39,12 +39,13 @@ const CONDITION = /^\s*\[if\b[^\]]*\]\s*>/i;
 /** Stands in for the address of a page that has none, so that its relative links count as its own. */
 const UNKNOWN_PAGE = 'http://page.invalid/';
 
-/** The `<a>` and `<area>` links of a page or node, in order. */
-export function links(node: Node, { only, unique, conditionalComments = false }: LinkOptions = {}): Link[] {
-  checkNode(node, 'links');
-  let found: Link[] = [];
-  collect(node, node.tree, node.index, conditionalComments, found);
-  if (only !== undefined) found = found.filter(sideFilter(node, only));
+/** The `<a>` and `<area>` links of a page or selection, in order. */
+export function links(selection: Selection, { only, unique, conditionalComments = false }: LinkOptions = {}): Link[] {
+  const found = rootsOf(selection, 'links').flatMap((node) => {
+    const within: Link[] = [];
+    collect(node, node.tree, node.index, conditionalComments, within);
+    return only === undefined ? within : within.filter(sideFilter(node, only));
+  });
   if (!unique) return found;
   const seen = new Set<string>();
   return found.filter(({ url, href }) => seen.size < seen.add(url ?? href).size);

@@ -1,6 +1,6 @@
 import type { Node } from '../dom/node.ts';
-import { type UrlKind, visitUrls } from '../tree/urls/index.ts';
-import { absoluteUrl, checkNode } from './scope.ts';
+import { type UrlKind, type UrlPlace, visitUrls } from '../tree/urls/index.ts';
+import { absoluteUrl, rootsOf, type Selection } from './scope.ts';
 
 export type ResourceKind = Exclude<UrlKind, 'link'>;
 export const RESOURCE_KINDS: readonly ResourceKind[] = [
@@ -25,23 +25,20 @@ export interface Resource {
 /** Inline data and the placeholders that name no file. */
 const NO_FILE = /^(?:#|(?:data|about|javascript|blob):)/i;
 
-/** The files that a page or node loads, each once, in order. */
-export function resources(node: Node): Resource[] {
-  checkNode(node, 'resources');
-  const { tree, index } = node;
+/** The files that a page or selection loads, each once, in order. */
+export function resources(selection: Selection): Resource[] {
   const found = new Map<string, Resource>();
-  visitUrls(
-    tree,
-    ({ href, kind, purpose }) => {
-      if (purpose !== 'resource' || kind === 'link' || NO_FILE.test(href)) return;
-      const url = absoluteUrl(node, href);
-      const earlier = found.get(url ?? href);
-      if (earlier === undefined) found.set(url ?? href, { url, href, kind });
-      // A prefetch does not say what the file is, but its use does.
-      else if (earlier.kind === 'other') earlier.kind = kind;
-    },
-    index,
-    tree.end(index),
-  );
+  for (const node of rootsOf(selection, 'resources')) {
+    visitUrls(node.tree, (place) => add(node, place, found), node.index, node.tree.end(node.index));
+  }
   return [...found.values()];
+}
+
+function add(node: Node, { href, kind, purpose }: UrlPlace, found: Map<string, Resource>): void {
+  if (purpose !== 'resource' || kind === 'link' || NO_FILE.test(href)) return;
+  const url = absoluteUrl(node, href);
+  const earlier = found.get(url ?? href);
+  if (earlier === undefined) found.set(url ?? href, { url, href, kind });
+  // A prefetch does not say what the file is, but its use does.
+  else if (earlier.kind === 'other') earlier.kind = kind;
 }

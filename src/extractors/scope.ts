@@ -48,3 +48,18 @@ export function checkNode(node: Node, extractor: string): void {
     throw new UsageError(`${extractor}() takes a document or one of its nodes, as in ${extractor}(parse(html))`);
   }
 }
+
+/** A document, one of its nodes, or several nodes such as those that `css` gives. */
+export type Selection = Node | readonly Node[];
+
+/** The nodes of a selection without those that are within the one before, which would be read twice. */
+export function rootsOf(selection: Selection, extractor: string): Node[] {
+  const roots: Node[] = [];
+  for (const node of [selection].flat()) {
+    checkNode(node, extractor);
+    const last = roots.at(-1);
+    const isWithin = last?.tree === node.tree && node.index >= last.index && node.index < last.tree.end(last.index);
+    if (!isWithin) roots.push(node);
+  }
+  return roots;
+}

@@ -24,9 +24,9 @@ export interface GridRow {
 export class GridBuilder {
   private readonly tree: Tree;
   private readonly includesHidden: boolean;
-  private allowance: number;
+  private readonly allowance: { cells: number };
 
-  constructor(tree: Tree, includesHidden: boolean, allowance: number) {
+  constructor(tree: Tree, includesHidden: boolean, allowance: { cells: number }) {
     this.tree = tree;
     this.includesHidden = includesHidden;
     this.allowance = allowance;
@@ -86,8 +86,8 @@ export class GridBuilder {
 
   /** What was spent on a table that fails stays spent, so that many such tables take no longer than one. */
   private spend(cells: number): boolean {
-    if (cells > this.allowance) return false;
-    this.allowance -= cells;
+    if (cells > this.allowance.cells) return false;
+    this.allowance.cells -= cells;
     return true;
   }
 }

@@ -1,11 +1,10 @@
 import { LimitError } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
-import type { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { oneLineText } from '../tree/readable-text.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
-import { checkNode, elementsIn, type ProblemHandler, problemAt } from './scope.ts';
+import { elementsIn, type ProblemHandler, problemAt, rootsOf, type Selection } from './scope.ts';
 import { GridBuilder, type GridRow } from './table-grid.ts';
 
 export interface Table {
@@ -21,35 +20,40 @@ export interface TableOptions {
   includeHidden?: boolean;
   /** How many cells spans and padding may add to the tables of one call. Default: 5 million. */
   maxSpanCells?: number;
-  /** Is told of a table over that limit, which is then left out. Without it, a `LimitError` is thrown. */
+  /** Is told of a table over that limit, which then has no rows. Without it, a `LimitError` is thrown. */
   onProblem?: ProblemHandler;
 }
 
 export const DEFAULT_MAX_SPAN_CELLS = 5_000_000;
 const SCOPE = new AttributeKey('scope');
 
-/** The tables of a page or node, in order. A nested table follows the one that holds it. */
-export function tables(node: Node, options: TableOptions = {}): Table[] {
-  checkNode(node, 'tables');
+/** The tables of a page or selection, in order. A nested table follows the one that holds it. */
+export function tables(selection: Selection, options: TableOptions = {}): Table[] {
   const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = options;
-  const { tree } = node;
-  const builder = new GridBuilder(tree, includeHidden, checkedLimit('maxSpanCells', maxSpanCells));
-  return elementsIn(node, Tag.table).flatMap((table) => {
-    const grid = builder.build(table);
-    if (grid === null) {
-      const message = `a table's spans add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
-      const problem = problemAt(node, table, message);
-      if (onProblem === undefined) throw new LimitError(`line ${problem.line}: ${message}`);
+  const allowance = { cells: checkedLimit('maxSpanCells', maxSpanCells) };
+  const tooLarge = `a table's spans add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
+  return rootsOf(selection, 'tables').flatMap((node) => {
+    const builder = new GridBuilder(node.tree, includeHidden, allowance);
+    return elementsIn(node, Tag.table).map((id) => {
+      const table = readTable(node.tree, id, builder);
+      if (table !== null) return table;
+      const problem = problemAt(node, id, tooLarge);
+      if (onProblem === undefined) throw new LimitError(`line ${problem.line}: ${tooLarge}`);
       onProblem(problem);
-      return [];
-    }
-    const [caption] = builder.children(table, Tag.caption);
-    return {
-      caption: caption === undefined ? null : oneLineText(tree, caption),
-      rows: grid.map(({ values }) => values),
-      headerRows: countHeaderRows(tree, grid),
-    };
+      return { caption: null, rows: [], headerRows: 0 };
+    });
   });
+}
+
+function readTable(tree: Tree, table: number, builder: GridBuilder): Table | null {
+  const grid = builder.build(table);
+  if (grid === null) return null;
+  const [caption] = builder.children(table, Tag.caption);
+  return {
+    caption: caption === undefined ? null : oneLineText(tree, caption),
+    rows: grid.map(({ values }) => values),
+    headerRows: countHeaderRows(tree, grid),
+  };
 }
 
 /** The rows of `<thead>`, or else the leading rows of `<th>` cells. */
