@@ -29,6 +29,11 @@ export function checkedLimit(option: string, value: number): number {
   throw new UsageError(`${option} must be a number of 0 or more, not ${String(value)}`);
 }
 
+export function checkedCount(option: string, value: number): number {
+  if (Number.isInteger(value) && value >= 1) return value;
+  throw new UsageError(`${option} must be a whole number of 1 or more, not ${String(value)}`);
+}
+
 function describeBytes(bytes: number): string {
   const mebibytes = bytes / 2 ** 20;
   return bytes > 0 && Number.isInteger(mebibytes) ? `${mebibytes} MiB` : `${bytes} bytes`;

@@ -14,5 +14,6 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   text: () => import('./commands/text.ts'),
   tables: () => import('./commands/tables.ts'),
   meta: () => import('./commands/meta.ts'),
+  title: () => import('./commands/title.ts'),
   errors: () => import('./commands/errors.ts'),
 };

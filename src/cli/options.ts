@@ -1,9 +1,20 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { resolveUrl } from '../base/url.ts';
+import type { Command } from 'commander';
+import { NET_DEFAULTS } from '../net/options.ts';
+import { addNetworkOptions, NETWORK_GROUP, type NetworkFlags } from './network.ts';
+import { absoluteUrl, byteSize, positiveNumber, wholeNumber } from './values.ts';
 
-/** What `addInputOptions` gives an action. The names are those of `parse` and `readInputs`. */
-export interface InputFlags {
+export { wholeNumber };
+
+/** What `addInputOptions` gives an action. The names are those of `readInputs`. */
+export interface InputFlags extends ParseFlags, NetworkFlags {
   url?: string;
+  until?: string;
+  concurrency?: number;
+  perHost?: number;
+}
+
+/** What `addParseOptions` gives an action. The names are those of `parse`. */
+export interface ParseFlags {
   encoding?: string;
   maxPageBytes?: number;
   maxNodes?: number;
@@ -22,13 +33,27 @@ export interface OutputFlags extends FileFlags {
   formulaGuard?: boolean;
 }
 
-export const INPUTS_HELP = 'files, folders, globs or .gz files; - or none is stdin';
+export const INPUTS_HELP = 'URLs, files, folders, globs, .gz or WARC files; - or none is stdin';
 const FORMATS = 'jsonl, json, csv, tsv, semicolon, vertical, xml, sqlite, xlsx, parquet';
 
+/** For a command that reads pages through `mapPages`. */
 export function addInputOptions(command: Command): Command {
+  const { concurrency, perHost } = NET_DEFAULTS;
+  command
+    .optionsGroup('Input options:')
+    .option('--url <url>', 'the address of a saved page, to resolve its links', absoluteUrl);
+  return addNetworkOptions(addParseOptions(command))
+    .optionsGroup(NETWORK_GROUP)
+    .option('--until <text>', 'end each download with the first occurrence of this text')
+    .option('--concurrency <count>', `downloads at once (default: ${concurrency})`, positiveNumber)
+    .option('--per-host <count>', `downloads at once from one host (default: ${perHost})`, positiveNumber)
+    .optionsGroup('');
+}
+
+/** How pages are parsed. `addInputOptions` includes these. */
+export function addParseOptions(command: Command): Command {
   return command
     .optionsGroup('Input options:')
-    .option('--url <url>', 'the address of a saved page, to resolve its links', absoluteUrl)
     .option('--encoding <label>', 'read pages in this encoding, whatever they declare')
     .option('--max-page-bytes <size>', 'refuse larger pages; takes K, M and G (default: 64M)', byteSize)
     .option('--max-nodes <count>', 'nodes a page may have beyond one a byte (default: 2000000)', wholeNumber)
@@ -52,21 +77,4 @@ export function addOutputOptions(command: Command, defaultFormat: string): Comma
     .option('--bom', 'start with a byte order mark, so that Excel reads UTF-8')
     .option('--no-formula-guard', "do not put ' before text that a spreadsheet would run")
     .optionsGroup('');
-}
-
-export function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number of 0 or more.');
-}
-
-function byteSize(text: string): number {
-  const [, amount, unit = ' '] = /^(\d+(?:\.\d+)?) ?(?:([kmg])i?)?b?$/i.exec(text) ?? [];
-  if (amount === undefined) throw new InvalidArgumentError('Give a number of bytes, such as 500000 or 128M.');
-  return Math.floor(Number(amount) * 1024 ** ' KMG'.indexOf(unit.toUpperCase()));
-}
-
-function absoluteUrl(text: string): string {
-  const url = resolveUrl(text, null);
-  if (url === null) throw new InvalidArgumentError('Give a whole address, such as https://example.com/page.');
-  return url;
 }

@@ -1,5 +1,6 @@
 import { InputError, UsageError } from '../base/errors.ts';
-import { listSources, type Page, readSources } from '../input/index.ts';
+import { type InputOptions, listSources, type Page, readSources } from '../input/index.ts';
+import { clientOptions } from './network.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
 import { reportError } from './report.ts';
@@ -13,16 +14,16 @@ export const tally = { read: 0, failed: 0 };
  */
 export async function* mapPages<Result>(
   inputs: readonly string[],
-  flags: InputFlags & FileFlags,
+  flags: InputFlags & FileFlags & Pick<InputOptions, 'isEnough'>,
   work: (page: Page) => Result | Promise<Result>,
 ): AsyncGenerator<Result> {
   if (inputs.length === 0 && process.stdin.isTTY) {
-    throw new UsageError('no input: name a file or folder, or pipe a page in (- reads the terminal)');
+    throw new UsageError('no input: name a URL, file or folder, or pipe a page in (- reads the terminal)');
   }
   const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
   const stopProgress = showProgress((seconds) => describeProgress(sources.length, seconds), flags);
   try {
-    for await (const page of readSources(sources, flags)) {
+    for await (const page of readSources(sources, { ...flags, ...clientOptions(flags, inputs) })) {
       try {
         if ('error' in page) throw page.error;
         const result = await work(page);
@@ -40,8 +41,8 @@ export async function* mapPages<Result>(
 }
 
 /** What `parse` and a recipe need to know of a page, beside its bytes. */
-export function parseOptions({ url, contentType }: Page, { encoding, maxPageBytes, maxNodes }: InputFlags) {
-  return { url, contentType, encoding, maxPageBytes, maxNodes };
+export function parseOptions(page: Page, { encoding, maxPageBytes, maxNodes }: InputFlags) {
+  return { url: page.url, contentType: page.contentType, encoding: page.encoding ?? encoding, maxPageBytes, maxNodes };
 }
 
 function describeProgress(sources: number, seconds: number): string {

@@ -1,15 +1,18 @@
 import fs from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
+import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
 import { failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
 
 export type { InputFailure, InputOptions, Page, Source } from './page.ts';
 
+const URL_START = /^\s*[a-z][a-z\d+.-]+:\/\//i;
+const BARE_HOST = /^(www\.|localhost[:/]|[\w.-]+\.(com|org|net|io|edu|gov)([:/]|$))/i;
 const GLOB_SIGN = /[*?[{]/;
 const LONGEST_BUSY_MS = 25;
 
-/** The pages of files, folders, globs and stdin (`-`), in order, each read when it is asked for. */
+/** The pages of URLs, files, folders, globs and stdin (`-`), in order. Only URLs are read ahead. */
 export async function* readInputs(
   inputs: readonly string[],
   options: InputOptions = {},
@@ -27,10 +30,17 @@ export async function listSources(inputs: readonly string[]): Promise<Source[]> 
 /** The one place that tells the kinds of input apart. A name that exists is never taken for a glob. */
 async function sourcesOf(input: string): Promise<Source[]> {
   if (input === '-') return [stdinSource()];
+  if (URL_START.test(input)) {
+    const { withoutCredentials } = await import('../net/target.ts');
+    return [{ name: withoutCredentials(input), address: input }];
+  }
   let stats: fs.Stats;
   try {
     stats = fs.statSync(input);
   } catch (error) {
+    if (BARE_HOST.test(input) && !fs.existsSync(input.split('/')[0])) {
+      throw new InputError('no such file or directory; a URL starts with https:// or http://');
+    }
     if (GLOB_SIGN.test(input)) return (await import('./folder.ts')).globSources(input);
     throw error;
   }
@@ -39,22 +49,38 @@ async function sourcesOf(input: string): Promise<Source[]> {
 }
 
 export async function* readSources(
-  sources: Iterable<Source>,
+  sources: readonly Source[],
   options: InputOptions,
 ): AsyncGenerator<Page | InputFailure> {
+  let downloads: Downloads | undefined;
   let lastPause = Date.now();
-  for (const source of sources) {
-    // Files are read synchronously, so signals, timers and output would otherwise never get a turn.
-    if (Math.abs(Date.now() - lastPause) > LONGEST_BUSY_MS) {
-      await new Promise(setImmediate);
-      lastPause = Date.now();
+  try {
+    for (const source of sources) {
+      // Files are read synchronously, so signals, timers and output would otherwise never get a turn.
+      if (Math.abs(Date.now() - lastPause) > LONGEST_BUSY_MS) {
+        await new Promise(setImmediate);
+        lastPause = Date.now();
+      }
+      try {
+        if ('address' in source) {
+          downloads ??= await startDownloads(sources, options);
+          yield await downloads.next();
+        } else yield* source.pages(options);
+      } catch (error) {
+        yield { name: source.name, error: asInputError(error) };
+      }
     }
-    try {
-      yield* source.pages(options);
-    } catch (error) {
-      yield { name: source.name, error: asInputError(error) };
-    }
+  } finally {
+    downloads?.close();
   }
+}
+
+async function startDownloads(sources: readonly Source[], options: InputOptions): Promise<Downloads> {
+  const { Downloads } = await import('./downloads.ts');
+  return new Downloads(
+    sources.filter((source) => 'address' in source),
+    options,
+  );
 }
 
 /** An error with no code is not the input's fault, and is thrown on. */

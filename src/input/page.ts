@@ -1,4 +1,6 @@
 import type { InputError } from '../base/errors.ts';
+import type { ClientOptions } from '../net/options.ts';
+import type { PageOptions } from '../net/page.ts';
 
 export interface Page {
   /** What to call the page in messages: its path, its URL, or `stdin`. */
@@ -6,6 +8,8 @@ export interface Page {
   bytes: Uint8Array;
   url?: string;
   contentType?: string;
+  /** Set where `bytes` are only the start of the page, and might suggest another encoding than the whole. */
+  encoding?: string;
 }
 
 /** An input that gave no page. The others still do. */
@@ -15,17 +19,29 @@ export interface InputFailure {
   error: InputError;
 }
 
-export interface InputOptions {
+export interface InputOptions extends ClientOptions, PageOptions {
   /** The address of pages that have none of their own. */
   url?: string;
   /** The largest page that is read, in bytes, after decompression. Default: 64 MiB. */
   maxPageBytes?: number;
   /** What the input `-` reads. Default: the process's stdin. */
   stdin?: AsyncIterable<Uint8Array>;
+  /** How many URLs are fetched at once. Default: 16. */
+  concurrency?: number;
+  /** How many of those may have one host. Default: 6. */
+  perHost?: number;
 }
 
 /** One place that pages come from. Each kind of input has a function that makes these; see `sourcesOf`. */
-export interface Source {
+export type Source = LocalSource | UrlSource;
+
+export interface UrlSource {
+  name: string;
+  /** As it was given, with any login. */
+  address: string;
+}
+
+export interface LocalSource {
   name: string;
   /** A throw ends this source only, and becomes an `InputFailure` after the pages that it gave. */
   pages(options: InputOptions): Iterable<Page> | AsyncIterable<Page>;

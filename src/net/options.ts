@@ -39,6 +39,9 @@ export const NET_DEFAULTS = {
   maxRedirects: 10,
   retries: 3,
   retryDelay: 250,
+  /** Downloads at once for a list of inputs, in all and from one host. The second is browsers' limit. */
+  concurrency: 16,
+  perHost: 6,
   userAgent: 'tagsift/0.1',
   accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
   /** Browsers' limit. Node's own, 16 KB, is too small for sites with long policies and many cookies. */

@@ -12,6 +12,8 @@ export interface PageOptions extends Pick<ParseOptions, 'encoding' | 'maxPageByt
   until?: string;
   /** Stops once the `<head>` is certain. The document's body is then missing or incomplete. */
   headOnly?: boolean;
+  /** Stops once this says that the start of the page answers the caller's question. */
+  isEnough?: IsSettled;
   signal?: AbortSignal;
 }
 
@@ -25,7 +27,8 @@ type IsSettled = (prefix: PagePrefix) => boolean;
 
 /** Downloads as much of a page as the options ask for, for callers that parse it elsewhere. */
 export function readPage(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<PageBytes> {
-  return download(client, url, options, options.headOnly ? (prefix) => prefix.settledHead() !== undefined : undefined);
+  const hasHead: IsSettled = (prefix) => prefix.settledHead() !== undefined;
+  return download(client, url, options, options.headOnly ? hasHead : options.isEnough);
 }
 
 export async function readDocument(client: HttpClient, url: string | URL, options?: PageOptions): Promise<Document> {

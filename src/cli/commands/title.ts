@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { parse } from '../../dom/document.ts';
+import { examples } from '../help.ts';
+import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
+import { printLines, protectInputs } from '../output.ts';
+import { mapPages, parseOptions } from '../pages.ts';
+import { ExitStatus, raiseStatus, warn } from '../report.ts';
+
+interface TitleFlags extends InputFlags, OutputFlags {
+  withSource?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .summary('print the titles of pages')
+    .description(
+      "Print each page's title on a line. A download ends as soon as the title is certain. " +
+        'A page without a title gives an empty line, and the exit status 1.',
+    )
+    .argument('[input...]', INPUTS_HELP)
+    .option('-H, --with-source', "start each line with the page's name and a tab")
+    .addHelpText(
+      'after',
+      examples('title https://example.com/', 'title pages/ -o titles.csv', 'xargs tagsift title -H < urls.txt'),
+    )
+    .action(printTitles);
+  addOutputOptions(addInputOptions(command), 'text');
+}
+
+function printTitles(inputs: string[], flags: TitleFlags): Promise<void> {
+  protectInputs(inputs, flags);
+  const batches = mapPages(inputs, { ...flags, isEnough: (prefix) => prefix.settledTitle() !== undefined }, (page) => {
+    const { title } = parse(page.bytes, parseOptions(page, flags));
+    if (title === null) {
+      warn('the page has no title', page.name);
+      raiseStatus(ExitStatus.problem);
+    }
+    return { source: page.name, records: [{ source: page.name, title }] };
+  });
+  return printLines(batches, flags, {
+    columns: ['source', 'title'],
+    line: ({ source, title }) => `${flags.withSource ? `${source}\t` : ''}${title ?? ''}`,
+  });
+}
