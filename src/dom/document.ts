@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
-import { buildTree, decodeInput, type Markup, type TreeOptions } from '../html/parse.ts';
+import { type Markup, parseTree, type TreeOptions } from '../html/parse.ts';
 import { documentBaseUrl, documentTitle } from '../tree/document.ts';
 import { ROOT } from '../tree/layout.ts';
 import { Positions } from '../tree/positions.ts';
@@ -19,8 +19,7 @@ export interface FragmentOptions extends ParseOptions {
 
 /** Parses a page as a browser does. Any bytes parse, within the limits on size. */
 export function parse(markup: Markup, options: ParseOptions = {}): Document {
-  const input = decodeInput(markup, options);
-  return new Document(buildTree(input, options), input.encoding, options);
+  return new Document(parseTree(markup, options), options);
 }
 
 /** Parses a piece of markup as `innerHTML` does, adding no `<html>`, `<head>` or `<body>`. */
@@ -41,10 +40,10 @@ export class Document extends Node {
   private knownErrors: ParseError[] | undefined;
 
   /** @internal */
-  constructor(tree: Tree, encoding: string, { url, context, maxNodes }: FragmentOptions) {
+  constructor(tree: Tree, { url, context, maxNodes }: FragmentOptions) {
     super(null, tree, ROOT);
     this.url = url ? checkedUrl(String(url)) : null;
-    this.encoding = encoding;
+    this.encoding = tree.source.encoding;
     this.treeOptions = { context, maxNodes };
   }
 

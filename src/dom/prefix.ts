@@ -68,13 +68,13 @@ export class PagePrefix {
     this.chunks = [bytes];
     this.parsedBytes += bytes.length;
 
-    const input = decodeInput(bytes, this.options);
-    const builder = createBuilder(input, this.options);
-    builder.tokenizer.write(input, false);
+    const source = decodeInput(bytes, this.options);
+    const builder = createBuilder(source, this.options);
+    builder.tokenizer.write(source, false);
     const body = builder.open.findAny([Tag.body, Tag.frameset]);
     const bodyStart = body ? builder.tree.writer.field(body.node, START) : NONE;
     const isBodyCertain = !builder.framesetOk;
-    const document = new Document(builder.finish(), input.encoding, this.options);
+    const document = new Document(builder.finish(), this.options);
     const isEncodingCertain = sniffEncoding(bytes, this.options).isCertain;
     this.snapshot = { document, bytes, isEncodingCertain, bodyStart, isBodyCertain };
     return this.snapshot;

@@ -85,7 +85,7 @@ class ItemReader {
     this.node = node;
     this.tree = node.tree;
     this.onProblem = onProblem;
-    this.work = SPARE_WORK + node.tree.source.view.length;
+    this.work = SPARE_WORK + node.tree.source.length;
   }
 
   read(scope: number): MicrodataItem {

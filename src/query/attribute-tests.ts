@@ -1,8 +1,8 @@
 import { asciiLowerCase } from '../base/strings.ts';
 import { isWhitespace } from '../base/whitespace.ts';
-import { AttributeKey, attributeValue, findAttribute, spells } from '../tree/attributes.ts';
+import { AttributeKey, attributeValue, findAttribute } from '../tree/attributes.ts';
 import { NONE } from '../tree/layout.ts';
-import { isPlain } from '../tree/source.ts';
+import type { Source } from '../tree/source.ts';
 import type { Tree } from '../tree/tree.ts';
 import { needing, type Test } from './run.ts';
 
@@ -37,16 +37,15 @@ export function valueTest(operator: Operator, text: string, ignoreCase = false):
   const compare = COMPARISONS[operator];
   const wanted = ignoreCase ? asciiLowerCase(text) : text;
   if (operator === '~=' && [...wanted].some((letter) => isWhitespace(letter.charCodeAt(0)))) return () => false;
-  const printable = /^[ -~]+$/.test(wanted) ? asciiLowerCase(wanted) : null;
+  const printable = /^[ -=?-~]+$/.test(wanted) ? asciiLowerCase(wanted) : null;
   return (tree, attribute) => {
     const start = tree.split(attribute);
     const stop = tree.stop(attribute);
     // Decoding never makes a value longer.
     if (stop - start < wanted.length) return false;
-    if (printable !== null && stop - start < SHORT_VALUE && !mayContain(tree.source.view, start, stop, printable))
+    if (printable !== null && stop - start < SHORT_VALUE && !mayContain(tree.source, start, stop, printable))
       return false;
-    const written = tree.source.view.slice(start, stop);
-    const value = isPlain(written) ? written : attributeValue(tree, attribute);
+    const value = attributeValue(tree, attribute);
     return compare(ignoreCase ? asciiLowerCase(value) : value, wanted);
   };
 }
@@ -57,11 +56,12 @@ const AMPERSAND = 0x26;
 const LOWER_CASE_BIT = 0x20;
 
 /** False if the value, once decoded, cannot hold the printable lower-case ASCII `word` in any case. */
-function mayContain(view: string, start: number, stop: number, word: string): boolean {
+function mayContain(source: Source, start: number, stop: number, word: string): boolean {
+  const { codes } = source;
   const initial = word.charCodeAt(0) | LOWER_CASE_BIT;
   for (let at = start; at < stop; at++) {
-    const code = view.charCodeAt(at);
-    if (code === AMPERSAND || ((code | LOWER_CASE_BIT) === initial && spells(view, at, word))) return true;
+    const code = codes[at];
+    if (code === AMPERSAND || ((code | LOWER_CASE_BIT) === initial && source.spells(at, word))) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
-import { buildTree, type DecodedInput, decodeInput, type Markup } from '../html/parse.ts';
+import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
 import { ROOT } from '../tree/layout.ts';
 import { Positions } from '../tree/positions.ts';
 import type { Source } from '../tree/source.ts';
@@ -28,7 +28,6 @@ export class PageReader {
   /** The index of the record being read, where a page has several. @internal */
   record: number | undefined;
   private readonly options: ExtractOptions;
-  private readonly input: DecodedInput | undefined;
   private parsed: Document | undefined;
   private knownPositions: Positions | undefined;
   private kept: Map<unknown, unknown> | undefined;
@@ -39,18 +38,14 @@ export class PageReader {
     this.url = options.url ? checkedUrl(String(options.url)) : page instanceof Document ? page.url : null;
     if (page instanceof Document) {
       this.source = page.tree.source;
-      this.parsed = this.url === page.url ? page : new Document(page.tree, page.encoding, options);
+      this.parsed = this.url === page.url ? page : new Document(page.tree, options);
     } else {
-      this.input = decodeInput(page, options);
-      this.source = this.input.source;
+      this.source = decodeInput(page, options);
     }
   }
 
   get document(): Document {
-    if (this.parsed === undefined) {
-      const input = this.input as DecodedInput;
-      this.parsed = new Document(buildTree(input, this.options), input.encoding, this.options);
-    }
+    this.parsed ??= new Document(buildTree(this.source, this.options), this.options);
     return this.parsed;
   }
 
@@ -92,10 +87,10 @@ export class PageReader {
 
   /** Where a node's markup is in the source's view. An implied element spans what it contains. @internal */
   span(id: number): [start: number, stop: number] {
-    if (id === ROOT) return [0, this.source.view.length];
+    if (id === ROOT) return [0, this.source.length];
     const { tree } = this;
     if (!tree.isImplied(id)) return [tree.start(id), markupStop(tree, id)];
-    let [start, stop] = [this.source.view.length, 0];
+    let [start, stop] = [this.source.length, 0];
     for (let inner = id + 1; inner < tree.end(id); inner++) {
       if (!tree.isImplied(inner))
         [start, stop] = [Math.min(start, tree.start(inner)), Math.max(stop, tree.stop(inner))];

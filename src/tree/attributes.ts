@@ -5,9 +5,6 @@ import { attributeHead, END, HEAD, KIND_MASK, Kind, NONE, ROW, SPLIT, START, STO
 import type { Source } from './source.ts';
 import type { Tree } from './tree.ts';
 
-const UPPER_A = 0x41;
-const UPPER_Z = 0x5a;
-const CASE_DISTANCE = 0x20;
 const SLASH = 0x2f;
 const EQUALS = 0x3d;
 const GREATER_THAN = 0x3e;
@@ -48,7 +45,7 @@ export function findAttribute(tree: Tree, element: number, key: AttributeKey): n
   const end = rows[element * ROW + END];
   for (let id = element + 1; id < end; id++) {
     const head = rows[id * ROW + HEAD];
-    if (head === key.head && spells(tree.source.view, rows[id * ROW + START], key.name)) return id;
+    if (head === key.head && tree.source.spells(rows[id * ROW + START], key.name)) return id;
     if ((head & KIND_MASK) !== Kind.Attribute) break;
   }
   return NONE;
@@ -71,13 +68,13 @@ export function attributeName(tree: Tree, id: number): string {
 
 /** The lower-case name that starts at `start`. */
 export function attributeNameAt(source: Source, start: number): string {
-  return source.name(start, attributeNameStop(source.view, start));
+  return source.name(start, attributeNameStop(source, start));
 }
 
-export function attributeNameStop(view: string, start: number): number {
+export function attributeNameStop({ codes }: Source, start: number): number {
   let stop = start + 1;
-  for (; stop < view.length; stop++) {
-    const code = view.charCodeAt(stop);
+  for (; ; stop++) {
+    const code = codes[stop];
     if (code === EQUALS || code === SLASH || code === GREATER_THAN || isWhitespace(code)) break;
   }
   return stop;
@@ -98,13 +95,4 @@ function findByDecodedName(tree: Tree, element: number, name: string): number {
   const end = tree.contentStart(element);
   for (let id = element + 1; id < end; id++) if (attributeNameAt(tree.source, tree.start(id)) === name) return id;
   return NONE;
-}
-
-/** Whether `view` has the lower-case ASCII `word` at `start`, in any case. */
-export function spells(view: string, start: number, word: string): boolean {
-  for (let i = 0; i < word.length; i++) {
-    const code = view.charCodeAt(start + i);
-    if ((code >= UPPER_A && code <= UPPER_Z ? code + CASE_DISTANCE : code) !== word.charCodeAt(i)) return false;
-  }
-  return true;
 }

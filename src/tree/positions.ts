@@ -16,12 +16,12 @@ export class Positions {
 
   constructor(source: Source) {
     this.source = source;
-    this.text = source.isUtf8 ? Buffer.from(source.view, 'latin1').toString() : source.view;
+    this.text = source.isUtf8 ? source.markup(0, source.length) : source.view;
   }
 
   /** The offset into `text` of an offset into the view. */
   textOffset(viewOffset: number): number {
-    if (this.text.length === this.source.view.length) return viewOffset;
+    if (this.text.length === this.source.length) return viewOffset;
     if (this.viewOffsets.length === 0) this.addCheckpoints();
     const nearest = lastAtOrBelow(this.viewOffsets, viewOffset);
     return this.textOffsets[nearest] + this.source.markup(this.viewOffsets[nearest], viewOffset).length;
@@ -33,13 +33,13 @@ export class Positions {
   }
 
   private addCheckpoints(): void {
-    const { view } = this.source;
-    for (let start = 0, textOffset = 0; start < view.length; ) {
+    const { codes, length } = this.source;
+    for (let start = 0, textOffset = 0; start < length; ) {
       this.viewOffsets.push(start);
       this.textOffsets.push(textOffset);
       // Decoding starts afresh at any byte that is no continuation byte, and after three that are.
       let stop = start + CHECKPOINT_DISTANCE;
-      for (let skipped = 0; skipped < 3 && (view.charCodeAt(stop) & 0xc0) === 0x80; skipped++) stop++;
+      for (let skipped = 0; skipped < 3 && (codes[stop] & 0xc0) === 0x80; skipped++) stop++;
       textOffset += this.source.markup(start, stop).length;
       start = stop;
     }

@@ -1,66 +1,141 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { asciiLowerCase, detach } from '../base/strings.ts';
+import { firstMarked, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
-const NEEDS_DECODING = /[\0\r&\x80-\xff]/;
-const NON_ASCII = /[\x80-\xff]/;
-const scratch = Buffer.allocUnsafeSlow(16 * 1024);
+const GREATER_THAN = 0x3e;
+const UPPER_A = 0x41;
+const UPPER_Z = 0x5a;
+const CASE_DISTANCE = 0x20;
+/** Beyond this distance, a call into native code is quicker than reading on. */
+const NEAR = 160;
 
 /**
  * A page's markup, which the offsets in a tree refer to.
  *
- * UTF-8 is never decoded as a whole. Its `view` has one character for each byte, which leaves all of
- * HTML's syntax as it is, and only the values that someone asks for are decoded. For a string or
- * another encoding, `view` is the text itself.
+ * UTF-8 is never decoded as a whole: offsets count its bytes, in which all of HTML's syntax stands as
+ * it is, and only the values that someone asks for are decoded. For a string or another encoding,
+ * offsets count the characters of the decoded text.
  *
- * No string that a method returns keeps `view` alive.
+ * No string that a method returns keeps the page alive, but for `view` and `slice`.
  */
 export class Source {
-  readonly view: string;
+  /**
+   * A byte for each offset; 255 for a character above that. A word of ">" follows the last, so
+   * that loops over a tag need not watch for the end.
+   */
+  readonly codes: Buffer;
+  /** The same bytes, for words.ts. */
+  readonly words: DataView;
+  readonly length: number;
+  /** The standard's name of the encoding that the page came in; `UTF-8` for a string. */
+  readonly encoding: string;
+  /** Whether offsets count bytes of UTF-8. */
   readonly isUtf8: boolean;
+  private knownView: string | undefined;
 
-  constructor(view: string, isUtf8: boolean) {
-    this.view = view;
-    this.isUtf8 = isUtf8;
+  /** Copies the bytes, so the caller is free to reuse them. */
+  static ofUtf8(bytes: Uint8Array): Source {
+    const source = new Source(bytes.length, 'UTF-8', undefined);
+    source.codes.set(bytes);
+    return source;
+  }
+
+  static ofText(text: string, encoding = 'UTF-8'): Source {
+    const source = new Source(text.length, encoding, text);
+    const { codes } = source;
+    if (/[\u0100-\uffff]/.test(text)) {
+      const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
+      new Uint8ClampedArray(codes.buffer, codes.byteOffset).set(new Uint16Array(buffer, byteOffset, text.length));
+    } else {
+      codes.write(text, 'latin1');
+    }
+    return source;
+  }
+
+  private constructor(length: number, encoding: string, text: string | undefined) {
+    this.codes = Buffer.allocUnsafe(length + WORD);
+    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + WORD);
+    this.words.setInt32(length, repeated(GREATER_THAN));
+    this.length = length;
+    this.encoding = encoding;
+    this.isUtf8 = text === undefined;
+    this.knownView = text;
+  }
+
+  /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */
+  get view(): string {
+    this.knownView ??= this.codes.toString('latin1', 0, this.length);
+    return this.knownView;
+  }
+
+  /** A part of `view`, without making the whole. */
+  slice(start: number, stop: number): string {
+    return this.knownView?.slice(start, stop) ?? this.codes.toString('latin1', start, Math.min(stop, this.length));
+  }
+
+  /** The next offset of an ASCII character, or `length` if there is none. */
+  find(code: number, from: number): number {
+    const { words, length } = this;
+    const pattern = repeated(code);
+    const nearStop = Math.min(from + NEAR, length);
+    let at = from;
+    for (; at < nearStop; at += WORD) {
+      const marks = markEqual(words.getInt32(at, true), pattern);
+      if (marks !== 0) return Math.min(at + firstMarked(marks), length);
+    }
+    const found = this.codes.indexOf(code, at);
+    return found < 0 ? length : Math.min(found, length);
+  }
+
+  /** Whether the lower-case ASCII `word`, which has no ">", stands at `start` in any case. */
+  spells(start: number, word: string): boolean {
+    const { codes } = this;
+    for (let i = 0; i < word.length; i++) {
+      const code = codes[start + i];
+      if ((code >= UPPER_A && code <= UPPER_Z ? code + CASE_DISTANCE : code) !== word.charCodeAt(i)) return false;
+    }
+    return true;
+  }
+
+  /** Whether a range is ASCII that reads the same decoded, as most do. */
+  isPlain(start: number, stop: number): boolean {
+    const { words } = this;
+    for (let at = start; at < stop; at += WORD) {
+      const marks = markEncoded(words.getInt32(at, true));
+      if (marks !== 0) return at + firstMarked(marks) >= stop;
+    }
+    return true;
   }
 
   /** The characters as they were written. */
   markup(start: number, stop: number): string {
-    return this.characters(this.view.slice(start, stop));
+    if (!this.isUtf8) return detach(this.slice(start, stop));
+    return this.codes.toString(undefined, start, Math.min(stop, this.length));
   }
 
   /** Text in which only line breaks and NUL are replaced: a script, a comment. */
   rawText(start: number, stop: number): string {
-    return normalize(this.markup(start, stop));
+    const text = this.markup(start, stop);
+    const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+    return lines.includes('\0') ? lines.replaceAll('\0', '\ufffd') : lines;
   }
 
   /** A tag or attribute name. */
   name(start: number, stop: number): string {
-    return asciiLowerCase(this.rawText(start, stop));
+    return this.isPlain(start, stop)
+      ? this.plain(start, stop).toLowerCase()
+      : asciiLowerCase(this.rawText(start, stop));
   }
 
   text(start: number, stop: number): string {
-    const slice = this.view.slice(start, stop);
-    return isPlain(slice) ? detach(slice) : decodeHTML(normalize(this.characters(slice)));
+    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeHTML(this.rawText(start, stop));
   }
 
   attributeValue(start: number, stop: number): string {
-    const slice = this.view.slice(start, stop);
-    return isPlain(slice) ? detach(slice) : decodeHTMLAttribute(normalize(this.characters(slice)));
+    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeHTMLAttribute(this.rawText(start, stop));
   }
 
-  private characters(slice: string): string {
-    if (!this.isUtf8 || !NON_ASCII.test(slice)) return detach(slice);
-    if (slice.length > scratch.length) return Buffer.from(slice, 'latin1').toString();
-    return scratch.toString('utf8', 0, scratch.write(slice, 'latin1'));
+  private plain(start: number, stop: number): string {
+    return stop - start === 1 ? String.fromCharCode(this.codes[start]) : this.codes.toString('latin1', start, stop);
   }
-}
-
-/** Whether a slice of a view reads the same decoded, as most do. */
-export function isPlain(slice: string): boolean {
-  return !NEEDS_DECODING.test(slice);
-}
-
-function normalize(text: string): string {
-  const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-  return lines.includes('\0') ? lines.replaceAll('\0', '\ufffd') : lines;
 }

@@ -4,9 +4,9 @@ import type { Tree } from './tree.ts';
 
 /** The quote around an attribute's value, or '' if it has none. */
 export function quoteOf(tree: Tree, attribute: number): string {
-  const { view } = tree.source;
-  const after = view[tree.stop(attribute)];
-  return (after === '"' || after === "'") && view[tree.split(attribute) - 1] === after ? after : '';
+  const { codes } = tree.source;
+  const after = String.fromCharCode(codes[tree.stop(attribute)]);
+  return (after === '"' || after === "'") && codes[tree.split(attribute) - 1] === after.charCodeAt(0) ? after : '';
 }
 
 /** Where a node's markup stops. An attribute's includes its closing quote. */

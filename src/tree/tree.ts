@@ -123,7 +123,7 @@ export class Tree {
     return (this.rows[id * ROW + HEAD] & IMPLIED) !== 0;
   }
 
-  // Offsets into `source.view`; layout.ts says what each means for each kind.
+  // Offsets into the source; layout.ts says what each means for each kind.
 
   start(id: number): number {
     return this.rows[id * ROW + START];

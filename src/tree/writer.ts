@@ -62,7 +62,7 @@ export class TreeWriter {
 
   /** Adds an attribute to the element that was added last. */
   addAttribute(element: number, nameStart: number, nameStop: number, valueStart: number, valueStop: number): number {
-    const head = attributeHead(nameStop - nameStart, this.source.view.charCodeAt(nameStart));
+    const head = attributeHead(nameStop - nameStart, this.source.codes[nameStart]);
     return this.add(head, element, nameStart, valueStop, valueStart);
   }
 

@@ -3,10 +3,10 @@ import { expect } from 'vitest';
 import { LineIndex } from '../../src/base/lines.ts';
 import { checkInputStream, TokenInspector } from '../../src/html/errors/token-inspector.ts';
 import { readDoctype } from '../../src/html/tokenizer/doctype.ts';
-import { textInput } from '../../src/html/tokenizer/input.ts';
 import { NO_END_TAG } from '../../src/html/tokenizer/text-content.ts';
 import { Tokenizer } from '../../src/html/tokenizer/tokenizer.ts';
 import { Content } from '../../src/html/tokenizer/tokens.ts';
+import { Source } from '../../src/tree/source.ts';
 import { sharedFiles, sharedTest } from '../support/shared.js';
 
 const STATES = {
@@ -60,13 +60,13 @@ class Recorder {
 
 function tokenize({ input, lastStartTag = NO_END_TAG }, state, chunks, report) {
   const recorder = new Recorder();
-  const tokenizer = new Tokenizer(report ? new TokenInspector(textInput(input).source, recorder, report) : recorder);
+  const tokenizer = new Tokenizer(report ? new TokenInspector(Source.ofText(input), recorder, report) : recorder);
   tokenizer.expect(STATES[state], STATES[state] === Content.Cdata ? '' : lastStartTag);
   let rest = '';
   for (const [index, chunk] of chunks.entries()) {
-    const next = textInput(rest + chunk);
-    recorder.source = next.source;
-    rest = next.source.view.slice(tokenizer.write(next, index === chunks.length - 1));
+    const next = Source.ofText(rest + chunk);
+    recorder.source = next;
+    rest = next.view.slice(tokenizer.write(next, index === chunks.length - 1));
   }
   if (report) checkInputStream(input, tokenizer.content, report);
   return recorder.tokens;

@@ -43,7 +43,7 @@ export function xmlTree(nodes) {
   for (const node of nodes) if (!isProlog(node)) add(node, 0);
   rows[END] = rows.length / ROW;
   const unused = { literals: new Map(), templateContents: new Map(), doctype: null, quirks: false };
-  return new Tree({ rows: Int32Array.from(rows), source: new Source(view, false), tagNames, ...unused });
+  return new Tree({ rows: Int32Array.from(rows), source: Source.ofText(view), tagNames, ...unused });
 }
 
 const instructionData = (node) => node.data.slice(node.name.length).replace(/^\s+|\?$/g, '');

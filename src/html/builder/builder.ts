@@ -1,14 +1,15 @@
 // Hands each token to the rules of the current insertion mode, and holds what the modes share.
 // https://html.spec.whatwg.org/multipage/parsing.html#tree-construction
 import { Kind, NAME_SHIFT, NONE, RAW } from '../../tree/layout.ts';
+import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Doctype, Tree } from '../../tree/tree.ts';
 import type { RowLimit } from '../../tree/writer.ts';
 import { foreignEndTag, foreignStartTag, foreignText } from '../modes/foreign.ts';
 import { beforeHtml, initial } from '../modes/head.ts';
 import type { InsertionMode } from '../modes/mode.ts';
+import { Char } from '../tokenizer/characters.ts';
 import { type ReportError, readDoctype } from '../tokenizer/doctype.ts';
-import type { Input } from '../tokenizer/input.ts';
 import { Tokenizer } from '../tokenizer/tokenizer.ts';
 import { Content, type TagToken, type TokenSink } from '../tokenizer/tokens.ts';
 import { FOREIGN, takesHtmlTag, takesHtmlText } from './categories.ts';
@@ -60,7 +61,7 @@ export class TreeBuilder implements TokenSink {
   readonly lateEndTags = new Map<OpenElement, [start: number, stop: number]>();
   hasSelectedContent = false;
 
-  constructor({ source }: Input, { isFragment, limit, report, inspect }: BuilderOptions) {
+  constructor(source: Source, { isFragment, limit, report, inspect }: BuilderOptions) {
     this.tokenizer = new Tokenizer(inspect ? inspect(this) : this);
     this.tree = new Construction(
       source,
@@ -70,7 +71,7 @@ export class TreeBuilder implements TokenSink {
       report,
     );
     this.open = this.tree.open;
-    this.hasNul = source.view.includes('\0');
+    this.hasNul = source.find(Char.Nul, 0) < source.length;
   }
 
   /** "The adjusted current node". */
@@ -149,7 +150,7 @@ export class TreeBuilder implements TokenSink {
   /** Ends the input and gives the tree. */
   finish(): Tree {
     const { tree, open } = this;
-    open.position = tree.source.view.length;
+    open.position = tree.source.length;
     for (let mode: InsertionMode | null = this.mode; mode !== null; ) mode = mode.end(this);
     const html = open.bottom.above as OpenElement;
     open.popAbove(html);
@@ -162,7 +163,7 @@ export class TreeBuilder implements TokenSink {
   }
 
   private htmlText(from: number, stop: number): void {
-    const start = from === this.newlineSkippedAt ? skipNewline(this.tree.source, from) : from;
+    const start = from === this.newlineSkippedAt ? skipNewline(this.tree.source, from, stop) : from;
     if (start >= stop) return;
     this.open.position = start;
     this.mode.text(this, start, stop);
@@ -170,7 +171,7 @@ export class TreeBuilder implements TokenSink {
 
   /** As in Chromium, no mode sees a NUL, and one that follows "<" is kept to become U+FFFD. */
   private textWithoutNul(start: number, stop: number): void {
-    const text = this.tree.source.view.slice(start, stop);
+    const text = this.tree.source.slice(start, stop);
     let rest = start;
     for (const { 0: nuls, index } of text.matchAll(/(?<!<)\0+/g)) {
       this.htmlText(rest, start + index);

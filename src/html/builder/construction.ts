@@ -30,7 +30,7 @@ export class Construction {
     this.token = token;
     this.report = report;
     this.writer = new TreeWriter(source, limit);
-    this.writer.add(rootKind, NONE, 0, source.view.length, source.view.length);
+    this.writer.add(rootKind, NONE, 0, source.length, source.length);
     this.open = new OpenElements(this.writer, ROOT);
     this.formatting = new ActiveFormatting(this.writer);
   }

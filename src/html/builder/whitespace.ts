@@ -4,15 +4,15 @@ import { isWhitespace } from '../../base/whitespace.ts';
 import type { Source } from '../../tree/source.ts';
 import { Char } from '../tokenizer/characters.ts';
 
-const WHITESPACE_REFERENCE = /&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/y;
-const NEWLINE = /\r\n?|\n|&(?:#0*10(?!\d);?|#[xX]0*[aA](?![\da-fA-F]);?|NewLine;)/y;
+const WHITESPACE_REFERENCE = /^&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/;
 
 /** Where the whitespace at `start` stops. */
-export function skipWhitespace({ view }: Source, start: number, stop: number): number {
+export function skipWhitespace(source: Source, start: number, stop: number): number {
+  const { codes } = source;
   let at = start;
   while (at < stop) {
-    const code = view.charCodeAt(at);
-    const next = isWhitespace(code) ? at + 1 : code === Char.Ampersand ? skip(WHITESPACE_REFERENCE, view, at) : at;
+    const code = codes[at];
+    const next = isWhitespace(code) ? at + 1 : code === Char.Ampersand ? skipReference(source, at, stop) : at;
     if (next === at) break;
     at = next;
   }
@@ -24,11 +24,16 @@ export function isBlank(source: Source, start: number, stop: number): boolean {
 }
 
 /** Where the line break at `start` stops, if there is one. */
-export function skipNewline({ view }: Source, start: number): number {
-  return skip(NEWLINE, view, start);
+export function skipNewline(source: Source, start: number, stop: number): number {
+  const { codes } = source;
+  if (codes[start] === Char.Return && codes[start + 1] === Char.LineFeed) return start + 2;
+  const next = codes[start] === Char.Ampersand ? skipReference(source, start, stop) : start + 1;
+  return source.text(start, next) === '\n' ? next : start;
 }
 
-function skip(pattern: RegExp, view: string, start: number): number {
-  pattern.lastIndex = start;
-  return pattern.test(view) ? pattern.lastIndex : start;
+/** Where the reference at `start` stops if it spells whitespace; else `start`. */
+function skipReference(source: Source, start: number, stop: number): number {
+  let next = start + 1;
+  while (next < stop && source.codes[next] !== Char.Ampersand) next++;
+  return start + (WHITESPACE_REFERENCE.exec(source.slice(start, next))?.[0].length ?? 0);
 }

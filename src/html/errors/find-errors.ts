@@ -1,6 +1,6 @@
 import type { Positions } from '../../tree/positions.ts';
+import { Source } from '../../tree/source.ts';
 import { createBuilder, type TreeOptions } from '../parse.ts';
-import { textInput } from '../tokenizer/input.ts';
 import type { TokenSink } from '../tokenizer/tokens.ts';
 import { checkInputStream, TokenInspector } from './token-inspector.ts';
 
@@ -20,10 +20,10 @@ export function findErrors(positions: Positions, options: TreeOptions): ParseErr
     const { line, column } = positions.locate(offset);
     errors.push({ code, line, column, offset });
   };
-  const input = textInput(positions.text);
-  const inspect = (builder: TokenSink) => new TokenInspector(input.source, builder, report);
-  const builder = createBuilder(input, options, { report, inspect });
-  builder.tokenizer.write(input, true);
+  const source = Source.ofText(positions.text);
+  const inspect = (builder: TokenSink) => new TokenInspector(source, builder, report);
+  const builder = createBuilder(source, options, { report, inspect });
+  builder.tokenizer.write(source, true);
   checkInputStream(positions.text, builder.tokenizer.content, report);
   builder.finish();
   return errors.sort((a, b) => a.offset - b.offset);

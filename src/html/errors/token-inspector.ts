@@ -1,8 +1,7 @@
 // The tokenizer looks for no errors. This finds them afterwards, in the markup of each token.
 // https://html.spec.whatwg.org/multipage/parsing.html#parse-errors
-import type { Source } from '../../tree/source.ts';
+import { Source } from '../../tree/source.ts';
 import { type ReportError, readDoctype } from '../tokenizer/doctype.ts';
-import { textInput } from '../tokenizer/input.ts';
 import { readTag, UNFINISHED } from '../tokenizer/tags.ts';
 import { TextContent } from '../tokenizer/text-content.ts';
 import {
@@ -124,9 +123,8 @@ export class TokenInspector implements TokenSink {
   private checkUnfinishedTag(markup: string, start: number): void {
     const token = new TagToken();
     for (const ending of ['>', '">', "'>"]) {
-      const { source, codes } = textInput(markup + ending);
-      if (readTag(token, source.view, codes, markup.startsWith('</') ? 2 : 1, codes.length - 1) === UNFINISHED)
-        continue;
+      const source = Source.ofText(markup + ending);
+      if (readTag(token, source, markup.startsWith('</') ? 2 : 1) === UNFINISHED) continue;
       checkTag(source, token, (code, offset) => offset < markup.length && this.report(code, start + offset));
       break;
     }
@@ -174,11 +172,9 @@ function reportEach({ view }: Source, start: number, stop: number, pattern: RegE
 
 /** Whether a script's text ends inside "<!--". */
 function endsEscaped(text: string): boolean {
-  // The search leaves the last few characters to the next chunk, so it gets some to spare.
-  const { source, codes } = textInput(text.padEnd(text.length + '</script>'.length, 'x'));
   const state = new TextContent();
   state.content = Content.Script;
   state.endTagName = 'script';
-  state.findEndTag(source.view, codes, 0);
+  state.findEndTag(Source.ofText(text), 0);
   return state.content !== Content.Script;
 }

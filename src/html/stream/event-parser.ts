@@ -1,8 +1,8 @@
 import type { EncodingOptions } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import { checkPageSize, type Limits } from '../../base/limits.ts';
+import { Source } from '../../tree/source.ts';
 import { bytesOf, type Markup } from '../parse.ts';
-import { textInput } from '../tokenizer/input.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
 import { EventSink, type HtmlEvent } from './event-sink.ts';
 
@@ -62,9 +62,8 @@ export class EventParser {
     this.unread += text;
     if (!isLast && this.unfinishedLength > LONGEST_EAGER_TOKEN && this.unread.length < 2 * this.unfinishedLength)
       return;
-    const input = textInput(this.unread);
-    this.sink.source = input.source;
-    this.unread = this.unread.slice(this.sink.tokenizer.write(input, isLast));
+    this.sink.source = Source.ofText(this.unread);
+    this.unread = this.unread.slice(this.sink.tokenizer.write(this.sink.source, isLast));
     this.unfinishedLength = this.unread.length;
     checkPageSize(this.unfinishedLength, this.maxTokenLength);
   }

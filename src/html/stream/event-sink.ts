@@ -24,7 +24,7 @@ const LONGEST_TEXT = 64 * 1024;
 export class EventSink implements TokenSink {
   readonly tokenizer = new Tokenizer(this);
   /** The chunk that is being tokenized. */
-  source = new Source('', false);
+  source = Source.ofText('');
   private readonly emit: (event: HtmlEvent) => void;
   private readonly namespaces = new NamespaceTracker();
   private heldText = '';

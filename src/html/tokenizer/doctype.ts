@@ -1,9 +1,9 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#doctype-state
 
 import { isWhitespace } from '../../base/whitespace.ts';
-import { spells } from '../../tree/attributes.ts';
 import type { Source } from '../../tree/source.ts';
 import type { Doctype } from '../../tree/tree.ts';
+import { Char } from './characters.ts';
 
 export interface DoctypeToken extends Doctype {
   forceQuirks: boolean;
@@ -28,7 +28,7 @@ class DoctypeReader {
   constructor(source: Source, start: number, stop: number, report?: ReportError) {
     this.source = source;
     this.report = report;
-    this.isClosed = source.view[stop - 1] === '>';
+    this.isClosed = source.codes[stop - 1] === Char.GreaterThan;
     this.end = this.isClosed ? stop - 1 : stop;
     this.at = start + '<!DOCTYPE'.length;
   }
@@ -49,7 +49,7 @@ class DoctypeReader {
     if (this.at === this.end) return this.fail('missing-doctype-name');
     if (!isSpaced) this.report?.('missing-whitespace-before-doctype-name', this.at);
     const start = this.at;
-    while (this.at < this.end && !isWhitespace(this.source.view.charCodeAt(this.at))) this.at++;
+    while (this.at < this.end && !isWhitespace(this.source.codes[this.at])) this.at++;
     this.token.name = this.source.name(start, this.at);
     return true;
   }
@@ -57,7 +57,7 @@ class DoctypeReader {
   private readIdentifiers(): boolean {
     this.skipWhitespace();
     if (this.at === this.end) return true;
-    const keyword = (['public', 'system'] as const).find((word) => spells(this.source.view, this.at, word));
+    const keyword = (['public', 'system'] as const).find((word) => this.source.spells(this.at, word));
     if (!keyword) return this.fail('invalid-character-sequence-after-doctype-name');
     this.at += keyword.length;
     if (!this.readIdentifier(keyword, `missing-whitespace-after-doctype-${keyword}-keyword`)) return false;
@@ -70,14 +70,15 @@ class DoctypeReader {
   }
 
   private readIdentifier(kind: 'public' | 'system', unspacedError: string): boolean {
-    const { view } = this.source;
+    const { codes } = this.source;
     const isSpaced = this.skipWhitespace();
     if (this.at === this.end) return this.fail(`missing-doctype-${kind}-identifier`);
-    const quote = view[this.at];
-    if (quote !== '"' && quote !== "'") return this.fail(`missing-quote-before-doctype-${kind}-identifier`);
+    const quote = codes[this.at];
+    if (quote !== Char.DoubleQuote && quote !== Char.SingleQuote)
+      return this.fail(`missing-quote-before-doctype-${kind}-identifier`);
     if (!isSpaced) this.report?.(unspacedError, this.at);
     const start = ++this.at;
-    while (this.at < this.end && view[this.at] !== quote) this.at++;
+    while (this.at < this.end && codes[this.at] !== quote) this.at++;
     this.token[`${kind}Id`] = this.source.rawText(start, this.at);
     if (this.at === this.end) return this.fail(`abrupt-doctype-${kind}-identifier`);
     this.at++;
@@ -86,7 +87,7 @@ class DoctypeReader {
 
   private skipWhitespace(): boolean {
     const start = this.at;
-    while (this.at < this.end && isWhitespace(this.source.view.charCodeAt(this.at))) this.at++;
+    while (this.at < this.end && isWhitespace(this.source.codes[this.at])) this.at++;
     return this.at > start;
   }
 

@@ -1,40 +1,33 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state
-import { Char, CLASSES, ENDS_ATTRIBUTE_NAME, ENDS_UNQUOTED_VALUE, WHITESPACE } from './characters.ts';
-import { extendKey, KEY_CHARACTERS, lookUpTag } from './tag-lookup.ts';
+import type { Source } from '../../tree/source.ts';
+import { firstMarked, markNonLetters, WORD } from '../../tree/words.ts';
+import { Char, CLASSES, ENDS_ATTRIBUTE_NAME, ENDS_TAG_NAME, ENDS_UNQUOTED_VALUE, WHITESPACE } from './characters.ts';
+import { lookUpTag } from './tag-lookup.ts';
 import type { TagToken } from './tokens.ts';
 
 /** The input ends before the token does. */
 export const UNFINISHED = -1;
 
-/**
- * Reads the tag whose name starts at `nameStart` into `token`, and returns where it stops.
- *
- * `lastClose` is the offset of the input's last ">". Every loop here ends at a ">", so none of them
- * has to watch for the end of the input.
- */
-export function readTag(
-  token: TagToken,
-  view: string,
-  codes: Uint8Array,
-  nameStart: number,
-  lastClose: number,
-): number {
-  if (nameStart > lastClose) return UNFINISHED;
-  let at = nameStart;
-  let code = codes[at];
-  let key = 0;
-  for (let character = KEY_CHARACTERS[code]; character !== 0; character = KEY_CHARACTERS[code]) {
-    key = extendKey(key, character);
-    code = codes[++at];
-  }
-  token.tag = lookUpTag(key, codes, nameStart, at - nameStart);
+/** Reads the tag whose name starts at `nameStart` into `token`, and returns where it stops. */
+export function readTag(token: TagToken, source: Source, nameStart: number): number {
+  const nameStop = findNameStop(source, nameStart + 1, ENDS_TAG_NAME);
+  token.tag = lookUpTag(source, nameStart, nameStop - nameStart);
   token.nameStart = nameStart;
-  token.nameStop = at;
+  token.nameStop = nameStop;
   token.spansLength = 0;
   token.selfClosing = false;
+  const close = source.codes[nameStop] === Char.GreaterThan ? nameStop : readAttributes(token, source, nameStop);
+  token.stop = close + 1;
+  return close < source.length ? close + 1 : UNFINISHED;
+}
 
+/** Returns the offset of the tag's ">", which for an unfinished tag is the one after the source's end. */
+function readAttributes(token: TagToken, source: Source, from: number): number {
+  const { codes } = source;
+  let at = from;
+  let code = codes[at];
   while (code !== Char.GreaterThan) {
-    if (CLASSES[code] & WHITESPACE) {
+    if (code === Char.Space || CLASSES[code] & WHITESPACE) {
       code = codes[++at];
       continue;
     }
@@ -44,22 +37,21 @@ export function readTag(
       continue;
     }
 
-    const attributeStart = at;
-    do code = codes[++at];
-    while (!(CLASSES[code] & ENDS_ATTRIBUTE_NAME));
-    const attributeStop = at;
-    while (CLASSES[code] & WHITESPACE) code = codes[++at];
+    const nameStart = at;
+    const nameStop = findNameStop(source, at + 1, ENDS_ATTRIBUTE_NAME);
+    at = nameStop;
+    code = codes[at];
+    while (code !== Char.Equals && CLASSES[code] & WHITESPACE) code = codes[++at];
 
-    let valueStart = attributeStop;
-    let valueStop = attributeStop;
+    let valueStart = nameStop;
+    let valueStop = nameStop;
     if (code === Char.Equals) {
-      do code = codes[++at];
-      while (CLASSES[code] & WHITESPACE);
+      code = codes[++at];
+      while (code !== Char.DoubleQuote && CLASSES[code] & WHITESPACE) code = codes[++at];
       if (code === Char.DoubleQuote || code === Char.SingleQuote) {
         valueStart = at + 1;
-        valueStop = view.indexOf(code === Char.DoubleQuote ? '"' : "'", valueStart);
-        if (valueStop < 0 || valueStop > lastClose) return UNFINISHED;
-        at = valueStop + 1;
+        valueStop = source.find(code, valueStart);
+        at = Math.min(valueStop + 1, source.length);
         code = codes[at];
       } else {
         valueStart = at;
@@ -67,8 +59,21 @@ export function readTag(
         valueStop = at;
       }
     }
-    token.addAttribute(attributeStart, attributeStop, valueStart, valueStop);
+    token.addAttribute(nameStart, nameStop, valueStart, valueStop);
   }
-  token.stop = at + 1;
-  return at + 1;
+  return at;
+}
+
+/** The first offset with a character of the class `ending`, which no letter is in. */
+function findNameStop({ codes, words }: Source, from: number, ending: number): number {
+  for (let at = from; ; ) {
+    const marks = markNonLetters(words.getInt32(at, true));
+    if (marks === 0) {
+      at += WORD;
+      continue;
+    }
+    at += firstMarked(marks);
+    if (CLASSES[codes[at]] & ending) return at;
+    at++;
+  }
 }

@@ -3,9 +3,9 @@
 // The standard moves through states one character at a time. Here a whole token is read at once, and
 // one that a chunk cuts short is read again with the next chunk. So all that lasts between chunks is
 // the kind of content.
+import type { Source } from '../../tree/source.ts';
 import { Char, isLetter } from './characters.ts';
 import { readBogusComment, readDeclaration, readInstruction } from './declarations.ts';
-import type { Input } from './input.ts';
 import { readTag, UNFINISHED } from './tags.ts';
 import { TextContent } from './text-content.ts';
 import { Content, TagToken, type TokenSink } from './tokens.ts';
@@ -19,8 +19,6 @@ export class Tokenizer {
   readonly token = new TagToken();
   private readonly sink: TokenSink;
   private readonly state = new TextContent();
-  private view = '';
-  private codes: Uint8Array = new Uint8Array(0);
   private isLast = false;
 
   constructor(sink: TokenSink) {
@@ -41,33 +39,27 @@ export class Tokenizer {
    * Tokenizes a chunk and returns how much of it was used. Unless it is the last, the caller puts
    * the rest in front of the next one.
    */
-  write({ source, codes }: Input, isLast: boolean): number {
-    this.view = source.view;
-    this.codes = codes;
+  write(source: Source, isLast: boolean): number {
     this.isLast = isLast;
-    const lastClose = source.view.lastIndexOf('>');
     let at = 0;
     for (;;) {
       const inData = this.state.content === Content.Data;
-      at = inData ? this.readData(at, lastClose) : this.readOtherContent(at);
+      at = inData ? this.readData(source, at) : this.readOtherContent(source, at);
       // A reader comes back either because the kind of content has changed or because it can read no further.
       if (inData === (this.state.content === Content.Data)) return at;
     }
   }
 
-  private readData(from: number, lastClose: number): number {
-    const { view, codes, sink, token, state } = this;
-    const lastOpening = codes.length - '<a'.length;
+  private readData(source: Source, from: number): number {
+    const { sink, token, state } = this;
+    const { codes, length } = source;
     let textStart = from;
-    let at = from;
-    while (at <= lastOpening) {
-      if (codes[at] !== Char.LessThan) {
-        at = view.indexOf('<', at);
-        if (at < 0 || at > lastOpening) break;
-      }
+    for (let at = from; ; ) {
+      if (codes[at] !== Char.LessThan) at = source.find(Char.LessThan, at);
+      if (at === length) break;
       const next = codes[at + 1];
       const isStartTag = isLetter(next);
-      if (!isStartTag && !(next === Char.Slash ? at < lastOpening : next === Char.Bang || next === Char.Question)) {
+      if (!isStartTag && !(next === Char.Slash ? at + 2 < length : next === Char.Bang || next === Char.Question)) {
         at++;
         continue;
       }
@@ -76,46 +68,49 @@ export class Tokenizer {
       let stop: number;
       if (isStartTag || (next === Char.Slash && isLetter(codes[at + 2]))) {
         token.start = at;
-        stop = readTag(token, view, codes, isStartTag ? at + 1 : at + 2, lastClose);
-        if (stop === UNFINISHED) return this.leaveUnfinished(at);
+        stop = readTag(token, source, isStartTag ? at + 1 : at + 2);
+        if (stop === UNFINISHED) return this.leaveUnfinished(source, at);
         if (isStartTag) sink.startTag(token);
         else sink.endTag(token);
       } else {
-        stop = this.readOtherMarkup(at);
-        if (stop === UNFINISHED) return this.leaveUnfinished(at);
+        stop = this.readOtherMarkup(source, at);
+        if (stop === UNFINISHED) return this.leaveUnfinished(source, at);
       }
       if (state.content !== Content.Data) return stop;
       textStart = at = stop;
     }
-    const opening = view.endsWith('<') ? '<' : view.endsWith('</') ? '</' : '';
-    return this.readRest(textStart, codes.length - opening.length, Content.Data);
+    return this.readRest(source, textStart, length, Content.Data);
   }
 
-  private readOtherMarkup(start: number): number {
-    const { view, codes, sink, isLast } = this;
-    if (codes[start + 1] === Char.Question) return readInstruction(sink, view, start, isLast);
+  private readOtherMarkup(source: Source, start: number): number {
+    const { sink, isLast } = this;
+    const { codes } = source;
+    if (codes[start + 1] === Char.Question) return readInstruction(sink, source, start, isLast);
     if (codes[start + 1] === Char.Slash) {
       if (codes[start + 2] !== Char.GreaterThan)
-        return readBogusComment(sink, view, start, start + '</'.length, isLast);
+        return readBogusComment(sink, source, start, start + '</'.length, isLast);
       sink.dropped(start, start + '</>'.length);
       return start + '</>'.length;
     }
-    if (!view.startsWith(CDATA_OPENING, start) || !sink.allowsCdata())
-      return readDeclaration(sink, view, start, isLast);
+    const dataStart = start + CDATA_OPENING.length;
+    if (!sink.allowsCdata() || source.slice(start, dataStart) !== CDATA_OPENING)
+      return readDeclaration(sink, source, start, isLast);
     this.expect(Content.Cdata, '');
-    return start + CDATA_OPENING.length;
+    return dataStart;
   }
 
-  private readOtherContent(start: number): number {
-    const { view, state } = this;
+  private readOtherContent(source: Source, start: number): number {
+    const { state } = this;
     const { content } = state;
-    if (content === Content.Plaintext) return this.readRest(start, view.length, content);
+    if (content === Content.Plaintext) return this.readRest(source, start, source.length, content);
     const isCdata = content === Content.Cdata;
-    const stop = isCdata ? view.indexOf(CDATA_CLOSING, start) : state.findEndTag(view, this.codes, start);
+    const stop = isCdata
+      ? source.codes.subarray(0, source.length).indexOf(CDATA_CLOSING, start)
+      : state.findEndTag(source, start);
     if (stop === UNFINISHED) {
       // The last characters may be the beginning of the closing mark.
-      const settled = view.length - '</'.length - state.endTagName.length;
-      return this.readRest(start, isCdata ? settled : Math.max(settled, state.searchedTo), content);
+      const settled = source.length - '</'.length - state.endTagName.length;
+      return this.readRest(source, start, isCdata ? settled : Math.max(settled, state.searchedTo), content);
     }
     if (start < stop) this.sink.text(start, stop, content);
     state.content = Content.Data;
@@ -123,26 +118,28 @@ export class Tokenizer {
   }
 
   /** Gives the text at the end of a chunk: all of it if no more comes, else as much before `settled` as is certain. */
-  private readRest(start: number, settled: number, content: Content): number {
-    const stop = this.isLast ? this.view.length : withoutUnsettledTail(this.view, start, settled, content);
-    if (stop <= start) return start;
-    this.sink.text(start, stop, content);
+  private readRest(source: Source, start: number, settled: number, content: Content): number {
+    const stop = this.isLast
+      ? source.length
+      : start + certainLength(source.slice(start, Math.max(start, settled)), content);
+    if (start < stop) this.sink.text(start, stop, content);
     return stop;
   }
 
-  private leaveUnfinished(start: number): number {
+  private leaveUnfinished({ length }: Source, start: number): number {
     if (!this.isLast) return start;
-    this.sink.dropped(start, this.view.length);
-    return this.view.length;
+    this.sink.dropped(start, length);
+    return length;
   }
 }
 
-function withoutUnsettledTail(view: string, start: number, stop: number, content: Content): number {
-  const text = view.slice(start, Math.max(start, stop));
+/** How much of a text means the same whatever follows it. */
+function certainLength(text: string, content: Content): number {
+  if (content === Content.Data && (text.endsWith('<') || text.endsWith('</'))) return text.lastIndexOf('<');
   const hasReferences = content === Content.Data || content === Content.EscapableText;
   for (const tailStart of [hasReferences ? text.lastIndexOf('&') : -1, text.length - 1]) {
     UNSETTLED_TAIL.lastIndex = tailStart;
-    if (tailStart >= 0 && UNSETTLED_TAIL.test(text)) return start + tailStart;
+    if (tailStart >= 0 && UNSETTLED_TAIL.test(text)) return tailStart;
   }
-  return stop;
+  return text.length;
 }

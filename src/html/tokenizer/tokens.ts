@@ -1,4 +1,3 @@
-import { spells } from '../../tree/attributes.ts';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 
@@ -43,7 +42,7 @@ export class TagToken {
     const { spans } = this;
     for (let at = 0; at < this.spansLength; at += SPAN) {
       const start = spans[at + NAME_START];
-      if (spans[at + NAME_STOP] - start === name.length && spells(source.view, start, name)) {
+      if (spans[at + NAME_STOP] - start === name.length && source.spells(start, name)) {
         return source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]);
       }
     }

@@ -1,5 +1,5 @@
 // The places where a page has URLs.
-import { attributeValue, spells } from '../attributes.ts';
+import { attributeValue } from '../attributes.ts';
 import { HEAD, KIND_MASK, Kind, NAME_SHIFT, Namespace, NONE, ROW } from '../layout.ts';
 import { Tag } from '../tags.ts';
 import { textValue } from '../text-content.ts';
@@ -52,7 +52,7 @@ function visitAttribute(tree: Tree, id: number, candidates: number[], lastElemen
   const element = tree.parent(id);
   for (const index of candidates) {
     const { key, syntax, useOf } = URL_ATTRIBUTES[index];
-    if (lastElements[index] === element || !spells(tree.source.view, tree.start(id), key.name)) continue;
+    if (lastElements[index] === element || !tree.source.spells(tree.start(id), key.name)) continue;
     const use = useOf(tree, element);
     if (use === undefined) continue;
     for (const sameName of candidates)
