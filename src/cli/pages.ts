@@ -3,7 +3,7 @@ import { type InputOptions, listSources, type Page, readSources } from '../input
 import { clientOptions } from './network.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
-import { reportError } from './report.ts';
+import { reportError, warn } from './report.ts';
 
 /** How many pages this run has read, and how many inputs have failed. */
 export const tally = { read: 0, failed: 0 };
@@ -26,6 +26,7 @@ export async function* mapPages<Result>(
     for await (const page of readSources(sources, { ...flags, ...clientOptions(flags, inputs) })) {
       try {
         if ('error' in page) throw page.error;
+        if (page.warning) warn(page.warning, page.name);
         const result = await work(page);
         tally.read++;
         yield result;

@@ -31,3 +31,39 @@ export function gunzip(bytes: Uint8Array, limit = DEFAULT_MAX_PAGE_BYTES): Buffe
     throw new InputError(`not a whole gzip file: ${describeError(cause)}`, { cause });
   }
 }
+
+/** Enough for a gzip header with a file name, and the code tables that come before the first byte of output. */
+export const ARCHIVE_SIGN_BYTES = 640;
+
+/** Whether a file's first bytes are those of a WARC archive, compressed or not. */
+export function isArchive(start: Buffer): boolean {
+  try {
+    const options = () => ({ finishFlush: zlib().constants.Z_SYNC_FLUSH });
+    const plain = isGzip(start) ? zlib().gunzipSync(start.subarray(0, ARCHIVE_SIGN_BYTES), options()) : start;
+    return /^WARC\/\d+\.\d+\r?\n/.test(plain.toString('latin1', 0, 12));
+  } catch {
+    return false;
+  }
+}
+
+/** At least the first `length` bytes of a stream that has so many, and the whole stream again. */
+export async function peek(stream: AsyncIterable<Uint8Array>, length: number) {
+  const iterator = stream[Symbol.asyncIterator]();
+  let start = Buffer.alloc(0);
+  while (start.length < length) {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    start = Buffer.concat([start, value]);
+  }
+  async function* chunks(): AsyncGenerator<Buffer> {
+    try {
+      yield start;
+      for await (const chunk of { [Symbol.asyncIterator]: () => iterator }) {
+        yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      }
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return { start, chunks: chunks() };
+}

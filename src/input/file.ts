@@ -1,39 +1,58 @@
 import fs from 'node:fs';
 import { checkPageSize } from '../base/limits.ts';
-import { gunzip, isGzip, readAll } from './bytes.ts';
-import type { InputOptions, Page, Source } from './page.ts';
+import { ARCHIVE_SIGN_BYTES, gunzip, isArchive, isGzip, peek, readAll } from './bytes.ts';
+import type { InputFailure, InputOptions, LocalSource, Page } from './page.ts';
 
-/** A regular file. It is read synchronously, which for small files is several times as fast as the thread pool. */
-export function fileSource(name: string): Source {
-  return { name, pages: (options) => [page(name, readFile(name, options.maxPageBytes), options)] };
-}
+export const ARCHIVE_NAME = /\.warc(\.gz)?$/i;
+const ARCHIVE_CHUNK_BYTES = 1024 * 1024;
+const fileStart = Buffer.alloc(ARCHIVE_SIGN_BYTES);
 
-/** A pipe or device, whose size is not known and whose bytes may be long in coming. */
-export function pipeSource(name: string): Source {
-  return streamSource(name, () => fs.createReadStream(name));
-}
-
-export function stdinSource(): Source {
-  return streamSource('stdin', ({ stdin }) => stdin ?? process.stdin);
-}
-
-function streamSource(name: string, open: (options: InputOptions) => AsyncIterable<Uint8Array>): Source {
+export function fileSource(name: string): LocalSource {
   return {
     name,
-    async *pages(options) {
-      yield page(name, await readAll(open(options), options.maxPageBytes), options);
+    isFile: true,
+    pages(options) {
+      const page = readPageFile(name, options);
+      if (page) return [page];
+      return streamPages(name, fs.createReadStream(name, { highWaterMark: ARCHIVE_CHUNK_BYTES }), options);
     },
   };
 }
 
-function readFile(name: string, limit: number | undefined): Buffer {
+/** A pipe or device, whose size is not known and whose bytes may be long in coming. */
+export function pipeSource(name: string): LocalSource {
+  return { name, pages: (options) => streamPages(name, fs.createReadStream(name), options) };
+}
+
+export function stdinSource(): LocalSource {
+  return { name: 'stdin', pages: (options) => streamPages('stdin', options.stdin ?? process.stdin, options) };
+}
+
+/**
+ * The page of a regular file, or nothing if it is an archive. It is read synchronously, which for small files is
+ * several times as fast as the thread pool.
+ */
+export function readPageFile(name: string, options: InputOptions): Page | undefined {
+  if (ARCHIVE_NAME.test(name)) return undefined;
   const fd = fs.openSync(name, 'r');
   try {
-    checkPageSize(fs.fstatSync(fd).size, limit);
-    return fs.readFileSync(fd);
+    if (isArchive(fileStart.subarray(0, fs.readSync(fd, fileStart, { position: 0 })))) return undefined;
+    checkPageSize(fs.fstatSync(fd).size, options.maxPageBytes);
+    return page(name, fs.readFileSync(fd), options);
   } finally {
     fs.closeSync(fd);
   }
+}
+
+async function* streamPages(
+  name: string,
+  stream: AsyncIterable<Uint8Array>,
+  options: InputOptions,
+): AsyncGenerator<Page | InputFailure> {
+  const { start, chunks } = await peek(stream, ARCHIVE_SIGN_BYTES);
+  if (ARCHIVE_NAME.test(name) || isArchive(start)) {
+    yield* (await import('./warc/read.ts')).archivePages(name, chunks, isGzip(start), options);
+  } else yield page(name, await readAll(chunks, options.maxPageBytes), options);
 }
 
 function page(name: string, bytes: Buffer, { url, maxPageBytes }: InputOptions): Page {

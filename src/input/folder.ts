@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.ts';
 import { fileSource } from './file.ts';
 import { failedSource, type Source } from './page.ts';
 
-const PAGE_EXTENSIONS = ['html', 'htm', 'xhtml', 'xht', 'shtml', 'php', 'asp', 'aspx', 'jsp', 'cfm'];
+const PAGE_EXTENSIONS = ['html', 'htm', 'xhtml', 'xht', 'shtml', 'php', 'asp', 'aspx', 'jsp', 'cfm', 'warc'];
 const PAGE_NAME = new RegExp(`\\.(${PAGE_EXTENSIONS.join('|')})(\\.gz)?$`, 'i');
 
 /** The pages in and below a folder, by name. Hidden entries are left out. Links are followed, but not in circles. */

@@ -10,6 +10,8 @@ export interface Page {
   contentType?: string;
   /** Set where `bytes` are only the start of the page, and might suggest another encoding than the whole. */
   encoding?: string;
+  /** What the user should know about the page, such as that an archive holds only its start. */
+  warning?: string;
 }
 
 /** An input that gave no page. The others still do. */
@@ -43,8 +45,10 @@ export interface UrlSource {
 
 export interface LocalSource {
   name: string;
+  /** Whether `name` is the path of a regular file, which another thread can read for itself. */
+  isFile?: boolean;
   /** A throw ends this source only, and becomes an `InputFailure` after the pages that it gave. */
-  pages(options: InputOptions): Iterable<Page> | AsyncIterable<Page>;
+  pages(options: InputOptions): Iterable<Page> | AsyncIterable<Page | InputFailure>;
 }
 
 /** A source that was found to be unusable while the inputs were listed. */

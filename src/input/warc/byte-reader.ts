@@ -1,0 +1,94 @@
+const NO_BYTES = Buffer.alloc(0);
+const CR = 0x0d;
+const LF = 0x0a;
+
+/** Reads a stream by lengths and marks. What lies within one chunk is not copied. */
+export class ByteReader {
+  /** How many bytes have been taken or skipped. */
+  position = 0;
+  private readonly chunks: AsyncIterator<Buffer>;
+  private unread: Buffer = NO_BYTES;
+
+  constructor(chunks: AsyncIterable<Buffer>) {
+    this.chunks = chunks[Symbol.asyncIterator]();
+  }
+
+  /** The next `length` bytes, or fewer at the end. They stay unread. */
+  async peek(length: number): Promise<Buffer> {
+    while (this.unread.length < length && (await this.extend()));
+    return this.unread.subarray(0, length);
+  }
+
+  /** How far it is to the end of the next empty line, or -1 if that is not within `limit` bytes. */
+  async findEmptyLine(limit: number): Promise<number> {
+    for (let from = 0; ; ) {
+      const bytes = this.unread.subarray(0, limit);
+      for (let at = bytes.indexOf(LF, from); at >= 0; at = bytes.indexOf(LF, at + 1)) {
+        const next = bytes[at + 1] === CR ? at + 2 : at + 1;
+        if (bytes[next] === LF) return next + 1;
+      }
+      from = Math.max(0, bytes.length - 2);
+      if (bytes.length === limit || !(await this.extend())) return -1;
+    }
+  }
+
+  /** The next `length` bytes, or fewer at the end. */
+  async take(length: number): Promise<Buffer> {
+    if (length <= this.unread.length) return this.advance(length);
+    const parts: Buffer[] = [];
+    await this.pass(length, parts);
+    return Buffer.concat(parts);
+  }
+
+  /** Gives false if the stream ends first. */
+  skip(length: number): Promise<boolean> {
+    return this.pass(length, undefined);
+  }
+
+  /** Moves to the next occurrence of a text, or else to the end. */
+  async skipTo(text: string): Promise<void> {
+    for (;;) {
+      const at = this.unread.indexOf(text);
+      this.advance(at >= 0 ? at : Math.max(0, this.unread.length - text.length));
+      if (at >= 0) return;
+      if (!(await this.extend())) return void this.advance(this.unread.length);
+    }
+  }
+
+  /** Moves past any line breaks. Gives false at the end. */
+  async skipLineBreaks(): Promise<boolean> {
+    do {
+      let count = 0;
+      while (this.unread[count] === CR || this.unread[count] === LF) count++;
+      this.advance(count);
+    } while (this.unread.length === 0 && (await this.extend()));
+    return this.unread.length > 0;
+  }
+
+  async close(): Promise<void> {
+    await this.chunks.return?.();
+  }
+
+  private async pass(length: number, parts: Buffer[] | undefined): Promise<boolean> {
+    let left = length;
+    do {
+      const part = this.advance(Math.min(left, this.unread.length));
+      parts?.push(part);
+      left -= part.length;
+    } while (left > 0 && (await this.extend()));
+    return left === 0;
+  }
+
+  private advance(length: number): Buffer {
+    const part = this.unread.subarray(0, length);
+    this.unread = this.unread.subarray(length);
+    this.position += length;
+    return part;
+  }
+
+  private async extend(): Promise<boolean> {
+    const { done, value } = await this.chunks.next();
+    if (!done) this.unread = this.unread.length === 0 ? value : Buffer.concat([this.unread, value]);
+    return !done;
+  }
+}

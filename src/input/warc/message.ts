@@ -1,0 +1,63 @@
+// The header blocks of WARC and HTTP, and HTTP bodies as they were on the wire.
+import { checkPageSize } from '../../base/limits.ts';
+import { decompressors } from '../../net/decompress.ts';
+
+/** Finds the value of one field in a header block. Of several, the last counts. */
+export function fieldReader(name: string): (block: string) => string | undefined {
+  const pattern = new RegExp(`\\n${name}[ \\t]*:(.*(?:\\r?\\n[ \\t].*)*)`, 'gi');
+  return (block) => {
+    let value: string | undefined;
+    for (let match = pattern.exec(block); match; match = pattern.exec(block)) value = match[1];
+    return value?.replace(/\r?\n/g, '').trim();
+  };
+}
+
+export const contentLength = fieldReader('content-length');
+
+/** As much of a body as could be read, and what stopped that. */
+export interface Decoded {
+  bytes: Buffer;
+  error?: unknown;
+}
+
+const CHUNK_SIZE = /^(?:\r?\n)?([\da-f]+)[ \t]*(?:;.*)?\r?\n/i;
+const LONGEST_SIZE_LINE = 256;
+
+/** Joins the chunks of a body. Some archivers have done so already, and kept the header. */
+export function joinChunks(body: Buffer): { bytes: Buffer; isWhole: boolean } {
+  const parts: Buffer[] = [];
+  for (let at = 0; ; ) {
+    const line = CHUNK_SIZE.exec(body.toString('latin1', at, at + LONGEST_SIZE_LINE));
+    if (!line && at === 0) return { bytes: body, isWhole: true };
+    const size = line ? Number.parseInt(line[1], 16) : 0;
+    if (!line || size === 0) return { bytes: Buffer.concat(parts), isWhole: line !== null };
+    const start = at + line[0].length;
+    at = Math.min(start + size, body.length);
+    parts.push(body.subarray(start, at));
+  }
+}
+
+export function decompress(body: Buffer, codings: string, limit: number): Promise<Decoded> {
+  return new Promise<Decoded>((resolve) => {
+    const parts: Buffer[] = [];
+    let size = 0;
+    const finish = (error?: unknown) => {
+      for (const step of steps) step.destroy();
+      resolve({ bytes: Buffer.concat(parts), error });
+    };
+    const write = (chunk: Buffer) => {
+      try {
+        size += chunk.length;
+        checkPageSize(size, limit);
+        parts.push(chunk);
+      } catch (error) {
+        finish(error);
+      }
+    };
+    const steps = decompressors(codings, limit, { write, end: finish, fail: finish });
+    const first = steps.at(-1);
+    if (!first) return resolve({ bytes: body });
+    first.write(body);
+    first.end();
+  }).catch((error) => ({ bytes: Buffer.alloc(0), error }));
+}

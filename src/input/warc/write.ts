@@ -1,0 +1,102 @@
+import { createHash, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { STATUS_CODES } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { toBase32 } from '@exodus/bytes/base32.js';
+import { UsageError } from '../../base/errors.ts';
+import { cannotWrite } from '../../export/write-stream.ts';
+import type { HttpResponse, ResponseHeaders } from '../../net/messages.ts';
+import { NET_DEFAULTS } from '../../net/options.ts';
+import { withoutCredentials } from '../../net/target.ts';
+
+export type ArchivedResponse = Pick<HttpResponse, 'url' | 'status' | 'headers'> & { body: Uint8Array };
+
+const LINE_END = '\r\n';
+/** Headers that may carry a session or a secret. */
+const SECRET_HEADER = /cookie|auth(?!or\b)|token|secret|session|passw|credential|api-?key|csrf|xsrf|jwt/i;
+/** These describe the transfer. The body is stored decoded, so they are renamed, as Common Crawl does. */
+const TRANSFER_HEADER = /^(content-encoding|content-length|transfer-encoding)$/i;
+
+/** Writes responses to a WARC 1.1 archive, each in one write. A name that ends in `.gz` gets a gzip member for each. */
+export class WarcWriter {
+  /** The length of the file, which is always the end of a record. */
+  size: number;
+  private readonly file: string;
+  private readonly fd: number;
+
+  /** Keeps the first `keep` bytes of the file, a `size` that an earlier writer reached, and drops the rest. */
+  constructor(file: string, keep = 0) {
+    this.file = file;
+    this.size = keep;
+    if (keep > (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0)) {
+      throw new UsageError(`${file} is missing or shorter than it was left, so it cannot be continued`);
+    }
+    try {
+      this.fd = fs.openSync(file, 'a');
+      fs.ftruncateSync(this.fd, keep);
+    } catch (cause) {
+      throw cannotWrite(file, cause);
+    }
+    if (keep > 0) return;
+    const about = lines([`software: ${NET_DEFAULTS.userAgent}`, 'format: WARC File Format 1.1']);
+    this.append(['WARC-Type: warcinfo', 'Content-Type: application/warc-fields'], [Buffer.from(about)]);
+  }
+
+  /** Stores no request, no login and no cookie. */
+  write({ url, status, headers, body }: ArchivedResponse): void {
+    const statusLine = `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`;
+    const head = lines([statusLine, ...headerLines(headers), `content-length: ${body.length}`, '']);
+    const fields = [
+      'WARC-Type: response',
+      `WARC-Target-URI: ${new URL(withoutCredentials(url)).href.replace(/#.*/, '')}`,
+      `WARC-Payload-Digest: ${digest([body])}`,
+      'Content-Type: application/http; msgtype=response',
+    ];
+    this.append(fields, [Buffer.from(head, 'latin1'), body]);
+  }
+
+  close(): void {
+    fs.closeSync(this.fd);
+  }
+
+  private append(fields: string[], block: Uint8Array[]): void {
+    const header = lines([
+      'WARC/1.1',
+      ...fields,
+      `WARC-Record-ID: <urn:uuid:${randomUUID()}>`,
+      `WARC-Date: ${new Date().toISOString()}`,
+      `WARC-Block-Digest: ${digest(block)}`,
+      `Content-Length: ${block.reduce((sum, part) => sum + part.length, 0)}`,
+      '',
+    ]);
+    const record = Buffer.concat([Buffer.from(header), ...block, Buffer.from(lines(['', '']))]);
+    const bytes = /\.gz$/i.test(this.file) ? gzipSync(record, { level: 3 }) : record;
+    try {
+      fs.writeFileSync(this.fd, bytes);
+    } catch (cause) {
+      // A full disk must not leave half a record.
+      fs.ftruncateSync(this.fd, this.size);
+      throw cannotWrite(this.file, cause);
+    }
+    this.size += bytes.length;
+  }
+}
+
+function headerLines(headers: ResponseHeaders): string[] {
+  return Object.entries(headers).flatMap(([name, values = []]) => {
+    if (SECRET_HEADER.test(name)) return [];
+    const stored = TRANSFER_HEADER.test(name) ? `x-crawler-${name}` : name;
+    // A Location or Link may have a login in it.
+    return [values].flat().map((value) => `${stored}: ${value.replace(/\/\/[^/?#\s]*@/g, '//')}`);
+  });
+}
+
+function lines(texts: string[]): string {
+  return texts.map((text) => text.replace(/[\r\n]/g, ' ') + LINE_END).join('');
+}
+
+function digest(parts: Uint8Array[]): string {
+  const hash = createHash('sha1');
+  for (const part of parts) hash.update(part);
+  return `sha1:${toBase32(hash.digest())}`;
+}
