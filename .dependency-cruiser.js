@@ -7,7 +7,7 @@ const LAYERS = [
   ['extractors', 'rewrite'],
   ['recipe'],
   ['export', 'net'],
-  ['input'],
+  ['input', 'plugins'],
   ['crawl'],
   ['upkeep'],
   ['workbench'],

@@ -16,4 +16,5 @@ export { type EventOptions, EventParser, streamEvents } from './html/stream/even
 export type { HtmlEvent } from './html/stream/event-sink.ts';
 export { type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
 export * from './net/index.ts';
+export { loadPlugin, type Plugin } from './plugins/index.ts';
 export * from './recipe/index.ts';

@@ -9,6 +9,7 @@ export interface CommandModule {
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   query: () => import('./commands/query.ts'),
   extract: () => import('./commands/extract.ts'),
+  'extract-data': () => import('./commands/extract-data.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

@@ -16,6 +16,7 @@ export function chain(outer: Rule, inner: Rule, take: Take | undefined): Rule {
   return {
     ...needsOf([outer, inner]),
     yieldsNodes: inner.yieldsNodes,
+    headReach: inner.isLocal ? outer.headReach : undefined,
     find: (scope, page, earlier) =>
       outer.find(scope, page, earlier).flatMap((hit) => inner.find(scopeOf(hit, page), page, earlier)),
     first(scope, page, earlier) {
@@ -28,6 +29,11 @@ export function chain(outer: Rule, inner: Rule, take: Take | undefined): Rule {
   };
 }
 
-function needsOf(rules: Rule[]): Pick<Rule, 'needsTree' | 'readsFields'> {
-  return { needsTree: rules.some((rule) => rule.needsTree), readsFields: rules.some((rule) => rule.readsFields) };
+/** What a rule needs that is made of these. */
+export function needsOf(rules: Rule[]): Pick<Rule, 'needsTree' | 'needsSandbox' | 'readsFields'> {
+  return {
+    needsTree: rules.some((rule) => rule.needsTree),
+    needsSandbox: rules.some((rule) => rule.needsSandbox),
+    readsFields: rules.some((rule) => rule.readsFields),
+  };
 }

@@ -1,19 +1,26 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { describeError } from '../base/system-error.ts';
+import { translateChunks } from './chunks/translate.ts';
+import { translateCursorScript } from './cursor/translate.ts';
 import type { RecipeDefinition, RecordOf } from './definition.ts';
 import type { RecipePlugin } from './extension.ts';
 import { translateNative } from './native/translate.ts';
 import { readObject, readText } from './native/yaml.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, rulesOf, type Syntax } from './plan.ts';
 import { Recipe } from './recipe.ts';
+import { loadSandbox } from './script/parser.ts';
+import { syntaxOf } from './syntax.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export interface CompileOptions {
   /** The name that error messages give the recipe. */
   file?: string;
   plugins?: readonly RecipePlugin[];
+  /** Default: recognised from the text. */
+  syntax?: Syntax;
 }
 
 /** A recipe from an object, or from text in any of the three syntaxes. One with scripts needs `prepare`. */
@@ -23,7 +30,9 @@ export function compile<const Definition extends RecipeDefinition>(
 ): Recipe<RecordOf<Definition['fields']>>;
 export function compile(recipe: string | object, options?: CompileOptions): Recipe;
 export function compile(recipe: string | object, options: CompileOptions = {}): Recipe {
-  return new Recipe(translate(recipe, options), recipe);
+  const plan = translate(recipe, options);
+  if (hasScripts(plan)) throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
+  return new Recipe(plan, recipe);
 }
 
 /** As `compile`, for any recipe: it first loads the parts that the recipe needs. */
@@ -33,7 +42,9 @@ export function prepare<const Definition extends RecipeDefinition>(
 ): Promise<Recipe<RecordOf<Definition['fields']>>>;
 export function prepare(recipe: string | object, options?: CompileOptions): Promise<Recipe>;
 export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
-  return compile(recipe, options);
+  const plan = translate(recipe, options);
+  if (hasScripts(plan)) await loadSandbox();
+  return new Recipe(plan, recipe);
 }
 
 /** As `prepare`, for a file. */
@@ -41,12 +52,23 @@ export async function loadRecipe(path: string | URL, options: CompileOptions = {
   const bytes = await readFile(path).catch((error) => {
     throw new UsageError(`cannot read the recipe ${path}: ${describeError(error)}`);
   });
-  return prepare(decode(bytes), { file: String(path), ...options });
+  return prepare(decode(bytes, isUtf8(bytes) ? 'UTF-8' : 'windows-1252'), { file: String(path), ...options });
 }
 
-function translate(recipe: string | object, { file, plugins }: CompileOptions): Plan {
+function hasScripts(plan: Plan): boolean {
+  return rulesOf(plan).some((rule) => rule.needsSandbox);
+}
+
+function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {
   const vocabulary = vocabularyOf(plugins);
   if (typeof recipe !== 'string') return translateNative(readObject(recipe, file), vocabulary);
   const text = recipe.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  return translateNative(readText(text, file), vocabulary);
+  switch (syntax ?? syntaxOf(text)) {
+    case 'cursor':
+      return translateCursorScript(text, file);
+    case 'chunks':
+      return translateChunks(text, file, vocabulary);
+    default:
+      return translateNative(readText(text, file), vocabulary);
+  }
 }

@@ -47,7 +47,8 @@ function fieldByField(fields: FieldPlan[], readers: ReadField[]): ReadRecord {
       const { name, numberFrom } = fields[index];
       const value = readers[index](scope, page, record, trace);
       if (numberFrom === undefined) {
-        setField(record, name, value);
+        // A script may have added a field of its own name.
+        if (value !== null || !Object.hasOwn(record, name)) setField(record, name, value);
         continue;
       }
       const [names, items] = [numberedNames[index], value as unknown[]];
@@ -66,7 +67,7 @@ function fieldReader(field: FieldPlan, explains: boolean, path: string): ReadFie
   return isPlain && !explains ? plainReader(field, nested, path) : fullReader(field, nested, path);
 }
 
-function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
+export function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
   return typeof hit === 'number' ? take(page.tree, hit) : hit.value;
 }
 
@@ -93,7 +94,7 @@ function plainReader({ choices: [choice], all }: FieldPlan, nested: ReadRecord |
   };
 }
 
-function isBlank(raw: unknown): boolean {
+export function isBlank(raw: unknown): boolean {
   return raw === null || (typeof raw === 'string' && raw.trim() === '');
 }
 
@@ -137,7 +138,7 @@ function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: stri
       reason = value === null ? 'the match is empty' : 'the match is empty, so the default is used';
     } else if (convert) {
       try {
-        value = convert(value, page) ?? null;
+        value = convert(value, page);
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
         reason = `${quoted(value)} ${error.reason}`;
@@ -160,12 +161,16 @@ function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: stri
 
   return (scope, page, earlier, trace) => {
     page.field = path;
+    const warned = page.warnings.length;
     const match = findMatch(scope, page, earlier);
+    const problem = page.warnings.length > warned ? page.lastProblem : undefined;
     if (match === undefined) {
-      const hasDefault = field.default !== undefined;
+      // A value that is there but cannot be read is not absent.
+      const hasDefault = field.default !== undefined && problem === undefined;
       const value = hasDefault ? fallback() : all ? [] : null;
-      trace?.missing(name, value, hasDefault ? `${noMatch}, so the default is used` : noMatch);
-      if (required && (!hasDefault || isBlank(value))) page.warn('required', `it is required, but ${noMatch}`);
+      trace?.missing(name, value, hasDefault ? `${noMatch}, so the default is used` : (problem ?? noMatch));
+      if (required && (!hasDefault || isBlank(value)))
+        page.warn('required', `it is required, but ${problem ? 'has no value' : noMatch}`);
       return value;
     }
     const values = match.hits.map((hit, index) =>

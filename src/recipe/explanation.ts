@@ -1,6 +1,7 @@
+import { lastAtOrBelow } from '../base/search.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
 import type { PageReader } from './page.ts';
-import type { Choice, Hit } from './plan.ts';
+import type { Choice, Found, Hit } from './plan.ts';
 
 /** Where one value came from, or why there is none. */
 export interface Explanation {
@@ -33,12 +34,28 @@ export class Trace {
     const { page } = this;
     const raw = typeof hit === 'number' ? choice.take(page.tree, hit) : hit.value;
     const node = page.node(hit);
-    const isPlaced = typeof hit === 'object' && hit.start !== undefined && hit.stop !== undefined;
-    const source = isPlaced ? page.range(hit.start as number, hit.stop as number) : (node?.source ?? null);
-    this.values.push({ field: this.prefix + name, value, rule: choice.label, raw, node, source, reason });
+    const source = (typeof hit === 'object' && placeOf(hit, page)) || (node?.source ?? null);
+    const rule = (typeof hit === 'object' && hit.rule) || choice.label;
+    this.values.push({ field: this.prefix + name, value, rule, raw, node, source, reason });
   }
 
   missing(name: string, value: unknown, reason: string): void {
     this.values.push({ field: this.prefix + name, value, rule: null, raw: null, node: null, source: null, reason });
   }
+}
+
+function placeOf({ value, start, stop, skip = 0 }: Found, page: PageReader): SourceRange | undefined {
+  if (start === undefined) return undefined;
+  if (stop !== undefined) return page.range(start, stop);
+  // `skip` counts each CRLF as one character.
+  const { inSource, inText } = page.once(crlfOffsets);
+  const base = page.positions.textOffset(start);
+  const first = base - (lastAtOrBelow(inSource, base - 1) + 1) + skip;
+  const [from, end] = [first, first + String(value).length].map((at) => at + lastAtOrBelow(inText, at - 1) + 1);
+  return { start: from, end, ...page.positions.locate(from) };
+}
+
+function crlfOffsets({ positions }: PageReader) {
+  const inSource = Array.from(positions.text.matchAll(/\r\n/g), (match) => match.index);
+  return { inSource, inText: inSource.map((offset, count) => offset - count) };
 }

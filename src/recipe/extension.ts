@@ -1,9 +1,12 @@
 // The interfaces through which field parsers and value types, built in or not, join the recipe language.
-import type { Document } from '../dom/document.ts';
 import type { PageReader } from './page.ts';
 import type { Rule } from './plan.ts';
 
 export interface ParserContext {
+  /** Whether it works on what another parser of the field found. */
+  follows: boolean;
+  /** Whether another parser works on what it finds. */
+  isFollowed: boolean;
   /** Refuses the recipe. `offset` points into the argument, if that is a string. */
   fail(reason: string, details?: { hint?: string; offset?: number }): never;
 }
@@ -25,16 +28,18 @@ export interface FieldParser {
 export interface ValueContext {
   /** The recipe's `locale`, if it has one. */
   locale: string | undefined;
+  /** Whether the value comes from JSON or a script, which are written for machines. */
+  isData: boolean;
   page: PageReader;
 }
 
 /** What `as` can name. */
 export interface ValueType {
   name: string;
-  /** Gets text that is not blank, or JSON data. Throws `Unreadable` if that is no value of the type. */
+  /** Gets text that is not blank, or JSON data. For no value of the type, gives `undefined` or throws `Unreadable`. */
   read(raw: unknown, context: ValueContext): unknown;
-  /** Whether nothing after this `<head>` could change how a value is read. Default: false. */
-  isSettled?(head: Document): boolean;
+  /** For a page of which only the `<head>` is known: whether the rest could not change the result. Default: false. */
+  isSettled?(raw: unknown, context: ValueContext): boolean;
 }
 
 /** Thrown by a value type. The value becomes `null`, with a warning that goes on: `is not a number`, say. */

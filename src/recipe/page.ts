@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
 import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
@@ -8,13 +9,19 @@ import { markupStop } from '../tree/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Hit } from './plan.ts';
 import { FAILS, type RecipeWarning } from './problems.ts';
+import { NEEDS_LIMIT } from './time-limit.ts';
 
 export interface ExtractOptions extends ParseOptions {
   /** Default: `process.emitWarning`. */
   onWarning?: (warning: RecipeWarning) => void;
-  /** The milliseconds that a page may take if patterns or scripts run on it. Default: 2000, and 1000 for each MB. */
+  /** The milliseconds that a page may take if patterns or scripts run on it. Default: 3000, and 2000 for each MB. */
   timeLimit?: number;
+  /** Decode `&amp;` and its kind in what a cursor script or a chunk's pattern takes from the source. */
+  decodeEntities?: boolean;
 }
+
+/** Some tens of milliseconds at the worst. */
+const FREE_STEPS = 1e8;
 
 /** One page while a recipe runs on it. Its tree is built when a rule first asks for it. */
 export class PageReader {
@@ -27,6 +34,11 @@ export class PageReader {
   field = '';
   /** The index of the record being read, where a page has several. @internal */
   record: number | undefined;
+  /** What the last warning about a field said of it. @internal */
+  lastProblem = '';
+  /** Whether rules should work out where each value is. */
+  isExplaining = false;
+  private stepsLeft = FREE_STEPS;
   private readonly options: ExtractOptions;
   private parsed: Document | undefined;
   private knownPositions: Positions | undefined;
@@ -62,8 +74,29 @@ export class PageReader {
 
   /** A hit as text: a node's source, with LF for each line break, or a value, as JSON unless it is a string. */
   text(hit: Hit): string {
+    if (hit === ROOT) return this.once(wholeText);
     if (typeof hit === 'number') return this.source.rawText(...this.span(hit));
     return typeof hit.value === 'string' ? hit.value : JSON.stringify(hit.value);
+  }
+
+  /** Text from the source as the options want it. @internal */
+  decoded(text: string): string {
+    return this.options.decodeEntities ? decodeHTML(text) : text;
+  }
+
+  /** Announces work of up to this many steps. If the sum is large, the page is started again under a time limit. */
+  mayTake(steps: number): void {
+    if (this.stepsLeft === Number.POSITIVE_INFINITY) return;
+    this.stepsLeft -= steps;
+    if (this.stepsLeft < 0) throw NEEDS_LIMIT;
+  }
+
+  /** Forgets all but the tree, for a run under the time limit. @internal */
+  restartLimited(): void {
+    this.stepsLeft = Number.POSITIVE_INFINITY;
+    this.warnings = [];
+    this.record = undefined;
+    this.kept = undefined;
   }
 
   /** Works something out once for the page. */
@@ -76,6 +109,7 @@ export class PageReader {
   /** Reports a problem with the field that is being read. */
   warn(kind: RecipeWarning['kind'], problem: string): void {
     const { field, record } = this;
+    this.lastProblem = problem;
     const message = `${record === undefined ? '' : `record ${record + 1}, `}field "${field}": ${problem}`;
     this.warnings.push({ kind, isFailure: FAILS[kind], message, field, record });
   }
@@ -98,11 +132,20 @@ export class PageReader {
     return [Math.min(start, stop), stop];
   }
 
+  /** @internal */
+  get positions(): Positions {
+    this.knownPositions ??= this.parsed?.positions ?? new Positions(this.source);
+    return this.knownPositions;
+  }
+
   /** A range of the source's view as a place in the decoded page. @internal */
   range(viewStart: number, viewStop: number): SourceRange {
-    this.knownPositions ??= this.parsed?.positions ?? new Positions(this.source);
-    const positions = this.knownPositions;
+    const { positions } = this;
     const start = positions.textOffset(viewStart);
     return { start, end: positions.textOffset(viewStop), ...positions.locate(start) };
   }
+}
+
+function wholeText({ source }: PageReader): string {
+  return source.rawText(0, source.length);
 }

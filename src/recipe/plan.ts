@@ -1,5 +1,4 @@
 // What all three syntaxes are translated into, and what execute.ts runs.
-import type { Document } from '../dom/document.ts';
 import type { CrawlSection } from './native/crawl.ts';
 import type { PageReader } from './page.ts';
 import type { Take } from './take.ts';
@@ -11,13 +10,20 @@ export interface Found {
   value: unknown;
   /** The id of the node that it came from. */
   node?: number;
-  /** Where it is in `page.source.view`. */
+  /** Where it starts in `page.source.view`, for explanations. */
   start?: number;
+  /** Either where it stops there, or how many characters of `page.text` lie between `start` and the value. */
   stop?: number;
+  skip?: number;
+  /** Names the rule that found it, where that says more than the field's. */
+  rule?: string;
 }
 
 /** A node, by its id, or a value. The whole page is node 0, even if its tree has not been built. */
 export type Hit = number | Found;
+
+/** `first`: a first hit that lies in a finished `<head>` stays the first. `all`: nothing after the head counts. */
+export type HeadReach = 'first' | 'all' | undefined;
 
 /** A way from one hit, the scope, to others. `earlier` has the record's fields so far if the rule `readsFields`. */
 export interface Rule {
@@ -29,8 +35,12 @@ export interface Rule {
   readsFields?: boolean;
   /** Whether it uses the page's tree, which is otherwise never built. */
   needsTree?: boolean;
-  /** Whether nothing after this `<head>` could change its first hit in the page, or else all of them. */
-  isSettled?(head: Document, all: boolean): boolean;
+  /** Whether it looks at nothing but its scope's text or data. */
+  isLocal?: boolean;
+  /** @internal */
+  needsSandbox?: boolean;
+  /** @internal */
+  headReach?(): HeadReach;
 }
 
 /** A rule as a field uses it. */
@@ -41,7 +51,7 @@ export interface Choice {
   take: Take;
 }
 
-/** Gives `undefined` where there is no value, and throws `Unreadable` where there is one that it cannot read. */
+/** Throws `Unreadable` for a value that it cannot read. */
 export type Convert = (raw: unknown, page: PageReader) => unknown;
 
 export interface FieldPlan {
@@ -52,8 +62,8 @@ export interface FieldPlan {
   /** Makes a record of each hit. */
   fields?: FieldPlan[];
   convert?: Convert;
-  /** Whether `convert` gives what it would on the whole page, when it has only this `<head>`. */
-  isConvertSettled?(head: Document): boolean;
+  /** Whether `convert` gives what it would on the whole page, when the page has only its `<head>`. */
+  isConvertSettled?(raw: unknown, page: PageReader): boolean;
   default?: unknown;
   required?: boolean;
   /** Makes a field of each value, named with a number that starts here. */

@@ -1,3 +1,4 @@
+import { checkedLimit } from '../base/limits.ts';
 import type { Document } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import type { Markup } from '../html/parse.ts';
@@ -5,8 +6,10 @@ import { type ReadRecord, recordReader, scopesOf } from './execute.ts';
 import { type Explanation, Trace } from './explanation.ts';
 import type { CrawlSection } from './native/crawl.ts';
 import { type ExtractOptions, PageReader } from './page.ts';
-import type { Fields, Hit, Plan, Syntax } from './plan.ts';
-import type { RecipeWarning } from './problems.ts';
+import { type FieldPlan, type Fields, type Hit, type Plan, rulesOf, type Syntax } from './plan.ts';
+import { type RecipeWarning, RunawayError } from './problems.ts';
+import { isSettledInHead } from './settled.ts';
+import { defaultTimeLimit, NEEDS_LIMIT, TIMED_OUT, withTimeLimit } from './time-limit.ts';
 
 export interface LocatedRecord<Row = Fields> {
   record: Row;
@@ -18,6 +21,7 @@ export interface ExplainedRecord<Row = Fields> extends LocatedRecord<Row> {
   values: Explanation[];
 }
 
+const PAGES_TO_LIMIT = 32;
 const DEFAULT_FORMATS = { native: 'jsonl', cursor: 'semicolon', chunks: 'vertical' } as const;
 
 /** A compiled recipe. It keeps nothing of the pages that it reads. */
@@ -33,6 +37,9 @@ export class Recipe<Row = Fields> {
   readonly plan: Plan;
   private readonly readRecord: ReadRecord;
   private readExplained: ReadRecord | undefined;
+  private readonly needsTree: boolean;
+  /** Once a page has needed the time limit the next is likely to, and starts under it. */
+  private pagesToLimit = 0;
 
   /** @internal */
   constructor(plan: Plan, source: string | object) {
@@ -42,17 +49,18 @@ export class Recipe<Row = Fields> {
     this.defaultFormat = DEFAULT_FORMATS[plan.syntax];
     this.crawl = plan.crawl;
     this.plan = plan;
+    this.needsTree = needsTree(plan);
     this.readRecord = recordReader(plan.fields, false);
   }
 
   /** The page's records. */
   extract(page: Markup | Document, options: ExtractOptions = {}): Row[] {
-    return this.run(page, options, this.readRecord) as Row[];
+    return this.run(new PageReader(page, options), options, this.readRecord) as Row[];
   }
 
   /** The page's records, each with the element that it came from. */
   locate(page: Markup | Document, options: ExtractOptions = {}): LocatedRecord<Row>[] {
-    return this.run(page, options, (scope, reader) => ({
+    return this.run(new PageReader(page, options), options, (scope, reader) => ({
       record: this.readRecord(scope, reader, undefined) as Row,
       node: reader.node(scope),
     }));
@@ -62,25 +70,62 @@ export class Recipe<Row = Fields> {
   explain(page: Markup | Document, options: ExtractOptions = {}): ExplainedRecord<Row>[] {
     this.readExplained ??= recordReader(this.plan.fields, true);
     const read = this.readExplained;
-    return this.run(page, options, (scope, reader) => {
+    const reader = new PageReader(page, options);
+    reader.isExplaining = true;
+    return this.run(reader, options, (scope) => {
       const trace = new Trace(reader);
       return { record: read(scope, reader, trace) as Row, node: reader.node(scope), values: trace.values };
     });
   }
 
+  /**
+   * Given the start of a page with its whole `<head>`, whether `extract` gives for that what it would for the whole
+   * page, so that a fetch can stop. It may say no where yes were true. The links that a crawl follows do not count.
+   */
+  settledInHead(head: Document, options: ExtractOptions = {}): boolean {
+    const page = new PageReader(head, options);
+    return this.limited(page, options, () => isSettledInHead(this.plan, page));
+  }
+
   private run<Result>(
-    input: Markup | Document,
+    page: PageReader,
     options: ExtractOptions,
     read: (scope: Hit, page: PageReader, trace: undefined) => Result,
   ): Result[] {
-    const page = new PageReader(input, options);
-    const results = scopesOf(this.plan, page).map((scope, index) => {
-      if (this.plan.each) page.record = index;
-      return read(scope, page, undefined);
-    });
+    const results = this.limited(page, options, () =>
+      scopesOf(this.plan, page).map((scope, index) => {
+        if (this.plan.each) page.record = index;
+        return read(scope, page, undefined);
+      }),
+    );
     for (const warning of page.warnings) (options.onWarning ?? emitWarning)(warning);
     return results;
   }
+
+  private limited<Result>(page: PageReader, { timeLimit }: ExtractOptions, work: () => Result): Result {
+    if (this.pagesToLimit === 0) {
+      try {
+        return work();
+      } catch (error) {
+        if (error !== NEEDS_LIMIT) throw error;
+        this.pagesToLimit = PAGES_TO_LIMIT;
+      }
+    }
+    this.pagesToLimit--;
+    // The parser shares its buffers between pages, so it must never be stopped halfway.
+    if (this.needsTree) page.document;
+    page.restartLimited();
+    const limit = checkedLimit('timeLimit', timeLimit ?? defaultTimeLimit(page.source.length));
+    const result = withTimeLimit(limit, work);
+    if (result !== TIMED_OUT) return result;
+    const advice = 'simplify its pattern or script, or raise --time-limit (timeLimit)';
+    throw new RunawayError(page.field, `it was stopped after ${Math.round(limit)} ms; ${advice}`);
+  }
+}
+
+function needsTree(plan: Plan): boolean {
+  const converts = (fields: FieldPlan[]): boolean => fields.some((one) => one.convert || converts(one.fields ?? []));
+  return rulesOf(plan).some((rule) => rule.needsTree) || converts(plan.fields);
 }
 
 function emitWarning({ message }: RecipeWarning): void {

@@ -1,19 +1,29 @@
+import { UsageError } from '../base/errors.ts';
 import type { RecipePlugin, Vocabulary } from './extension.ts';
+import { FIELD_KEYS } from './native/translate.ts';
+import { jsonLd, path } from './parsers/json-path.ts';
 import { pageFact } from './parsers/page-fact.ts';
 import { css, xpath } from './parsers/selectors.ts';
+import { between, regex } from './parsers/text.ts';
+import { variable } from './parsers/variable.ts';
+import { script } from './script/parser.ts';
+import { boolean } from './values/boolean.ts';
+import { date } from './values/date.ts';
+import { json } from './values/json.ts';
+import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, pageFact],
-  types: [url],
+  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact],
+  types: [number, integer, boolean, date, url, json],
 };
 
 /** Of two with one name, the later wins. */
 export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary {
   const all = [BUILT_IN, ...plugins];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));
-  return {
-    parsers: byName(all.flatMap((plugin) => plugin.parsers ?? [])),
-    types: byName(all.flatMap((plugin) => plugin.types ?? [])),
-  };
+  const parsers = byName(all.flatMap((plugin) => plugin.parsers ?? []));
+  const taken = [...FIELD_KEYS, 'any', 'take'].find((key) => parsers.has(key));
+  if (taken) throw new UsageError(`a plug-in's parser cannot be named "${taken}", which is a key of every field`);
+  return { parsers, types: byName(all.flatMap((plugin) => plugin.types ?? [])) };
 }

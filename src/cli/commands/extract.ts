@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
 import type { Page } from '../../input/index.ts';
-import { type ExtractOptions, loadRecipe, type Recipe } from '../../recipe/index.ts';
+import type { CompileOptions, ExtractOptions, Recipe } from '../../recipe/index.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
 import { mapPages, parseOptions, tally } from '../pages.ts';
+import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { printExplanations, reportWarning } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 
-export interface ExtractFlags extends InputFlags, OutputFlags {
+export interface ExtractFlags extends InputFlags, OutputFlags, RecipeFlags, Pick<CompileOptions, 'syntax'> {
   explain?: boolean;
 }
+
+export const EXPLAIN_HELP = 'say on stderr where each value came from, or why it is null';
 
 export function define(command: Command): void {
   command
@@ -20,7 +23,7 @@ export function define(command: Command): void {
     )
     .argument('<recipe>', 'the file of the recipe')
     .argument('[input...]', INPUTS_HELP)
-    .option('--explain', 'say on stderr where each value came from, or why it is null')
+    .option('--explain', EXPLAIN_HELP)
     .addHelpText(
       'after',
       examples(
@@ -31,17 +34,21 @@ export function define(command: Command): void {
       ),
     )
     .action(extract);
-  addOutputOptions(addInputOptions(command), 'jsonl; semicolon for a cursor script, vertical for chunks');
+  addOutputOptions(
+    addInputOptions(addRecipeOptions(command)),
+    'jsonl; semicolon for a cursor script, vertical for chunks',
+  );
 }
 
 export async function extract(recipeFile: string, inputs: string[], flags: ExtractFlags): Promise<void> {
-  const recipe = await loadRecipe(recipeFile);
+  const { recipe, exporters } = await openRecipe(recipeFile, flags, { syntax: flags.syntax });
   protectInputs([recipeFile, ...inputs], flags);
   const batches = mapPages(inputs, flags, (page) => ({
     source: page.url ?? page.name,
     records: recordsOf(page, recipe, flags),
   }));
   const { count } = await printRecords(batches, flags, {
+    exporters,
     columns: recipe.columns,
     defaultFormat: recipe.defaultFormat,
   });
@@ -54,6 +61,8 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
 function recordsOf(page: Page, recipe: Recipe, flags: ExtractFlags) {
   const options: ExtractOptions = {
     ...parseOptions(page, flags),
+    timeLimit: flags.timeLimit,
+    decodeEntities: flags.decodeEntities,
     onWarning: (warning) => reportWarning(warning, page.name),
   };
   if (!flags.explain) return recipe.extract(page.bytes, options);

@@ -40,7 +40,7 @@ export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Su
     const entry = keys.get(parser.name) as Entry;
     checkPlace(parser, entry, choices, around, index > 0 && rank(parser) === rank(parsers[index - 1]));
     const steps = (parser.takesList ? [entry] : entry.items()).map((item) => ({
-      rule: parser.compile(item.value, item),
+      rule: parser.compile(item.value, item.context(choices !== undefined, index < parsers.length - 1)),
       label: `${parser.name}: ${typeof item.value === 'string' ? item.value.trim() : JSON.stringify(item.value)}`,
       take,
     }));
@@ -76,7 +76,7 @@ function checkPlace(
     const hint = `for fallbacks of different kinds, write any: [{ ${before[0].label} }, { ${name}: … }]`;
     entry.fail(`"${name}" cannot go with "${before[0].label}"`, { offset: 'key', hint });
   }
-  if (!before && reads === 'node' && !around.inNode) {
+  if (!before && reads === 'node' && !around.inNode && name !== 'variable') {
     const hint = 'use path, regex or between here';
     entry.fail(`${name} needs an element, but these fields are read from text or data`, { hint });
   }

@@ -39,6 +39,7 @@ function startUrl(item: Entry): string {
 
 function linkSelector(item: Entry): string {
   const text = item.string('a selector of links');
-  if (!(isXPath(text) ? xpath : css).compile(text, item).yieldsNodes) item.fail('this must select links or attributes');
+  if (!(isXPath(text) ? xpath : css).compile(text, item.context()).yieldsNodes)
+    item.fail('this must select links or attributes');
   return text;
 }

@@ -12,7 +12,7 @@ export interface Origin {
 const DEEPEST = 64;
 
 /** A part of a native recipe, which knows how to check itself and to point at a mistake. */
-export class Entry implements ParserContext {
+export class Entry {
   readonly value: unknown;
   readonly path: RecipePath;
   private readonly origin: Origin;
@@ -66,6 +66,11 @@ export class Entry implements ParserContext {
     if (names.includes(this.value as Name)) return this.value as Name;
     const word = String(this.value);
     return this.fail(`${this.path.at(-1)} cannot be "${word}"`, { hint: among(word, names) });
+  }
+
+  /** For a parser whose argument this is. */
+  context(follows = false, isFollowed = false): ParserContext {
+    return { follows, isFollowed, fail: (reason, details) => this.fail(reason, details) };
   }
 
   /** Another value in this one's place. */

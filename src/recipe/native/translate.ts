@@ -1,6 +1,7 @@
-import type { ValueType, Vocabulary } from '../extension.ts';
+import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { Choice, FieldPlan, Plan, RecordPlan } from '../plan.ts';
 import { TAKES } from '../take.ts';
+import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
 import type { Entry } from './entry.ts';
@@ -55,16 +56,23 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   const typeName = keys.get('as')?.oneOf([...around.types.keys()]);
   const type = typeName === undefined ? undefined : (around.types.get(typeName) as ValueType);
   const { locale } = around;
+  const isData = choices.every(({ label }) => /^(?:jsonld|variable|path|script):|, path:/.test(label));
   return {
     name,
     choices,
     all: keys.get('all')?.boolean() ?? false,
     fields: nested && translateFields(nested, within(choices, around)),
-    convert: type && ((raw, page) => type.read(raw, { locale, page })),
-    isConvertSettled: type?.isSettled,
+    convert: type && ((raw, page) => readAs(type, raw, { locale, isData, page })),
+    isConvertSettled: (raw, page) => type?.isSettled?.(raw, { locale, isData, page }) ?? false,
     default: keys.get('default')?.value,
     required: keys.get('required')?.boolean(),
   };
+}
+
+function readAs(type: ValueType, raw: unknown, context: ValueContext): unknown {
+  const value = type.read(raw, context);
+  if (value === undefined) throw new Unreadable(`cannot be read as ${type.name}`);
+  return value;
 }
 
 function ownScope(entry: Entry, { inNode }: Surroundings): [string, Entry] {
@@ -74,10 +82,6 @@ function ownScope(entry: Entry, { inNode }: Surroundings): [string, Entry] {
 function localeOf(entry: Entry | undefined): string | undefined {
   if (entry === undefined) return undefined;
   const tag = entry.string('a locale, such as de or en-GB');
-  try {
-    // An unknown locale would silently stand for the machine's.
-    const [known] = Intl.NumberFormat.supportedLocalesOf(tag.replaceAll('_', '-'));
-    if (known) return known;
-  } catch {}
-  return entry.fail(`"${tag}" is no known locale`, { hint: 'write a language tag, such as de or en-GB' });
+  const hint = 'write a language tag, such as de or en-GB';
+  return knownLocale(tag) ?? entry.fail(`"${tag}" is no known locale`, { hint });
 }

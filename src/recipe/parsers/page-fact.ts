@@ -1,3 +1,5 @@
+import { findElement } from '../../tree/document.ts';
+import { Tag } from '../../tree/tags.ts';
 import type { FieldParser } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 
@@ -18,9 +20,11 @@ export const pageFact: FieldParser = {
     const read = FACTS[argument as PageFact];
     return {
       needsTree: argument !== 'url',
+      headReach: () => (argument === 'url' ? 'all' : argument === 'title' ? 'first' : undefined),
       find(_, page) {
         const value = read(page);
-        return value === null ? [] : [{ value }];
+        const node = argument === 'title' ? findElement(page.tree, Tag.title) : undefined;
+        return value === null ? [] : [{ value, node }];
       },
     };
   },

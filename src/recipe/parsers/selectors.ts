@@ -4,13 +4,14 @@ import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { Rule } from '../plan.ts';
+import { cssReach, xpathReach } from './head-reach.ts';
 
 export const css: FieldParser = {
   name: 'css',
   reads: 'node',
   compile(argument, context) {
     const text = textArgument(argument, 'a CSS selector', context);
-    return selecting(compiled(cssQuery, text, context));
+    return { ...selecting(compiled(cssQuery, text, context)), headReach: () => cssReach(text) };
   },
 };
 
@@ -20,12 +21,27 @@ export const xpath: FieldParser = {
   compile(argument, context) {
     const text = textArgument(argument, 'an XPath expression', context);
     const query = compiled(xpathQuery, text, context);
-    if (!query.yieldsNodes) return evaluating(query);
+    const rule = query.yieldsNodes ? selecting(query) : evaluating(query);
+    if (USES_PATTERN.test(text)) return timeLimited(rule);
     // The two commonest expressions in nested fields need no search.
-    if (text === '.') return { ...selecting(query), first: (scope) => scope };
-    return /^@[a-z][a-z-]*$/.test(text) && text !== '@xmlns' ? ownAttribute(query, text.slice(1)) : selecting(query);
+    if (text === '.') return { ...rule, first: (scope) => scope };
+    if (/^@[a-z][a-z-]*$/.test(text) && text !== '@xmlns') return ownAttribute(query, text.slice(1));
+    return { ...rule, headReach: () => xpathReach(text) };
   },
 };
+
+const USES_PATTERN = /(?:matches|replace|tokenize|re:test)\s*\(/;
+
+function timeLimited({ find, yieldsNodes }: Rule): Rule {
+  return {
+    yieldsNodes,
+    needsTree: true,
+    find(scope, page, earlier) {
+      page.mayTake(Number.POSITIVE_INFINITY);
+      return find(scope, page, earlier);
+    },
+  };
+}
 
 function compiled(compile: (text: string) => Query, text: string, context: ParserContext): Query {
   try {

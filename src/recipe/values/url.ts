@@ -15,6 +15,8 @@ export const url: ValueType = {
     page.once(warnOfNoAddress);
     return raw;
   },
+  // The first <base> counts even if it comes in the body.
+  isSettled: (raw, { page }) => /^https?:\/\//.test(String(raw)) || page.document.css('head > base[href]').length > 0,
 };
 
 function warnOfNoAddress(page: PageReader): void {

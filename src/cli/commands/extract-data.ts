@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { examples } from '../help.ts';
+import { addInputOptions, addOutputOptions } from '../options.ts';
+import { addRecipeOptions } from '../recipe-options.ts';
+import { EXPLAIN_HELP, type ExtractFlags, extract } from './extract.ts';
+
+export function define(command: Command): void {
+  command
+    .summary('run a cursor script, as extract_data.py does')
+    .description('Run a cursor script on a page and print its rows as field1;field2; with no header.')
+    .argument('<input>', 'the page')
+    .argument('<instructions>', 'the file of the cursor script')
+    .option('--explain', EXPLAIN_HELP)
+    .addHelpText('after', examples('extract-data page.html rows.txt', 'extract-data page.html rows.txt -o rows.xlsx'))
+    .action((input: string, instructions: string, flags: ExtractFlags) =>
+      extract(instructions, [input], { ...flags, syntax: 'cursor' }),
+    );
+  addOutputOptions(addInputOptions(addRecipeOptions(command)), 'semicolon');
+}

@@ -1,0 +1,122 @@
+import type * as JsonPath from 'jsonpath-rfc9535';
+import { lazyRequire } from '../../base/lazy.ts';
+import { jsonLd as jsonLdOf } from '../../extractors/json-ld.ts';
+import { type FieldParser, type ParserContext, textArgument, Unreadable } from '../extension.ts';
+import type { PageReader } from '../page.ts';
+import type { Found, Hit, Rule } from '../plan.ts';
+import { quoted } from '../problems.ts';
+import { isTooDeep, readJson } from '../values/json.ts';
+
+const jsonPath = lazyRequire<typeof JsonPath>('jsonpath-rfc9535');
+
+type Select = (data: unknown, page: PageReader) => unknown[];
+
+function compilePath(argument: unknown, context: ParserContext): Select {
+  const text = textArgument(argument, 'a JSONPath, such as $.offers.price', context).trim();
+  try {
+    jsonPath().query(null, text);
+  } catch (error) {
+    const { location } = error as { location?: { start: { offset: number } } };
+    const hint = text.startsWith('$')
+      ? "write unusual names as $['@type'], and filters as $[?@.price > 5]"
+      : 'start with $';
+    context.fail('this is no JSONPath', { hint, offset: location?.start.offset });
+  }
+  // The library parses its expression at each call, which a path of plain names can do without.
+  const names = /^\$(?:\.\w+)*$/.test(text) && text.split('.').slice(1);
+  if (names) return (data) => follow(data, names);
+  return (data, page) => {
+    if (/\?|\.\..*\.\.|,/s.test(text)) page.mayTake(Number.POSITIVE_INFINITY);
+    return jsonPath().query(data as JsonPath.JsonValue, text);
+  };
+}
+
+function follow(data: unknown, names: string[]): unknown[] {
+  let value = data;
+  for (const name of names) {
+    if (typeof value !== 'object' || value === null || Array.isArray(value) || !Object.hasOwn(value, name)) return [];
+    value = (value as Record<string, unknown>)[name];
+  }
+  return [value];
+}
+
+/** A rule over data. Where all values are asked for and `spreads`, an array gives its items. */
+export function overData(find: (...args: Parameters<Rule['find']>) => Found[], spreads: boolean): Rule {
+  const items = (hit: Found) => (Array.isArray(hit.value) ? hit.value.map((value) => ({ ...hit, value })) : hit);
+  return {
+    find: spreads ? (...args) => find(...args).flatMap(items) : find,
+    first: (...args) => find(...args).find(({ value }) => value !== null),
+  };
+}
+
+/** A path that ends in a wildcard, slice or filter has listed the items itself. */
+function spreads(path: unknown, context: ParserContext): boolean {
+  return !context.isFollowed && !/(?:\*\]?|:[-\d\s]*\]|\[\s*\?.*\])\s*$/s.test(path as string);
+}
+
+export const path: FieldParser = {
+  name: 'path',
+  compile(argument, context) {
+    const select = compilePath(argument, context);
+    const find = (scope: Hit, page: PageReader): Found[] => {
+      const { value, node } = typeof scope === 'number' ? { value: page.text(scope), node: scope } : scope;
+      const isText = typeof value === 'string' && (argument !== '$' || context.follows);
+      if (isText && value.trim() === '') return [];
+      try {
+        return select(isText ? readJson(value) : value, page).map((found) => ({ value: found, node }));
+      } catch (error) {
+        if (!(error instanceof Unreadable)) throw error;
+        page.warn('unreadable', `${quoted(value)} ${error.reason}`);
+        return [];
+      }
+    };
+    return { ...overData(find, spreads(argument, context)), isLocal: true };
+  },
+};
+
+interface Block {
+  node: number;
+  objects: object[];
+}
+
+function blocksOf(page: PageReader): Block[] {
+  const warn = (message: string) => page.warn('unreadable', message);
+  return page.document.css('script[type*="ld+json" i]').flatMap((script) => {
+    const objects = jsonLdOf(script, ({ message }) => warn(message));
+    if (!isTooDeep(objects)) return { node: script.index, objects };
+    warn('a JSON-LD block is nested too deeply');
+    return [];
+  });
+}
+
+export const jsonLd: FieldParser = {
+  name: 'jsonld',
+  reads: 'page',
+  compile(argument, context) {
+    const select = compilePath(argument, context);
+    const search = (page: PageReader): Found[] => {
+      const blocks = page.once(blocksOf);
+      const inBlocks = (roots: (block: Block) => unknown[]) =>
+        blocks.flatMap((block) =>
+          roots(block).flatMap((root) => select(root, page).map((value) => ({ value, node: block.node }))),
+        );
+      // "$" is the list of the page's objects or else each of them, so that $[0].name and $.name both work.
+      if (/^\s*\$\s*\[\s*[-\d:]/.test(argument as string)) {
+        return select(
+          blocks.flatMap(({ objects }) => objects),
+          page,
+        ).map((value) => ({ value }));
+      }
+      const inList = argument === '$' ? [] : inBlocks(({ objects }) => [objects]);
+      if (inList.length > 0) return inList;
+      const inObjects = inBlocks(({ objects }) => objects);
+      if (inObjects.length > 0) return inObjects;
+      return inBlocks(({ objects }) => objects.map(graphOf).flatMap((graph) => [graph, ...graph]));
+    };
+    return { ...overData((_, page) => page.once(search), spreads(argument, context)), needsTree: true };
+  },
+};
+
+function graphOf(object: object): unknown[] {
+  return '@graph' in object ? [object['@graph']].flat() : [];
+}

@@ -1,0 +1,48 @@
+import type { PageReader } from './page.ts';
+
+const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/gs;
+
+/** A regular expression from a recipe, which runs under the page's time limit where it could take long. */
+export class Pattern {
+  private readonly regex: RegExp;
+  private withIndices: RegExp | undefined;
+  /** A search of n characters takes at most `factor * n ** degree` steps. */
+  private readonly degree: number;
+  private readonly factor: number;
+
+  /** Throws a `SyntaxError` as `RegExp` does. */
+  constructor(source: string, flags: string) {
+    this.regex = new RegExp(source, `${flags}g`);
+    const skeleton = source.replace(ESCAPES_AND_CLASSES, 'x').replaceAll('(?', '(');
+    const count = (marks: RegExp) => skeleton.match(marks)?.length ?? 0;
+    const isUnbounded = /\)[*+{]/.test(skeleton) || /\\[1-9k]/.test(source);
+    this.degree = isUnbounded ? Number.POSITIVE_INFINITY : 1 + count(/[*+{]/g);
+    this.factor = source.length * 2 ** count(/\||(?<![*+}])\?/g);
+  }
+
+  /** The expression, to search `text` with once from start to end. Set its `lastIndex` first. */
+  readyFor(text: string, page: PageReader): RegExp {
+    page.mayTake(this.factor * (text.length + 2) ** this.degree);
+    if (!page.isExplaining || this.regex.hasIndices) return this.regex;
+    this.withIndices ??= new RegExp(this.regex, `${this.regex.flags}d`);
+    return this.withIndices;
+  }
+}
+
+/** The number of the first group that took part in a match, or 0 for the whole of a match without groups. */
+export function valueGroup(match: RegExpExecArray): number {
+  for (let group = 1; group < match.length; group++) if (match[group] !== undefined) return group;
+  return match.length === 1 ? 0 : 1;
+}
+
+/** Where the search goes on after an empty match at `index`: past one whole character. */
+export function afterCharacter(text: string, index: number, isBytes: boolean): number {
+  let next = index + ((text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1);
+  while (isBytes && (text.charCodeAt(next) & 0xc0) === 0x80) next++;
+  return next;
+}
+
+/** V8's reason for refusing a pattern, without the pattern. */
+export function patternProblem(error: unknown): string {
+  return `invalid regular expression: ${(error as Error).message.split(': ').at(-1)?.toLowerCase()}`;
+}

@@ -1,0 +1,111 @@
+import { ROOT } from '../../tree/layout.ts';
+import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
+import type { PageReader } from '../page.ts';
+import { overData } from '../parsers/json-path.ts';
+import { type Fields, type Found, type Hit, type Rule, setField } from '../plan.ts';
+import { RunawayError } from '../problems.ts';
+import { TAKES } from '../take.ts';
+import { isTooDeep } from '../values/json.ts';
+import { acorn, MODERN } from './acorn.ts';
+
+export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: 'memory' | 'stack' };
+
+export interface Sandbox {
+  /** Forgets all that scripts have done. */
+  reset(): void;
+  run(body: string, input: string): ScriptOutcome;
+}
+
+/** What the scripts of one page may give back, in characters of JSON. */
+const MOST_OUTPUT = 64 * 2 ** 20;
+const EXCEEDED = { memory: 'the script ran out of memory', stack: 'the script recursed too deeply' };
+
+let sandbox: Sandbox | undefined;
+let loading: Promise<void> | undefined;
+
+export function loadSandbox(): Promise<void> {
+  loading ??= import('./sandbox.ts').then(async ({ createSandbox }) => {
+    sandbox = await createSandbox();
+  });
+  return loading;
+}
+
+export const script: FieldParser = {
+  name: 'script',
+  takesList: true,
+  compile: (argument, context) => scriptRule(textArgument(argument, 'JavaScript', context), context, false),
+};
+
+/** With `canAdd`, the script may call `add(name, value)` to give the record more fields. */
+export function scriptRule(code: string, context: ParserContext, canAdd: boolean): Rule {
+  const body = `with (fields) { ${functionBody(code, context)}\n}`;
+  const seesAll = /\b(?:fields|chunks)\b/.test(code);
+  const seesValue = context.follows || /\bvalue\b/.test(code);
+  const seesHtml = /\bpage\b/.test(code) && /\bhtml\b/.test(code);
+
+  function evaluate(scope: Hit, page: PageReader, earlier: Fields): Found[] {
+    page.mayTake(Number.POSITIVE_INFINITY);
+    const session = page.once(startSession);
+    const facts = { url: page.url, html: seesHtml && !session.hasHtml ? page.text(ROOT) : undefined };
+    session.hasHtml ||= seesHtml;
+    const fields = seesAll
+      ? earlier
+      : Object.fromEntries(Object.entries(earlier).filter(([name]) => code.includes(name)));
+    const given = !seesValue ? null : typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
+    const outcome = session.sandbox.run(body, JSON.stringify({ fields, value: given, facts, canAdd }));
+    if ('exceeded' in outcome) throw new RunawayError(page.field, EXCEEDED[outcome.exceeded]);
+    if ('thrown' in outcome) {
+      page.warn('script', `the script threw ${outcome.thrown?.slice(0, 200)}`);
+      return [];
+    }
+    session.output += outcome.output.length;
+    if (session.output > MOST_OUTPUT) throw new RunawayError(page.field, 'the script gave too much data');
+    const { value = null, added } = resultOf(outcome.output, page);
+    if (canAdd) for (const [name, item] of added) addField(earlier, String(name), item ?? null);
+    return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node }];
+  }
+
+  return {
+    ...overData(evaluate, !context.isFollowed),
+    readsFields: true,
+    needsSandbox: true,
+    needsTree: seesValue && !context.follows,
+  };
+}
+
+function startSession() {
+  const ready = sandbox as Sandbox;
+  ready.reset();
+  return { sandbox: ready, hasHtml: false, output: 0 };
+}
+
+/** A script can change how its result is written, through `Object.prototype.toJSON`. */
+function resultOf(output: string, page: PageReader): { value?: unknown; added: unknown[][] } {
+  const result = output.startsWith('{') ? JSON.parse(output) : {};
+  if (Array.isArray(result.added) && result.added.every(Array.isArray) && !isTooDeep(result)) return result;
+  throw new RunawayError(page.field, 'the script gave no usable result');
+}
+
+/** A name that is added again collects its values in an array. */
+function addField(record: Fields, name: string, value: unknown): void {
+  const known = Object.hasOwn(record, name) ? record[name] : null;
+  if (Array.isArray(known)) known.push(value);
+  else setField(record, name, known === null ? value : [known, value]);
+}
+
+/** The value is that of an expression, of the last statement, or of `return`. */
+function functionBody(code: string, context: ParserContext): string {
+  const problemIn = (text: string, allowReturnOutsideFunction = false) => {
+    try {
+      acorn().parse(text, { ...MODERN, allowReturnOutsideFunction });
+      return undefined;
+    } catch (error) {
+      return error as SyntaxError & { pos: number };
+    }
+  };
+  if (!problemIn(`[${code}\n]`) && !problemIn(`(${code}\n)`)) return `return (${code}\n)`;
+  if (!problemIn(code)) return `return eval(${JSON.stringify(code)})`;
+  const problem = problemIn(code, true);
+  if (!problem) return code;
+  return context.fail(`in the script: ${problem.message.replace(/ \(\d+:\d+\)$/, '')}`, { offset: problem.pos });
+}

@@ -1,0 +1,104 @@
+// QuickJS in WebAssembly. It is given no function of the host, so a script can only compute.
+//
+// Each page starts from a copy of the engine's memory as it was when new. That keeps pages apart, and
+// mends an engine that was stopped in mid-step by the time limit.
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core';
+import type { Sandbox, ScriptOutcome } from './parser.ts';
+
+const BUILD = '@jitl/quickjs-wasmfile-release-sync';
+const WASM_PAGE = 65536;
+const INITIAL_BYTES = 16 * 2 ** 20;
+const MEMORY_BYTES = 128 * 2 ** 20;
+const SCRIPT_STACK_BYTES = 256 * 1024;
+
+// Facts of this build, which is why package.json pins it. Its memory holds static data, the stack, then the heap.
+const STACK_BYTES = 5 * 2 ** 20;
+const GET_STACK_POINTER = 'Oa';
+const SET_STACK_POINTER = 'Ma';
+const LOCAL_TIME = 'm';
+const UTC_OFFSET_IN_TM = 36;
+
+/** The part of the WebAssembly global that is used here, which Node's types lack. */
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
+  instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: Exports } }>;
+};
+type Exports = Record<string, (value?: number) => number>;
+
+/** Runs inside the engine. Text goes in and out, and all else is JSON. */
+const RUNNER = `(() => {
+  const { parse, stringify } = JSON, compile = Function, scripts = new Map(), page = {};
+  return (body, input) => {
+    const { fields, value, facts, canAdd } = parse(input), added = [];
+    Object.assign(page, facts);
+    if (!scripts.has(body)) scripts.set(body, compile('fields', 'chunks', 'page', 'value', 'add', body));
+    const add = canAdd ? (name, value) => void added.push([String(name), value]) : undefined;
+    return stringify({ value: scripts.get(body)(fields, fields, page, value, add), added });
+  };
+})()`;
+
+export async function createSandbox(): Promise<Sandbox> {
+  const memory = new WebAssembly.Memory({ initial: INITIAL_BYTES / WASM_PAGE, maximum: MEMORY_BYTES / WASM_PAGE });
+  const { quickJs, exports } = await instantiate(memory);
+  const context = quickJs.newContext();
+  context.runtime.setMaxStackSize(SCRIPT_STACK_BYTES);
+  const runner = context.unwrapResult(context.evalCode(RUNNER));
+
+  const stackTop = exports[GET_STACK_POINTER]();
+  const words = new BigInt64Array(memory.buffer);
+  let used = words.length;
+  while (words[used - 1] === 0n) used--;
+  const data = new Uint8Array(memory.buffer.slice(0, stackTop - STACK_BYTES));
+  const heap = new Uint8Array(memory.buffer.slice(stackTop, used * words.BYTES_PER_ELEMENT + WASM_PAGE));
+
+  function call(body: string, input: string): ScriptOutcome {
+    const args = [body, input].map((text) => context.newString(text));
+    const result = context.callFunction(runner, context.undefined, args);
+    for (const handle of args) handle.dispose();
+    if (!result.error) return { output: result.value.consume((handle) => context.getString(handle)) };
+    const error = result.error.consume((handle) => context.dump(handle));
+    // With no memory left for an error object, the engine throws null.
+    if (error === null || error === '' || /out of memory|string too long/.test(error?.message))
+      return { exceeded: 'memory' };
+    if (error?.message === 'stack overflow') return { exceeded: 'stack' };
+    return { thrown: typeof error?.message === 'string' ? `${error.name}: ${error.message}` : JSON.stringify(error) };
+  }
+
+  return {
+    reset() {
+      const bytes = new Uint8Array(memory.buffer);
+      bytes.set(data);
+      bytes.set(heap, stackTop);
+      exports[SET_STACK_POINTER](stackTop);
+    },
+    run(body, input) {
+      if (input.length > MEMORY_BYTES / 8) return { exceeded: 'memory' };
+      try {
+        return call(body, input);
+      } catch (error) {
+        return { exceeded: error instanceof RangeError ? 'stack' : 'memory' };
+      }
+    },
+  };
+}
+
+async function instantiate(memory: { buffer: ArrayBuffer }) {
+  const bytes = await readFile(createRequire(import.meta.url).resolve(`${BUILD}/wasm`));
+  const { default: build } = await import('@jitl/quickjs-wasmfile-release-sync');
+  let exports: Exports = {};
+  const emscriptenModule = {
+    async instantiateWasm(imports: { a: Record<string, unknown> }, done: (instance: object) => void) {
+      // Scripts live in UTC, wherever the machine is.
+      imports.a[LOCAL_TIME] = (_: bigint, tm: number) => new DataView(memory.buffer).setInt32(tm + UTC_OFFSET_IN_TM, 0);
+      const { instance } = await WebAssembly.instantiate(bytes, imports);
+      exports = instance.exports;
+      done(instance);
+    },
+    printErr() {},
+  };
+  const options = { wasmMemory: memory, emscriptenModule } as Parameters<typeof newVariant>[1];
+  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(build as unknown as QuickJSSyncVariant, options));
+  return { quickJs, exports };
+}

@@ -1,0 +1,137 @@
+// Dates are read as text and written as text, so no time zone, the machine's least of all, comes into it.
+import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
+import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+import { takeTime, twoDigits } from './time.ts';
+
+interface Day {
+  year: number;
+  month: number;
+  day: number | undefined;
+}
+
+interface Form {
+  pattern: RegExp;
+  /** `undefined` if the match is no date after all. */
+  read(parts: Record<string, string>, context: ValueContext): Day | undefined;
+}
+
+const LONGEST_TEXT = 300;
+const YEAR = String.raw`(?<year>\d{4})`;
+const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|[º°.])?`;
+const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>[\p{L}\p{M}]{3,})\.?`;
+const GAP = "[-/, ]*(?:(?:of|del?|the) |d['’])?";
+
+const form = (source: string, read: Form['read']): Form => ({
+  pattern: new RegExp(String.raw`(?<!\d)${source}(?!\d)`, 'giu'),
+  read,
+});
+const numbered: Form['read'] = ({ year, month, day }) => ({ year: +year, month: +month, day: day ? +day : undefined });
+const named: Form['read'] = (parts, context) => {
+  const month = monthNumber(parts.month, localeIn(context));
+  return month === undefined ? undefined : numbered({ ...parts, month: String(month) }, context);
+};
+
+const FORMS = [
+  form(String.raw`${YEAR}(?:[-/.]| ?[年년]) ?(?<month>\d\d?)(?:[-/.]| ?[月월]) ?(?<day>\d\d?)`, numbered),
+  form(String.raw`(?<first>\d\d?)(?<mark>[-/.]) ?(?<second>\d\d?)\k<mark> ?${YEAR}`, eitherOrder),
+  form(DAY + GAP + MONTH + GAP + YEAR, named),
+  form(`${MONTH}${GAP}${DAY}[-/, ]+${YEAR}`, named),
+  form(`${YEAR}\\.?${GAP}${MONTH}${GAP}${DAY}`, named),
+  form(String.raw`^${YEAR}(?<month>\d\d)(?<day>\d\d) ?$`, numbered),
+  form(String.raw`${YEAR}[-年](?<month>\d\d?)月?$`, numbered),
+  form(MONTH + GAP + YEAR, named),
+];
+
+/** Each month's names, as it stands alone and within a date. */
+const monthNames = perLocale((locale) => {
+  const formats = (['long', 'short'] as const).flatMap((month) =>
+    [undefined, 'numeric' as const].map(
+      (day) => new Intl.DateTimeFormat(locale, { month, day, calendar: 'gregory', timeZone: 'UTC' }),
+    ),
+  );
+  return Array.from({ length: 12 }, (_, month) =>
+    formats.map((format) => {
+      const name = format.formatToParts(Date.UTC(2001, month, 15)).find(({ type }) => type === 'month')?.value ?? '';
+      return name.toLowerCase().replace(/^de |^d’|\.$/g, '');
+    }),
+  );
+});
+
+/** A name may be cut short. English is understood on any page. */
+function monthNumber(word: string, locale: string | undefined): number | undefined {
+  const start = word.toLowerCase();
+  for (const language of [locale ?? 'en', 'en']) {
+    const months = monthNames(language).flatMap((names, index) =>
+      names.some((name) => name.startsWith(start)) ? [index + 1] : [],
+    );
+    if (months.length === 1) return months[0];
+  }
+  return undefined;
+}
+
+/** Which of day and month a locale writes first, where the year comes last. English alone does not tell. */
+const orderOf = perLocale((locale) => {
+  const { language, region } = new Intl.Locale(locale);
+  if (language === 'en' && !region) return undefined;
+  const [first] = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' }).formatToParts(0);
+  return first.type === 'day' || first.type === 'month' ? first.type : undefined;
+});
+
+const calendarOf = perLocale((locale) => new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
+
+function eitherOrder({ first, mark, second, year }: Record<string, string>, context: ValueContext): Day {
+  const locale = localeIn(context);
+  const usual = locale && orderOf(locale);
+  // Those who put the month first do not write dots.
+  const order =
+    +first > 12 || +first === +second
+      ? 'day'
+      : +second > 12
+        ? 'month'
+        : usual === 'month' && mark === '.'
+          ? undefined
+          : usual;
+  if (!order)
+    throw new Unreadable('could have the day or the month first; set locale in the recipe, such as en-GB or en-US');
+  return order === 'day' ? { year: +year, month: +second, day: +first } : { year: +year, month: +first, day: +second };
+}
+
+function findDay(text: string, context: ValueContext): { found: Day; before: string; after: string } | undefined {
+  for (const { pattern, read } of FORMS) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
+      const found = read(match.groups ?? {}, context);
+      if (found) return { found, before: text.slice(0, match.index), after: text.slice(pattern.lastIndex) };
+    }
+  }
+  return undefined;
+}
+
+function exists({ year, month, day = 1 }: Day): boolean {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+}
+
+function readDate(raw: unknown, context: ValueContext): string {
+  if (typeof raw !== 'string' || raw.length > LONGEST_TEXT) throw new Unreadable('is not a date');
+  const { time, rest } = takeTime(plainText(raw).trim());
+  const { found, before, after } = findDay(rest.replace(/ +/g, ' '), context) ?? { before: '', after: '' };
+  if (!found) throw new Unreadable('is not a date with a month and a four-digit year');
+  // "3–5 May 2026" is a range, as is "May 3, 2026 to May 5".
+  if (
+    /\d\S* ?(?:\S+ ){0,2}[-–—/&]? ?$/.test(before) ||
+    /^日? ?[-–—~] ?\d|\d{4}/.test(after) ||
+    (found.day === undefined && /\d/.test(before + after))
+  ) {
+    throw new Unreadable('holds more than one date; pick one with regex');
+  }
+  const locale = localeIn(context);
+  if (locale && calendarOf(locale) !== 'gregory' && Math.abs(found.year - 2000) > 200) {
+    throw new Unreadable('is not in the Gregorian calendar');
+  }
+  if (!exists(found) || (time && found.day === undefined)) throw new Unreadable('is a date that does not exist');
+  const month = `${String(found.year).padStart(4, '0')}-${twoDigits(found.month)}`;
+  return found.day === undefined ? month : `${month}-${twoDigits(found.day)}${time}`;
+}
+
+export const date: ValueType = { name: 'date', read: readDate, isSettled: isLocaleSettled };

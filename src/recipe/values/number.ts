@@ -1,0 +1,78 @@
+import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
+import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+
+/** Digits with their separators. A space or apostrophe counts as one only before exactly three digits. */
+const NUMBER = /(?:(?<![\p{L}.,])[.,])?\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
+const GROUPED = /^(?:[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)$/;
+/** A minus that belongs to the number: not the hyphen of "A-5", nor the dash of "Rake - 5". */
+const MINUS = /(?:^ ?[-–] ?|(?<![\p{L}\d])[-–]|(?<=\p{Sc}|\b[A-Z]{3} )[-–]|[−－] ?)(?:[A-Z]{0,2}\p{Sc} ?|[A-Z]{3} )?$/u;
+const SCALE =
+  /^ ?(?:[万萬億亿千천만억]|(?:[kKMB]|[bm]n|[Mm]io|[Mm]rd|[Tt]sd|mil|mln|mld|тыс|млн|млрд|[Ll]akhs?|[Cc]rores?)(?!\p{L})|[Tt]housand|(?:[MmBb]|[Tt]r)ill?i[oóa]|[Mm]ill[oó]n|[Mm]ilh)/u;
+/** Currencies that are mostly written with a decimal point, and never with three decimals. */
+const POINT_CURRENCY = /[$£¥₹] ?$/;
+const SET_LOCALE = 'set locale in the recipe';
+
+/** Austria, for one, groups with dots only in prices. */
+const AS_MONEY = { numberingSystem: 'latn', style: 'currency', currency: 'EUR' } as const;
+
+const separatorsOf = perLocale((locale) => {
+  const parts = new Intl.NumberFormat(locale, AS_MONEY).formatToParts(1234567.5);
+  const part = (type: string) => parts.find((one) => one.type === type)?.value;
+  return { group: part('group'), decimal: part('decimal') };
+});
+
+function readNumber(raw: unknown, context: ValueContext): number {
+  if (typeof raw === 'number') return raw;
+  if (typeof raw !== 'string') throw new Unreadable('is not a number');
+  const text = plainText(raw.replace(/[٫٬，．]/g, (mark) => ('٫．'.includes(mark) ? '.' : ','))).trim();
+  NUMBER.lastIndex = 0;
+  const match = NUMBER.exec(text);
+  if (match === null) throw new Unreadable('is not a number');
+  const [before, after] = [text.slice(Math.max(0, match.index - 16), match.index), text.slice(NUMBER.lastIndex)];
+  if (/[\d¼-¾⅐-⅞]/.test(after)) throw new Unreadable('holds more than one number; pick one with regex');
+  const isMoney = /\p{Sc}/u.test(text);
+  if (SCALE.test(after) || (isMoney && /^[mb](?!\p{L})/u.test(after))) {
+    throw new Unreadable('may be a number of thousands or millions; pick the digits with regex');
+  }
+  if (/^[-−] ?\p{Sc}?$/u.test(after) || (isMoney && /^\([^\p{L}]*\)$/u.test(text))) {
+    throw new Unreadable('may or may not be negative; pick the digits with regex');
+  }
+  const [digits, exponent = '0'] = match[0].toLowerCase().split('e');
+  const point = decimalPointIn(digits, before, context);
+  const whole = point === -1 ? digits : digits.slice(0, point);
+  const fraction = point === -1 ? '' : digits.slice(point + 1);
+  if (!GROUPED.test(whole) || /[.,]/.test(fraction)) throw new Unreadable('is not a number');
+  const value = Number(`0${whole.replace(/\D/g, '')}.${fraction.replace(/\D/g, '')}e${exponent}`);
+  if (!Number.isFinite(value) || (exponent === '0' && value > Number.MAX_SAFE_INTEGER)) {
+    throw new Unreadable('is too large to keep exactly; leave it as text');
+  }
+  return value !== 0 && MINUS.test(before) ? -value : value;
+}
+
+/** The index of the decimal separator, or -1. Only the likes of "1,299" have two readings. */
+function decimalPointIn(digits: string, before: string, context: ValueContext): number {
+  const last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
+  if (last === -1 || digits.indexOf(digits[last]) !== last) return -1;
+  if (!/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) return last;
+  const mark = digits[last];
+  const locale = localeIn(context);
+  const { group, decimal } = locale ? separatorsOf(locale) : { group: undefined, decimal: undefined };
+  const byLocale = mark === decimal ? last : mark === group ? -1 : undefined;
+  // Against a page's language, which often is only its template's, the value's own form counts too.
+  const byForm = mark === ',' && POINT_CURRENCY.test(before) ? -1 : mark === '.' && context.isData ? last : undefined;
+  const reading = context.locale ? byLocale : (byLocale ?? byForm);
+  if (reading !== undefined && (context.locale || reading === (byForm ?? reading))) return reading;
+  throw new Unreadable(`could be ${digits.replace(mark, '')} or ${digits.replace(mark, '.')}; ${SET_LOCALE}`);
+}
+
+export const number: ValueType = { name: 'number', read: readNumber, isSettled: isLocaleSettled };
+
+export const integer: ValueType = {
+  name: 'integer',
+  read(raw, context) {
+    const value = readNumber(raw, context);
+    if (Number.isSafeInteger(value)) return value;
+    throw new Unreadable('is not a whole number');
+  },
+  isSettled: isLocaleSettled,
+};

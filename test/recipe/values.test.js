@@ -1,0 +1,121 @@
+import { describe, expect, test } from 'vitest';
+import { run } from './helpers.js';
+
+function read(as, text, lang, more = {}) {
+  const page = `<html${lang ? ` lang=${lang}` : ''}><p>${text}</p>`;
+  const { records, warnings } = run({ fields: { value: { css: 'p', as, ...more } } }, page);
+  return { value: records[0].value, warnings };
+}
+
+function expectRead(as, text, lang, expected) {
+  const { value, warnings } = read(as, text, lang);
+  expect(value).toEqual(expected);
+  expect(warnings).toMatchObject(expected === null ? [{ kind: 'unreadable', field: 'value' }] : []);
+}
+
+describe('number', () => {
+  test.each([
+    ['2.480,50&nbsp;€', 'de', 2480.5],
+    ['2.480,50 €', 'en', 2480.5],
+    ['$1,299', 'en', 1299],
+    ['$1,299', '', 1299],
+    ['$1,299', 'de', null],
+    ['1,299 €', 'de', 1.299],
+    ['1.299', 'de-AT', 1299],
+    ['1,299', 'de-CH', null],
+    ['1.299', 'de', 1299],
+    ['1.299', 'en', 1.299],
+    ['1,299', '', null],
+    ['1,299', 'zz', null],
+    ['0,299', '', 0.299],
+    ['1&#x202f;299,5', 'fr', 1299.5],
+    ['CHF 1’299.50', 'de-CH', 1299.5],
+    ['₹12,34,567', 'en-IN', 1234567],
+    ['1,234,567', 'de', 1234567],
+    ['١٬٢٣٤٫٥', 'ar', 1234.5],
+    ['−5', 'en', -5],
+    ['-$5.25', 'en', -5.25],
+    ['$-5', 'en', -5],
+    ['Change: -0.5%', 'en', -0.5],
+    ['Rake - 5', 'en', 5],
+    ['A-5', 'en', 5],
+    ['49,- €', 'de', 49],
+    ['Rs.500', 'en', 500],
+    ['.5', 'en', 0.5],
+    ['1.5e3', 'en', 1500],
+    ['5 m', 'en', 5],
+    ['In stock (22 available).', 'en', 22],
+    ['$5m', 'en', null],
+    ['1.2k', 'en', null],
+    ['3 million', 'en', null],
+    ['($5.00)', 'en', null],
+    ['10–20', 'en', null],
+    ['1½', 'en', null],
+    ['1.2.3', 'en', null],
+    ['12,34,5', 'en', null],
+    ['12345678901234567890', 'en', null],
+    ['call us', 'en', null],
+  ])('%s under lang=%s', (text, lang, expected) => expectRead('number', text, lang, expected));
+
+  test('the recipe’s locale outranks the page’s', () => {
+    expect(read('number', '1.299', 'en', { locale: 'de' }).value).toBe(1299);
+  });
+
+  test('a decimal point in JSON-LD is not taken for a German thousands mark', () => {
+    const page = '<html lang=de><script type="application/ld+json">{"a": "12.500", "b": "12.50"}</script>';
+    const fields = { a: { jsonld: '$.a', as: 'number' }, b: { jsonld: '$.b', as: 'number' } };
+    expect(run({ fields }, page).records).toEqual([{ a: null, b: 12.5 }]);
+  });
+
+  test('a default fills an absent value, but not an unreadable one', () => {
+    expect(read('integer', '', 'en', { default: 0 })).toEqual({ value: 0, warnings: [] });
+    const { value, warnings } = read('integer', '2.5', 'en', { default: 0 });
+    expect([value, warnings[0].message]).toEqual([null, 'field "value": "2.5" is not a whole number']);
+  });
+});
+
+describe('date', () => {
+  test.each([
+    ['2026-03-04', '', '2026-03-04'],
+    ['2026-03-04T05:06:07Z', '', '2026-03-04T05:06:07Z'],
+    ['2026-03-04T05:06:07.250+0100', '', '2026-03-04T05:06:07.250+01:00'],
+    ['2026-03-04 23:30', '', '2026-03-04T23:30:00'],
+    ['Wed, 04 Mar 2026 05:06:07 GMT', '', '2026-03-04T05:06:07Z'],
+    ['Posted March 4th, 2026 at 12:05 a.m. EST', 'en', '2026-03-04T00:05:00-05:00'],
+    ['5 pm, Sept. 4, 2026', 'en', '2026-09-04T17:00:00'],
+    ['4 March 2026 · 5 min read', 'en', '2026-03-04'],
+    ['March 2026', 'en', '2026-03'],
+    ['03/04/2026', 'en', null],
+    ['03/04/2026', '', null],
+    ['03/04/2026', 'en-US', '2026-03-04'],
+    ['03/04/2026', 'en-GB', '2026-04-03'],
+    ['13/04/2026', 'en', '2026-04-13'],
+    ['03.04.2026, 14.30 Uhr', 'de', '2026-04-03T14:30:00'],
+    ['Mittwoch, 4. März 2026', 'de', '2026-03-04'],
+    ['le 1er février 2026 à 9h05', 'fr', '2026-02-01T09:05:00'],
+    ['4 de marzo de 2026', 'es', '2026-03-04'],
+    ['4 марта 2026 г.', 'ru', '2026-03-04'],
+    ['2026年3月4日 午後3:00', 'ja', '2026-03-04T15:00:00'],
+    ['03/04/26', 'en-US', null],
+    ['30 February 2026', 'en', null],
+    ['3–5 May 2026', 'en', null],
+    ['May 3–5, 2026', 'en', null],
+    ['1 May 2026 to 2 June 2026', 'en', null],
+    ['4 May 2026 10:00–12:00', 'en', null],
+    ['4 May 2026 10:00-12:00', 'en', null],
+    ['4 May 2026 10:00 CST', 'en', null],
+    ['Sun hat, now on sale', 'en', null],
+    ['yesterday', 'en', null],
+  ])('%s under lang=%s', (text, lang, expected) => expectRead('date', text, lang, expected));
+});
+
+test.each([
+  ['boolean', 'Yes', true],
+  ['boolean', '0', false],
+  ['boolean', 'perhaps', null],
+  ['json', '{"a": [1, true]}', { a: [1, true] }],
+  ['json', "{a: 'b',}", { a: 'b' }],
+  ['json', '{"a": ', null],
+  ['json', `${'['.repeat(9000)}${']'.repeat(9000)}`, null],
+  ['url', 'http://[', null],
+])('%s, case %#', (as, text, expected) => expectRead(as, text, 'en', expected));
