@@ -88,7 +88,6 @@ const JOBS = {
 };
 
 function cpuSeconds(pages, job) {
-  globalThis.gc?.();
   const start = process.cpuUsage();
   for (const page of pages) job(page);
   const { user, system } = process.cpuUsage(start);

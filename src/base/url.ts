@@ -1,3 +1,5 @@
+// Gives whatwg.js its encoders for Shift_JIS, GBK and the like.
+import '@exodus/bytes/encoding.js';
 import { lazyRequire } from './lazy.ts';
 import { isAscii } from './strings.ts';
 
@@ -62,6 +64,8 @@ function partsOf(base: string): BaseParts | null {
   const url = URL.parse(base);
   if (url === null || (url.protocol !== 'http:' && url.protocol !== 'https:')) return null;
   const [pathAndQuery] = url.href.split('#', 1);
+  // Versions of Node differ on whether an empty query is inherited.
+  if (pathAndQuery.endsWith('?')) return null;
   const [path] = pathAndQuery.split('?', 1);
   const root = path.slice(0, -url.pathname.length);
   return { scheme: url.protocol, root, folder: path.slice(0, path.lastIndexOf('/') + 1), path, pathAndQuery };

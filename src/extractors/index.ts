@@ -1,7 +1,7 @@
 export { type JsonObject, type JsonValue, jsonLd } from './json-ld.ts';
 export { type Link, type LinkOptions, links } from './links.ts';
 export { type Feed, type Metadata, type MetadataOptions, metadata } from './metadata.ts';
-export { type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
+export { type ActionInput, type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
 export { type Resource, type ResourceKind, resources } from './resources.ts';
 export type { Problem, ProblemHandler, Selection } from './scope.ts';
 export type { OpenGraph, OpenGraphMedia } from './social.ts';

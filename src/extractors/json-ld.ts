@@ -10,6 +10,8 @@ export interface JsonObject {
   [key: string]: JsonValue;
 }
 
+/** Far deeper values would overflow the stack of whatever writes them out. */
+const DEEPEST_VALUE = 512;
 const TYPE = new AttributeKey('type');
 const JSON_LD_TYPE = /^\s*application\/ld\+json\s*(?:;|$)/i;
 
@@ -35,8 +37,21 @@ export function jsonLd(node: Node, onProblem?: ProblemHandler): JsonObject[] {
 function objectsIn(block: string): JsonObject[] {
   const values = valuesIn(block).flat(2);
   const objects = values.filter(isObject);
-  if (objects.length === 0 && values.some((value) => value !== null)) throw new SyntaxError('it holds no object');
+  if (objects.length === 0 && values.some(Boolean)) throw new SyntaxError('it holds no object');
+  if (isTooDeep(objects)) throw new SyntaxError(`it nests more than ${DEEPEST_VALUE} levels`);
   return objects;
+}
+
+function isTooDeep(objects: object[]): boolean {
+  let level = objects;
+  for (let depth = 0; depth < DEEPEST_VALUE && level.length > 0; depth++) {
+    const below: object[] = [];
+    for (const outer of level) {
+      for (const inner of Object.values(outer)) if (typeof inner === 'object' && inner !== null) below.push(inner);
+    }
+    level = below;
+  }
+  return level.length > 0;
 }
 
 function isObject(value: unknown): value is JsonObject {

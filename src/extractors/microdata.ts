@@ -8,13 +8,21 @@ import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 import { absoluteOrWritten, checkNode, type ProblemHandler, problemAt } from './scope.ts';
 
-export type MicrodataValue = string | MicrodataItem;
+export type MicrodataValue = string | MicrodataItem | ActionInput;
+
+/** What schema.org makes of an `<input>` for a property like `query-input`. */
+export interface ActionInput {
+  valueRequired?: true;
+  valueName?: string;
+}
 
 /** As in JSON-LD, a type or property is a list only where there are several. */
 export interface MicrodataItem {
   type?: string | string[];
   id?: string;
   properties: Record<string, MicrodataValue | MicrodataValue[]>;
+  /** The element's own value, for an item without properties. */
+  value?: string;
 }
 
 const key = (name: string) => new AttributeKey(name);
@@ -30,6 +38,7 @@ const [ID, CONTENT, HREF, SRC, DATA, VALUE, DATETIME] = [
   'value',
   'datetime',
 ].map(key);
+const [NAME, REQUIRED] = ['name', 'required'].map(key);
 
 const URL_VALUES = new Map<Tag, AttributeKey>([
   ...[Tag.a, Tag.area, Tag.link].map((tag) => [tag, HREF] as const),
@@ -55,7 +64,7 @@ export function microdata(node: Node, onProblem?: ProblemHandler): MicrodataItem
   const scopes = elementsWith(tree, node.index, ITEMSCOPE);
   const reader = new ItemReader(node, onProblem);
   const items = new Map<number, MicrodataItem>();
-  for (const id of scopes) if (findAttribute(tree, id, ITEMPROP) === NONE) items.set(id, reader.read(id));
+  for (const id of scopes) if (!getAttribute(tree, id, ITEMPROP)) items.set(id, reader.read(id));
   // An item that calls itself a property, but of nothing, is still data.
   for (const id of scopes) if (!reader.seen.has(id)) items.set(id, reader.read(id));
   return scopes.flatMap((id) => items.get(id) ?? []);
@@ -97,17 +106,19 @@ class ItemReader {
       for (const name of names) {
         if (name !== names[0] && !this.mayRepeat(element)) break;
         const values = properties.get(name) ?? [];
-        values.push(this.valueOf(element));
+        values.push(this.propertyValue(element, name));
         properties.set(name, values);
       }
     }
     this.open.delete(scope);
     const types = this.words(scope, ITEMTYPE);
     const id = getAttribute(this.tree, scope, ITEMID);
+    const value = properties.size === 0 ? this.chargedValue(scope) : '';
     return {
       ...(types.length > 0 && { type: oneOrAll(types) }),
       ...(id && { id: absoluteOrWritten(this.node, id) }),
       properties: Object.fromEntries(Array.from(properties, ([name, values]) => [name, oneOrAll(values)])),
+      ...(value && { value }),
     };
   }
 
@@ -134,8 +145,18 @@ class ItemReader {
     }
   }
 
-  private valueOf(element: number): MicrodataValue {
-    if (findAttribute(this.tree, element, ITEMSCOPE) !== NONE) return this.read(element);
+  private propertyValue(element: number, name: string): MicrodataValue {
+    const { tree } = this;
+    if (findAttribute(tree, element, ITEMSCOPE) !== NONE) return this.read(element);
+    if (tree.tag(element) !== Tag.input || !/-(?:in|out)put$/.test(name)) return this.chargedValue(element);
+    const valueName = getAttribute(tree, element, NAME);
+    return {
+      ...(findAttribute(tree, element, REQUIRED) !== NONE && { valueRequired: true }),
+      ...(valueName && { valueName }),
+    };
+  }
+
+  private chargedValue(element: number): string {
     const value = this.stringValue(element);
     this.work -= this.tree.end(element) - element + value.length / CHARACTERS_PER_NODE;
     return value;
@@ -146,7 +167,7 @@ class ItemReader {
     const tag = tree.htmlTag(element);
     const urlKey = URL_VALUES.get(tag);
     const href = urlKey && getAttribute(tree, element, urlKey);
-    if (href) return absoluteOrWritten(this.node, href);
+    if (href?.trim()) return absoluteOrWritten(this.node, href);
     // The standard has `content` on <meta> alone, but pages put it anywhere, and search engines read it.
     const plain = getAttribute(tree, element, PLAIN_VALUES.get(tag) ?? CONTENT) ?? getAttribute(tree, element, CONTENT);
     return plain === null ? readableText(tree, element) : trimWhitespace(plain);

@@ -39,6 +39,6 @@ function add(node: Node, { href, kind, purpose }: UrlPlace, found: Map<string, R
   const url = absoluteUrl(node, href);
   const earlier = found.get(url ?? href);
   if (earlier === undefined) found.set(url ?? href, { url, href, kind });
-  // A prefetch does not say what the file is, but its use does.
+  // A preload may not say what the file is, but its use does.
   else if (earlier.kind === 'other') earlier.kind = kind;
 }

@@ -31,6 +31,7 @@ type Resolve = (href: string) => string;
 
 const OPEN_GRAPH =
   /^(?:og:(?!(?:image|video|audio)s$)|(?=(?:article|book|books|music|product|profile|video|place|business|fb):))(.+)/;
+const NAMESPACE = /^https?:\/\/ogp\.me\/ns#/;
 const MEDIA = /^og:(image|video|audio)(?::(.+))?$/;
 const SINGLE = new Set(['title', 'description', 'type', 'url', 'site_name', 'locale']);
 const TWITTER_URL = /^(?:url|image|player|player:stream)$/;
@@ -38,7 +39,8 @@ const TWITTER_URL = /^(?:url|image|player|player:stream)$/;
 export function openGraph(tags: MetaTag[], resolve: Resolve): OpenGraph {
   const values = new Map<string, Set<string>>();
   const media = new Map<string, Map<string, string>[]>();
-  for (const [name, content] of tags) {
+  for (const [written, content] of tags) {
+    const name = written.replace(NAMESPACE, 'og:');
     const key = OPEN_GRAPH.exec(name)?.[1];
     if (key === undefined) continue;
     const [, kind, detail] = MEDIA.exec(name) ?? [];

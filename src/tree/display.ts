@@ -1,4 +1,4 @@
-import { AttributeKey, findAttribute, getAttribute } from './attributes.ts';
+import { AttributeKey, attributeValue, findAttribute } from './attributes.ts';
 import { Namespace, NONE } from './layout.ts';
 import { flagsOf, tagTable } from './tags.ts';
 import type { Tree } from './tree.ts';
@@ -26,7 +26,7 @@ const HTML_DISPLAY = tagTable(
     plaintext pre search section summary table tbody tfoot thead ul xmp`,
   ],
   [Display.LineBreak, 'br'],
-  [Display.None, 'datalist head iframe noembed noframes rp script selectedcontent style template title'],
+  [Display.None, 'audio datalist head iframe noembed noframes rp script selectedcontent style template title video'],
 );
 
 const FOREIGN_DISPLAY = tagTable(
@@ -36,15 +36,21 @@ const FOREIGN_DISPLAY = tagTable(
 
 const PREFORMATTED = tagTable([1, 'listing plaintext pre textarea xmp']);
 
+const BLOCK_DISPLAYS = ['block', 'flex', 'grid', 'list-item', 'table'];
+
 const HIDDEN = new AttributeKey('hidden');
 const STYLE = new AttributeKey('style');
 const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*important)?/gi;
 
-/** An element's display, with `hidden` and an inline `display: none` taken into account. */
+/** An element's display, with `hidden` and its `style` attribute taken into account. */
 export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
   const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
-  return display === Display.None || isHidden(tree, element) ? Display.None : display;
+  if (display === Display.None || findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
+  const declared = inlineDisplay(tree, element);
+  if (declared === 'none') return Display.None;
+  // Only what parts words is followed: a block that is made inline usually has margins that still part them.
+  return display === Display.Inline && BLOCK_DISPLAYS.includes(declared) ? Display.Block : display;
 }
 
 /** Whether an HTML element shows the whitespace in its text as it is. */
@@ -53,13 +59,22 @@ export function isPreformatted(tag: number): boolean {
 }
 
 export function isHidden(tree: Tree, element: number): boolean {
-  if (findAttribute(tree, element, HIDDEN) !== NONE) return true;
-  const style = getAttribute(tree, element, STYLE);
-  return style !== null && /none/i.test(style) && declaredDisplay(style).toLowerCase() === 'none';
+  return findAttribute(tree, element, HIDDEN) !== NONE || inlineDisplay(tree, element) === 'none';
+}
+
+/** The display that the `style` attribute sets, if any. */
+function inlineDisplay(tree: Tree, element: number): string {
+  const style = findAttribute(tree, element, STYLE);
+  if (style === NONE || !/display|&/i.test(tree.source.view.slice(tree.split(style), tree.stop(style)))) return '';
+  return declaredDisplay(attributeValue(tree, style)).toLowerCase();
 }
 
 /** The last declaration wins, unless an earlier one is important. */
 function declaredDisplay(style: string): string {
-  const declarations = [...style.replace(/\/\*.*?(?:\*\/|$)/gs, '').matchAll(DISPLAY_DECLARATION)];
-  return (declarations.findLast(([, , important]) => important) ?? declarations.at(-1))?.[1] ?? '';
+  const css = style.includes('/*') ? style.replace(/\/\*.*?(?:\*\/|$)/gs, '') : style;
+  let winner: RegExpExecArray | undefined;
+  for (let match = DISPLAY_DECLARATION.exec(css); match !== null; match = DISPLAY_DECLARATION.exec(css)) {
+    if (match[2] || !winner?.[2]) winner = match;
+  }
+  return winner?.[1] ?? '';
 }

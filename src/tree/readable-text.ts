@@ -1,26 +1,37 @@
+import { detach } from '../base/strings.ts';
 import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
-import { Kind, NONE } from './layout.ts';
+import { Kind, LITERAL, NONE } from './layout.ts';
 import { holdsRawText } from './serialize.ts';
 import { textContent, textValue } from './text-content.ts';
 import type { Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
 
+/** What makes a run of the source differ from its collapsed value. */
+const NEEDS_WORK = /[\0\t\n\f\r&\x80-\xff]| {2}/;
+
 /** What a reader sees of a node. Blocks and <br> break lines, and a tab stands between cells. */
 export function readableText(tree: Tree, id: number): string {
-  const kind = tree.kind(id);
-  if (kind === Kind.Attribute || kind === Kind.Comment || kind === Kind.Instruction) return textContent(tree, id);
-  // A script or a style sheet that is asked directly is code, whose line breaks matter.
-  if (holdsRawText(tree.htmlTag(kind === Kind.Text ? tree.parent(id) : id))) return textContent(tree, id);
-  const reader = new TextReader(tree, isInPreformatted(tree, id));
-  if (kind === Kind.Text) reader.enter(id);
-  else walkContent(tree, id, reader);
-  return reader.text;
+  return hasLayout(tree, id) ? layOut(tree, id, isInPreformatted(tree, id)) : textContent(tree, id);
 }
 
 /** Readable text as a data value, on one line. */
 export function oneLineText(tree: Tree, id: number): string {
-  return oneLine(readableText(tree, id));
+  return oneLine(hasLayout(tree, id) ? layOut(tree, id, false) : textContent(tree, id));
+}
+
+function hasLayout(tree: Tree, id: number): boolean {
+  const kind = tree.kind(id);
+  if (kind === Kind.Attribute || kind === Kind.Comment || kind === Kind.Instruction) return false;
+  // A script or a style sheet that is asked directly is code, whose line breaks matter.
+  return !holdsRawText(tree.htmlTag(kind === Kind.Text ? tree.parent(id) : id));
+}
+
+function layOut(tree: Tree, id: number, preformatted: boolean): string {
+  const reader = new TextReader(tree, preformatted);
+  if (tree.kind(id) === Kind.Text) reader.enter(id);
+  else walkContent(tree, id, reader);
+  return detach(reader.text);
 }
 
 function isInPreformatted(tree: Tree, node: number): boolean {
@@ -57,7 +68,7 @@ class TextReader implements Visitor {
   enter(id: number): boolean {
     const { tree } = this;
     const kind = tree.kind(id);
-    if (kind === Kind.Text) this.read(textValue(tree, id));
+    if (kind === Kind.Text) this.read(id);
     if (kind !== Kind.Element) return false;
     const display = displayOf(tree, id);
     if (display === Display.LineBreak) this.lineBreaks++;
@@ -78,11 +89,34 @@ class TextReader implements Visitor {
     if (gap > this.gap) this.gap = gap;
   }
 
-  private read(value: string): void {
+  private read(id: number): void {
+    const { tree } = this;
     if (this.preformattedDepth > 0) {
+      const value = textValue(tree, id);
       this.write(value);
-      return;
+      this.isAtLineStart = value.endsWith('\n');
+    } else if (tree.head(id) & LITERAL || !this.readInPlace(tree.start(id), tree.stop(id))) {
+      this.readDecoded(textValue(tree, id));
     }
+  }
+
+  /** Most text is only indentation, or words that need no decoding. Returns false for the rest. */
+  private readInPlace(from: number, to: number): boolean {
+    const { view } = this.tree.source;
+    let start = from;
+    let stop = to;
+    while (start < stop && isWhitespace(view.charCodeAt(start))) start++;
+    if (start > from) this.widen(Gap.Space);
+    if (start === stop) return true;
+    while (isWhitespace(view.charCodeAt(stop - 1))) stop--;
+    const words = view.slice(start, stop);
+    if (NEEDS_WORK.test(words)) return false;
+    this.write(words);
+    if (stop < to) this.gap = Gap.Space;
+    return true;
+  }
+
+  private readDecoded(value: string): void {
     if (isWhitespace(value.charCodeAt(0))) this.widen(Gap.Space);
     const words = collapseWhitespace(value);
     if (words === '') return;
@@ -98,7 +132,7 @@ class TextReader implements Visitor {
     this.text += piece;
     this.gap = Gap.None;
     this.lineBreaks = 0;
-    this.isAtLineStart = piece.endsWith('\n');
+    this.isAtLineStart = false;
   }
 }
 

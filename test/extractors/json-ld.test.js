@@ -54,6 +54,11 @@ test.each([
   });
 });
 
+test('reports a block that nests too deep to be written out', () => {
+  const { values, problems } = read(block(`{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`));
+  expect([values.length, problems.length]).toEqual([0, 1]);
+});
+
 test('knows the type in any case and with parameters, and no other', () => {
   const html = block('{"a":1}', ' Application/LD+JSON; charset=utf-8') + block('{"a":2}', 'application/json');
   expect(read(html).values).toEqual([{ a: 1 }]);

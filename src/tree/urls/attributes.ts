@@ -27,6 +27,8 @@ const VIDEO = resource('video');
 const FRAME = resource('frame');
 const OTHER = resource('other');
 const LINK: UrlUse = { kind: 'link', purpose: 'navigation' };
+/** What `rel=prefetch` is for, unless `as` says otherwise. */
+const NEXT_PAGE: UrlUse = { ...LINK };
 const SUBMISSION: UrlUse = { kind: 'other', purpose: 'submission' };
 const PREFIX: UrlUse = { kind: 'other', purpose: 'prefix' };
 
@@ -39,7 +41,8 @@ const LINK_RELATIONS = byName({
   stylesheet: STYLE,
   'icon apple-touch-icon apple-touch-icon-precomposed apple-touch-startup-image mask-icon': IMAGE,
   modulepreload: SCRIPT,
-  'manifest preload prefetch': OTHER,
+  'manifest preload': OTHER,
+  prefetch: NEXT_PAGE,
   'preconnect dns-prefetch': PREFIX,
   pingback: SUBMISSION,
 });
@@ -70,8 +73,8 @@ function keyword(tree: Tree, element: number, key: AttributeKey): string {
 
 const linkUse: UseOf = (tree, element) => {
   const uses = splitOnWhitespace(keyword(tree, element, REL)).flatMap((rel) => LINK_RELATIONS.get(rel) ?? []);
-  const use = uses.find(({ kind }) => kind !== 'other') ?? uses[0] ?? LINK;
-  return use === OTHER ? (PRELOADED.get(keyword(tree, element, AS)) ?? OTHER) : use;
+  const use = uses.find(({ kind }) => kind !== 'other' && kind !== 'link') ?? uses[0] ?? LINK;
+  return use === OTHER || use === NEXT_PAGE ? (PRELOADED.get(keyword(tree, element, AS)) ?? use) : use;
 };
 
 const sourceUse: UseOf = (tree, element) => {
@@ -95,8 +98,12 @@ const metaUse: UseOf = (tree, element) =>
 const svgUse: UseOf = (tree, element) => (tree.namespace(element) === Namespace.Svg ? IMAGE : undefined);
 const svgScriptUse: UseOf = (tree, element) => svgUse(tree, element) && SCRIPT;
 
+/** Elements such as `<amp-img>`. */
+const customImageUse: UseOf = (tree, element) =>
+  tree.tagNames.nameOf(tree.tag(element)).endsWith('-img') ? IMAGE : undefined;
+
 /** Scripts give a box its background from `data-src`, and as often load anything else. */
-const lazyBoxUse: UseOf = (tree, element) => (tree.tagNames.nameOf(tree.tag(element)).includes('img') ? IMAGE : OTHER);
+const lazyBoxUse: UseOf = (tree, element) => customImageUse(tree, element) ?? OTHER;
 
 /** Keys list element names; `*` stands for all others. */
 type Uses = Record<string, UrlUse | UseOf>;
@@ -113,7 +120,8 @@ const SOURCES: Uses = {
   input: inputUse,
 };
 
-const LAZY_SOURCES = 'data-src data-lazy-src data-original-src data-lazyload data-lazy data-original data-echo';
+const LAZY_SOURCES =
+  'data-src data-lazy-src data-lazysrc data-original-src data-lazyload data-lazy data-original data-echo';
 
 const LIST: [names: string, syntax: UrlSyntax, uses: Uses][] = [
   ['href', 'url', { 'a area': LINK, link: linkUse, base: PREFIX, script: svgScriptUse, '*': svgUse }],
@@ -135,6 +143,8 @@ const LIST: [names: string, syntax: UrlSyntax, uses: Uses][] = [
   ['style', 'css', { '*': IMAGE }],
   [LAZY_SOURCES, 'lazy', SOURCES],
   ['data-src', 'lazy', { '*': lazyBoxUse }],
+  ['src', 'url', { '*': customImageUse }],
+  ['srcset', 'srcset', { '*': customImageUse }],
   ['data-srcset data-lazy-srcset', 'srcset', { '*': IMAGE }],
   ['data-bg data-background data-background-image data-poster', 'lazy', { '*': IMAGE }],
 ];
