@@ -8,6 +8,7 @@ const LAYERS = [
   ['recipe'],
   ['export', 'net'],
   ['input', 'plugins'],
+  ['threads'],
   ['crawl'],
   ['upkeep'],
   ['workbench'],

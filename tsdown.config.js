@@ -7,7 +7,7 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
 const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|recipe[\\/]take)\.ts$/;
 
 export default defineConfig({
-  entry: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+  entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', 'extract-worker': 'src/threads/extract-worker.ts' },
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,

@@ -9,6 +9,8 @@ export interface Limits {
 
 export const DEFAULT_MAX_PAGE_BYTES = 64 * 1024 * 1024;
 export const DEFAULT_MAX_NODES = 2_000_000;
+/** The most milliseconds that a timer can be set to. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Refuses a page of which `size` bytes are known, if that is over the limit. */
 export function checkPageSize(size: number, limit = DEFAULT_MAX_PAGE_BYTES): void {

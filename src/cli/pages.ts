@@ -1,5 +1,12 @@
 import { InputError, UsageError } from '../base/errors.ts';
-import { type InputOptions, listSources, type Page, readSources } from '../input/index.ts';
+import {
+  type InputFailure,
+  type InputOptions,
+  listSources,
+  type Page,
+  readSources,
+  type Source,
+} from '../input/index.ts';
 import { clientOptions } from './network.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
@@ -8,14 +15,28 @@ import { reportError, warn } from './report.ts';
 /** How many pages this run has read, and how many inputs have failed. */
 export const tally = { read: 0, failed: 0 };
 
+type Flags = InputFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
+/** Makes something of each page of the sources, as `readSources` does. */
+type Reader<Item> = (sources: Source[], options: InputOptions) => AsyncIterable<Item | InputFailure>;
+
 /**
  * What `work` makes of each page of the inputs, in order. An input that cannot be read, or for which `work` throws an
  * `InputError`, is reported and passed over.
  */
-export async function* mapPages<Result>(
+export function mapPages<Result>(
   inputs: readonly string[],
-  flags: InputFlags & FileFlags & Pick<InputOptions, 'isEnough'>,
+  flags: Flags,
   work: (page: Page) => Result | Promise<Result>,
+): AsyncGenerator<Result> {
+  return mapInputs(inputs, flags, readSources, work);
+}
+
+/** As `mapPages`, for what another reader gives in the place of pages. */
+export async function* mapInputs<Item extends Pick<Page, 'name' | 'warning'>, Result>(
+  inputs: readonly string[],
+  flags: Flags,
+  read: Reader<Item>,
+  work: (item: Item) => Result | Promise<Result>,
 ): AsyncGenerator<Result> {
   if (inputs.length === 0 && process.stdin.isTTY) {
     throw new UsageError('no input: name a URL, file or folder, or pipe a page in (- reads the terminal)');
@@ -23,7 +44,7 @@ export async function* mapPages<Result>(
   const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
   const stopProgress = showProgress((seconds) => describeProgress(sources.length, seconds), flags);
   try {
-    for await (const page of readSources(sources, { ...flags, ...clientOptions(flags, inputs) })) {
+    for await (const page of read(sources, { ...flags, ...clientOptions(flags, inputs) })) {
       try {
         if ('error' in page) throw page.error;
         if (page.warning) warn(page.warning, page.name);

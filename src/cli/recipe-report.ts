@@ -1,4 +1,4 @@
-import type { ExplainedRecord, Explanation, RecipeWarning } from '../recipe/index.ts';
+import type { Explanation, RecipeWarning } from '../recipe/index.ts';
 import { quoted } from '../recipe/problems.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
 
@@ -15,9 +15,9 @@ export function reportWarning({ kind, message, isFailure }: RecipeWarning, page:
 }
 
 /** For `--explain`: where each value of a page's records came from, or why it is null. */
-export function printExplanations(records: readonly ExplainedRecord[], page: string): void {
+export function printExplanations(records: readonly Explanation[][], page: string): void {
   if (records.length === 0) printMessage(`${page}: no records`);
-  for (const [index, { values }] of records.entries()) {
+  for (const [index, values] of records.entries()) {
     printMessage([`${page}: record ${index + 1}`, ...values.map(explanationLine)].join('\n'));
   }
 }

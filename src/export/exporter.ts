@@ -8,6 +8,8 @@ export interface RecordBatch {
   /** The order of the records' fields, for names like `2024` that an object would move to the front. */
   columns?: readonly string[];
   records: readonly Fields[];
+  /** The same records as JSON Lines, where another thread has made those. `records` may then be costly to read. @internal */
+  serialized?: { text: string; count: number };
 }
 
 /** What all the values of a column have in common. `json` has arrays or objects; other mixtures are `text`. */

@@ -1,6 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { writeOutput } from './destination.ts';
 import type { Chunks, ColumnSurvey, Exporter, RecordBatch } from './exporter.ts';
+import { jsonLines } from './formats/json.ts';
 import { chooseExporter } from './formats.ts';
 import type { ExportOptions, ExportResult } from './options.ts';
 import { ScratchFolder } from './scratch.ts';
@@ -20,7 +21,14 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   let count = 0;
 
   async function* counted(): AsyncGenerator<RecordBatch> {
-    for await (const { source, columns, records } of batches) {
+    for await (const batch of batches) {
+      const serialized = exporter === jsonLines && batch.serialized;
+      if (serialized) {
+        count += serialized.count;
+        yield { records: [], serialized };
+        continue;
+      }
+      const { source, columns, records } = batch;
       count += records.length;
       for (let start = 0; start < records.length; start += BATCH_RECORDS) {
         yield { source, columns, records: records.slice(start, start + BATCH_RECORDS) };

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { InputError } from '../base/errors.ts';
-import { describeError, errorCode } from '../base/system-error.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
-import { failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
+import { asInputError, failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
+import type { WarcWriter } from './warc/write.ts';
 
 export type { InputFailure, InputOptions, Page, Source } from './page.ts';
 
@@ -83,9 +83,7 @@ async function startDownloads(sources: readonly Source[], options: InputOptions)
   );
 }
 
-/** An error with no code is not the input's fault, and is thrown on. */
-function asInputError(cause: unknown): InputError {
-  if (cause instanceof InputError) return cause;
-  if (errorCode(cause) === undefined) throw cause;
-  return new InputError(describeError(cause), { cause });
+/** Starts a WARC archive, in place of any file of that name. It is compressed if the name ends in `.gz`. */
+export async function createArchive(file: string): Promise<WarcWriter> {
+  return new (await import('./warc/write.ts')).WarcWriter(file);
 }

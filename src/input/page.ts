@@ -1,4 +1,5 @@
-import type { InputError } from '../base/errors.ts';
+import { InputError } from '../base/errors.ts';
+import { describeError, errorCode } from '../base/system-error.ts';
 import type { ClientOptions } from '../net/options.ts';
 import type { PageOptions } from '../net/page.ts';
 
@@ -59,4 +60,11 @@ export function failedSource(name: string, error: unknown): Source {
       throw error;
     },
   };
+}
+
+/** An error with no code is not the input's fault, and is thrown on. */
+export function asInputError(cause: unknown): InputError {
+  if (cause instanceof InputError) return cause;
+  if (errorCode(cause) === undefined) throw cause;
+  return new InputError(describeError(cause), { cause });
 }

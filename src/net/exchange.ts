@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import { LONGEST_TIMER } from '../base/limits.ts';
 import { Body } from './body.ts';
 import type { Cookies } from './cookies.ts';
 import { type Decompressor, decompressors, type Sink } from './decompress.ts';
@@ -30,7 +31,6 @@ export interface Hop {
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const NO_BYTES = Buffer.alloc(0);
-const LONGEST_TIMER = 2 ** 31 - 1;
 const NOT_NEEDED = new Error('the rest of the response is not needed');
 
 /** Sends one request. Resolves for 2xx, a redirect, and a 304 that was asked for. */

@@ -10,8 +10,8 @@ import { type Cut, TextFinder } from './until.ts';
 export interface PageOptions extends Pick<ParseOptions, 'encoding' | 'maxPageBytes' | 'maxNodes'> {
   /** The page ends with the first occurrence of this text in its source, and the rest is not downloaded. */
   until?: string;
-  /** Stops once the `<head>` is certain. The document's body is then missing or incomplete. */
-  headOnly?: boolean;
+  /** Stops once the `<head>` is certain. The body is then missing or incomplete. A function sees the head, and decides. */
+  headOnly?: boolean | ((head: Document) => boolean);
   /** Stops once this says that the start of the page answers the caller's question. */
   isEnough?: IsSettled;
   signal?: AbortSignal;
@@ -23,12 +23,17 @@ export interface PageBytes extends ParseOptions {
   url: string;
 }
 
-type IsSettled = (prefix: PagePrefix) => boolean;
+/** `never` spares the work of asking again. */
+type IsSettled = (prefix: PagePrefix) => boolean | 'never';
 
 /** Downloads as much of a page as the options ask for, for callers that parse it elsewhere. */
 export function readPage(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<PageBytes> {
-  const hasHead: IsSettled = (prefix) => prefix.settledHead() !== undefined;
-  return download(client, url, options, options.headOnly ? hasHead : options.isEnough);
+  const { headOnly, isEnough } = options;
+  if (!headOnly) return download(client, url, options, isEnough);
+  return download(client, url, options, (prefix) => {
+    const head = prefix.settledHead();
+    return head !== undefined && (headOnly === true || headOnly(head) || 'never');
+  });
 }
 
 export async function readDocument(client: HttpClient, url: string | URL, options?: PageOptions): Promise<Document> {
@@ -65,11 +70,14 @@ async function download(
   const stopWhen = (head: ResponseHead): StopWhen => {
     finder = until === undefined ? undefined : new TextFinder(until, parseOptions(head));
     const prefix = new PagePrefix(parseOptions(head));
+    let isHopeless = false;
     return (chunk) => {
       cut = finder?.push(chunk);
-      if (cut || !isSettled) return cut !== undefined;
+      if (cut || !isSettled || isHopeless) return cut !== undefined;
       prefix.push(chunk);
-      return isSettled(prefix);
+      const answer = isSettled(prefix);
+      isHopeless = answer === 'never';
+      return answer === true;
     };
   };
 

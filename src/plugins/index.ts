@@ -1,4 +1,4 @@
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { UsageError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import type { Exporter } from '../export/exporter.ts';
@@ -15,6 +15,13 @@ const METHODS = new Map([
   ['types', 'read'],
   ['exporters', 'write'],
 ]);
+
+const files = new WeakMap<RecipePlugin, string>();
+
+/** The file that `loadPlugin` had a plug-in from, for another thread to load it too. */
+export function pluginFile(plugin: RecipePlugin): string | undefined {
+  return files.get(plugin);
+}
 
 /** Imports a plug-in's file, which runs with all the rights of this process. */
 export async function loadPlugin(path: string): Promise<Plugin> {
@@ -37,5 +44,6 @@ export async function loadPlugin(path: string): Promise<Plugin> {
       throw refuse(`${key} must be an array of objects, each with a name and a ${method} function`);
     }
   }
+  files.set(plugin, fileURLToPath(href));
   return plugin;
 }

@@ -32,7 +32,7 @@ export function compile(recipe: string | object, options?: CompileOptions): Reci
 export function compile(recipe: string | object, options: CompileOptions = {}): Recipe {
   const plan = translate(recipe, options);
   if (hasScripts(plan)) throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
-  return new Recipe(plan, recipe);
+  return new Recipe(plan, recipe, options.plugins);
 }
 
 /** As `compile`, for any recipe: it first loads the parts that the recipe needs. */
@@ -44,7 +44,7 @@ export function prepare(recipe: string | object, options?: CompileOptions): Prom
 export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
   const plan = translate(recipe, options);
   if (hasScripts(plan)) await loadSandbox();
-  return new Recipe(plan, recipe);
+  return new Recipe(plan, recipe, options.plugins);
 }
 
 /** As `prepare`, for a file. */

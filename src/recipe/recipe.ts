@@ -4,6 +4,7 @@ import type { Node } from '../dom/node.ts';
 import type { Markup } from '../html/parse.ts';
 import { type ReadRecord, recordReader, scopesOf } from './execute.ts';
 import { type Explanation, Trace } from './explanation.ts';
+import type { RecipePlugin } from './extension.ts';
 import type { CrawlSection } from './native/crawl.ts';
 import { type ExtractOptions, PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type Plan, rulesOf, type Syntax } from './plan.ts';
@@ -33,6 +34,8 @@ export class Recipe<Row = Fields> {
   readonly columns: readonly string[] | undefined;
   readonly defaultFormat: (typeof DEFAULT_FORMATS)[Syntax];
   readonly crawl: CrawlSection | undefined;
+  /** Those that it was compiled with. */
+  readonly plugins: readonly RecipePlugin[];
   /** @internal */
   readonly plan: Plan;
   private readonly readRecord: ReadRecord;
@@ -42,7 +45,8 @@ export class Recipe<Row = Fields> {
   private pagesToLimit = 0;
 
   /** @internal */
-  constructor(plan: Plan, source: string | object) {
+  constructor(plan: Plan, source: string | object, plugins: readonly RecipePlugin[] = []) {
+    this.plugins = plugins;
     this.source = source;
     this.syntax = plan.syntax;
     this.columns = plan.columns;

@@ -1,15 +1,23 @@
 import type { Command } from 'commander';
-import type { Page } from '../../input/index.ts';
-import type { CompileOptions, ExtractOptions, Recipe } from '../../recipe/index.ts';
+import type { CompileOptions } from '../../recipe/index.ts';
+import { extractSources } from '../../threads/extract-all.ts';
+import type { Extraction } from '../../threads/extract-page.ts';
+import type { ThreadOptions } from '../../threads/workforce.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
-import { mapPages, parseOptions, tally } from '../pages.ts';
+import { mapInputs, tally } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { printExplanations, reportWarning } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
+import { addThreadOptions } from '../thread-options.ts';
 
-export interface ExtractFlags extends InputFlags, OutputFlags, RecipeFlags, Pick<CompileOptions, 'syntax'> {
+export interface ExtractFlags
+  extends InputFlags,
+    OutputFlags,
+    RecipeFlags,
+    ThreadOptions,
+    Pick<CompileOptions, 'syntax'> {
   explain?: boolean;
 }
 
@@ -35,7 +43,7 @@ export function define(command: Command): void {
     )
     .action(extract);
   addOutputOptions(
-    addInputOptions(addRecipeOptions(command)),
+    addInputOptions(addThreadOptions(addRecipeOptions(command))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }
@@ -43,10 +51,7 @@ export function define(command: Command): void {
 export async function extract(recipeFile: string, inputs: string[], flags: ExtractFlags): Promise<void> {
   const { recipe, exporters } = await openRecipe(recipeFile, flags, { syntax: flags.syntax });
   protectInputs([recipeFile, ...inputs], flags);
-  const batches = mapPages(inputs, flags, (page) => ({
-    source: page.url ?? page.name,
-    records: recordsOf(page, recipe, flags),
-  }));
+  const batches = mapInputs(inputs, flags, (sources, options) => extractSources(recipe, sources, options), report);
   const { count } = await printRecords(batches, flags, {
     exporters,
     columns: recipe.columns,
@@ -58,15 +63,9 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
   }
 }
 
-function recordsOf(page: Page, recipe: Recipe, flags: ExtractFlags) {
-  const options: ExtractOptions = {
-    ...parseOptions(page, flags),
-    timeLimit: flags.timeLimit,
-    decodeEntities: flags.decodeEntities,
-    onWarning: (warning) => reportWarning(warning, page.name),
-  };
-  if (!flags.explain) return recipe.extract(page.bytes, options);
-  const explained = recipe.explain(page.bytes, options);
-  printExplanations(explained, page.name);
-  return explained.map(({ record }) => record);
+function report(extraction: Extraction): Extraction {
+  const { name, warnings, explanations } = extraction;
+  for (const warning of warnings) reportWarning(warning, name);
+  if (explanations) printExplanations(explanations, name);
+  return extraction;
 }

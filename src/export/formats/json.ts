@@ -1,14 +1,16 @@
-import type { Exporter } from '../exporter.ts';
+import type { Exporter, Fields } from '../exporter.ts';
+
+export function jsonLinesOf(records: readonly Fields[]): string {
+  let text = '';
+  for (const record of records) text += `${JSON.stringify(record)}\n`;
+  return text;
+}
 
 export const jsonLines: Exporter = {
   name: 'jsonl',
   extensions: ['.jsonl', '.ndjson'],
   async *write(batches) {
-    for await (const { records } of batches) {
-      let text = '';
-      for (const record of records) text += `${JSON.stringify(record)}\n`;
-      yield text;
-    }
+    for await (const { serialized, records } of batches) yield serialized?.text ?? jsonLinesOf(records);
   },
 };
 

@@ -1,0 +1,96 @@
+import type { Document } from '../dom/document.ts';
+import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
+import { type InputFailure, type InputOptions, listSources, readSources, type Source } from '../input/index.ts';
+import type { Fields } from '../recipe/plan.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+import type { Batch, BatchResult, Item } from './extract-in-threads.ts';
+import {
+  type Extraction,
+  extractPage,
+  type Outcome,
+  type PageSettings,
+  type PageTask,
+  packExtraction,
+  unpackExtraction,
+} from './extract-page.ts';
+import { type ThreadOptions, Workforce } from './workforce.ts';
+
+export interface ExtractAllOptions extends Omit<InputOptions, 'headOnly' | 'isEnough'>, PageSettings, ThreadOptions {}
+
+const NO_BYTES = new Uint8Array(0);
+
+/** Runs a recipe on every page of the inputs, on as many cores as pays. Results come in the order of the inputs. */
+export async function* extractAll<Row = Fields>(
+  recipe: Recipe<Row>,
+  inputs: readonly string[],
+  options: ExtractAllOptions = {},
+): AsyncGenerator<Extraction<Row> | InputFailure> {
+  yield* extractSources(recipe as Recipe, await listSources(inputs), options) as AsyncGenerator<
+    Extraction<Row> | InputFailure
+  >;
+}
+
+export async function* extractSources(
+  recipe: Recipe,
+  sources: readonly Source[],
+  options: ExtractAllOptions,
+): AsyncGenerator<Extraction | InputFailure> {
+  const { url, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain } = options;
+  const settings: PageSettings = { url, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain };
+  const workforce = new Workforce<Batch, BatchResult>('#extract-worker', recipe, settings, options);
+  const ending = new AbortController();
+  const reading: InputOptions = {
+    ...options,
+    signal: options.signal ? AbortSignal.any([options.signal, ending.signal]) : ending.signal,
+    headOnly: recipe.plan.each ? false : (head: Document) => recipe.settledInHead(head, { timeLimit }),
+  };
+  let pages = 0;
+
+  function extractHere(task: PageTask): Outcome {
+    pages++;
+    // A page from an archive tells nothing of how many are left.
+    const shareDone = task.isUnread && pages <= sources.length ? pages / sources.length : undefined;
+    const outcome = workforce.here(() => extractPage(recipe, task, settings), shareDone);
+    // A plug-in's value, a Date say, must come out as it would from a worker.
+    return recipe.plugins.length > 0 && 'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;
+  }
+
+  async function* outcomesOf(items: AsyncGenerator<Item>): AsyncGenerator<Outcome> {
+    while (!workforce.isThreaded) {
+      const { done, value } = await items.next();
+      if (done) return;
+      yield 'error' in value ? value : extractHere(value);
+    }
+    const { extractInThreads } = await import('./extract-in-threads.ts');
+    yield* extractInThreads(items, await workforce.pool());
+  }
+
+  async function* resultsOf(from: readonly Source[]): AsyncGenerator<Extraction | InputFailure> {
+    const items = readSources(from, reading);
+    try {
+      for await (const outcome of outcomesOf(items)) {
+        options.signal?.throwIfAborted();
+        if ('isArchive' in outcome) yield* resultsOf([fileSource(outcome.name)]);
+        else yield outcome;
+      }
+    } finally {
+      // Not awaited: it may be in the middle of a read that takes long.
+      items.return(undefined).catch(() => {});
+    }
+  }
+
+  try {
+    yield* resultsOf(sources.map(leftUnread));
+  } finally {
+    ending.abort();
+    await workforce.close();
+  }
+}
+
+/** Leaves a file to the thread that extracts from it, so that its bytes never pass through another. */
+function leftUnread(source: Source): Source {
+  const { name } = source;
+  if ('address' in source || !source.isFile || ARCHIVE_NAME.test(name)) return source;
+  const task: PageTask = { name, bytes: NO_BYTES, isUnread: true };
+  return { name, pages: () => [task] };
+}

@@ -1,0 +1,93 @@
+// The work on one page, which is the same on every thread.
+
+import { InputError } from '../base/errors.ts';
+import { jsonLinesOf } from '../export/formats/json.ts';
+import { readPageFile } from '../input/file.ts';
+import { asInputError, type InputFailure, type Page } from '../input/page.ts';
+import type { Explanation } from '../recipe/explanation.ts';
+import type { ExtractOptions } from '../recipe/page.ts';
+import type { Fields } from '../recipe/plan.ts';
+import type { RecipeWarning } from '../recipe/problems.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+
+export interface PageSettings
+  extends Pick<ExtractOptions, 'encoding' | 'maxPageBytes' | 'maxNodes' | 'timeLimit' | 'decodeEntities'> {
+  /** The address of pages that have none of their own. */
+  url?: string;
+  /** Also say where each value came from. */
+  explain?: boolean;
+}
+
+/** What a recipe made of one page. It is a batch for `exportBatches`. */
+export interface Extraction<Row = Fields> extends Pick<Page, 'name' | 'warning'> {
+  /** The page's URL, or its name where it has none. */
+  source: string;
+  records: Row[];
+  warnings: RecipeWarning[];
+  /** With `explain`, a list for each record. */
+  explanations?: Explanation[][];
+}
+
+/** A page, or with `isUnread` a file that the thread that works on it is to read. */
+export interface PageTask extends Page {
+  isUnread?: boolean;
+}
+
+/** An unread file that proved to hold many pages. */
+export interface Archive {
+  name: string;
+  isArchive: true;
+}
+
+export type Outcome = Extraction | InputFailure | Archive;
+
+export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettings): Outcome {
+  const { name } = task;
+  let page: Page | undefined;
+  try {
+    page = task.isUnread ? readPageFile(name, settings) : task;
+  } catch (error) {
+    return { name, error: asInputError(error) };
+  }
+  if (!page) return { name, isArchive: true };
+
+  const { bytes, url, contentType, encoding = settings.encoding, warning } = page;
+  const warnings: RecipeWarning[] = [];
+  const options: ExtractOptions = { ...settings, url, contentType, encoding, onWarning: (one) => warnings.push(one) };
+  try {
+    const explained = settings.explain ? recipe.explain(bytes, options) : undefined;
+    const records = explained?.map(({ record }) => record) ?? recipe.extract(bytes, options);
+    const explanations = explained?.map(({ values }) => JSON.parse(JSON.stringify(values)));
+    return { name, source: url ?? name, records, warnings, warning, explanations };
+  } catch (error) {
+    if (error instanceof InputError) return { name, error };
+    throw error;
+  }
+}
+
+/** Records cross between threads as JSON Lines, which is faster than cloning and is often the output as well. */
+export interface PackedExtraction extends Omit<Extraction, 'records'> {
+  text: string;
+  count: number;
+}
+
+export function packExtraction({ records, ...facts }: Extraction): PackedExtraction {
+  return { ...facts, text: jsonLinesOf(records), count: records.length };
+}
+
+/** The text is parsed only if somebody asks for the records. */
+export function unpackExtraction({ text, count, ...facts }: PackedExtraction): Extraction {
+  let parsed: Fields[] | undefined;
+  const extraction = {
+    ...facts,
+    get records(): Fields[] {
+      parsed ??= text.split('\n', count).map((line) => JSON.parse(line));
+      return parsed;
+    },
+    set records(records) {
+      parsed = records;
+    },
+  };
+  // Whoever has seen the records may have changed them.
+  return Object.defineProperty(extraction, 'serialized', { get: () => (parsed ? undefined : { text, count }) });
+}

@@ -1,0 +1,78 @@
+import { availableParallelism } from 'node:os';
+import { UsageError } from '../base/errors.ts';
+import { checkedCount, checkedLimit } from '../base/limits.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+import type { ThreadPool } from './pool.ts';
+import { portableRecipe } from './portable-recipe.ts';
+
+export interface ThreadOptions {
+  /** How many threads extract. 1 is the calling thread alone. Default: that, until the job proves large; then all cores. */
+  jobs?: number;
+  /** Milliseconds after which a worker thread that is stuck on a page is replaced. 0 means never. Default: a minute. */
+  pageTimeout?: number;
+}
+
+const DEFAULT_PAGE_TIMEOUT = 60_000;
+/** One main thread cannot keep more than these busy. */
+const MOST_THREADS = 16;
+/** Before this much work, its pace says more about the compiler's warming up than about the job. */
+const TRIAL_MS = 300;
+/** The work that repays starting threads, each of which must warm up too. */
+const WORTHWHILE_MS = 1500;
+/** Below this share of the time, the job is waiting for something else, such as the network. */
+const BUSY_SHARE = 0.4;
+
+/** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
+export class Workforce<Task, Result> {
+  /** Once true, it stays so. */
+  isThreaded: boolean;
+  private readonly threads: number;
+  private readonly startPool: () => Promise<ThreadPool<Task, Result>>;
+  private started: Promise<ThreadPool<Task, Result>> | undefined;
+  private began: number | undefined;
+  private busy = 0;
+
+  /** `worker` is as for `ThreadPool`. Each is prepared with `{ recipe, settings }`. */
+  constructor(worker: string, recipe: Recipe<unknown>, settings: object, { jobs, pageTimeout }: ThreadOptions) {
+    const portable = portableRecipe(recipe);
+    this.isThreaded = jobs !== undefined && checkedCount('jobs', jobs) > 1;
+    if (this.isThreaded && !portable) {
+      throw new UsageError(
+        'worker threads can use only plug-ins that came from loadPlugin(file); use that, or jobs: 1',
+      );
+    }
+    const threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
+    const timeout = checkedLimit('pageTimeout', pageTimeout ?? DEFAULT_PAGE_TIMEOUT);
+    this.threads = threads;
+    this.startPool = async () => {
+      const { ThreadPool } = await import('./pool.ts');
+      return ThreadPool.start({ worker, setup: { recipe: portable, settings }, threads, timeout });
+    };
+  }
+
+  /** Works on this thread, and learns from it. `shareDone` is how far the job has come, where that is known. */
+  here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
+    if (this.threads === 1) return work();
+    const start = performance.now();
+    this.began ??= start;
+    const outcome = work();
+    const end = performance.now();
+    this.busy += end - start;
+    const workLeft = (this.busy * (1 - shareDone)) / shareDone;
+    const isBusy = this.busy >= BUSY_SHARE * (end - this.began);
+    this.isThreaded ||= isBusy && this.busy >= TRIAL_MS && workLeft >= WORTHWHILE_MS;
+    return outcome;
+  }
+
+  pool(): Promise<ThreadPool<Task, Result>> {
+    this.started ??= this.startPool();
+    return this.started;
+  }
+
+  async close(): Promise<void> {
+    await this.started?.then(
+      (pool) => pool.close(),
+      () => {},
+    );
+  }
+}
