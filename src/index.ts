@@ -20,3 +20,4 @@ export { loadPlugin, type Plugin } from './plugins/index.ts';
 export * from './recipe/index.ts';
 export { type ExtractAllOptions, extractAll } from './threads/extract-all.ts';
 export type { Extraction } from './threads/extract-page.ts';
+export * from './upkeep/index.ts';

@@ -1,0 +1,9 @@
+export {
+  type FieldSuggestion,
+  type GeneratedSelector,
+  nextLinkSelector,
+  recordAround,
+  type SelectorOptions,
+  selectorFor,
+  suggestField,
+} from './selectors/index.ts';

@@ -1,0 +1,93 @@
+import { isXPath } from '../../query/index.ts';
+import { attributeName } from '../../tree/attributes.ts';
+import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
+import { labelCandidates } from './labels.ts';
+import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
+
+const OWN_STEPS = 8;
+const ANCHOR_STEPS = 3;
+const ANCHOR_LEVELS = 10;
+/** An anchor narrows a selector, so it costs less than the same step does at the end. */
+const ANCHOR_SHARE = 0.6;
+/** The parser nests no deeper, and a selector may be no longer. */
+const LONGEST_PATH = 500;
+
+/** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
+export function candidatesFor(outline: Outline, node: number, scope: number, fieldName?: string): Candidate[] {
+  const element = outline.elementOf(node);
+  const found = elementCandidates(outline, element, scope, fieldName).sort(byCost);
+  if (outline.tree.kind(node) !== Kind.Attribute) return found;
+  const name = attributeName(outline.tree, node);
+  if (!/^[a-z][\w-]*$/i.test(name)) {
+    const inCss = found.flatMap(({ text, cost }) =>
+      text === '.' ? [{ text: ':scope', cost }] : isXPath(text) ? [] : [{ text, cost }],
+    );
+    return inCss.map(({ text, cost }) => ({ text: `${text}::attr(${cssIdentifier(name)})`, cost }));
+  }
+  const withAttribute = (text: string) =>
+    text === '.' ? `@${name}` : isXPath(text) ? `${text}/@${name}` : `${text}::attr(${name})`;
+  return found.map(({ text, cost }) => ({ text: withAttribute(text), cost }));
+}
+
+function elementCandidates(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
+  if (element === scope) return [{ text: '.', cost: 0 }];
+  if (!outline.contains(scope, element)) return besideScope(outline, element, scope, fieldName);
+  const ancestors = outline.ancestors(element, scope);
+  const steps = stepsFor(outline, element, fieldName);
+  const tag = steps.filter(({ text }) => text === cssIdentifier(outline.name(element)));
+  const own = [...new Set([...steps.slice(0, OWN_STEPS), ...tag]), positionStep(outline, element)];
+  const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/')];
+  const anchorsAt = (id: number) => stepsFor(outline, id, fieldName).slice(0, ANCHOR_STEPS);
+  const add = (anchors: Candidate[], combinator: string, rests: Candidate[], extra: number) => {
+    const joined = anchors.flatMap((anchor) =>
+      rests.map((rest) => ({
+        text: anchor.text + combinator + rest.text,
+        cost: anchor.cost * ANCHOR_SHARE + rest.cost + extra,
+      })),
+    );
+    found.push(...joined);
+    return joined.sort(byCost);
+  };
+
+  // The steps from each ancestor down to the element, by child combinators alone.
+  let chains = own;
+  for (const [level, ancestor] of ancestors.slice(0, ANCHOR_LEVELS).entries()) {
+    const anchors = anchorsAt(ancestor);
+    add(anchors, ' ', own, level / 20);
+    if (level > 1) add(anchors, ' ', chains.slice(0, 2), 0.3);
+    const placed = add([asPosition(positionStep(outline, ancestor))], ' > ', chains.slice(0, 3), 0.2);
+    const plain = add(anchors, ' > ', level === 0 ? own : chains, 0.2);
+    const counted = plain.filter(({ text }) => text.includes(':nth-'));
+    chains = [...new Set([...plain.slice(0, 3), ...counted.slice(0, 1), ...placed.slice(0, 1)])];
+    const before = outline.previous(ancestor);
+    if (level < 2 && before !== NONE) add(anchorsAt(before), ' + * ', own.slice(0, 2), 2.5);
+  }
+  if (outline.previous(element) !== NONE) add(anchorsAt(outline.previous(element)), ' + ', own.slice(0, 3), 1.5);
+  if (scope !== ROOT && ancestors.length === 0) add([{ text: '', cost: 0 }], '> ', own, 0.5);
+  if (ancestors.length < LONGEST_PATH) found.push(wholePath(outline, [...ancestors.reverse(), element], scope));
+  return found;
+}
+
+/** A position is as brittle in an anchor as anywhere. */
+function asPosition({ text, cost }: Candidate): Candidate {
+  return { text, cost: cost / ANCHOR_SHARE };
+}
+
+/** The last resort, which matches one element only. */
+function wholePath(outline: Outline, path: number[], scope: number): Candidate {
+  const steps = path.map((id) =>
+    /^(?:html|body)$/.test(outline.name(id)) ? outline.name(id) : positionStep(outline, id).text,
+  );
+  return { text: (scope === ROOT ? '' : '> ') + steps.join(' > '), cost: POSITION_COST * (path.length + 3) };
+}
+
+/** Some records go on in the next sibling: a <dd> after its <dt>, or a second row. */
+function besideScope(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
+  const sibling = [element, ...outline.ancestors(element)].find((id) => outline.previous(id) === scope);
+  if (sibling === undefined) return [];
+  const start = `+ ${cssIdentifier(outline.name(sibling))}`;
+  return elementCandidates(outline, element, sibling, fieldName)
+    .filter(({ text }) => text === '.' || !isXPath(text))
+    .map(({ text, cost }) => ({ text: text === '.' ? start : `${start} ${text}`, cost: cost + 1 }));
+}

@@ -1,0 +1,101 @@
+// The selector generator, for callers that hold nodes.
+import { UsageError } from '../../base/errors.ts';
+import type { Document } from '../../dom/document.ts';
+import type { Node } from '../../dom/node.ts';
+import { compileQuery } from '../../query/index.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
+import { outlineOf } from '../outline.ts';
+import { findNextLink, nextLinkCandidate } from './next-link.ts';
+import { findList } from './records.ts';
+import { type Scope, scopeOf, searchSelector } from './search.ts';
+
+export { type FieldSuggestion, suggestField } from './suggest.ts';
+
+export interface GeneratedSelector {
+  /** CSS or XPath, told apart as in a recipe. */
+  selector: string;
+  /** What a recipe reads with it on the page, in all records. */
+  matches: Node[];
+}
+
+export interface SelectorOptions {
+  /** Nodes that must not match. */
+  exclude?: readonly Node[];
+  /** Whether to match all nodes like the given ones. Default: only if one record or page has several of them. */
+  all?: boolean;
+  /** The selector of the records. The result is then for use within each. */
+  each?: string;
+  /** Further pages of the same kind, on which it should work too. */
+  pages?: readonly Document[];
+  /** The field's name. Classes and ids that have its words are preferred. */
+  name?: string;
+}
+
+/** A short selector for these elements or attributes that is likely to last; `null` if none sets them apart. */
+export function selectorFor(nodes: Node | readonly Node[], options: SelectorOptions = {}): GeneratedSelector | null {
+  const { exclude = [], each, pages = [], name } = options;
+  const { document, ids } = idsOf([nodes].flat(), exclude);
+  const { tree } = document;
+  const records = each === undefined ? undefined : compileQuery(each).select(tree, ROOT);
+  const scopes = ids.map((id) => scopeOf({ records }, id));
+  if (scopes.includes(NONE)) return null;
+  const all = options.all ?? new Set(scopes).size < ids.length;
+  const found = searchSelector({
+    outline: outlineOf(tree),
+    include: ids,
+    exclude: exclude.map(targetOf),
+    match: all ? 'like' : 'first',
+    records,
+    others: scopesOn(pages, document, each),
+    name,
+  });
+  if (found === undefined) return null;
+  const query = compileQuery(found.text);
+  const matches = (records ?? [ROOT]).flatMap((scope) => query.select(tree, scope).slice(0, all ? undefined : 1));
+  return { selector: found.text, matches: document.nodesAt(matches) };
+}
+
+/** The repeating record that holds these nodes, as a selector for `each`; `null` if they lie in none. */
+export function recordAround(
+  nodes: Node | readonly Node[],
+  { pages = [] }: Pick<SelectorOptions, 'pages'> = {},
+): GeneratedSelector | null {
+  const { document, ids } = idsOf([nodes].flat());
+  const list = findList(outlineOf(document.tree), ids, scopesOn(pages, document));
+  return list ? { selector: list.text, matches: document.nodesAt(list.records) } : null;
+}
+
+/** A selector for a recipe's `follow`: of the link at or around a node, or of the "next" link of a document. */
+export function nextLinkSelector(node: Node): GeneratedSelector | null {
+  const link = node.type === 'document' ? findNextLink(node) : node.closest('a[href], link[href]');
+  const found = link && nextLinkCandidate(link);
+  return found ? { selector: found.text, matches: node.document.css(found.text) } : null;
+}
+
+/** The records of further pages, or the pages themselves. */
+export function scopesOn(pages: readonly Document[], except: Document, each?: string): Scope[] {
+  return pages
+    .filter((page) => page !== except)
+    .flatMap(({ tree }) =>
+      (each === undefined ? [ROOT] : compileQuery(each).select(tree, ROOT)).map((id) => ({
+        outline: outlineOf(tree),
+        id,
+      })),
+    );
+}
+
+function targetOf(node: Node): number {
+  return node.type === 'attribute' ? node.index : outlineOf(node.tree).elementOf(node.index);
+}
+
+function idsOf(nodes: readonly Node[], exclude: readonly Node[] = []): { document: Document; ids: number[] } {
+  if (nodes.length === 0) throw new UsageError('give at least one node to find a selector for');
+  const { document, tree } = nodes[0];
+  for (const node of [...nodes, ...exclude]) {
+    if (node.tree !== tree) throw new UsageError('the nodes must be of one document; give other pages as "pages"');
+    if (node.index === ROOT || node.index >= tree.end(ROOT)) {
+      throw new UsageError('no selector matches a document, or what is inside a <template>');
+    }
+  }
+  return { document, ids: [...new Set(nodes.map(targetOf))].sort((a, b) => a - b) };
+}

@@ -1,0 +1,57 @@
+// Peers are the elements that one part of a template has made: the price in each card, each row of a table.
+import { kindOfName, NameKind, overlap } from '../names.ts';
+import type { Outline } from '../outline.ts';
+import { labelOf, leadingLabel } from './labels.ts';
+
+/** An element and its peers, in document order. */
+export function peersOf(outline: Outline, element: number): number[] {
+  const { tree } = outline;
+  const label = keyOf(outline, element);
+  return outline.samePath(element).filter((other) => {
+    if (!isAlike(outline, element, other, true)) return false;
+    for (let [a, b] = [tree.parent(element), tree.parent(other)]; a !== b; [a, b] = [tree.parent(a), tree.parent(b)]) {
+      if (!isAlike(outline, a, b, false)) return false;
+    }
+    return label === undefined || keyOf(outline, other) === label;
+  });
+}
+
+/** The label that tells an element from others that look the same. */
+export function keyOf(outline: Outline, element: number): string | undefined {
+  const label = labelOf(outline, element);
+  const isKey =
+    label && !label.isHeading && (/[:：]$/.test(label.text) || !/^(?:b|strong)$/.test(outline.name(label.element)));
+  // A list of terms and their descriptions is data on both sides, and so is "Dune: Part Two".
+  return isKey ? label.text : outline.children(element).length > 0 ? ownLabel(outline, element) : undefined;
+}
+
+function ownLabel(outline: Outline, element: number): string | undefined {
+  const label = leadingLabel(outline, element);
+  return label !== undefined && outline.text(outline.children(element)[0]) === label ? label : undefined;
+}
+
+function isAlike(outline: Outline, one: number, other: number, isStrict: boolean): boolean {
+  if (outline.name(one) === 'td' && isColumn(outline, one) && outline.position(one) !== outline.position(other))
+    return false;
+  const [ours, theirs] = [lastingClasses(outline, one), lastingClasses(outline, other)];
+  if (ours.length === 0 || theirs.length === 0)
+    return !isStrict || ours.length === theirs.length || isItem(outline, one);
+  if (!isStrict) return ours.some((name) => theirs.includes(name));
+  const isExtended = ours.every((name) => theirs.includes(name)) || theirs.every((name) => ours.includes(name));
+  return (
+    isExtended || overlap(new Set(ours), new Set(theirs)) >= 0.5 || (isItem(outline, one) && ours[0] === theirs[0])
+  );
+}
+
+/** A cell with much in it is a tile of a grid, not a value in a column. */
+function isColumn(outline: Outline, cell: number): boolean {
+  return outline.children(cell).length < 3;
+}
+
+function isItem(outline: Outline, element: number): boolean {
+  return /^(?:li|tr|article)$/.test(outline.name(element));
+}
+
+function lastingClasses(outline: Outline, element: number): string[] {
+  return outline.classes(element).filter((name) => kindOfName(name) !== NameKind.Passing);
+}

@@ -1,0 +1,177 @@
+// Chooses among candidate selectors by running them.
+
+import { lastAtOrBelow } from '../../base/search.ts';
+import { compileQuery, isXPath } from '../../query/index.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
+import { candidatesFor } from './candidates.ts';
+import { keyOf, peersOf } from './peers.ts';
+import { type Candidate, cssIdentifier, stepsFor } from './steps.ts';
+
+/** A record, or a whole page. */
+export interface Scope {
+  outline: Outline;
+  id: number;
+}
+
+export interface Wanted {
+  outline: Outline;
+  include: readonly number[];
+  exclude?: readonly number[];
+  /** `first`: each included node is the first match in its scope. `like`: their peers match too. `exactly`: no others. */
+  match: 'first' | 'like' | 'exactly';
+  /** The records of this page, in order. Without them, the scope is the page. */
+  records?: readonly number[];
+  /** Scopes on further pages, where the selector should work too. */
+  others?: readonly Scope[];
+  name?: string;
+}
+
+// What a selector's flaws add to its cost.
+const NOT_THE_ONLY_MATCH = 2;
+const STRANGERS = 6;
+const MISSED_PEERS = 8;
+const EMPTY_ELSEWHERE = 5;
+const DIFFERENT_ELSEWHERE = 7;
+const MOST_OTHER_SCOPES = 24;
+const MOST_UNITED = 4;
+
+/** The selector that is likeliest to last, if any does what is wanted. */
+export function searchSelector(wanted: Wanted): Candidate | undefined {
+  const { outline, include, match } = wanted;
+  const flawsOf = judge(wanted);
+  let best: Candidate | undefined;
+  const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name);
+  for (const group of [() => candidates, () => narrowed(candidates, wanted)]) {
+    for (const { text, cost } of group()) {
+      if (best && cost >= best.cost) break;
+      const total = cost + flawsOf(text);
+      if (total < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text, cost: total };
+    }
+  }
+  return best ?? (match === 'first' ? undefined : united(wanted));
+}
+
+/** The record that holds a node or stands right before it. NONE if it comes before them all. */
+export function scopeOf({ records }: Pick<Wanted, 'records'>, node: number): number {
+  return records ? (records[lastAtOrBelow(records, node)] ?? NONE) : ROOT;
+}
+
+/** At most `count` items, evenly spread. */
+export function sample<Item>(items: readonly Item[], count: number): Item[] {
+  if (items.length <= count) return [...items];
+  return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]);
+}
+
+/** Gives what a selector's flaws cost: infinity if it does not do what is wanted. */
+function judge(wanted: Wanted): (selector: string) => number {
+  const { outline, include, exclude = [], match, records = [], others = [] } = wanted;
+  const scopes = [...new Set([...include, ...exclude].map((id) => scopeOf(wanted, id)))].filter((id) => id !== NONE);
+  const includedIn = new Map(scopes.map((scope): [number, number[]] => [scope, []]));
+  for (const id of include) includedIn.get(scopeOf(wanted, id))?.push(id);
+  const excluded = new Set(exclude);
+  const model = outline.elementOf(include[0]);
+  const peers = new Set(
+    match === 'like' ? sample(include, 8).flatMap((id) => peersOf(outline, outline.elementOf(id))) : [],
+  );
+  for (const id of exclude) peers.delete(outline.elementOf(id));
+  const otherRecords = records.filter((id) => !includedIn.has(id)).map((id) => ({ outline, id }));
+  const elsewhere = [...sample(otherRecords, MOST_OTHER_SCOPES), ...sample(others, MOST_OTHER_SCOPES)];
+  const modelPlace = placeOf(outline, model, scopeOf(wanted, include[0]));
+
+  return (selector) => {
+    const query = compileQuery(selector);
+    let flaws = 0;
+    for (const [scope, nodes] of includedIn) {
+      const matches = query.select(outline.tree, scope);
+      if (match === 'first') {
+        if (excluded.has(matches[0]) || nodes.some((id) => id !== matches[0])) return Number.POSITIVE_INFINITY;
+        if (matches.length > 1) flaws = NOT_THE_ONLY_MATCH;
+        continue;
+      }
+      const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
+      if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
+      if (match === 'exactly' || nodes.length === 0) continue;
+      const expected = scope === ROOT ? peers.size : [...peers].filter((id) => outline.contains(scope, id)).length;
+      const found = matches.filter((id) => peers.has(outline.elementOf(id))).length;
+      const missed = found < expected ? MISSED_PEERS * (1.25 - found / expected) : 0;
+      flaws = Math.max(flaws, missed + (found < matches.length ? STRANGERS * (1.25 - found / matches.length) : 0));
+    }
+    for (const scope of elsewhere) {
+      const matches = query.select(scope.outline.tree, scope.id);
+      const isDifferent =
+        matches.length > 0 && placeOf(scope.outline, scope.outline.elementOf(matches[0]), scope.id) !== modelPlace;
+      const flaw = matches.length === 0 ? EMPTY_ELSEWHERE : isDifferent ? DIFFERENT_ELSEWHERE : 0;
+      flaws += (flaw + (match === 'first' && matches.length > 1 ? NOT_THE_ONLY_MATCH : 0)) / elsewhere.length;
+    }
+    return flaws;
+  };
+}
+
+/** Is the same for elements that have the same part in their records or pages. */
+function placeOf(outline: Outline, element: number, scope: number): string {
+  const path = [element, ...outline.ancestors(element, scope).slice(0, 4)].map((id) => outline.name(id));
+  return `${path.join(' ')} ${keyOf(outline, element)}`;
+}
+
+/** The cheapest candidates, with a `:not()` for what they match and should not. */
+function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
+  const { outline, include, exclude = [], match } = wanted;
+  const included = new Set(include);
+  const scope = scopeOf(wanted, include[0]);
+  const found: Candidate[] = [];
+  for (const { text, cost } of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
+    const matches = compileQuery(text).select(outline.tree, scope);
+    const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
+    if (unwanted.length === 0) continue;
+    const [, start, end] = /^(.*?)(::attr\(.*\))?$/s.exec(text) as string[];
+    const tests = sample(unwanted, 3).map((id) => testsFor(outline, outline.elementOf(id)));
+    const child = outline.children(outline.elementOf(include[0]))[0];
+    const filters = tests.flat().map((test) => ({ text: `:not(${test.text})`, cost: test.cost }));
+    if (child !== undefined)
+      filters.push(
+        ...stepsFor(outline, child)
+          .slice(0, 2)
+          .map((step) => ({ text: `:has(${step.text})`, cost: step.cost })),
+      );
+    if (unwanted.length <= MOST_UNITED) {
+      const places = unwanted.map((id) => `:nth-of-type(${outline.position(outline.elementOf(id))})`);
+      filters.push({ text: `:not(${[...new Set(places)].join(', ')})`, cost: 8 });
+    }
+    for (const filter of filters)
+      found.push({ text: start + filter.text + (end ?? ''), cost: cost + filter.cost + 0.5 });
+  }
+  return [...new Map(found.map((candidate) => [candidate.text, candidate])).values()].sort((a, b) => a.cost - b.cost);
+}
+
+/** What might tell an element from its peers: its own marks, its parent's, or a child. */
+function testsFor(outline: Outline, element: number): Candidate[] {
+  const marks = (id: number) =>
+    stepsFor(outline, id)
+      .filter(({ text }) => /^[.#[]/.test(text))
+      .slice(0, 4);
+  const above = outline.ancestors(element).slice(0, 3).flatMap(marks);
+  const below = outline.children(element).slice(0, 2);
+  return [
+    ...marks(element),
+    ...above.map(({ text, cost }) => ({ text: `${text} *`, cost: cost + 1 })),
+    ...below.map((id) => ({ text: `:has(${marks(id)[0]?.text ?? cssIdentifier(outline.name(id))})`, cost: 3.5 })),
+  ];
+}
+
+/** For nodes of different kinds: a list of selectors, one for each kind. */
+function united(wanted: Wanted): Candidate | undefined {
+  const { outline, include } = wanted;
+  const parts: Candidate[] = [];
+  for (let rest = include; rest.length > 0; ) {
+    const peers = new Set(peersOf(outline, outline.elementOf(rest[0])));
+    const kind = rest.filter((id) => peers.has(outline.elementOf(id)));
+    if (parts.length === MOST_UNITED || kind.length === include.length) return undefined;
+    const part = searchSelector({ ...wanted, include: kind });
+    if (part === undefined || (parts.length > 0 && isXPath(part.text) !== isXPath(parts[0].text))) return undefined;
+    parts.push(part);
+    rest = rest.filter((id) => !peers.has(outline.elementOf(id)));
+  }
+  const text = [...new Set(parts.map((part) => part.text))].join(isXPath(parts[0].text) ? ' | ' : ', ');
+  return { text, cost: parts.reduce((sum, part) => sum + part.cost, 0) };
+}

@@ -1,0 +1,114 @@
+// The ways to name one element in CSS. A cost says how likely a way is to stop working: the lower, the better.
+import { attributesOf, attributeValue } from '../../tree/attributes.ts';
+import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
+import type { Outline } from '../outline.ts';
+
+export interface Candidate {
+  text: string;
+  cost: number;
+}
+
+export const POSITION_COST = 4;
+const NAME_COSTS: Record<NameKind, number> = {
+  [NameKind.Meaningful]: 1.5,
+  [NameKind.Styling]: 4.5,
+  [NameKind.Passing]: 5,
+  [NameKind.Generated]: 9,
+};
+/** Attributes whose value says what an element is for. */
+const ROLE_COSTS: [RegExp, number][] = [
+  [/^(?:itemprop|property)$/, 1],
+  [/^data-(?:test|testid|test-id|qa|cy|field|automation-id)$/, 1.3],
+  [/^(?:name|rel|itemtype)$/, 1.8],
+  [/^data-(?:role|type|name|label|component|hook|th)$/, 2.2],
+  [/^(?:role|type|slot|aria-label)$/, 3],
+];
+const LONGEST_ROLE = 60;
+const MOST_CLASSES = 5;
+const NAMED_AS_FIELD_BONUS = 0.45;
+
+export function cssIdentifier(name: string): string {
+  return name.replace(/^-?\d|^-$|[^\w\u00a0-\uffff-]/g, (found) => {
+    const last = found.charCodeAt(found.length - 1);
+    return /[\d\p{Cc}]/u.test(found) ? `${found.slice(0, -1)}\\${last.toString(16).padStart(6, '0')}` : `\\${found}`;
+  });
+}
+
+export function cssString(value: string): string {
+  return `"${value.replace(/["\\]/g, '\\$&').replace(/[\n\r\f]/g, (end) => `\\${end.charCodeAt(0).toString(16)} `)}"`;
+}
+
+export function byCost(one: Candidate, other: Candidate): number {
+  return one.cost - other.cost || one.text.length - other.text.length;
+}
+
+/** Cheapest first. A class or an id that has a word of `fieldName` is preferred. */
+export function stepsFor(outline: Outline, element: number, fieldName = ''): Candidate[] {
+  const name = outline.name(element);
+  const tag = cssIdentifier(name);
+  const fieldWords = wordsOf(fieldName);
+  const costOf = (word: string) =>
+    NAME_COSTS[kindOfName(word)] - (wordsOf(word).some((part) => fieldWords.includes(part)) ? NAMED_AS_FIELD_BONUS : 0);
+  const classes = outline
+    .classes(element)
+    .map((word) => ({ text: `.${cssIdentifier(word)}`, cost: costOf(word) }))
+    .sort((one, other) => one.cost - other.cost)
+    .slice(0, MOST_CLASSES);
+  const marks = [...classes, ...attributeMarks(outline, element, costOf)];
+  for (const stem of outline.classes(element).map(stemOf)) {
+    if (stem) marks.push({ text: `[class*=${cssString(stem)}]`, cost: 2.8 });
+  }
+  const steps = [{ text: tag, cost: tagCost(name) }];
+  for (const { text, cost } of marks) {
+    // "meta[name=author]" says more to a reader than "[name=author]".
+    const needsTag = text.startsWith('[') && /^(?:meta|link|a|input)$/.test(name);
+    if (!needsTag) steps.push({ text, cost });
+    steps.push({ text: tag + text, cost: cost + (needsTag ? 0 : 0.3) });
+  }
+  for (const [index, first] of classes.slice(0, 3).entries()) {
+    for (const second of classes.slice(index + 1))
+      steps.push({ text: first.text + second.text, cost: second.cost + 1 });
+  }
+  return steps.sort(byCost);
+}
+
+export function positionStep(outline: Outline, element: number): Candidate {
+  const position = outline.position(element);
+  const text = `${cssIdentifier(outline.name(element))}:nth-of-type(${position})`;
+  // A table's columns keep their places better than most siblings do.
+  return { text, cost: outline.name(element) === 'td' ? POSITION_COST : POSITION_COST + 2 + Math.min(position, 9) / 5 };
+}
+
+function tagCost(name: string): number {
+  if (/^(?:h1|title|main)$/.test(name)) return 1.1;
+  if (/^(?:h[2-6]|article|time|address|img|table|blockquote|figcaption|cite)$|-/.test(name)) return 2;
+  return /^(?:div|span|html|body)$/.test(name) ? 3.5 : 2.6;
+}
+
+function attributeMarks(outline: Outline, element: number, costOf: (word: string) => number): Candidate[] {
+  const marks: Candidate[] = [];
+  for (const [name, id] of attributesOf(outline.tree, element)) {
+    const value = attributeValue(outline.tree, id);
+    const role = ROLE_COSTS.find(([pattern]) => pattern.test(name));
+    if (name === 'id' && value !== '') {
+      const cost = isMadeOfText(outline, element, value) ? NAME_COSTS[NameKind.Generated] : costOf(value) - 0.3;
+      marks.push({ text: `#${cssIdentifier(value)}`, cost: /\d/.test(value) ? cost + 3 : cost });
+    } else if (role && value !== '' && value.length <= LONGEST_ROLE) {
+      const written = /^[a-z][\w-]*$/i.test(value) ? value : cssString(value);
+      const isOwn = /\d/.test(value) || (name === 'aria-label' && value.split(' ').length > 2);
+      marks.push({ text: `[${name}=${written}]`, cost: isOwn ? role[1] + 6 : role[1] });
+    } else if (name === 'href') {
+      const start = /^(?:mailto:|tel:|\/[a-z_-]+\/(?=.))/i.exec(value)?.[0];
+      if (start) marks.push({ text: `[href^=${cssString(start)}]`, cost: 2.7 });
+    } else if (/^(?:data-[a-z-]+|datetime|itemscope)$/.test(name)) {
+      marks.push({ text: `[${name}]`, cost: 3.2 });
+    }
+  }
+  return marks;
+}
+
+/** Many sites give a heading an id that spells its text, which no other page has. */
+function isMadeOfText(outline: Outline, element: number, id: string): boolean {
+  const spelled = wordsOf(id).join('');
+  return outline.length(element) <= 2 * id.length && wordsOf(outline.text(element)).join('').endsWith(spelled);
+}

@@ -1,0 +1,109 @@
+import type { Node } from '../../dom/node.ts';
+import { attributeKey, findAttribute } from '../../tree/attributes.ts';
+import { NONE } from '../../tree/layout.ts';
+import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
+import { outlineOf } from '../outline.ts';
+import { labelOf, leadingLabel } from './labels.ts';
+
+export interface FieldSuggestion {
+  name: string;
+  /** What the field's `as` could be; none for text. */
+  as?: 'number' | 'integer' | 'date' | 'url';
+  /** The node that has the value: the given one, or an attribute of it, such as an image's `src`. */
+  node: Node;
+}
+
+const PRICE = /^(?:\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]*$|^\d[\d.,' ]*(?:\p{Sc}|[A-Z]{3})$/u;
+const DATE = /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d\d? MONTH,? \d{4}|MONTH \d\d?,? \d{4})$/.source;
+const WHOLE_DATE = new RegExp(
+  DATE.replaceAll('MONTH', '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?'),
+  'i',
+);
+const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:src|href|url))$/;
+const VALUE_ATTRIBUTES: Record<string, string[]> = {
+  img: ['data-src', 'src'],
+  time: ['datetime'],
+  input: ['value'],
+  link: ['href'],
+  video: ['src'],
+  audio: ['src'],
+  iframe: ['src'],
+};
+const FILLER = /^(?:js|c|o|el|item|product|card|post|entry|list|field|value|color|wrapper|container|inner|link|og)$/;
+const MOST_WORDS = 3;
+
+/** A name and a type for a field that reads this node. The name is none of those `taken`. */
+export function suggestField(given: Node, taken: Iterable<string> = []): FieldSuggestion {
+  const node = valueNodeOf(given);
+  const stem = nameOf(node);
+  const used = new Set(taken);
+  let name = stem;
+  for (let number = 2; used.has(name); number++) name = `${stem}_${number}`;
+  const as = typeOf(node, stem);
+  return as ? { name, as, node } : { name, node };
+}
+
+function valueNodeOf(node: Node): Node {
+  if (node.type !== 'element') return node;
+  const names =
+    node.name === 'a' && node.text === ''
+      ? ['href']
+      : Object.hasOwn(VALUE_ATTRIBUTES, node.name)
+        ? VALUE_ATTRIBUTES[node.name]
+        : [];
+  const found = names.map((name) => findAttribute(node.tree, node.index, attributeKey(name))).find((id) => id !== NONE);
+  return found === undefined ? node : node.document.nodeAt(found);
+}
+
+function typeOf(node: Node, name: string): FieldSuggestion['as'] {
+  if (node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)) return 'url';
+  const text = outlineOf(node.tree).text(node.index);
+  if (WHOLE_DATE.test(text)) return 'date';
+  // A code is made of digits, but is no number.
+  if (/(?:^|_)(?:id|sku|upc|ean|isbn|gtin|zip|code|phone|version)(?:$|_)/.test(name)) return undefined;
+  if (/^(?:0|[1-9]\d{0,6})$/.test(text)) return 'integer';
+  return PRICE.test(text) || /^-?\d+\.\d\d?$/.test(text) ? 'number' : undefined;
+}
+
+function nameOf(node: Node): string {
+  const outline = outlineOf(node.tree);
+  const element = node.document.nodeAt(outline.elementOf(node.index));
+  if (node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)) return element.name === 'img' ? 'image' : 'url';
+  if (node.type === 'attribute' && /^(?:data-.|title$|alt$)/.test(node.name))
+    return asName(node.name.replace('data-', '')) || 'value';
+  const label = labelOf(outline, element.index);
+  const wrappers = outline
+    .ancestors(element.index)
+    .filter((id) => outline.length(id) === outline.length(element.index));
+  const chain = [element, ...node.document.nodesAt(wrappers.slice(0, 2))];
+  const classes = chain
+    .flatMap((one) => [...outline.classes(one.index), one.attr('id') ?? ''])
+    .map((name) => stemOf(name) ?? name);
+  const text = outline.text(node.index);
+  const names = [
+    element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
+    columnHeader(chain),
+    label && !label.isHeading ? label.text : undefined,
+    chain.some(({ name }) => /^(?:h[1-4]|title)$/.test(name)) ? 'title' : leadingLabel(outline, element.index),
+    PRICE.test(text) ? 'price' : undefined,
+    ...classes.filter((name) => kindOfName(name) === NameKind.Meaningful).map(withoutFiller),
+    element.name === 'time' || WHOLE_DATE.test(text) ? 'date' : undefined,
+  ];
+  return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
+}
+
+function columnHeader(chain: Node[]): string | undefined {
+  const cell = chain.find(({ name }) => name === 'td');
+  const headers = cell?.closest('table')?.xpath('(./*/tr)[1][not(td)]/th') ?? [];
+  const cells = cell?.parent?.children ?? [];
+  return cell && headers.length === cells.length ? headers[cells.indexOf(cell)].text : undefined;
+}
+
+function withoutFiller(name: string): string {
+  const words = wordsOf(name.replace(/^.+__(?=.)/, ''));
+  return words.filter((word) => !FILLER.test(word)).join(' ');
+}
+
+function asName(text: string): string {
+  return wordsOf(text).slice(0, MOST_WORDS).join('_');
+}
