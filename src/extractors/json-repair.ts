@@ -4,7 +4,7 @@ import { decodeHTML } from 'entities/decode';
 
 /** Whitespace, comments, and the marks that hide a script from HTML and XML parsers. */
 const IGNORED =
-  /[\s\p{Cc}\u200b]+|\/\/[^\n{[]*<!\[CDATA\[|\/\/.*|\/\*[\s\S]*?\*\/|<!--[^<{[]*?-->|<!--|-->|<!\[CDATA\[/uy;
+  /[\s\p{Cc}\u200b]+|\/\/[ \t]*<!\[CDATA\[|\/\/.*|\/\*[\s\S]*?\*\/|<!--[^<{[]*?-->|<!--|-->|<!\[CDATA\[/uy;
 const BETWEEN_VALUES = /\]\]>|[,;}\]]/y;
 const WORD = /[\w$@.+-]+/y;
 const BEFORE_COLON = /\s*:/y;

@@ -104,7 +104,7 @@ class ItemReader {
     for (const element of this.propertiesOf(scope)) {
       const names = this.open.has(element) ? [] : [...new Set(this.words(element, ITEMPROP))];
       for (const name of names) {
-        if (name !== names[0] && !this.mayRepeat(element)) break;
+        if (!this.mayReadOn(element)) break;
         const values = properties.get(name) ?? [];
         values.push(this.propertyValue(element, name));
         properties.set(name, values);
@@ -113,7 +113,7 @@ class ItemReader {
     this.open.delete(scope);
     const types = this.words(scope, ITEMTYPE);
     const id = getAttribute(this.tree, scope, ITEMID);
-    const value = properties.size === 0 ? this.chargedValue(scope) : '';
+    const value = properties.size === 0 && this.work > 0 ? this.chargedValue(scope) : '';
     return {
       ...(types.length > 0 && { type: oneOrAll(types) }),
       ...(id && { id: absoluteOrWritten(this.node, id) }),
@@ -130,7 +130,7 @@ class ItemReader {
     if (references.length === 0) return found;
     for (const reference of references) {
       const target = this.elementById(reference);
-      if (target !== undefined && this.mayRepeat(scope)) this.addProperties(target, this.tree.end(target), found);
+      if (target !== undefined && this.mayReadOn(scope)) this.addProperties(target, this.tree.end(target), found);
     }
     return [...new Set(found)].sort((a, b) => a - b);
   }
@@ -173,9 +173,9 @@ class ItemReader {
     return plain === null ? readableText(tree, element) : trimWhitespace(plain);
   }
 
-  private mayRepeat(element: number): boolean {
+  private mayReadOn(element: number): boolean {
     if (this.work > 0 && this.open.size < DEEPEST_ITEM) return true;
-    this.onProblem?.(problemAt(this.node, element, 'microdata repeats itself too often; further repeats are left out'));
+    this.onProblem?.(problemAt(this.node, element, 'microdata repeats itself too often; some properties are left out'));
     this.onProblem = undefined;
     return false;
   }

@@ -20,11 +20,12 @@ export interface GridRow {
   isInHead: boolean;
 }
 
-/** Lays out the tables of a page, within one allowance for the cells that spans and padding add. */
+/** Lays out the tables of a page, within one allowance for the cells that spans, padding and nesting add. */
 export class GridBuilder {
   private readonly tree: Tree;
   private readonly includesHidden: boolean;
   private readonly allowance: { cells: number };
+  private outerEnd = NONE;
 
   constructor(tree: Tree, includesHidden: boolean, allowance: { cells: number }) {
     this.tree = tree;
@@ -35,8 +36,11 @@ export class GridBuilder {
   /** The rows, all of one length, or `null` if they would exceed the allowance. */
   build(table: number): GridRow[] | null {
     const grid: GridRow[] = [];
+    // The text of a nested table repeats that of the cell around it.
+    const isNested = table < this.outerEnd;
+    if (!isNested) this.outerEnd = this.tree.end(table);
     for (const tag of [Tag.thead, Tag.tbody, Tag.tfoot]) {
-      for (const group of this.children(table, tag)) if (!this.addGroup(group, grid)) return null;
+      for (const group of this.children(table, tag)) if (!this.addGroup(group, grid, isNested)) return null;
     }
     const width = grid.reduce((widest, { values }) => Math.max(widest, values.length), 0);
     for (const { values } of grid) {
@@ -56,7 +60,7 @@ export class GridBuilder {
     return found;
   }
 
-  private addGroup(group: number, grid: GridRow[]): boolean {
+  private addGroup(group: number, grid: GridRow[], isNested: boolean): boolean {
     const { tree } = this;
     const isInHead = tree.tag(group) === Tag.thead;
     const rows = this.children(group, Tag.tr).map(
@@ -70,7 +74,8 @@ export class GridBuilder {
         const value = oneLineText(tree, cell);
         const width = Math.min(span(tree, cell, COLSPAN) || 1, LARGEST_COLSPAN);
         const height = Math.min(span(tree, cell, ROWSPAN) || LARGEST_ROWSPAN, LARGEST_ROWSPAN, rows.length - y);
-        if (!this.spend((width * height - 1) * Math.ceil((value.length + 1) / CHARACTERS_PER_CELL))) return false;
+        if (!this.spend((width * height - (isNested ? 0 : 1)) * Math.ceil((value.length + 1) / CHARACTERS_PER_CELL)))
+          return false;
         for (let below = y; below < y + height; below++) {
           const row = rows[below].values;
           if (row.length < x && !this.spend(x - row.length)) return false;

@@ -18,7 +18,7 @@ export interface Table {
 export interface TableOptions {
   /** Keeps the rows and cells that `hidden` or an inline `display: none` hides. */
   includeHidden?: boolean;
-  /** How many cells spans and padding may add to the tables of one call. Default: 5 million. */
+  /** How many cells spans, padding and nesting may add to the tables of one call. Default: 5 million. */
   maxSpanCells?: number;
   /** Is told of a table over that limit, which then has no rows. Without it, a `LimitError` is thrown. */
   onProblem?: ProblemHandler;
@@ -31,7 +31,7 @@ const SCOPE = new AttributeKey('scope');
 export function tables(selection: Selection, options: TableOptions = {}): Table[] {
   const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = options;
   const allowance = { cells: checkedLimit('maxSpanCells', maxSpanCells) };
-  const tooLarge = `a table's spans add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
+  const tooLarge = `spans and nested tables add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
   return rootsOf(selection, 'tables').flatMap((node) => {
     const builder = new GridBuilder(node.tree, includeHidden, allowance);
     return elementsIn(node, Tag.table).map((id) => {

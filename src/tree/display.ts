@@ -65,8 +65,7 @@ export function isHidden(tree: Tree, element: number): boolean {
 /** The display that the `style` attribute sets, if any. */
 function inlineDisplay(tree: Tree, element: number): string {
   const style = findAttribute(tree, element, STYLE);
-  if (style === NONE || !/display|&/i.test(tree.source.view.slice(tree.split(style), tree.stop(style)))) return '';
-  return declaredDisplay(attributeValue(tree, style)).toLowerCase();
+  return style === NONE ? '' : declaredDisplay(attributeValue(tree, style)).toLowerCase();
 }
 
 /** The last declaration wins, unless an earlier one is important. */

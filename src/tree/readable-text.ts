@@ -1,4 +1,3 @@
-import { detach } from '../base/strings.ts';
 import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
 import { Kind, LITERAL, NONE } from './layout.ts';
@@ -7,8 +6,8 @@ import { textContent, textValue } from './text-content.ts';
 import type { Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
 
-/** What makes a run of the source differ from its collapsed value. */
-const NEEDS_WORK = /[\0\t\n\f\r&\x80-\xff]| {2}/;
+const SPACE = 0x20;
+const AMPERSAND = 0x26;
 
 /** What a reader sees of a node. Blocks and <br> break lines, and a tab stands between cells. */
 export function readableText(tree: Tree, id: number): string {
@@ -31,7 +30,7 @@ function layOut(tree: Tree, id: number, preformatted: boolean): string {
   const reader = new TextReader(tree, preformatted);
   if (tree.kind(id) === Kind.Text) reader.enter(id);
   else walkContent(tree, id, reader);
-  return detach(reader.text);
+  return reader.text;
 }
 
 function isInPreformatted(tree: Tree, node: number): boolean {
@@ -100,18 +99,18 @@ class TextReader implements Visitor {
     }
   }
 
-  /** Most text is only indentation, or words that need no decoding. Returns false for the rest. */
+  /** Most text is only indentation, or words that are already collapsed. Returns false for the rest. */
   private readInPlace(from: number, to: number): boolean {
-    const { view } = this.tree.source;
+    const { source } = this.tree;
+    const { codes } = source;
     let start = from;
     let stop = to;
-    while (start < stop && isWhitespace(view.charCodeAt(start))) start++;
+    while (start < stop && isWhitespace(codes[start])) start++;
     if (start > from) this.widen(Gap.Space);
     if (start === stop) return true;
-    while (isWhitespace(view.charCodeAt(stop - 1))) stop--;
-    const words = view.slice(start, stop);
-    if (NEEDS_WORK.test(words)) return false;
-    this.write(words);
+    while (isWhitespace(codes[stop - 1])) stop--;
+    if (!isCollapsed(codes, start, stop)) return false;
+    this.write(source.markup(start, stop));
     if (stop < to) this.gap = Gap.Space;
     return true;
   }
@@ -134,6 +133,16 @@ class TextReader implements Visitor {
     this.lineBreaks = 0;
     this.isAtLineStart = false;
   }
+}
+
+/** Whether a range has no character reference, control character or run of spaces. */
+function isCollapsed(codes: Uint8Array, start: number, stop: number): boolean {
+  for (let at = start; at < stop; at++) {
+    const code = codes[at];
+    if (code > AMPERSAND) continue;
+    if (code < SPACE || code === AMPERSAND || (code === SPACE && codes[at + 1] === SPACE)) return false;
+  }
+  return true;
 }
 
 function gapAround(display: Display): Gap {

@@ -59,6 +59,11 @@ test('records keep any name, and leave out a repeated header', () => {
   expect(JSON.stringify(records)).toBe('[{"__proto__":"a","n":"01"},{"__proto__":"b","n":""}]');
 });
 
+test('the text that nested tables repeat counts towards the limit', () => {
+  const doc = parse(`${'<table><td>'.repeat(50)}${'a'.repeat(3200)}`);
+  expect(() => tables(doc, { maxSpanCells: 1000 })).toThrow(LimitError);
+});
+
 test('spans are clamped as in a browser', () => {
   expect(first('<tr><td colspan=99999999999 rowspan=99999999999>a').rows).toEqual([Array(1000).fill('a')]);
 });

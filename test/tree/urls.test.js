@@ -59,3 +59,7 @@ test.each([
       .join(', '),
   ).toBe(expected);
 });
+
+test('an attribute that is repeated many times is looked at once', () => {
+  expect(places(`<meta ${'x=1 '.repeat(100_000)}${'content=a '.repeat(100_000)}>`)).toEqual([]);
+});

@@ -9,7 +9,7 @@ export const url: ValueType = {
   read(raw, { page }) {
     if (typeof raw !== 'string') throw new Unreadable('is not a URL');
     const base = page.document.baseUrl;
-    const absolute = resolveUrl(raw, base);
+    const absolute = resolveUrl(raw, base, page.document.encoding);
     if (absolute !== null) return absolute;
     if (base !== null || resolveUrl(raw, ANY_BASE) === null) throw new Unreadable('is not a URL');
     page.once(warnOfNoAddress);

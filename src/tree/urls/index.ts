@@ -53,6 +53,7 @@ function visitAttribute(tree: Tree, id: number, candidates: number[], lastElemen
   for (const index of candidates) {
     const { key, syntax, useOf } = URL_ATTRIBUTES[index];
     if (lastElements[index] === element || !tree.source.spells(tree.start(id), key.name)) continue;
+    lastElements[index] = element;
     const use = useOf(tree, element);
     if (use === undefined) continue;
     for (const sameName of candidates)
