@@ -1,5 +1,5 @@
 import { defineConfig } from 'tsdown';
-import { bundledLicences, keepApart } from './scripts/build-plugins.js';
+import { bundledLicences, constantBindings, keepApart } from './scripts/build-plugins.js';
 
 // Every run needs these. Inlined, they spare Node from finding and loading some forty files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
@@ -13,7 +13,7 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   deps: { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED },
-  plugins: [bundledLicences(INLINED), keepApart('multi-byte.encodings.json')],
+  plugins: [bundledLicences(INLINED), constantBindings('core'), keepApart('multi-byte.encodings.json')],
   // Node takes time over each file that it loads, so the core is one.
   outputOptions: { codeSplitting: { groups: [{ name: 'core', test: CORE }] } },
   // Named constants become literals, so the hot loops pay nothing for them.

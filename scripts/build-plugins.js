@@ -24,3 +24,28 @@ export function keepApart(fileName) {
     },
   };
 }
+
+/**
+ * Makes the top-level functions and classes of a chunk constants. V8 checks a `function` or `var` binding
+ * before each call that it has inlined, as someone could have assigned to it; a `const` it simply trusts.
+ */
+export function constantBindings(chunkName) {
+  return {
+    name: 'constant-bindings',
+    renderChunk(code, { name, fileName }) {
+      if (name !== chunkName || !fileName.endsWith('.js')) return null;
+      let functions = '';
+      let rest = '';
+      let copied = 0;
+      for (const node of this.parse(code).body) {
+        const isClass = node.kind === 'var' && node.declarations.every(({ init }) => init?.type === 'ClassExpression');
+        if (node.type !== 'FunctionDeclaration' && !isClass) continue;
+        rest += code.slice(copied, node.start) + (isClass ? `const${code.slice(node.start + 'var'.length, node.end)}` : '');
+        // Declarations are hoisted, so the constants have to come first.
+        if (!isClass) functions += `const ${node.id.name} = ${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)};\n`;
+        copied = node.end;
+      }
+      return functions + rest + code.slice(copied);
+    },
+  };
+}

@@ -26,15 +26,18 @@ export class AttributeKey {
 
 const MOST_KEPT_KEYS = 1000;
 const keptKeys = new Map<string, AttributeKey>();
+let lastKey = new AttributeKey('href');
 
 /** The key for a name that is known only at the time of the lookup. */
 export function attributeKey(name: string): AttributeKey {
+  if (name === lastKey.name) return lastKey;
   let key = keptKeys.get(name);
   if (key === undefined) {
     if (keptKeys.size === MOST_KEPT_KEYS) keptKeys.clear();
     key = new AttributeKey(name);
     keptKeys.set(name, key);
   }
+  lastKey = key;
   return key;
 }
 

@@ -1,13 +1,20 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { asciiLowerCase, detach } from '../base/strings.ts';
-import { firstMarked, markEncoded, markEqual, repeated, WORD } from './words.ts';
+import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
 const GREATER_THAN = 0x3e;
 const UPPER_A = 0x41;
 const UPPER_Z = 0x5a;
 const CASE_DISTANCE = 0x20;
+const PADDING = 3 * WORD;
 /** Beyond this distance, a call into native code is quicker than reading on. */
 const NEAR = 160;
+
+/** What `toString` calls in the end. Going there directly saves a fifth of the cost of a short string. */
+interface SlicingBuffer extends Buffer {
+  latin1Slice(start: number, stop: number): string;
+  utf8Slice(start: number, stop: number): string;
+}
 
 /**
  * A page's markup, which the offsets in a tree refer to.
@@ -20,10 +27,10 @@ const NEAR = 160;
  */
 export class Source {
   /**
-   * A byte for each offset; 255 for a character above that. A word of ">" follows the last, so
+   * A byte for each offset; 255 for a character above that. Some ">" follow the last, so
    * that loops over a tag need not watch for the end.
    */
-  readonly codes: Buffer;
+  readonly codes: SlicingBuffer;
   /** The same bytes, for words.ts. */
   readonly words: DataView;
   readonly length: number;
@@ -53,9 +60,9 @@ export class Source {
   }
 
   private constructor(length: number, encoding: string, text: string | undefined) {
-    this.codes = Buffer.allocUnsafe(length + WORD);
-    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + WORD);
-    this.words.setInt32(length, repeated(GREATER_THAN));
+    this.codes = Buffer.allocUnsafe(length + PADDING) as SlicingBuffer;
+    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + PADDING);
+    for (let at = length; at < length + PADDING; at += WORD) this.words.setInt32(at, repeated(GREATER_THAN));
     this.length = length;
     this.encoding = encoding;
     this.isUtf8 = text === undefined;
@@ -64,13 +71,13 @@ export class Source {
 
   /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */
   get view(): string {
-    this.knownView ??= this.codes.toString('latin1', 0, this.length);
+    this.knownView ??= this.codes.latin1Slice(0, this.length);
     return this.knownView;
   }
 
   /** A part of `view`, without making the whole. */
   slice(start: number, stop: number): string {
-    return this.knownView?.slice(start, stop) ?? this.codes.toString('latin1', start, Math.min(stop, this.length));
+    return this.knownView?.slice(start, stop) ?? this.codes.latin1Slice(start, Math.min(stop, this.length));
   }
 
   /** The next offset of an ASCII character, or `length` if there is none. */
@@ -79,12 +86,17 @@ export class Source {
     const pattern = repeated(code);
     const nearStop = Math.min(from + NEAR, length);
     let at = from;
-    for (; at < nearStop; at += WORD) {
-      const marks = markEqual(words.getInt32(at, true), pattern);
-      if (marks !== 0) return Math.min(at + firstMarked(marks), length);
+    for (; at < nearStop; at += 2 * WORD) {
+      const first = markEqual(words.getInt32(at, true), pattern);
+      const second = markEqual(words.getInt32(at + WORD, true), pattern);
+      if ((first | second) !== 0) return Math.min(at + firstMarkedOfTwo(first, second), length);
     }
-    const found = this.codes.indexOf(code, at);
-    return found < 0 ? length : Math.min(found, length);
+    return this.findFar(code, at) | 0;
+  }
+
+  private findFar(code: number, from: number): number {
+    const found = this.codes.indexOf(code, from);
+    return found < 0 ? this.length : Math.min(found, this.length);
   }
 
   /** Whether the lower-case ASCII `word`, which has no ">", stands at `start` in any case. */
@@ -100,9 +112,10 @@ export class Source {
   /** Whether a range is ASCII that reads the same decoded, as most do. */
   isPlain(start: number, stop: number): boolean {
     const { words } = this;
-    for (let at = start; at < stop; at += WORD) {
-      const marks = markEncoded(words.getInt32(at, true));
-      if (marks !== 0) return at + firstMarked(marks) >= stop;
+    for (let at = start; at < stop; at += 2 * WORD) {
+      const first = markEncoded(words.getInt32(at, true));
+      const second = markEncoded(words.getInt32(at + WORD, true));
+      if ((first | second) !== 0) return at + firstMarkedOfTwo(first, second) >= stop;
     }
     return true;
   }
@@ -110,7 +123,7 @@ export class Source {
   /** The characters as they were written. */
   markup(start: number, stop: number): string {
     if (!this.isUtf8) return detach(this.slice(start, stop));
-    return this.codes.toString(undefined, start, Math.min(stop, this.length));
+    return this.codes.utf8Slice(start, Math.min(stop, this.length));
   }
 
   /** Text in which only line breaks and NUL are replaced: a script, a comment. */
@@ -136,6 +149,6 @@ export class Source {
   }
 
   private plain(start: number, stop: number): string {
-    return stop - start === 1 ? String.fromCharCode(this.codes[start]) : this.codes.toString('latin1', start, stop);
+    return stop - start === 1 ? String.fromCharCode(this.codes[start]) : this.codes.latin1Slice(start, stop);
   }
 }

@@ -29,9 +29,15 @@ export function markEncoded(word: number): number {
   return (word | (word - LOW_BITS) | ((word ^ AMPERSANDS) - LOW_BITS) | ((word ^ RETURNS) - LOW_BITS)) & HIGH_BITS;
 }
 
-/** How many characters come before the first mark. */
-export function firstMarked(marks: number): number {
-  return (31 - Math.clz32(marks & (~marks + 1))) >> 3;
+/** How many characters come before the first mark; 4 if there is none. */
+function firstMarked(marks: number): number {
+  return (32 - Math.clz32(~marks & (marks - 1))) >> 3;
+}
+
+/** The same for two words in a row, with no branch to mispredict. */
+export function firstMarkedOfTwo(first: number, second: number): number {
+  const inFirst = firstMarked(first);
+  return inFirst + (inFirst >> 2) * firstMarked(second);
 }
 
 /** The first one to four characters of a word. */

@@ -38,7 +38,5 @@ function contextElement({ tree }: TreeBuilder, name: string): OpenElement {
   const root = prefix ?? localName;
   const namespace = root === 'svg' ? Namespace.Svg : root === 'math' ? Namespace.MathMl : Namespace.Html;
   const categories = namespace === Namespace.Html ? 0 : foreignCategories(namespace, token, tree.source);
-  const context = new OpenElement(NONE, token.tag, namespace, categories);
-  context.isOpen = false;
-  return context;
+  return new OpenElement().standFor(NONE, token.tag, namespace, categories);
 }

@@ -10,14 +10,15 @@ import { END_TAG_IMPLIED, FOREIGN, OPEN_TO_LIST_ITEMS, SCOPE_BOUNDARY, SPECIAL }
 import type { FormattingEntry } from './formatting.ts';
 
 export class OpenElement {
-  node: number;
+  node = NONE;
   /** The element's tag in any namespace. */
-  readonly name: number;
+  name: number = Tag.none;
   /** `Tag.none` for SVG and MathML elements. */
-  readonly tag: number;
-  readonly namespace: Namespace;
-  readonly categories: number;
-  isOpen = true;
+  tag: number = Tag.none;
+  namespace = Namespace.Html;
+  categories = 0;
+  isOpen = false;
+  isKept = false;
   below: OpenElement = this;
   above: OpenElement | null = null;
   sameNameBelow: OpenElement | null = null;
@@ -30,12 +31,19 @@ export class OpenElement {
   listItemLevel = 0;
   htmlLevel = 0;
 
-  constructor(node: number, name: number, namespace: Namespace, categories: number) {
+  standFor(node: number, name: number, namespace: Namespace, categories: number): this {
     this.node = node;
     this.name = name;
     this.tag = namespace === Namespace.Html ? name : Tag.none;
     this.namespace = namespace;
     this.categories = categories;
+    return this;
+  }
+
+  /** Keeps the entry from being used again once it is popped. */
+  keep(): this {
+    this.isKept = true;
+    return this;
   }
 
   placeOn(below: OpenElement, level: number): void {
@@ -64,7 +72,7 @@ export class OpenElements {
 
   constructor(writer: TreeWriter, root: number) {
     this.writer = writer;
-    this.bottom = this.current = new OpenElement(root, Tag.none, Namespace.Html, SPECIAL | SCOPE_BOUNDARY);
+    this.bottom = this.current = new OpenElement().standFor(root, Tag.none, Namespace.Html, SPECIAL | SCOPE_BOUNDARY);
   }
 
   /** Makes room for the names of the page's own, up to `tag`. */
@@ -76,7 +84,10 @@ export class OpenElements {
   }
 
   push(node: number, name: number, namespace: Namespace, categories: number): OpenElement {
-    const element = new OpenElement(node, name, namespace, categories);
+    // The entry that was last popped from this place is used again, unless something still points to it.
+    const spare = this.current.above;
+    const element = spare !== null && spare.formatting === null && !spare.isKept ? spare : new OpenElement();
+    element.standFor(node, name, namespace, categories).isOpen = true;
     const topmost = categories & FOREIGN ? this.topmostForeign : this.topmostHtml;
     element.sameNameBelow = topmost[name];
     topmost[name] = element;

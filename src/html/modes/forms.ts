@@ -9,7 +9,7 @@ export function mayOpenForm({ form, open }: TreeBuilder): boolean {
 
 export function openForm(builder: TreeBuilder): void {
   const form = builder.tree.openElement(Tag.form);
-  if (builder.open.find(Tag.template) === null) builder.form = form;
+  if (builder.open.find(Tag.template) === null) builder.form = form.keep();
 }
 
 export function closeForm(builder: TreeBuilder): void {

@@ -88,12 +88,12 @@ export const beforeHtml = earlyMode({
 export const beforeHead = earlyMode({
   keepsWhitespace: false,
   leave(builder) {
-    builder.head = builder.tree.openImplied(Tag.head);
+    builder.head = builder.tree.openImplied(Tag.head).keep();
     return inHead;
   },
   startTag(builder, tag) {
     if (tag !== Tag.head) return mergeHtmlTag(builder, tag);
-    builder.head = builder.tree.openElement(tag);
+    builder.head = builder.tree.openElement(tag).keep();
     builder.mode = inHead;
     return true;
   },

@@ -1,7 +1,8 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state
 import type { Source } from '../../tree/source.ts';
-import { firstMarked, markNonLetters, WORD } from '../../tree/words.ts';
-import { Char, CLASSES, ENDS_ATTRIBUTE_NAME, ENDS_TAG_NAME, ENDS_UNQUOTED_VALUE, WHITESPACE } from './characters.ts';
+import { isWhitespace } from '../../base/whitespace.ts';
+import { firstMarkedOfTwo, markNonLetters, WORD } from '../../tree/words.ts';
+import { Char, endsTagName } from './characters.ts';
 import { lookUpTag } from './tag-lookup.ts';
 import type { TagToken } from './tokens.ts';
 
@@ -10,24 +11,27 @@ export const UNFINISHED = -1;
 
 /** Reads the tag whose name starts at `nameStart` into `token`, and returns where it stops. */
 export function readTag(token: TagToken, source: Source, nameStart: number): number {
-  const nameStop = findNameStop(source, nameStart + 1, ENDS_TAG_NAME);
+  const { codes, words } = source;
+  let nameStop = nameStart;
+  do nameStop = skipLetters(words, nameStop + 1);
+  while (!endsTagName(codes[nameStop]));
   token.tag = lookUpTag(source, nameStart, nameStop - nameStart);
   token.nameStart = nameStart;
   token.nameStop = nameStop;
   token.spansLength = 0;
   token.selfClosing = false;
-  const close = source.codes[nameStop] === Char.GreaterThan ? nameStop : readAttributes(token, source, nameStop);
+  const close = codes[nameStop] === Char.GreaterThan ? nameStop : readAttributes(token, source, nameStop);
   token.stop = close + 1;
   return close < source.length ? close + 1 : UNFINISHED;
 }
 
 /** Returns the offset of the tag's ">", which for an unfinished tag is the one after the source's end. */
 function readAttributes(token: TagToken, source: Source, from: number): number {
-  const { codes } = source;
+  const { codes, words } = source;
   let at = from;
   let code = codes[at];
   while (code !== Char.GreaterThan) {
-    if (code === Char.Space || CLASSES[code] & WHITESPACE) {
+    if (isWhitespace(code)) {
       code = codes[++at];
       continue;
     }
@@ -38,16 +42,18 @@ function readAttributes(token: TagToken, source: Source, from: number): number {
     }
 
     const nameStart = at;
-    const nameStop = findNameStop(source, at + 1, ENDS_ATTRIBUTE_NAME);
-    at = nameStop;
-    code = codes[at];
-    while (code !== Char.Equals && CLASSES[code] & WHITESPACE) code = codes[++at];
+    do {
+      at = skipLetters(words, at + 1);
+      code = codes[at];
+    } while (code !== Char.Equals && !endsTagName(code));
+    const nameStop = at;
+    while (isWhitespace(code)) code = codes[++at];
 
     let valueStart = nameStop;
     let valueStop = nameStop;
     if (code === Char.Equals) {
       code = codes[++at];
-      while (code !== Char.DoubleQuote && CLASSES[code] & WHITESPACE) code = codes[++at];
+      while (isWhitespace(code)) code = codes[++at];
       if (code === Char.DoubleQuote || code === Char.SingleQuote) {
         valueStart = at + 1;
         valueStop = source.find(code, valueStart);
@@ -55,7 +61,7 @@ function readAttributes(token: TagToken, source: Source, from: number): number {
         code = codes[at];
       } else {
         valueStart = at;
-        while (!(CLASSES[code] & ENDS_UNQUOTED_VALUE)) code = codes[++at];
+        while (code !== Char.GreaterThan && !isWhitespace(code)) code = codes[++at];
         valueStop = at;
       }
     }
@@ -64,16 +70,7 @@ function readAttributes(token: TagToken, source: Source, from: number): number {
   return at;
 }
 
-/** The first offset with a character of the class `ending`, which no letter is in. */
-function findNameStop({ codes, words }: Source, from: number, ending: number): number {
-  for (let at = from; ; ) {
-    const marks = markNonLetters(words.getInt32(at, true));
-    if (marks === 0) {
-      at += WORD;
-      continue;
-    }
-    at += firstMarked(marks);
-    if (CLASSES[codes[at]] & ending) return at;
-    at++;
-  }
+/** Skips up to eight letters, which end no name. */
+function skipLetters(words: DataView, at: number): number {
+  return at + firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32(at + WORD, true)));
 }

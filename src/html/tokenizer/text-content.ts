@@ -1,7 +1,7 @@
 // Finds where the text of a <script>, <style>, <title> or the like stops.
 // https://html.spec.whatwg.org/multipage/parsing.html#script-data-state
 import type { Source } from '../../tree/source.ts';
-import { Char, CLASSES, ENDS_TAG_NAME } from './characters.ts';
+import { Char, endsTagName } from './characters.ts';
 import { hasDashesAt } from './declarations.ts';
 import { UNFINISHED } from './tags.ts';
 import { Content } from './tokens.ts';
@@ -50,7 +50,7 @@ export class TextContent {
     const stop = start + this.endTagName.length;
     return (
       stop < source.length &&
-      (CLASSES[source.codes[stop]] & ENDS_TAG_NAME) !== 0 &&
+      endsTagName(source.codes[stop]) &&
       source.spells(start, this.endTagName)
     );
   }
