@@ -40,9 +40,11 @@ export function constantBindings(chunkName) {
       for (const node of this.parse(code).body) {
         const isClass = node.kind === 'var' && node.declarations.every(({ init }) => init?.type === 'ClassExpression');
         if (node.type !== 'FunctionDeclaration' && !isClass) continue;
-        rest += code.slice(copied, node.start) + (isClass ? `const${code.slice(node.start + 'var'.length, node.end)}` : '');
+        rest +=
+          code.slice(copied, node.start) + (isClass ? `const${code.slice(node.start + 'var'.length, node.end)}` : '');
         // Declarations are hoisted, so the constants have to come first.
-        if (!isClass) functions += `const ${node.id.name} = ${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)};\n`;
+        if (!isClass)
+          functions += `const ${node.id.name} = ${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)};\n`;
         copied = node.end;
       }
       return functions + rest + code.slice(copied);

@@ -5,6 +5,9 @@ import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Doctype, Tree } from '../../tree/tree.ts';
 import type { RowLimit } from '../../tree/writer.ts';
+import { bodyText, inBody } from '../modes/body.ts';
+import { bodyEndTag } from '../modes/body-end-tags.ts';
+import { bodyStartTag } from '../modes/body-start-tags.ts';
 import { foreignEndTag, foreignStartTag, foreignText } from '../modes/foreign.ts';
 import { beforeHtml, initial } from '../modes/head.ts';
 import type { InsertionMode } from '../modes/mode.ts';
@@ -46,6 +49,7 @@ export class TreeBuilder implements TokenSink {
   readonly templateModes: InsertionMode[] = [];
   /** The element that a fragment is parsed in. */
   context: OpenElement | null = null;
+  contextCategories = 0;
   head: OpenElement | null = null;
   form: OpenElement | null = null;
   framesetOk = true;
@@ -84,26 +88,28 @@ export class TreeBuilder implements TokenSink {
     return mode;
   }
 
+  // Most tokens are HTML in the body. They go to its rules by a direct call, which V8 makes far cheaper.
+
   text(start: number, stop: number, content: Content): void {
     this.tree.textHead = content <= Content.EscapableText ? Kind.Text : Kind.Text | RAW;
-    if (!takesHtmlText(this.adjustedCurrent.categories)) foreignText(this, start, stop);
-    else if (this.hasNul && content === Content.Data) this.textWithoutNul(start, stop);
-    else this.htmlText(start, stop);
+    if (this.mode.text === bodyText && start !== this.newlineSkippedAt && !this.hasNul && this.isInHtml()) {
+      this.open.position = start;
+      bodyText(this, start, stop);
+    } else this.otherText(start, stop, content);
   }
 
   startTag(token: TagToken): void {
     const tag = token.tag === Tag.none ? this.ownTag(token) : token.tag;
     this.open.position = token.start;
-    const parent = this.adjustedCurrent;
-    if (parent.categories & FOREIGN && !takesHtmlTag(parent, tag)) foreignStartTag(this, tag);
-    else this.mode.startTag(this, tag);
+    if (this.mode === inBody && this.isInHtml()) bodyStartTag(this, tag);
+    else this.otherStartTag(tag);
   }
 
   endTag(token: TagToken): void {
     const tag = token.tag === Tag.none ? this.ownTag(token) : token.tag;
     this.open.position = token.start;
-    if (this.adjustedCurrent.categories & FOREIGN) foreignEndTag(this, tag);
-    else this.mode.endTag(this, tag);
+    if (this.mode === inBody && this.isInHtml()) bodyEndTag(this, tag);
+    else this.otherEndTag(tag);
   }
 
   comment(start: number, stop: number, dataStart: number, dataStop: number): void {
@@ -160,6 +166,27 @@ export class TreeBuilder implements TokenSink {
     for (const [element, [start, stop]] of this.lateEndTags) tree.writer.setEndTag(element.node, start, stop);
     const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks);
     return this.hasSelectedContent ? fillSelectedContent(finished, tree.writer.limit) : finished;
+  }
+
+  private isInHtml(): boolean {
+    return ((this.open.current.categories | this.contextCategories) & FOREIGN) === 0;
+  }
+
+  private otherStartTag(tag: number): void {
+    const parent = this.adjustedCurrent;
+    if (parent.categories & FOREIGN && !takesHtmlTag(parent, tag)) foreignStartTag(this, tag);
+    else this.mode.startTag(this, tag);
+  }
+
+  private otherEndTag(tag: number): void {
+    if (this.adjustedCurrent.categories & FOREIGN) foreignEndTag(this, tag);
+    else this.mode.endTag(this, tag);
+  }
+
+  private otherText(start: number, stop: number, content: Content): void {
+    if (!takesHtmlText(this.adjustedCurrent.categories)) foreignText(this, start, stop);
+    else if (this.hasNul && content === Content.Data) this.textWithoutNul(start, stop);
+    else this.htmlText(start, stop);
   }
 
   private htmlText(from: number, stop: number): void {

@@ -18,6 +18,7 @@ const CONTEXT = /^(?:(svg|math) )?([a-z][^\s/>]*)$/;
 export function enterContext(builder: TreeBuilder, name: string): void {
   const context = contextElement(builder, name);
   builder.context = context;
+  builder.contextCategories = context.categories;
   // The fragment itself stands in for the standard's <html> root.
   builder.open.push(ROOT, Tag.html, Namespace.Html, flagsOf(HTML_CATEGORIES, Tag.html));
   if (context.tag === Tag.template) builder.templateModes.push(inTemplate);

@@ -1,6 +1,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state
-import type { Source } from '../../tree/source.ts';
+
 import { isWhitespace } from '../../base/whitespace.ts';
+import type { Source } from '../../tree/source.ts';
 import { firstMarkedOfTwo, markNonLetters, WORD } from '../../tree/words.ts';
 import { Char, endsTagName } from './characters.ts';
 import { lookUpTag } from './tag-lookup.ts';
@@ -72,5 +73,7 @@ function readAttributes(token: TagToken, source: Source, from: number): number {
 
 /** Skips up to eight letters, which end no name. */
 function skipLetters(words: DataView, at: number): number {
-  return at + firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32(at + WORD, true)));
+  return (
+    at + firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32(at + WORD, true)))
+  );
 }

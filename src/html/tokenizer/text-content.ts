@@ -48,10 +48,6 @@ export class TextContent {
 
   private hasNameAt(source: Source, start: number): boolean {
     const stop = start + this.endTagName.length;
-    return (
-      stop < source.length &&
-      endsTagName(source.codes[stop]) &&
-      source.spells(start, this.endTagName)
-    );
+    return stop < source.length && endsTagName(source.codes[stop]) && source.spells(start, this.endTagName);
   }
 }
