@@ -22,9 +22,12 @@ export interface Test {
 /** As a count or an id: no limit. Unlike Infinity, it is a small integer to V8. */
 export const ALL = 2 ** 30 - 1;
 
+/** Bounds what a long-held tree keeps for queries that are no longer asked. */
+const MOST_MEMOS = 1000;
+
 /** Something worked out once for each tree and dropped with it, or once for each run if it depends on the run. */
 export class Memo<Kept> {
-  private readonly kept = new WeakMap<Run | Tree, Kept>();
+  private readonly keptByRun = new WeakMap<Run, Kept>();
   private readonly create: (run: Run) => Kept;
   private readonly perRun: boolean;
 
@@ -34,11 +37,17 @@ export class Memo<Kept> {
   }
 
   of(run: Run): Kept {
-    const owner = this.perRun ? run : run.tree;
-    let kept = this.kept.get(owner);
+    if (this.perRun) {
+      if (!this.keptByRun.has(run)) this.keptByRun.set(run, this.create(run));
+      return this.keptByRun.get(run) as Kept;
+    }
+    // Not a WeakMap of trees: an entry for every page makes each garbage collection slower.
+    const { memos } = run.tree;
+    let kept = memos.get(this) as Kept | undefined;
     if (kept === undefined) {
       kept = this.create(run);
-      this.kept.set(owner, kept);
+      if (memos.size === MOST_MEMOS) memos.clear();
+      memos.set(this, kept);
     }
     return kept;
   }

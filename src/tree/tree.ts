@@ -44,6 +44,8 @@ export class Tree {
   readonly templateContents: ReadonlyMap<number, number>;
   readonly doctype: Doctype | null;
   readonly quirks: boolean;
+  /** What queries have worked out about this tree, each under a key of its own. */
+  readonly memos = new Map<object, unknown>();
 
   constructor(parts: TreeParts) {
     this.rows = parts.rows;
