@@ -161,9 +161,9 @@ function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: stri
 
   return (scope, page, earlier, trace) => {
     page.field = path;
-    const warned = page.warnings.length;
+    page.lastProblem = undefined;
     const match = findMatch(scope, page, earlier);
-    const problem = page.warnings.length > warned ? page.lastProblem : undefined;
+    const problem = page.lastProblem;
     if (match === undefined) {
       // A value that is there but cannot be read is not absent.
       const hasDefault = field.default !== undefined && problem === undefined;

@@ -9,7 +9,7 @@ import { markupStop } from '../tree/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Hit } from './plan.ts';
 import { FAILS, type RecipeWarning } from './problems.ts';
-import { NEEDS_LIMIT } from './time-limit.ts';
+import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 
 export interface ExtractOptions extends ParseOptions {
   /** Default: `process.emitWarning`. */
@@ -19,9 +19,6 @@ export interface ExtractOptions extends ParseOptions {
   /** Decode `&amp;` and its kind in what a cursor script or a chunk's pattern takes from the source. */
   decodeEntities?: boolean;
 }
-
-/** Some tens of milliseconds at the worst. */
-const FREE_STEPS = 1e8;
 
 /** One page while a recipe runs on it. Its tree is built when a rule first asks for it. */
 export class PageReader {
@@ -35,10 +32,10 @@ export class PageReader {
   /** The index of the record being read, where a page has several. @internal */
   record: number | undefined;
   /** What the last warning about a field said of it. @internal */
-  lastProblem = '';
+  lastProblem: string | undefined;
   /** Whether rules should work out where each value is. */
   isExplaining = false;
-  private stepsLeft = FREE_STEPS;
+  private stepsLeft: number;
   private readonly options: ExtractOptions;
   private parsed: Document | undefined;
   private knownPositions: Positions | undefined;
@@ -47,6 +44,7 @@ export class PageReader {
   /** @internal */
   constructor(page: Markup | Document, options: ExtractOptions) {
     this.options = options;
+    this.stepsLeft = freeSteps(options.timeLimit);
     this.url = options.url ? checkedUrl(String(options.url)) : page instanceof Document ? page.url : null;
     if (page instanceof Document) {
       this.source = page.tree.source;

@@ -1,28 +1,21 @@
 import type { PageReader } from './page.ts';
-
-const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/gs;
+import { costOf } from './pattern-cost.ts';
 
 /** A regular expression from a recipe, which runs under the page's time limit where it could take long. */
 export class Pattern {
   private readonly regex: RegExp;
   private withIndices: RegExp | undefined;
-  /** A search of n characters takes at most `factor * n ** degree` steps. */
-  private readonly degree: number;
-  private readonly factor: number;
+  private readonly cost: (length: number) => number;
 
-  /** Throws a `SyntaxError` as `RegExp` does. */
-  constructor(source: string, flags: string) {
+  /** Throws a `SyntaxError` as `RegExp` does. `shape` is a simpler pattern that backtracks as much. */
+  constructor(source: string, flags: string, shape = source) {
     this.regex = new RegExp(source, `${flags}g`);
-    const skeleton = source.replace(ESCAPES_AND_CLASSES, 'x').replaceAll('(?', '(');
-    const count = (marks: RegExp) => skeleton.match(marks)?.length ?? 0;
-    const isUnbounded = /\)[*+{]/.test(skeleton) || /\\[1-9k]/.test(source);
-    this.degree = isUnbounded ? Number.POSITIVE_INFINITY : 1 + count(/[*+{]/g);
-    this.factor = source.length * 2 ** count(/\||(?<![*+}])\?/g);
+    this.cost = costOf(shape, flags);
   }
 
   /** The expression, to search `text` with once from start to end. Set its `lastIndex` first. */
   readyFor(text: string, page: PageReader): RegExp {
-    page.mayTake(this.factor * (text.length + 2) ** this.degree);
+    page.mayTake(this.cost(text.length));
     if (!page.isExplaining || this.regex.hasIndices) return this.regex;
     this.withIndices ??= new RegExp(this.regex, `${this.regex.flags}d`);
     return this.withIndices;

@@ -22,6 +22,10 @@ export const TAKES: Record<TakeName, Take> = {
   inner: innerHtml,
 };
 
+/** For JSON, whose strings must keep their whitespace. */
+export const takeVerbatim: Take = (tree, id) =>
+  tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : textContent(tree, id);
+
 function metaContent(tree: Tree, id: number): string {
   return getAttribute(tree, id, CONTENT) ?? '';
 }

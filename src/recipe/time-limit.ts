@@ -8,7 +8,13 @@ export const TIMED_OUT = Symbol('timed out');
 
 const BASE_MS = 3000;
 const MS_PER_CHARACTER = 2000 / 1e6;
+const STEPS_PER_MS = 200_000;
 const LONGEST_MS = 2 ** 31 - 1;
+
+/** The steps of a search that fit well within a time limit, and so can be taken without one. */
+export function freeSteps(timeLimit = BASE_MS): number {
+  return Math.min(timeLimit, BASE_MS) * STEPS_PER_MS;
+}
 
 export function defaultTimeLimit(pageLength: number): number {
   return BASE_MS + pageLength * MS_PER_CHARACTER;

@@ -23,7 +23,7 @@ describe('regex and between', () => {
   });
 
   test('a wrong pattern is refused', () => {
-    expect(mistakeIn('fields:\n  a: { regex: "(a" }').message).toContain('unterminated group');
+    expect(mistakeIn('fields:\n  a: { regex: "(a" }').message).toContain('Unterminated group');
     expect(mistakeIn("fields:\n  a: { regex: 'a\\Z' }").column).toBe(17);
   });
 
@@ -76,6 +76,21 @@ let packed = JSON.parse('{"a":1}'); var made = make(); var mixed = {a: 1, f() {}
     [{ variable: 'absent' }, null],
   ])('%j', (value, expected) => {
     expect(run({ fields: { value } }, page)).toEqual({ records: [{ value: expected }], warnings: [] });
+  });
+
+  test('JSON and URLs keep their whitespace', () => {
+    const spaced = '<p data-json=\'"a  b"\'>["a  b"]</p><a href=" /x\ny ">';
+    expect(fieldValue({ css: 'p', path: '$[0]' }, spaced)).toBe('a  b');
+    expect(fieldValue({ xpath: '//@data-json', as: 'json' }, spaced)).toBe('a  b');
+    expect(fieldValue({ xpath: '//@href', as: 'url' }, spaced, { url: 'https://a.example' })).toBe(
+      'https://a.example/xy',
+    );
+  });
+
+  test('a broken JSON-LD block is warned of once, and spoils no field', () => {
+    const fields = { a: { jsonld: '$.none', default: 1 }, b: { jsonld: '$.name' } };
+    const { records, warnings } = run({ fields }, `<script type=application/ld+json>{"cut</script>${page}`);
+    expect([records, warnings.length]).toEqual([[{ a: 1, b: 'Acme' }], 1]);
   });
 
   test('code is never run, and is warned of', () => {

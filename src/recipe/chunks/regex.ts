@@ -13,6 +13,7 @@ export interface ChunkPattern {
 const SPACE = `[${SPACES}]`;
 const GAP = `${SPACE}*`;
 const LINE_BREAK = String.raw`(?:\r\n?|\n)`;
+const NAME_END = `(?=[${SPACES}/>])`;
 /** As in HTML, a quote opens a value only after "=". There is one way to match, so nothing backtracks. */
 const ATTRIBUTES = `[^>=]*(?:=(?:${GAP}"[^"]*"|${GAP}'[^']*'|(?!${GAP}["']))[^>=]*)*`;
 const CONTINUATION = String.raw`[\x80-\xbf]`;
@@ -25,8 +26,10 @@ export function compileChunkPattern(written: string, context: ParserContext): Ch
   const looksAround = tokens.some((token) => token.type === 'syntax' && /^\(\?<?=$/.test(token.source));
   const flags = (ignoresCase ? 'i' : '') + (looksAround ? 'd' : '');
   try {
-    const forText = new Pattern(write(tokens, false, ignoresCase), `${flags}u`);
-    const forBytes = tokens.every(suitsBytes) ? new Pattern(write(tokens, true, ignoresCase), flags) : undefined;
+    const source = write(tokens, false, ignoresCase);
+    const shape = source.replaceAll(NAME_END, '').replaceAll(ATTRIBUTES, '[^>]*');
+    const forText = new Pattern(source, `${flags}u`, shape);
+    const forBytes = tokens.every(suitsBytes) ? new Pattern(write(tokens, true, ignoresCase), flags, shape) : undefined;
     return { forText, forBytes };
   } catch (error) {
     if (error instanceof SyntaxError) context.fail(patternProblem(error));
@@ -60,7 +63,7 @@ function write(tokens: Token[], asBytes: boolean, hasCaseFlag: boolean): string 
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index];
     const next = tokens[index + 1];
-    if (token.type === 'attributes') source += (token.followsName ? `(?=[${SPACES}/>])` : '') + ATTRIBUTES;
+    if (token.type === 'attributes') source += (token.followsName ? NAME_END : '') + ATTRIBUTES;
     else if ('source' in token) source += token.source;
     else {
       const quantifier = next?.type === 'quantifier' ? next.source : '';

@@ -2,7 +2,7 @@ import { isXPath } from '../../query/index.ts';
 import { chain } from '../chain.ts';
 import type { FieldParser, Vocabulary } from '../extension.ts';
 import type { Choice, Rule } from '../plan.ts';
-import { TAKE_NAMES, TAKES, type Take } from '../take.ts';
+import { TAKE_NAMES, TAKES, type Take, takeVerbatim } from '../take.ts';
 import type { Entry } from './entry.ts';
 
 /** What the enclosing parts of a recipe pass down. */
@@ -31,7 +31,7 @@ export function translateChoices(entry: Entry, around: Surroundings, take = TAKE
 /** The rule keys of a map. Each parser works on what the one before found: a selector first, then in written order. */
 export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Surroundings, outerTake: Take): Choice[] {
   const takeName = keys.get('take')?.oneOf(TAKE_NAMES);
-  const take = takeName ? TAKES[takeName] : outerTake;
+  const take = takeName ? TAKES[takeName] : keys.has('path') ? takeVerbatim : outerTake;
   const rank = ({ name, reads = 'text' }: FieldParser) => (reads === 'text' ? 2 : /^(?:css|xpath)$/.test(name) ? 0 : 1);
   const parsers = [...keys.keys()].flatMap((key) => around.parsers.get(key) ?? []).sort((a, b) => rank(a) - rank(b));
   const any = keys.get('any');

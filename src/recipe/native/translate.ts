@@ -1,6 +1,6 @@
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { Choice, FieldPlan, Plan, RecordPlan } from '../plan.ts';
-import { TAKES } from '../take.ts';
+import { TAKES, takeVerbatim } from '../take.ts';
 import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
@@ -52,8 +52,10 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   }
   // With no rule, `fields` only groups values.
   if (nested && !ruleKeys(outer).some((key) => keys.has(key))) keys.set(...ownScope(entry, outer));
-  const choices = choicesOfKeys(entry, keys, around, TAKES.text);
   const typeName = keys.get('as')?.oneOf([...around.types.keys()]);
+  // A URL's line breaks are dropped, as in a browser, and do not become spaces.
+  const take = typeName === 'json' ? takeVerbatim : typeName === 'url' && !keys.has('regex') ? TAKES.lines : TAKES.text;
+  const choices = choicesOfKeys(entry, keys, around, take);
   const type = typeName === undefined ? undefined : (around.types.get(typeName) as ValueType);
   const { locale } = around;
   const isData = choices.every(({ label }) => /^(?:jsonld|variable|path|script):|, path:/.test(label));

@@ -80,7 +80,7 @@ interface Block {
 }
 
 function blocksOf(page: PageReader): Block[] {
-  const warn = (message: string) => page.warn('unreadable', message);
+  const warn = (message: string) => page.warnOfPage('unreadable', message);
   return page.document.css('script[type*="ld+json" i]').flatMap((script) => {
     const objects = jsonLdOf(script, ({ message }) => warn(message));
     if (!isTooDeep(objects)) return { node: script.index, objects };

@@ -1,8 +1,9 @@
 // Parsers that cut a piece out of a text: a node's source, or what an earlier parser found.
 import { detach } from '../../base/strings.ts';
+import { PatternError, regexFor } from '../../query/xpath/patterns.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
-import { afterCharacter, Pattern, patternProblem, valueGroup } from '../pattern.ts';
+import { afterCharacter, Pattern, valueGroup } from '../pattern.ts';
 import type { Found, Hit, Rule } from '../plan.ts';
 
 /** A rule from a search that stops once it has `limit` hits. */
@@ -52,14 +53,11 @@ function compilePattern(written: string, context: ParserContext): Pattern {
     context.fail(`JavaScript's regular expressions have no ${foreign[0]}`, { offset: prefix.length + foreign.index });
   }
   try {
-    return new Pattern(source, `${flags}u`);
-  } catch {
-    // Unicode mode refuses needless escapes such as \- and \", which people often write.
-    try {
-      return new Pattern(source, /\\p\{/i.test(source) ? `${flags}u` : flags);
-    } catch (error) {
-      return context.fail(patternProblem(error));
-    }
+    const expression = regexFor(source, flags);
+    return new Pattern(expression.source, expression.flags.replace('g', ''));
+  } catch (error) {
+    if (error instanceof PatternError) context.fail(error.message);
+    throw error;
   }
 }
 

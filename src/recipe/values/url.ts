@@ -1,4 +1,5 @@
 import { resolveUrl } from '../../base/url.ts';
+import { trimWhitespace } from '../../base/whitespace.ts';
 import { Unreadable, type ValueType } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 
@@ -13,7 +14,7 @@ export const url: ValueType = {
     if (absolute !== null) return absolute;
     if (base !== null || resolveUrl(raw, ANY_BASE) === null) throw new Unreadable('is not a URL');
     page.once(warnOfNoAddress);
-    return raw;
+    return trimWhitespace(raw);
   },
   // The first <base> counts even if it comes in the body.
   isSettled: (raw, { page }) => /^https?:\/\//.test(String(raw)) || page.document.css('head > base[href]').length > 0,
