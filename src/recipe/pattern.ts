@@ -34,8 +34,3 @@ export function afterCharacter(text: string, index: number, isBytes: boolean): n
   while (isBytes && (text.charCodeAt(next) & 0xc0) === 0x80) next++;
   return next;
 }
-
-/** V8's reason for refusing a pattern, without the pattern. */
-export function patternProblem(error: unknown): string {
-  return `invalid regular expression: ${(error as Error).message.split(': ').at(-1)?.toLowerCase()}`;
-}

@@ -106,7 +106,17 @@ export class Recipe<Row = Fields> {
     return results;
   }
 
-  private limited<Result>(page: PageReader, { timeLimit }: ExtractOptions, work: () => Result): Result {
+  private limited<Result>(page: PageReader, options: ExtractOptions, work: () => Result): Result {
+    try {
+      return this.timed(page, options, work);
+    } catch (error) {
+      // That is how V8 reports a pattern with too many ways to go back to.
+      if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+      throw new RunawayError(page.field, 'it ran out of memory; simplify its pattern');
+    }
+  }
+
+  private timed<Result>(page: PageReader, { timeLimit }: ExtractOptions, work: () => Result): Result {
     if (this.pagesToLimit === 0) {
       try {
         return work();

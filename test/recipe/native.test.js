@@ -99,6 +99,8 @@ describe('mistakes', () => {
     ['fields:\n  a: [name=x]', 2, 11, "'[name=x]'"],
     ['fields:\n  a: b\n  a: c', 3, 3, 'name of its own'],
     ['fields:\n  a: { css: b, xpath: //c }', 2, 16, 'any:'],
+    ['fields:\n  a:\u00a0b\n  c: d', 2, 3, 'no-break space'],
+    ['```yaml\nfields:\n  a: b\n```', 1, 1, 'remove the lines'],
     ['version: 2\nrules: 1', 1, 10, 'upgrade'],
     ['fields: {a: b}\ncrawl:\n  start: [example.com]', 3, 11, 'in full'],
   ])('%j', (text, line, column, hint) => {

@@ -42,6 +42,11 @@ describe('regex and between', () => {
     expect(recipe.extract('<b>ok</b>')[0].title).toBe('ok');
   });
 
+  test('a pattern that runs out of memory fails its page', () => {
+    const recipe = compile({ fields: { deep: { regex: '(?:(a)|(b)|(c))*d' } } });
+    expect(() => recipe.extract('a'.repeat(5e6), { timeLimit: 60_000 })).toThrow('field "deep": it ran out of memory');
+  });
+
   test('a page that starts again under the time limit warns only once', () => {
     const fields = { gone: { css: 'q', required: true }, word: { regex: '(\\w+)+' } };
     expect(run({ fields }, 'word').warnings).toHaveLength(1);

@@ -1,6 +1,6 @@
 // A chunk's pattern is written twice: for text, and for the bytes of a UTF-8 page, which then need no decoding.
 import type { ParserContext } from '../extension.ts';
-import { Pattern, patternProblem } from '../pattern.ts';
+import { Pattern } from '../pattern.ts';
 import { BEYOND_ASCII, type CharacterSet, literal, SPACES } from './characters.ts';
 import { type Token, tokenize } from './tokens.ts';
 
@@ -32,7 +32,8 @@ export function compileChunkPattern(written: string, context: ParserContext): Ch
     const forBytes = tokens.every(suitsBytes) ? new Pattern(write(tokens, true, ignoresCase), flags, shape) : undefined;
     return { forText, forBytes };
   } catch (error) {
-    if (error instanceof SyntaxError) context.fail(patternProblem(error));
+    if (error instanceof SyntaxError)
+      context.fail(`invalid regular expression: ${error.message.split(': ').at(-1)?.toLowerCase()}`);
     throw error;
   }
 }

@@ -64,6 +64,7 @@ export class Entry {
 
   oneOf<Name extends string>(names: readonly Name[]): Name {
     if (names.includes(this.value as Name)) return this.value as Name;
+    if (this.value === null) this.fail(`${this.path.at(-1)} has no value`, { hint: among('', names) });
     const word = String(this.value);
     return this.fail(`${this.path.at(-1)} cannot be "${word}"`, { hint: among(word, names) });
   }

@@ -14,6 +14,7 @@ const HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
   BAD_SCALAR_START: QUOTE_IT,
   BLOCK_AS_IMPLICIT_KEY: `check the indentation; if a value has ": " in it, ${QUOTE_IT}`,
   UNEXPECTED_TOKEN: QUOTE_IT,
+  MULTILINE_IMPLICIT_KEY: 'write a colon and a space after each key, and check the indentation',
   BAD_ALIAS: QUOTE_IT,
 };
 
@@ -23,7 +24,7 @@ export function readText(text: string, file: string | undefined): Entry {
     throw new RecipeError(reason, { text, offset, file, hint });
   };
   const [problem] = [...document.errors, ...document.warnings];
-  if (problem) fail(problem.message, problem.pos[0], HINTS[problem.code]);
+  if (problem) fail(problem.message, problem.pos[0], hintForLine(text, problem.pos[0]) ?? HINTS[problem.code]);
   yaml().visit(document, {
     Scalar(_, { type, range, value }) {
       // YAML reads "div #main" as "div" and a comment.
@@ -45,6 +46,14 @@ export function readText(text: string, file: string | undefined): Entry {
     fail((error as Error).message, 0);
   }
   return new Entry(value, { file, locate: locator(text, document) });
+}
+
+/** What comes along when a recipe is pasted from elsewhere. */
+function hintForLine(text: string, offset: number): string | undefined {
+  const [line] = text.slice(offset).split('\n', 1);
+  if (line.startsWith('```')) return 'remove the lines of ``` around the recipe';
+  if (/^\/[/*] /.test(line)) return 'a comment starts with # and a space';
+  return line.includes('\u00a0') ? 'this line has a no-break space; replace it with a plain one' : undefined;
 }
 
 /** An object has no text, so a mistake is shown in its JSON form. */
