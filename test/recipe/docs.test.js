@@ -31,7 +31,7 @@ describe.each(['recipes', 'cursor-scripts', 'chunk-configurations', 'plugins'])(
 });
 
 test('the table of types', () => {
-  const rows = [...read('docs/recipes.md').matchAll(/^\| `(\w+)` \| `(.*)` \|(?: `(.*)`)? \| `(.*)` \|$/gm)];
+  const rows = [...read('docs/recipes.md').matchAll(/^\| `(\w+)` +\| `(.*)` +\|(?: `(.*)`)? +\| `(.*)` +\|$/gm)];
   expect(rows.length).toBeGreaterThan(10);
   for (const [row, as, text, lang = '', value] of rows) {
     expect(fieldValue({ css: 'p', as }, `<html lang="${lang}"><p>${text}`), row).toEqual(JSON.parse(value));
