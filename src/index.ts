@@ -21,3 +21,4 @@ export * from './recipe/index.ts';
 export { type ExtractAllOptions, extractAll } from './threads/extract-all.ts';
 export type { Extraction } from './threads/extract-page.ts';
 export * from './upkeep/index.ts';
+export * from './rewrite/index.ts';

@@ -15,6 +15,10 @@ export function holdsRawText(tag: number): boolean {
   return flagsOf(RAW_TEXT, tag) !== 0;
 }
 
+export function attributeMarkup(name: string, value: string): string {
+  return `${name}="${escapeAttribute(value)}"`;
+}
+
 export function innerHtml(tree: Tree, id: number): string {
   const serializer = new Serializer(tree);
   walkContent(tree, id, serializer);
@@ -79,6 +83,6 @@ class Serializer implements Visitor {
   }
 
   private attribute(name: string, id: number): string {
-    return `${name}="${escapeAttribute(attributeValue(this.tree, id))}"`;
+    return attributeMarkup(name, attributeValue(this.tree, id));
   }
 }

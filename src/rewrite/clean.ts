@@ -1,0 +1,148 @@
+import type { EncodingOptions } from '../base/encoding.ts';
+import type { Limits } from '../base/limits.ts';
+import { asciiLowerCase } from '../base/strings.ts';
+import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
+import { compileQuery } from '../query/index.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { Display, displayOf, isPreformatted } from '../tree/display.ts';
+import { Kind, Namespace, ROOT } from '../tree/layout.ts';
+import { hasEndTag } from '../tree/spans.ts';
+import { flagsOf, Tag, tagTable } from '../tree/tags.ts';
+import { textContent } from '../tree/text-content.ts';
+import type { Tree } from '../tree/tree.ts';
+import { walkContent } from '../tree/walk.ts';
+import { isDebris, isDebrisWrapper, withoutDebris } from './debris.ts';
+import { checkedCount, checkedStrings } from './options.ts';
+import { contextFor } from './write/context.ts';
+import { Copier, type SafetyOptions } from './write/copier.ts';
+import { Layout, Output } from './write/output.ts';
+
+export interface CleanOptions extends SafetyOptions, EncodingOptions, Limits {
+  /** Write a whole page, declared as UTF-8. Default: a fragment, to go into another page. */
+  document?: boolean;
+  /** Put blocks on lines of their own, indented by this many spaces; `true` is 2. */
+  indent?: number | boolean;
+  removeComments?: boolean;
+  /** Selectors of what to leave out, with its content. */
+  remove?: string | readonly string[];
+  /** Names of attributes to leave out. `data-*` names all that start so. */
+  removeAttributes?: string | readonly string[];
+  /** Leave out what word processors add: their own tags, classes, comments, fonts, margins and empty paragraphs. */
+  removeDebris?: boolean;
+}
+
+const WIDEST_INDENT = 16;
+const STYLE = new AttributeKey('style');
+const CHARSET = new AttributeKey('charset');
+const HTTP_EQUIV = new AttributeKey('http-equiv');
+
+const ALWAYS = 1;
+const IF_TRUSTED = 2;
+/** The elements that only a whole page has, and when it keeps them. */
+const OF_PAGES = tagTable([ALWAYS, 'body head html title'], [IF_TRUSTED, 'base frame frameset meta']);
+
+/** Well-formed HTML that reads as the input does, and by default has nothing active in it. */
+export function clean(html: Markup, options: CleanOptions = {}): string {
+  const { indent = 0 } = options;
+  const spaces = typeof indent === 'boolean' ? 2 * Number(indent) : checkedCount('indent', indent);
+  const input = decodeInput(html, options);
+  const tree = buildTree(input, {
+    maxNodes: options.maxNodes,
+    context: options.document ? undefined : contextFor(input),
+  });
+  const output = new Output(' '.repeat(Math.min(spaces, WIDEST_INDENT)));
+  walkContent(tree, ROOT, new Cleaner(tree, output, options));
+  return options.document ? `${doctypeOf(tree)}\n${output.finish()}` : output.finish();
+}
+
+/** An old doctype stays, as it decides how the page is laid out. */
+function doctypeOf({ doctype }: Tree): string {
+  const quoted = (id: string | null | undefined) => (id ? ` "${id.replace(/["<]/g, '')}"` : '');
+  return `<!DOCTYPE html${doctype?.publicId ? ` PUBLIC${quoted(doctype.publicId)}${quoted(doctype.systemId)}` : ''}>`;
+}
+
+class Cleaner extends Copier {
+  private readonly options: CleanOptions;
+  private readonly removed: Set<number>;
+  private readonly removedNames: string[];
+
+  constructor(tree: Tree, output: Output, options: CleanOptions) {
+    super(tree, output, options);
+    this.options = options;
+    const selectors = checkedStrings('remove', options.remove);
+    this.removed = new Set(selectors.flatMap((selector) => compileQuery(selector).select(tree, ROOT)));
+    this.removedNames = checkedStrings('removeAttributes', options.removeAttributes).map(asciiLowerCase);
+  }
+
+  override enter(id: number): boolean {
+    const { tree, options } = this;
+    if (this.removed.has(id) || (options.removeDebris && isDebris(tree, id))) return false;
+    if (tree.kind(id) === Kind.Comment && !options.removeComments) this.comment(textContent(tree, id));
+    const tag = tree.htmlTag(id);
+    if (tag === Tag.meta && declaresEncoding(tree, id)) return false;
+    if (tag === Tag.script && swallowsEndTag(tree, id)) return false;
+    const isEntered = super.enter(id);
+    if (tag === Tag.head && options.document) {
+      this.output.open('meta', Tag.meta, Namespace.Html, ' charset="utf-8"', this.layout(id, tag));
+      this.output.close();
+    }
+    return isEntered;
+  }
+
+  protected override allows(element: number, name: string): boolean {
+    const { tree, options } = this;
+    const kept = flagsOf(OF_PAGES, tree.htmlTag(element));
+    if (kept) return options.document === true && (kept === ALWAYS || this.trusted);
+    if (options.removeDebris) {
+      if (isDebrisWrapper(tree, element, name)) return false;
+      if ((name === 'span' || name === 'font') && this.attributes(element, name) === '') return false;
+    }
+    return super.allows(element, name);
+  }
+
+  protected override value(name: string, value: string, element: string, namespace: Namespace): string | null {
+    const lowerCase = name.toLowerCase();
+    const names = (given: string) =>
+      given.endsWith('*') ? lowerCase.startsWith(given.slice(0, -1)) : lowerCase === given;
+    if (this.removedNames.some(names)) return null;
+    // Without its scripts, a page that starts out hidden would stay so.
+    if (!this.trusted && (element === 'html' || element === 'body') && (name === 'style' || name === 'hidden'))
+      return null;
+    const rest = this.options.removeDebris ? withoutDebris(name, value, element) : value;
+    return rest === null ? null : super.value(name, rest, element, namespace);
+  }
+
+  protected override keepsAttribute(id: number): boolean {
+    return !this.removed.has(id);
+  }
+
+  protected override layout(element: number, tag: Tag): Layout {
+    if (!this.options.indent) return Layout.Inline;
+    const { tree } = this;
+    if (tree.namespace(element) !== Namespace.Html) return Layout.Verbatim;
+    if (tag === Tag.head) return Layout.Block;
+    if (this.output.place.tag === Tag.head) return Layout.Block | Layout.Verbatim;
+    const display = displayOf(tree, element);
+    const style = getAttribute(tree, element, STYLE) ?? '';
+    const isBlock = display === Display.Block || display === Display.Row || display === Display.Cell;
+    const mayBeInline = tag === Tag.dialog || /display|float|position/i.test(style);
+    const isVerbatim = isPreformatted(tag) || display === Display.None || /white-space/i.test(style);
+    return (isBlock && !mayBeInline ? Layout.Block : Layout.Inline) | (isVerbatim ? Layout.Verbatim : Layout.Inline);
+  }
+
+  /** Markup in a comment comes alive in a host's `<noscript>`, and in the conditional comments of mail readers. */
+  private comment(text: string): void {
+    this.output.markup(`<!--${this.trusted ? text : text.replaceAll('<', '&lt;').replaceAll('>', '&gt;')}-->`);
+  }
+}
+
+function declaresEncoding(tree: Tree, meta: number): boolean {
+  return (
+    getAttribute(tree, meta, CHARSET) !== null || /^content-type$/i.test(getAttribute(tree, meta, HTTP_EQUIV) ?? '')
+  );
+}
+
+/** A script that the input's end cuts short never runs, and after "<!--" an end tag may not end it. */
+function swallowsEndTag(tree: Tree, script: number): boolean {
+  return !hasEndTag(tree, script) && textContent(tree, script).includes('<!--');
+}

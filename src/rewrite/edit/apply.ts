@@ -1,0 +1,109 @@
+// Makes the new page from the bytes of the old one, so that even those that are invalid in its encoding stay.
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { lazyRequire } from '../../base/lazy.ts';
+import { lastAtOrBelow } from '../../base/search.ts';
+import { isAscii } from '../../base/strings.ts';
+import { bytesOf, type DecodedInput, type Markup } from '../../html/parse.ts';
+import { type Change, spliced } from './splices.ts';
+
+/** A string for a string, and bytes for bytes. */
+export type Rewritten<Page extends Markup> = Page extends string ? string : Buffer;
+
+const singleByte = lazyRequire<typeof import('@exodus/bytes/single-byte.js')>('@exodus/bytes/single-byte.js');
+const multiByte = lazyRequire<typeof import('@exodus/bytes/multi-byte.js')>('@exodus/bytes/multi-byte.js');
+
+const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|shift_jis|euc-kr)$/;
+const LONGEST_CHARACTER = 4;
+const ESCAPE = 0x1b;
+const ASCII_MODE = '\x1b(B';
+
+export function applySplices<Page extends Markup>(page: Page, input: DecodedInput, splices: Change[]): Rewritten<Page> {
+  const { view, isUtf8 } = input.source;
+  if (typeof page === 'string') {
+    return (page.slice(0, page.length - view.length) + spliced(view, splices)) as Rewritten<Page>;
+  }
+  const { buffer, byteOffset, length } = bytesOf(page);
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  const binary = isUtf8
+    ? bytes.toString('latin1', 0, length - view.length) + spliced(view, splices, utf8Bytes)
+    : splicedLegacy(bytes, input.encoding.toLowerCase(), splices);
+  return Buffer.from(binary, 'latin1') as Rewritten<Page>;
+}
+
+// From here on, bytes are strings with a character for each.
+
+function utf8Bytes(text: string): string {
+  return isAscii(text) ? text : Buffer.from(text).toString('latin1');
+}
+
+function splicedLegacy(bytes: Buffer, encoding: string, splices: Change[]): string {
+  const original = bytes.toString('latin1');
+  const byteOffset = byteOffsets(bytes, encoding);
+  const inBytes = splices.map((splice) => ({
+    ...splice,
+    start: byteOffset(splice.start),
+    stop: byteOffset(splice.stop),
+  }));
+  if (encoding !== 'iso-2022-jp') return spliced(original, inBytes, encoderOf(encoding));
+  addModeSwitches(bytes, inBytes);
+  return spliced(original, inBytes, withReferences(undefined));
+}
+
+/** From offsets in the decoded text, which must be asked for in ascending order, to offsets in the bytes. */
+function byteOffsets(bytes: Buffer, encoding: string): (offset: number) => number {
+  if (encoding.startsWith('utf-16')) {
+    const bom = /^(?:fffe|feff)$/.test(bytes.toString('hex', 0, 2)) ? 2 : 0;
+    return (offset) => Math.min(bom + offset * 2, bytes.length);
+  }
+  if (!MULTI_BYTE.test(encoding) && encoding !== 'iso-2022-jp') return (offset) => offset;
+  const decoder = new TextDecoder(encoding);
+  let read = 0;
+  let decoded = 0;
+  return (offset) => {
+    while (decoded < offset && read < bytes.length) {
+      const step = Math.min(Math.max(1, offset - decoded - LONGEST_CHARACTER), bytes.length - read);
+      decoded += decoder.decode(bytes.subarray(read, read + step), { stream: true }).length;
+      read += step;
+    }
+    // A byte that spoils a sequence gives an error and then itself, as do the ASCII bytes of that sequence.
+    return read - Math.max(0, decoded - offset);
+  };
+}
+
+function encoderOf(encoding: string): (text: string) => string {
+  if (encoding === 'utf-16le') return (text) => Buffer.from(text, 'utf16le').toString('latin1');
+  if (encoding === 'utf-16be') return (text) => Buffer.from(text, 'utf16le').swap16().toString('latin1');
+  const create = MULTI_BYTE.test(encoding) ? multiByte().createMultibyteEncoder : singleByte().createSinglebyteEncoder;
+  const encode = create(encoding);
+  const decoder = new TextDecoder(encoding);
+  return withReferences((character) => {
+    try {
+      const bytes = encode(character);
+      // Shift_JIS would write a yen sign as a backslash.
+      return decoder.decode(bytes) === character ? Buffer.from(bytes).toString('latin1') : undefined;
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+/** Writes as a character reference what the encoding lacks. */
+function withReferences(encode: ((character: string) => string | undefined) | undefined): (text: string) => string {
+  return (text) => text.replace(/\P{ASCII}/gu, (character) => encode?.(character) ?? `&#${character.codePointAt(0)};`);
+}
+
+/** In ISO-2022-JP, escapes switch what the bytes after them mean, and two in a row are an error. */
+function addModeSwitches(bytes: Buffer, splices: Change[]): void {
+  const escapes: number[] = [];
+  for (let at = bytes.indexOf(ESCAPE); at >= 0; at = bytes.indexOf(ESCAPE, at + 1)) escapes.push(at);
+  const modeAt = (offset: number) => {
+    const at = escapes[lastAtOrBelow(escapes, offset - 1)];
+    return at === undefined ? ASCII_MODE : bytes.toString('latin1', at, at + ASCII_MODE.length);
+  };
+  for (const splice of splices) {
+    const before = modeAt(splice.start);
+    const mode = splice.markup === '' ? before : ASCII_MODE;
+    const after = bytes[splice.stop] === ESCAPE ? mode : modeAt(splice.stop);
+    splice.markup = (before === mode ? '' : mode) + splice.markup + (after === mode ? '' : after);
+  }
+}

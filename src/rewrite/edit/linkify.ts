@@ -1,0 +1,50 @@
+import type { LinkifyIt } from 'linkify-it';
+import { lazyRequire } from '../../base/lazy.ts';
+import { Kind, Namespace, ROOT } from '../../tree/layout.ts';
+import { attributeMarkup } from '../../tree/serialize.ts';
+import { flagsOf, tagTable } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
+import { walkContent } from '../../tree/walk.ts';
+import type { Draft } from './draft.ts';
+import { Rank } from './splices.ts';
+
+const linkifyIt = lazyRequire<typeof import('linkify-it')>('linkify-it');
+let finder: LinkifyIt | undefined;
+
+const NO_LINKS = tagTable([
+  1,
+  `a button code datalist head iframe kbd listing noembed noframes option plaintext pre samp script select style
+  template textarea title tt var xmp`,
+]);
+const MAY_HAVE_URL = /:\/\/|www\.|mailto:/i;
+/** Without one of these, "setup.py" would be a link too. */
+const URL_START = /^(?:(?:https?|ftp):\/\/|www\.|mailto:)/i;
+
+/** Puts a link around each URL in the text. `attributes` is markup. */
+export function linkify(draft: Draft, attributes: string): void {
+  const { tree } = draft;
+  walkContent(tree, ROOT, {
+    enter(id) {
+      if (draft.isGone[id]) return false;
+      if (tree.kind(id) === Kind.Text && MAY_HAVE_URL.test(textValue(tree, id))) linkText(draft, id, attributes);
+      return (
+        tree.kind(id) === Kind.Element && tree.namespace(id) === Namespace.Html && !flagsOf(NO_LINKS, tree.tag(id))
+      );
+    },
+    leave() {},
+  });
+}
+
+function linkText(draft: Draft, text: number, attributes: string): void {
+  finder ??= new (linkifyIt().LinkifyIt)({ fuzzyLink: true, fuzzyEmail: false });
+  for (const range of draft.tokens.rangesOf(text)) {
+    const viewOffset = draft.viewOffsets(range);
+    for (const { raw, url, index, lastIndex } of finder.match(range.value) ?? []) {
+      if (!URL_START.test(raw)) continue;
+      const start = viewOffset(index);
+      const stop = viewOffset(lastIndex);
+      draft.splices.inText(start, start, `<a ${attributeMarkup('href', url)}${attributes}>`, Rank.LinkStart);
+      draft.splices.inText(stop, stop, '</a>', Rank.LinkEnd);
+    }
+  }
+}

@@ -1,0 +1,224 @@
+import { escapeText } from '../../base/escape.ts';
+import { skipNewline } from '../../html/builder/whitespace.ts';
+import { Content, contentOf } from '../../html/tokenizer/tokens.ts';
+import { Kind, Namespace, NONE } from '../../tree/layout.ts';
+import { elementName } from '../../tree/names.ts';
+import { hasEndTag, startTagStop } from '../../tree/spans.ts';
+import { isVoid, Tag } from '../../tree/tags.ts';
+import { textContent } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { type AttributeEdits, editAttributes } from './attribute-edits.ts';
+import { type Draft, isCopy, isFormatting } from './draft.ts';
+
+/** All that is to be done to one node. The strings are markup. */
+export class NodeEdit {
+  before = '';
+  prepend = '';
+  content: string | null = null;
+  append = '';
+  after = '';
+  isRemoved = false;
+  isUnwrapped = false;
+  attributes: AttributeEdits | null = null;
+}
+
+/** Whether an element is all in its start tag: it is void, or like `<path/>`. */
+export function isChildless(tree: Tree, element: number): boolean {
+  if (tree.namespace(element) === Namespace.Html) return isVoid(tree.tag(element));
+  const stop = startTagStop(tree, element);
+  return stop === tree.stop(element) && tree.source.view[stop - 2] === '/';
+}
+
+export function applyNodeEdits(draft: Draft, edits: Map<number, NodeEdit>): void {
+  new NodeEditor(draft, edits).run();
+}
+
+/** Turns edits into splices, in the order of the tree, which is the order of those that fall on one place. */
+class NodeEditor {
+  private readonly draft: Draft;
+  private readonly tree: Tree;
+  private readonly edits: Map<number, NodeEdit>;
+  /** Elements that need no end tag any more, and elements in which none does. */
+  private readonly closed = new Set<number>();
+  private readonly closedWithin = new Set<number>();
+
+  constructor(draft: Draft, edits: Map<number, NodeEdit>) {
+    this.draft = draft;
+    this.tree = draft.tree;
+    this.edits = edits;
+  }
+
+  run(): void {
+    const { tree } = this;
+    const open: number[] = [];
+    const leaveBefore = (id: number) => {
+      while (open.length > 0 && tree.end(open.at(-1) as number) <= id) this.leave(open.pop() as number);
+    };
+    for (const id of Int32Array.from(this.edits.keys()).sort()) {
+      leaveBefore(id);
+      if (this.draft.isGone[id]) continue;
+      this.enter(id);
+      open.push(id);
+    }
+    leaveBefore(tree.size);
+  }
+
+  private enter(id: number): void {
+    const { tree, draft } = this;
+    const edit = this.edits.get(id) as NodeEdit;
+    if (tree.kind(id) === Kind.Text) {
+      this.editText(id, edit);
+      return;
+    }
+    const start = this.start(id);
+    const losesTag = edit.isRemoved || edit.isUnwrapped;
+    if (edit.before !== '' || (losesTag && !this.isFollowedAlike(id, edit)))
+      this.insert(start, this.endTagsBefore(id) + edit.before);
+    if (edit.isRemoved) {
+      draft.splices.inText(start, this.stop(id), '');
+      draft.isGone.fill(1, id, tree.end(id));
+      return;
+    }
+    if (edit.attributes && !edit.isUnwrapped) editAttributes(draft, id, edit.attributes);
+    if (!edit.isUnwrapped && edit.content === null && edit.prepend === '') return;
+    const contentStart = this.contentStart(id);
+    const content = edit.content ?? (edit.isUnwrapped ? this.unwrappedText(id) : null);
+    if (edit.isUnwrapped) draft.splices.inText(start, contentStart, '');
+    const isNewlineLost =
+      /^[\r\n]/.test(edit.prepend || (content ?? '')) &&
+      skipsNewline(tree, id) &&
+      contentStart === startTagStop(tree, id);
+    this.insert(contentStart, (isNewlineLost ? '\n' : '') + edit.prepend);
+    if (content === null) return;
+    draft.splices.inText(contentStart, this.contentStop(id), content);
+    draft.isGone.fill(1, tree.contentStart(id), tree.end(id));
+    this.closedWithin.add(id);
+  }
+
+  private leave(id: number): void {
+    const { tree } = this;
+    const edit = this.edits.get(id) as NodeEdit;
+    if (tree.kind(id) === Kind.Text) return;
+    const isOpen = tree.kind(id) === Kind.Element && !hasEndTag(tree, id);
+    if (!edit.isRemoved && (edit.append !== '' || edit.isUnwrapped || (isOpen && edit.after !== ''))) {
+      const ownEndTag = isOpen && edit.after !== '' && !edit.isUnwrapped ? this.endTag(id) : '';
+      this.insert(this.contentStop(id), this.endTags(tree.end(id) - 1, id) + edit.append + ownEndTag);
+      this.closedWithin.add(id);
+      if (edit.isUnwrapped) this.draft.splices.inText(tree.split(id), tree.stop(id), '');
+    }
+    if (edit.isRemoved || edit.isUnwrapped || edit.after !== '') this.closed.add(id);
+    if (edit.after === '') return;
+    this.insert(
+      edit.isRemoved ? this.stop(id) : isOpen ? this.contentStop(id) : this.draft.tokens.usable(tree.stop(id)),
+      edit.after,
+    );
+  }
+
+  private editText(id: number, { before, content, after, isRemoved }: NodeEdit): void {
+    const { draft } = this;
+    const ranges = draft.tokens.rangesOf(id);
+    if (ranges.length === 0) return;
+    const isForeign = this.tree.namespace(this.tree.parent(id)) !== Namespace.Html;
+    const outside = (markup: string, isRaw: boolean) =>
+      markup && isRaw && isForeign ? `]]>${markup}<![CDATA[` : markup;
+    const last = ranges[ranges.length - 1];
+    this.insert(ranges[0].start, outside(before, ranges[0].isRaw));
+    if (isRemoved || content !== null) {
+      draft.changeText(
+        id,
+        [{ start: 0, stop: Number.POSITIVE_INFINITY, markup: isRemoved ? '' : (content ?? '') }],
+        true,
+      );
+      draft.isGone[id] = 1;
+    }
+    this.insert(draft.tokens.usable(last.stop), outside(after, last.isRaw));
+  }
+
+  private insert(at: number, markup: string): void {
+    this.draft.splices.inText(at, at, markup);
+  }
+
+  /** What was text in an element like `<script>` or `<textarea>` has to stay text without it. `null` for others. */
+  private unwrappedText(element: number): string | null {
+    const { tree } = this;
+    const namespace = tree.namespace(element);
+    if (namespace === Namespace.Html) {
+      return contentOf(tree.tag(element)) === Content.Data ? null : escapeText(textContent(tree, element));
+    }
+    let isBoundary = namespace !== tree.namespace(tree.parent(element));
+    for (let child = tree.firstChild(element); child !== NONE; child = tree.nextSibling(child)) {
+      isBoundary ||= tree.kind(child) === Kind.Element && tree.namespace(child) !== namespace;
+    }
+    if (!isBoundary) return null;
+    throw this.draft.refusal(element, 'cannot be unwrapped, as its content would be read in another namespace');
+  }
+
+  private start(node: number): number {
+    const { tree } = this;
+    let id = node;
+    while (isCopy(tree, id)) {
+      if (tree.firstChild(id) === NONE) return tree.split(id);
+      id = tree.firstChild(id);
+    }
+    return tree.start(id);
+  }
+
+  private contentStart(element: number): number {
+    const { tree } = this;
+    if (tree.isImplied(element)) return this.draft.tokens.usable(this.start(element));
+    const stop = startTagStop(tree, element);
+    return skipsNewline(tree, element) ? skipNewline(tree.source, stop) : stop;
+  }
+
+  private contentStop(element: number): number {
+    return Math.max(this.contentStart(element), this.draft.tokens.usable(this.tree.split(element)));
+  }
+
+  /** Descendants can outlast an element, as those of `<form><div></form>` do. */
+  private stop(node: number): number {
+    const { tree } = this;
+    let stop = tree.stop(node);
+    for (let id = node + 1; id < tree.end(node); id++) {
+      if (tree.kind(id) !== Kind.Attribute) stop = Math.max(stop, tree.stop(id));
+    }
+    return stop;
+  }
+
+  /** Whether the next tag will close all that a removed element's start tag did, as in `<li>a<li>b<li>c`. */
+  private isFollowedAlike(id: number, { isRemoved, after }: NodeEdit): boolean {
+    const { tree } = this;
+    const next = tree.nextSibling(id);
+    if (!isRemoved || after !== '' || next === NONE || this.edits.has(next)) return false;
+    return tree.head(next) === tree.head(id) && tree.start(next) === tree.stop(id);
+  }
+
+  /** The end tags of the elements that this one's start tag closes. */
+  private endTagsBefore(id: number): string {
+    return this.endTags(id - 1, this.tree.parent(id), this.tree.start(id));
+  }
+
+  /** The missing end tags from a node up to `ancestor`; of those that stop at `offset`, if that is given. */
+  private endTags(last: number, ancestor: number, offset?: number): string {
+    const { tree } = this;
+    let tags = '';
+    for (let id = last; id > ancestor; id = tree.parent(id)) {
+      if (tree.kind(id) !== Kind.Element) continue;
+      const isClosed = hasEndTag(tree, id) || this.closed.has(id) || (offset ?? tree.stop(id)) !== tree.stop(id);
+      if (isClosed || this.closedWithin.has(id)) tags = '';
+      // Formatting is meant to go on, and the parser opens it again by itself.
+      if (!isClosed && !isFormatting(tree, id)) tags += this.endTag(id);
+    }
+    return this.closedWithin.has(ancestor) ? '' : tags;
+  }
+
+  private endTag(element: number): string {
+    const { tree } = this;
+    const hasNone = (tree.isImplied(element) && !isCopy(tree, element)) || tree.htmlTag(element) === Tag.plaintext;
+    return hasNone || isChildless(tree, element) ? '' : `</${elementName(tree, element)}>`;
+  }
+}
+
+function skipsNewline(tree: Tree, element: number): boolean {
+  const tag = tree.htmlTag(element);
+  return tag === Tag.pre || tag === Tag.listing || tag === Tag.textarea;
+}

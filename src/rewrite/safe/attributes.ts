@@ -1,0 +1,104 @@
+// The attributes that default output may have, and the values that they may take.
+import { splitOnWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { Namespace } from '../../tree/layout.ts';
+import { srcsetUrls } from '../../tree/urls/values.ts';
+import { inertStyle } from './style.ts';
+
+/** Gives the value to write, or `null` to leave the attribute out. */
+type Rule = (value: string, element: string) => string | null;
+
+/** Keeps an id from replacing an element or a global variable of the host page. */
+const ID_PREFIX = 'user-content-';
+const SAFE_SCHEME = /^(?:https?|ftps?|mailto|tel|sms|cid)$/i;
+const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
+
+const any: Rule = (value) => value;
+const id = (value: string) => (value === '' || value.startsWith(ID_PREFIX) ? value : ID_PREFIX + value);
+const idList: Rule = (value) => splitOnWhitespace(value).map(id).join(' ');
+const fragment: Rule = (value) => (value.startsWith('#') ? `#${id(value.slice(1))}` : null);
+
+function url(value: string): string | null {
+  // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
+  const scheme = /^([^:/?#]*):/.exec(value)?.[1];
+  return scheme === undefined || SAFE_SCHEME.test(trimWhitespace(scheme)) ? value : null;
+}
+
+const image = (value: string) => (BITMAP.test(value) ? value : url(value));
+const images: Rule = (value) => (srcsetUrls(value).every(({ href }) => image(href) !== null) ? value : null);
+const link: Rule = (value, element) => (value === '#top' ? value : (fragment(value, element) ?? url(value)));
+
+/** A colour, or a reference to a gradient or the like of the same picture. */
+const paint: Rule = (value) => {
+  const target = /^url\(["']?#([\w.:-]+)["']?\)$/.exec(value)?.[1];
+  if (target !== undefined) return `url(#${id(target)})`;
+  return /^(?:[\w\s#]*|(?:rgb|hsl)a?\([\w\s.,%/]*\))$/.test(value) ? value : null;
+};
+
+function on(elements: string, rule: Rule): Rule {
+  const names = splitOnWhitespace(elements);
+  return (value, element) => (names.includes(element) ? rule(value, element) : null);
+}
+
+function rules(...groups: [rule: Rule, names: string][]): Map<string, Rule> {
+  return new Map(groups.flatMap(([rule, names]) => splitOnWhitespace(names).map((name) => [name, rule] as const)));
+}
+
+const COMMON: [Rule, string][] = [
+  [any, 'aria-hidden aria-label class dir hidden lang role title'],
+  [id, 'id'],
+  [idList, 'aria-describedby aria-labelledby'],
+  [(value) => inertStyle(value) || null, 'style'],
+];
+
+const RULES = {
+  [Namespace.Html]: rules(
+    ...COMMON,
+    [
+      any,
+      `abbr alt bgcolor border cellpadding cellspacing clear color cols colspan controls coords datetime decoding
+      default face height high hreflang kind label loading loop low max media min muted open optimum playsinline
+      preload reversed rowspan rules scope shape size sizes span srclang start summary translate type valign value
+      width`,
+    ],
+    // On these two it makes a float, which reaches into whatever follows.
+    [(value, element) => (/^(?:img|table)$/.test(element) && /left|right/i.test(value) ? null : value), 'align'],
+    [on('a area', link), 'href'],
+    [on('a area', (value) => (value === '_blank' ? value : null)), 'target'],
+    [on('a area', (value) => (/(?<!no)opener/i.test(value) ? null : value)), 'rel'],
+    [on('a map', id), 'name'],
+    [on('audio img source track video', image), 'src poster'],
+    [on('img source', images), 'srcset'],
+    [url, 'cite'],
+    [fragment, 'usemap'],
+    [idList, 'headers'],
+  ),
+  [Namespace.Svg]: rules(
+    ...COMMON,
+    [
+      any,
+      `clip-rule clipPathUnits cx cy d display dominant-baseline dx dy fill-opacity fill-rule font-family font-size
+      font-style font-weight fx fy gradientTransform gradientUnits height markerHeight markerUnits markerWidth
+      maskContentUnits maskUnits offset opacity orient patternContentUnits patternTransform patternUnits points
+      preserveAspectRatio r refX refY rx ry spreadMethod startOffset stop-opacity stroke-dasharray stroke-dashoffset
+      stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width text-anchor version viewBox
+      visibility width x x1 x2 xmlns y y1 y2`,
+    ],
+    [paint, 'clip-path color fill marker-end marker-mid marker-start mask stop-color stroke'],
+    // The picture clips what is in it, but could itself be moved over the page.
+    [(value, element) => (element === 'svg' ? null : value), 'transform'],
+    [
+      (value, element) => (element === 'a' ? link : element === 'image' ? image : fragment)(value, element),
+      'href xlink:href',
+    ],
+  ),
+  [Namespace.MathMl]: rules(...COMMON, [
+    any,
+    `accent accentunder alttext close columnalign columnspan display displaystyle encoding fence form largeop
+    mathvariant movablelimits notation open rowalign rowspan separator separators stretchy symmetric xmlns`,
+  ]),
+};
+
+/** The value with which an attribute can stand in someone else's page, or `null` if it cannot. */
+export function inertValue(name: string, value: string, element: string, namespace: Namespace): string | null {
+  return RULES[namespace].get(name)?.(value, element) ?? null;
+}

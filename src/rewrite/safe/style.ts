@@ -1,0 +1,53 @@
+// The inline CSS that default output may have: it fetches nothing, and moves nothing out of the flow of the text.
+import { nameSet } from './elements.ts';
+
+const PROPERTIES = nameSet(`background background-color color direction display fill font-family font-size font-style
+  font-variant font-weight letter-spacing line-height list-style-type max-width stop-color stroke stroke-width
+  text-align text-decoration text-decoration-line text-indent text-transform vertical-align visibility white-space
+  width word-break`);
+const BOX_PROPERTY =
+  /^(?:margin|padding|border)(?:-(?:top|right|bottom|left))?(?:-(?:width|style|color|collapse|spacing|radius))?$/;
+const COLOUR = /\b(?:rgb|hsl)a?\([\w\s.,%/]*\)|#[\da-f]+\b/gi;
+/** No escapes, no functions, and quotes only in pairs. */
+const PLAIN_VALUE = /^(?:[\p{L}\p{N}\s.,%_-]|"[\p{L}\p{N} ._-]*"|'[\p{L}\p{N} ._-]*')*$/u;
+const NUMBER = /(-?[\d.]+)([^\s,]*)/g;
+const PIXELS_PER_UNIT = new Map(
+  Object.entries({ '': 1, px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 37.8, mm: 3.78, rem: 16, em: 16, '%': 0.16 }),
+);
+const WIDEST_PIXELS = 1000;
+const LONGEST_PIXELS = 100;
+
+/** Keeps the declarations of a `style` attribute that `keep` accepts. It is handed lower-case property names. */
+export function filterStyle(style: string, keep: (property: string, value: string) => boolean): string {
+  const declarations = style.replace(/\/\*.*?(?:\*\/|$)/gs, ' ').match(/(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])+/g) ?? [];
+  const kept = declarations.filter((declaration) => {
+    const colon = declaration.indexOf(':');
+    return colon > 0 && keep(declaration.slice(0, colon).trim().toLowerCase(), declaration.slice(colon + 1));
+  });
+  return kept.join(';').trim();
+}
+
+export function inertStyle(style: string): string {
+  return filterStyle(style, (property, written) => {
+    if (!PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
+    const value = written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ');
+    if (!PLAIN_VALUE.test(value)) return false;
+    if (property === 'font-family' || property === 'font-weight') return true;
+    for (const [, number, unit] of value.matchAll(NUMBER)) {
+      if (!isModest(property, Number(number), unit.toLowerCase())) return false;
+    }
+    return true;
+  });
+}
+
+function isModest(property: string, amount: number, unit: string): boolean {
+  const pixels = amount * (PIXELS_PER_UNIT.get(unit) ?? Number.NaN);
+  if (!(pixels >= 0)) return false;
+  if (property === 'width' || property === 'max-width') return unit === '%' ? amount <= 100 : pixels <= WIDEST_PIXELS;
+  // Letters that are taller than their line paint over the lines around it.
+  if (property === 'line-height')
+    return unit === '%' ? amount >= 100 && amount <= 300 : !unit && amount >= 1 && amount <= 3;
+  // So do an inline element's padding and border, and nesting can make an em any size.
+  if (/^(?:padding|border)/.test(property) && (unit === 'em' || unit === '%')) return amount === 0;
+  return pixels <= LONGEST_PIXELS;
+}

@@ -1,0 +1,86 @@
+// Graphemes and words. Intl.Segmenter is slow, and slower with the length of its text, so it sees only short
+// windows, and only those that need it.
+
+/** A character of a script that has no spaces between words. */
+export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** All but the common characters that never join each other: Latin, Greek, Cyrillic, CJK, punctuation. */
+const MAY_JOIN =
+  /[^\t\n -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
+const PUNCTUATION = /^\p{P}+$/u;
+const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
+const WINDOW = 256;
+
+const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
+
+/** The segments from `start` on. Each window's last is left to the next one, which sees all of it. */
+function* segments(text: string, start: number, granularity: 'grapheme' | 'word'): Generator<string> {
+  segmenters[granularity] ??= new Intl.Segmenter('en', { granularity });
+  for (let at = start, size = WINDOW; at < text.length; ) {
+    const from = at;
+    const isLast = from + size >= text.length;
+    for (const { segment } of segmenters[granularity].segment(text.slice(from, from + size))) {
+      // The window may also end between the halves of a character that would join this segment.
+      if (!isLast && at + segment.length >= from + size - 1) break;
+      at += segment.length;
+      yield segment;
+    }
+    size = at === from ? size * 2 : WINDOW;
+  }
+}
+
+/** The offset after `count` graphemes, or the text's length if it has no more. */
+export function afterGraphemes(text: string, count: number): number {
+  const firstJoining = text.slice(0, count + 1).search(MAY_JOIN);
+  if (firstJoining < 0) return Math.min(count, text.length);
+  let offset = Math.max(0, firstJoining - 1);
+  let left = count - offset;
+  for (const grapheme of segments(text, offset, 'grapheme')) {
+    if (left-- === 0) break;
+    offset += grapheme.length;
+  }
+  return offset;
+}
+
+/** Where each word from `start` on ends. Spaces or a dictionary part words, and punctuation stays with its word. */
+function* wordEnds(text: string, start: number): Generator<number> {
+  const token = /\S+/g;
+  token.lastIndex = start;
+  for (let match = token.exec(text); match !== null; match = token.exec(text)) {
+    if (PUNCTUATION.test(match[0])) continue;
+    if (UNSPACED.test(match[0])) {
+      let offset = match.index;
+      let end = 0;
+      for (const segment of segments(match[0], 0, 'word')) {
+        const isWord = !PUNCTUATION.test(segment);
+        if (isWord && end > 0) yield end;
+        offset += segment.length;
+        if (isWord || (end > 0 && !OPENING.test(segment))) end = offset;
+      }
+    }
+    yield token.lastIndex;
+  }
+}
+
+/** The offset after `count` words, or the text's length if it has no more. */
+export function afterWords(text: string, count: number): number {
+  let offset = 0;
+  let left = count;
+  for (const end of wordEnds(text, 0)) {
+    if (left-- === 0) return offset;
+    offset = end;
+  }
+  return text.length;
+}
+
+/** The last place at or before `offset` that is in no word; 0 within the first word. */
+export function backToWordEnd(text: string, offset: number): number {
+  let start = offset;
+  while (start > 0 && !/\s/.test(text[start - 1])) start--;
+  if (/\s/.test(text[offset])) return offset;
+  let last = start;
+  for (const end of wordEnds(text, start)) {
+    if (end > offset) break;
+    last = end;
+  }
+  return last;
+}

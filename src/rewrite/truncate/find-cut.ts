@@ -1,0 +1,141 @@
+import { lastAtOrBelow } from '../../base/search.ts';
+import { collapseWhitespace, isWhitespace } from '../../base/whitespace.ts';
+import { Display, isPreformatted } from '../../tree/display.ts';
+import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { flagsOf, tagTable } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { type Visitor, walkContent } from '../../tree/walk.ts';
+import { seenDisplay } from '../seen.ts';
+import { afterGraphemes, afterWords, backToWordEnd } from '../segments.ts';
+
+/** How much text beyond the limit settles where a grapheme or a word ends. */
+const LOOKAHEAD = 32;
+const UNCUTTABLE = tagTable([1, 'applet audio canvas math object picture ruby select svg textarea video']);
+
+export interface Limit {
+  count: number;
+  unit: 'chars' | 'words';
+  keepsWords: boolean;
+}
+
+export interface Cut {
+  /** The last node that is kept: a text, or an element that is kept whole. NONE if nothing is kept. */
+  node: number;
+  /** What is kept of a text. */
+  text: string;
+  /** Whether enough text follows that more input would give the same cut. */
+  isCertain: boolean;
+}
+
+export function isUncuttable(tree: Tree, element: number): boolean {
+  return flagsOf(UNCUTTABLE, tree.tag(element)) !== 0;
+}
+
+/** Where the visible text passes the limit, or `null` if all of it fits. */
+export function findCut(tree: Tree, limit: Limit): Cut | null {
+  const measurer = new Measurer(tree, limit);
+  walkContent(tree, ROOT, measurer);
+  return measurer.cut();
+}
+
+/** Reads the visible text, with one space for each gap, until it has enough. */
+class Measurer implements Visitor {
+  private readonly tree: Tree;
+  private readonly limit: Limit;
+  private text = '';
+  /** For each piece of the text: its node, where it starts, and whether its whitespace is as written. */
+  private readonly nodes: number[] = [];
+  private readonly starts: number[] = [];
+  private readonly verbatim: boolean[] = [];
+  private readonly partsText: boolean[] = [];
+  private hasGap = false;
+  private preformattedDepth = 0;
+  private uncuttable = NONE;
+  private nextCheck: number;
+  private certainOffset = NONE;
+
+  constructor(tree: Tree, limit: Limit) {
+    this.tree = tree;
+    this.limit = limit;
+    this.nextCheck = limit.count + LOOKAHEAD;
+  }
+
+  enter(id: number): boolean {
+    if (this.certainOffset !== NONE) return false;
+    const { tree } = this;
+    const kind = tree.kind(id);
+    if (kind === Kind.Text) this.read(id);
+    if (kind !== Kind.Element) return false;
+    const display = seenDisplay(tree, id);
+    if (display === Display.None) return false;
+    this.partsText.push(display !== Display.Inline);
+    this.hasGap ||= display !== Display.Inline;
+    if (isPreformatted(tree.htmlTag(id))) this.preformattedDepth++;
+    if (this.uncuttable === NONE && isUncuttable(tree, id)) this.uncuttable = id;
+    return true;
+  }
+
+  leave(element: number): void {
+    if (this.partsText.pop()) this.hasGap = true;
+    if (isPreformatted(this.tree.htmlTag(element))) this.preformattedDepth--;
+    if (this.uncuttable === element) this.uncuttable = NONE;
+  }
+
+  cut(): Cut | null {
+    const { text, starts, nodes, tree } = this;
+    const isCertain = this.certainOffset !== NONE;
+    let offset = isCertain ? this.certainOffset : this.offsetOfLimit();
+    if (!isCertain && text.slice(offset).trim() === '') return null;
+    if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
+    for (;;) {
+      offset = text.slice(0, offset).trimEnd().length;
+      if (offset === 0) return { node: NONE, text: '', isCertain };
+      const piece = lastAtOrBelow(starts, offset - 1);
+      const node = nodes[piece];
+      if (tree.kind(node) === Kind.Text) return { node, text: this.keptOf(piece, offset), isCertain };
+      const isLastRead = piece === starts.length - 1;
+      if (text.slice(offset, isLastRead ? undefined : starts[piece + 1]).trim() === '')
+        return { node, text: '', isCertain };
+      offset = starts[piece];
+    }
+  }
+
+  private read(id: number): void {
+    const value = textValue(this.tree, id);
+    const isVerbatim = this.preformattedDepth > 0;
+    const words = isVerbatim ? value : collapseWhitespace(value);
+    this.hasGap ||= !isVerbatim && isWhitespace(value.charCodeAt(0));
+    if (words === '') return;
+    if (this.hasGap && this.text !== '') this.text += ' ';
+    const node = this.uncuttable === NONE ? id : this.uncuttable;
+    if (node !== this.nodes.at(-1)) {
+      this.nodes.push(node);
+      this.starts.push(this.text.length);
+      this.verbatim.push(isVerbatim);
+    }
+    this.text += words;
+    this.hasGap = !isVerbatim && isWhitespace(value.charCodeAt(value.length - 1));
+    if (this.text.length < this.nextCheck) return;
+    const offset = this.offsetOfLimit();
+    if (this.text.trimEnd().length >= offset + LOOKAHEAD) this.certainOffset = offset;
+    this.nextCheck = this.text.length * 2;
+  }
+
+  private offsetOfLimit(): number {
+    return (this.limit.unit === 'chars' ? afterGraphemes : afterWords)(this.text, this.limit.count);
+  }
+
+  /** The start of a text node, with its own whitespace, that reads as its piece does up to `offset`. */
+  private keptOf(piece: number, offset: number): string {
+    const value = textValue(this.tree, this.nodes[piece]);
+    if (this.verbatim[piece]) return value.slice(0, offset - this.starts[piece]);
+    let length = 0;
+    for (let at = this.starts[piece]; at < offset; at++) {
+      if (isWhitespace(this.text.charCodeAt(at))) continue;
+      while (isWhitespace(value.charCodeAt(length))) length++;
+      length++;
+    }
+    return value.slice(0, length);
+  }
+}

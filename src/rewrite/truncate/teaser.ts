@@ -1,0 +1,53 @@
+import { Display } from '../../tree/display.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { seenDisplay } from '../seen.ts';
+import { Copier, type SafetyOptions } from '../write/copier.ts';
+import type { Output } from '../write/output.ts';
+import { type Cut, isUncuttable } from './find-cut.ts';
+
+const LEFT_OUT = tagTable([1, 'base link meta noembed noframes script style template']);
+
+/** Copies what comes before a cut, or everything that is seen if there is no cut. */
+export class Teaser extends Copier {
+  private readonly cut: Cut | null;
+  private readonly ellipsis: string;
+  private isPastCut = false;
+  private uncuttable = NONE;
+
+  constructor(tree: Tree, output: Output, cut: Cut | null, ellipsis: string, options: SafetyOptions) {
+    super(tree, output, options);
+    this.cut = cut;
+    this.ellipsis = ellipsis;
+    if (cut?.node === NONE) this.end('');
+  }
+
+  override enter(id: number): boolean {
+    const { tree } = this;
+    if (tree.kind(id) !== Kind.Element) {
+      if (id === this.cut?.node) this.end(this.cut.text);
+      return !this.isPastCut && super.enter(id);
+    }
+    const tag = tree.tag(id);
+    // Cells are all that can follow in a row, and stay so that the columns do.
+    if (this.isPastCut && !(this.output.place.tag === Tag.tr && (tag === Tag.td || tag === Tag.th))) return false;
+    if (flagsOf(LEFT_OUT, tag)) return false;
+    // A frame has no text but is seen, and a picture may need its hidden parts.
+    if (this.uncuttable === NONE && tag !== Tag.iframe && seenDisplay(tree, id) === Display.None) return false;
+    const isEntered = super.enter(id);
+    if (isEntered && this.uncuttable === NONE && isUncuttable(tree, id)) this.uncuttable = id;
+    return isEntered;
+  }
+
+  override leave(element: number): void {
+    super.leave(element);
+    if (element === this.uncuttable) this.uncuttable = NONE;
+    if (element === this.cut?.node) this.end('');
+  }
+
+  private end(text: string): void {
+    this.output.text(text + this.ellipsis);
+    this.isPastCut = true;
+  }
+}

@@ -1,0 +1,69 @@
+import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
+import { UsageError } from '../../base/errors.ts';
+import type { Limits } from '../../base/limits.ts';
+import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { walkContent } from '../../tree/walk.ts';
+import { checkedChoice, checkedCount, checkedString } from '../options.ts';
+import { contextFor } from '../write/context.ts';
+import type { SafetyOptions } from '../write/copier.ts';
+import { Output } from '../write/output.ts';
+import { type Cut, findCut, type Limit } from './find-cut.ts';
+import { Teaser } from './teaser.ts';
+
+export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits {
+  /** The most visible characters to keep. Give this or `words`. */
+  chars?: number;
+  words?: number;
+  /** Text that marks the cut, and does not count. Default: `…`. */
+  ellipsis?: string;
+  /** Whether `chars` may cut within a word. Default: `word`, which does so only within the first. */
+  cut?: 'word' | 'anywhere';
+}
+
+const SHORTEST_PREFIX = 1024;
+/** A guess at how much markup a unit of text takes. */
+const MARKUP_PER_UNIT = { chars: 3, words: 20 };
+const GROWTH = 4;
+
+/** The start of some HTML, as a balanced fragment that is safe to put into another page. */
+export function truncate(html: Markup, options: TruncateOptions): string {
+  const limit = limitOf(options ?? {});
+  const ellipsis = checkedString('ellipsis', options.ellipsis ?? '…');
+  const whole = typeof html === 'string' ? html : bytesOf(html);
+  const encoding = typeof whole === 'string' ? undefined : sniffEncoding(whole, options).encoding;
+  const { maxPageBytes, maxNodes } = options;
+  for (let size = Math.max(SHORTEST_PREFIX, limit.count * MARKUP_PER_UNIT[limit.unit]); ; size *= GROWTH) {
+    const isWhole = size >= whole.length;
+    const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
+    const input = decodeInput(prefix, { encoding, maxPageBytes });
+    const builder = createBuilder(input, { context: contextFor(input), maxNodes });
+    builder.tokenizer.write(input, isWhole);
+    const tree = builder.finish();
+    const cut = findCut(tree, limit);
+    if (!isWhole && !isSettled(tree, cut)) continue;
+    const output = new Output();
+    walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
+    return output.finish();
+  }
+}
+
+function limitOf({ chars, words, cut = 'word' }: TruncateOptions): Limit {
+  const keepsWords = checkedChoice('cut', cut, ['word', 'anywhere']) === 'word';
+  if ((chars === undefined) === (words === undefined)) {
+    throw new UsageError('give the length as either chars (--chars) or words (--words)');
+  }
+  if (chars === undefined) return { count: checkedCount('words', words), unit: 'words', keepsWords: false };
+  return { count: checkedCount('chars', chars), unit: 'chars', keepsWords };
+}
+
+/** A table that is still open may get more cells in the row that is cut, or have text moved in front of it. */
+function isSettled(tree: Tree, cut: Cut | null): boolean {
+  if (!cut?.isCertain) return false;
+  for (let id = cut.node; id !== NONE; id = tree.parent(id)) {
+    if (tree.htmlTag(id) === Tag.table && tree.split(id) === tree.source.view.length) return false;
+  }
+  return true;
+}

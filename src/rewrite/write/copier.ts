@@ -1,0 +1,123 @@
+import { attributesOf, attributeValue } from '../../tree/attributes.ts';
+import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
+import { Kind, Namespace, NONE } from '../../tree/layout.ts';
+import { elementName } from '../../tree/names.ts';
+import { attributeMarkup } from '../../tree/serialize.ts';
+import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
+import type { Visitor } from '../../tree/walk.ts';
+import { inertValue } from '../safe/attributes.ts';
+import { isInertElement } from '../safe/elements.ts';
+import { fitsIn, IN_TABLE } from './nesting.ts';
+import { Layout, type Output } from './output.ts';
+
+export interface SafetyOptions {
+  /** Keep what can run, submit or embed something, and all attributes. Only for markup that you wrote yourself. */
+  trusted?: boolean;
+  /** `false` leaves only the content of links, for output that goes inside a link. */
+  links?: boolean;
+}
+
+const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
+
+/** What is left to do at the end of an element. */
+enum Ending {
+  Nothing,
+  Close,
+  Space,
+}
+
+/** Copies a tree to an `Output`, replacing each element that is not allowed, or not where it is, and keeping its text. */
+export class Copier implements Visitor {
+  protected readonly tree: Tree;
+  protected readonly output: Output;
+  protected readonly trusted: boolean;
+  private readonly links: boolean;
+  private readonly endings: Ending[] = [];
+
+  constructor(tree: Tree, output: Output, { trusted, links }: SafetyOptions) {
+    this.tree = tree;
+    this.output = output;
+    this.trusted = trusted === true;
+    this.links = links !== false;
+  }
+
+  enter(id: number): boolean {
+    const { tree } = this;
+    const kind = tree.kind(id);
+    if (kind === Kind.Text) this.output.text(textValue(tree, id));
+    if (kind !== Kind.Element) return false;
+    const tag = tree.tag(id);
+    const name = elementName(tree, id);
+    const namespace = tree.namespace(id);
+    if (this.allows(id, name) && fitsIn(this.output.place, tag, namespace)) return this.open(id, name, tag);
+    return flagsOf(PAGE_PARTS, tree.htmlTag(id)) ? this.unwrap() : this.replace(id);
+  }
+
+  leave(_element: number): void {
+    const ending = this.endings.pop();
+    if (ending === Ending.Close) this.output.close();
+    else if (ending === Ending.Space) this.output.text(' ');
+  }
+
+  protected allows(element: number, name: string): boolean {
+    const tag = this.tree.htmlTag(element);
+    if (!this.links && name === 'a') return false;
+    if (!this.trusted) return isInertElement(name, this.tree.namespace(element));
+    // Nothing ends a <plaintext>, and <listing> is an old name of <pre>.
+    return tag !== Tag.plaintext && tag !== Tag.listing && !flagsOf(PAGE_PARTS, tag);
+  }
+
+  /** The value to write for an attribute, or `null` for none. */
+  protected value(name: string, value: string, elementName: string, namespace: Namespace): string | null {
+    return this.trusted ? value : inertValue(name, value, elementName, namespace);
+  }
+
+  protected keepsAttribute(_attribute: number): boolean {
+    return true;
+  }
+
+  protected layout(_element: number, _tag: Tag): Layout {
+    return Layout.Inline;
+  }
+
+  protected attributes(element: number, elementName: string): string {
+    const { tree } = this;
+    if (tree.contentStart(element) === element + 1) return '';
+    let markup = '';
+    for (const [name, id] of attributesOf(tree, element)) {
+      if (!this.keepsAttribute(id)) continue;
+      const value = this.value(name, attributeValue(tree, id), elementName, tree.namespace(element));
+      if (value !== null) markup += ` ${attributeMarkup(name, value)}`;
+    }
+    return markup;
+  }
+
+  protected open(element: number, name: string, tag: Tag): boolean {
+    const namespace = this.tree.namespace(element);
+    this.output.open(name, tag, namespace, this.attributes(element, name), this.layout(element, tag));
+    this.endings.push(Ending.Close);
+    return true;
+  }
+
+  protected unwrap(ending = Ending.Nothing): boolean {
+    this.endings.push(ending);
+    return true;
+  }
+
+  /** Puts in an element's place the plainest thing that reads the same. */
+  protected replace(element: number): boolean {
+    const { tree, output } = this;
+    const display = displayOf(tree, element);
+    if (display === Display.None) return false;
+    if (output.place.within & IN_TABLE && tree.firstChild(element) === NONE) return false;
+    const tag = tree.htmlTag(element);
+    const canBeBlock = tag !== Tag.none && fitsIn(output.place, Tag.div, Namespace.Html);
+    if (canBeBlock && isPreformatted(tag)) return this.open(element, 'pre', Tag.pre);
+    if (display === Display.Inline) return this.unwrap();
+    if (canBeBlock && display !== Display.Box) return this.open(element, 'div', Tag.div);
+    output.text(' ');
+    return this.unwrap(Ending.Space);
+  }
+}

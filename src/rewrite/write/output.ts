@@ -1,0 +1,161 @@
+import { escapeText } from '../../base/escape.ts';
+import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { Namespace } from '../../tree/layout.ts';
+import { holdsRawText } from '../../tree/serialize.ts';
+import { isVoid, Tag } from '../../tree/tags.ts';
+import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
+
+/** Deeper lines are indented no further, so that the output stays in proportion to the input. */
+const DEEPEST_INDENT = 40;
+
+/** Where indenting may change whitespace. */
+export enum Layout {
+  Inline = 0,
+  /** At the element's edges. */
+  Block = 1,
+  /** Nowhere within the element. */
+  Verbatim = 2,
+}
+
+/** An open element. Its start tag is written when it closes, so until then its name can change. */
+interface Frame extends Place {
+  parent: Frame | null;
+  name: string;
+  attributes: string;
+  content: string;
+  layout: Layout;
+  depth: number;
+  /** The <p> that a block here would close. */
+  paragraph: Frame | null;
+  /** The list that was supplied around the latest children, and is not closed yet. */
+  list: string;
+  /** Whitespace that is held back, as a line break may take its place. */
+  space: string;
+  isAfterBlock: boolean;
+  hasLines: boolean;
+}
+
+/** Collects elements and text as balanced markup, indented if `indent` is not empty. */
+export class Output {
+  private frame = newFrame(null, '', Tag.none, Namespace.Html, '', Layout.Inline);
+  private readonly indent: string;
+
+  constructor(indent = '') {
+    this.indent = indent;
+  }
+
+  get place(): Place {
+    return this.frame;
+  }
+
+  /** For an element that `fitsIn` the current place. */
+  open(name: string, tag: Tag, namespace: Namespace, attributes: string, layout = Layout.Inline): void {
+    const parent = this.frame;
+    const frame = newFrame(parent, name, tag, namespace, attributes, layout);
+    this.frame = frame;
+    if (!hidesParagraph(tag)) frame.paragraph = parent.paragraph;
+    if (namespace !== Namespace.Html) return;
+    frame.within = withinOf(parent, tag);
+    if (!closesParagraph(tag)) return;
+    if (parent.paragraph) parent.paragraph.name = 'div';
+    frame.paragraph = tag === Tag.p ? frame : null;
+  }
+
+  close(): void {
+    const { frame } = this;
+    const { name, tag } = frame;
+    const parent = frame.parent as Frame;
+    const isHtml = frame.namespace === Namespace.Html;
+    let content = this.finish();
+    // A parser drops the first line break of these.
+    if (isHtml && (tag === Tag.pre || tag === Tag.textarea) && /^[\r\n]/.test(content)) content = `\n${content}`;
+    if (frame.hasLines && frame.layout === Layout.Block) content += this.lineBreak(parent);
+    const startTag = `<${name}${frame.attributes}>`;
+    this.frame = parent;
+    const markup = isHtml && isVoid(tag) ? startTag : `${startTag}${content}</${name}>`;
+    const isBlock = (frame.layout & Layout.Block) !== 0 && !(parent.layout & Layout.Verbatim);
+    this.add(markup, isBlock, isHtml ? missingList(parent, tag) : '');
+  }
+
+  text(text: string): void {
+    const { frame } = this;
+    if (frame.namespace === Namespace.Html && holdsRawText(frame.tag)) frame.content += text;
+    else if (frame.layout & Layout.Verbatim || (this.indent === '' && frame.list === '')) this.markup(escapeText(text));
+    else this.spacedText(text);
+  }
+
+  /** Adds markup that is balanced in itself. */
+  markup(markup: string): void {
+    this.add(markup, false, '');
+  }
+
+  /** All that the current element holds. */
+  finish(): string {
+    const { frame } = this;
+    this.changeList('');
+    return frame.layout === Layout.Block || frame.isAfterBlock ? frame.content : frame.content + frame.space;
+  }
+
+  private spacedText(text: string): void {
+    const { frame } = this;
+    const words = trimWhitespace(text);
+    let start = 0;
+    while (start < text.length && isWhitespace(text.charCodeAt(start))) start++;
+    frame.space += text.slice(0, start);
+    if (words === '') return;
+    this.markup(escapeText(words));
+    frame.space = text.slice(start + words.length);
+  }
+
+  private add(markup: string, isBlock: boolean, list: string): void {
+    const { frame } = this;
+    this.changeList(list);
+    if (isBlock || frame.isAfterBlock) {
+      if (frame.parent !== null || frame.content !== '') frame.content += this.lineBreak(frame);
+      frame.hasLines = true;
+    } else if (frame.layout !== Layout.Block || frame.content !== '') {
+      frame.content += frame.space;
+    }
+    frame.content += markup;
+    frame.space = '';
+    frame.isAfterBlock = isBlock;
+  }
+
+  private changeList(list: string): void {
+    const { frame } = this;
+    if (frame.list === list) return;
+    if (frame.list !== '') frame.content += `</${frame.list}>`;
+    if (list !== '') frame.content += `<${list}>`;
+    frame.list = list;
+  }
+
+  private lineBreak({ depth }: Frame): string {
+    return `\n${this.indent.repeat(Math.min(depth, DEEPEST_INDENT))}`;
+  }
+}
+
+function newFrame(
+  parent: Frame | null,
+  name: string,
+  tag: Tag,
+  namespace: Namespace,
+  attributes: string,
+  layout: Layout,
+): Frame {
+  return {
+    parent,
+    name,
+    tag,
+    namespace,
+    attributes,
+    within: parent?.within ?? 0,
+    content: '',
+    layout: layout | ((parent?.layout ?? 0) & Layout.Verbatim),
+    depth: parent === null ? 0 : parent.depth + (layout & Layout.Block),
+    paragraph: null,
+    list: '',
+    space: '',
+    isAfterBlock: false,
+    hasLines: false,
+  };
+}
