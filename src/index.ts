@@ -18,7 +18,7 @@ export { createArchive, type InputFailure, type InputOptions, type Page, readInp
 export * from './net/index.ts';
 export { loadPlugin, type Plugin } from './plugins/index.ts';
 export * from './recipe/index.ts';
+export * from './rewrite/index.ts';
 export { type ExtractAllOptions, extractAll } from './threads/extract-all.ts';
 export type { Extraction } from './threads/extract-page.ts';
 export * from './upkeep/index.ts';
-export * from './rewrite/index.ts';

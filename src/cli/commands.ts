@@ -17,4 +17,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   meta: () => import('./commands/meta.ts'),
   title: () => import('./commands/title.ts'),
   errors: () => import('./commands/errors.ts'),
+  truncate: () => import('./commands/truncate.ts'),
+  clean: () => import('./commands/clean.ts'),
+  xml: () => import('./commands/xml.ts'),
+  rewrite: () => import('./commands/rewrite.ts'),
 };

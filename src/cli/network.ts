@@ -44,7 +44,7 @@ export function clientOptions(flags: NetworkFlags, namedUrls: readonly string[])
   };
 }
 
-function collect(line: string, earlier: string[] = []): string[] {
+export function collect(line: string, earlier: string[] = []): string[] {
   return [...earlier, line];
 }
 

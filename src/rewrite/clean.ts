@@ -45,10 +45,10 @@ const OF_PAGES = tagTable([ALWAYS, 'body head html title'], [IF_TRUSTED, 'base f
 export function clean(html: Markup, options: CleanOptions = {}): string {
   const { indent = 0 } = options;
   const spaces = typeof indent === 'boolean' ? 2 * Number(indent) : checkedCount('indent', indent);
-  const input = decodeInput(html, options);
-  const tree = buildTree(input, {
+  const source = decodeInput(html, options);
+  const tree = buildTree(source, {
     maxNodes: options.maxNodes,
-    context: options.document ? undefined : contextFor(input),
+    context: options.document ? undefined : contextFor(source),
   });
   const output = new Output(' '.repeat(Math.min(spaces, WIDEST_INDENT)));
   walkContent(tree, ROOT, new Cleaner(tree, output, options));

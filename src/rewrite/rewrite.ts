@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { Document, type FragmentOptions } from '../dom/document.ts';
-import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
+import { type Markup, parseTree } from '../html/parse.ts';
 import { applySplices, type Rewritten } from './edit/apply.ts';
 import { Draft } from './edit/draft.ts';
 import type { UrlMapper } from './edit/urls.ts';
@@ -18,13 +18,12 @@ export function rewrite<Page extends Markup>(
   if (typeof edit !== 'function') {
     throw new UsageError("the edits must be a function, like (page) => page.remove('script')");
   }
-  const input = decodeInput(page, options);
-  const tree = buildTree(input, options);
-  const draft = new Draft(tree, input, options);
-  const editor = new Editor(new Document(tree, input.encoding, options), draft);
+  const tree = parseTree(page, options);
+  const draft = new Draft(tree, options);
+  const editor = new Editor(new Document(tree, options), draft);
   if (edit(editor) instanceof Promise) throw new UsageError('the edits must be made at once, not in an async function');
   editor.finish();
-  return applySplices(page, input, draft.splices.resolve());
+  return applySplices(page, tree.source, draft.splices.resolve());
 }
 
 /** A `rewrite` that only maps the page's URLs. */

@@ -22,17 +22,16 @@ export function mapStyleSheetUrls<Sheet extends Markup>(
   mapper: UrlMapper,
   options: StyleSheetOptions = {},
 ): Rewritten<Sheet> {
-  const input = decodeInput(css, { ...options, encoding: options.encoding ?? declaredEncoding(css, options) });
-  const { source } = input;
+  const source = decodeInput(css, { ...options, encoding: options.encoding ?? declaredEncoding(css, options) });
   const base = options.url ? String(options.url) : null;
-  const viewOffset = viewOffsets(source, 0, source.view.length, 'rawText');
+  const viewOffset = viewOffsets(source, 0, source.length, 'rawText');
   const changes: Change[] = [];
-  for (const { href, start, stop, quoting, kind } of cssUrls(source.rawText(0, source.view.length))) {
+  for (const { href, start, stop, quoting, kind } of cssUrls(source.rawText(0, source.length))) {
     const url = mapped(mapper, href, new FoundUrl(href, { kind, purpose: 'resource', element: NONE }, base, null));
     if (url !== href)
       changes.push({ start: viewOffset(start), stop: viewOffset(stop), markup: quotedUrl(url, quoting) });
   }
-  return applySplices(css, input, changes);
+  return applySplices(css, source, changes);
 }
 
 /** What `@charset` says, unless the header does. Without either, a sheet is read as a page would be. */

@@ -3,11 +3,12 @@ import { isAscii } from '../base/strings.ts';
 import type { UrlMapper } from './edit/urls.ts';
 import { checkedString } from './options.ts';
 
-const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+/** On an https page, `https:path` is relative. */
+const ABSOLUTE = /^(?!https?:(?!\/\/))[a-z][a-z\d+.-]*:/i;
 
 /** Makes relative URLs absolute, and leaves the others as they are written. */
 export const absoluteUrls: UrlMapper = (href, found) => {
-  if (SCHEME.test(href)) return href;
+  if (ABSOLUTE.test(href)) return href;
   if (found.base === null) {
     throw new UsageError(`"${href}" cannot be made absolute without the page's address; give it with --url (url)`);
   }
@@ -21,7 +22,7 @@ export const absoluteUrls: UrlMapper = (href, found) => {
 export function swapPrefix(from: string, to: string): UrlMapper {
   checkedString('the old prefix', from);
   checkedString('the new prefix', to);
-  const isAbsolute = SCHEME.test(from);
+  const isAbsolute = ABSOLUTE.test(from);
   // "https://a.example" is no prefix of "https://a.example.org".
   const isHost = /^(?:[a-z]+:)?\/\/[^/?#]+$/i.test(from);
   const swapped = (url: string | null) =>

@@ -3,7 +3,8 @@ import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { lazyRequire } from '../../base/lazy.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { isAscii } from '../../base/strings.ts';
-import { bytesOf, type DecodedInput, type Markup } from '../../html/parse.ts';
+import { bytesOf, type Markup } from '../../html/parse.ts';
+import type { Source } from '../../tree/source.ts';
 import { type Change, spliced } from './splices.ts';
 
 /** A string for a string, and bytes for bytes. */
@@ -17,8 +18,8 @@ const LONGEST_CHARACTER = 4;
 const ESCAPE = 0x1b;
 const ASCII_MODE = '\x1b(B';
 
-export function applySplices<Page extends Markup>(page: Page, input: DecodedInput, splices: Change[]): Rewritten<Page> {
-  const { view, isUtf8 } = input.source;
+export function applySplices<Page extends Markup>(page: Page, source: Source, splices: Change[]): Rewritten<Page> {
+  const { view, isUtf8 } = source;
   if (typeof page === 'string') {
     return (page.slice(0, page.length - view.length) + spliced(view, splices)) as Rewritten<Page>;
   }
@@ -26,7 +27,7 @@ export function applySplices<Page extends Markup>(page: Page, input: DecodedInpu
   const bytes = Buffer.from(buffer, byteOffset, length);
   const binary = isUtf8
     ? bytes.toString('latin1', 0, length - view.length) + spliced(view, splices, utf8Bytes)
-    : splicedLegacy(bytes, input.encoding.toLowerCase(), splices);
+    : splicedLegacy(bytes, source.encoding.toLowerCase(), splices);
   return Buffer.from(binary, 'latin1') as Rewritten<Page>;
 }
 

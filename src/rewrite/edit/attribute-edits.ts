@@ -18,13 +18,15 @@ export function escapeInQuotes(value: string, quote: string): string {
 export function editAttributes(draft: Draft, element: number, edits: AttributeEdits): void {
   const { tree } = draft;
   const present = new Set<string>();
+  let isAllQuoted = true;
   for (let id = element + 1, end = tree.contentStart(element); id < end; id++) {
     const name = attributeNameAt(tree.source, tree.start(id));
     const edit = edits.get(name);
+    isAllQuoted &&= quoteOf(tree, id) !== '';
     if (edit === undefined) continue;
     draft.isGone[id] = 1;
     // A repeat would take the place of a removed attribute.
-    if (edit.value === null) removeAttribute(draft, id);
+    if (edit.value === null) removeAttribute(draft, id, isAllQuoted);
     else if (!present.has(name)) setValue(draft, id, edit.value);
     present.add(name);
   }
@@ -42,17 +44,17 @@ export function editAttributes(draft: Draft, element: number, edits: AttributeEd
 export function setValue({ tree, splices }: Draft, attribute: number, value: string): void {
   const quote = quoteOf(tree, attribute);
   const start = tree.split(attribute);
-  const equals = start === attributeNameStop(tree.source.view, tree.start(attribute)) ? '=' : '';
+  const equals = start === attributeNameStop(tree.source, tree.start(attribute)) ? '=' : '';
   const markup = quote === '' ? `${equals}"${escapeAttribute(value)}"` : escapeInQuotes(value, quote);
   splices.verbatim(start, tree.stop(attribute), markup);
 }
 
-function removeAttribute({ tree, splices }: Draft, attribute: number): void {
+function removeAttribute({ tree, splices }: Draft, attribute: number, isAfterQuotes: boolean): void {
   const { view } = tree.source;
   const stop = markupStop(tree, attribute);
   let start = tree.start(attribute);
-  // The space before it may be all that parts its neighbours.
-  if (view[stop] === '>' || isWhitespace(view.charCodeAt(stop)))
+  // The space before it may be all that parts its neighbours, and a value without quotes would take in a slash.
+  if (view[stop] === '>' || (isAfterQuotes && view.startsWith('/>', stop)) || isWhitespace(view.charCodeAt(stop)))
     while (isWhitespace(view.charCodeAt(start - 1))) start--;
   // A name that starts with "=" would become the value of the attribute before.
   EQUALS_NEXT.lastIndex = stop;
@@ -63,7 +65,6 @@ function removeAttribute({ tree, splices }: Draft, attribute: number): void {
 function placeForAttribute(tree: Tree, element: number): number {
   const last = lastOwnAttribute(tree, element);
   const isOpenEnded = () =>
-    tree.split(last) === markupStop(tree, last) &&
-    tree.split(last) > attributeNameStop(tree.source.view, tree.start(last));
+    tree.split(last) === markupStop(tree, last) && tree.split(last) > attributeNameStop(tree.source, tree.start(last));
   return last === element || isOpenEnded() ? tagNameStop(tree, element) : markupStop(tree, last);
 }

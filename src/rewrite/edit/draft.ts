@@ -2,7 +2,6 @@ import { UsageError } from '../../base/errors.ts';
 import { LineIndex } from '../../base/lines.ts';
 import { BodyRule, bodyRuleOf } from '../../html/modes/body-rules.ts';
 import type { TreeOptions } from '../../html/parse.ts';
-import type { Input } from '../../html/tokenizer/input.ts';
 import { Kind, Namespace } from '../../tree/layout.ts';
 import { localName } from '../../tree/names.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -19,10 +18,10 @@ export class Draft {
   /** 1 for each node that an edit has taken out. */
   readonly isGone: Uint8Array;
 
-  constructor(tree: Tree, input: Input, options: TreeOptions) {
+  constructor(tree: Tree, options: TreeOptions) {
     this.tree = tree;
     this.splices = new Splices(tree.source);
-    this.tokens = new Tokens(tree, input, options);
+    this.tokens = new Tokens(tree, options);
     this.isGone = new Uint8Array(tree.size);
   }
 
@@ -40,7 +39,7 @@ export class Draft {
         const start = viewOffset(Math.max(change.start - base, 0));
         const stop = viewOffset(Math.min(change.stop, end) - base);
         const markup = change.start < base ? '' : change.markup;
-        if (range.isRaw && isForeign) splices.verbatim(start, stop, `]]>${markup}<![CDATA[`);
+        if (range.isRaw && isForeign) splices.verbatim(start, stop, inCdata(markup));
         else if (isInText && !range.isRaw) splices.inText(start, stop, markup);
         else splices.verbatim(start, stop, markup);
         if (change.stop > end) break;
@@ -59,6 +58,11 @@ export class Draft {
     const name = tree.kind(id) === Kind.Element ? `<${localName(tree, id)}>` : localName(tree, id);
     return new UsageError(`${name} on line ${new LineIndex(tree.source.view).locate(tree.start(id)).line} ${reason}`);
   }
+}
+
+/** Markup for a place in a CDATA section, which is interrupted unless the markup reads the same there. */
+export function inCdata(markup: string): string {
+  return /^[^&<>\]\P{ASCII}]+$/u.test(markup) ? markup : `]]>${markup}<![CDATA[`;
 }
 
 export function isFormatting(tree: Tree, element: number): boolean {

@@ -8,7 +8,7 @@ import { isVoid, Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { type AttributeEdits, editAttributes } from './attribute-edits.ts';
-import { type Draft, isCopy, isFormatting } from './draft.ts';
+import { type Draft, inCdata, isCopy, isFormatting } from './draft.ts';
 
 /** All that is to be done to one node. The strings are markup. */
 export class NodeEdit {
@@ -119,8 +119,7 @@ class NodeEditor {
     const ranges = draft.tokens.rangesOf(id);
     if (ranges.length === 0) return;
     const isForeign = this.tree.namespace(this.tree.parent(id)) !== Namespace.Html;
-    const outside = (markup: string, isRaw: boolean) =>
-      markup && isRaw && isForeign ? `]]>${markup}<![CDATA[` : markup;
+    const outside = (markup: string, isRaw: boolean) => (markup && isRaw && isForeign ? inCdata(markup) : markup);
     const last = ranges[ranges.length - 1];
     this.insert(ranges[0].start, outside(before, ranges[0].isRaw));
     if (isRemoved || content !== null) {
@@ -167,7 +166,7 @@ class NodeEditor {
     const { tree } = this;
     if (tree.isImplied(element)) return this.draft.tokens.usable(this.start(element));
     const stop = startTagStop(tree, element);
-    return skipsNewline(tree, element) ? skipNewline(tree.source, stop) : stop;
+    return skipsNewline(tree, element) ? skipNewline(tree.source, stop, tree.split(element)) : stop;
   }
 
   private contentStop(element: number): number {

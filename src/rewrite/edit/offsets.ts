@@ -14,7 +14,7 @@ export function viewOffsets(
   stop: number,
   decoding: Decoding,
 ): (offset: number) => number {
-  const markup = source.view.slice(start, stop);
+  const markup = source.slice(start, stop);
   const pattern = SHRINKING[(decoding === 'rawText' ? 0 : 2) + Number(source.isUtf8)];
   const unitFrom = (at: number) => {
     pattern.lastIndex = at;

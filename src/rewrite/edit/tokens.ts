@@ -1,6 +1,5 @@
 // What a tree does not keep about its source. Finding it takes a second parse, which few pages and edits need.
 import { createBuilder, type TreeOptions } from '../../html/parse.ts';
-import type { Input } from '../../html/tokenizer/input.ts';
 import { Content, type TokenSink } from '../../html/tokenizer/tokens.ts';
 import { Kind, LITERAL, RAW } from '../../tree/layout.ts';
 import { textValue } from '../../tree/text-content.ts';
@@ -22,20 +21,18 @@ interface Scan {
 
 export class Tokens {
   private readonly tree: Tree;
-  private readonly input: Input;
   private readonly options: TreeOptions;
   private scanned: Scan | undefined;
   private literalRanges: Map<number, TextRange[]> | undefined;
 
-  constructor(tree: Tree, input: Input, options: TreeOptions) {
+  constructor(tree: Tree, options: TreeOptions) {
     this.tree = tree;
-    this.input = input;
     this.options = options;
   }
 
   /** Moves a place at the very end in front of unfinished markup, which would swallow what is put there. */
   usable(offset: number): number {
-    return offset < this.tree.source.view.length ? offset : this.scan().wholeEnd;
+    return offset < this.tree.source.length ? offset : this.scan().wholeEnd;
   }
 
   /** Where a text node's value is written. Stray tags and misplaced text part it into several ranges. */
@@ -114,8 +111,8 @@ export class Tokens {
       doctype: builder.doctype.bind(builder),
       allowsCdata: builder.allowsCdata.bind(builder),
     });
-    const builder = createBuilder(this.input, this.options, { inspect });
-    builder.tokenizer.write(this.input, true);
+    const builder = createBuilder(this.tree.source, this.options, { inspect });
+    builder.tokenizer.write(this.tree.source, true);
     builder.finish();
     this.scanned = scan;
     return scan;

@@ -1,4 +1,4 @@
-import { Display } from '../../tree/display.ts';
+import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
@@ -8,6 +8,7 @@ import type { Output } from '../write/output.ts';
 import { type Cut, isUncuttable } from './find-cut.ts';
 
 const LEFT_OUT = tagTable([1, 'base link meta noembed noframes script style template']);
+const SEEN_WITHOUT_TEXT = tagTable([1, 'audio iframe video']);
 
 /** Copies what comes before a cut, or everything that is seen if there is no cut. */
 export class Teaser extends Copier {
@@ -33,8 +34,9 @@ export class Teaser extends Copier {
     // Cells are all that can follow in a row, and stay so that the columns do.
     if (this.isPastCut && !(this.output.place.tag === Tag.tr && (tag === Tag.td || tag === Tag.th))) return false;
     if (flagsOf(LEFT_OUT, tag)) return false;
-    // A frame has no text but is seen, and a picture may need its hidden parts.
-    if (this.uncuttable === NONE && tag !== Tag.iframe && seenDisplay(tree, id) === Display.None) return false;
+    const isUnseen = flagsOf(SEEN_WITHOUT_TEXT, tag) ? isHidden(tree, id) : seenDisplay(tree, id) === Display.None;
+    // A picture may need its hidden parts.
+    if (isUnseen && this.uncuttable === NONE) return false;
     const isEntered = super.enter(id);
     if (isEntered && this.uncuttable === NONE && isUncuttable(tree, id)) this.uncuttable = id;
     return isEntered;

@@ -38,9 +38,9 @@ export function truncate(html: Markup, options: TruncateOptions): string {
   for (let size = Math.max(SHORTEST_PREFIX, limit.count * MARKUP_PER_UNIT[limit.unit]); ; size *= GROWTH) {
     const isWhole = size >= whole.length;
     const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
-    const input = decodeInput(prefix, { encoding, maxPageBytes });
-    const builder = createBuilder(input, { context: contextFor(input), maxNodes });
-    builder.tokenizer.write(input, isWhole);
+    const source = decodeInput(prefix, { encoding, maxPageBytes });
+    const builder = createBuilder(source, { context: contextFor(source), maxNodes });
+    builder.tokenizer.write(source, isWhole);
     const tree = builder.finish();
     const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
@@ -63,7 +63,7 @@ function limitOf({ chars, words, cut = 'word' }: TruncateOptions): Limit {
 function isSettled(tree: Tree, cut: Cut | null): boolean {
   if (!cut?.isCertain) return false;
   for (let id = cut.node; id !== NONE; id = tree.parent(id)) {
-    if (tree.htmlTag(id) === Tag.table && tree.split(id) === tree.source.view.length) return false;
+    if (tree.htmlTag(id) === Tag.table && tree.split(id) === tree.source.length) return false;
   }
   return true;
 }

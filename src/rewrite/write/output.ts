@@ -33,6 +33,7 @@ interface Frame extends Place {
   space: string;
   isAfterBlock: boolean;
   hasLines: boolean;
+  startsInline: boolean;
 }
 
 /** Collects elements and text as balanced markup, indented if `indent` is not empty. */
@@ -69,7 +70,9 @@ export class Output {
     let content = this.finish();
     // A parser drops the first line break of these.
     if (isHtml && (tag === Tag.pre || tag === Tag.textarea) && /^[\r\n]/.test(content)) content = `\n${content}`;
-    if (frame.hasLines && frame.layout === Layout.Block) content += this.lineBreak(parent);
+    if (frame.hasLines && frame.layout === Layout.Block) {
+      content = (frame.startsInline ? this.lineBreak(frame) : '') + content + this.lineBreak(parent);
+    }
     const startTag = `<${name}${frame.attributes}>`;
     this.frame = parent;
     const markup = isHtml && isVoid(tag) ? startTag : `${startTag}${content}</${name}>`;
@@ -109,6 +112,7 @@ export class Output {
 
   private add(markup: string, isBlock: boolean, list: string): void {
     const { frame } = this;
+    if (frame.content === '') frame.startsInline = !isBlock || list !== '';
     this.changeList(list);
     if (isBlock || frame.isAfterBlock) {
       if (frame.parent !== null || frame.content !== '') frame.content += this.lineBreak(frame);
@@ -157,5 +161,6 @@ function newFrame(
     space: '',
     isAfterBlock: false,
     hasLines: false,
+    startsInline: false,
   };
 }

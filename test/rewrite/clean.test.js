@@ -1,0 +1,73 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { clean, parse, QueryError, UsageError } from '../../src/index.ts';
+import { sharedTest } from '../support/shared.js';
+import { runs, tagSoup } from '../support/tag-soup.js';
+import { judge, letters, savedPages } from './judge.js';
+
+const text = (html) => parse(`<!DOCTYPE html><body>${html}`).text;
+const words = (html) => text(html).trim().split(/\s+/);
+
+test.each([
+  ['<P CLASS=a>1<b>2<p>3</b>&copy <br/>', {}, '<p class="a">1<b>2</b></p><p><b>3</b>© <br></p>'],
+  ['<html><title>t</title><body class=a>x', {}, 'x'],
+  ['a<!--b-->c', {}, 'a<!--b-->c'],
+  ['a<!--b-->c', { removeComments: true }, 'ac'],
+  ['<p class=ad>a<p title=t>b<i>c</i>', { remove: ['.ad', '//i', 'p::attr(title)'] }, '<p>b</p>'],
+  ['<p data-a=1 data-b=2 ID=c lang=d>', { removeAttributes: ['data-*', 'Id'], trusted: true }, '<p lang="d"></p>'],
+  [
+    '<script>a<b</script><textarea>\n\n<</textarea>',
+    { trusted: true },
+    '<script>a<b</script><textarea>\n\n&lt;</textarea>',
+  ],
+  [
+    '<meta charset=gbk><title>t</title><script>x</script><body onload=x()>é',
+    { document: true },
+    '<!DOCTYPE html>\n<html><head><meta charset="utf-8"><title>t</title></head><body>é</body></html>',
+  ],
+  [
+    '<div> a <b>b</b> <ul><li> c <li><pre> d\n</pre></ul>e</div>',
+    { indent: true },
+    '<div>\n  a <b>b</b>\n  <ul>\n    <li>c</li>\n    <li>\n      <pre> d\n</pre>\n    </li>\n  </ul>\n  e\n</div>',
+  ],
+  [
+    '<p style="display:inline">a</p><p hidden>b</p>c',
+    { indent: 2 },
+    '<p style="display:inline">a</p><p hidden="">b</p>c',
+  ],
+  [
+    `<!--[if gte mso 9]><xml>x</xml><![endif]--><p class=MsoNormal style='margin:0;mso-x:1;color:red'><span lang=EN style='font-family:"A; B"'>a<o:p></o:p></span></p><p><o:p>&nbsp;</o:p></p>`,
+    { removeDebris: true, trusted: true },
+    '<p style="color:red">a</p>',
+  ],
+  ['<b style="font-weight:normal" id="docs-internal-guid-1"><p>a</p></b>', { removeDebris: true }, '<p>a</p>'],
+])('%j with %j', (html, options, expected) => {
+  expect(clean(html, options)).toBe(expected);
+});
+
+test('bad options are refused', () => {
+  expect(() => clean('a', { indent: -1 })).toThrow(UsageError);
+  expect(() => clean('a', { remove: 'a[' })).toThrow(QueryError);
+});
+
+test('cleaning keeps the words, and indenting keeps the text', () => {
+  const property = fc.property(tagSoup, fc.boolean(), (soup, trusted) => {
+    const html = `<!DOCTYPE html><body>${soup.replaceAll('<frameset', '<p')}`;
+    const cleaned = clean(html, { trusted });
+    expect(words(cleaned)).toEqual(words(html));
+    expect(text(clean(html, { trusted, indent: true }))).toBe(text(cleaned));
+  });
+  fc.assert(property, runs(1500));
+}, 60_000);
+
+sharedTest(
+  'the saved pages keep their text',
+  () => {
+    const wrong = savedPages().filter(([, bytes], index) => {
+      const options = { document: index % 2 === 0, trusted: index % 3 === 0, indent: index % 5 < 2 };
+      return letters(judge(clean(bytes, options))) !== letters(judge(parse(bytes).sourceText));
+    });
+    expect(wrong.map(([file]) => file)).toEqual([]);
+  },
+  180_000,
+);
