@@ -39,7 +39,8 @@ function measure(cwd, inputs, jobs) {
   return { seconds: (performance.now() - start) / 1000, ...JSON.parse(output[3]) };
 }
 
-function compare(cwd, input, copies, megabytes) {
+function compare(cwd, input, copies, bytes) {
+  const megabytes = (copies * bytes) / 1e6;
   const best = [];
   for (let round = 0; round < ROUNDS; round++) {
     for (const jobs of [1, 2]) {
@@ -51,13 +52,11 @@ function compare(cwd, input, copies, megabytes) {
     const { seconds, cpu, main, peak } = best[jobs];
     const share = main === null ? '' : ` (main thread ${main.toFixed(2)})`;
     console.log(
-      `  ${input}, --jobs ${jobs}: ${seconds.toFixed(2)} s, ${Math.round(megabytes / seconds)} MB/s, ` +
+      `  ${Math.round(megabytes)} MB in ${input}, --jobs ${jobs}: ${seconds.toFixed(2)} s, ${Math.round(megabytes / seconds)} MB/s, ` +
         `CPU ${cpu.toFixed(2)} s${share}, peak ${Math.round(peak)} MB`,
     );
   }
-  const half = measure(cwd, Array(Math.ceil(copies / 2)).fill(input), 2);
-  console.log(`  ${input}, --jobs 2 on half as much: peak ${Math.round(half.peak)} MB`);
-  return best[1].seconds / best[2].seconds;
+  return best;
 }
 
 export async function run(pages) {
@@ -75,12 +74,17 @@ export async function run(pages) {
 
     const bytes = pages.reduce((sum, page) => sum + page.length, 0);
     const copies = Math.ceil(TOTAL_BYTES / bytes);
-    const megabytes = (copies * bytes) / 1e6;
-    console.log(`Threads: ${Math.round(megabytes)} MB, ${copies * pages.length} pages, best of ${ROUNDS}`);
-    const gain = compare(cwd, 'files', copies, megabytes);
-    console.log(`  files: two threads are ${gain.toFixed(2)} times one (target: at least ${TARGET})`);
-    const archiveGain = compare(cwd, 'pages.warc.gz', copies, megabytes);
-    console.log(`  archive: ${archiveGain.toFixed(2)} times; decompression has a thread of its own in both runs`);
+    console.log(`Threads: ${copies * pages.length} pages on ${os.availableParallelism()} cores, best of ${ROUNDS}`);
+    const whole = compare(cwd, 'files', copies, bytes);
+    const half = compare(cwd, 'files', Math.floor(copies / 2) || 1, bytes);
+    const ratio = (seconds) => (seconds(1) / seconds(2)).toFixed(2);
+    console.log(`  Two threads are ${ratio((jobs) => whole[jobs].seconds)} times one (target: at least ${TARGET})`);
+    // Each thread compiles the hot code for itself, which a long job does not notice.
+    console.log(`  In the second half alone: ${ratio((jobs) => whole[jobs].seconds - half[jobs].seconds)} times`);
+    const archived = compare(cwd, 'pages.warc.gz', copies, bytes);
+    console.log(
+      `  From an archive, decompressed on a further thread: ${ratio((jobs) => archived[jobs].seconds)} times`,
+    );
   } finally {
     fs.rmSync(cwd, { recursive: true });
   }

@@ -9,7 +9,7 @@ export interface RecordBatch {
   columns?: readonly string[];
   records: readonly Fields[];
   /** The same records as JSON Lines, where another thread has made those. `records` may then be costly to read. @internal */
-  serialized?: { text: string; count: number };
+  serialized?: { text: string | Uint8Array; count: number };
 }
 
 /** What all the values of a column have in common. `json` has arrays or objects; other mixtures are `text`. */

@@ -18,11 +18,13 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   const exporter = chooseExporter(options, warn);
   checkOptions(exporter, options);
   const scratch = new ScratchFolder();
+  // Bytes would reach a terminal unescaped.
+  const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
   let count = 0;
 
   async function* counted(): AsyncGenerator<RecordBatch> {
     for await (const batch of batches) {
-      const serialized = exporter === jsonLines && batch.serialized;
+      const serialized = takesSerialized && batch.serialized;
       if (serialized) {
         count += serialized.count;
         yield { records: [], serialized };

@@ -7,11 +7,11 @@ import type { Batch, BatchResult, Item } from './extract-in-threads.ts';
 import {
   type Extraction,
   extractPage,
+  LazyExtraction,
   type Outcome,
   type PageSettings,
   type PageTask,
   packExtraction,
-  unpackExtraction,
 } from './extract-page.ts';
 import { type ThreadOptions, Workforce } from './workforce.ts';
 
@@ -25,11 +25,16 @@ export async function* extractAll<Row = Fields>(
   inputs: readonly string[],
   options: ExtractAllOptions = {},
 ): AsyncGenerator<Extraction<Row> | InputFailure> {
-  yield* extractSources(recipe as Recipe, await listSources(inputs), options) as AsyncGenerator<
-    Extraction<Row> | InputFailure
-  >;
+  for await (const result of extractSources(recipe as Recipe, await listSources(inputs), options)) {
+    if ('error' in result) yield result;
+    else {
+      const { name, source, records, warnings, warning, explanations } = result;
+      yield { name, source, records: records as Row[], warnings, warning, explanations };
+    }
+  }
 }
 
+/** As `extractAll`, but records from a worker stay text until they are read, which JSON Lines output never does. */
 export async function* extractSources(
   recipe: Recipe,
   sources: readonly Source[],
@@ -52,7 +57,7 @@ export async function* extractSources(
     const shareDone = task.isUnread && pages <= sources.length ? pages / sources.length : undefined;
     const outcome = workforce.here(() => extractPage(recipe, task, settings), shareDone);
     // A plug-in's value, a Date say, must come out as it would from a worker.
-    return recipe.plugins.length > 0 && 'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;
+    return recipe.plugins.length > 0 && 'records' in outcome ? new LazyExtraction(packExtraction(outcome)) : outcome;
   }
 
   async function* outcomesOf(items: AsyncGenerator<Item>): AsyncGenerator<Outcome> {

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import type { InputFailure } from '../input/page.ts';
 import { mapInBatches } from './batches.ts';
-import { type Archive, type Outcome, type PackedExtraction, type PageTask, unpackExtraction } from './extract-page.ts';
+import { type Archive, LazyExtraction, type Outcome, type PackedExtraction, type PageTask } from './extract-page.ts';
 import { movable, type PackedError, unpackError } from './messages.ts';
 import { type ThreadPool, WorkerLostError } from './pool.ts';
 
@@ -16,7 +16,7 @@ export type Item = PageTask | InputFailure;
 type Pool = ThreadPool<Batch, BatchResult>;
 
 /** A worker idles while the main thread hands it the next batch, so batches are long beside that. */
-const BATCH_MS = 40;
+const BATCH_MS = 60;
 const MOST_BATCH_PAGES = 512;
 const MOST_BATCH_BYTES = 4 * 1024 * 1024;
 /** Batches under way or finished, for each thread. They let the others work on while one has a slow page. */
@@ -51,7 +51,7 @@ export async function* extractInThreads(items: AsyncIterator<Item>, pool: Pool):
 }
 
 function unpack(outcome: PackedOutcome | InputFailure): Outcome {
-  if ('text' in outcome) return unpackExtraction(outcome);
+  if ('text' in outcome) return new LazyExtraction(outcome);
   if (!('thrown' in outcome)) return outcome;
   const error = unpackError(outcome.thrown);
   if (error instanceof InputError) return { name: outcome.name, error };

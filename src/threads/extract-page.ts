@@ -1,5 +1,6 @@
 // The work on one page, which is the same on every thread.
 
+import { decode } from '../base/encoding.ts';
 import { InputError } from '../base/errors.ts';
 import { jsonLinesOf } from '../export/formats/json.ts';
 import { readPageFile } from '../input/file.ts';
@@ -67,27 +68,38 @@ export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettin
 
 /** Records cross between threads as JSON Lines, which is faster than cloning and is often the output as well. */
 export interface PackedExtraction extends Omit<Extraction, 'records'> {
-  text: string;
+  text: string | Uint8Array;
   count: number;
 }
 
+/** From this length on, text is sent as bytes, which the main thread writes as they are. Shorter texts it joins. */
+const LONG_TEXT = 4096;
+
 export function packExtraction({ records, ...facts }: Extraction): PackedExtraction {
-  return { ...facts, text: jsonLinesOf(records), count: records.length };
+  const text = jsonLinesOf(records);
+  return { ...facts, text: text.length < LONG_TEXT ? text : Buffer.from(text), count: records.length };
 }
 
-/** The text is parsed only if somebody asks for the records. */
-export function unpackExtraction({ text, count, ...facts }: PackedExtraction): Extraction {
-  let parsed: Fields[] | undefined;
-  const extraction = {
-    ...facts,
-    get records(): Fields[] {
-      parsed ??= text.split('\n', count).map((line) => JSON.parse(line));
-      return parsed;
-    },
-    set records(records) {
-      parsed = records;
-    },
-  };
-  // Whoever has seen the records may have changed them.
-  return Object.defineProperty(extraction, 'serialized', { get: () => (parsed ? undefined : { text, count }) });
+/** An extraction whose text is parsed only if somebody asks for the records. */
+export class LazyExtraction implements Extraction {
+  readonly name: string;
+  readonly source: string;
+  readonly warning: string | undefined;
+  readonly warnings: RecipeWarning[];
+  readonly explanations: Explanation[][] | undefined;
+  readonly serialized: PackedExtraction;
+
+  constructor(packed: PackedExtraction) {
+    this.name = packed.name;
+    this.source = packed.source;
+    this.warning = packed.warning;
+    this.warnings = packed.warnings;
+    this.explanations = packed.explanations;
+    this.serialized = packed;
+  }
+
+  get records(): Fields[] {
+    const { text, count } = this.serialized;
+    return (typeof text === 'string' ? text : decode(text)).split('\n', count).map((line) => JSON.parse(line));
+  }
 }

@@ -49,7 +49,8 @@ const deeds = (stdout) =>
 test.each([[], ['--format', 'csv'], ['--format', 'vertical', '--explain']].map((flags) => [flags]))(
   'threads give the output, messages and status of one thread: %j',
   async (flags) => {
-    const page = (n) => `<p>é${n} <b>${n % 7 ? n : 'x'}</b><a href=/${n}></a>`.repeat(n % 3);
+    const page = (n) =>
+      `<p>é${n} ${n % 10 ? '' : 'ü'.repeat(5000)}<b>${n % 7 ? n : 'x'}</b><a href=/${n}></a>`.repeat(n % 3);
     const pages = Array.from({ length: 120 }, (_, n) => page(n));
     const archive = join(...pages.map((one) => response(one)), response('<p>part', {}, { 'WARC-Truncated': 'time' }));
     const site = await serve({ '/': reply(page(1)) });
@@ -57,11 +58,11 @@ test.each([[], ['--format', 'csv'], ['--format', 'vertical', '--explain']].map((
       'r.yaml': RECIPE,
       ...numbered(pages),
       'in/1050.html.gz': 'not gzip',
-      'in/1060.html': ' '.repeat(3000),
+      'in/1060.html': ' '.repeat(40_000),
       'in/1070.html': gzipSync(archive),
       'in/1080.warc': archive.subarray(0, -50),
     });
-    const inputs = ['in', 'missing', site.url(), site.url('/404'), '-', '--max-page-bytes', '2K'];
+    const inputs = ['in', 'missing', site.url(), site.url('/404'), '-', '--max-page-bytes', '32K'];
     const run = (jobs) => runCli(['extract', 'r.yaml', ...inputs, '--jobs', jobs, ...flags], { cwd, input: page(2) });
     const one = await run('1');
     expect(one.stdout.match(/é119/g).length).toBeGreaterThanOrEqual(6);
