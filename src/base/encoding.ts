@@ -1,8 +1,10 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
+
 import { isAscii, isUtf8 } from 'node:buffer';
 import { labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { UsageError } from './errors.ts';
+import { keepShape } from './shapes.ts';
 
 /** Only this many bytes at the start of a page decide its encoding, so a stream and a whole page decide alike. */
 export const SNIFFING_WINDOW = 64 * 1024;
@@ -66,3 +68,5 @@ function withoutCutCharacter(window: Uint8Array): Uint8Array {
   // In a page that is otherwise ASCII, those bytes are more likely a last letter of windows-1252.
   return window.length < SNIFFING_WINDOW && isAscii(rest) ? window : rest;
 }
+
+keepShape(new Sniffer());

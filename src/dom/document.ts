@@ -1,10 +1,11 @@
 import { UsageError } from '../base/errors.ts';
+import { keepShape } from '../base/shapes.ts';
 import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
 import { type Markup, parseTree, type TreeOptions } from '../html/parse.ts';
 import { documentBaseUrl, documentTitle } from '../tree/document.ts';
 import { ROOT } from '../tree/layout.ts';
 import { Positions } from '../tree/positions.ts';
-import type { Tree } from '../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../tree/tree.ts';
 import { Node } from './node.ts';
 
 export interface ParseOptions extends Omit<TreeOptions, 'context'> {
@@ -93,3 +94,6 @@ export function checkedUrl(url: string): string {
   if (URL.canParse(url)) return url;
   throw new UsageError(`a page's address must be an absolute URL, like https://example.com/page, not "${url}"`);
 }
+
+const idleDocument = new Document(IDLE_TREE, {});
+keepShape(idleDocument, new Node(idleDocument, IDLE_TREE, ROOT));

@@ -1,6 +1,7 @@
 import { decode, type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedLimit, checkPageSize, DEFAULT_MAX_NODES, type Limits, tooManyNodes } from '../base/limits.ts';
+import { keepShape } from '../base/shapes.ts';
 import { Source } from '../tree/source.ts';
 import type { Tree } from '../tree/tree.ts';
 import { type BuilderOptions, TreeBuilder } from './builder/builder.ts';
@@ -56,3 +57,9 @@ export function bytesOf(markup: Uint8Array | ArrayBuffer): Uint8Array {
   const given = (markup as object | undefined)?.constructor?.name ?? String(markup);
   throw new UsageError(`a page must be a string or bytes, not ${given}`);
 }
+
+// This markup leaves the builder with an instance of each of its parts.
+const idleSource = Source.ofText('<b><template>');
+const idleBuilder = createBuilder(idleSource, {});
+idleBuilder.tokenizer.write(idleSource, true);
+keepShape(idleBuilder);

@@ -1,3 +1,4 @@
+import { keepShape } from '../base/shapes.ts';
 import { type AttributeKey, attributesOf, findAttribute } from '../tree/attributes.ts';
 import { PREFIX_URIS } from '../tree/foreign-names.ts';
 import { Kind, Namespace, NONE } from '../tree/layout.ts';
@@ -156,3 +157,5 @@ function attributeAxis(tree: Tree, element: number): number[] {
   if (tree.namespace(element) === Namespace.Html) return ids;
   return ids.filter((id) => namespaceUri(tree, id) !== PREFIX_URIS.xmlns);
 }
+
+keepShape(new Ledger());

@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { keepShape } from '../base/shapes.ts';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
 import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
@@ -147,3 +148,5 @@ export class PageReader {
 function wholeText({ source }: PageReader): string {
   return source.rawText(0, source.length);
 }
+
+keepShape(new PageReader('', {}));

@@ -1,9 +1,10 @@
+import { keepShape } from '../base/shapes.ts';
 import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
 import { Kind, LITERAL, NONE } from './layout.ts';
 import { holdsRawText } from './serialize.ts';
 import { textContent, textValue } from './text-content.ts';
-import type { Tree } from './tree.ts';
+import { IDLE_TREE, type Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
 
 const SPACE = 0x20;
@@ -159,3 +160,5 @@ function gapAround(display: Display): Gap {
       return Gap.None;
   }
 }
+
+keepShape(new TextReader(IDLE_TREE, false));

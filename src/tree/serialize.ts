@@ -1,11 +1,13 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments
+
 import { escapeAttribute, escapeText } from '../base/escape.ts';
+import { keepShape } from '../base/shapes.ts';
 import { attributeName, attributesOf, attributeValue } from './attributes.ts';
 import { Kind } from './layout.ts';
 import { elementName, localName } from './names.ts';
 import { flagsOf, isVoid, tagTable } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
-import type { Tree } from './tree.ts';
+import { IDLE_TREE, type Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
 
 const RAW_TEXT = tagTable([1, 'iframe noembed noframes plaintext script style xmp']);
@@ -86,3 +88,5 @@ class Serializer implements Visitor {
     return attributeMarkup(name, attributeValue(this.tree, id));
   }
 }
+
+keepShape(new Serializer(IDLE_TREE));

@@ -14,8 +14,8 @@ import {
   START,
   STOP,
 } from './layout.ts';
-import type { Source } from './source.ts';
-import { Tag, type TagNames } from './tags.ts';
+import { Source } from './source.ts';
+import { Tag, TagNames } from './tags.ts';
 
 export interface Doctype {
   name: string | null;
@@ -139,3 +139,14 @@ export class Tree {
     return this.rows[id * ROW + SPLIT];
   }
 }
+
+/** A tree with no rows, for the instances that `keepShape` is given. */
+export const IDLE_TREE = new Tree({
+  rows: new Int32Array(0),
+  source: Source.ofText(''),
+  tagNames: new TagNames(),
+  literals: new Map(),
+  templateContents: new Map(),
+  doctype: null,
+  quirks: false,
+});
