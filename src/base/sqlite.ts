@@ -37,7 +37,11 @@ export class Database {
   }
 
   get<Row>(sql: string, values: readonly SqlValue[] = []): Row | undefined {
-    return this.all<Row>(sql, values)[0];
+    // Unlike `all`, this leaves no native memory for the garbage collector to free.
+    const found = this.prepare(sql).get(values.map(bindable)) as Record<string, unknown> | undefined;
+    if (!found) return undefined;
+    const { _metadata, ...row } = found;
+    return row as Row;
   }
 
   /** Commits all that `work` does, or none of it. */
@@ -48,10 +52,14 @@ export class Database {
       this.exec('COMMIT');
       return result;
     } catch (error) {
-      // SQLite has already rolled back after some errors, such as a full disk.
-      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      this.rollBack();
       throw error;
     }
+  }
+
+  /** SQLite has already done so after some errors, such as a full disk. */
+  rollBack(): void {
+    if (this.connection.inTransaction) this.exec('ROLLBACK');
   }
 
   close(): void {

@@ -15,7 +15,8 @@ export type FetchErrorKind =
   | 'cut-off'
   | 'compression'
   | 'too-large'
-  | 'not-a-page';
+  | 'not-a-page'
+  | 'not-cached';
 
 export interface FetchFailure {
   kind: FetchErrorKind;

@@ -1,0 +1,17 @@
+import type { Counts, PageResult } from './store.ts';
+
+export interface CrawlProgress extends Counts {
+  /** Since this process began to crawl. */
+  seconds: number;
+  /** Over the last few seconds. */
+  pagesPerSecond: number;
+}
+
+export type CrawlEvent =
+  | { type: 'start'; resumed: boolean; counts: Counts }
+  | { type: 'page'; result: PageResult }
+  | { type: 'retry'; url: string; reason: string; wait: number }
+  | { type: 'warning'; message: string; url?: string }
+  | { type: 'progress'; progress: CrawlProgress };
+
+export type Listener = (event: CrawlEvent) => void;

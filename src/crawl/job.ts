@@ -1,0 +1,204 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import { HttpClient } from '../net/client.ts';
+import type { ClientOptions } from '../net/options.ts';
+import { type CacheOptions, PageCache } from './cache.ts';
+import type { Listener } from './events.ts';
+import { Journal } from './journal/journal.ts';
+import { crawlLoop } from './loop.ts';
+import { reportProgress } from './progress.ts';
+import { beginRun, finishRun, type RunOptions } from './run.ts';
+import { SeedList, type SeedOptions } from './seed-list.ts';
+import { type CrawlSettings, crawlSettings } from './settings.ts';
+import { lockFolder } from './state-file.ts';
+import type { Counts, CrawlStore, Outcome, PageResult } from './store.ts';
+import type { Fetch, Visitor } from './visitor.ts';
+import type { CrawlParts } from './worker.ts';
+
+export interface JobOptions extends Partial<CrawlSettings>, ClientOptions, SeedOptions, RunOptions, CacheOptions {
+  /** The folder for the journal and the cache. Without it the journal is in memory, and nothing is cached. */
+  state?: string;
+  /** Default: true, where there is a `state`. */
+  cache?: boolean;
+  /** Answers every request from the cache. */
+  offline?: boolean;
+  onEvent?: Listener;
+  /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
+  wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
+  /** Stands in for the journal. */
+  openStore?: (settings: CrawlSettings) => CrawlStore | Promise<CrawlStore>;
+}
+
+export interface CrawlSummary extends Counts {
+  resumed: boolean;
+  /** Spent by this process. */
+  seconds: number;
+  /** The limits that kept URLs from being fetched. */
+  limits: ('maxPages' | 'maxDepth')[];
+}
+
+/** One run of a crawl, with all that it holds open. Use `crawlPages` unless the steps are needed one by one. */
+export class CrawlJob {
+  private readonly options: JobOptions;
+  private readonly closers: (() => unknown)[] = [];
+  private readonly began = performance.now();
+  private parts!: CrawlParts;
+  private cache: PageCache | undefined;
+  private resumed = false;
+
+  private constructor(options: JobOptions) {
+    this.options = options;
+  }
+
+  /** `identity` is whatever decides the visitor's results, as JSON. A run is not resumed under another. */
+  static async open(visitor: Visitor, options: JobOptions, identity?: unknown): Promise<CrawlJob> {
+    const job = new CrawlJob(options);
+    try {
+      await job.begin(visitor, identity);
+      return job;
+    } catch (error) {
+      await job.close();
+      throw error;
+    }
+  }
+
+  /** Crawls to the end. */
+  async run(): Promise<void> {
+    for await (const _ of crawlLoop(this.parts, this.options.signal));
+    await this.parts.store.flush();
+  }
+
+  /** Crawls no faster than the results are taken. A resumed run's earlier results come first. */
+  async *stream(): AsyncGenerator<PageResult> {
+    const place = { cursor: 0 };
+    yield* this.read(place);
+    for await (const _ of crawlLoop(this.parts, this.options.signal)) yield* this.read(place);
+    await this.parts.store.flush();
+    yield* this.read(place);
+  }
+
+  /** The results so far. */
+  results(only?: Outcome): AsyncGenerator<PageResult> {
+    return this.read({ cursor: 0 }, only);
+  }
+
+  async summary(): Promise<CrawlSummary> {
+    const counts = await this.parts.store.counts();
+    const limits: CrawlSummary['limits'] = [];
+    if (counts.queued > 0 && counts.done + counts.failed >= this.parts.settings.maxPages) limits.push('maxPages');
+    if (counts.tooDeep > 0) limits.push('maxDepth');
+    return { ...counts, resumed: this.resumed, seconds: Math.round(performance.now() - this.began) / 1000, limits };
+  }
+
+  /** To be called once the results are safe elsewhere. The next job on this state then starts a new run. */
+  async finish(): Promise<CrawlSummary> {
+    const summary = await this.summary();
+    const { maxDepth, maxPages } = this.parts.settings;
+    const messages = {
+      maxPages: `stopped at the default limit of ${maxPages} pages with ${summary.queued} still queued; raise it with --max-pages (maxPages)`,
+      maxDepth: `links were not followed beyond the default depth of ${maxDepth}; raise it with --max-depth (maxDepth), or exclude what has no end`,
+    };
+    for (const limit of summary.limits) if (this.options[limit] === undefined) this.warn(messages[limit]);
+    if (!this.options.offline) this.cache?.prune();
+    await finishRun(this.parts.store);
+    return summary;
+  }
+
+  async close(): Promise<void> {
+    const closer = this.closers.pop();
+    if (!closer) return;
+    try {
+      await closer();
+    } finally {
+      await this.close();
+    }
+  }
+
+  private async begin(visitor: Visitor, identity: unknown): Promise<void> {
+    const { options } = this;
+    const { state, offline, onEvent } = options;
+    const seeds = await SeedList.read(options);
+    if (seeds.count === 0 && !options.retryFailed) {
+      throw new UsageError(
+        'there are no seeds: give URLs, a file with --seeds, or "start" in the recipe\'s crawl section',
+      );
+    }
+    const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
+    const client = new HttpClient({ ...options, namedUrls: [...(options.namedUrls ?? []), ...seeds.namedUrls] });
+    if (
+      offline &&
+      (state === undefined || options.cache === false || !fs.existsSync(path.join(state, 'cache.sqlite')))
+    ) {
+      throw new UsageError(
+        `--offline needs the cache of an earlier run${state === undefined ? ', and so a state' : `, in ${state}`}`,
+      );
+    }
+    if (state !== undefined) this.closers.push(lockFolder(state));
+    // A rerun on the cache leaves the real run's journal as it is.
+    const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
+    const store = await (options.openStore?.(settings) ?? new Journal(settings, file));
+    this.closers.push(() => store.close());
+    this.parts = { store, settings, visitor, onEvent, fetch: this.fetchStep(client), offline };
+
+    const { include, exclude, sites, maxDepth } = settings;
+    const rules = createHash('sha256')
+      .update(JSON.stringify([identity, include, exclude, sites, maxDepth]))
+      .digest('hex');
+    const { restart = offline, retryFailed, signal } = options;
+    this.resumed = await beginRun(store, {
+      rules,
+      seeds,
+      restart,
+      retryFailed,
+      signal,
+      warn: (message) => this.warn(message),
+    });
+    onEvent?.({ type: 'start', resumed: this.resumed, counts: await store.counts() });
+    if (onEvent) this.closers.push(await reportProgress(store, onEvent));
+  }
+
+  private fetchStep(client: HttpClient): Fetch {
+    const { state, cache: wanted = true, offline, wrapFetch } = this.options;
+    const send: Fetch = (url, request) => client.send(url, request);
+    const fetch = wrapFetch?.(send, client) ?? send;
+    if (state === undefined || !wanted) return fetch;
+    const cache = new PageCache(state, this.options);
+    this.cache = cache;
+    this.closers.push(() => cache.close());
+    return offline ? cache.offline : cache.through(fetch);
+  }
+
+  private async *read(place: { cursor: number }, only?: Outcome): AsyncGenerator<PageResult> {
+    for (;;) {
+      const { results, cursor } = await this.parts.store.results(place.cursor, only);
+      if (results.length === 0) return;
+      place.cursor = cursor;
+      for (const result of results) {
+        this.options.signal?.throwIfAborted();
+        yield result;
+      }
+    }
+  }
+
+  private warn(message: string): void {
+    if (this.options.onEvent) this.options.onEvent({ type: 'warning', message });
+    else process.emitWarning(message);
+  }
+}
+
+/** Runs a crawl with any visitor, giving each URL's result once. */
+export async function* crawlPages(
+  visitor: Visitor,
+  options: JobOptions,
+  identity?: unknown,
+): AsyncGenerator<PageResult, CrawlSummary> {
+  const job = await CrawlJob.open(visitor, options, identity);
+  try {
+    yield* job.stream();
+    return await job.finish();
+  } finally {
+    await job.close();
+  }
+}

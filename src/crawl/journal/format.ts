@@ -1,0 +1,36 @@
+import type { FileFormat } from '../state-file.ts';
+
+/** Times are milliseconds since 1970. `entry`, `entries`, `result` and `value` are JSON. */
+export const JOURNAL_FORMAT: FileFormat = {
+  version: 1,
+  pragmas: 'PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000',
+  schema: `
+    -- Every entry ever found, at the least depth known. Its id is that of its rows in queue and links.
+    CREATE TABLE seen (key TEXT PRIMARY KEY, id INTEGER, depth INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
+    -- due is NULL while a worker holds the entry.
+    CREATE TABLE queue (
+      id INTEGER PRIMARY KEY, host TEXT NOT NULL, due INTEGER, failures INTEGER NOT NULL DEFAULT 0,
+      depth INTEGER NOT NULL, entry TEXT NOT NULL
+    );
+    CREATE INDEX queue_by_host ON queue (host, due);
+
+    -- due is when the host can next give a task: 0 if it never has, NULL if it has no entry or no free slot.
+    -- reservedUntil comes from handing out lastTask, and is taken back if that made no request.
+    CREATE TABLE hosts (
+      name TEXT PRIMARY KEY, due INTEGER, active INTEGER NOT NULL DEFAULT 0,
+      reservedUntil INTEGER NOT NULL DEFAULT 0, lastTask INTEGER, pausedUntil INTEGER NOT NULL DEFAULT 0,
+      crawlDelay INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0, failingSince INTEGER, givenUp TEXT
+    ) WITHOUT ROWID;
+    CREATE INDEX hosts_by_due ON hosts (due) WHERE due IS NOT NULL;
+
+    -- A failed page keeps its task's id and entry, to be tried again.
+    CREATE TABLE results (
+      position INTEGER PRIMARY KEY, outcome TEXT NOT NULL, result TEXT NOT NULL, id INTEGER, entry TEXT
+    );
+    CREATE TABLE links (id INTEGER PRIMARY KEY, depth INTEGER NOT NULL, entries TEXT NOT NULL);
+    CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID`,
+};
+
+export const TABLES = ['seen', 'sites', 'queue', 'hosts', 'results', 'links', 'notes'];

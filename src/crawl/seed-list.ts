@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { InputError, UsageError } from '../base/errors.ts';
+import { detach } from '../base/strings.ts';
+import { describeError } from '../base/system-error.ts';
+import { withoutCredentials } from '../net/target.ts';
+import type { Entry } from './store.ts';
+import { crawlUrl, originOf } from './urls.ts';
+import type { Link } from './visitor.ts';
+
+export type Seed = string | URL | Omit<Link, 'sameDepth'>;
+
+export interface SeedOptions {
+  seeds?: Seed | Iterable<Seed>;
+  /** A file with a URL on each line, or `-` for stdin. Blank lines and `#` comments are passed over. */
+  seedsFile?: string;
+}
+
+/** The client keeps the named hosts in memory, so a longer list's further hosts are treated as those of links are. */
+const MOST_NAMED_ORIGINS = 10_000;
+
+/** A crawl's seeds, checked. A file is read once for that and once to queue them, and is never held in memory. */
+export class SeedList {
+  count = 0;
+  /** Changes when the seeds do. */
+  digest = '';
+  /** One for each origin, with its login if it has one. */
+  namedUrls: string[] = [];
+  private readonly given: Seed[];
+  private readonly file: string | undefined;
+  /** The lines of a pipe, which can be read only once. */
+  private piped: string[][] | undefined;
+
+  private constructor({ seeds = [], seedsFile }: SeedOptions) {
+    this.given = typeof seeds === 'object' && Symbol.iterator in seeds ? [...seeds] : [seeds];
+    this.file = seedsFile;
+  }
+
+  static async read(options: SeedOptions): Promise<SeedList> {
+    const list = new SeedList(options);
+    const hash = createHash('sha256');
+    const named = new Map<string, string>();
+    const onSeed = (url: string, written: string) => {
+      const origin = originOf(url);
+      if (written.includes('@') && new URL(written).username) named.set(detach(origin), detach(written));
+      else if (named.size < MOST_NAMED_ORIGINS && !named.has(origin)) named.set(detach(origin), detach(origin));
+    };
+    for await (const entries of list.batches(onSeed)) {
+      list.count += entries.length;
+      for (const { url } of entries) hash.update(`${url}\n`);
+    }
+    list.digest = hash.digest('hex');
+    list.namedUrls = [...named.values()];
+    return list;
+  }
+
+  async *batches(onSeed?: (url: string, written: string) => void): AsyncGenerator<Entry[]> {
+    const checked = (written: string, line?: number) => {
+      const url = crawlUrl(written);
+      if (url === null) throw notAUrl(written, line === undefined ? '' : `${this.file}:${line}: `);
+      onSeed?.(url, written);
+      return url;
+    };
+    yield this.given.map((seed) => {
+      const link = typeof seed === 'string' || seed instanceof URL ? { url: String(seed) } : seed;
+      return { ...link, url: checked(String(link.url)), depth: 0 };
+    });
+    let number = 0;
+    for await (const lines of this.lines()) {
+      const entries: Entry[] = [];
+      for (const line of lines) {
+        number++;
+        const written = line.replace(/(?:^|\s)#.*/, '').trim();
+        if (written) entries.push({ url: checked(written.replace(/^"(.*)"$/, '$1'), number), depth: 0 });
+      }
+      yield entries;
+    }
+  }
+
+  private async *lines(): AsyncGenerator<string[]> {
+    const { file } = this;
+    if (file === undefined) return;
+    if (this.piped) return yield* this.piped;
+    try {
+      if (file === '-' || !fs.statSync(file).isFile()) this.piped = [];
+      for await (const lines of linesOf(file === '-' ? process.stdin : fs.createReadStream(file))) {
+        this.piped?.push(lines);
+        yield lines;
+      }
+    } catch (cause) {
+      throw new InputError(`cannot read the seeds in ${file}: ${describeError(cause)}`, { cause });
+    }
+  }
+}
+
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let rest = '';
+  for await (const chunk of chunks) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    // A CR at the very end may be half of a CRLF.
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n|\r(?!$)|\n/);
+    rest = lines.pop() ?? '';
+    yield lines;
+  }
+  yield [rest];
+}
+
+function notAUrl(written: string, place: string): UsageError {
+  const shown = withoutCredentials(written).slice(0, 200);
+  const hint = /^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/.test(shown) ? `; did you mean https://${shown}?` : '';
+  return new UsageError(`${place}the seed "${shown}" is not an http: or https: URL${hint}`);
+}

@@ -1,0 +1,29 @@
+// The crawler's URLs are already in the form that `URL` writes, so their parts are found without parsing them again.
+import { resolveUrl } from '../base/url.ts';
+import { withoutCredentials } from '../net/target.ts';
+
+/** A URL's identity: absolute, without fragment or credentials. `null` unless it is an http: or https: URL. */
+export function crawlUrl(href: string, base?: string | null): string | null {
+  const url = resolveUrl(href, base);
+  if (url === null || !(url.startsWith('https://') || url.startsWith('http://'))) return null;
+  const fragment = url.indexOf('#');
+  const whole = fragment < 0 ? url : url.slice(0, fragment);
+  return whole.includes('@') ? withoutCredentials(whole) : whole;
+}
+
+const hostStart = (url: string) => url.indexOf('/') + 2;
+const pathStart = (url: string) => url.indexOf('/', hostStart(url));
+
+export const originOf = (url: string) => url.slice(0, pathStart(url));
+
+/** With its port, if that is not the scheme's own. Politeness goes by this. */
+export const hostOf = (url: string) => url.slice(hostStart(url), pathStart(url));
+
+/** With the query. */
+export const pathOf = (url: string) => url.slice(pathStart(url));
+
+/** The host without `www.`. Scope goes by this. */
+export function siteOf(url: string): string {
+  const host = hostOf(url);
+  return host.startsWith('www.') ? host.slice('www.'.length) : host;
+}

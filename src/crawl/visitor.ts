@@ -1,0 +1,45 @@
+// The two parts of a crawl that can be exchanged: how a URL is fetched, and what is made of the answer.
+import type { Fields } from '../export/exporter.ts';
+import type { FetchError } from '../net/fetch-error.ts';
+import type { HttpRequest, HttpResponse } from '../net/messages.ts';
+import type { Entry, Outcome } from './store.ts';
+
+/** One request with no retry, as `HttpClient.send`: a redirect is returned, and a failure is a `FetchError`. */
+export type Fetch = (url: string, request: HttpRequest) => Promise<HttpResponse>;
+
+export interface Link extends Pick<Entry, 'data' | 'variant' | 'anywhere'> {
+  /** As written, or absolute. Links that are not http: or https: are passed over. */
+  url: string;
+  /** Not a step deeper: a page's image, say, or the same URL asked in another way. */
+  sameDepth?: boolean;
+}
+
+/** Plain data, so it can come from another thread. */
+export interface Visit {
+  records?: Fields[];
+  links?: Link[];
+  /** What the links resolve against. Default: the page's URL. */
+  baseUrl?: string | null;
+  warnings?: string[];
+  /** How many of the records lack a required field. */
+  incomplete?: number;
+}
+
+/** Why an entry has no response to visit. */
+export interface Miss {
+  outcome: Exclude<Outcome, 'done'>;
+  reason?: string;
+  error?: FetchError;
+  status?: number;
+  /** Where it redirects, even if that is not followed. */
+  location?: string;
+}
+
+export interface Visitor {
+  /** Default: a GET that refuses what is not a page. */
+  request?(entry: Entry): HttpRequest;
+  /** For each 2xx response. Throwing an `InputError` fails the page; any other error ends the crawl. */
+  visit(response: HttpResponse, entry: Entry): Visit | Promise<Visit>;
+  /** For an entry that redirects, is skipped or has failed for good, and for a link with a variant that is out of scope. */
+  missed?(entry: Entry, miss: Miss): Visit | undefined | Promise<Visit | undefined>;
+}
