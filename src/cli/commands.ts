@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   query: () => import('./commands/query.ts'),
   extract: () => import('./commands/extract.ts'),
   'extract-data': () => import('./commands/extract-data.ts'),
+  crawl: () => import('./commands/crawl.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

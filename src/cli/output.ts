@@ -18,9 +18,12 @@ export function printRecords(
   flags: OutputFlags,
   options: ExportOptions,
 ): Promise<ExportResult> {
+  return exportBatches(batches, { ...exportOptions(flags), ...options });
+}
+
+export function exportOptions(flags: OutputFlags): ExportOptions {
   const { format, delimiter, bom, formulaGuard } = flags;
-  const formatOptions = { format, delimiter, bom, formulaGuard };
-  return exportBatches(batches, { ...destination(flags), ...formatOptions, onWarning: warn, ...options });
+  return { ...destination(flags), format, delimiter, bom, formulaGuard, onWarning: warn };
 }
 
 /** As `printRecords`, for a command whose default format, `text`, is a plain line for each record. */

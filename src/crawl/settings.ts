@@ -29,8 +29,8 @@ export interface CrawlSettings {
 }
 
 export const CRAWL_DEFAULTS = {
-  concurrency: 16,
-  perHost: 2,
+  concurrency: NET_DEFAULTS.concurrency,
+  perHost: NET_DEFAULTS.perHost,
   delay: 250,
   maxPages: 100_000,
   maxDepth: 1000,

@@ -56,7 +56,7 @@ export async function loadRecipe(path: string | URL, options: CompileOptions = {
 }
 
 function hasScripts(plan: Plan): boolean {
-  return rulesOf(plan).some((rule) => rule.needsSandbox);
+  return [plan, ...(plan.crawl?.pages ?? [])].flatMap(rulesOf).some((rule) => rule.needsSandbox);
 }
 
 function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {

@@ -19,8 +19,10 @@ export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
   const keys = recipe.entries(what, RECIPE_KEYS);
   const around = { ...vocabulary, inNode: true, locale: localeOf(keys.get('locale')) };
   const section = keys.get('crawl');
-  const crawl = section && translateCrawl(section);
-  const records = translateRecords(recipe, keys, around);
+  // Where a crawl has fields for particular pages, the others need not give records.
+  const onlyPages = section?.isMap && section.entries('').has('pages') && !keys.has('fields') && !keys.has('each');
+  const records = onlyPages ? { fields: [] } : translateRecords(recipe, keys, around);
+  const crawl = section && translateCrawl(section, records, (owner, own) => translateRecords(owner, own, around));
   return { syntax: 'native', ...records, columns: records.fields.map(({ name }) => name), crawl };
 }
 

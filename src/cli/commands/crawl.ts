@@ -1,0 +1,128 @@
+import path from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
+import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
+import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
+import { examples } from '../help.ts';
+import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } from '../options.ts';
+import { exportOptions, printText, protectInputs } from '../output.ts';
+import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
+import { ExitStatus, printMessage, raiseStatus, warn } from '../report.ts';
+import { byteSize } from '../values.ts';
+
+interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags {
+  seeds?: string;
+  follow?: string[];
+  state?: string;
+  cache: boolean;
+  maxCacheBytes?: number;
+  offline?: boolean;
+  restart?: boolean;
+  retryFailed?: boolean;
+  maxFailed?: number;
+  summary?: string;
+}
+
+/** The summary file has the first of a long list. All are printed. */
+const MOST_SUMMARY_FAILURES = 10_000;
+
+export function define(command: Command): void {
+  command
+    .summary('fetch pages politely and turn them into records, resumably')
+    .description(
+      'Fetch the seeds and the links that the recipe follows, and write their records. After an interruption, the same command resumes. Exits with 3 if a page failed, and with 1 if there is no record or one lacks a required field.',
+    )
+    .argument('<recipe>', 'the file of the recipe')
+    .argument('[url...]', "the seeds, in place of the recipe's")
+    .optionsGroup(SCOPE_GROUP)
+    .option('--seeds <file>', 'read seeds from this file, one a line; - is stdin')
+    .option('--follow <selector>', 'follow the links that this selects; may be repeated', repeated)
+    .optionsGroup('State options:')
+    .option('--state <folder>', "for the journal and the cache (default: .tagsift/ and the recipe's name)")
+    .option('--restart', 'drop an unfinished run and start anew')
+    .option('--retry-failed', "fetch only the last run's failed pages, and write all its records again")
+    .option('--offline', 'run on the cache alone, with no network')
+    .option('--no-cache', 'neither read nor write the cache')
+    .option('--max-cache-bytes <size>', 'drop the oldest pages beyond this; takes K, M and G (default: 2G)', byteSize)
+    .optionsGroup('Output options:')
+    .option(
+      '--max-failed <share>',
+      `keep the old file if more pages fail (default: ${DEFAULT_MAX_FAILED * 100}%)`,
+      share,
+    )
+    .option('--summary <file>', 'write the closing summary, with the failed pages, as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'crawl recipe.yaml https://example.com/catalogue/ --follow a.next -o out.csv',
+        "crawl recipe.yaml https://example.com/ --include '/docs/*' --max-depth 3",
+        'crawl recipe.yaml --seeds urls.txt -o out.jsonl --summary summary.json',
+        'crawl recipe.yaml --seeds urls.txt -o out.jsonl --offline',
+      ),
+    )
+    .action(crawl);
+  addOutputOptions(
+    addParseOptions(addRecipeOptions(addCrawlOptions(command))),
+    'jsonl; semicolon for a cursor script, vertical for chunks',
+  );
+}
+
+async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<void> {
+  const { recipe, exporters } = await openRecipe(recipeFile, flags);
+  const inputs = [recipeFile, flags.seeds ?? ''];
+  protectInputs(inputs, flags);
+  protectInputs([...inputs, flags.output ?? ''], { output: flags.summary });
+  const { follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed } = flags;
+  const { encoding, maxNodes, timeLimit, decodeEntities } = flags;
+  const failures: Pick<PageResult, 'url' | 'reason' | 'status' | 'from'>[] = [];
+  const farewell = 'stopped; run the same command to resume';
+  const report = await attended({ output: flags.output, farewell }, (attendance) =>
+    exportCrawl(recipe, {
+      ...jobOptions(flags),
+      ...attendance,
+      ...{ follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed },
+      ...{ encoding, maxNodes, timeLimit, decodeEntities },
+      seeds: urls.length > 0 ? urls : undefined,
+      seedsFile: flags.seeds,
+      state: flags.state ?? path.join('.tagsift', path.basename(recipeFile)),
+      output: { ...exportOptions(flags), exporters },
+      onFailure({ url, reason, status, from }) {
+        printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);
+        if (failures.length < MOST_SUMMARY_FAILURES) failures.push({ url, reason, status, from });
+      },
+    }),
+  );
+  if (!report) return;
+  conclude(report, flags);
+  if (flags.summary !== undefined) await printText(asJson({ ...report, failures }), { output: flags.summary });
+}
+
+function conclude(report: CrawlReport, { output }: Flags): void {
+  const { done, failed, skipped, records, incomplete, partial, file, seconds } = report;
+  if (failed > 0) raiseStatus(ExitStatus.io);
+  if (partial || incomplete > 0) raiseStatus(ExitStatus.problem);
+  if (partial) {
+    const cause =
+      partial === 'no-records' ? 'the recipe found no records' : `${failed} of ${done + failed} pages failed`;
+    warn(file === null ? cause : `${cause}, so ${output} is left as it was and the partial output is in ${file}`);
+  }
+  if (!process.stderr.isTTY && !process.exitCode) return;
+  const rest = [
+    `${records} records`,
+    `${failed} failed`,
+    skipped > 0 && `${skipped} skipped`,
+    incomplete > 0 && `${incomplete} records incomplete`,
+  ];
+  printMessage(`${done} pages in ${seconds.toFixed(1)} s: ${rest.filter(Boolean).join(', ')}`);
+  if (failed > 0) printMessage('add --retry-failed to fetch only the failed pages again');
+}
+
+async function* asJson(value: object): AsyncGenerator<string> {
+  yield `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function share(text: string): number {
+  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (/\d/.test(text) && value >= 0 && value <= 1) return value;
+  throw new InvalidArgumentError('Give a share of the pages, such as 10% or 0.1.');
+}

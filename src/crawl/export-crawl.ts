@@ -1,0 +1,71 @@
+import { existsSync, statSync } from 'node:fs';
+import { UsageError } from '../base/errors.ts';
+import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
+import { Recipe } from '../recipe/recipe.ts';
+import { CrawlJob, type CrawlSummary } from './job.ts';
+import { type CrawlOptions, recipeJob } from './recipe-job.ts';
+import { DEFAULT_MAX_FAILED } from './settings.ts';
+import type { PageResult } from './store.ts';
+
+export interface ExportCrawlOptions extends CrawlOptions {
+  output: Omit<ExportOptions, 'settle'>;
+  /** The share of the pages, from 0 to 1, that may fail before the output counts as partial. Default: 0.2. */
+  maxFailed?: number;
+  /** Called at the end for each failed page of the run, those before an interruption too. */
+  onFailure?: (page: PageResult) => void;
+}
+
+export interface CrawlReport extends CrawlSummary {
+  /** Why the records did not replace the old file, if they did not. */
+  partial: 'too-many-failures' | 'no-records' | null;
+  file: string | null;
+}
+
+export async function exportCrawl(
+  recipe: Recipe<unknown> | string | object,
+  options: ExportCrawlOptions,
+): Promise<CrawlReport> {
+  const { maxFailed = DEFAULT_MAX_FAILED, onFailure } = options;
+  if (!(maxFailed >= 0 && maxFailed <= 1))
+    throw new UsageError(`maxFailed must be a share from 0 to 1, not ${maxFailed}`);
+  const [visitor, ...rest] = await recipeJob(recipe, options);
+  const defaultFormat = recipe instanceof Recipe ? recipe.defaultFormat : undefined;
+  const output = { columns: visitor.columns, defaultFormat, ...options.output };
+  const toFile = output.file !== undefined;
+  if (toFile) await checkOutput(output);
+
+  const job = await CrawlJob.open(visitor, ...rest);
+  try {
+    // A file is begun only when the crawl is over, so that a kill leaves no draft behind.
+    if (toFile) await job.run();
+    const before = await job.summary();
+    const settle = () => (shortfall(before, maxFailed) ? 'partial' : 'replace');
+    const { file = null } = await exportBatches(batchesOf(toFile ? job.results() : job.stream()), {
+      ...output,
+      settle,
+    });
+    if (onFailure) for await (const page of job.results('failed')) onFailure(page);
+    const summary = await job.finish();
+    return { ...summary, partial: shortfall(summary, maxFailed), file };
+  } finally {
+    await job.close();
+  }
+}
+
+function shortfall({ done, failed, records }: CrawlSummary, maxFailed: number): CrawlReport['partial'] {
+  if (failed / (done + failed) > maxFailed) return 'too-many-failures';
+  return records === 0 ? 'no-records' : null;
+}
+
+/** Finds a mistake in the file's name or format before the crawl, and not after. Opening a pipe would end its reader. */
+async function checkOutput(output: ExportOptions): Promise<void> {
+  if (output.file !== undefined && existsSync(output.file)) {
+    const stats = statSync(output.file);
+    if (!stats.isFile() && !stats.isDirectory()) return;
+  }
+  await exportBatches([], { ...output, settle: () => 'discard', onWarning() {} });
+}
+
+async function* batchesOf(pages: AsyncIterable<PageResult>): AsyncGenerator<RecordBatch> {
+  for await (const { url, records } of pages) if (records.length > 0) yield { source: url, records };
+}

@@ -1,0 +1,36 @@
+import { prepare } from '../recipe/compile.ts';
+import { Recipe } from '../recipe/recipe.ts';
+import type { Listener } from './events.ts';
+import type { JobOptions } from './job.ts';
+import { RecipeVisitor, type RecipeVisitorOptions } from './recipe-visitor.ts';
+
+/** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
+export interface CrawlOptions extends JobOptions, Partial<RecipeVisitorOptions> {}
+
+const ALL_LINKS = 'a[href], area[href]';
+
+/** The arguments for `CrawlJob.open` and `crawlPages` that crawl as a recipe says. */
+export async function recipeJob(
+  given: Recipe<unknown> | string | object,
+  options: CrawlOptions,
+): Promise<[RecipeVisitor, JobOptions, unknown]> {
+  const recipe = given instanceof Recipe ? given : await prepare(given);
+  const merged = (key: 'follow' | 'include' | 'exclude' | 'sites') =>
+    [recipe.crawl?.[key] ?? [], options[key] ?? []].flat();
+  const scope = { include: merged('include'), exclude: merged('exclude'), sites: merged('sites') };
+  const follow = merged('follow');
+  if (follow.length === 0 && scope.include.length > 0) follow.push(ALL_LINKS);
+  const seeds = options.seeds ?? (options.seedsFile === undefined ? recipe.crawl?.start : undefined);
+  const visitor = new RecipeVisitor(recipe, { ...options, follow });
+  const identity = [recipe.source, follow, options.encoding, options.decodeEntities];
+  return [visitor, { ...options, ...scope, seeds, onEvent: options.onEvent ?? emitProblems }, identity];
+}
+
+/** With nobody listening, a failed page must still not pass unnoticed. */
+const emitProblems: Listener = (event) => {
+  if (event.type === 'warning')
+    process.emitWarning(`${event.url ? `${event.url}: ` : ''}${event.message}`, 'CrawlWarning');
+  if (event.type === 'page' && event.result.outcome === 'failed') {
+    process.emitWarning(`${event.result.url}: ${event.result.reason}`, 'CrawlWarning');
+  }
+};
