@@ -7,7 +7,12 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
 const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|recipe[\\/]take)\.ts$/;
 
 export default defineConfig({
-  entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', 'extract-worker': 'src/threads/extract-worker.ts' },
+  entry: {
+    index: 'src/index.ts',
+    cli: 'src/cli/main.ts',
+    'extract-worker': 'src/threads/extract-worker.ts',
+    'visit-worker': 'src/crawl/visit-worker.ts',
+  },
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { HttpClient } from '../net/client.ts';
 import type { ClientOptions } from '../net/options.ts';
+import { RunArchive } from './archive.ts';
 import { type CacheOptions, PageCache } from './cache.ts';
 import type { Listener } from './events.ts';
 import { Journal } from './journal/journal.ts';
@@ -24,6 +25,8 @@ export interface JobOptions extends Partial<CrawlSettings>, ClientOptions, SeedO
   cache?: boolean;
   /** Answers every request from the cache. */
   offline?: boolean;
+  /** A WARC file to write each page to. It is compressed if its name ends in `.gz`. */
+  warc?: string;
   onEvent?: Listener;
   /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
   wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
@@ -140,7 +143,17 @@ export class CrawlJob {
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
     const store = await (options.openStore?.(settings) ?? new Journal(settings, file));
     this.closers.push(() => store.close());
-    this.parts = { store, settings, visitor, onEvent, fetch: this.fetchStep(client), offline };
+    this.closers.push(() => visitor.close?.());
+    const archive = options.warc === undefined ? undefined : new RunArchive(options.warc, store);
+    this.closers.push(() => archive?.close());
+    this.parts = {
+      store,
+      settings,
+      visitor: archive?.around(visitor) ?? visitor,
+      onEvent,
+      fetch: this.fetchStep(client),
+      offline,
+    };
 
     const { include, exclude, sites, maxDepth } = settings;
     const rules = createHash('sha256')
@@ -155,6 +168,9 @@ export class CrawlJob {
       signal,
       warn: (message) => this.warn(message),
     });
+    if (archive && this.resumed && !(await archive.resume()) && (await store.counts()).done > 0) {
+      this.warn(`this run began without ${options.warc}, which will lack the pages that were fetched so far`);
+    }
     onEvent?.({ type: 'start', resumed: this.resumed, counts: await store.counts() });
     if (onEvent) this.closers.push(await reportProgress(store, onEvent));
   }

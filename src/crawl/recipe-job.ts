@@ -1,11 +1,13 @@
 import { prepare } from '../recipe/compile.ts';
 import { Recipe } from '../recipe/recipe.ts';
+import type { ThreadOptions } from '../threads/workforce.ts';
 import type { Listener } from './events.ts';
 import type { JobOptions } from './job.ts';
-import { RecipeVisitor, type RecipeVisitorOptions } from './recipe-visitor.ts';
+import type { RecipeVisitorOptions } from './recipe-visitor.ts';
+import { ThreadedVisitor } from './threaded-visitor.ts';
 
 /** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
-export interface CrawlOptions extends JobOptions, Partial<RecipeVisitorOptions> {}
+export interface CrawlOptions extends JobOptions, ThreadOptions, Partial<RecipeVisitorOptions> {}
 
 const ALL_LINKS = 'a[href], area[href]';
 
@@ -13,7 +15,7 @@ const ALL_LINKS = 'a[href], area[href]';
 export async function recipeJob(
   given: Recipe<unknown> | string | object,
   options: CrawlOptions,
-): Promise<[RecipeVisitor, JobOptions, unknown]> {
+): Promise<[ThreadedVisitor, JobOptions, unknown]> {
   const recipe = given instanceof Recipe ? given : await prepare(given);
   const merged = (key: 'follow' | 'include' | 'exclude' | 'sites') =>
     [recipe.crawl?.[key] ?? [], options[key] ?? []].flat();
@@ -21,7 +23,8 @@ export async function recipeJob(
   const follow = merged('follow');
   if (follow.length === 0 && scope.include.length > 0) follow.push(ALL_LINKS);
   const seeds = options.seeds ?? (options.seedsFile === undefined ? recipe.crawl?.start : undefined);
-  const visitor = new RecipeVisitor(recipe, { ...options, follow });
+  const isBodyShared = options.warc !== undefined || options.wrapFetch !== undefined;
+  const visitor = new ThreadedVisitor(recipe, { ...options, follow, isBodyShared });
   const identity = [recipe.source, follow, options.encoding, options.decodeEntities];
   return [visitor, { ...options, ...scope, seeds, onEvent: options.onEvent ?? emitProblems }, identity];
 }

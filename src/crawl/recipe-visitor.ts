@@ -1,7 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { urlPattern } from '../base/url-pattern.ts';
 import { type Document, parse } from '../dom/document.ts';
-import type { HttpResponse } from '../net/messages.ts';
 import { compileQuery, type Query } from '../query/index.ts';
 import type { ExtractOptions } from '../recipe/page.ts';
 import { type Fields, setField } from '../recipe/plan.ts';
@@ -59,7 +58,7 @@ export class RecipeVisitor implements Visitor {
     this.options = { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
   }
 
-  visit({ body, contentType }: Pick<HttpResponse, 'body' | 'contentType'>, entry: Entry): Visit {
+  visit({ body, contentType }: { body: Uint8Array; contentType: string | undefined }, entry: Entry): Visit {
     const reading = this.readingFor(entry);
     const warnings: string[] = [];
     const incomplete = new Set<number | undefined>();

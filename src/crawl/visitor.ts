@@ -42,4 +42,6 @@ export interface Visitor {
   visit(response: HttpResponse, entry: Entry): Visit | Promise<Visit>;
   /** For an entry that redirects, is skipped or has failed for good, and for a link with a variant that is out of scope. */
   missed?(entry: Entry, miss: Miss): Visit | undefined | Promise<Visit | undefined>;
+  /** Called when the job is closed. */
+  close?(): void | Promise<void>;
 }

@@ -1,16 +1,20 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
+import { UsageError } from '../../base/errors.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
 import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
+import type { ThreadOptions } from '../../threads/workforce.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } from '../options.ts';
 import { exportOptions, printText, protectInputs } from '../output.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from '../report.ts';
+import { addThreadOptions } from '../thread-options.ts';
 import { byteSize } from '../values.ts';
 
-interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags {
+interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags, ThreadOptions {
+  warc?: string;
   seeds?: string;
   follow?: string[];
   state?: string;
@@ -50,6 +54,7 @@ export function define(command: Command): void {
       `keep the old file if more pages fail (default: ${DEFAULT_MAX_FAILED * 100}%)`,
       share,
     )
+    .option('--warc <file>', 'also save the pages in this WARC archive; .gz compresses it')
     .option('--summary <file>', 'write the closing summary, with the failed pages, as JSON')
     .addHelpText(
       'after',
@@ -62,7 +67,7 @@ export function define(command: Command): void {
     )
     .action(crawl);
   addOutputOptions(
-    addParseOptions(addRecipeOptions(addCrawlOptions(command))),
+    addParseOptions(addThreadOptions(addRecipeOptions(addCrawlOptions(command)))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }
@@ -72,6 +77,14 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
   const inputs = [recipeFile, flags.seeds ?? ''];
   protectInputs(inputs, flags);
   protectInputs([...inputs, flags.output ?? ''], { output: flags.summary });
+  protectInputs(inputs, { output: flags.warc });
+  const { warc, jobs, pageTimeout } = flags;
+  if (
+    warc !== undefined &&
+    [flags.output, flags.summary].some((file) => file && path.resolve(file) === path.resolve(warc))
+  ) {
+    throw new UsageError(`--warc needs a file of its own, and ${warc} is named twice`);
+  }
   const { follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed } = flags;
   const { encoding, maxNodes, timeLimit, decodeEntities } = flags;
   const failures: Pick<PageResult, 'url' | 'reason' | 'status' | 'from'>[] = [];
@@ -81,7 +94,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...jobOptions(flags),
       ...attendance,
       ...{ follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed },
-      ...{ encoding, maxNodes, timeLimit, decodeEntities },
+      ...{ encoding, maxNodes, timeLimit, decodeEntities, warc, jobs, pageTimeout },
       seeds: urls.length > 0 ? urls : undefined,
       seedsFile: flags.seeds,
       state: flags.state ?? path.join('.tagsift', path.basename(recipeFile)),

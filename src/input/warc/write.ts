@@ -29,7 +29,9 @@ export class WarcWriter {
     this.file = file;
     this.size = keep;
     if (keep > (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0)) {
-      throw new UsageError(`${file} is missing or shorter than it was left, so it cannot be continued`);
+      throw new UsageError(
+        `${file} is missing or shorter than it was left, so it cannot be continued; put it back, or add --restart (restart)`,
+      );
     }
     try {
       this.fd = fs.openSync(file, 'a');
