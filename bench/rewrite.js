@@ -5,23 +5,26 @@ import { absoluteUrls, mapUrls, parse, truncate } from '../dist/index.js';
 
 const CHARS = 400;
 const SAMPLES = 40;
-const ROUNDS = 5;
-const SHORTEST_ROUND_MS = 150;
+const ROUNDS = 8;
+const SHORTEST_ROUND_MICROSECONDS = 300_000;
 const BASE = 'https://example.com/news/today/';
 const PREFIX = 'https://proxy.example/?u=';
 
-/** Microseconds of CPU time for one call of each job: the best of several rounds, which take turns. */
-function time(jobs) {
+/** Microseconds of CPU time for each input: the best of several rounds, in which the jobs take turns. */
+async function time(inputs, jobs) {
   const best = jobs.map(() => Number.POSITIVE_INFINITY);
   for (let round = 0; round < ROUNDS; round++) {
-    jobs.forEach((job, index) => {
+    for (const [index, job] of jobs.entries()) {
       const started = process.cpuUsage();
-      const until = performance.now() + SHORTEST_ROUND_MS;
+      let spent = 0;
       let calls = 0;
-      for (; calls === 0 || performance.now() < until; calls++) job();
-      const { user, system } = process.cpuUsage(started);
-      best[index] = Math.min(best[index], (user + system) / calls);
-    });
+      for (; spent < SHORTEST_ROUND_MICROSECONDS; calls += inputs.length) {
+        await job(inputs);
+        const { user, system } = process.cpuUsage(started);
+        spent = user + system;
+      }
+      best[index] = Math.min(best[index], spent / calls);
+    }
   }
   return best;
 }
@@ -72,17 +75,12 @@ async function timeUrls(pages, ours, theirs) {
       () => accepted.push(page),
       () => {},
     );
-  const jobs = [(page) => mapUrls(page, ours, { url: BASE }), (page) => lolHtml(page, theirs)];
-  const best = jobs.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, job] of jobs.entries()) {
-      const started = process.cpuUsage();
-      for (const page of accepted) await job(page);
-      const { user, system } = process.cpuUsage(started);
-      best[index] = Math.min(best[index], (user + system) / accepted.length);
-    }
-  }
-  return best;
+  return time(accepted, [
+    (all) => all.map((page) => mapUrls(page, ours, { url: BASE }).length),
+    async (all) => {
+      for (const page of all) await lolHtml(page, theirs);
+    },
+  ]);
 }
 
 function row(peer, [ours, theirs], target) {
@@ -103,16 +101,12 @@ export async function run(pages) {
     ['2 KB', 2000, SAMPLES],
     ['200 KB', 200_000, 4],
   ]) {
-    const inputs = posts(pages, size, count);
-    const times = time([
-      () => inputs.map((html) => Buffer.byteLength(truncate(html, { chars: CHARS }))),
-      () => inputs.map((html) => Buffer.byteLength(truncateHtml(html, CHARS, { reserveLastWord: -1 }))),
+    // Taking the length in bytes makes V8 write out a string that is still in pieces.
+    const times = await time(posts(pages, size, count), [
+      (all) => all.map((html) => Buffer.byteLength(truncate(html, { chars: CHARS }))),
+      (all) => all.map((html) => Buffer.byteLength(truncateHtml(html, CHARS, { reserveLastWord: -1 }))),
     ]);
-    rows[`truncate, ${label}`] = row(
-      'truncate-html',
-      times.map((total) => total / inputs.length),
-      10,
-    );
+    rows[`truncate, ${label}`] = row('truncate-html', times, 10);
   }
   const absolute = (href) => (/^[a-z][a-z\d+.-]*:/i.test(href) ? href : (URL.parse(href, BASE)?.href ?? href));
   const prefixed = (href) => PREFIX + href;

@@ -1,13 +1,16 @@
 // Graphemes and words. Intl.Segmenter is slow, and slower with the length of its text, so it sees only short
 // windows, and only those that need it.
+import { isAscii } from '../base/strings.ts';
+import { isWhitespace, trimWhitespace } from '../base/whitespace.ts';
 
 /** A character of a script that has no spaces between words. */
 export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 /** All but the common characters that never join each other: Latin, Greek, Cyrillic, CJK, punctuation. */
 const MAY_JOIN =
-  /[^\t\n -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
+  /[^\t\n\f\r -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
+const SPACE = /\s/;
 const WINDOW = 256;
 
 const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
@@ -28,16 +31,26 @@ function* segments(text: string, start: number, granularity: 'grapheme' | 'word'
   }
 }
 
-/** The offset after `count` graphemes, or the text's length if it has no more. */
+/** The offset after `count` graphemes, or the text's length if it has no more. A run of whitespace is one. */
 export function afterGraphemes(text: string, count: number): number {
-  const firstJoining = text.slice(0, count + 1).search(MAY_JOIN);
-  if (firstJoining < 0) return Math.min(count, text.length);
-  let offset = Math.max(0, firstJoining - 1);
-  let left = count - offset;
-  for (const grapheme of segments(text, offset, 'grapheme')) {
-    if (left-- === 0) break;
+  let offset = 0;
+  for (let left = count; left > 0 && offset < text.length; left--) {
+    if (isWhitespace(text.charCodeAt(offset++))) offset = afterWhitespace(text, offset);
+  }
+  if (!MAY_JOIN.test(text.slice(0, offset + 1))) return offset;
+  offset = 0;
+  let left = count;
+  for (const grapheme of segments(text, 0, 'grapheme')) {
+    const continuesRun = isWhitespace(text.charCodeAt(offset - 1)) && trimWhitespace(grapheme) === '';
+    if (!continuesRun && left-- === 0) break;
     offset += grapheme.length;
   }
+  return offset;
+}
+
+export function afterWhitespace(text: string, start: number): number {
+  let offset = start;
+  while (offset < text.length && isWhitespace(text.charCodeAt(offset))) offset++;
   return offset;
 }
 
@@ -74,9 +87,10 @@ export function afterWords(text: string, count: number): number {
 
 /** The last place at or before `offset` that is in no word; 0 within the first word. */
 export function backToWordEnd(text: string, offset: number): number {
+  if (SPACE.test(text[offset]) || SPACE.test(text.charAt(offset - 1))) return offset;
   let start = offset;
-  while (start > 0 && !/\s/.test(text[start - 1])) start--;
-  if (/\s/.test(text[offset])) return offset;
+  while (start > 0 && !SPACE.test(text[start - 1])) start--;
+  if (isAscii(text.slice(start, offset + 1))) return start;
   let last = start;
   for (const end of wordEnds(text, start)) {
     if (end > offset) break;

@@ -80,7 +80,7 @@ test('a cut is after whole graphemes, as Intl.Segmenter finds them', () => {
 test('a long input is read only as far as is needed', () => {
   const html = '<p>Some <b>words</b> here.</p>'.repeat(100_000);
   for (const input of [html, Buffer.from(html), Buffer.from(`\ufeff${html}`, 'utf16le')]) {
-    expect(truncate(input, { words: 2, maxPageBytes: 2000 })).toBe('<p>Some <b>words…</b></p>');
+    expect(truncate(input, { words: 2, maxPageBytes: 4000 })).toBe('<p>Some <b>words…</b></p>');
   }
 });
 

@@ -1,16 +1,19 @@
 import { lastAtOrBelow } from '../../base/search.ts';
-import { collapseWhitespace, isWhitespace } from '../../base/whitespace.ts';
+import { trimWhitespace } from '../../base/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { type Visitor, walkContent } from '../../tree/walk.ts';
+import { textAsWritten } from '../as-written.ts';
 import { seenDisplay } from '../seen.ts';
-import { afterGraphemes, afterWords, backToWordEnd } from '../segments.ts';
+import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../segments.ts';
 
 /** How much text beyond the limit settles where a grapheme or a word ends. */
-const LOOKAHEAD = 32;
+export const LOOKAHEAD = 32;
+/** The text is measured each time it has grown by this factor. */
+const CHECK_GROWTH = 1.25;
 const UNCUTTABLE = tagTable([1, 'applet audio canvas math object picture ruby select svg textarea video']);
 
 export interface Limit {
@@ -44,10 +47,10 @@ class Measurer implements Visitor {
   private readonly tree: Tree;
   private readonly limit: Limit;
   private text = '';
-  /** For each piece of the text: its node, where it starts, and whether its whitespace is as written. */
+  /** For each piece of the text: its node, where it starts, and how much whitespace its node has before it. */
   private readonly nodes: number[] = [];
   private readonly starts: number[] = [];
-  private readonly verbatim: boolean[] = [];
+  private readonly indents: number[] = [];
   private readonly partsText: boolean[] = [];
   private hasGap = false;
   private preformattedDepth = 0;
@@ -84,8 +87,8 @@ class Measurer implements Visitor {
 
   cut(): Cut | null {
     const { text, starts, nodes, tree } = this;
-    const isCertain = this.certainOffset !== NONE;
-    let offset = isCertain ? this.certainOffset : this.offsetOfLimit();
+    let offset = this.certainOffset === NONE ? this.offsetOfLimit() : this.certainOffset;
+    const isCertain = this.isCertain(offset);
     if (!isCertain && text.slice(offset).trim() === '') return null;
     if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
     for (;;) {
@@ -102,40 +105,42 @@ class Measurer implements Visitor {
   }
 
   private read(id: number): void {
-    const value = textValue(this.tree, id);
+    const value = this.valueOfText(id);
     const isVerbatim = this.preformattedDepth > 0;
-    const words = isVerbatim ? value : collapseWhitespace(value);
-    this.hasGap ||= !isVerbatim && isWhitespace(value.charCodeAt(0));
+    // No-break spaces count one by one, as whitespace in <pre> does.
+    const words = isVerbatim ? value.replace(/\s/g, '\u00a0') : trimWhitespace(value);
+    const indent = isVerbatim ? 0 : afterWhitespace(value, 0);
+    this.hasGap ||= indent > 0;
     if (words === '') return;
     if (this.hasGap && this.text !== '') this.text += ' ';
     const node = this.uncuttable === NONE ? id : this.uncuttable;
     if (node !== this.nodes.at(-1)) {
       this.nodes.push(node);
       this.starts.push(this.text.length);
-      this.verbatim.push(isVerbatim);
+      this.indents.push(indent);
     }
     this.text += words;
-    this.hasGap = !isVerbatim && isWhitespace(value.charCodeAt(value.length - 1));
+    this.hasGap = indent + words.length < value.length;
     if (this.text.length < this.nextCheck) return;
     const offset = this.offsetOfLimit();
-    if (this.text.trimEnd().length >= offset + LOOKAHEAD) this.certainOffset = offset;
-    this.nextCheck = this.text.length * 2;
+    if (this.isCertain(offset)) this.certainOffset = offset;
+    this.nextCheck = this.text.length * CHECK_GROWTH;
+  }
+
+  private valueOfText(id: number): string {
+    return textAsWritten(this.tree, id) ?? textValue(this.tree, id);
+  }
+
+  private isCertain(offset: number): boolean {
+    return this.text.trimEnd().length >= offset + LOOKAHEAD;
   }
 
   private offsetOfLimit(): number {
     return (this.limit.unit === 'chars' ? afterGraphemes : afterWords)(this.text, this.limit.count);
   }
 
-  /** The start of a text node, with its own whitespace, that reads as its piece does up to `offset`. */
+  /** The start of a text node, up to where `offset` is in its piece. */
   private keptOf(piece: number, offset: number): string {
-    const value = textValue(this.tree, this.nodes[piece]);
-    if (this.verbatim[piece]) return value.slice(0, offset - this.starts[piece]);
-    let length = 0;
-    for (let at = this.starts[piece]; at < offset; at++) {
-      if (isWhitespace(this.text.charCodeAt(at))) continue;
-      while (isWhitespace(value.charCodeAt(length))) length++;
-      length++;
-    }
-    return value.slice(0, length);
+    return this.valueOfText(this.nodes[piece]).slice(0, this.indents[piece] + offset - this.starts[piece]);
   }
 }

@@ -1,16 +1,18 @@
 import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
+import { detach } from '../../base/strings.ts';
 import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { walkContent } from '../../tree/walk.ts';
 import { checkedChoice, checkedCount, checkedString } from '../options.ts';
+import { afterWhitespace } from '../segments.ts';
 import { contextFor } from '../write/context.ts';
 import type { SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
-import { type Cut, findCut, type Limit } from './find-cut.ts';
+import { type Cut, findCut, type Limit, LOOKAHEAD } from './find-cut.ts';
 import { Teaser } from './teaser.ts';
 
 export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits {
@@ -23,9 +25,10 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
   cut?: 'word' | 'anywhere';
 }
 
-const SHORTEST_PREFIX = 1024;
-/** A guess at how much markup a unit of text takes. */
-const MARKUP_PER_UNIT = { chars: 3, words: 20 };
+// Guesses, which decide only how much is parsed at the first try.
+const CHARS_PER_WORD = 7;
+const BYTES_PER_CHAR = 8;
+const SPARE_TEXT = 1.15;
 const GROWTH = 4;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
@@ -35,7 +38,7 @@ export function truncate(html: Markup, options: TruncateOptions): string {
   const whole = typeof html === 'string' ? html : bytesOf(html);
   const encoding = typeof whole === 'string' ? undefined : sniffEncoding(whole, options).encoding;
   const { maxPageBytes, maxNodes } = options;
-  for (let size = Math.max(SHORTEST_PREFIX, limit.count * MARKUP_PER_UNIT[limit.unit]); ; size *= GROWTH) {
+  for (let size = likelySize(whole, limit); ; size *= GROWTH) {
     const isWhole = size >= whole.length;
     const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
     const source = decodeInput(prefix, { encoding, maxPageBytes });
@@ -46,7 +49,7 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     if (!isWhole && !isSettled(tree, cut)) continue;
     const output = new Output();
     walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
-    return output.finish();
+    return detach(output.finish());
   }
 }
 
@@ -66,4 +69,18 @@ function isSettled(tree: Tree, cut: Cut | null): boolean {
     if (tree.htmlTag(id) === Tag.table && tree.split(id) === tree.source.length) return false;
   }
   return true;
+}
+
+/** A length of markup that is likely to hold enough text. */
+function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
+  let wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + 2 * LOOKAHEAD) * SPARE_TEXT);
+  if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
+  for (let at = 0; ; ) {
+    at = afterWhitespace(markup, at);
+    const length = markup.slice(at, at + wanted).indexOf('<');
+    if (length < 0) return at + wanted;
+    wanted -= length;
+    at = markup.indexOf('>', at + length) + 1;
+    if (at === 0) return markup.length;
+  }
 }

@@ -1,4 +1,4 @@
-import { attributesOf, attributeValue } from '../../tree/attributes.ts';
+import { attributeName, attributesOf, attributeValue } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
@@ -7,6 +7,7 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
+import { nameAsWritten, textAsWritten, valueAsWritten } from '../as-written.ts';
 import { inertValue } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
@@ -19,6 +20,7 @@ export interface SafetyOptions {
   links?: boolean;
 }
 
+const MOST_COMPARED = 12;
 const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
 
 /** What is left to do at the end of an element. */
@@ -46,7 +48,10 @@ export class Copier implements Visitor {
   enter(id: number): boolean {
     const { tree } = this;
     const kind = tree.kind(id);
-    if (kind === Kind.Text) this.output.text(textValue(tree, id));
+    if (kind === Kind.Text) {
+      const written = textAsWritten(tree, id);
+      this.output.text(written ?? textValue(tree, id), written !== null);
+    }
     if (kind !== Kind.Element) return false;
     const tag = tree.tag(id);
     const name = elementName(tree, id);
@@ -84,12 +89,16 @@ export class Copier implements Visitor {
 
   protected attributes(element: number, elementName: string): string {
     const { tree } = this;
-    if (tree.contentStart(element) === element + 1) return '';
+    const end = tree.contentStart(element);
+    const namespace = tree.namespace(element);
+    const firsts = mayRepeat(tree, element + 1, end) ? attributesOf(tree, element) : null;
     let markup = '';
-    for (const [name, id] of attributesOf(tree, element)) {
-      if (!this.keepsAttribute(id)) continue;
-      const value = this.value(name, attributeValue(tree, id), elementName, tree.namespace(element));
-      if (value !== null) markup += ` ${attributeMarkup(name, value)}`;
+    for (let id = element + 1; id < end; id++) {
+      const name = (namespace === Namespace.Html && nameAsWritten(tree, id)) || attributeName(tree, id);
+      if ((firsts !== null && firsts.get(name) !== id) || !this.keepsAttribute(id)) continue;
+      const written = valueAsWritten(tree, id);
+      const value = this.value(name, written ?? attributeValue(tree, id), elementName, namespace);
+      if (value !== null) markup += value === written ? ` ${name}="${value}"` : ` ${attributeMarkup(name, value)}`;
     }
     return markup;
   }
@@ -120,4 +129,13 @@ export class Copier implements Visitor {
     output.text(' ');
     return this.unwrap(Ending.Space);
   }
+}
+
+/** Attributes of the same name have the same head. Many are not compared, as that would be quadratic. */
+function mayRepeat(tree: Tree, first: number, end: number): boolean {
+  if (end - first > MOST_COMPARED) return true;
+  for (let id = first + 1; id < end; id++) {
+    for (let earlier = first; earlier < id; earlier++) if (tree.head(earlier) === tree.head(id)) return true;
+  }
+  return false;
 }

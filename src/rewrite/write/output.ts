@@ -1,8 +1,9 @@
 import { escapeText } from '../../base/escape.ts';
-import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { trimWhitespace } from '../../base/whitespace.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { holdsRawText } from '../../tree/serialize.ts';
 import { isVoid, Tag } from '../../tree/tags.ts';
+import { afterWhitespace } from '../segments.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
 
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
@@ -80,10 +81,12 @@ export class Output {
     this.add(markup, isBlock, isHtml ? missingList(parent, tag) : '');
   }
 
-  text(text: string): void {
+  /** `isPlain` says that nothing in it needs escaping. */
+  text(text: string, isPlain = false): void {
     const { frame } = this;
     if (frame.namespace === Namespace.Html && holdsRawText(frame.tag)) frame.content += text;
-    else if (frame.layout & Layout.Verbatim || (this.indent === '' && frame.list === '')) this.markup(escapeText(text));
+    else if (frame.layout & Layout.Verbatim || (this.indent === '' && frame.list === ''))
+      this.markup(isPlain ? text : escapeText(text));
     else this.spacedText(text);
   }
 
@@ -102,8 +105,7 @@ export class Output {
   private spacedText(text: string): void {
     const { frame } = this;
     const words = trimWhitespace(text);
-    let start = 0;
-    while (start < text.length && isWhitespace(text.charCodeAt(start))) start++;
+    const start = afterWhitespace(text, 0);
     frame.space += text.slice(0, start);
     if (words === '') return;
     this.markup(escapeText(words));
