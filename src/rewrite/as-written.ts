@@ -39,6 +39,15 @@ export function nameAsWritten(tree: Tree, attribute: number): string | null {
   return unchanged(tree.source, start, attributeNameStop(tree.source, start), CHANGES_IN_NAME);
 }
 
+/** ` name="value"`, for an attribute whose name and value are as written, if the rest is too. */
+export function markupAsWritten(tree: Tree, attribute: number, name: string): string | null {
+  const { view } = tree.source;
+  const start = tree.start(attribute);
+  const quote = start + name.length + '='.length;
+  const isUsual = view[start - 1] === ' ' && view[quote] === '"' && tree.split(attribute) === quote + 1;
+  return isUsual ? view.slice(start - 1, tree.stop(attribute) + 1) : null;
+}
+
 function unchanged(source: Source, start: number, stop: number, where: number): string | null {
   const { codes } = source;
   const mask = source.isUtf8 ? where << UTF8_SHIFT : where;

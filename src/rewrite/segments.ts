@@ -11,6 +11,7 @@ const MAY_JOIN =
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
 const SPACE = /\s/;
+const WHITESPACE_RUN = /[\t\n\f\r ]{2,}/g;
 const WINDOW = 256;
 
 const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
@@ -33,10 +34,12 @@ function* segments(text: string, start: number, granularity: 'grapheme' | 'word'
 
 /** The offset after `count` graphemes, or the text's length if it has no more. A run of whitespace is one. */
 export function afterGraphemes(text: string, count: number): number {
-  let offset = 0;
-  for (let left = count; left > 0 && offset < text.length; left--) {
-    if (isWhitespace(text.charCodeAt(offset++))) offset = afterWhitespace(text, offset);
+  let offset = count;
+  WHITESPACE_RUN.lastIndex = 0;
+  for (let run = WHITESPACE_RUN.exec(text); run !== null && run.index < offset; run = WHITESPACE_RUN.exec(text)) {
+    offset += run[0].length - 1;
   }
+  offset = Math.min(offset, text.length);
   if (!MAY_JOIN.test(text.slice(0, offset + 1))) return offset;
   offset = 0;
   let left = count;

@@ -194,7 +194,8 @@ test('no edit of any markup turns text into an element or an attribute', () => {
       fc.constantFrom('evil>', '<xmp><evil></xmp>', '<![CDATA[><evil>]]>', '<style><evil></style>'),
       tagSoup,
     )
-    .map((parts) => parts.join(''));
+    // A frameset makes the parser pass over real tags.
+    .map((parts) => parts.join('').replaceAll('<frameset', '<p'));
   const property = fc.property(
     soup,
     fc.array(fc.tuple(fc.nat(), fc.constantFrom(...edits)), { maxLength: 4 }),

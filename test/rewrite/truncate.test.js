@@ -22,6 +22,7 @@ test.each([
   ['</div></td>a</table> b c', { chars: 3 }, 'a b…'],
   ['<p>a b</p>', { chars: 0 }, '…'],
   ['', { chars: 0 }, ''],
+  ['<svg><noembed>a', { chars: 1 }, '<svg>a</svg>'],
   ['a b', { chars: 1, ellipsis: '<&>' }, 'a&lt;&amp;&gt;'],
   ['<title>t</title><style>s</style><!--c--><i hidden>h</i>a<script>x</script>', { chars: 5, trusted: true }, 'a'],
   ['<!doctype html><title>t</title><body hidden>a b', { chars: 1 }, 'a…'],

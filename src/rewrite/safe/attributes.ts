@@ -1,5 +1,5 @@
 // The attributes that default output may have, and the values that they may take.
-import { splitOnWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { srcsetUrls } from '../../tree/urls/values.ts';
 import { inertStyle } from './style.ts';
@@ -9,7 +9,7 @@ type Rule = (value: string, element: string) => string | null;
 
 /** Keeps an id from replacing an element or a global variable of the host page. */
 const ID_PREFIX = 'user-content-';
-const SAFE_SCHEME = /^(?:https?|ftps?|mailto|tel|sms|cid)$/i;
+const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
 const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
 
 const any: Rule = (value) => value;
@@ -19,8 +19,7 @@ const fragment: Rule = (value) => (value.startsWith('#') ? `#${id(value.slice(1)
 
 function url(value: string): string | null {
   // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
-  const scheme = /^([^:/?#]*):/.exec(value)?.[1];
-  return scheme === undefined || SAFE_SCHEME.test(trimWhitespace(scheme)) ? value : null;
+  return SAFE_URL.test(value) ? value : null;
 }
 
 const image = (value: string) => (BITMAP.test(value) ? value : url(value));

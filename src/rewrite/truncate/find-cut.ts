@@ -1,5 +1,6 @@
 import { lastAtOrBelow } from '../../base/search.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
+import { isBlank } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
@@ -105,8 +106,13 @@ class Measurer implements Visitor {
   }
 
   private read(id: number): void {
-    const value = this.valueOfText(id);
+    const { tree } = this;
     const isVerbatim = this.preformattedDepth > 0;
+    if (!isVerbatim && isBlank(tree.source, tree.start(id), tree.stop(id))) {
+      this.hasGap = true;
+      return;
+    }
+    const value = this.valueOfText(id);
     // No-break spaces count one by one, as whitespace in <pre> does.
     const words = isVerbatim ? value.replace(/\s/g, '\u00a0') : trimWhitespace(value);
     const indent = isVerbatim ? 0 : afterWhitespace(value, 0);

@@ -7,7 +7,7 @@ import { Copier, type SafetyOptions } from '../write/copier.ts';
 import type { Output } from '../write/output.ts';
 import { type Cut, isUncuttable } from './find-cut.ts';
 
-const LEFT_OUT = tagTable([1, 'base link meta noembed noframes script style template']);
+const LEFT_OUT = tagTable([1, 'base link meta noembed noframes template']);
 const SEEN_WITHOUT_TEXT = tagTable([1, 'audio iframe video']);
 
 /** Copies what comes before a cut, or everything that is seen if there is no cut. */
@@ -33,7 +33,7 @@ export class Teaser extends Copier {
     const tag = tree.tag(id);
     // Cells are all that can follow in a row, and stay so that the columns do.
     if (this.isPastCut && !(this.output.place.tag === Tag.tr && (tag === Tag.td || tag === Tag.th))) return false;
-    if (flagsOf(LEFT_OUT, tag)) return false;
+    if (tag === Tag.script || tag === Tag.style || flagsOf(LEFT_OUT, tree.htmlTag(id))) return false;
     const isUnseen = flagsOf(SEEN_WITHOUT_TEXT, tag) ? isHidden(tree, id) : seenDisplay(tree, id) === Display.None;
     // A picture may need its hidden parts.
     if (isUnseen && this.uncuttable === NONE) return false;

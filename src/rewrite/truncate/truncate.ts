@@ -28,7 +28,7 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
 // Guesses, which decide only how much is parsed at the first try.
 const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
-const SPARE_TEXT = 1.15;
+const SPARE_TEXT = 1.1;
 const GROWTH = 4;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
@@ -77,10 +77,10 @@ function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number
   if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
   for (let at = 0; ; ) {
     at = afterWhitespace(markup, at);
-    const length = markup.slice(at, at + wanted).indexOf('<');
-    if (length < 0) return at + wanted;
-    wanted -= length;
-    at = markup.indexOf('>', at + length) + 1;
+    const tag = markup.indexOf('<', at);
+    if (tag < 0 || tag - at >= wanted) return at + wanted;
+    wanted -= tag - at;
+    at = markup.indexOf('>', tag) + 1;
     if (at === 0) return markup.length;
   }
 }

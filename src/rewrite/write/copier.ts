@@ -7,7 +7,7 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
-import { nameAsWritten, textAsWritten, valueAsWritten } from '../as-written.ts';
+import { markupAsWritten, nameAsWritten, textAsWritten, valueAsWritten } from '../as-written.ts';
 import { inertValue } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
@@ -94,11 +94,15 @@ export class Copier implements Visitor {
     const firsts = mayRepeat(tree, element + 1, end) ? attributesOf(tree, element) : null;
     let markup = '';
     for (let id = element + 1; id < end; id++) {
-      const name = (namespace === Namespace.Html && nameAsWritten(tree, id)) || attributeName(tree, id);
+      const writtenName = namespace === Namespace.Html ? nameAsWritten(tree, id) : null;
+      const name = writtenName ?? attributeName(tree, id);
       if ((firsts !== null && firsts.get(name) !== id) || !this.keepsAttribute(id)) continue;
       const written = valueAsWritten(tree, id);
       const value = this.value(name, written ?? attributeValue(tree, id), elementName, namespace);
-      if (value !== null) markup += value === written ? ` ${name}="${value}"` : ` ${attributeMarkup(name, value)}`;
+      if (value === null) continue;
+      markup +=
+        (value === written && writtenName !== null && markupAsWritten(tree, id, name)) ||
+        ` ${attributeMarkup(name, value)}`;
     }
     return markup;
   }

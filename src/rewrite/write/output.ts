@@ -2,12 +2,16 @@ import { escapeText } from '../../base/escape.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { holdsRawText } from '../../tree/serialize.ts';
-import { isVoid, Tag } from '../../tree/tags.ts';
+import { isVoid, KNOWN_TAGS, Tag } from '../../tree/tags.ts';
 import { afterWhitespace } from '../segments.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
 
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
 const DEEPEST_INDENT = 40;
+
+const tagsOf = (name: string) => [`<${name}`, `<${name}>`, `</${name}>`];
+/** Joining strings is most of the work, so the tags of the usual elements are made once. */
+const TAGS = new Map(Array.from({ length: KNOWN_TAGS }, (_, tag) => [Tag[tag], tagsOf(Tag[tag])]));
 
 /** Where indenting may change whitespace. */
 export enum Layout {
@@ -74,9 +78,10 @@ export class Output {
     if (frame.hasLines && frame.layout === Layout.Block) {
       content = (frame.startsInline ? this.lineBreak(frame) : '') + content + this.lineBreak(parent);
     }
-    const startTag = `<${name}${frame.attributes}>`;
+    const [opening, bare, endTag] = TAGS.get(name) ?? tagsOf(name);
+    const startTag = frame.attributes === '' ? bare : `${opening}${frame.attributes}>`;
     this.frame = parent;
-    const markup = isHtml && isVoid(tag) ? startTag : `${startTag}${content}</${name}>`;
+    const markup = isHtml && isVoid(tag) ? startTag : startTag + content + endTag;
     const isBlock = (frame.layout & Layout.Block) !== 0 && !(parent.layout & Layout.Verbatim);
     this.add(markup, isBlock, isHtml ? missingList(parent, tag) : '');
   }
