@@ -78,6 +78,7 @@ cases('overlapping edits', [
 ]);
 
 cases('text stays text', [
+  ['<template><svg></template><xmp><img>', (page) => page.unwrap('template'), '<svg></svg><xmp><img>'],
   ['<<b></b>script>', (page) => page.remove('b'), '<&#115;cript>'],
   ['&am<b>p;</b>', (page) => page.unwrap('b'), '&am&#112;;'],
   ['<<b></b>', (page) => page.insertText('b', 'before', 'img '), '<&#105;mg <b></b>'],
@@ -194,8 +195,8 @@ test('no edit of any markup turns text into an element or an attribute', () => {
       fc.constantFrom('evil>', '<xmp><evil></xmp>', '<![CDATA[><evil>]]>', '<style><evil></style>'),
       tagSoup,
     )
-    // A frameset makes the parser pass over real tags.
-    .map((parts) => parts.join('').replaceAll('<frameset', '<p'));
+    // A frameset or a column makes the parser pass over real tags.
+    .map((parts) => parts.join('').replace(/<frameset|<col/g, '<p'));
   const property = fc.property(
     soup,
     fc.array(fc.tuple(fc.nat(), fc.constantFrom(...edits)), { maxLength: 4 }),

@@ -102,7 +102,9 @@ chromiumTest(
       return own.flatMap(([html, chars]) => outputs(html, chars)).map((output) => hostPage(host, output));
     });
     expect(await run(groups.flat())).toEqual([]);
-    const control = ['<script>ran()</script>', '<svg><svg onload=ran()>'].map((html) => clean(html, { trusted: true }));
+    const control = ['<script>ran()</script>', '<svg><svg onload=ran()>', '<a href=javascript:ran()>'].map((html) =>
+      clean(html, { trusted: true }),
+    );
     expect(await run(control)).toEqual(control);
   },
   SLOW,

@@ -91,9 +91,9 @@ test('what comes much later in a table still counts', () => {
 });
 
 test('the text of a teaser is a prefix of the whole, within the limit', () => {
-  // parse5 follows older rules for these.
+  // parse5 follows other rules for these.
   const page = tagSoup
-    .filter((html) => !/<select|<frameset|<\?|CDATA|\0/.test(html))
+    .filter((html) => !/<select|<template|<frameset|<\?|CDATA|\0/.test(html))
     .map((html) => `<!DOCTYPE html><body>${html}`);
   const property = fc.property(page, fc.nat(12), (html, chars) => {
     const kept = letters(judge(`<!DOCTYPE html><body>${cutAt(html, chars)}`));

@@ -32,7 +32,7 @@ test.each([
   expect(mapUrls(Buffer.from(html), absoluteUrls, { url }).toString()).toBe(expected);
 });
 
-test('a relative URL needs an address to become absolute', () => {
+test('a relative URL takes an address to become absolute', () => {
   expect(() => mapUrls('<a href=x>', absoluteUrls)).toThrow(/--url/);
 });
 

@@ -102,7 +102,9 @@ class NodeEditor {
     const isOpen = tree.kind(id) === Kind.Element && !hasEndTag(tree, id);
     if (!edit.isRemoved && (edit.append !== '' || edit.isUnwrapped || (isOpen && edit.after !== ''))) {
       const ownEndTag = isOpen && edit.after !== '' && !edit.isUnwrapped ? this.endTag(id) : '';
-      this.insert(this.contentStop(id), this.endTags(tree.end(id) - 1, id) + edit.append + ownEndTag);
+      const holder = tree.contentOf(id);
+      const endTags = this.closedWithin.has(id) ? '' : this.endTags(tree.end(holder) - 1, holder);
+      this.insert(this.contentStop(id), endTags + edit.append + ownEndTag);
       this.closedWithin.add(id);
       if (edit.isUnwrapped) this.draft.splices.inText(tree.split(id), tree.stop(id), '');
     }
@@ -207,7 +209,7 @@ class NodeEditor {
       // Formatting is meant to go on, and the parser opens it again by itself.
       if (!isClosed && !isFormatting(tree, id)) tags += this.endTag(id);
     }
-    return this.closedWithin.has(ancestor) ? '' : tags;
+    return tags;
   }
 
   private endTag(element: number): string {

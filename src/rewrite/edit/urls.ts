@@ -5,10 +5,11 @@ import type { Node } from '../../dom/node.ts';
 import { Kind, Namespace } from '../../tree/layout.ts';
 import { quoteOf } from '../../tree/spans.ts';
 import { Tag } from '../../tree/tags.ts';
+import type { Tree } from '../../tree/tree.ts';
 import { type UrlKind, type UrlPlace, type UrlPurpose, type UrlQuoting, visitUrls } from '../../tree/urls/index.ts';
 import { checkedString } from '../options.ts';
 import { escapeInQuotes, setValue } from './attribute-edits.ts';
-import { type Draft, isCopy } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { viewOffsets } from './offsets.ts';
 import { type Change, spliced } from './splices.ts';
 
@@ -81,7 +82,7 @@ export function mapPageUrls(draft: Draft, document: Document, mappers: readonly 
   let changes: Change[] = [];
   let changed: UrlPlace | undefined;
   visitUrls(tree, (place) => {
-    if (draft.isGone[place.holder] || isCopy(tree, place.element)) return;
+    if (draft.isGone[place.holder] || sharesMarkup(tree, place.element)) return;
     const base = tree.tag(place.element) === Tag.base ? document.url : baseUrl;
     let { href } = place;
     for (const mapper of mappers) href = mapped(mapper, href, new FoundUrl(href, place, base, document));
@@ -94,6 +95,11 @@ export function mapPageUrls(draft: Draft, document: Document, mappers: readonly 
     changes.push({ start: place.start, stop: place.stop, markup: quotedUrl(href, place.quoting) });
   });
   if (changed !== undefined) write(draft, changed, changes);
+}
+
+/** The attributes of an implied element are those of its original, but for those that a late `<body>` tag adds. */
+function sharesMarkup(tree: Tree, element: number): boolean {
+  return tree.isImplied(element) && tree.tag(element) !== Tag.body && tree.tag(element) !== Tag.html;
 }
 
 function write(draft: Draft, { holder, element, value }: UrlPlace, changes: Change[]): void {
