@@ -48,7 +48,10 @@ test.each([
   ['<plaintext><b>', '<pre>&lt;b&gt;</pre>'],
   ['<form action=x>a<input><button>b</button></form>', '<div>a b </div>'],
   ['<h2 id=a><a href=#a target=_top>x</a></h2>', '<h2 id="user-content-a"><a href="#user-content-a">x</a></h2>'],
-  ['<i style="color:rgb(1,2,3);position:fixed;margin:-1px;padding:999px">', '<i style="color:rgb(1,2,3)"></i>'],
+  [
+    '<i style="color:rgb(1,2,3);position:fixed;margin:-1px;margin:500%;padding:999px">',
+    '<i style="color:rgb(1,2,3)"></i>',
+  ],
   ['<img align=left src="data:image/png;base64,AA" srcset="a,w:1.png 2x">', '<img src="data:image/png;base64,AA">'],
   ['<img srcset="/a,w:1.png 2x">', '<img srcset="/a,w:1.png 2x">'],
   ['<svg transform="scale(9)"><path fill="url(#g)"/></svg>', '<svg><path fill="url(#user-content-g)"></path></svg>'],

@@ -15,6 +15,7 @@ const PIXELS_PER_UNIT = new Map(
   Object.entries({ '': 1, px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 37.8, mm: 3.78, rem: 16, em: 16, '%': 0.16 }),
 );
 const WIDEST_PIXELS = 1000;
+const WIDEST_INDENT_PERCENT = 25;
 const LONGEST_PIXELS = 100;
 
 /** Keeps the declarations of a `style` attribute that `keep` accepts. It is handed lower-case property names. */
@@ -49,5 +50,6 @@ function isModest(property: string, amount: number, unit: string): boolean {
     return unit === '%' ? amount >= 100 && amount <= 300 : !unit && amount >= 1 && amount <= 3;
   // So do an inline element's padding and border, and nesting can make an em any size.
   if (/^(?:padding|border)/.test(property) && (unit === 'em' || unit === '%')) return amount === 0;
-  return pixels <= LONGEST_PIXELS;
+  // Only a font's percentage is not of the whole width.
+  return unit === '%' && property !== 'font-size' ? amount <= WIDEST_INDENT_PERCENT : pixels <= LONGEST_PIXELS;
 }
