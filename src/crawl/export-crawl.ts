@@ -39,26 +39,25 @@ export async function exportCrawl(
     // A file is begun only when the crawl is over, so that a kill leaves no draft behind.
     if (toFile) await job.run();
     const before = await job.summary();
-    const settle = () => (shortfall(before, maxFailed) ? 'partial' : 'replace');
-    const { file = null } = await exportBatches(batchesOf(toFile ? job.results() : job.stream()), {
-      ...output,
-      settle,
-    });
+    const seen = { value: false };
+    const settle = () => (shortfall(before, seen.value, maxFailed) ? 'partial' : 'replace');
+    const batches = batchesOf(toFile ? job.results() : job.stream(), seen);
+    const { file = null } = await exportBatches(batches, { ...output, settle });
     if (onFailure) for await (const page of job.results('failed')) onFailure(page);
     const summary = await job.finish();
-    return { ...summary, partial: shortfall(summary, maxFailed), file };
+    return { ...summary, partial: shortfall(summary, seen.value, maxFailed), file };
   } finally {
     await job.close();
   }
 }
 
-function shortfall({ done, failed, records }: CrawlSummary, maxFailed: number): CrawlReport['partial'] {
+function shortfall({ done, failed }: CrawlSummary, anyValue: boolean, maxFailed: number): CrawlReport['partial'] {
   if (failed / (done + failed) > maxFailed) return 'too-many-failures';
-  return records === 0 ? 'no-records' : null;
+  return anyValue ? null : 'no-records';
 }
 
 /** Finds a mistake in the file's name or format before the crawl, and not after. Opening a pipe would end its reader. */
-async function checkOutput(output: ExportOptions): Promise<void> {
+export async function checkOutput(output: ExportOptions): Promise<void> {
   if (output.file !== undefined && existsSync(output.file)) {
     const stats = statSync(output.file);
     if (!stats.isFile() && !stats.isDirectory()) return;
@@ -66,6 +65,14 @@ async function checkOutput(output: ExportOptions): Promise<void> {
   await exportBatches([], { ...output, settle: () => 'discard', onWarning() {} });
 }
 
-async function* batchesOf(pages: AsyncIterable<PageResult>): AsyncGenerator<RecordBatch> {
-  for await (const { url, records } of pages) if (records.length > 0) yield { source: url, records };
+/** A recipe without `each` gives a record for any page, so a redesign shows only in records with no value. */
+async function* batchesOf(pages: AsyncIterable<PageResult>, seen: { value: boolean }): AsyncGenerator<RecordBatch> {
+  for await (const { url, records } of pages) {
+    seen.value ||= records.some(hasValue);
+    if (records.length > 0) yield { source: url, records };
+  }
+}
+
+function hasValue(value: unknown): boolean {
+  return value !== null && (typeof value === 'object' ? Object.values(value).some(hasValue) : value !== '');
 }

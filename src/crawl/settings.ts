@@ -29,8 +29,8 @@ export interface CrawlSettings {
 }
 
 export const CRAWL_DEFAULTS = {
-  concurrency: NET_DEFAULTS.concurrency,
-  perHost: NET_DEFAULTS.perHost,
+  concurrency: 16,
+  perHost: 2,
   delay: 250,
   maxPages: 100_000,
   maxDepth: 1000,

@@ -116,6 +116,9 @@ export class Worker {
 
   private async miss(task: Task, miss: Miss, entries: Entry[] = []): Promise<void> {
     const { error, ...facts } = miss;
+    if (miss.reason === DISALLOWED && task.from === undefined) {
+      this.parts.onEvent?.({ type: 'warning', message: `this seed is ${DISALLOWED}`, url: task.url });
+    }
     await this.commit(task, facts, (await this.parts.visitor.missed?.(task, miss)) ?? {}, entries);
   }
 

@@ -155,7 +155,7 @@ describe('the old output', () => {
     const site = await flaky();
     const { run, read } = project({ 'out.jsonl': 'old' });
     const { status, stderr } = await run(site.url(), '-o', 'out.jsonl');
-    expect([status, read('out.jsonl')]).toEqual([3, lines('home', 'a', 'b', 'c')]);
+    expect([status, read('out.jsonl')]).toEqual([1, lines('home', 'a', 'b', 'c')]);
     expect(stderr).toContain(`${site.url('/d')}: HTTP 500`);
   });
 

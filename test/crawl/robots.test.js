@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { urlPattern, wildcard } from '../../src/base/url-pattern.ts';
-import { parseRobots, robotsTest } from '../../src/crawl/robots/rules.ts';
+import { parseRobots, productToken, robotsTest } from '../../src/crawl/robots/rules.ts';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 
-const allows = (file, path, agent = 'tagsift/0.1') => robotsTest(parseRobots(Buffer.from(file), agent).rules)(path);
+const allows = (file, path, agent = 'tagsift') => robotsTest(parseRobots(Buffer.from(file), agent).rules)(path);
 
 /** The cases of a file in protobuf's text format. */
 function* casesOf(file) {
@@ -44,6 +44,56 @@ sharedTest("the standard cases of Google's suite", () => {
       expected_outcome,
     ]),
   ).toEqual([]);
+});
+
+sharedTest('the robots.txt files of crawler-commons', () => {
+  const read = (name) => fs.readFileSync(sharedPath('conformance/sitemaps-robots-cc/robots', `${name}.txt`));
+  const verdicts = [
+    ['crawl-delay-group-merging', 'mybot', '/private/', false],
+    ['crawl-delay-group-merging', 'other', '/private/', true],
+    ['directive-typos-robots', 'bot1', '/desallow/', false],
+    ['directive-typos-robots', 'bot3', '/useg-agent/', false],
+    ['directive-typos-robots', 'bot4', '/useragent-no-colon/', false],
+    ['extensions-group-merging', 'mybot', '/login/', false],
+    ['extensions-group-merging', 'other', '/llms.txt', true],
+    ['extensions-group-merging', 'other', '/a', false],
+    ['extension-robots', 'mybot', '/secret/', true],
+    ['format-errors-robots', 'bot1', '/whitespace-before-colon/', false],
+    ['format-errors-robots', 'bot1', '/no-colon/', false],
+    ['malformed-path', 'other', '/wiki/Wikipedia_talk%3Mediation_Committee/', false],
+    ['many-user-agents', 'BlackWidow', '/', false],
+    ['merge-rules', 'wget', '/foo/bar', true],
+    ['merge-rules', 'other', '/foo/bar', false],
+    ['precedence-of-rules', 'testy', '/foo/bar', true],
+    ['precedence-of-rules', 'testy', '/foo/baz', false],
+    ['precedence-of-rules', 'wget', '/other', false],
+    ['rfc9309-example-longest-match-robots', 'foobot', '/example/page/disallowed.gif', false],
+    ['rfc9309-example-rule-group-merging', 'ExampleBot', '/baz', false],
+    ['rfc9309-example-simple-robots', 'quxbot', '/example/page.html', true],
+    ['rfc9309-example-simple-robots', 'other', '/a.gif', false],
+    ['twitter.com-robots', 'Googlebot', '/a/with_friends', false],
+    ['wildcards', 'other', '/a/gcrnsts', false],
+    ['wildcards', 'other', '/wishlist/universal', true],
+    ['www.flot.com-robots', 'other', '/img/a', false],
+  ];
+  // A product token has no digits, so bot1 to bot4 are one agent, which obeys the rules of all four.
+  const wrong = verdicts.filter(
+    ([name, agent, path, allowed]) => allows(read(name), path, productToken(agent)) !== allowed,
+  );
+  expect(wrong).toEqual([]);
+
+  const delay = (name, agent) => parseRobots(read(name), agent).crawlDelay;
+  expect(['mybot', 'yourbot', 'other'].map((agent) => delay('crawl-delay-group-merging', agent))).toEqual([
+    10_000,
+    undefined,
+    30_000,
+  ]);
+  expect([delay('astore.amazon.com-robots', 'other'), delay('dos-line-endings', 'other')]).toEqual([5000, 1000]);
+  const sitemaps = ['relative-sitemap-robots', 'sitemap-robots-dedup', 'sitemap-robots', 'wildcards'];
+  expect(sitemaps.map((name) => parseRobots(read(name), 'other').sitemaps.length)).toEqual([1, 1, 2, 8]);
+  for (const encoding of ['utf8', 'utf16le', 'utf16be']) {
+    expect(parseRobots(read(`robots-with-${encoding}-bom`), 'other').rules).not.toEqual([]);
+  }
 });
 
 describe('rules', () => {

@@ -81,7 +81,7 @@ test(`killed at ${KILLS} random moments and resumed, a crawl gives every record 
     ...range(DAYS).map((day) => `day ${day + 1}`),
   ];
   expect(idsIn(path.join(cwd, 'out.jsonl')).sort()).toEqual(expected.sort());
-  expect([status, stderr.match(/^error: .*/gm)]).toEqual([3, [expect.stringContaining('redirect loop')]]);
+  expect([status, stderr.match(/^error: .*/gm)]).toEqual([1, [expect.stringContaining('redirect loop')]]);
   expect(site.requests.length - before).toBeLessThan(ITEMS * 1.25);
 }, 180_000);
 

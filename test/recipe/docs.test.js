@@ -3,6 +3,7 @@ import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { ruleKeys } from '../../src/recipe/native/choices.ts';
+import { CRAWL_KEYS, PAGE_KIND_KEYS } from '../../src/recipe/native/crawl.ts';
 import { FIELD_KEYS, RECIPE_KEYS } from '../../src/recipe/native/translate.ts';
 import { vocabularyOf } from '../../src/recipe/vocabulary.ts';
 import { runCli } from '../support/cli.js';
@@ -48,6 +49,8 @@ describe('the JSON Schema', () => {
     expect(Object.keys(schema.properties).sort()).toEqual(RECIPE_KEYS.toSorted());
     expect([ruleName.enum, Object.keys(rule.properties)]).toEqual([ruleKeys(vocabulary), ruleKeys(vocabulary)]);
     expect([field.propertyNames.anyOf[1].enum, Object.keys(field.properties)]).toEqual([FIELD_KEYS, FIELD_KEYS]);
+    const crawl = schema.definitions.crawl.properties;
+    expect([Object.keys(crawl), Object.keys(crawl.pages.items.properties)]).toEqual([CRAWL_KEYS, PAGE_KIND_KEYS]);
     expect(field.properties.as.enum).toEqual([...vocabulary.types.keys()]);
   });
 

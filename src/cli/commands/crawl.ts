@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../../base/errors.ts';
+import { checkOutput } from '../../crawl/export-crawl.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
 import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
@@ -34,7 +35,7 @@ export function define(command: Command): void {
   command
     .summary('fetch pages politely and turn them into records, resumably')
     .description(
-      'Fetch the seeds and the links that the recipe follows, and write their records. After an interruption, the same command resumes. Exits with 3 if a page failed, and with 1 if there is no record or one lacks a required field.',
+      'Fetch the seeds and the links that the recipe follows, and write their records. After an interruption, the same command resumes. Exits with 3 if a seed or too many pages failed, and with 1 if a link failed, there is no record, or one lacks a required field.',
     )
     .argument('<recipe>', 'the file of the recipe')
     .argument('[url...]', "the seeds, in place of the recipe's")
@@ -85,6 +86,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
   ) {
     throw new UsageError(`--warc needs a file of its own, and ${warc} is named twice`);
   }
+  if (flags.summary !== undefined && flags.summary !== '-') await checkOutput({ file: flags.summary, format: 'json' });
   const { follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed } = flags;
   const { encoding, maxNodes, timeLimit, decodeEntities } = flags;
   const failures: Pick<PageResult, 'url' | 'reason' | 'status' | 'from'>[] = [];
@@ -101,6 +103,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       output: { ...exportOptions(flags), exporters },
       onFailure({ url, reason, status, from }) {
         printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);
+        raiseStatus(from === undefined ? ExitStatus.io : ExitStatus.problem);
         if (failures.length < MOST_SUMMARY_FAILURES) failures.push({ url, reason, status, from });
       },
     }),
@@ -112,11 +115,11 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
 
 function conclude(report: CrawlReport, { output }: Flags): void {
   const { done, failed, skipped, records, incomplete, partial, file, seconds } = report;
-  if (failed > 0) raiseStatus(ExitStatus.io);
+  if (partial === 'too-many-failures') raiseStatus(ExitStatus.io);
   if (partial || incomplete > 0) raiseStatus(ExitStatus.problem);
   if (partial) {
     const cause =
-      partial === 'no-records' ? 'the recipe found no records' : `${failed} of ${done + failed} pages failed`;
+      partial === 'no-records' ? 'the recipe found no values' : `${failed} of ${done + failed} pages failed`;
     warn(file === null ? cause : `${cause}, so ${output} is left as it was and the partial output is in ${file}`);
   }
   if (!process.stderr.isTTY && !process.exitCode) return;

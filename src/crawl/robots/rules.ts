@@ -16,47 +16,55 @@ export interface Robots {
   sitemaps: string[];
 }
 
-interface Group extends Omit<Robots, 'sitemaps'> {
-  agents: string[];
+interface Group {
+  rules: Rule[];
+  /** Whether it names us, and whether it names `*`. */
+  own?: boolean;
+  any?: boolean;
 }
 
 /** Common misspellings count, as does a missing colon: the site's wish is plain. U+FFFD is what a cut BOM leaves. */
 const LINE =
-  /^[ \t\ufffd]*(?:(?<agent>user[-_ ]?agent)|(?<disallow>dis{1,2}al{1,2}[oa]w|diasllow)|(?<allow>allow)|(?<delay>crawl[-_ ]?delay)|site-?maps?)(?:[ \t]*:|[ \t])(?<value>[^#]*)/i;
+  /^[ \t\ufffd]*(?:(?<agent>use[rg][-_ ]?agent)|(?<disallow>d[ie]s{1,2}al{1,2}[oa]w|diasllow)|(?<allow>allow)|(?<delay>crawl[-_ ]?delay)|site-?maps?)(?:[ \t]*:|[ \t])(?<value>[^#]*)/i;
 
-/** The name that a User-Agent header or a `user-agent` line starts with. */
+/** The name that a User-Agent header or a `user-agent` line starts with. The RFC allows no digits in it. */
 export function productToken(agent: string): string {
-  return /^(?:\*(?!\S)|[\w-]*)/.exec(agent)?.[0].toLowerCase() ?? '';
+  return /^(?:\*(?!\S)|[a-z_-]*)/i.exec(agent)?.[0].toLowerCase() ?? '';
 }
 
-export function parseRobots(bytes: Uint8Array, userAgent: string): Robots {
+export function parseRobots(bytes: Uint8Array, token: string): Robots {
   const groups: Group[] = [];
   const sitemaps = new Set<string>();
-  let namingAgents = false;
+  const delays: { own?: number; any?: number } = {};
+  // A Crawl-delay does not end a group's list of agents, but is meant only for those named just before it.
+  const awaitingDelay = new Set<'own' | 'any'>();
+  let last: 'agent' | 'delay' | 'rule' = 'rule';
   for (const line of decode(bytes).split(/[\r\n]+/)) {
     const found = LINE.exec(line)?.groups;
     if (!found) continue;
     const value = found.value.trim();
-    if (found.agent && !namingAgents) groups.push({ agents: [], rules: [] });
-    const group = groups.at(-1);
     if (found.agent) {
-      group?.agents.push(productToken(value));
-      namingAgents = true;
+      if (last === 'rule') groups.push({ rules: [] });
+      if (last !== 'agent') awaitingDelay.clear();
+      last = 'agent';
+      const name = productToken(value);
+      const kind = name === '*' ? 'any' : name !== '' && name === token.toLowerCase() && 'own';
+      if (!kind) continue;
+      groups[groups.length - 1][kind] = true;
+      awaitingDelay.add(kind);
     } else if (found.allow || found.disallow) {
-      if (value) group?.rules.push({ allow: !found.disallow, pattern: percentEncoded(value) });
-      namingAgents = false;
+      if (value) groups.at(-1)?.rules.push({ allow: !found.disallow, pattern: percentEncoded(value) });
+      last = 'rule';
     } else if (found.delay) {
-      if (group && Number.parseFloat(value) >= 0) group.crawlDelay = Math.ceil(Number.parseFloat(value) * 1000);
+      const seconds = Number.parseFloat(value);
+      if (seconds >= 0)
+        for (const kind of awaitingDelay) delays[kind] = Math.min(Math.ceil(seconds * 1000), Number.MAX_SAFE_INTEGER);
+      if (last === 'agent') last = 'delay';
     } else if (value) sitemaps.add(value);
   }
-  const groupsFor = (token: string) => groups.filter(({ agents }) => token !== '' && agents.includes(token));
-  const own = groupsFor(productToken(userAgent));
-  const chosen = own.length > 0 ? own : groupsFor('*');
-  return {
-    rules: chosen.flatMap(({ rules }) => rules),
-    crawlDelay: chosen.findLast(({ crawlDelay }) => crawlDelay !== undefined)?.crawlDelay,
-    sitemaps: [...sitemaps],
-  };
+  const kind = groups.some(({ own }) => own) ? 'own' : 'any';
+  const rules = groups.filter((group) => group[kind]).flatMap((group) => group.rules);
+  return { rules, crawlDelay: delays[kind], sitemaps: [...sitemaps] };
 }
 
 /**
@@ -67,12 +75,14 @@ export function robotsTest(rules: Rule[]): (path: string) => boolean {
   const asWritten = longestMatch(rules);
   const hasEscapes = rules.some(({ pattern }) => pattern.includes('%'));
   const decoded = hasEscapes
-    ? longestMatch(rules.map((rule) => ({ ...rule, pattern: unescaped(rule.pattern) })))
+    ? longestMatch(rules.map((rule) => ({ ...rule, pattern: unescaped(rule.pattern).replace(/\$(?!$)/g, '%24') })))
     : asWritten;
   return (given) => {
-    if (given === '/robots.txt') return true;
     const path = upperCaseEscapes(given);
-    return asWritten(path) && (!(hasEscapes || path.includes('%')) || decoded(unescaped(path)));
+    return (
+      asWritten(path) &&
+      (!(hasEscapes || path.includes('%')) || decoded(unescaped(hasEscapes ? withSpecialsEscaped(path) : path)))
+    );
   };
 }
 
@@ -92,4 +102,9 @@ function unescaped(text: string): string {
     const character = String.fromCharCode(Number.parseInt(hex, 16));
     return /[\w.~-]/.test(character) ? character : escaped;
   });
+}
+
+/** A rule can name a literal `*` or `$` only by its escape. */
+function withSpecialsEscaped(path: string): string {
+  return path.replaceAll('*', '%2A').replaceAll('$', '%24');
 }

@@ -3,7 +3,7 @@ import type { HttpRequest, StopWhen } from '../../net/messages.ts';
 import { Recent } from '../recent.ts';
 import type { CrawlStore } from '../store.ts';
 import type { Fetch } from '../visitor.ts';
-import { parseRobots, type Robots, robotsTest } from './rules.ts';
+import { parseRobots, productToken, type Robots, robotsTest } from './rules.ts';
 
 const LIFETIME_MS = 24 * 3600 * 1000;
 const MAX_REDIRECTS = 5;
@@ -82,7 +82,7 @@ export async function fetchRobots(origin: string, fetch: Fetch, userAgent: strin
       const { location, body, stopped } = await fetch(url, ROBOTS_REQUEST);
       // Half a rule would say something else than the whole.
       if (location === undefined)
-        return parseRobots(stopped ? body.subarray(0, body.lastIndexOf('\n') + 1) : body, userAgent);
+        return parseRobots(stopped ? body.subarray(0, body.lastIndexOf('\n') + 1) : body, productToken(userAgent));
       url = location;
     }
   } catch (error) {
