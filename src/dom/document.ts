@@ -35,10 +35,10 @@ export class Document extends Node {
   /** The standard's name of the encoding that the bytes were read in; `UTF-8` for a string. */
   readonly encoding: string;
   private readonly treeOptions: TreeOptions;
-  private handles: Node[] | undefined;
-  private knownBaseUrl: string | null | undefined;
-  private knownPositions: Positions | undefined;
-  private knownErrors: ParseError[] | undefined;
+  private handles: Node[] | undefined = undefined;
+  private knownBaseUrl: string | null | undefined = undefined;
+  private knownPositions: Positions | undefined = undefined;
+  private knownErrors: ParseError[] | undefined = undefined;
 
   /** @internal */
   constructor(tree: Tree, { url, context, maxNodes }: FragmentOptions) {

@@ -15,9 +15,9 @@ export interface Sequence {
 export class MatchIndex {
   private readonly tree: Tree;
   private readonly matches: number[] = [];
-  private byParent: Map<number, number[]> | undefined;
+  private byParent: Map<number, number[]> | undefined = undefined;
   /** For each row, the nearest match among itself and its ancestors. */
-  private enclosing: Int32Array | undefined;
+  private enclosing: Int32Array | undefined = undefined;
 
   constructor(run: Run, filter: Filter) {
     this.tree = run.tree;

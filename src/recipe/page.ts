@@ -38,9 +38,9 @@ export class PageReader {
   isExplaining = false;
   private stepsLeft: number;
   private readonly options: ExtractOptions;
-  private parsed: Document | undefined;
-  private knownPositions: Positions | undefined;
-  private kept: Map<unknown, unknown> | undefined;
+  private parsed: Document | undefined = undefined;
+  private knownPositions: Positions | undefined = undefined;
+  private kept: Map<unknown, unknown> | undefined = undefined;
 
   /** @internal */
   constructor(page: Markup | Document, options: ExtractOptions) {

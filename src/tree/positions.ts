@@ -9,7 +9,7 @@ export class Positions {
   /** The whole page, decoded. */
   readonly text: string;
   private readonly source: Source;
-  private lines: LineIndex | undefined;
+  private lines: LineIndex | undefined = undefined;
   /** The same places as offsets into the view and into the text. Empty while not needed. */
   private readonly viewOffsets: number[] = [];
   private readonly textOffsets: number[] = [];

@@ -17,6 +17,10 @@ export function readableText(tree: Tree, id: number): string {
 
 /** Readable text as a data value, on one line. */
 export function oneLineText(tree: Tree, id: number): string {
+  // Most values that are read from attributes are URLs, which have nothing to collapse.
+  if (tree.kind(id) === Kind.Attribute && tree.source.isPlain(tree.split(id), tree.stop(id), SPACE + 1)) {
+    return tree.source.plain(tree.split(id), tree.stop(id));
+  }
   return oneLine(hasLayout(tree, id) ? layOut(tree, id, false) : textContent(tree, id));
 }
 

@@ -2,6 +2,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
+const NUL = 0x00;
 const GREATER_THAN = 0x3e;
 const UPPER_A = 0x41;
 const UPPER_Z = 0x5a;
@@ -109,12 +110,13 @@ export class Source {
     return true;
   }
 
-  /** Whether a range is ASCII that reads the same decoded, as most do. */
-  isPlain(start: number, stop: number): boolean {
+  /** Whether a range is ASCII that reads the same decoded, as most do, with no character below `lowest`. */
+  isPlain(start: number, stop: number, lowest = NUL + 1): boolean {
     const { words } = this;
+    const floors = repeated(lowest);
     for (let at = start; at < stop; at += 2 * WORD) {
-      const first = markEncoded(words.getInt32(at, true));
-      const second = markEncoded(words.getInt32(at + WORD, true));
+      const first = markEncoded(words.getInt32(at, true), floors);
+      const second = markEncoded(words.getInt32(at + WORD, true), floors);
       if ((first | second) !== 0) return at + firstMarkedOfTwo(first, second) >= stop;
     }
     return true;
@@ -148,7 +150,8 @@ export class Source {
     return this.isPlain(start, stop) ? this.plain(start, stop) : decodeHTMLAttribute(this.rawText(start, stop));
   }
 
-  private plain(start: number, stop: number): string {
+  /** A range that `isPlain`. */
+  plain(start: number, stop: number): string {
     return stop - start === 1 ? String.fromCharCode(this.codes[start]) : this.codes.latin1Slice(start, stop);
   }
 }

@@ -209,7 +209,7 @@ export function isVoid(tag: number): boolean {
 /** The element names of one page. */
 export class TagNames {
   private readonly names: string[] = [];
-  private tags: Map<string, number> | undefined;
+  private tags: Map<string, number> | undefined = undefined;
 
   /** The number of a lower-case name, or `Tag.none` if the page does not use it and it has no fixed one. */
   find(name: string): number {

@@ -24,9 +24,9 @@ export function markNonLetters(word: number): number {
 const AMPERSANDS = 0x26262626;
 const RETURNS = 0x0d0d0d0d;
 
-/** Marks what reads differently once decoded: "&", CR, NUL and all beyond ASCII. */
-export function markEncoded(word: number): number {
-  return (word | (word - LOW_BITS) | ((word ^ AMPERSANDS) - LOW_BITS) | ((word ^ RETURNS) - LOW_BITS)) & HIGH_BITS;
+/** Marks what reads differently once decoded ("&", CR and all beyond ASCII), and all below `floors`' character. */
+export function markEncoded(word: number, floors: number): number {
+  return (word | (word - floors) | ((word ^ AMPERSANDS) - LOW_BITS) | ((word ^ RETURNS) - LOW_BITS)) & HIGH_BITS;
 }
 
 /** How many characters come before the first mark; 4 if there is none. */

@@ -32,7 +32,7 @@ export class TreeWriter {
   readonly lateAttributes = new Map<number, number[]>();
   private capacity: number;
   readonly limit: RowLimit;
-  private links: Links | undefined;
+  private links: Links | undefined = undefined;
   /** Elements that were closed while some of their descendants were still open. */
   private readonly closedEarly: number[] = [];
 
