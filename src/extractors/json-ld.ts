@@ -1,8 +1,9 @@
+import { DEEPEST_JSON, isTooDeep } from '../base/json.ts';
 import type { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
-import { readBrokenJson } from './json-repair.ts';
+import { jsonValuesIn } from './json-repair.ts';
 import { checkNode, elementsIn, type ProblemHandler, problemAt } from './scope.ts';
 
 export type JsonValue = string | number | boolean | null | JsonValue[] | JsonObject;
@@ -10,8 +11,6 @@ export interface JsonObject {
   [key: string]: JsonValue;
 }
 
-/** Far deeper values would overflow the stack of whatever writes them out. */
-const DEEPEST_VALUE = 512;
 const TYPE = new AttributeKey('type');
 const JSON_LD_TYPE = /^\s*application\/ld\+json\s*(?:;|$)/i;
 
@@ -35,33 +34,13 @@ export function jsonLd(node: Node, onProblem?: ProblemHandler): JsonObject[] {
 }
 
 function objectsIn(block: string): JsonObject[] {
-  const values = valuesIn(block).flat(2);
+  const values = jsonValuesIn(block).flat(2);
   const objects = values.filter(isObject);
   if (objects.length === 0 && values.some(Boolean)) throw new SyntaxError('it holds no object');
-  if (isTooDeep(objects)) throw new SyntaxError(`it nests more than ${DEEPEST_VALUE} levels`);
+  if (objects.some(isTooDeep)) throw new SyntaxError(`it nests more than ${DEEPEST_JSON} levels`);
   return objects;
-}
-
-function isTooDeep(objects: object[]): boolean {
-  let level = objects;
-  for (let depth = 0; depth < DEEPEST_VALUE && level.length > 0; depth++) {
-    const below: object[] = [];
-    for (const outer of level) {
-      for (const inner of Object.values(outer)) if (typeof inner === 'object' && inner !== null) below.push(inner);
-    }
-    level = below;
-  }
-  return level.length > 0;
 }
 
 function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function valuesIn(block: string): unknown[] {
-  try {
-    return [JSON.parse(block)];
-  } catch {
-    return readBrokenJson(block);
-  }
 }

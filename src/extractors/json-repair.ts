@@ -1,6 +1,7 @@
 // Mends JSON only where that changes no value. Repair libraries also guess: they close a text that
 // was cut off, fill a gap with null and quote stray words, each of which makes up data.
 import { decodeHTML } from 'entities/decode';
+import { parseJson } from '../base/json.ts';
 
 /** Whitespace, comments, and the marks that hide a script from HTML and XML parsers. */
 const IGNORED =
@@ -12,8 +13,16 @@ const BEFORE_COLON = /\s*:/y;
 const AFTER_STRING = /\s*(?:[,:}\]]|\/[/*]|<!--)|\s+["']/y;
 const ESCAPED_THROUGHOUT = /^[^"]*&(?:quot|#0*34|#x0*22);/i;
 
-/** The values in a text of broken JSON. Throws a `SyntaxError` unless there is just one way to read it. */
-export function readBrokenJson(text: string): unknown[] {
+/** The values in a text of sound or broken JSON. Throws a `SyntaxError` unless there is just one way to read it. */
+export function jsonValuesIn(text: string): unknown[] {
+  try {
+    return [parseJson(text)];
+  } catch {
+    return readBrokenJson(text);
+  }
+}
+
+function readBrokenJson(text: string): unknown[] {
   const json = ESCAPED_THROUGHOUT.test(text) ? decodeHTML(text) : text;
   const values: unknown[] = [];
   for (let at = 0; at < json.length; ) {
@@ -24,7 +33,7 @@ export function readBrokenJson(text: string): unknown[] {
     }
     if (json[at] !== '{' && json[at] !== '[') throw unexpected(json, at);
     const { mended, stop } = mendValue(json, at);
-    values.push(JSON.parse(mended));
+    values.push(parseJson(mended));
     at = stop;
   }
   return values;

@@ -140,3 +140,30 @@ sharedTest('the recipes of the user reports', async () => {
   expect(cases.length).toBeGreaterThan(0);
   for (const { recipe, html, expected } of cases) expect((await prepare(recipe)).extract(html)).toEqual(expected);
 });
+
+test.each([{ jsonld: '$' }, { variable: 'frozen' }, { variable: 'parsed' }, { css: 'script', as: 'json' }])(
+  '%j keeps a long id exactly, and refuses data that exporters could not write',
+  (field) => {
+    const pageWith = (json) => `<script type=application/ld+json>${json}</script>
+      <script>frozen = Object.freeze(${json}); parsed = JSON.parse('${json}')</script>`;
+    const ids = '{"id":1234567890123456789,"safe":1234567890123456,"text":"a: 1234567890123456789"}';
+    expect(fieldValue(field, pageWith(ids))).toEqual({
+      id: '1234567890123456789',
+      safe: 1234567890123456,
+      text: 'a: 1234567890123456789',
+    });
+    const { records, warnings } = run(
+      { fields: { field } },
+      pageWith(`{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`),
+    );
+    expect([records, warnings]).toMatchObject([[{ field: null }], [{ kind: 'unreadable' }]]);
+  },
+);
+
+test('the strings of between may have CRLF', () => {
+  expect(fieldValue({ between: ['a\r\nb', 'c'] }, 'a\r\nb x c')).toBe('x');
+});
+
+test('a default that contains itself is refused', () => {
+  expect(mistakeIn('fields:\n  a: { css: b, default: &x [*x] }').message).toContain('JSON can hold');
+});

@@ -5,7 +5,7 @@ import { type FieldParser, type ParserContext, textArgument, Unreadable } from '
 import type { PageReader } from '../page.ts';
 import type { Found, Hit, Rule } from '../plan.ts';
 import { quoted } from '../problems.ts';
-import { isTooDeep, readJson } from '../values/json.ts';
+import { readJson } from '../values/json.ts';
 
 const jsonPath = lazyRequire<typeof JsonPath>('jsonpath-rfc9535');
 
@@ -81,12 +81,8 @@ interface Block {
 
 function blocksOf(page: PageReader): Block[] {
   const warn = (message: string) => page.warnOfPage('unreadable', message);
-  return page.document.css('script[type*="ld+json" i]').flatMap((script) => {
-    const objects = jsonLdOf(script, ({ message }) => warn(message));
-    if (!isTooDeep(objects)) return { node: script.index, objects };
-    warn('a JSON-LD block is nested too deeply');
-    return [];
-  });
+  const scripts = page.document.css('script[type*="ld+json" i]');
+  return scripts.map((script) => ({ node: script.index, objects: jsonLdOf(script, ({ message }) => warn(message)) }));
 }
 
 export const jsonLd: FieldParser = {

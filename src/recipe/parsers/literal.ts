@@ -1,5 +1,5 @@
 import type { AnyNode } from 'acorn';
-import { isTooDeep } from '../values/json.ts';
+import { isInexactInteger, isTooDeep, parseJson } from '../../base/json.ts';
 
 /** What stands for a part that could only be known by running it. */
 export const CODE = Symbol('code');
@@ -14,6 +14,7 @@ export function literalValue(node: AnyNode, onCode: () => void): unknown {
   };
   switch (node.type) {
     case 'Literal':
+      if (isInexactInteger(node.raw ?? '')) return node.raw;
       return node.regex ? CODE : (node.bigint ?? node.value);
     case 'TemplateLiteral':
       return node.expressions.length === 0 ? node.quasis[0].value.cooked : CODE;
@@ -43,9 +44,9 @@ export function literalValue(node: AnyNode, onCode: () => void): unknown {
     case 'AssignmentExpression':
       return node.operator === '=' ? literalValue(node.right, onCode) : CODE;
     case 'CallExpression':
-      return isJsonParse(node.callee) && node.arguments.length === 1
-        ? parsed(literalValue(node.arguments[0], onCode))
-        : CODE;
+      if (node.arguments.length !== 1) return CODE;
+      if (isMethod(node.callee, 'Object', 'freeze')) return literalValue(node.arguments[0], onCode);
+      return isMethod(node.callee, 'JSON', 'parse') ? parsed(literalValue(node.arguments[0], onCode)) : CODE;
     default:
       return CODE;
   }
@@ -58,14 +59,14 @@ function unary(operator: string, value: unknown): unknown {
   return operator === '!' ? !value : operator === 'void' ? null : CODE;
 }
 
-function isJsonParse(callee: AnyNode): boolean {
+function isMethod(callee: AnyNode, object: string, method: string): boolean {
   const isNamed = (node: AnyNode, name: string) => node.type === 'Identifier' && node.name === name;
-  return callee.type === 'MemberExpression' && isNamed(callee.object, 'JSON') && isNamed(callee.property, 'parse');
+  return callee.type === 'MemberExpression' && isNamed(callee.object, object) && isNamed(callee.property, method);
 }
 
 function parsed(text: unknown): unknown {
   try {
-    const value = typeof text === 'string' ? JSON.parse(text) : CODE;
+    const value = typeof text === 'string' ? parseJson(text) : CODE;
     return isTooDeep(value) ? CODE : value;
   } catch {
     return CODE;

@@ -72,7 +72,7 @@ export const between: FieldParser = {
     ) {
       return context.fail('expected two strings', { hint: "write between: ['<b>', '</b>']" });
     }
-    const [before, after] = argument as string[];
+    const [before, after] = (argument as string[]).map((mark) => mark.replace(/\r\n?/g, '\n'));
     const rule = searching((scope, page, limit) => {
       const text = page.text(scope);
       const hits: Found[] = [];

@@ -1,4 +1,5 @@
 import type { Token } from 'acorn';
+import { isTooDeep } from '../../base/json.ts';
 import { cssQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -7,11 +8,11 @@ import { type FieldParser, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Found } from '../plan.ts';
 import { acorn, MODERN } from '../script/acorn.ts';
-import { isTooDeep } from '../values/json.ts';
 import { overData } from './json-path.ts';
 import { CODE, literalValue } from './literal.ts';
 
 const GLOBAL_OBJECT = /^(?:window|self|globalThis)\./;
+const STEPS_PER_CHARACTER = 50;
 
 export const variable: FieldParser = {
   name: 'variable',
@@ -57,8 +58,6 @@ function valuesOf(name: string, scope: number, page: PageReader, warnsOfParts: b
   const filled = found.filter(({ value }) => !isPlaceholder(value));
   return filled.length > 0 ? filled : found;
 }
-
-const STEPS_PER_CHARACTER = 50;
 
 function isPlaceholder(value: unknown): boolean {
   return value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);

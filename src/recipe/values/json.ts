@@ -1,8 +1,6 @@
-import { readBrokenJson } from '../../extractors/json-repair.ts';
+import { DEEPEST_JSON, isTooDeep } from '../../base/json.ts';
+import { jsonValuesIn } from '../../extractors/json-repair.ts';
 import { Unreadable, type ValueType } from '../extension.ts';
-
-/** Exporters, like most readers of JSON, recurse into a value. */
-const DEEPEST = 500;
 
 export const json: ValueType = {
   name: 'json',
@@ -12,29 +10,13 @@ export const json: ValueType = {
 
 /** JSON, mended where there is one way to do so. */
 export function readJson(text: string): unknown {
-  const values = valuesIn(text);
-  if (values.length !== 1) throw new Unreadable('is not JSON');
-  if (isTooDeep(values[0])) throw new Unreadable(`is nested more than ${DEEPEST} levels deep`);
-  return values[0];
-}
-
-function valuesIn(text: string): unknown[] {
+  let values: unknown[];
   try {
-    return [JSON.parse(text)];
+    values = jsonValuesIn(text);
   } catch {
-    try {
-      return readBrokenJson(text);
-    } catch {
-      return [];
-    }
+    values = [];
   }
-}
-
-export function isTooDeep(value: unknown): boolean {
-  let level = [value];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > DEEPEST) return true;
-    level = level.flatMap((item) => (typeof item === 'object' && item !== null ? Object.values(item) : []));
-  }
-  return false;
+  if (values.length !== 1) throw new Unreadable('is not JSON');
+  if (isTooDeep(values[0])) throw new Unreadable(`is nested more than ${DEEPEST_JSON} levels deep`);
+  return values[0];
 }
