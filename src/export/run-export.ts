@@ -21,6 +21,7 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   // Bytes would reach a terminal unescaped.
   const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
   let count = 0;
+  let latest: readonly unknown[] = [];
 
   async function* counted(): AsyncGenerator<RecordBatch> {
     for await (const batch of batches) {
@@ -32,6 +33,7 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
       }
       const { source, columns, records } = batch;
       count += records.length;
+      latest = records;
       for (let start = 0; start < records.length; start += BATCH_RECORDS) {
         yield { source, columns, records: records.slice(start, start + BATCH_RECORDS) };
       }
@@ -55,8 +57,28 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   try {
     const file = await writeOutput(content(), options);
     return { count, format: exporter.name, file };
+  } catch (error) {
+    if (error instanceof TypeError || error instanceof RangeError) refuseUnwritable(latest, count - latest.length);
+    throw error;
   } finally {
     scratch.remove();
+  }
+}
+
+/** Records from code may hold anything. They are checked only after a failure, so that sound ones cost nothing. */
+function refuseUnwritable(records: readonly unknown[], earlier: number): void {
+  for (const [index, record] of records.entries()) {
+    const name = `record ${earlier + index + 1}`;
+    if (typeof record !== 'object' || record === null) throw new UsageError(`${name} is not an object`);
+    for (const [field, value] of Object.entries(record)) {
+      try {
+        JSON.stringify(value);
+      } catch (cause) {
+        const reason =
+          cause instanceof RangeError ? 'is too large or too deeply nested' : 'is not one that JSON can hold';
+        throw new UsageError(`${name}, field "${field}": the value ${reason}`, { cause });
+      }
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { checkedPlugin } from './checked-plugin.ts';
 import type { RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
 import { jsonLd, path } from './parsers/json-path.ts';
@@ -20,7 +21,7 @@ const BUILT_IN: RecipePlugin = {
 
 /** Of two with one name, the later wins. */
 export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary {
-  const all = [BUILT_IN, ...plugins];
+  const all = [BUILT_IN, ...plugins.map(checkedPlugin)];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));
   const parsers = byName(all.flatMap((plugin) => plugin.parsers ?? []));
   const taken = [...FIELD_KEYS, 'any', 'take'].find((key) => parsers.has(key));
