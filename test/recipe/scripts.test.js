@@ -12,6 +12,7 @@ test.each([
   ['if (price > 5) return "dear"; return "cheap"', 'dear'],
   ['fields["a b"] + page.url + page.html.length', 'é\u{1f600}https://a.example/19'],
   ['undefined', null],
+  ['new Set([1, 1, 2])', [1, 2]],
   ['[typeof process, typeof require, typeof fetch, typeof std, typeof add].join()', Array(5).fill('undefined').join()],
   ['fields.constructor.constructor("return typeof process")()', 'undefined'],
 ])('%s', async (script, expected) => {
@@ -22,6 +23,21 @@ test.each([
 test('after a selector, a script is given its value', async () => {
   const recipe = await prepare({ fields: { out: { css: 'b', script: 'value + "!"' } } });
   expect(recipe.extract(PAGE)).toEqual([{ out: '10!' }]);
+});
+
+test('that value is not hidden by a field of its name', async () => {
+  const recipe = await prepare({ fields: { value: 'i', out: { css: 'b', script: 'value' } } });
+  expect(recipe.extract(PAGE)[0].out).toBe('10');
+});
+
+test('a promise is not taken for an empty object', async () => {
+  const { records, warnings } = run(await withScript('(async () => 1)()'), PAGE);
+  expect([records[0].out, warnings[0].message]).toEqual([null, expect.stringContaining('cannot be async')]);
+});
+
+test('random numbers differ from page to page', async () => {
+  const recipe = await withScript('Math.random()');
+  expect(new Set([1, 2, 3].map(() => recipe.extract(PAGE)[0].out)).size).toBeGreaterThan(1);
 });
 
 test('an error makes the value null, with a warning that is a failure', async () => {

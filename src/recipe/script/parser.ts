@@ -1,3 +1,4 @@
+import { isTooDeep } from '../../base/json.ts';
 import { ROOT } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
@@ -5,7 +6,6 @@ import { overData } from '../parsers/json-path.ts';
 import { type Fields, type Found, type Hit, type Rule, setField } from '../plan.ts';
 import { RunawayError } from '../problems.ts';
 import { TAKES } from '../take.ts';
-import { isTooDeep } from '../values/json.ts';
 import { acorn, MODERN } from './acorn.ts';
 
 export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: 'memory' | 'stack' };
@@ -13,7 +13,7 @@ export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded
 export interface Sandbox {
   /** Forgets all that scripts have done. */
   reset(): void;
-  run(body: string, input: string): ScriptOutcome;
+  run(input: string): ScriptOutcome;
 }
 
 /** What the scripts of one page may give back, in characters of JSON. */
@@ -38,7 +38,10 @@ export const script: FieldParser = {
 
 /** With `canAdd`, the script may call `add(name, value)` to give the record more fields. */
 export function scriptRule(code: string, context: ParserContext, canAdd: boolean): Rule {
-  const body = `with (fields) { ${functionBody(code, context)}\n}`;
+  const statements = functionBody(code, context);
+  // After another rule, `value` is what that found, even if a field has the name too.
+  const names = context.follows ? '{ ...fields, value }' : 'fields';
+  const body = `with (${names}) { ${statements}\n}`;
   const seesAll = /\b(?:fields|chunks)\b/.test(code);
   const seesValue = context.follows || /\bvalue\b/.test(code);
   const seesHtml = /\bpage\b/.test(code) && /\bhtml\b/.test(code);
@@ -46,13 +49,18 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
   function evaluate(scope: Hit, page: PageReader, earlier: Fields): Found[] {
     page.mayTake(Number.POSITIVE_INFINITY);
     const session = page.once(startSession);
-    const facts = { url: page.url, html: seesHtml && !session.hasHtml ? page.text(ROOT) : undefined };
-    session.hasHtml ||= seesHtml;
-    const fields = seesAll
-      ? earlier
-      : Object.fromEntries(Object.entries(earlier).filter(([name]) => code.includes(name)));
+    let number = session.scripts.get(body);
+    let news: object | undefined;
+    if (number === undefined) {
+      number = session.scripts.size;
+      session.scripts.set(body, number);
+      const html = seesHtml && !session.hasHtml ? page.text(ROOT) : undefined;
+      session.hasHtml ||= seesHtml;
+      news = { body, canAdd, page: { url: page.url, html }, seed: Math.ceil(Math.random() * 2 ** 30) };
+    }
+    const fields = seesAll ? earlier : mentionedIn(code, earlier);
     const given = !seesValue ? null : typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
-    const outcome = session.sandbox.run(body, JSON.stringify({ fields, value: given, facts, canAdd }));
+    const outcome = session.sandbox.run(JSON.stringify([number, fields, given, news]));
     if ('exceeded' in outcome) throw new RunawayError(page.field, EXCEEDED[outcome.exceeded]);
     if ('thrown' in outcome) {
       page.warn('script', `the script threw ${outcome.thrown?.slice(0, 200)}`);
@@ -60,7 +68,7 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
     }
     session.output += outcome.output.length;
     if (session.output > MOST_OUTPUT) throw new RunawayError(page.field, 'the script gave too much data');
-    const { value = null, added } = resultOf(outcome.output, page);
+    const [value, added] = resultOf(outcome.output, page);
     if (canAdd) for (const [name, item] of added) addField(earlier, String(name), item ?? null);
     return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node }];
   }
@@ -73,16 +81,24 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
   };
 }
 
+function mentionedIn(code: string, earlier: Fields): Fields {
+  const fields: Fields = {};
+  for (const name in earlier) if (code.includes(name)) setField(fields, name, earlier[name]);
+  return fields;
+}
+
 function startSession() {
   const ready = sandbox as Sandbox;
   ready.reset();
-  return { sandbox: ready, hasHtml: false, output: 0 };
+  return { sandbox: ready, scripts: new Map<string, number>(), hasHtml: false, output: 0 };
 }
 
 /** A script can change how its result is written, through `Object.prototype.toJSON`. */
-function resultOf(output: string, page: PageReader): { value?: unknown; added: unknown[][] } {
-  const result = output.startsWith('{') ? JSON.parse(output) : {};
-  if (Array.isArray(result.added) && result.added.every(Array.isArray) && !isTooDeep(result)) return result;
+function resultOf(output: string, page: PageReader): [value: unknown, added: unknown[][]] {
+  const result = output.startsWith('[') ? JSON.parse(output) : [];
+  const added = result[1] ?? [];
+  if (result.length > 0 && Array.isArray(added) && added.every(Array.isArray) && !isTooDeep(result))
+    return [result[0], added];
   throw new RunawayError(page.field, 'the script gave no usable result');
 }
 

@@ -27,15 +27,31 @@ declare const WebAssembly: {
 };
 type Exports = Record<string, (value?: number) => number>;
 
-/** Runs inside the engine. Text goes in and out, and all else is JSON. */
+/**
+ * Runs inside the engine, where each step is dear: one text goes in and one comes out, both JSON.
+ * The input is `[script number, fields, value, news]`, and a script's first call on a page has news.
+ */
 const RUNNER = `(() => {
-  const { parse, stringify } = JSON, compile = Function, scripts = new Map(), page = {};
-  return (body, input) => {
-    const { fields, value, facts, canAdd } = parse(input), added = [];
-    Object.assign(page, facts);
-    if (!scripts.has(body)) scripts.set(body, compile('fields', 'chunks', 'page', 'value', 'add', body));
-    const add = canAdd ? (name, value) => void added.push([String(name), value]) : undefined;
-    return stringify({ value: scripts.get(body)(fields, fields, page, value, add), added });
+  const { parse, stringify } = JSON, compile = Function, scripts = [], page = {};
+  let added, seed;
+  const add = (name, value) => void added.push([String(name), plain(value)]);
+  const plain = (value) => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (value instanceof Promise) throw new TypeError('a script cannot be async');
+    return value instanceof Set ? [...value] : value instanceof Map ? Object.fromEntries(value) : value;
+  };
+  // The engine's own generator would start anew with each page.
+  Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  return (input) => {
+    const call = parse(input), fields = call[1], news = call[3];
+    if (news) {
+      if (news.page) Object.assign(page, news.page);
+      seed ??= news.seed;
+      if (news.body) scripts[call[0]] = compile('add', 'page', 'return (fields, chunks, value) => {' + news.body + '}')(news.canAdd ? add : undefined, page);
+    }
+    added = [];
+    const value = plain(scripts[call[0]](fields, fields, call[2]));
+    return stringify(added.length === 0 ? [value] : [value, added]);
   };
 })()`;
 
@@ -53,10 +69,10 @@ export async function createSandbox(): Promise<Sandbox> {
   const data = new Uint8Array(memory.buffer.slice(0, stackTop - STACK_BYTES));
   const heap = new Uint8Array(memory.buffer.slice(stackTop, used * words.BYTES_PER_ELEMENT + WASM_PAGE));
 
-  function call(body: string, input: string): ScriptOutcome {
-    const args = [body, input].map((text) => context.newString(text));
-    const result = context.callFunction(runner, context.undefined, args);
-    for (const handle of args) handle.dispose();
+  function call(input: string): ScriptOutcome {
+    const argument = context.newString(input);
+    const result = context.callFunction(runner, context.undefined, argument);
+    argument.dispose();
     if (!result.error) return { output: result.value.consume((handle) => context.getString(handle)) };
     const error = result.error.consume((handle) => context.dump(handle));
     // With no memory left for an error object, the engine throws null.
@@ -73,10 +89,10 @@ export async function createSandbox(): Promise<Sandbox> {
       bytes.set(heap, stackTop);
       exports[SET_STACK_POINTER](stackTop);
     },
-    run(body, input) {
+    run(input) {
       if (input.length > MEMORY_BYTES / 8) return { exceeded: 'memory' };
       try {
-        return call(body, input);
+        return call(input);
       } catch (error) {
         return { exceeded: error instanceof RangeError ? 'stack' : 'memory' };
       }
