@@ -110,6 +110,9 @@ export class Recipe<Row = Fields> {
     try {
       return this.timed(page, options, work);
     } catch (error) {
+      // V8 finds that a pattern is too large only once it is run.
+      if (error instanceof SyntaxError && error.message.startsWith('Invalid regular expression'))
+        throw new RunawayError(page.field, 'its pattern is too long or too deeply nested');
       // That is how V8 reports a pattern with too many ways to go back to.
       if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
       throw new RunawayError(page.field, 'it ran out of memory; simplify its pattern');

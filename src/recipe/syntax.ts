@@ -9,6 +9,6 @@ export function syntaxOf(text: string): Syntax {
   const content = text.slice(skipFiller(text, 0));
   if (/^[^\n:{<]*\s*<\|>/.test(content)) return 'chunks';
   if (/^[{[]/.test(content) || /^[ \t]*["']?(?:fields|each)["']?[ \t]*:/m.test(content)) return 'native';
-  if (/<\|\|?>/.test(content)) return 'chunks';
-  return CURSOR_COMMAND.test(content) ? 'cursor' : 'native';
+  if (CURSOR_COMMAND.test(content) && !content.includes('<||>')) return 'cursor';
+  return /<\|\|?>/.test(content) ? 'chunks' : 'native';
 }

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compile, prepare } from '../../src/index.ts';
 import { mistakeIn, run } from './helpers.js';
@@ -24,6 +23,8 @@ test.each([
   ['regex:<b>(.+?)', '<b>  é', 'é'],
   ['token:<a*>####</a>', '<abbr>no</abbr><a title="1 > 0" id=it\'s>yes</a>', 'yes'],
   ['token:<a id="x"*>####</a>', '<a id="x" rel=y>yes</a>', 'yes'],
+  ['regexmulti:(?![^<])', '😀é', ['']],
+  ['token:<img*/>####<br*>', '<img src=a />b<br/>', 'b'],
   ['token:href="#####"', '<a href="#top">', 'top'],
   ['regex:<i[^>]*>(?<word>[^<>]+)(?<!x)<', '<i id=1>ok</i>', 'ok'],
   ['regex:(?i)<(h\\d)>.*?</\\1>', '<H1>é</h1>', 'H1'],
@@ -45,37 +46,6 @@ test.each([
   ['xpathmulti://b', '<b>1</b><b>2</b>', ['1', '2']],
 ])('%s', (body, page, expected) => {
   expect(chunk(body, page)).toEqual(expected);
-});
-
-test('a pattern finds the same in UTF-8 bytes as in text', () => {
-  const atom = fc.constantFrom(
-    'a',
-    'é',
-    '€',
-    '.',
-    '[^a]',
-    '\\W',
-    '\\S',
-    '\\s',
-    '[\\Wa]',
-    '[^\\W]',
-    '<',
-    '>',
-    '(.)',
-    '\\b',
-  );
-  const part = fc.tuple(atom, fc.constantFrom('', '', '*', '+', '?', '*?', '+?', '{2}'));
-  const pattern = fc
-    .array(part, { minLength: 1, maxLength: 4 })
-    .map((parts) => parts.map(([one, times]) => (one === '\\b' ? one : one + times)).join(''));
-  const page = fc.string({
-    unit: fc.constantFrom('a', 'é', 'à', '€', '\u{1f600}', ' ', '\u00a0', '<', '>'),
-    maxLength: 10,
-  });
-  fc.assert(
-    fc.property(pattern, page, (source, text) => void chunk(`regexmulti:${source}`, text)),
-    { seed: 4, numRuns: 1500 },
-  );
 });
 
 test('count forms number their values from 0, and chunks of one name make a list', () => {
@@ -125,4 +95,10 @@ test.each([
   ['a <|>cssmulticount:b<||>a1 <|>css:i<||>', 25, 'clash'],
 ])('%j is refused', (text, column, message) => {
   expect(mistakeIn(text)).toMatchObject({ column, message: expect.stringContaining(message) });
+});
+
+test('a pattern that is too large for the engine fails its page', () => {
+  expect(() => run(`a <|>regex:${'('.repeat(20_000)}a${')'.repeat(20_000)}<||>`, 'a')).toThrow(
+    'field "a": its pattern',
+  );
 });

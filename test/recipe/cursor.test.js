@@ -89,3 +89,7 @@ test.each([
 ])('%j is refused', (script, line, message) => {
   expect(mistakeIn(script)).toMatchObject({ line, message: expect.stringContaining(message) });
 });
+
+test('a script may look for the mark of a chunk', () => {
+  expect(rowsOf('search a:\nget <|> ** .', 'a: <|>x.')).toEqual([['x']]);
+});

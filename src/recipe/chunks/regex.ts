@@ -17,6 +17,7 @@ const NAME_END = `(?=[${SPACES}/>])`;
 /** As in HTML, a quote opens a value only after "=". There is one way to match, so nothing backtracks. */
 const ATTRIBUTES = `[^>=]*(?:=(?:${GAP}"[^"]*"|${GAP}'[^']*'|(?!${GAP}["']))[^>=]*)*`;
 const CONTINUATION = String.raw`[\x80-\xbf]`;
+const NEGATION = /^\(\?<?!|^\\B$/;
 
 export function compileChunkPattern(written: string, context: ParserContext): ChunkPattern {
   const tokens = withoutBoundarySpace(tokenize(written, context));
@@ -65,7 +66,7 @@ function write(tokens: Token[], asBytes: boolean, hasCaseFlag: boolean): string 
     const token = tokens[index];
     const next = tokens[index + 1];
     if (token.type === 'attributes') source += (token.followsName ? NAME_END : '') + ATTRIBUTES;
-    else if ('source' in token) source += token.source;
+    else if ('source' in token) source += (NEGATION.test(token.source) ? startOfCharacter(asBytes) : '') + token.source;
     else {
       const quantifier = next?.type === 'quantifier' ? next.source : '';
       const bothCases = token.ignoresCase && !hasCaseFlag;
@@ -80,15 +81,20 @@ function write(tokens: Token[], asBytes: boolean, hasCaseFlag: boolean): string 
   return source;
 }
 
+/** A negation also holds between the bytes of a character, and in V8 between the halves of a surrogate pair. */
+function startOfCharacter(asBytes: boolean): string {
+  return asBytes ? `(?!${CONTINUATION})` : '(?=[^]|$)';
+}
+
 /** Values are trimmed, so a gap is left out wherever that only makes the search quicker. */
 function withGaps(character: string, tokens: Token[], index: number): string {
   if (isBare(tokens[index], '>')) return takesSpace(tokens, index, 1) ? character : character + GAP;
   if (!isBare(tokens[index], '<')) return character;
-  const isFirst = tokens.slice(0, index).every((token) => token.type === 'syntax' && token.source === '(');
-  const isRepeated =
+  const isFirst = tokens.findIndex((token) => token.type !== 'syntax' || token.source !== '(') === index;
+  const isRepeated = () =>
     index > 0 && tokens.some((token, at) => token.type === 'quantifier' && tokens[at - 1]?.type === 'syntax');
   const isCovered = isBare(tokens[index - 1], '>') || takesSpace(tokens, index, -1);
-  return (isFirst && !isRepeated) || isCovered ? character : GAP + character;
+  return (isFirst && !isRepeated()) || isCovered ? character : GAP + character;
 }
 
 /** Whether the neighbour on one side is a `.*` or `[^<]*`, alone or as a whole group, which matches a gap itself. */

@@ -65,7 +65,7 @@ export function tokenize(pattern: string, context: ParserContext): Token[] {
   while (!reader.atEnd) {
     const { offset } = reader;
     if (has('x') && reader.take(/\s+|#.*/y)) continue;
-    if (reader.peek(/\*>/y) && reader.peek(/(?<=<\/?[a-zA-Z][\w:-]* ?|=\s*(?:"[^"]*"|'[^']*') ?)/y)) {
+    if (reader.peek(/\*\/?>/y) && reader.peek(/(?<=<\/?[a-zA-Z][\w:-]* ?|=\s*(?:"[^"]*"|'[^']*') ?)/y)) {
       reader.offset++;
       const last = tokens.at(-1);
       if (last?.type === 'character' && last.value === ' ') tokens.pop();
