@@ -138,7 +138,7 @@ function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: stri
       reason = value === null ? 'the match is empty' : 'the match is empty, so the default is used';
     } else if (convert) {
       try {
-        value = convert(value, page);
+        value = convert(value, page, hits[index]);
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
         reason = `${quoted(value)} ${error.reason}`;

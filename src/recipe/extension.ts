@@ -28,7 +28,7 @@ export interface FieldParser {
 export interface ValueContext {
   /** The recipe's `locale`, if it has one. */
   locale: string | undefined;
-  /** Whether the value comes from JSON or a script, which are written for machines. */
+  /** Whether the value comes from JSON, a script, an attribute or a `<meta>`, which are written for machines. */
   isData: boolean;
   page: PageReader;
 }

@@ -52,7 +52,7 @@ export interface Choice {
 }
 
 /** Throws `Unreadable` for a value that it cannot read. */
-export type Convert = (raw: unknown, page: PageReader) => unknown;
+export type Convert = (raw: unknown, page: PageReader, hit: Hit) => unknown;
 
 export interface FieldPlan {
   name: string;

@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import { oneLine } from '../base/whitespace.ts';
 import type { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { Kind, NONE } from '../tree/layout.ts';
 import { oneLineText, readableText } from '../tree/readable-text.ts';
 import { innerHtml, outerHtml } from '../tree/serialize.ts';
 import { Tag } from '../tree/tags.ts';
@@ -12,6 +13,7 @@ export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner'] as const;
 export type TakeName = (typeof TAKE_NAMES)[number];
 export type Take = (tree: Tree, id: number) => string;
 
+const LONGEST_NUMBER = 20;
 const CONTENT = new AttributeKey('content');
 
 export const TAKES: Record<TakeName, Take> = {
@@ -25,6 +27,22 @@ export const TAKES: Record<TakeName, Take> = {
 /** For JSON, whose strings must keep their whitespace. */
 export const takeVerbatim: Take = (tree, id) =>
   tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : textContent(tree, id);
+
+/** For numbers: `$19<sup>99</sup>` must not be read as 1999, so a space parts digits that are in different elements. */
+export const takeDigitsApart: Take = (tree, id) => {
+  const text = TAKES.text(tree, id);
+  let previous = NONE;
+  for (let inner = id + 1; inner < tree.end(id); inner++) {
+    if (tree.kind(inner) !== Kind.Text) continue;
+    if (previous !== NONE && tree.parent(previous) !== tree.parent(inner)) {
+      const head = /^\d+/.exec(textContent(tree, inner))?.[0];
+      const tail = head && /\d+$/.exec(textContent(tree, previous).slice(-LONGEST_NUMBER))?.[0];
+      if (tail && text.includes(tail + head)) return text.replace(tail + head, `${tail} ${head}`);
+    }
+    previous = inner;
+  }
+  return text;
+};
 
 function metaContent(tree: Tree, id: number): string {
   return getAttribute(tree, id, CONTENT) ?? '';

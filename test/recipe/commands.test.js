@@ -84,3 +84,11 @@ test('a recipe cannot name a plug-in', async () => {
   const { status, stderr } = await inFolder({ r: 'plugins: [p.mjs]\nfields: { a: b }' }, ['extract', 'r']);
   expect([status, stderr]).toEqual([2, expect.stringContaining('unknown key "plugins"')]);
 });
+
+test.each([
+  ['csv', 'name,2024,2023\nRake,Rake!,a;b\n'],
+  ['semicolon', 'Rake;Rake!;"a;b";\n'],
+])('fields that are named by numbers keep their order in %s', async (format, stdout) => {
+  const files = { 'r.yaml': 'fields:\n  name: b\n  2024: { script: name + "!" }\n  2023: i' };
+  expect(await inFolder(files, ['extract', 'r.yaml', '-f', format], { input: LIST })).toMatchObject({ stdout });
+});

@@ -54,6 +54,27 @@ describe('number', () => {
     ['1.2.3', 'en', null],
     ['12,34,5', 'en', null],
     ['12345678901234567890', 'en', null],
+    ['$19<sup>99</sup>', 'en', null],
+    ['<span>19</span><span>99</span> €', 'en', null],
+    ['$19.<sup>99</sup>', 'en', 19.99],
+    ['1<!-- -->9', 'en', 19],
+    ['1.000 €', 'en', null],
+    ['3 Tausend', 'de', null],
+    ['5 tys.', 'pl', null],
+    ['2 Milyon', 'tr', null],
+    ['5 लाख', 'hi', null],
+    ['1.5 MILLION', 'en', null],
+    ['60w', 'en', 60],
+    ['2 mi', 'en', 2],
+    ['2 mi', 'pt', null],
+    ['‑5', 'en', -5],
+    ['USD-5.00', 'en', -5],
+    ['-%20', 'tr', -20],
+    ['-.50', 'en', -0.5],
+    ['-,99 €', 'de', null],
+    ['▲500', 'ja', null],
+    ['Balance: ($1,200.00)', 'en', null],
+    ['CHF 1‘299.00', 'de-CH', 1299],
     ['call us', 'en', null],
   ])('%s under lang=%s', (text, lang, expected) => expectRead('number', text, lang, expected));
 
@@ -65,6 +86,13 @@ describe('number', () => {
     const page = '<html lang=de><script type="application/ld+json">{"a": "12.500", "b": "12.50"}</script>';
     const fields = { a: { jsonld: '$.a', as: 'number' }, b: { jsonld: '$.b', as: 'number' } };
     expect(run({ fields }, page).records).toEqual([{ a: null, b: 12.5 }]);
+  });
+
+  test('nor is one in a <meta> or an attribute', () => {
+    const page = '<html lang=de><meta content=1.299><p data-stars=4.125 title="1.299 Stimmen">';
+    const number = (css) => ({ css, as: 'number' });
+    const fields = { a: number('meta'), b: number('p::attr(data-stars)'), c: number('p::attr(title)') };
+    expect(run({ fields }, page).records).toEqual([{ a: null, b: null, c: 1299 }]);
   });
 
   test('a default fills an absent value, but not an unreadable one', () => {
@@ -105,6 +133,35 @@ describe('date', () => {
     ['4 May 2026 10:00-12:00', 'en', null],
     ['4 May 2026 10:00 CST', 'en', null],
     ['Sun hat, now on sale', 'en', null],
+    ['March 3, 2026, 5:00 a.m. ET', 'en', '2026-03-03T05:00:00-05:00'],
+    ['July 3, 2026, 5:00 p.m. PT', 'en', '2026-07-03T17:00:00-07:00'],
+    ['March 8, 2026 3:30 am ET', 'en', '2026-03-08T03:30:00-04:00'],
+    ['November 1, 2026 1:30 am ET', 'en', null],
+    ['Tue 3 Mar 2026 14.05 GMT', 'en', '2026-03-03T14:05:00Z'],
+    ['March 3, 2026 at noon', 'en', '2026-03-03T12:00:00'],
+    ['March 3, 2026 · 2h ago', 'en', '2026-03-03'],
+    ['20260304T100000Z', 'en', '2026-03-04T10:00:00Z'],
+    ['2026-03-04T10:00:00,5Z', 'en', '2026-03-04T10:00:00.5Z'],
+    ['March - April 2026', 'en', null],
+    ['March 3, 2026 9-5pm', 'en', null],
+    ['12:30 Uhr am 4. Mrz 2026', 'de', '2026-03-04T12:30:00'],
+    ['12:30 am 4. März 2026', 'de', '2026-03-04T12:30:00'],
+    ['1er aout 2026 à 14 h 05', 'fr', '2026-08-01T14:05:00'],
+    ['4 de março de 2026 às 14h', 'pt', '2026-03-04T14:00:00'],
+    ['4 de marzo de 2026 a las 5:30 de la tarde', 'es', '2026-03-04T17:30:00'],
+    ['4.3.2026 klo 14.05', 'fi', '2026-03-04T14:05:00'],
+    ['4. červen 2026', 'cs', '2026-06-04'],
+    ['4 NİSAN 2026', 'tr', '2026-04-04'],
+    ['4 ΜΑΡΤΙΟΥ 2026, 2:05 μ.μ.', 'el', '2026-03-04T14:05:00'],
+    ['04.03.2026 14:05 МСК', 'ru', '2026-03-04T14:05:00+03:00'],
+    ['٤ مارس ٢٠٢٦ ٢:٠٥ م', 'ar', '2026-03-04T14:05:00'],
+    ['1447/09/15', 'ar', null],
+    ['4 במרץ 2026', 'he', '2026-03-04'],
+    ['4 मई 2026', 'hi', '2026-05-04'],
+    ['4 tháng 3, 2026 2:05 CH', 'vi', '2026-03-04T14:05:00'],
+    ['2026년 3월 4일 오후 2시 5분', 'ko', '2026-03-04T14:05:00'],
+    ['2026年3月4日 14点05分', 'zh', '2026-03-04T14:05:00'],
+    ['2026年3月4日 午後2時', 'ja', '2026-03-04T14:00:00'],
     ['yesterday', 'en', null],
   ])('%s under lang=%s', (text, lang, expected) => expectRead('date', text, lang, expected));
 });

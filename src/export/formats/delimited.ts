@@ -1,5 +1,6 @@
+// csv-stringify will not do: it takes half as long again, and its formula guard spoils -5.
 import { UsageError } from '../../base/errors.ts';
-import type { Exporter, FormatOptions } from '../exporter.ts';
+import type { Exporter, Fields, FormatOptions } from '../exporter.ts';
 import { asText, fieldOf } from '../values.ts';
 import { guardFormula } from './formula-guard.ts';
 
@@ -56,10 +57,16 @@ export const semicolon: Exporter = {
   async *write(batches, context) {
     const field = fieldWriter(';', context);
     if (context.bom) yield BYTE_ORDER_MARK;
+    // An object moves names such as 2024 to the front.
+    const order = context.columns.some((name) => /^\d+$/.test(name)) && context.columns;
+    const valuesOf = (record: Fields) =>
+      order
+        ? [...new Set([...order, ...Object.keys(record)])].map((name) => fieldOf(record, name))
+        : Object.values(record);
     for await (const { records } of batches) {
       let text = '';
       for (const record of records) {
-        for (const value of Object.values(record)) text += `${field(value)};`;
+        for (const value of valuesOf(record)) text += `${field(value)};`;
         text += '\n';
       }
       yield text;

@@ -39,6 +39,11 @@ export class Entry {
   entries(what: string, allowed?: readonly string[]): Map<string, Entry> {
     if (!this.isMap) this.fail(`expected ${what}`);
     const given = Object.entries(this.value as object).filter(([, value]) => value !== undefined);
+    // An object moves keys such as 2024 to the front.
+    if (given.some(([key]) => /^\d+$/.test(key))) {
+      const offsets = new Map(given.map(([key]) => [key, this.origin.locate([...this.path, key], 'key').offset]));
+      given.sort(([one], [other]) => Number(offsets.get(one)) - Number(offsets.get(other)));
+    }
     const entries = new Map(given.map(([key, value]) => [key, this.child(key, value)]));
     for (const [key, entry] of entries) {
       if (allowed?.includes(key) === false)

@@ -1,6 +1,9 @@
+import { Kind } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
-import type { Choice, FieldPlan, Plan, RecordPlan } from '../plan.ts';
-import { TAKES, takeVerbatim } from '../take.ts';
+import type { PageReader } from '../page.ts';
+import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
+import { TAKES, type Take, takeDigitsApart, takeVerbatim } from '../take.ts';
 import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
@@ -55,9 +58,7 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   // With no rule, `fields` only groups values.
   if (nested && !ruleKeys(outer).some((key) => keys.has(key))) keys.set(...ownScope(entry, outer));
   const typeName = keys.get('as')?.oneOf([...around.types.keys()]);
-  // A URL's line breaks are dropped, as in a browser, and do not become spaces.
-  const take = typeName === 'json' ? takeVerbatim : typeName === 'url' && !keys.has('regex') ? TAKES.lines : TAKES.text;
-  const choices = choicesOfKeys(entry, keys, around, take);
+  const choices = choicesOfKeys(entry, keys, around, usualTake(typeName, keys.has('regex')));
   const type = typeName === undefined ? undefined : (around.types.get(typeName) as ValueType);
   const { locale } = around;
   const isData = choices.every(({ label }) => /^(?:jsonld|variable|path|script):|, path:/.test(label));
@@ -66,17 +67,38 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
     choices,
     all: keys.get('all')?.boolean() ?? false,
     fields: nested && translateFields(nested, within(choices, around)),
-    convert: type && ((raw, page) => readAs(type, raw, { locale, isData, page })),
+    convert: type && ((raw, page, hit) => readAs(type, raw, { locale, isData: isData || isUnseen(hit, page), page })),
     isConvertSettled: (raw, page) => type?.isSettled?.(raw, { locale, isData, page }) ?? false,
-    default: keys.get('default')?.value,
+    default: defaultOf(keys.get('default')),
     required: keys.get('required')?.boolean(),
   };
+}
+
+function usualTake(type: string | undefined, hasPattern: boolean): Take {
+  if (type === 'json') return takeVerbatim;
+  if (type === 'number' || type === 'integer') return takeDigitsApart;
+  // A URL's line breaks are dropped, as in a browser, and do not become spaces.
+  return type === 'url' && !hasPattern ? TAKES.lines : TAKES.text;
+}
+
+/** Whether a hit is an attribute or a `<meta>`, which are mostly written for machines. */
+function isUnseen(hit: Hit, page: PageReader): boolean {
+  return typeof hit === 'number' && (page.tree.kind(hit) === Kind.Attribute || page.tree.htmlTag(hit) === Tag.meta);
 }
 
 function readAs(type: ValueType, raw: unknown, context: ValueContext): unknown {
   const value = type.read(raw, context);
   if (value === undefined) throw new Unreadable(`cannot be read as ${type.name}`);
   return value;
+}
+
+function defaultOf(entry: Entry | undefined): unknown {
+  try {
+    JSON.stringify(entry?.value);
+  } catch {
+    entry?.fail('a default must be a value that JSON can hold');
+  }
+  return entry?.value;
 }
 
 function ownScope(entry: Entry, { inNode }: Surroundings): [string, Entry] {

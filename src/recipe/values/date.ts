@@ -1,7 +1,10 @@
-// Dates are read as text and written as text, so no time zone, the machine's least of all, comes into it.
+// Dates are read as text and written as text, so the machine's time zone never comes into it.
+// chrono-node will not do: it guesses at 03/04/2026, and lacks languages that `Intl` knows, such as Polish and Turkish.
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+import { monthNumber } from './months.ts';
 import { takeTime, twoDigits } from './time.ts';
+import { offsetOf } from './zone.ts';
 
 interface Day {
   year: number;
@@ -16,9 +19,10 @@ interface Form {
 }
 
 const LONGEST_TEXT = 300;
+const COMPACT_ISO = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/;
 const YEAR = String.raw`(?<year>\d{4})`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|[º°.])?`;
-const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>[\p{L}\p{M}]{3,})\.?`;
+const MONTH = String.raw`(?<![\p{L}\p{M}])(?<month>[\p{L}\p{M}]{2,})\.?`;
 const GAP = "[-/, ]*(?:(?:of|del?|the) |d['’])?";
 
 const form = (source: string, read: Form['read']): Form => ({
@@ -34,40 +38,14 @@ const named: Form['read'] = (parts, context) => {
 const FORMS = [
   form(String.raw`${YEAR}(?:[-/.]| ?[年년]) ?(?<month>\d\d?)(?:[-/.]| ?[月월]) ?(?<day>\d\d?)`, numbered),
   form(String.raw`(?<first>\d\d?)(?<mark>[-/.]) ?(?<second>\d\d?)\k<mark> ?${YEAR}`, eitherOrder),
+  form(String.raw`${DAY} tháng (?<month>\d\d?)(?:,| năm)? ${YEAR}`, numbered),
   form(DAY + GAP + MONTH + GAP + YEAR, named),
   form(`${MONTH}${GAP}${DAY}[-/, ]+${YEAR}`, named),
   form(`${YEAR}\\.?${GAP}${MONTH}${GAP}${DAY}`, named),
   form(String.raw`^${YEAR}(?<month>\d\d)(?<day>\d\d) ?$`, numbered),
-  form(String.raw`${YEAR}[-年](?<month>\d\d?)月?$`, numbered),
+  form(String.raw`${YEAR}(?:[-年]|년 ?)(?<month>\d\d?)[月월]?$`, numbered),
   form(MONTH + GAP + YEAR, named),
 ];
-
-/** Each month's names, as it stands alone and within a date. */
-const monthNames = perLocale((locale) => {
-  const formats = (['long', 'short'] as const).flatMap((month) =>
-    [undefined, 'numeric' as const].map(
-      (day) => new Intl.DateTimeFormat(locale, { month, day, calendar: 'gregory', timeZone: 'UTC' }),
-    ),
-  );
-  return Array.from({ length: 12 }, (_, month) =>
-    formats.map((format) => {
-      const name = format.formatToParts(Date.UTC(2001, month, 15)).find(({ type }) => type === 'month')?.value ?? '';
-      return name.toLowerCase().replace(/^de |^d’|\.$/g, '');
-    }),
-  );
-});
-
-/** A name may be cut short. English is understood on any page. */
-function monthNumber(word: string, locale: string | undefined): number | undefined {
-  const start = word.toLowerCase();
-  for (const language of [locale ?? 'en', 'en']) {
-    const months = monthNames(language).flatMap((names, index) =>
-      names.some((name) => name.startsWith(start)) ? [index + 1] : [],
-    );
-    if (months.length === 1) return months[0];
-  }
-  return undefined;
-}
 
 /** Which of day and month a locale writes first, where the year comes last. English alone does not tell. */
 const orderOf = perLocale((locale) => {
@@ -77,7 +55,9 @@ const orderOf = perLocale((locale) => {
   return first.type === 'day' || first.type === 'month' ? first.type : undefined;
 });
 
-const calendarOf = perLocale((locale) => new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
+const hasOtherCalendar = perLocale(
+  (locale) => /^ar\b/.test(locale) || new Intl.DateTimeFormat(locale).resolvedOptions().calendar !== 'gregory',
+);
 
 function eitherOrder({ first, mark, second, year }: Record<string, string>, context: ValueContext): Day {
   const locale = localeIn(context);
@@ -107,6 +87,10 @@ function findDay(text: string, context: ValueContext): { found: Day; before: str
   return undefined;
 }
 
+function namesMonth(text: string, context: ValueContext): boolean {
+  return text.split(/[^\p{L}\p{M}]+/u).some((word) => monthNumber(word, localeIn(context)) !== undefined);
+}
+
 function exists({ year, month, day = 1 }: Day): boolean {
   const date = new Date(Date.UTC(year, month - 1, day));
   return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
@@ -114,24 +98,26 @@ function exists({ year, month, day = 1 }: Day): boolean {
 
 function readDate(raw: unknown, context: ValueContext): string {
   if (typeof raw !== 'string' || raw.length > LONGEST_TEXT) throw new Unreadable('is not a date');
-  const { time, rest } = takeTime(plainText(raw).trim());
+  const { time, zone, rest } = takeTime(plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6'));
   const { found, before, after } = findDay(rest.replace(/ +/g, ' '), context) ?? { before: '', after: '' };
   if (!found) throw new Unreadable('is not a date with a month and a four-digit year');
   // "3–5 May 2026" is a range, as is "May 3, 2026 to May 5".
   if (
     /\d\S* ?(?:\S+ ){0,2}[-–—/&]? ?$/.test(before) ||
     /^日? ?[-–—~] ?\d|\d{4}/.test(after) ||
-    (found.day === undefined && /\d/.test(before + after))
+    (found.day === undefined && (/\d/.test(before + after) || namesMonth(before, context)))
   ) {
     throw new Unreadable('holds more than one date; pick one with regex');
   }
   const locale = localeIn(context);
-  if (locale && calendarOf(locale) !== 'gregory' && Math.abs(found.year - 2000) > 200) {
+  if (locale && hasOtherCalendar(locale) && Math.abs(found.year - 2000) > 200) {
     throw new Unreadable('is not in the Gregorian calendar');
   }
   if (!exists(found) || (time && found.day === undefined)) throw new Unreadable('is a date that does not exist');
   const month = `${String(found.year).padStart(4, '0')}-${twoDigits(found.month)}`;
-  return found.day === undefined ? month : `${month}-${twoDigits(found.day)}${time}`;
+  if (found.day === undefined) return month;
+  const local = `${month}-${twoDigits(found.day)}${time}`;
+  return local + offsetOf(zone, local);
 }
 
 export const date: ValueType = { name: 'date', read: readDate, isSettled: isLocaleSettled };

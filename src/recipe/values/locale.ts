@@ -4,7 +4,7 @@ import type { PageReader } from '../page.ts';
 
 const MOST_KEPT = 200;
 
-/** Remembers what is worked out for each locale, since `Intl` is slow to ask. */
+/** Remembers what is worked out for each locale or time zone, since `Intl` is slow to ask. */
 export function perLocale<Value>(compute: (locale: string) => Value): (locale: string) => Value {
   const kept = new Map<string, Value>();
   return (locale) => {
@@ -47,7 +47,7 @@ export function isLocaleSettled(_: unknown, { locale, page }: ValueContext): boo
 }
 
 /** Writes the digits of any script as 0 to 9. Unicode keeps each set of ten in order. */
-export function asciiDigits(text: string): string {
+function asciiDigits(text: string): string {
   return text.replace(/[^\P{Nd}0-9]/gu, (digit) => {
     const code = digit.codePointAt(0) as number;
     let zero = code;

@@ -1,16 +1,28 @@
+// @internationalized/number will not do: it drops what it takes for group marks, so 12.99 on a German page is 1299.
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+import { startsWithScale } from './scale.ts';
 
 /** Digits with their separators. A space or apostrophe counts as one only before exactly three digits. */
-const NUMBER = /(?:(?<![\p{L}.,])[.,])?\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
+const NUMBER = /(?:(?<![\p{L}.,])[.,])?\d+(?:[.,]\d+|[ '’‘´]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
 const GROUPED = /^(?:[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)$/;
 /** A minus that belongs to the number: not the hyphen of "A-5", nor the dash of "Rake - 5". */
-const MINUS = /(?:^ ?[-–] ?|(?<![\p{L}\d])[-–]|(?<=\p{Sc}|\b[A-Z]{3} )[-–]|[−－] ?)(?:[A-Z]{0,2}\p{Sc} ?|[A-Z]{3} )?$/u;
-const SCALE =
-  /^ ?(?:[万萬億亿千천만억]|(?:[kKMB]|[bm]n|[Mm]io|[Mm]rd|[Tt]sd|mil|mln|mld|тыс|млн|млрд|[Ll]akhs?|[Cc]rores?)(?!\p{L})|[Tt]housand|(?:[MmBb]|[Tt]r)ill?i[oóa]|[Mm]ill[oó]n|[Mm]ilh)/u;
+const MINUS =
+  /(?:^ ?[-–] ?|(?<![\p{L}\d])[-–]|(?<=\p{Sc}|\b[A-Z]{3} |\b(?:USD|EUR|GBP|CHF))[-–]|− ?)(?:[A-Z]{0,2}\p{Sc} ?|[A-Z]{3} |%)?$/u;
+/** Other ways to type a mark. */
+const PLAIN_MARKS: Record<string, string> = {
+  '٫': '.',
+  '．': '.',
+  '٬': ',',
+  '，': ',',
+  '－': '−',
+  '‐': '-',
+  '‑': '-',
+  '‒': '-',
+};
+const OTHER_MARK = new RegExp(`[${Object.keys(PLAIN_MARKS).join('')}]`, 'g');
 /** Currencies that are mostly written with a decimal point, and never with three decimals. */
 const POINT_CURRENCY = /[$£¥₹] ?$/;
-const SET_LOCALE = 'set locale in the recipe';
 
 /** Austria, for one, groups with dots only in prices. */
 const AS_MONEY = { numberingSystem: 'latn', style: 'currency', currency: 'EUR' } as const;
@@ -24,21 +36,21 @@ const separatorsOf = perLocale((locale) => {
 function readNumber(raw: unknown, context: ValueContext): number {
   if (typeof raw === 'number') return raw;
   if (typeof raw !== 'string') throw new Unreadable('is not a number');
-  const text = plainText(raw.replace(/[٫٬，．]/g, (mark) => ('٫．'.includes(mark) ? '.' : ','))).trim();
+  const text = plainText(raw.replace(OTHER_MARK, (mark) => PLAIN_MARKS[mark])).trim();
   NUMBER.lastIndex = 0;
   const match = NUMBER.exec(text);
   if (match === null) throw new Unreadable('is not a number');
   const [before, after] = [text.slice(Math.max(0, match.index - 16), match.index), text.slice(NUMBER.lastIndex)];
   if (/[\d¼-¾⅐-⅞]/.test(after)) throw new Unreadable('holds more than one number; pick one with regex');
   const isMoney = /\p{Sc}/u.test(text);
-  if (SCALE.test(after) || (isMoney && /^[mb](?!\p{L})/u.test(after))) {
+  if (startsWithScale(after, () => localeIn(context)) || (isMoney && /^[mb](?!\p{L})/u.test(after))) {
     throw new Unreadable('may be a number of thousands or millions; pick the digits with regex');
   }
-  if (/^[-−] ?\p{Sc}?$/u.test(after) || (isMoney && /^\([^\p{L}]*\)$/u.test(text))) {
+  if (hasDoubtfulSign(before, match[0], after, isMoney)) {
     throw new Unreadable('may or may not be negative; pick the digits with regex');
   }
   const [digits, exponent = '0'] = match[0].toLowerCase().split('e');
-  const point = decimalPointIn(digits, before, context);
+  const point = decimalPointIn(digits, before, after, context);
   const whole = point === -1 ? digits : digits.slice(0, point);
   const fraction = point === -1 ? '' : digits.slice(point + 1);
   if (!GROUPED.test(whole) || /[.,]/.test(fraction)) throw new Unreadable('is not a number');
@@ -49,8 +61,21 @@ function readNumber(raw: unknown, context: ValueContext): number {
   return value !== 0 && MINUS.test(before) ? -value : value;
 }
 
+/** Accounts write 5-, ($5) and in Japan ▲5 for a loss, but shops write -,99 for 0,99. */
+function hasDoubtfulSign(before: string, digits: string, after: string, isMoney: boolean): boolean {
+  if (before === '' && after === '') return false;
+  if (/^[-−] ?\p{Sc}?$/u.test(after) || /[▲△▼▽] ?$/.test(before)) return true;
+  if (isMoney && /\([^\p{L})]*$/u.test(before) && /^[^\p{L}]*\)$/u.test(after)) return true;
+  return (
+    /[-–]$/.test(before) &&
+    /^[.,]\d\d$/.test(digits) &&
+    !after.includes('%') &&
+    (digits[0] === ',' || /CHF|Fr/.test(before + after))
+  );
+}
+
 /** The index of the decimal separator, or -1. Only the likes of "1,299" have two readings. */
-function decimalPointIn(digits: string, before: string, context: ValueContext): number {
+function decimalPointIn(digits: string, before: string, after: string, context: ValueContext): number {
   const last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
   if (last === -1 || digits.indexOf(digits[last]) !== last) return -1;
   if (!/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) return last;
@@ -59,10 +84,20 @@ function decimalPointIn(digits: string, before: string, context: ValueContext): 
   const { group, decimal } = locale ? separatorsOf(locale) : { group: undefined, decimal: undefined };
   const byLocale = mark === decimal ? last : mark === group ? -1 : undefined;
   // Against a page's language, which often is only its template's, the value's own form counts too.
-  const byForm = mark === ',' && POINT_CURRENCY.test(before) ? -1 : mark === '.' && context.isData ? last : undefined;
-  const reading = context.locale ? byLocale : (byLocale ?? byForm);
+  const byForm =
+    mark === ',' && POINT_CURRENCY.test(before)
+      ? -1
+      : mark === '.' && context.isData && before + after === ''
+        ? last
+        : undefined;
+  // Euros are grouped with dots in most places that have them.
+  const isDoubtful = mark === '.' && byLocale === last && (/€ ?$/.test(before) || /^ ?€/.test(after));
+  const reading = context.locale ? byLocale : isDoubtful ? undefined : (byLocale ?? byForm);
   if (reading !== undefined && (context.locale || reading === (byForm ?? reading))) return reading;
-  throw new Unreadable(`could be ${digits.replace(mark, '')} or ${digits.replace(mark, '.')}; ${SET_LOCALE}`);
+  const [grouping, decimals] = mark === '.' ? ['de', 'en'] : ['en', 'de'];
+  throw new Unreadable(
+    `could be ${digits.replace(mark, '')} or ${digits.replace(mark, '.')}; set the field's locale, such as ${grouping} for the first or ${decimals} for the second`,
+  );
 }
 
 export const number: ValueType = { name: 'number', read: readNumber, isSettled: isLocaleSettled };

@@ -1,81 +1,57 @@
 import { Unreadable } from '../extension.ts';
+import { NO_ZONE, zoneAt } from './zone.ts';
 
+/** German has "am 4. März". */
+const AM = String.raw`(?<!uhr ?)a\.? ?m\.?(?! \d\d?\.)|π\.μ\.|ص|de la (?:mañana|madrugada)|da manhã|du matin|in the morning|утра`;
+const PM = String.raw`p\.? ?m\.?|μ\.μ\.|م|de la (?:tarde|noche)|da (?:tarde|noite)|du soir|in the (?:afternoon|evening)|вечера|дня`;
+const HALF = String.raw` ?(?:(?<am>${AM})|(?<pm>${PM}))(?!\p{L})`;
+const HOUR_WORD = String.raw` ?(?:uhr|uur|h|[時时点시])(?!\p{Script=Latin})`;
 const TIME = new RegExp(
   [
-    String.raw`(?<![\d:.])(?<hour>\d\d?)`,
-    String.raw`(?:(?:[:時时]|h(?=\d\d)|\.(?=\d\d ?(?:uhr|[ap]\.?m)))(?<minute>\d\d)(?:[:分](?<second>\d\d)(?<fraction>\.\d+)?)?(?!\d)|(?= ?(?:[ap]\.?m\.?|uhr)(?!\p{L})))`,
-    String.raw`(?: ?(?<half>[ap])\.? ?m\.?(?!\p{L})| ?uhr)?`,
+    String.raw`(?<![\d:]|\d\.)(?<hour>\d\d?)(?:`,
+    // 14:05:09.5, 14h05, 14 h 05, 14時5分
+    String.raw`(?::(?=\d\d)| ?h ?(?=\d\d)|[時时点시] ?)(?<minute>\d\d?)(?:(?::(?=\d\d)|[分분] ?)(?<second>\d\d?)(?<fraction>[.,]\d+)?)?(?!\d)`,
+    // 14.05, after a year or a word such as "kl.", or before one such as "Uhr". Elsewhere it may be part of a date.
+    String.raw`|(?:(?<=(?:\d{4}[-–,|·• ]+|(?<!\p{L})(?:at|klo?\.?|ore|om|um|pukul|godz\.) )\d\d?)|(?=\.\d\d ?(?:uhr|uur|[ap]\.?m)))\.(?<dotted>\d\d)(?![\d%]|\.\d)`,
+    // 5 pm, 14 Uhr, à 14h; but "2h" alone may be an age.
+    String.raw`|(?= ?(?:(?:[ap]\.?m\.?|uhr)(?!\p{L})|[時时点시](?![間间간半])))|(?<=(?:à|às) \d\d?)(?= ?h(?!\p{L})))`,
+    `(?:${HOUR_WORD})?(?:${HALF})?`,
   ].join(''),
   'iu',
 );
-const ZONE = /^ ?\(?(?:(?:UTC|GMT|UT|Z)(?![A-Z]))?(?:(?<sign>[-+−])(?<hours>\d\d?):?(?<minutes>\d\d)?(?![\d:]))?/;
-const ZONE_NAME = /^ ?\(?([A-Z]{1,4}T|MES?Z|MSK)\b/;
-/** Only names with one meaning: CST, IST and BST each have several. */
-const ZONES: Record<string, string> = {
-  EST: '-05:00',
-  EDT: '-04:00',
-  CDT: '-05:00',
-  MST: '-07:00',
-  MDT: '-06:00',
-  PST: '-08:00',
-  PDT: '-07:00',
-  CET: '+01:00',
-  MEZ: '+01:00',
-  CEST: '+02:00',
-  MESZ: '+02:00',
-  EET: '+02:00',
-  EEST: '+03:00',
-  MSK: '+03:00',
-  JST: '+09:00',
-  KST: '+09:00',
-  AEST: '+10:00',
-  AEDT: '+11:00',
-};
-
-const NO_ZONE = { zone: '', length: 0 };
+const SEVERAL = 'holds more than one time; pick one with regex';
 
 export function twoDigits(value: number | string): string {
   return String(value).padStart(2, '0');
 }
 
-/** Takes the time of day out of a text. It is given as it follows an ISO date: `T14:05:00+01:00`, or ''. */
-export function takeTime(text: string): { time: string; rest: string } {
+/** Takes the time of day out of a text. It is given as it follows an ISO date, `T14:05:00`, or as ''. */
+export function takeTime(written: string): { time: string; zone: string; rest: string } {
+  // Vietnamese has SA and CH, in capitals only.
+  const text = written
+    .replace(/\b(?:12 )?noon\b/i, '12:00')
+    .replace(/(?<=\d )(?:(SA)|CH)\b/, (_, isMorning) => (isMorning ? 'am' : 'pm'));
   const match = TIME.exec(text);
-  if (match === null) return { time: '', rest: text };
-  const {
-    hour,
-    minute = '00',
-    second = '00',
-    fraction = '',
-    half = halfBefore(text, match.index),
-  } = match.groups ?? {};
-  const hours = half && +hour <= 12 ? (+hour % 12) + (/p/i.test(half) ? 12 : 0) : +hour;
+  if (match === null) return { time: '', zone: '', rest: text };
+  const { hour, dotted, minute = dotted ?? 0, second, fraction = '', am, pm } = match.groups ?? {};
+  const [before, after] = [text.slice(0, match.index), text.slice(match.index + match[0].length)];
+  const half = pm ? 'pm' : am ? 'am' : halfBefore(before, +hour);
+  const hours = half && +hour <= 12 ? (+hour % 12) + (half === 'pm' ? 12 : 0) : +hour;
   if (hours > 23 || +minute > 59 || +second > 59) throw new Unreadable('has a time that does not exist');
-  const after = text.slice(match.index + match[0].length);
   // "10:00-12:00" is a range, unless it is written as machines write.
-  const isIso = text[match.index - 1] === 'T' || match.groups?.second !== undefined;
+  const isIso = before.endsWith('T') || second !== undefined;
   const { zone, length } = !isIso && /^ ?-\d\d?(?!\d)/.test(after) ? NO_ZONE : zoneAt(after);
-  const rest = `${text.slice(0, match.index).replace(/(?<=\d)T$/, '')} ${after.slice(length)}`;
-  if (TIME.test(rest) || /^ ?[-–] ?\d\d?(?![\d./]| ?\p{L}{3})/u.test(after.slice(length)))
-    throw new Unreadable('holds more than one time; pick one with regex');
-  return { time: `T${twoDigits(hours)}:${minute}:${second}${fraction}${zone}`, rest };
+  const rest = `${before.replace(/(?<=\d)T$/, '')} ${after.slice(length)}`;
+  const endsRange = /\d{4}[, ]+(?:from |von )?\d\d? ?(?:[-–]|to|bis) ?$/.test(before);
+  const startsRange = /^ ?[-–] ?\d\d?(?![\d./]| ?\p{L}{3})|^:\d/u.test(after.slice(length));
+  if (endsRange || startsRange || TIME.test(rest)) throw new Unreadable(SEVERAL);
+  const time = `T${[hours, minute, second ?? 0].map(twoDigits).join(':')}${fraction.replace(',', '.')}`;
+  return { time, zone, rest };
 }
 
 /** Chinese, Japanese and Korean name the half of the day first. */
-function halfBefore(text: string, index: number): string | undefined {
-  const before = text.slice(Math.max(0, index - 3), index);
-  return /午後|下午|晚上|오후/.test(before) ? 'p' : /午前|上午|오전/.test(before) ? 'a' : undefined;
-}
-
-function zoneAt(text: string): { zone: string; length: number } {
-  const match = ZONE.exec(text) as RegExpExecArray;
-  const { sign, hours, minutes = '00' } = match.groups ?? {};
-  const { length } = match[0];
-  if (sign && (+hours > 14 || +minutes > 59)) throw new Unreadable('holds more than one time; pick one with regex');
-  if (sign) return { zone: `${sign === '+' ? '+' : '-'}${twoDigits(hours)}:${minutes}`, length };
-  if (/[A-Z]/.test(match[0])) return { zone: 'Z', length };
-  const [whole, name] = ZONE_NAME.exec(text) ?? [];
-  if (whole === undefined) return NO_ZONE;
-  if (ZONES[name]) return { zone: ZONES[name], length: whole.length };
-  throw new Unreadable(`has the time zone ${name}, whose offset is not certain; leave it out with regex`);
+function halfBefore(before: string, hour: number): 'am' | 'pm' | undefined {
+  const word = before.slice(-3);
+  if (/中午/.test(word)) return hour < 11 ? 'pm' : undefined;
+  return /午後|下午|晚上|傍晚|오후/.test(word) ? 'pm' : /午前|上午|凌晨|오전/.test(word) ? 'am' : undefined;
 }
