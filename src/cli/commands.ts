@@ -22,4 +22,9 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   clean: () => import('./commands/clean.ts'),
   xml: () => import('./commands/xml.ts'),
   rewrite: () => import('./commands/rewrite.ts'),
+  learn: () => import('./commands/learn.ts'),
+  snapshot: () => import('./commands/snapshot.ts'),
+  test: () => import('./commands/test.ts'),
+  watch: () => import('./commands/watch.ts'),
+  repair: () => import('./commands/repair.ts'),
 };

@@ -27,3 +27,7 @@ function explanationLine({ field, value, rule, raw, source, reason }: Explanatio
   const origin = rule === null ? null : `${rule}${place}, read ${quoted(raw)}`;
   return `  ${field} = ${quoted(value)}  (${[origin, reason].filter(Boolean).join('; ')})`;
 }
+
+export function warnOfEmptyFields(names: readonly string[]): void {
+  for (const name of names) warn(`field "${name}" was empty on every page; its selector may be wrong or out of date`);
+}

@@ -2,7 +2,7 @@
 import { InvalidArgumentError } from 'commander';
 import { resolveUrl } from '../base/url.ts';
 
-const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000 };
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
@@ -28,7 +28,7 @@ export function positiveNumber(text: string): number {
 
 /** Milliseconds, from seconds or from a number with a unit. */
 export function duration(text: string): number {
-  const [, amount, unit = 's'] = /^(\d*\.?\d+) ?(ms|s|m)?$/.exec(text) ?? [];
+  const [, amount, unit = 's'] = /^(\d*\.?\d+) ?(ms|s|m|h|d)?$/.exec(text) ?? [];
   if (amount === undefined) throw new InvalidArgumentError('Give a number of seconds, or a time such as 500ms or 2m.');
   return Math.ceil(Number(amount) * MILLISECONDS[unit]);
 }

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { UsageError } from '../base/errors.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
+import { EmptyFields } from '../recipe/empty-fields.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import { CrawlJob, type CrawlSummary } from './job.ts';
 import { type CrawlOptions, recipeJob } from './recipe-job.ts';
@@ -19,6 +20,8 @@ export interface CrawlReport extends CrawlSummary {
   /** Why the records did not replace the old file, if they did not. */
   partial: 'too-many-failures' | 'no-records' | null;
   file: string | null;
+  /** The fields that had no value in any record. */
+  emptyFields: string[];
 }
 
 export async function exportCrawl(
@@ -39,13 +42,13 @@ export async function exportCrawl(
     // A file is begun only when the crawl is over, so that a kill leaves no draft behind.
     if (toFile) await job.run();
     const before = await job.summary();
-    const seen = { value: false };
-    const settle = () => (shortfall(before, seen.value, maxFailed) ? 'partial' : 'replace');
-    const batches = batchesOf(toFile ? job.results() : job.stream(), seen);
+    const empty = new EmptyFields(visitor.columns);
+    const settle = () => (shortfall(before, empty.hasAnyValue, maxFailed) ? 'partial' : 'replace');
+    const batches = batchesOf(toFile ? job.results() : job.stream(), empty);
     const { file = null } = await exportBatches(batches, { ...output, settle });
     if (onFailure) for await (const page of job.results('failed')) onFailure(page);
     const summary = await job.finish();
-    return { ...summary, partial: shortfall(summary, seen.value, maxFailed), file };
+    return { ...summary, partial: shortfall(summary, empty.hasAnyValue, maxFailed), file, emptyFields: empty.names };
   } finally {
     await job.close();
   }
@@ -66,13 +69,9 @@ export async function checkOutput(output: ExportOptions): Promise<void> {
 }
 
 /** A recipe without `each` gives a record for any page, so a redesign shows only in records with no value. */
-async function* batchesOf(pages: AsyncIterable<PageResult>, seen: { value: boolean }): AsyncGenerator<RecordBatch> {
+async function* batchesOf(pages: AsyncIterable<PageResult>, empty: EmptyFields): AsyncGenerator<RecordBatch> {
   for await (const { url, records } of pages) {
-    seen.value ||= records.some(hasValue);
+    empty.add({ records });
     if (records.length > 0) yield { source: url, records };
   }
-}
-
-function hasValue(value: unknown): boolean {
-  return value !== null && (typeof value === 'object' ? Object.values(value).some(hasValue) : value !== '');
 }

@@ -21,3 +21,8 @@ export async function writeOutput(chunks: Chunks, { file, stream, settle }: Dest
   await writeToStream(chunks, stream, 'the output');
   return undefined;
 }
+
+/** Content that is at hand already, as chunks. */
+export async function* whole(content: string | Uint8Array): Chunks {
+  yield content;
+}

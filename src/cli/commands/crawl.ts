@@ -10,6 +10,7 @@ import { examples } from '../help.ts';
 import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } from '../options.ts';
 import { exportOptions, printText, protectInputs } from '../output.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
+import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
 import { byteSize } from '../values.ts';
@@ -115,6 +116,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
 
 function conclude(report: CrawlReport, { output }: Flags): void {
   const { done, failed, skipped, records, incomplete, partial, file, seconds } = report;
+  warnOfEmptyFields(report.emptyFields);
   if (partial === 'too-many-failures') raiseStatus(ExitStatus.io);
   if (partial || incomplete > 0) raiseStatus(ExitStatus.problem);
   if (partial) {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
@@ -8,7 +9,7 @@ import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type O
 import { printRecords, protectInputs } from '../output.ts';
 import { mapInputs, tally } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
-import { printExplanations, reportWarning } from '../recipe-report.ts';
+import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
 
@@ -51,21 +52,29 @@ export function define(command: Command): void {
 export async function extract(recipeFile: string, inputs: string[], flags: ExtractFlags): Promise<void> {
   const { recipe, exporters } = await openRecipe(recipeFile, flags, { syntax: flags.syntax });
   protectInputs([recipeFile, ...inputs], flags);
-  const batches = mapInputs(inputs, flags, (sources, options) => extractSources(recipe, sources, options), report);
+  const empty = new EmptyFields(recipe.columns);
+  const batches = mapInputs(
+    inputs,
+    flags,
+    (sources, options) => extractSources(recipe, sources, options),
+    (extraction) => report(extraction, empty),
+  );
   const { count } = await printRecords(batches, flags, {
     exporters,
     columns: recipe.columns,
     defaultFormat: recipe.defaultFormat,
   });
+  warnOfEmptyFields(empty.names);
   if (count === 0 && tally.read > 0) {
     warn('the recipe found no records');
     raiseStatus(ExitStatus.problem);
   }
 }
 
-function report(extraction: Extraction): Extraction {
+function report(extraction: Extraction, empty: EmptyFields): Extraction {
   const { name, warnings, explanations } = extraction;
   for (const warning of warnings) reportWarning(warning, name);
   if (explanations) printExplanations(explanations, name);
+  empty.add(extraction);
   return extraction;
 }

@@ -4,7 +4,7 @@ import { lazyRequire } from '../../base/lazy.ts';
 import { RecipeError } from '../problems.ts';
 import { Entry, type Origin } from './entry.ts';
 
-const yaml = lazyRequire<typeof Yaml>('yaml');
+export const yaml = lazyRequire<typeof Yaml>('yaml');
 
 const QUOTE_IT = "write the selector or pattern in single quotes, like '@href' or '[itemprop=name]'";
 const HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
@@ -73,7 +73,7 @@ function asJson(recipe: unknown): string {
   }
 }
 
-function parseYaml(text: string): Yaml.Document {
+export function parseYaml(text: string): Yaml.Document {
   // YAML forbids tabs as indentation, yet where there is no other kind they have one meaning. Offsets stay as they are.
   const spaced = /^\t* +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length));
   return yaml().parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });

@@ -1,6 +1,8 @@
 // A label is text that names the value beside it: <th>UPC</th><td>…</td>, or <b>Weight:</b> 2 kg.
 import { collapseWhitespace } from '../../base/whitespace.ts';
+import { findElement } from '../../tree/document.ts';
 import { NONE } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Outline } from '../outline.ts';
 import type { Candidate } from './steps.ts';
@@ -47,20 +49,27 @@ export function leadingLabel(outline: Outline, element: number): string | undefi
   return /^\p{L}[\p{L} .()-]{0,30}[:：](?!\/\/)(?=.)/u.exec(outline.text(element))?.[0];
 }
 
+/** The header of the table column that an element is in. */
+export function columnHeader(outline: Outline, element: number): string | undefined {
+  const cell = [element, ...outline.ancestors(element).slice(0, LEVELS)].find((id) => outline.name(id) === 'td');
+  if (cell === undefined) return undefined;
+  const [cells, headers] = [outline.children(outline.tree.parent(cell)), headersAbove(outline, cell)];
+  return headers.length === cells.length ? outline.text(headers[cells.indexOf(cell)]) : undefined;
+}
+
+/** The cells of the first row of a cell's table, if they are all headers. */
+function headersAbove(outline: Outline, cell: number): number[] {
+  const table = outline.ancestors(cell).find((id) => outline.name(id) === 'table');
+  const row = table === undefined ? NONE : findElement(outline.tree, Tag.tr, table);
+  const cells = row === NONE ? [] : outline.children(row);
+  return cells.every((id) => outline.name(id) === 'th') ? cells : [];
+}
+
 function isKeyCell(outline: Outline, cell: number): boolean {
   const cells = outline.children(outline.tree.parent(cell));
-  if (outline.name(cell) === 'th')
-    return cells.length % 2 === 0 && cells.every((id, at) => isHeader(id) === (at % 2 === 0));
   // Under a row of headers, the first of two columns is data.
-  const table = outline.ancestors(cell).find((id) => outline.name(id) === 'table') ?? cell;
-  const firstRow = outline.children(
-    outline.children(table).find((id) => /^t(?:head|body)$/.test(outline.name(id))) ?? cell,
-  )[0];
-  return cells.length === 2 && firstRow !== undefined && !outline.children(firstRow).every(isHeader);
-
-  function isHeader(id: number): boolean {
-    return outline.name(id) === 'th';
-  }
+  if (outline.name(cell) === 'td') return cells.length === 2 && headersAbove(outline, cell).length === 0;
+  return cells.length % 2 === 0 && cells.every((id, at) => (outline.name(id) === 'th') === (at % 2 === 0));
 }
 
 /** XPath expressions that reach an element from a label. `start` is `//`, or `.//` within a record. */

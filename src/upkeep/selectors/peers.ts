@@ -52,6 +52,6 @@ function isItem(outline: Outline, element: number): boolean {
   return /^(?:li|tr|article)$/.test(outline.name(element));
 }
 
-function lastingClasses(outline: Outline, element: number): string[] {
+export function lastingClasses(outline: Outline, element: number): string[] {
   return outline.classes(element).filter((name) => kindOfName(name) !== NameKind.Passing);
 }

@@ -15,31 +15,40 @@ interface Level {
   own: number;
   /** It, and the like ancestors of the nodes' peers. */
   members: number[];
+  /** Whether some members are built differently, and are kept for want of a good selector without them. */
+  isLoose?: boolean;
 }
 
 /** Of two elements alone, the structure must be this much alike for them to count as a list. */
 const PAIR_LIKENESS = 0.6;
 const MEMBER_LIKENESS = 0.2;
+const LOOSE_COST = 5;
 const MOST_COMPARED_ROWS = 600;
 
 /** The list whose one record holds all of these nodes. */
-export function findList(outline: Outline, nodes: readonly number[], others: readonly Scope[] = []): List | undefined {
+export function findList(
+  outline: Outline,
+  nodes: readonly number[],
+  others: readonly Scope[] = [],
+  level?: 'innermost',
+): List | undefined {
   const tiers = tiersAround(outline, nodes);
   const [first] = tiers;
   if (first === undefined) return undefined;
   // A tag among tags is a value of the record around it, if there is one.
   const isBare = outline.length(first[0].own) === outline.length(outline.elementOf(nodes[0])) && nodes.length === 1;
-  const tier = (isBare && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
+  const tier = (isBare && !level && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
   return listOf(outline, tier, others);
 }
 
 /** The best selector for these records, or for what is within them and holds as much. */
 function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List | undefined {
   let best: List | undefined;
-  for (const { own, members } of tier) {
+  for (const { own, members, isLoose } of tier) {
     if (contentOf(outline, own) < contentOf(outline, tier[0].own)) break;
     const found = searchSelector({ outline, include: members, match: 'exactly', others });
-    if (found && found.cost < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { ...found, records: members };
+    const cost = (found?.cost ?? Number.POSITIVE_INFINITY) + (isLoose ? LOOSE_COST : 0);
+    if (found && cost < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text: found.text, cost, records: members };
   }
   return best;
 }
@@ -83,7 +92,12 @@ function completed(outline: Outline, tier: Level[]): Level[] {
   const least = members.length === 2 ? PAIR_LIKENESS : MEMBER_LIKENESS;
   const isKept = (id: number) => (known.has(id) ? likeness(id) >= least : structure.size > 2 && likeness(id) >= 0.5);
   const kept = [...new Set([...members, ...peersOf(outline, own)])].filter(isKept).sort((a, b) => a - b);
-  return tier.flatMap((level, depth) => {
+  return tier.flatMap((level, depth): Level[] => {
+    if (depth === 0 && kept.length > 2 && kept.length < members.length)
+      return [
+        { own, members: kept },
+        { own, members, isLoose: true },
+      ];
     if (depth === 0) return [{ own, members: kept }];
     const keptSet = new Set(kept);
     const inner = peersOf(outline, level.own).filter((id) => keptSet.has(outline.ancestors(id)[depth - 1]));

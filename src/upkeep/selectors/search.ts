@@ -25,6 +25,8 @@ export interface Wanted {
   /** Scopes on further pages, where the selector should work too. */
   others?: readonly Scope[];
   name?: string;
+  /** What else may speak against a selector. */
+  extraCost?(selector: string): number;
 }
 
 // What a selector's flaws add to its cost.
@@ -104,7 +106,7 @@ function judge(wanted: Wanted): (selector: string) => number {
       const flaw = matches.length === 0 ? EMPTY_ELSEWHERE : isDifferent ? DIFFERENT_ELSEWHERE : 0;
       flaws += (flaw + (match === 'first' && matches.length > 1 ? NOT_THE_ONLY_MATCH : 0)) / elsewhere.length;
     }
-    return flaws;
+    return flaws + (wanted.extraCost?.(selector) ?? 0);
   };
 }
 

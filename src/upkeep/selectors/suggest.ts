@@ -3,7 +3,7 @@ import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { NONE } from '../../tree/layout.ts';
 import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
 import { outlineOf } from '../outline.ts';
-import { labelOf, leadingLabel } from './labels.ts';
+import { columnHeader, labelOf, leadingLabel } from './labels.ts';
 
 export interface FieldSuggestion {
   name: string;
@@ -82,7 +82,7 @@ function nameOf(node: Node): string {
   const text = outline.text(node.index);
   const names = [
     element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
-    columnHeader(chain),
+    columnHeader(outline, element.index),
     label && !label.isHeading ? label.text : undefined,
     chain.some(({ name }) => /^(?:h[1-4]|title)$/.test(name)) ? 'title' : leadingLabel(outline, element.index),
     PRICE.test(text) ? 'price' : undefined,
@@ -90,13 +90,6 @@ function nameOf(node: Node): string {
     element.name === 'time' || WHOLE_DATE.test(text) ? 'date' : undefined,
   ];
   return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
-}
-
-function columnHeader(chain: Node[]): string | undefined {
-  const cell = chain.find(({ name }) => name === 'td');
-  const headers = cell?.closest('table')?.xpath('(./*/tr)[1][not(td)]/th') ?? [];
-  const cells = cell?.parent?.children ?? [];
-  return cell && headers.length === cells.length ? headers[cells.indexOf(cell)].text : undefined;
 }
 
 function withoutFiller(name: string): string {

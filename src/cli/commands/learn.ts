@@ -1,0 +1,73 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Document } from '../../dom/document.ts';
+import { whole } from '../../export/destination.ts';
+import { parsePage } from '../../upkeep/baseline.ts';
+import { LearnError, learn } from '../../upkeep/learn/index.ts';
+import { examples } from '../help.ts';
+import { addInputOptions, addOutputFile, type FileFlags, INPUTS_HELP, type InputFlags } from '../options.ts';
+import { printText, protectInputs } from '../output.ts';
+import { mapPages, tally } from '../pages.ts';
+import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
+import { counted, shown } from '../upkeep-report.ts';
+
+interface LearnFlags extends InputFlags, FileFlags {
+  example?: Map<string, string[]>;
+}
+
+const PREVIEWED = 5;
+const MOST_PAGES = 25;
+
+export function define(command: Command): void {
+  command
+    .summary('write a recipe from example values')
+    .description(
+      "Write a recipe that gives the examples on the first page. Further pages choose between selectors. With no example, it is for the page's main list. Exits with 1 if a value is not on the page.",
+    )
+    .argument('[input...]', INPUTS_HELP)
+    .option('-e, --example <field=value>', 'a value as it is on the page; repeat a field for a list', addExample)
+    .addHelpText(
+      'after',
+      examples(
+        "learn page.html --example name='Boston fern' --example price=£4.50 -o plants.yaml",
+        'learn page.html other.html -e tag=shade -e tag=indoor',
+        'learn https://example.com/catalogue/',
+      ),
+    )
+    .action(run);
+  addOutputFile(addInputOptions(command));
+}
+
+function addExample(text: string, earlier = new Map<string, string[]>()): Map<string, string[]> {
+  const [, name, value] = /^\s*([^=]*[^=\s])\s*=(.*\S.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Give a name and a value, such as price=4.50.');
+  return earlier.set(name, [...(earlier.get(name) ?? []), value]);
+}
+
+async function run(inputs: string[], flags: LearnFlags): Promise<void> {
+  protectInputs(inputs, flags);
+  const pages: Document[] = [];
+  for await (const page of mapPages(inputs, flags, (read) => parsePage(read, flags))) {
+    // The examples are those of the first input.
+    if (pages.length === 0 && tally.failed > 0) return;
+    if (pages.push(page) === MOST_PAGES) break;
+  }
+  if (pages.length === 0) return;
+  try {
+    const { text, definition, records } = learn(pages, Object.fromEntries(flags.example ?? []));
+    await printText(
+      whole(/\.json$/i.test(flags.output ?? '') ? `${JSON.stringify(definition, null, 2)}\n` : text),
+      flags,
+    );
+    const preview = records
+      .slice(0, PREVIEWED)
+      .flatMap((record) =>
+        Object.entries(record).map(([name, value], index) => `${index === 0 ? '-' : ' '} ${name}: ${shown(value)}`),
+      );
+    const more = records.length > PREVIEWED ? [`and ${records.length - PREVIEWED} more`] : [];
+    printMessage([`${counted(records.length, 'record')} on the first page:`, ...preview, ...more].join('\n'));
+  } catch (error) {
+    if (!(error instanceof LearnError)) throw error;
+    printMessage(`error: ${error.message}`);
+    raiseStatus(ExitStatus.problem);
+  }
+}

@@ -1,0 +1,128 @@
+// Where on a page an example value is.
+import { resolveUrl } from '../../base/url.ts';
+import { oneLine } from '../../base/whitespace.ts';
+import type { Document } from '../../dom/document.ts';
+import { jsonLd } from '../../extractors/json-ld.ts';
+import type { FieldDefinition } from '../../recipe/index.ts';
+import { attributeName, attributeValue } from '../../tree/attributes.ts';
+import { Kind, ROOT } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
+import { type Outline, outlineOf, squeeze } from '../outline.ts';
+import { patternFor } from './patterns.ts';
+
+export interface Place {
+  /** An element or an attribute. */
+  node: number;
+  /** What the field needs beside a selector. */
+  keys: Pick<FieldDefinition, 'regex' | 'as' | 'take'>;
+  /** How much less a reader would expect this place to be meant than an element's whole text. */
+  cost: number;
+}
+
+const COSTS = { meta: 1.5, attribute: 2.5, partOfText: 3.5, partOfAttribute: 6, inScript: 9 };
+const MOST_OCCURRENCES = 300;
+const LONGEST_TEXT_AROUND = 2000;
+
+export function placesOf(page: Document, value: string): Place[] {
+  const outline = outlineOf(page.tree);
+  const places = [...inText(outline, value), ...inAttributes(page, value)];
+  return places.length > 0 ? places : inScripts(page, value);
+}
+
+function inText(outline: Outline, value: string): Place[] {
+  const { letters } = outline;
+  const wanted = squeeze(value);
+  const whole: Place[] = [];
+  const holders = new Set<number>();
+  for (
+    let at = letters.indexOf(wanted);
+    at !== -1 && whole.length < MOST_OCCURRENCES;
+    at = letters.indexOf(wanted, at + wanted.length)
+  ) {
+    const holder = outline.around([outline.textNodeAt(at), outline.textNodeAt(at + wanted.length - 1)]);
+    if (outline.length(holder) > wanted.length) holders.add(holder);
+    for (let id = holder; id !== ROOT && outline.length(id) === wanted.length; id = outline.tree.parent(id)) {
+      if (outline.text(id) === oneLine(value))
+        whole.push({ node: id, keys: value.includes('\n') ? { take: 'lines' } : {}, cost: 0 });
+    }
+  }
+  const parts = [...holders]
+    .filter((id) => id !== ROOT && outline.length(id) < wanted.length + LONGEST_TEXT_AROUND)
+    .sort((one, other) => outline.length(one) - outline.length(other))
+    .slice(0, MOST_OCCURRENCES);
+  return [...whole, ...parts.flatMap((id) => partOf(id, outline.text(id), oneLine(value), COSTS.partOfText))];
+}
+
+function partOf(node: number, text: string, value: string, cost: number): Place[] {
+  // The rest of the element's text may be hidden.
+  if (text === value) return [{ node, keys: {}, cost: 0 }];
+  const regex = patternFor(text, value);
+  // A word in a long text is likelier to be there by chance.
+  return regex ? [{ node, keys: { regex }, cost: cost + Math.min((text.length - value.length) / 40, 4) }] : [];
+}
+
+function inAttributes({ tree, baseUrl }: Document, value: string): Place[] {
+  const places: Place[] = [];
+  const isUrl = URL.canParse(value);
+  for (let id = ROOT; id < tree.end(ROOT) && places.length < MOST_OCCURRENCES; id++) {
+    if (tree.kind(id) !== Kind.Attribute) continue;
+    const text = oneLine(attributeValue(tree, id));
+    const isAddress =
+      isUrl &&
+      text !== value &&
+      /href|src|url|poster/.test(attributeName(tree, id)) &&
+      resolveUrl(text, baseUrl) === value;
+    if (!isAddress && !text.includes(value)) continue;
+    const isMeta = tree.tag(tree.parent(id)) === Tag.meta && attributeName(tree, id) === 'content';
+    const node = isMeta ? tree.parent(id) : id;
+    if (isAddress) places.push({ node, keys: { as: 'url' }, cost: COSTS.attribute });
+    else if (text === value) places.push({ node, keys: {}, cost: isMeta ? COSTS.meta : COSTS.attribute });
+    else places.push(...partOf(node, text, value, COSTS.partOfAttribute));
+  }
+  return places;
+}
+
+function inScripts(page: Document, value: string): Place[] {
+  return page
+    .css('script')
+    .flatMap(({ index, textContent }) => partOf(index, oneLine(textContent), value, COSTS.inScript));
+}
+
+/** Every plain value in the page's JSON-LD, with the names that lead to it. */
+export function jsonLdValues(page: Document): { names: string[]; value: unknown; type: unknown }[] {
+  const found = [];
+  const open = jsonLd(page).map((value): { names: string[]; value: unknown; type: unknown } => ({
+    names: [],
+    value,
+    type: undefined,
+  }));
+  for (const entry of open) {
+    const { names, value } = entry;
+    if (typeof value !== 'object' || value === null) found.push(entry);
+    else if (Array.isArray(value)) for (const item of value) open.push({ ...entry, value: item });
+    else if (names.length < 12) {
+      const type = '@type' in value ? value['@type'] : undefined;
+      for (const [name, inner] of Object.entries(value)) open.push({ names: [...names, name], value: inner, type });
+    }
+  }
+  return found;
+}
+
+/** JSONPaths that may give a value, shortest first. */
+export function jsonLdPaths(page: Document, wanted: string): FieldDefinition[] {
+  const step = (name: string) => (/^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`);
+  const anywhere = (name: string) => `..${step(name).replace(/^\./, '')}`;
+  return jsonLdValues(page)
+    .filter(({ value }) => String(value) === wanted)
+    .slice(0, 3)
+    .flatMap(({ names, value, type }) => {
+      const [last, owner] = [names.at(-1) as string, names.at(-2)];
+      const paths = [`$${names.map(step).join('')}`];
+      if (owner && owner !== '@graph')
+        paths.push(`$${anywhere(owner)}${step(last)}`, `$${anywhere(owner)}[*]${step(last)}`);
+      if (typeof type === 'string') paths.push(`$..[?@["@type"]==${JSON.stringify(type)}]${step(last)}`);
+      paths.push(`$${anywhere(last)}`, `$${anywhere(last)}[*]`);
+      // An example is text, and a pattern makes text of a number.
+      return paths.map((jsonld) => (typeof value === 'string' ? { jsonld } : { jsonld, regex: '.+' }));
+    });
+}

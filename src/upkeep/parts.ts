@@ -1,0 +1,109 @@
+// What each part of a recipe (its `each`, and every field at any depth) reads on one page.
+import type { Document } from '../dom/document.ts';
+import { isEmpty } from '../recipe/empty-fields.ts';
+import type { ExtractOptions } from '../recipe/index.ts';
+import type { FieldPlan } from '../recipe/plan.ts';
+import { Recipe } from '../recipe/recipe.ts';
+import { NONE, ROOT } from '../tree/layout.ts';
+
+/** One value, or one record. */
+export interface Reading {
+  /** NONE where a rule works on the source text or on data. */
+  node: number;
+  /** The record that it is in, by its number among the part's `scopes`. */
+  scope: number;
+  raw: unknown;
+  value: unknown;
+}
+
+export interface Part {
+  /** `each`, `price` or `offers.seller`. */
+  name: string;
+  /** The keys that lead to it in the recipe. */
+  keys: string[];
+  /** The part whose matches are the records that this one is read in. */
+  parent: Part | undefined;
+  /** Whether all matches count, or only the first in each scope. */
+  all: boolean;
+  holdsRecords: boolean;
+  /** The nodes of the records that it was read in, or the page. */
+  scopes: number[];
+  /** Without what is empty or a default. */
+  readings: Reading[];
+}
+
+export type ReadOptions = Pick<ExtractOptions, 'timeLimit' | 'decodeEntities'>;
+
+/** A field added to every record, whose explanation tells the record's node. */
+const PROBE: FieldPlan = {
+  name: '\0',
+  all: false,
+  choices: [{ rule: { find: (scope) => [scope] }, label: '', take: () => '\0' }],
+};
+const probed = new WeakMap<Recipe, Recipe>();
+
+function withProbes(fields: FieldPlan[]): FieldPlan[] {
+  return [PROBE, ...fields.map((field) => (field.fields ? { ...field, fields: withProbes(field.fields) } : field))];
+}
+
+/** Outer parts come before those within them. */
+export function partsOn(recipe: Recipe, page: Document, options: ReadOptions = {}): Part[] {
+  const { plan } = recipe;
+  const isNative = plan.syntax === 'native';
+  if (!probed.has(recipe))
+    probed.set(recipe, isNative ? new Recipe({ ...plan, fields: withProbes(plan.fields) }, recipe.source) : recipe);
+  const each = plan.each && { ...newPart('each', ['each'], undefined), all: true, holdsRecords: true, scopes: [ROOT] };
+  const fields = new Map<string, Part>();
+  if (isNative) addFields(fields, plan.fields, each, '', []);
+  const open = (owner: Part | undefined, node: number) => {
+    owner?.readings.push({ node, scope: owner.scopes.length - 1, raw: true, value: true });
+    for (const part of fields.values()) if (part.parent === owner) part.scopes.push(node);
+  };
+
+  const records = (probed.get(recipe) as Recipe).explain(page, { ...options, onWarning() {} });
+  for (const [index, record] of records.entries()) {
+    open(each, record.node?.index ?? NONE);
+    for (const { field, node, raw, value, rule } of record.values) {
+      if (field === PROBE.name) continue;
+      const name = fields.has(field) ? field : field.replace(isNative ? /\[\d+\]/g : /\[\d+\]|\d+$/g, '');
+      if (name.endsWith(PROBE.name)) {
+        open(fields.get(name.slice(0, -'.\0'.length)), node?.index ?? NONE);
+        continue;
+      }
+      // The other syntaxes name their fields as they go.
+      if (!fields.has(name)) fields.set(name, { ...newPart(name, [], each), scopes: new Array(index + 1).fill(NONE) });
+      const part = fields.get(name) as Part;
+      if (rule !== null && !isEmpty(raw))
+        part.readings.push({ node: node?.index ?? NONE, scope: part.scopes.length - 1, raw, value });
+    }
+  }
+  return [...(each ? [each] : []), ...fields.values()];
+}
+
+function newPart(name: string, keys: string[], parent: Part | undefined): Part {
+  return { name, keys, parent, all: false, holdsRecords: false, scopes: [], readings: [] };
+}
+
+function addFields(
+  parts: Map<string, Part>,
+  fields: FieldPlan[],
+  parent: Part | undefined,
+  prefix: string,
+  keys: string[],
+): void {
+  for (const { name, all, fields: inner } of fields) {
+    const part = {
+      ...newPart(prefix + name, [...keys, 'fields', name], parent),
+      all,
+      holdsRecords: inner !== undefined,
+    };
+    parts.set(part.name, part);
+    if (inner) addFields(parts, inner, part, `${part.name}.`, part.keys);
+  }
+}
+
+/** The same part among those read on another page. */
+export function counterpart(part: Part, parts: readonly Part[]): Part {
+  const found = parts.find(({ name, holdsRecords }) => name === part.name && holdsRecords === part.holdsRecords);
+  return found ?? { ...part, readings: [] };
+}

@@ -1,0 +1,130 @@
+// How alike the pieces of two versions of a page are.
+import type { Outline } from '../outline.ts';
+import { lastingClasses } from '../selectors/peers.ts';
+import { anchorsWithin } from './anchors.ts';
+import { describer, type Piece, piecesOf } from './traits.ts';
+
+/** A fact that only one version has anywhere says little: the redesign has swept it away, or brought it in. */
+const ONE_SIDED_SHARE = 0.12;
+/** The same data speaks for two pieces more than different data speaks against them. */
+const DATA_KINDS = new Set(['text', 'word', 'label', 'value', 'holds']);
+const DATA_LAPSE = 0.3;
+
+/** One version of the page. Facts are numbers, which both versions share. */
+export class Version {
+  readonly outline: Outline;
+  readonly pieces: Piece[];
+  /** For each piece, its facts and their weights in turn. */
+  readonly facts: number[][] = [];
+  /** For each fact, the pieces that have it and its weights in turn. */
+  readonly holders: number[][] = [];
+  /** The weight of all that is known of each piece. */
+  totals: number[] = [];
+  /** Pieces have the same number here if they and all around them have the same tags and classes. */
+  readonly kinds: number[] = [];
+  /** For each piece, how many siblings of its kind come before it. */
+  readonly twinRanks: number[] = [];
+  private readonly numbers = new Map<number, number>();
+
+  constructor(
+    outline: Outline,
+    pieces: Piece[],
+    anchors: Map<Piece, number[]>,
+    numberOf: (kind: string, fact: string | number) => number,
+  ) {
+    this.outline = outline;
+    this.pieces = pieces;
+    const describe = describer(outline, anchors);
+    const kindNumbers = new Map<string, number>();
+    const kindOf = new Map<Piece | undefined, number>();
+    const twins = new Map<string, number>();
+    for (const [index, piece] of this.pieces.entries()) {
+      const own: number[] = [];
+      describe(piece, (kind, weight, facts) => {
+        for (const fact of facts) {
+          if (fact === '') continue;
+          const number = numberOf(kind, fact);
+          while (this.holders.length <= number) this.holders.push([]);
+          const holders = this.holders[number];
+          if (holders.at(-2) === index) continue;
+          holders.push(index, weight / facts.length);
+          own.push(number, weight / facts.length);
+        }
+      });
+      this.facts.push(own);
+      const [outer] = piece.elements;
+      const kind = `${kindOf.get(piece.parent)} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${outline.length(outer) > 0}`;
+      if (!kindNumbers.has(kind)) kindNumbers.set(kind, kindNumbers.size);
+      kindOf.set(piece, kindNumbers.get(kind) as number);
+      this.kinds.push(kindNumbers.get(kind) as number);
+      const family = `${piece.parent?.elements[0]} ${kind}`;
+      this.twinRanks.push(twins.get(family) ?? 0);
+      twins.set(family, this.twinRanks[index] + 1);
+      for (const element of piece.elements) this.numbers.set(element, index);
+    }
+  }
+
+  /** The number of the piece that a node belongs to. */
+  pieceAt(node: number): number | undefined {
+    return this.numbers.get(this.outline.elementOf(node));
+  }
+}
+
+export class Comparison {
+  readonly before: Version;
+  readonly after: Version;
+  /** How much each fact tells: the rarer, the more. */
+  private readonly worths: number[] = [];
+  /** The share of its worth that each fact counts against two pieces of which only one has it. */
+  private readonly lapses: number[] = [];
+
+  constructor(before: Outline, after: Outline) {
+    const kinds = new Map<string, Map<string | number, number>>();
+    const numberOf = (kind: string, fact: string | number) => {
+      const numbers = kinds.get(kind) ?? (kinds.set(kind, new Map()).get(kind) as Map<string | number, number>);
+      let number = numbers.get(fact);
+      if (number === undefined) {
+        number = this.lapses.push(DATA_KINDS.has(kind) ? DATA_LAPSE : 1) - 1;
+        numbers.set(fact, number);
+      }
+      return number;
+    };
+    const [old, now] = [piecesOf(before), piecesOf(after)];
+    const anchors = anchorsWithin(old, now);
+    this.before = new Version(before, old, anchors, numberOf);
+    this.after = new Version(after, now, anchors, numberOf);
+    const size = Math.max(this.before.pieces.length, this.after.pieces.length);
+    for (let fact = 0; fact < this.lapses.length; fact++) {
+      const [was, is] = [this.before.holders[fact]?.length ?? 0, this.after.holders[fact]?.length ?? 0];
+      const rarity = Math.log(1 + (2 * size) / Math.max(was, is)) / Math.log(1 + size);
+      this.worths.push(was > 0 && is > 0 ? rarity : rarity * ONE_SIDED_SHARE);
+    }
+    for (const version of [this.before, this.after]) version.totals = version.facts.map((facts) => this.total(facts));
+  }
+
+  /** How alike, from 0 to 1, a piece of one version is to each piece of the other. */
+  likeness(from: Version, piece: number): Float32Array {
+    const to = from === this.before ? this.after : this.before;
+    const [shared, spared] = [new Float32Array(to.pieces.length), new Float32Array(to.pieces.length)];
+    const facts = from.facts[piece];
+    for (let at = 0; at < facts.length; at += 2) {
+      const holders = to.holders[facts[at]] ?? [];
+      const [worth, lapse, weight] = [this.worths[facts[at]], this.lapses[facts[at]], facts[at + 1]];
+      for (let next = 0; next < holders.length; next += 2) {
+        const common = worth * Math.min(weight, holders[next + 1]);
+        shared[holders[next]] += common;
+        spared[holders[next]] += common * lapse;
+      }
+    }
+    for (let other = 0; other < shared.length; other++) {
+      shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
+    }
+    return shared;
+  }
+
+  private total(facts: number[]): number {
+    let sum = 0;
+    for (let at = 0; at < facts.length; at += 2) sum += this.worths[facts[at]] * this.lapses[facts[at]] * facts[at + 1];
+    return sum;
+  }
+}

@@ -1,0 +1,73 @@
+// Edits a recipe's text in place, so that its comments and layout stay.
+import type * as Yaml from 'yaml';
+import { isXPath } from '../../query/index.ts';
+import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
+import { yamlString } from '../yaml-text.ts';
+
+/** The recipe with `selector` as the first choice of the part at `keys`, unless that part has no selector. */
+export function withSelectorFirst(text: string, keys: readonly string[], selector: string): string | undefined {
+  const { isMap, isNode } = yaml();
+  const part = keys.reduce<unknown>((map, key) => pairAt(map, key)?.value, parseYaml(text).contents);
+  if (!isNode(part) || part.anchor) return undefined;
+  const editor = new Editor(text);
+  if (!isMap(part)) return editor.prepend(part, selector);
+  const [ownKey, otherKey] = isXPath(selector) ? ['xpath', 'css'] : ['css', 'xpath'];
+  const same = pairAt(part, 'any') ?? pairAt(part, ownKey);
+  if (same) return editor.prepend(same.value as Yaml.Node, selector);
+  const other = pairAt(part, otherKey);
+  return other && editor.widen(other, selector);
+}
+
+function pairAt(map: unknown, key: string): Yaml.Pair | undefined {
+  return yaml().isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
+}
+
+class Editor {
+  private readonly text: string;
+  private readonly quote: (text: string) => string;
+
+  constructor(text: string) {
+    this.text = text;
+    this.quote = /^\s*\{/.test(text) ? JSON.stringify : yamlString;
+  }
+
+  prepend(node: Yaml.Node, selector: string): string | undefined {
+    const { text, quote } = this;
+    const [start, end] = this.rangeOf(node);
+    if (yaml().isScalar(node)) return this.splice(start, end, `[${quote(selector)}, ${quote(String(node.value))}]`);
+    if (!yaml().isSeq(node)) return undefined;
+    if (node.flow) return this.splice(start + 1, start + 1, `${quote(selector)}, `);
+    const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
+    return this.splice(start, start, `- ${quote(selector)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
+  }
+
+  /** `css: old` becomes `any: [new, { css: old }]`, where the new selector is of the other language. */
+  widen({ key, value }: Yaml.Pair, selector: string): string | undefined {
+    const { quote } = this;
+    const old = value as Yaml.Node;
+    if (yaml().isAlias(old)) return undefined;
+    const [start, end] = [this.rangeOf(key as Yaml.Node)[0], this.rangeOf(old)[1]];
+    const items = [old.toJSON()].flat().map((item) => quote(item));
+    const list = items.length === 1 ? items[0] : `[${items.join(', ')}]`;
+    const any = `${quote('any')}: [${quote(selector)}, { ${quote(String(key))}: ${list} }]`;
+    // The comments between the items of a list move above it.
+    const comments =
+      yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
+    const indent = this.text.slice(this.text.lastIndexOf('\n', start) + 1, start);
+    return this.splice(
+      start,
+      end,
+      comments.map((line) => (line.endsWith('\n') ? line : `${line}\n`) + indent).join('') + any,
+    );
+  }
+
+  /** Without the line break that ends a block. */
+  private rangeOf({ range }: Yaml.Node): [number, number] {
+    const [start, end] = range as Yaml.Range;
+    return [start, start + this.text.slice(start, end).trimEnd().length];
+  }
+
+  private splice(start: number, end: number, replacement: string): string {
+    return this.text.slice(0, start) + replacement + this.text.slice(end);
+  }
+}

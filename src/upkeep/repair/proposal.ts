@@ -1,0 +1,154 @@
+// From the likeliest piece to a selector for it and, in a list, for all like it.
+import { compileQuery } from '../../query/index.ts';
+import { ROOT } from '../../tree/layout.ts';
+import type { Part } from '../parts.ts';
+import { candidatesFor } from '../selectors/candidates.ts';
+import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
+import { byCost, type Candidate } from '../selectors/steps.ts';
+import type { Comparison, Version } from './comparison.ts';
+import type { Suitors } from './suitors.ts';
+
+export interface Proposal extends Candidate {
+  /** What it reads on the new page. */
+  nodes: number[];
+  /** How many of those do not seem to belong. */
+  strangers: number;
+}
+
+export interface Task {
+  comparison: Comparison;
+  suitors: Suitors;
+  old: Part;
+  /** The records of the new page that the part is read in. */
+  records: number[] | undefined;
+  others: readonly Scope[];
+  targetsOf(piece: number): number[];
+}
+
+const MOST_WRAPPERS = 4;
+const MOST_TRIED = 40;
+const VOTERS = 5;
+/** The share of the best piece's score that the others of its list reach. */
+const FELLOW_SHARE = 0.45;
+/** A match that does not belong undoes this many that do. */
+const STRANGER_WEIGHT = 2;
+/** What one unit of a selector's cost is worth, as a share of a list. */
+const COST_SHARE = 0.004;
+const HARM_COST = 12;
+/** Fields such as "@id" and "> td" need the record's own element, not a wrapper. */
+const OTHER_TAG_COST = 1.5;
+
+export function propose(task: Task, best: number): Proposal | undefined {
+  const { comparison, old, records, others } = task;
+  const { outline } = comparison.after;
+  const oldTag = comparison.before.outline.name(comparison.before.outline.elementOf(old.readings[0].node));
+  const targets = task.targetsOf(best).slice(0, MOST_WRAPPERS);
+  const belongs = membership(task, best);
+  const wanted = {
+    outline,
+    records,
+    others,
+    name: old.keys.at(-1),
+    extraCost: (text: string) => harmToOldPage(task, text),
+  };
+  const isList = old.all || records !== undefined;
+  const fellows = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2).filter(belongs) : [];
+
+  const proposals = targets.flatMap((node) => {
+    const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
+    // What the template makes alike is a better guide to a list's edges than each item's own score.
+    const general = isList
+      ? candidatesFor(outline, node, scopeOf({ records }, node), wanted.name).slice(0, MOST_TRIED)
+      : [];
+    const doubted = general.map(({ text, cost }) => ({ text, cost: cost + 2 + wanted.extraCost(text) }));
+    return [...(exact ? [exact] : []), ...doubted].flatMap(({ text, cost }) => {
+      const query = compileQuery(text);
+      const nodes = (records ?? [ROOT]).flatMap((scope) =>
+        query.select(outline.tree, scope).slice(0, old.all ? undefined : 1),
+      );
+      if (!nodes.includes(node)) return [];
+      const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
+      const strangers = nodes.length - [...pieces].filter((piece) => piece !== undefined && belongs(piece)).length;
+      return {
+        text,
+        cost: cost + (outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST),
+        nodes,
+        strangers,
+      };
+    });
+  });
+  const merit = ({ nodes, strangers, cost }: Proposal) =>
+    nodes.length - (1 + STRANGER_WEIGHT) * strangers - cost * COST_SHARE * Math.max(fellows.length, 1);
+  return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
+}
+
+/** For each fellow piece, the node that is most like the given one. */
+function nodesWanted(
+  { comparison, old, records, targetsOf }: Task,
+  node: number,
+  fellows: number[],
+): Pick<Wanted, 'include' | 'match'> {
+  const { outline } = comparison.after;
+  const element = outline.elementOf(node);
+  const likeness = (id: number) => {
+    const other = outline.elementOf(id);
+    const isSameClass = outline.classes(other)[0] === outline.classes(element)[0];
+    return (
+      Number(outline.paths[other] === outline.paths[element]) +
+      Number(outline.name(other) === outline.name(element)) +
+      Number(isSameClass)
+    );
+  };
+  const nodes = new Set([
+    node,
+    ...fellows.flatMap((piece) => targetsOf(piece).sort((one, other) => likeness(other) - likeness(one))[0] ?? []),
+  ]);
+  if (old.all) return { include: [...nodes].sort((a, b) => a - b), match: 'exactly' };
+  // The fellows come likeliest first.
+  const byRecord = new Map([...nodes].reverse().map((id) => [scopeOf({ records }, id), id]));
+  return { include: sample([...byRecord.values()].reverse(), 30), match: 'first' };
+}
+
+/** Gives a test of whether a piece is one of the list. Pieces that the template makes alike are judged together. */
+function membership({ comparison, suitors, old, targetsOf }: Task, best: number): (piece: number) => boolean {
+  const { before, after } = comparison;
+  const kindOf = (version: Version, piece: number) =>
+    `${version.kinds[piece]} ${old.all ? '' : version.twinRanks[piece]}`;
+  const least = suitors.claim(best).own * FELLOW_SHARE;
+  const isPlain = (piece: number) => suitors.claim(piece).own >= least && suitors.isFree(piece);
+  // The old selector may have taken only some of a kind, such as the items under one heading.
+  const oldKinds = new Set([...suitors.wanted].map((piece) => kindOf(before, piece)));
+  const tookSome = before.pieces.some((_, piece) => oldKinds.has(kindOf(before, piece)) && !suitors.wanted.has(piece));
+  const groupOf = (piece: number) =>
+    `${kindOf(after, piece)} ${tookSome ? after.pieces[piece].parent?.elements[0] : ''}`;
+  const groups = new Map<string, number[]>();
+  for (const piece of after.pieces.keys())
+    groups.get(groupOf(piece))?.push(piece) ?? groups.set(groupOf(piece), [piece]);
+  const verdicts = new Map<string, boolean>();
+  return (piece) => {
+    const group = groupOf(piece);
+    if (!verdicts.has(group)) {
+      const votes = sample(
+        (groups.get(group) as number[]).filter((one) => targetsOf(one).length > 0),
+        VOTERS,
+      ).map(isPlain);
+      verdicts.set(group, votes.filter(Boolean).length > votes.length / 2);
+    }
+    return piece === best || (verdicts.get(group) as boolean);
+  };
+}
+
+/** The new selector is tried first, so on pages of the old layout it must match the same or nothing. */
+function harmToOldPage({ comparison, old }: Task, selector: string): number {
+  const { outline } = comparison.before;
+  const query = compileQuery(selector);
+  const isHarmless = sample([...old.scopes.entries()], 10).every(([index, scope]) => {
+    const matches = query.select(outline.tree, scope).slice(0, old.all ? undefined : 1);
+    if (matches.length === 0) return true;
+    const expected = old.readings.filter((reading) => reading.scope === index).map(({ node }) => node);
+    const isSame = (id: number, at: number) =>
+      id === expected[at] || (!old.holdsRecords && outline.text(id) === outline.text(expected[at]));
+    return matches.length === expected.length && matches.every(isSame);
+  });
+  return isHarmless ? 0 : HARM_COST;
+}

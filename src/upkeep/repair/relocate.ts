@@ -1,0 +1,118 @@
+// Finds on a changed page what a part of a recipe read on the old one.
+import { lastAtOrBelow } from '../../base/search.ts';
+import type { Document } from '../../dom/document.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { overlap } from '../names.ts';
+import { type Outline, outlineOf } from '../outline.ts';
+import type { Part } from '../parts.ts';
+import type { Scope } from '../selectors/search.ts';
+import { Comparison, type Version } from './comparison.ts';
+import { propose } from './proposal.ts';
+import { Suitors } from './suitors.ts';
+import { targetsFor } from './targets.ts';
+import { wordsIn } from './traits.ts';
+
+export interface Relocation {
+  selector: string;
+  /** What it reads on the new page. */
+  nodes: number[];
+  /** How alike the old and the new element are, from 0 to 1. */
+  score: number;
+  /** How much less alike the best other candidate is. */
+  lead: number;
+}
+
+/** Why nothing is proposed. */
+export interface Doubt {
+  doubt: string;
+  score?: number;
+  lead?: number;
+}
+
+/** With other values than before, the element itself must be recognised. */
+const WITH_OTHER_VALUES = { score: 0.33, lead: 0.08 };
+/** Values that are still the same need less. */
+const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
+const MOST_STRANGERS = 0.15;
+const LEAST_SHARED_WORDS = 0.5;
+/** A shorter value, such as "0" or "Yes", may be the same by chance. */
+const SHORTEST_TELLING_TEXT = 5;
+
+/** Two versions of one page. They are compared when first needed. */
+export class PagePair {
+  readonly before: Document;
+  readonly after: Document;
+  private known: Comparison | undefined;
+
+  constructor(before: Document, after: Document) {
+    this.before = before;
+    this.after = after;
+  }
+
+  get comparison(): Comparison {
+    this.known ??= new Comparison(outlineOf(this.before.tree), outlineOf(this.after.tree));
+    return this.known;
+  }
+}
+
+/** `old` is the part as read on the old page, and `now` on the new one. `others` are its scopes on further pages. */
+export function relocate(pair: PagePair, old: Part, now: Part, others: readonly Scope[] = []): Relocation | Doubt {
+  const { comparison } = pair;
+  const { before, after } = comparison;
+  const oldNodes = old.readings
+    .map(({ node }) => node)
+    .filter((node) => node !== NONE && before.pieceAt(node) !== undefined);
+  if (oldNodes.length === 0 || now.scopes.includes(NONE)) return { doubt: 'its value does not come from an element' };
+  const records = now.parent && now.scopes;
+  const targetsOf = targetsFor(comparison, old, oldNodes, records);
+  const suitors = new Suitors(
+    comparison,
+    oldNodes.map((node) => before.pieceAt(node) as number),
+    (piece) => targetsOf(piece).length > 0,
+  );
+  const best = suitors.best();
+  if (best === undefined) return { doubt: 'nothing on the page takes its place' };
+  const score = suitors.claim(best).own;
+  const found = propose({ comparison, suitors, old, records, others, targetsOf }, best);
+  if (found === undefined) return { doubt: 'no selector sets the likeliest element apart', score };
+
+  const { nodes } = found;
+  const repeats = repeatTest(after, nodes, old.all, targetsOf);
+  const runnerUp = suitors.best((piece) => !repeats(piece));
+  const lead = score - (runnerUp === undefined ? 0 : suitors.claim(runnerUp).own);
+  const needs = haveSameValues(before.outline, oldNodes, after.outline, nodes) ? WITH_SAME_VALUES : WITH_OTHER_VALUES;
+  if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
+  if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead };
+  if (found.strangers > nodes.length * MOST_STRANGERS)
+    return { doubt: 'its matches are not all of one kind', score, lead };
+  return { selector: found.text, nodes, score, lead };
+}
+
+/** Gives a test of whether a piece would give what has been found already, and so is no rival. */
+function repeatTest(
+  after: Version,
+  nodes: number[],
+  all: boolean,
+  targetsOf: (piece: number) => number[],
+): (piece: number) => boolean {
+  const { outline } = after;
+  const chosen = new Set(nodes.map((node) => after.pieceAt(node)));
+  const textOf = (piece: number, node: number) =>
+    outline.elementOf(node) === node ? after.pieces[piece].text : outline.text(node);
+  const texts = new Set(nodes.map((node) => textOf(after.pieceAt(node) ?? 0, node)));
+  return (piece) => {
+    const [node] = targetsOf(piece);
+    // The pieces within an item share its words.
+    const isWithin = all && outline.contains(nodes[Math.max(0, lastAtOrBelow(nodes, node))], node);
+    return chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
+  };
+}
+
+function haveSameValues(before: Outline, oldNodes: number[], after: Outline, nodes: number[]): boolean {
+  const isByWords = oldNodes.length > 1 && before.tree.kind(oldNodes[0]) === Kind.Element;
+  const valuesOf = (outline: Outline, ids: number[]) =>
+    new Set(ids.flatMap((id) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase())));
+  const old = valuesOf(before, oldNodes);
+  const size = isByWords ? old.size : [...old].join('').length;
+  return size >= SHORTEST_TELLING_TEXT && overlap(old, valuesOf(after, nodes)) >= LEAST_SHARED_WORDS;
+}

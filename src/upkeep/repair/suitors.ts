@@ -1,0 +1,87 @@
+import { sample } from '../selectors/search.ts';
+import type { Comparison } from './comparison.ts';
+
+/** How alike a new piece is to the nearest of the wanted old pieces, and to the nearest of all other old pieces. */
+export interface Claim {
+  own: number;
+  other: number;
+}
+
+const MODELS = 6;
+const MOST_EXAMINED = 60;
+/** A piece this much like an old one is that one, even if the wanted piece had the same text. */
+export const RECOGNISED = 0.55;
+/** The lead that another copy of the wanted text needs for that. */
+const COPY_ALLOWANCE = 0.12;
+
+/**
+ * The pieces of the new page that may be the wanted old ones. A piece that is more like some other old piece is
+ * that one's successor, and no candidate. So a value that has left the page is not replaced with its neighbour.
+ */
+export class Suitors {
+  private readonly comparison: Comparison;
+  readonly wanted: Set<number>;
+  private readonly wantedTexts: Set<string>;
+  private readonly scores: Float32Array;
+  private readonly ranked: number[];
+  private readonly isEligible: (piece: number) => boolean;
+  private readonly claims = new Map<number, Claim>();
+
+  constructor(comparison: Comparison, wanted: number[], isEligible: (piece: number) => boolean) {
+    const { before, after } = comparison;
+    this.comparison = comparison;
+    this.isEligible = isEligible;
+    this.wanted = new Set(wanted);
+    this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
+    this.scores = new Float32Array(after.pieces.length);
+    const texts = new Set(after.pieces.map(({ text }) => text));
+    const surviving = wanted.filter((piece) => texts.has(before.pieces[piece].text));
+    for (const model of new Set([...sample(wanted, MODELS), ...sample(surviving, MODELS)])) {
+      const likeness = comparison.likeness(before, model);
+      this.scores = this.scores.map((score, piece) => Math.max(score, likeness[piece]));
+    }
+    this.ranked = [...this.scores.keys()].sort((one, other) => this.scores[other] - this.scores[one]);
+  }
+
+  /** The likeliest piece that no other old piece has a better claim to. */
+  best(isAllowed: (piece: number) => boolean = () => true): number | undefined {
+    let examined = 0;
+    for (const piece of this.ranked) {
+      if (!this.isEligible(piece) || !isAllowed(piece)) continue;
+      if (this.isFree(piece)) return piece;
+      if (++examined === MOST_EXAMINED) break;
+    }
+    return undefined;
+  }
+
+  /** The pieces that reach a share of another's score, likeliest first. */
+  nearly(piece: number, share: number): number[] {
+    const near = this.ranked.filter(
+      (other) => this.scores[other] >= this.scores[piece] * share && this.isEligible(other),
+    );
+    return near.slice(0, 3 * this.wanted.size + MOST_EXAMINED);
+  }
+
+  claim(piece: number): Claim {
+    let claim = this.claims.get(piece);
+    if (claim === undefined) {
+      const { before, after } = this.comparison;
+      const likeness = this.comparison.likeness(after, piece);
+      claim = { own: 0, other: 0 };
+      for (let old = 0; old < likeness.length; old++) {
+        const score = likeness[old];
+        if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
+        else if (score <= claim.other) continue;
+        else if (!this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
+        else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score - COPY_ALLOWANCE);
+      }
+      this.claims.set(piece, claim);
+    }
+    return claim;
+  }
+
+  isFree(piece: number): boolean {
+    const { own, other } = this.claim(piece);
+    return own > other;
+  }
+}

@@ -1,0 +1,268 @@
+// Describes each piece of a page by many small facts, of which a redesign leaves some standing.
+import { attributeName, attributeValue } from '../../tree/attributes.ts';
+import { Kind, Namespace, NONE, ROOT } from '../../tree/layout.ts';
+import { textValue } from '../../tree/text-content.ts';
+import { kindOfName, NameKind, wordsOf } from '../names.ts';
+import type { Outline } from '../outline.ts';
+
+/** An element together with the wrappers that hold nothing else, so that adding a wrapper changes no piece. */
+export interface Piece {
+  /** Outermost first. */
+  elements: number[];
+  parent: Piece | undefined;
+  children: Piece[];
+  /** Its place among its parent's children. */
+  rank: number;
+  /** The start of its text, squeezed and in lower case; for an image or the like, of its main attribute. */
+  text: string;
+}
+
+/** Is told a group of facts of one kind, which share the weight. */
+export type Note = (kind: string, weight: number, facts: readonly (string | number)[]) => void;
+
+const LONGEST_TEXT = 200;
+const MOST_WORDS = 20;
+const NEIGHBOURS = 6;
+const ANCESTORS = 5;
+const NO_CONTENT = /^(?:script|style|br|hr|template|noscript|source|wbr)$/;
+const VALUE_ATTRIBUTE = /^(?:href|src|data-src|content|datetime|value|title|alt)$/;
+const ROLE_ATTRIBUTE = /^(?:id|itemprop|itemtype|property|name|rel|role|data-(?:test|testid|test-id|qa|cy|field))$/;
+
+/** The pieces of a page in document order. */
+export function piecesOf(outline: Outline): Piece[] {
+  const { tree } = outline;
+  const pieces: Piece[] = [];
+  const pieceOf = new Map<number, Piece>();
+  for (let id = ROOT + 1; id < tree.end(ROOT); id++) {
+    if (tree.kind(id) !== Kind.Element) continue;
+    const length = outline.length(id);
+    if (length === 0 && (tree.namespace(id) !== Namespace.Html || NO_CONTENT.test(outline.name(id)))) {
+      id = tree.end(id) - 1;
+      continue;
+    }
+    const parent = pieceOf.get(tree.parent(id));
+    if (parent && length === outline.length(tree.parent(id)) && (length > 0 || isOnlyChild(outline, id))) {
+      parent.elements.push(id);
+      if (length === 0) parent.text = textOf(outline, id) || parent.text;
+      pieceOf.set(id, parent);
+      continue;
+    }
+    const piece = {
+      elements: [id],
+      parent,
+      children: [],
+      rank: parent?.children.length ?? 0,
+      text: textOf(outline, id),
+    };
+    parent?.children.push(piece);
+    pieceOf.set(id, piece);
+    pieces.push(piece);
+  }
+  return pieces;
+}
+
+function isOnlyChild({ tree }: Outline, element: number): boolean {
+  for (let id = tree.firstChild(tree.parent(element)); id !== NONE; id = tree.nextSibling(id)) {
+    if (id !== element && tree.kind(id) === Kind.Element) return false;
+  }
+  return true;
+}
+
+function textOf(outline: Outline, element: number): string {
+  const { tree, offsets, letters } = outline;
+  const length = Math.min(outline.length(element), LONGEST_TEXT);
+  if (length > 0) return letters.slice(offsets[element], offsets[element] + length).toLowerCase();
+  for (let id = element + 1; id < tree.contentStart(element); id++) {
+    if (VALUE_ATTRIBUTE.test(attributeName(tree, id)))
+      return attributeValue(tree, id).slice(0, LONGEST_TEXT).toLowerCase();
+  }
+  return '';
+}
+
+/** What other pieces use of a piece too. */
+interface Looks {
+  tags: string[];
+  classes: string[];
+  roles: string[];
+  nameWords: string[];
+  attributes: string[];
+  values: string[];
+  /** Its text with one digit for each number, or nothing if it is too long for a label. */
+  label: string;
+  shape: string;
+}
+
+/** Gives a function that tells the facts of each piece. It must be called for them in document order. */
+export function describer(outline: Outline, anchors: Map<Piece, number[]>): (piece: Piece, note: Note) => void {
+  const known = new Map<Piece, Looks>();
+  const looks = (piece: Piece) => known.get(piece) ?? (known.set(piece, looksOf(outline, piece)).get(piece) as Looks);
+  let heading = '';
+  return (piece, note) => {
+    const own = looks(piece);
+    noteContent(outline, piece, own, note);
+    note('tag', 2.5, own.tags);
+    note('class', 3, own.classes);
+    note('role', 4, own.roles);
+    note('name', 2.5, own.nameWords);
+    note('attribute', 1.2, own.attributes);
+    note('value', 2.5, own.values);
+    note('classes', 0.5, [own.classes.length]);
+    const children = piece.children.slice(0, NEIGHBOURS).map(looks);
+    note('children', 1, [Math.min(piece.children.length, 12)]);
+    note(
+      'child tag',
+      1.2,
+      children.flatMap(({ tags }) => tags),
+    );
+    note('child name', 1.2, children.flatMap(({ nameWords }) => nameWords).slice(0, MOST_WORDS));
+    note(
+      'child shape',
+      1,
+      children.map(({ shape }) => shape),
+    );
+    noteNeighbours(piece, looks, note);
+    noteSurroundings(outline, piece, looks, note);
+    note('holds', 2, anchors.get(piece) ?? []);
+    // The nearest surroundings that are known again, and the next larger ones.
+    let [outer, inner] = [piece.parent, anchors.get(piece)];
+    for (let level = 1, found = 0; outer && found < 2 && level <= ANCESTORS; level++, outer = outer.parent) {
+      const around = anchors.get(outer);
+      if (around === undefined || around.join() === inner?.join()) continue;
+      note(`among ${level}`, 3 / ++found, around);
+      inner = around;
+    }
+    note('heading', 1.5, [heading]);
+    if (own.tags.some((tag) => /^h[1-6]$/.test(tag))) heading = own.label;
+  };
+}
+
+function looksOf(outline: Outline, { elements, text }: Piece): Looks {
+  const { tree } = outline;
+  const [roles, attributes, values]: string[][] = [[], [], []];
+  const some = elements.length > 6 ? [...elements.slice(0, 3), ...elements.slice(-3)] : elements;
+  const classes = some.flatMap((id) => outline.classes(id));
+  const names = classes.filter((name) => kindOfName(name) !== NameKind.Styling);
+  for (const element of some) {
+    for (let id = element + 1, end = tree.contentStart(element); id < end; id++) {
+      const name = attributeName(tree, id);
+      if (name === 'class') continue;
+      const value = attributeValue(tree, id).slice(0, LONGEST_TEXT);
+      attributes.push(name);
+      if (name === 'href')
+        attributes.push(value.replace(/^(?:https?:)?\/\/[^/]*/, '').replace(/(?<=.[/?]).*|[^/?]*$/s, ''));
+      if (VALUE_ATTRIBUTE.test(name)) values.push(value);
+      if (!ROLE_ATTRIBUTE.test(name)) continue;
+      roles.push(`${name}=${value}`);
+      names.push(value);
+    }
+  }
+  const tags = some.map((id) => outline.name(id));
+  const telling = tags.filter((tag) => tag !== 'div' && tag !== 'span');
+  return {
+    ...{ classes, roles, attributes, values },
+    tags: telling.length > 0 ? telling : tags.slice(-1),
+    nameWords: wordsOf(names.join(' '))
+      .filter((word) => word.length > 2)
+      .slice(0, MOST_WORDS),
+    label: text.length <= 60 ? text.replace(/\d+/g, '0').replace(/[:：]$/, '') : '',
+    shape: text.length > 40 ? 'long' : shapeOf(text),
+  };
+}
+
+/** `£51.77` is `£0.0`, and any run of letters is `a`. */
+function shapeOf(text: string): string {
+  return text
+    .replace(/[\p{L}\p{M}]+/gu, 'a')
+    .replace(/\d+/g, '0')
+    .replace(/(?:a0|0a){2,}[a0]?/g, 'x')
+    .slice(0, 8);
+}
+
+/** Two coarse scales that overlap, so that near numbers share at least one mark. */
+function roughly(number: number): string[] {
+  return [`${Math.floor(number)}`, `~${Math.round(number)}`];
+}
+
+function noteContent(outline: Outline, piece: Piece, { label, shape }: Looks, note: Note): void {
+  const [element] = piece.elements;
+  const length = outline.length(element);
+  note('text', 5, [piece.text]);
+  note('word', 5, wordsIn(outline, element));
+  note('label', 1.5, [label]);
+  note('shape', 2, [shape]);
+  note('length', 1.5, roughly(Math.log2(length + 1)));
+}
+
+/** The first words of an element's text. */
+export function wordsIn(outline: Outline, element: number, most = MOST_WORDS): string[] {
+  const { tree, offsets } = outline;
+  const words: string[] = [];
+  for (let at = offsets[element]; at < offsets[tree.end(element)] && words.length < most; ) {
+    const node = outline.textNodeAt(at);
+    words.push(
+      ...wordsOf(
+        textValue(tree, node)
+          .trim()
+          .slice(0, 15 * most),
+      ),
+    );
+    at = offsets[node + 1];
+  }
+  return words.slice(0, most);
+}
+
+function noteNeighbours(piece: Piece, looks: (piece: Piece) => Looks, note: Note): void {
+  const { parent, rank } = piece;
+  if (parent === undefined) return;
+  const siblings = parent.children;
+  const [before, after] = [siblings[rank - 1], siblings[rank + 1]].map((one) => one && looks(one));
+  const near = siblings
+    .slice(Math.max(0, rank - NEIGHBOURS / 2), rank + NEIGHBOURS / 2 + 1)
+    .filter((one) => one !== piece)
+    .map(looks);
+  // In a pair, such as a table's row of a name and a value, each tells what the other is.
+  note(
+    'beside',
+    siblings.length === 2 ? 5 : 2,
+    near.map(({ label }) => label),
+  );
+  note(
+    'beside shape',
+    1,
+    near.map(({ shape }) => shape),
+  );
+  note('before', 2.5, [before?.label ?? '']);
+  note('after', 1, [after?.label ?? '']);
+  note('before tag', 0.7, before?.tags ?? ['none']);
+  note('after tag', 0.5, after?.tags ?? ['none']);
+  note('rank', 1, [rank]);
+  note('siblings', 1, [siblings.length]);
+  const firstRow = parent.parent?.children[0];
+  const table = parent.parent?.parent;
+  const headers = [table?.children[0], firstRow].find(
+    (row) => row?.children.length === siblings.length && row.children.every((cell) => looks(cell).tags.includes('th')),
+  );
+  if (headers && headers !== parent) note('column', 5, [looks(headers.children[rank]).label]);
+}
+
+function noteSurroundings(outline: Outline, piece: Piece, looks: (piece: Piece) => Looks, note: Note): void {
+  const [element] = piece.elements;
+  const above: Piece[] = [];
+  for (let outer = piece.parent; outer && above.length < ANCESTORS; outer = outer.parent) above.push(outer);
+  for (const [level, outer] of above.slice(0, 3).entries()) {
+    const { tags, classes, roles, nameWords } = looks(outer);
+    const share = 1 / (level + 1);
+    note(`tag ${level}`, share, tags);
+    note(`class ${level}`, 1.5 * share, [...roles, ...classes].slice(0, NEIGHBOURS));
+    note('outer name', 1.5 * share, nameWords.slice(0, NEIGHBOURS));
+    note(`place ${level}`, 0.7, [`${outer.rank}/${outer.parent?.children.length}`]);
+    note(`size ${level}`, 0.7, roughly(Math.log2(outline.length(outer.elements[0]) + 1)));
+    const before = outer.parent?.children[outer.rank - 1];
+    if (before) note('outer before', share, [looks(before).label]);
+  }
+  note('lineage', 1.5, [above.map(({ children }) => children.length).join()]);
+  note('route', 1.5, [[piece, ...above].map(({ rank }) => rank).join()]);
+  note('path', 1.5, [[piece, ...above].map((one) => looks(one).tags.at(-1)).join()]);
+  note('repeats', 1, roughly(Math.log2(outline.samePath(element).length)));
+  note('height', 1, roughly((10 * outline.offsets[element]) / (outline.letters.length + 1)));
+}

@@ -1,0 +1,86 @@
+// Saving pages, and running a recipe against what was saved.
+import type { Document } from '../dom/document.ts';
+import type { Page } from '../input/index.ts';
+import { isEmpty } from '../recipe/empty-fields.ts';
+import type { Recipe } from '../recipe/index.ts';
+import type { Fields } from '../recipe/plan.ts';
+import { type Baseline, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
+import type { ReadOptions } from './parts.ts';
+import type { PageVersions } from './repair/index.ts';
+import type { Break } from './watch/breaks.ts';
+import { comparePages, recordsOn } from './watch/compare.ts';
+import { diffRecords, type RecordChange } from './watch/diff.ts';
+
+export interface SnapshotOptions extends PageOptions, ReadOptions {
+  /** Save the page even if the recipe is broken on it. */
+  force?: boolean;
+  /** What the user named. Default: the page itself. */
+  inputs?: readonly string[];
+}
+
+export interface SnapshotResult {
+  records: Fields[];
+  /** Why the page was not saved; empty if it was. */
+  breaks: Break[];
+}
+
+export const NOTHING_FOUND: Break = { field: 'each', kind: 'count', message: 'the recipe finds nothing on the page' };
+
+/** Saves a page and its records, unless the recipe finds nothing on it or it would replace a page that worked better. */
+export async function snapshot(
+  recipe: Recipe,
+  baseline: Baseline,
+  page: Page,
+  options: SnapshotOptions = {},
+): Promise<SnapshotResult> {
+  const origin = await baseline.originOf(page, options.inputs);
+  const after = parsePage(page, options);
+  const records = recordsOn(recipe, after, options);
+  if (!options.force) {
+    const old = baseline.find(origin);
+    const breaks = old ? comparePages(recipe, { before: baseline.page(old, options), after }, options).breaks : [];
+    if (breaks.length > 0 || isEmpty(records)) return { records, breaks: breaks.length > 0 ? breaks : [NOTHING_FOUND] };
+  }
+  await baseline.save(origin, { ...page, encoding: page.encoding ?? options.encoding }, records);
+  return { records, breaks: [] };
+}
+
+export interface TestResult {
+  snapshot: Snapshot;
+  /** What the recipe gives on the saved page now. */
+  records: Fields[];
+  /** How that differs from the saved records; empty if the test passes. */
+  changes: RecordChange[];
+}
+
+/** Runs a recipe on each saved page, with no network. */
+export function testRecipe(recipe: Recipe, baseline: Baseline, options: PageOptions & ReadOptions = {}): TestResult[] {
+  return baseline.required().map((saved) => {
+    const records = recordsOn(recipe, baseline.page(saved, options), options);
+    return { snapshot: saved, records, changes: diffRecords(saved.records, records) };
+  });
+}
+
+/** Each page with its own snapshot, or else with the one that is most like it: what `repair` takes. */
+export async function withBaseline(
+  baseline: Baseline,
+  pages: readonly Page[],
+  options: PageOptions = {},
+): Promise<PageVersions[]> {
+  const snapshots = baseline.required();
+  const parsed = new Map<string, Document>();
+  const versions: PageVersions[] = [];
+  for (const page of pages) {
+    const after = parsePage(page, options);
+    const own =
+      baseline.find(await baseline.originOf(page)) ??
+      snapshots.find(({ url }) => url !== undefined && url === page.url);
+    const saved = own ?? (baseline.nearest(after, snapshots, options) as Snapshot);
+    if (!parsed.has(saved.source)) parsed.set(saved.source, baseline.page(saved, options));
+    // A saved page's relative links must resolve as they did.
+    const placed =
+      page.url === undefined && saved.url !== undefined ? parsePage({ ...page, url: saved.url }, options) : after;
+    versions.push({ before: parsed.get(saved.source) as Document, after: placed });
+  }
+  return versions;
+}

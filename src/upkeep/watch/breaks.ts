@@ -1,0 +1,158 @@
+// Tells a broken layout from changed data.
+import { isDeepStrictEqual } from 'node:util';
+import { quoted } from '../../recipe/problems.ts';
+import { NONE } from '../../tree/layout.ts';
+import { type Outline, outlineOf } from '../outline.ts';
+import { counterpart, type Part } from '../parts.ts';
+import { type PagePair, relocate } from '../repair/relocate.ts';
+import { Suitors } from '../repair/suitors.ts';
+import { columnHeader, labelOf } from '../selectors/labels.ts';
+import { lastingClasses } from '../selectors/peers.ts';
+import { sample } from '../selectors/search.ts';
+
+export interface Break {
+  /** `each`, or a field such as `price` or `offers.seller`. */
+  field: string;
+  kind: 'count' | 'fill' | 'type' | 'moved';
+  message: string;
+}
+
+/** A field that this share of the records had is expected to stay. */
+const USUAL_FILL = 0.5;
+/** A list that shrinks to this share has collapsed, whatever the reason. */
+const COLLAPSE = 0.2;
+const NUMBER = /^\D{0,4}\d[\d.,\s]*\D{0,4}$/;
+const ADDRESS = /^(?:https?:\/|\.{0,2})\/\S*$/;
+
+/** The fields within broken records are not looked at. */
+export function findBreaks(pair: PagePair, before: readonly Part[], after: readonly Part[]): Break[] {
+  const breaks: Break[] = [];
+  const broken = new Set<Part | undefined>();
+  for (const old of before) {
+    const found = broken.has(old.parent) ? undefined : breakOf(pair, old, counterpart(old, after));
+    if (found) breaks.push(found);
+    if (found || broken.has(old.parent)) broken.add(old);
+  }
+  return breaks;
+}
+
+export function breakOf(pair: PagePair, old: Part, now: Part): Break | undefined {
+  if (old.readings.length === 0 || now.scopes.length === 0) return undefined;
+  const found = collapse(old, now) ?? changeOfType(old, now) ?? move(pair, old, now);
+  return found && { field: old.name, ...found };
+}
+
+type Finding = Omit<Break, 'field'> | undefined;
+
+function filled({ readings }: Part): number {
+  return new Set(readings.map(({ scope }) => scope)).size;
+}
+
+function collapse(old: Part, now: Part): Finding {
+  const [was, is] = [old.readings.length, now.readings.length];
+  if (old.parent === undefined && old.all) {
+    const what = old.holdsRecords ? 'records' : 'values';
+    const hasCollapsed = is === 0 || (old.holdsRecords && is <= was * COLLAPSE);
+    return hasCollapsed ? { kind: 'count', message: `${is} ${what}, where there were ${was}` } : undefined;
+  }
+  const [rateWas, rateIs] = [filled(old) / old.scopes.length, filled(now) / now.scopes.length];
+  if (rateWas < USUAL_FILL || rateIs >= rateWas / 2) return undefined;
+  if (old.parent === undefined) return { kind: 'fill', message: `empty, where it was ${quoted(old.readings[0].raw)}` };
+  return {
+    kind: 'fill',
+    message: `filled in ${filled(now)} of ${now.scopes.length} records, where it was in ${filled(old)} of ${old.scopes.length}`,
+  };
+}
+
+function changeOfType(old: Part, now: Part): Finding {
+  const share = ({ readings }: Part, test: (text: string, value: unknown) => boolean) =>
+    readings.filter(({ raw, value }) => test(String(raw), value)).length / readings.length;
+  const isReadable = (_: string, value: unknown): boolean => value !== null;
+  const types: [string, typeof isReadable, typeof isReadable][] = [
+    ['readable as its type', isReadable, isReadable],
+    ['a number', (text) => NUMBER.test(text), (text) => /\d/.test(text) && text.length < 40],
+    ['an address', (text) => ADDRESS.test(text), (text) => !/\s/.test(text)],
+  ];
+  for (const [name, was, is] of types) {
+    if (share(old, was) < 0.9 || !(share(now, is) < 0.5)) continue;
+    const odd = now.readings.find(({ raw, value }) => !is(String(raw), value));
+    return { kind: 'type', message: `${quoted(odd?.raw)} is not ${name}, as ${quoted(old.readings[0].raw)} was` };
+  }
+  return undefined;
+}
+
+/** A selector may go on matching, but something else, or only some of what it should. */
+function move(pair: PagePair, old: Part, now: Part): Finding {
+  const [before, after] = [outlineOf(pair.before.tree), outlineOf(pair.after.tree)];
+  if ([...old.readings, ...now.readings].some(({ node }) => node === NONE)) return undefined;
+  const contents = (outline: Outline, part: Part) =>
+    part.readings.map(({ node, raw }) => (part.holdsRecords ? outline.length(node) : raw));
+  if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
+  const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all)));
+  const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all)));
+  if (isSettled && now.readings.length >= old.readings.length) return undefined;
+
+  const found = relocate(pair, old, now);
+  const shown = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
+  if ('doubt' in found)
+    return !isSettled && readsOthers(pair, old, now)
+      ? { kind: 'moved', message: `it now reads other elements${shown}` }
+      : undefined;
+  const [read, meant] = [now.readings.map(({ node }) => node), found.nodes].map((nodes) =>
+    nodes.map((node) => after.text(node)).filter(Boolean),
+  );
+  if (isDeepStrictEqual(read, meant)) return undefined;
+  const meantSet = new Set(meant);
+  if (read.length < meant.length && read.every((text) => meantSet.has(text))) {
+    // What the template had before as well was left out on purpose.
+    const isNew = (node: number) =>
+      !before.groups.some(
+        (group) =>
+          before.name(group[0]) === after.name(after.elementOf(node)) &&
+          group.some((id) => lookOf(before, id) === lookOf(after, node)),
+      );
+    const readNodes = new Set(now.readings.map(({ node }) => node));
+    if (
+      isSettled &&
+      !sample(
+        found.nodes.filter((node) => !readNodes.has(node)),
+        3,
+      ).some(isNew)
+    )
+      return undefined;
+    return { kind: 'count', message: `it finds ${read.length} of the ${meant.length} that the page has` };
+  }
+  return readsOthers(pair, old, now) || read.length === meant.length
+    ? { kind: 'moved', message: `it now reads other elements${shown}` }
+    : undefined;
+}
+
+/** What surrounds a node in the template. New data alone leaves it as it is. */
+function settingOf(outline: Outline, node: number, isItem: boolean): string {
+  const element = outline.elementOf(node);
+  const label = labelOf(outline, element);
+  const before = isItem || outline.previous(element) === NONE ? '' : markupOf(outline, outline.previous(element));
+  return [lookOf(outline, element), before, label?.isHeading ? '' : label?.text, columnHeader(outline, element)].join(
+    ' ',
+  );
+}
+
+function lookOf(outline: Outline, node: number): string {
+  const element = outline.elementOf(node);
+  // The classes of <html> and <body> tell of the page's data.
+  return [element, ...outline.ancestors(element).slice(0, -2)].map((id) => markupOf(outline, id)).join(' ');
+}
+
+function markupOf(outline: Outline, element: number): string {
+  return `${outline.name(element)}.${lastingClasses(outline, element)}`;
+}
+
+/** Whether a fair share of what is read now is plainly the successor of something that was not read before. */
+function readsOthers({ comparison }: PagePair, old: Part, now: Part): boolean {
+  const wanted = old.readings.flatMap(({ node }) => comparison.before.pieceAt(node) ?? []);
+  const suitors = new Suitors(comparison, wanted, () => true);
+  const claims = sample(now.readings, 20)
+    .flatMap(({ node }) => comparison.after.pieceAt(node) ?? [])
+    .map((piece) => suitors.claim(piece));
+  return wanted.length > 0 && claims.filter(({ own, other }) => other > 1.25 * own).length > claims.length / 5;
+}

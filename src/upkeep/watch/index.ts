@@ -1,0 +1,159 @@
+import path from 'node:path';
+import { InputError, type OutputError, UsageError } from '../../base/errors.ts';
+import {
+  type InputFailure,
+  type InputOptions,
+  listSources,
+  type Page,
+  readSources,
+  type Source,
+} from '../../input/index.ts';
+import { isEmpty } from '../../recipe/empty-fields.ts';
+import { compile, type Recipe } from '../../recipe/index.ts';
+import { Baseline, type Origin, type PageOptions, parsePage, type Snapshot, shortHash } from '../baseline.ts';
+import type { ReadOptions } from '../parts.ts';
+import { NOTHING_FOUND } from '../snapshots.ts';
+import type { Break } from './breaks.ts';
+import { comparePages, recordsOn } from './compare.ts';
+import type { RecordChange } from './diff.ts';
+import { alerter } from './webhook.ts';
+
+export interface Verdict {
+  page: string;
+  /** `new` is for a page that had no snapshot. */
+  verdict: 'unchanged' | 'data changed' | 'layout broke' | 'fetch failed' | 'new';
+  /** ISO 8601. */
+  time: string;
+  changes: RecordChange[];
+  breaks: Break[];
+  /** Why the fetch failed. */
+  error: string | null;
+}
+
+export interface WatchOptions extends InputOptions, PageOptions, ReadOptions {
+  /** Default: the pages of the baseline. */
+  inputs?: readonly string[];
+  /** Milliseconds from the start of one round to the next. Without it, there is one round. */
+  every?: number;
+  /** Whether a page whose data changed becomes the baseline. Default: true. */
+  update?: boolean;
+  /** Starts anew from the pages as they are in the first round. */
+  reset?: boolean;
+  /** Gets a POST with the verdict as JSON for each change, break and failure. */
+  webhook?: string;
+  /** Hears of a webhook that could not be reached. Default: the error is thrown. */
+  onWebhookError?: (error: OutputError) => void;
+}
+
+/** What is watched. `isTemplate` is false where the pages need have nothing in common. */
+export interface Watched {
+  recipe: Recipe;
+  baseline: Baseline;
+  isTemplate?: boolean;
+}
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** For watching with no recipe: the matches of a selector, or else the lines of a page's text. */
+export function watchedText(folder: string, selector?: string): Watched {
+  const lines = { each: { css: 'body', take: 'lines', regex: '.+' }, fields: { text: { regex: '.+' } } } as const;
+  const recipe = compile(selector === undefined ? lines : ({ each: selector, fields: { text: '.' } } as object));
+  return {
+    recipe,
+    baseline: new Baseline(path.join(folder, selector === undefined ? 'text' : shortHash(selector))),
+    isTemplate: false,
+  };
+}
+
+/** Reads the pages again and gives a verdict on each. A failed fetch or a broken layout leaves the baseline alone. */
+export async function* watch(watched: Watched, options: WatchOptions = {}): AsyncGenerator<Verdict> {
+  const { every, signal, update = true } = options;
+  if (every !== undefined && !(every > 0 && every <= LONGEST_TIMER))
+    throw new UsageError('the interval must be above 0, and at most 24 days');
+  const alert = await alerter(options);
+  for (let isFirst = true; ; isFirst = false) {
+    const started = performance.now();
+    for await (const { page, origin } of currentPages(watched.baseline, options)) {
+      const { verdict, save } = judge(watched, page, origin, { ...options, reset: options.reset && isFirst });
+      // A change that nobody was told of must be found again.
+      if ((await alert(verdict)) && (update || verdict.verdict === 'new')) await save?.();
+      yield verdict;
+    }
+    if (every === undefined) return;
+    const { setTimeout: sleep } = await import('node:timers/promises');
+    await sleep(Math.max(0, started + every - performance.now()), undefined, { signal }).catch(() =>
+      signal?.throwIfAborted(),
+    );
+  }
+}
+
+/** The named inputs as they are now, or else the pages of the baseline. */
+export async function* currentPages(
+  baseline: Baseline,
+  options: InputOptions & Pick<WatchOptions, 'inputs'>,
+): AsyncGenerator<{ page: Page | InputFailure; origin: Origin }> {
+  const { inputs = [] } = options;
+  if (inputs.length > 0) {
+    for await (const page of readSources(await listSources(inputs), { ...options, namedUrls: inputs })) {
+      yield { page, origin: await baseline.originOf(page, inputs) };
+    }
+    return;
+  }
+  const snapshots = baseline.required();
+  const namedUrls = snapshots.filter(({ kind }) => kind === 'url').map(({ source }) => source);
+  const sources = await Promise.all(snapshots.map((saved) => sourceOf(baseline, saved)));
+  const byName = new Map(sources.map(({ name }, index) => [name, snapshots[index]]));
+  for await (const page of readSources(sources, { ...options, namedUrls })) {
+    const origin = byName.get(page.name) ?? (await baseline.originOf(page, []));
+    yield { page, origin };
+  }
+}
+
+async function sourceOf(baseline: Baseline, saved: Snapshot): Promise<Source> {
+  if (saved.kind !== 'other' || URL.canParse(saved.source)) return (await listSources([baseline.inputOf(saved)]))[0];
+  const error = new InputError('it was saved with no address, so it cannot be read again');
+  return {
+    name: saved.source,
+    async *pages() {
+      yield { name: saved.source, error };
+    },
+  };
+}
+
+function judge(
+  watched: Watched,
+  fetched: Page | InputFailure,
+  origin: Origin,
+  options: WatchOptions,
+): { verdict: Verdict; save?: () => Promise<void> } {
+  const { recipe, baseline, isTemplate = true } = watched;
+  const verdict: Verdict = {
+    page: fetched.name,
+    verdict: 'new',
+    time: new Date().toISOString(),
+    changes: [],
+    breaks: [],
+    error: null,
+  };
+  try {
+    if ('error' in fetched) throw fetched.error;
+    const own = options.reset ? undefined : baseline.find(origin);
+    const page = {
+      ...fetched,
+      url: fetched.url ?? own?.url,
+      encoding: fetched.encoding ?? options.encoding ?? own?.encoding,
+    };
+    const after = parsePage(page, options);
+    const model = own ?? (isTemplate && !options.reset ? baseline.nearest(after, baseline.list(), options) : undefined);
+    const found =
+      model && comparePages(recipe, { before: baseline.page(model, options), after, records: own?.records }, options);
+    const records = found?.records ?? recordsOn(recipe, after, options);
+    const breaks = found?.breaks ?? (isEmpty(records) ? [NOTHING_FOUND] : []);
+    if (breaks.length > 0) return { verdict: { ...verdict, verdict: 'layout broke', breaks } };
+    if (own && found) Object.assign(verdict, { verdict: found.verdict, changes: found.changes });
+    return { verdict, save: verdict.verdict === 'unchanged' ? undefined : () => baseline.save(origin, page, records) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { verdict: { ...verdict, verdict: 'fetch failed', error: error.message } };
+  }
+}
