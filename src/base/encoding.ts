@@ -8,14 +8,28 @@ import { keepShape } from './shapes.ts';
 
 /** Only this many bytes at the start of a page decide its encoding, so a stream and a whole page decide alike. */
 export const SNIFFING_WINDOW = 64 * 1024;
-const SNIFFING_STEP = 256;
+/** Most pages declare their encoding at once, so the whole window is read last. */
+const REACHES = [1024, 8192, SNIFFING_WINDOW];
 const LONGEST_BOM = 3;
+
+// Each alternative also ends with the text, so none is ever tried twice.
+const ATTRIBUTES = String.raw`[^>=]*(?:=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]*)[^>=]*)*(?:>|$)`;
+const MARKUP = new RegExp(
+  [
+    String.raw`<(meta)(?=[\s/])${ATTRIBUTES}`,
+    String.raw`<(script|style|title|textarea|xmp|iframe|noembed|noframes)(?=[\s/>]).*?(?:</\2|$)`,
+    `</?[a-z]${ATTRIBUTES}`,
+    '<!(?=--).*?(?:-->|$)',
+    '<[!?][^>]*',
+  ].join('|'),
+  'gis',
+);
 
 export interface EncodingOptions {
   /** The page's Content-Type header, for its charset. */
-  contentType?: string;
+  contentType?: string | null;
   /** Overrides the header and whatever the page declares. Only a byte order mark outranks it. */
-  encoding?: string;
+  encoding?: string | null;
 }
 
 export interface Sniffed {
@@ -27,25 +41,53 @@ export interface Sniffed {
 
 /** Decides the encoding of a page from its first bytes, which may be all of them. */
 export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: EncodingOptions = {}): Sniffed {
+  const window = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SNIFFING_WINDOW));
   const sniffer = new Sniffer({
-    maxBytes: SNIFFING_WINDOW,
-    userEncoding: encoding === undefined ? undefined : encodingName(encoding),
-    transportLayerEncodingLabel: contentType && /;\s*charset\s*=\s*["']?([^"';\s]+)/i.exec(contentType)?.[1],
+    userEncoding: typeof encoding === 'string' ? encodingName(encoding) : undefined,
+    transportLayerEncodingLabel: contentType ? charsetOf(contentType) : undefined,
   });
-  const window = bytes.subarray(0, SNIFFING_WINDOW);
-  // The sniffer would read on after it has its answer.
-  let read = LONGEST_BOM;
-  sniffer.write(window.subarray(0, read));
-  for (; read < window.length && sniffer.resultType > ResultType.META_TAG; read += SNIFFING_STEP) {
-    sniffer.write(window.subarray(read, read + SNIFFING_STEP));
-  }
-  const isCertain =
-    window.length === SNIFFING_WINDOW || (sniffer.resultType <= ResultType.META_TAG && bytes.length >= LONGEST_BOM);
-  // Browsers show nothing of a page that is declared in a "replacement" encoding. Its ASCII is still data.
-  if (sniffer.resultType !== ResultType.DEFAULT) {
-    return { encoding: sniffer.encoding === 'replacement' ? 'windows-1252' : sniffer.encoding, isCertain };
-  }
+  sniffer.write(window.subarray(0, LONGEST_BOM));
+  const declared = isDeclared(sniffer) ? sniffer : sniffMetaTags(window);
+  if (declared) return { encoding: readableEncoding(declared), isCertain: window.length >= LONGEST_BOM };
+
+  // The standard's prescan of 1024 bytes also finds an XML declaration, and a <meta> that a script would write.
+  sniffer.write(window.subarray(LONGEST_BOM));
+  const isCertain = window.length === SNIFFING_WINDOW;
+  if (sniffer.resultType !== ResultType.DEFAULT) return { encoding: readableEncoding(sniffer), isCertain };
   return { encoding: isUtf8(withoutCutCharacter(window)) ? 'UTF-8' : 'windows-1252', isCertain };
+}
+
+/** A repeated header is joined by commas, and the last charset counts. */
+function charsetOf(contentType: string): string | undefined {
+  return contentType
+    .split(',')
+    .map((type) => /;\s*charset\s*=\s*["']?([^"';\s]+)/i.exec(type)?.[1])
+    .findLast(Boolean);
+}
+
+/** The sniffer takes a script's text for markup, so it is shown only the tags that make elements. */
+function sniffMetaTags(window: Buffer): Sniffer | undefined {
+  for (const reach of REACHES) {
+    const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
+    const text = window.toString('latin1', 0, reach);
+    MARKUP.lastIndex = 0;
+    for (let match = MARKUP.exec(text); match !== null; match = MARKUP.exec(text)) {
+      if (match[1] === undefined) continue;
+      sniffer.write(window.subarray(match.index, MARKUP.lastIndex));
+      if (isDeclared(sniffer)) return sniffer;
+    }
+    if (reach >= window.length) break;
+  }
+  return undefined;
+}
+
+function isDeclared({ resultType }: Sniffer): boolean {
+  return resultType <= ResultType.META_TAG;
+}
+
+/** Browsers show nothing of a page that is declared in a "replacement" encoding. Its ASCII is still data. */
+function readableEncoding({ encoding }: Sniffer): string {
+  return encoding === 'replacement' ? 'windows-1252' : encoding;
 }
 
 /** The standard's name for a label such as `latin1`. */

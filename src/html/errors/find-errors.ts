@@ -5,7 +5,7 @@ import type { TokenSink } from '../tokenizer/tokens.ts';
 import { checkInputStream, TokenInspector } from './token-inspector.ts';
 
 export interface ParseError {
-  /** The standard's code for a tokenizer error; docs/library.md lists those of tree construction. */
+  /** The standard's code for a tokenizer error; docs/parser.md lists those of tree construction. */
   code: string;
   line: number;
   column: number;
