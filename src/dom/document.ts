@@ -20,12 +20,12 @@ export interface FragmentOptions extends ParseOptions {
 
 /** Parses a page as a browser does. Any bytes parse, within the limits on size. */
 export function parse(markup: Markup, options: ParseOptions = {}): Document {
-  return new Document(parseTree(markup, options), options);
+  return new Document(parseTree(markup, checkedOptions(options)), options);
 }
 
 /** Parses a piece of markup as `innerHTML` does, adding no `<html>`, `<head>` or `<body>`. */
 export function parseFragment(markup: Markup, options: FragmentOptions = {}): Document {
-  const withContext: FragmentOptions = { ...options, context: options.context ?? 'template' };
+  const withContext: FragmentOptions = { ...checkedOptions(options), context: options.context ?? 'template' };
   return parse(markup, withContext);
 }
 
@@ -88,6 +88,12 @@ export class Document extends Node {
   nodesAt(ids: readonly number[]): Node[] {
     return ids.map((id) => this.nodeAt(id));
   }
+}
+
+/** An address or a context in the place of the options would otherwise be passed over in silence. */
+function checkedOptions<Options>(options: Options): Options {
+  if (options !== null && typeof options !== 'string' && !(options instanceof URL)) return options;
+  throw new UsageError(`the options must be an object, like { url: 'https://example.com/' }, not "${options}"`);
 }
 
 export function checkedUrl(url: string): string {

@@ -32,7 +32,21 @@ const pageLanguage = new Memo(({ tree }) => {
 export function hasLanguage(run: Run, element: number, range: string): boolean {
   const holder = withLanguage.first(run, element);
   const language = holder === NONE ? pageLanguage.of(run) : ownLanguage(run.tree, holder);
-  return !!language && (range === '*' || COMPARISONS['|='](language, asciiLowerCase(range)));
+  if (!language) return range === '';
+  const wanted = asciiLowerCase(range);
+  return wanted.includes('*') ? fitsWildcards(language, wanted) : COMPARISONS['|='](language, wanted);
+}
+
+/** The extended filtering of RFC 4647, by which `*-CH` matches `de-Latn-CH`. */
+function fitsWildcards(language: string, range: string): boolean {
+  const [first, ...wanted] = range.split('-');
+  const [primary, ...subtags] = language.split('-');
+  const missing = wanted.filter((subtag) => subtag !== '*');
+  for (const subtag of subtags) {
+    if (subtag === missing[0]) missing.shift();
+    else if (subtag.length === 1) break;
+  }
+  return (first === '*' || first === primary) && missing.length === 0;
 }
 
 /** XPath's `lang()`, which reads `xml:lang` alone. */

@@ -1,6 +1,6 @@
 // Small readers for the pseudo-classes and functions whose meaning HTML defines.
 import { asciiLowerCase } from '../base/strings.ts';
-import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
+import { attributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../tree/layout.ts';
 import type { Tree } from '../tree/tree.ts';
 import { Axis } from './axes.ts';
@@ -8,24 +8,12 @@ import { ELEMENTS, Filter } from './filter.ts';
 import { Memo, type Run, type Test } from './run.ts';
 import { Walker } from './walker.ts';
 
-/** Names come from our own code, so this stays small. */
-const keys = new Map<string, AttributeKey>();
-
-function keyOf(name: string): AttributeKey {
-  let key = keys.get(name);
-  if (!key) {
-    key = new AttributeKey(name);
-    keys.set(name, key);
-  }
-  return key;
-}
-
 export function hasAttribute(tree: Tree, element: number, name: string): boolean {
-  return findAttribute(tree, element, keyOf(name)) !== NONE;
+  return findAttribute(tree, element, attributeKey(name)) !== NONE;
 }
 
 export function attributeOf(tree: Tree, element: number, name: string): string | null {
-  return getAttribute(tree, element, keyOf(name));
+  return getAttribute(tree, element, attributeKey(name));
 }
 
 /** The value of an attribute whose case does not matter. */

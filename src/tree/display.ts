@@ -1,6 +1,6 @@
-import { AttributeKey, attributeValue, findAttribute } from './attributes.ts';
+import { AttributeKey, attributeValue, findAttribute, getAttribute } from './attributes.ts';
 import { Namespace, NONE } from './layout.ts';
-import { flagsOf, tagTable } from './tags.ts';
+import { flagsOf, Tag, tagTable } from './tags.ts';
 import type { Tree } from './tree.ts';
 
 /** How an element lays out its text, by a browser's own style sheet. */
@@ -16,7 +16,7 @@ export enum Display {
 }
 
 const HTML_DISPLAY = tagTable(
-  [Display.Box, 'button marquee select textarea'],
+  [Display.Box, 'button input marquee meter progress select textarea'],
   [Display.Cell, 'td th'],
   [Display.Row, 'tr'],
   [
@@ -31,14 +31,15 @@ const HTML_DISPLAY = tagTable(
 
 const FOREIGN_DISPLAY = tagTable(
   [Display.Box, 'foreignobject text'],
-  [Display.None, 'desc metadata script style title'],
+  [Display.None, 'annotation annotation-xml defs desc metadata script style symbol title'],
 );
 
 const PREFORMATTED = tagTable([1, 'listing plaintext pre textarea xmp']);
 
-const BLOCK_DISPLAYS = ['block', 'flex', 'grid', 'list-item', 'table'];
+const BLOCK_DISPLAYS = ['block', 'flex', 'flow-root', 'grid', 'list-item', 'table', 'table-cell', 'table-row'];
 
 const HIDDEN = new AttributeKey('hidden');
+const TYPE = new AttributeKey('type');
 const STYLE = new AttributeKey('style');
 const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*important)?/gi;
 
@@ -47,6 +48,7 @@ export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
   const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
   if (display === Display.None || findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
+  if (display === Display.Box && isHiddenInput(tree, element)) return Display.None;
   const declared = inlineDisplay(tree, element);
   if (declared === 'none') return Display.None;
   // Only what parts words is followed: a block that is made inline usually has margins that still part them.
@@ -60,6 +62,10 @@ export function isPreformatted(tag: number): boolean {
 
 export function isHidden(tree: Tree, element: number): boolean {
   return findAttribute(tree, element, HIDDEN) !== NONE || inlineDisplay(tree, element) === 'none';
+}
+
+function isHiddenInput(tree: Tree, element: number): boolean {
+  return tree.htmlTag(element) === Tag.input && getAttribute(tree, element, TYPE)?.toLowerCase() === 'hidden';
 }
 
 /** The display that the `style` attribute sets, if any. */

@@ -10,6 +10,7 @@ export enum Tag {
   a,
   abbr,
   address,
+  annotation,
   'annotation-xml',
   applet,
   area,

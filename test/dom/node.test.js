@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
+import vm from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import { parse, parseFragment, UsageError } from '../../src/index.ts';
+import { parse, parseFragment, streamEvents, UsageError } from '../../src/index.ts';
 
 const first = (html, selector) => parse(html).css(selector)[0];
 
@@ -136,6 +137,10 @@ describe('a document', () => {
     [() => parse(undefined), /string or bytes, not undefined/],
     [() => parse(Promise.resolve('')), /not Promise/],
     [() => parse('', { url: 'example.com' }), /absolute URL/],
+    [() => parse('', 'https://example.com/'), /options must be an object/],
+    [() => parse('', new URL('https://example.com/')), /options must be an object/],
+    [() => parse('', null), /options must be an object/],
+    [() => parseFragment('<td>', 'tr'), /options must be an object/],
     [() => parse('', { maxNodes: -1 }), /maxNodes/],
     [() => parseFragment('', { context: '<td>' }), /context/],
   ])('refuses a wrong call', (call, message) => {
@@ -151,4 +156,21 @@ test.each([
   ['<b>&amp;</title>', 'title', '&lt;b&gt;&amp;&lt;/title&gt;'],
 ])('the fragment %s in %s', (html, context, expected) => {
   expect(parseFragment(html, { context }).innerHTML).toBe(expected);
+});
+
+test.each(['new Uint8Array([65])', 'new Uint8Array([65]).buffer'])('%s from another realm is a page', async (code) => {
+  const bytes = vm.runInNewContext(code);
+  expect(parse(bytes).text).toBe('A');
+  expect((await streamEvents(bytes).next()).value).toEqual({ type: 'text', text: 'A' });
+});
+
+test.each([
+  ['from<input>to<input type=date>days', 'from to days'],
+  ['1<input type=HIDDEN>2', '12'],
+  ['done<progress>70</progress>%', 'done 70 %'],
+  ['<span style="display:table-cell">1</span><span style="display:table-cell">2</span>', '1\n2'],
+  ['<svg><defs><text>a</text></defs><symbol><text>b</text></symbol><text>c</text></svg>', 'c'],
+  ['<math><semantics><mi>π</mi><annotation>pi</annotation><annotation-xml>p</annotation-xml></semantics></math>', 'π'],
+])('a reader sees %s as %j', (html, text) => {
+  expect(parse(html).text).toBe(text);
 });

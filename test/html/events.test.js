@@ -121,3 +121,26 @@ test('leaving the loop closes an endless stream', async () => {
   }
   expect(stream.destroyed).toBe(true);
 });
+
+test.each([
+  '<a><svg><path></a><script>a<b</script>',
+  '<my-icon><svg></my-icon><style><b></style>',
+  '<svg></div><title><b>x</b></title></svg>',
+  '<div></div><svg></div><![CDATA[x]]></svg>',
+  '<svg><foreignObject><div><![CDATA[x]]></div></foreignObject><![CDATA[y]]></svg>',
+  '<svg><a><foreignObject><a><br></a><style><b></style></foreignObject><clipPath/></a></svg>',
+  '<svg><foreignObject><p><svg><g></p><textarea><b></textarea></foreignObject><title><b>x</b></title>',
+])('the events of %s have the elements and the text of its tree', (html) => {
+  const events = [];
+  const parser = new EventParser((event) => events.push(event));
+  parser.write(html);
+  parser.end();
+  const ofType = (type) => events.filter((event) => event.type === type);
+  const doc = parse(html);
+  expect(ofType('start').map(({ name }) => name)).toEqual(doc.css('body *').map(({ name }) => name));
+  expect(
+    ofType('text')
+      .map(({ text }) => text)
+      .join(''),
+  ).toBe(doc.textContent);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse } from '../../src/index.ts';
 import { cssQuery, isXPath } from '../../src/query/index.ts';
 import { NONE, ROOT } from '../../src/tree/layout.ts';
 import { show, treeOf } from './support.js';
@@ -74,4 +75,22 @@ test('XPath is told from CSS by how it starts', () => {
   const xpath = ['.', ' //a', './a', '..', '(//a)[1]', '@href', 'count(//a)', 'text()', 're:test(., "a")'];
   const css = ['a', '.a', 'a:not(b)', ':is(a)', 'a::attr(href)', '> a', '*', 'a[href="//a"]'];
   expect([...xpath, ...css].filter(isXPath)).toEqual(xpath);
+});
+
+test.each([
+  [':lang("*-CH")', 'ab'],
+  [':lang("de-*-CH")', 'ab'],
+  [':lang("fr-*")', 'c'],
+  [':lang("*")', 'abc'],
+  [':lang("")', 'd'],
+  ['& > :first-child', 'a'],
+  ['p::-webkit-scrollbar, p::picker(select), :interest-source', ''],
+])('%s matches %j', (selector, text) => {
+  const body = parse('<p lang=de-CH>a<p lang=de-Latn-CH>b<p lang=fr-x-ch>c<p lang="">d').css('body')[0];
+  expect(
+    body
+      .css(selector)
+      .map((node) => node.text)
+      .join(''),
+  ).toBe(text);
 });

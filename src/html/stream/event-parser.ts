@@ -2,7 +2,7 @@ import type { EncodingOptions } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import { checkPageSize, type Limits } from '../../base/limits.ts';
 import { Source } from '../../tree/source.ts';
-import { bytesOf, type Markup } from '../parse.ts';
+import { bytesOf, isMarkup, type Markup } from '../parse.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
 import { EventSink, type HtmlEvent } from './event-sink.ts';
 
@@ -76,8 +76,7 @@ export async function* streamEvents(
 ): AsyncGenerator<HtmlEvent, void, undefined> {
   const events: HtmlEvent[] = [];
   const parser = new EventParser((event) => events.push(event), options);
-  const isWhole = typeof input === 'string' || input instanceof Uint8Array || input instanceof ArrayBuffer;
-  for await (const chunk of isWhole ? [input] : input) {
+  for await (const chunk of isMarkup(input) ? [input] : input) {
     for (const slice of slicesOf(chunk)) {
       parser.write(slice);
       for (const event of events.splice(0)) yield event;

@@ -1,20 +1,13 @@
 import { Namespace } from '../../tree/layout.ts';
 import type { Source } from '../../tree/source.ts';
-import { flagsOf, Tag } from '../../tree/tags.ts';
-import {
-  foreignCategories,
-  HTML_CATEGORIES,
-  leavesForeignContent,
-  SPECIAL,
-  takesHtmlTag,
-  takesHtmlText,
-} from '../builder/categories.ts';
+import { isVoid, KNOWN_TAGS, Tag } from '../../tree/tags.ts';
+import { foreignCategories, leavesForeignContent, takesHtmlTag, takesHtmlText } from '../builder/categories.ts';
 import type { TagToken } from '../tokenizer/tokens.ts';
 
 /** Elements that lie deeper are not followed, which bounds the memory. */
 const MOST_FOLLOWED = 512;
 
-interface ForeignElement {
+interface OpenElement {
   name: number;
   spelling: string;
   namespace: Namespace;
@@ -23,38 +16,50 @@ interface ForeignElement {
 
 /** Follows SVG and MathML without a tree, as <title>, <style> and CDATA are read differently there. */
 export class NamespaceTracker {
-  private readonly open: ForeignElement[] = [];
+  /** The outermost <svg> or <math> and all that is open in it, HTML too. */
+  private readonly open: OpenElement[] = [];
+  /** By tag, how many HTML elements outside of that have had no end tag. Names with no fixed number share a count. */
+  private readonly unclosed = new Int32Array(KNOWN_TAGS);
 
   get isInForeignContent(): boolean {
-    return this.open.length > 0;
+    return (this.open.at(-1)?.namespace ?? Namespace.Html) !== Namespace.Html;
   }
 
   /** Returns the namespace of the element that a start tag opens. */
   start(token: TagToken, spelling: string, source: Source): Namespace {
-    const parent = this.open.at(-1);
+    const { open } = this;
+    const parent = open.at(-1);
     let namespace = token.tag === Tag.svg ? Namespace.Svg : token.tag === Tag.math ? Namespace.MathMl : Namespace.Html;
-    if (parent && !takesHtmlTag(parent, token.tag)) {
+    if (parent && parent.namespace !== Namespace.Html && !takesHtmlTag(parent, token.tag)) {
       if (leavesForeignContent(token, source)) this.leaveForeignContent();
       else namespace = parent.namespace;
     }
-    if (namespace !== Namespace.Html && !token.selfClosing && this.open.length < MOST_FOLLOWED) {
-      this.open.push({ name: token.tag, spelling, namespace, categories: foreignCategories(namespace, token, source) });
+    const isHtml = namespace === Namespace.Html;
+    if (isHtml ? isVoid(token.tag) : token.selfClosing) return namespace;
+    if (isHtml && open.length === 0) this.unclosed[token.tag]++;
+    else if (open.length < MOST_FOLLOWED) {
+      const categories = isHtml ? 0 : foreignCategories(namespace, token, source);
+      open.push({ name: token.tag, spelling, namespace, categories });
     }
     return namespace;
   }
 
   /** Returns the namespace of the element that an end tag closes. */
   end(token: TagToken, spelling: string, source: Source): Namespace {
-    if (this.open.length === 0) return Namespace.Html;
-    const index = this.open.findLastIndex((element) => element.spelling === spelling);
-    if (index >= 0) return this.open.splice(index)[0].namespace;
-    // The end tag of an HTML element most likely closes one around an <svg> that was left open.
-    if (flagsOf(HTML_CATEGORIES, token.tag) & SPECIAL || leavesForeignContent(token, source))
-      this.leaveForeignContent();
+    const { open, unclosed } = this;
+    const { tag } = token;
+    const index = open.findLastIndex((element) => element.spelling === spelling);
+    if (index >= 0) return open.splice(index)[0].namespace;
+    // The end tag of an element around an <svg> that was left open closes that too.
+    const closesOuter = unclosed[tag] > 0 && tag !== Tag.body && tag !== Tag.html;
+    if (closesOuter) unclosed[tag]--;
+    if (open.length > 0 && (closesOuter || leavesForeignContent(token, source))) this.leaveForeignContent();
     return Namespace.Html;
   }
 
   private leaveForeignContent(): void {
-    this.open.length = this.open.findLastIndex(({ categories }) => takesHtmlText(categories)) + 1;
+    const staysOpen = ({ namespace, categories }: OpenElement) =>
+      namespace === Namespace.Html || takesHtmlText(categories);
+    this.open.length = this.open.findLastIndex(staysOpen) + 1;
   }
 }

@@ -12,7 +12,8 @@ const FUNCTIONS = splitOnWhitespace(`is where not has nth-child nth-last-child n
 
 /** These are valid, but they are parts of a rendering and not nodes. */
 const RENDERED_PARTS = splitOnWhitespace(`before after first-line first-letter marker placeholder selection backdrop
-  file-selector-button details-content cue target-text spelling-error grammar-error slotted part highlight`);
+  file-selector-button details-content cue target-text spelling-error grammar-error slotted part highlight
+  checkmark picker picker-icon view-transition`);
 const PSEUDO_ELEMENT_START = /::|:(?=(?:before|after|first-line|first-letter)(?![\w-]))/iy;
 
 const BY_INDEX = 'use :nth-child() to count siblings, or XPath such as (//li)[2] to count matches';
@@ -46,7 +47,7 @@ export function parsePseudoElement(scanner: CssScanner): { attribute: string | n
     scanner.close(')');
     return { attribute };
   }
-  if (!RENDERED_PARTS.includes(name)) {
+  if (!RENDERED_PARTS.includes(name) && !name.startsWith('-webkit-')) {
     const hint = isPseudoClass(name) ? `write :${name}, with one colon` : didYouMean(name, ['text', 'attr'], '::');
     scanner.fail(`unknown pseudo-element ::${name}`, hint ?? 'use ::text or ::attr(name)', start);
   }

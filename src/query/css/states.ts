@@ -10,8 +10,8 @@ import { nthTest } from './positions.ts';
 import { VALIDITY_STATES } from './validity.ts';
 
 /** These need a user, a script, a window or a shadow tree. */
-const NEVER_ON_A_SAVED_PAGE = splitOnWhitespace(`active autofill -webkit-autofill current focus
-  focus-visible focus-within fullscreen future host hover modal past picture-in-picture
+const NEVER_ON_A_SAVED_PAGE = splitOnWhitespace(`active active-view-transition autofill -webkit-autofill current focus
+  focus-visible focus-within fullscreen future host hover interest-source interest-target modal past picture-in-picture
   popover-open target target-current user-invalid user-valid visited`);
 
 const RESERVED_NAMES = splitOnWhitespace(`annotation-xml color-profile font-face font-face-src font-face-uri
