@@ -17,6 +17,8 @@ export default defineConfig({
   target: 'node20.19',
   fixedExtension: false,
   dts: true,
+  // TypeScript 6 no longer loads Node's types unasked, and ours refer to them.
+  banner: { dts: '/// <reference types="node" />' },
   deps: { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED },
   plugins: [bundledLicences(INLINED), constantBindings('core'), keepApart('multi-byte.encodings.json')],
   // Node takes time over each file that it loads, so the core is one.

@@ -29,7 +29,7 @@ export interface EncodingOptions {
   /** The page's Content-Type header, for its charset. */
   contentType?: string | null;
   /** Overrides the header and whatever the page declares. Only a byte order mark outranks it. */
-  encoding?: string | null;
+  encoding?: string;
 }
 
 export interface Sniffed {

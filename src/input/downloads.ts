@@ -56,7 +56,7 @@ export class Downloads {
     try {
       const fetch = () => readPage(this.client, address, this.options);
       const { bytes, url, contentType, encoding } = await hostGate.run(() => this.gate.run(fetch));
-      return { name, bytes, url, contentType, encoding };
+      return { name, bytes, url, contentType: contentType ?? undefined, encoding };
     } catch (cause) {
       throw cause instanceof FetchError ? new InputError(cause.reason.replace(/\s+/g, ' '), { cause }) : cause;
     }

@@ -35,8 +35,8 @@ export function mapStyleSheetUrls<Sheet extends Markup>(
 }
 
 /** What `@charset` says, unless the header does. Without either, a sheet is read as a page would be. */
-function declaredEncoding(css: Markup, { contentType = '' }: StyleSheetOptions): string | undefined {
-  if (typeof css === 'string' || /charset/i.test(contentType)) return undefined;
+function declaredEncoding(css: Markup, { contentType }: StyleSheetOptions): string | undefined {
+  if (typeof css === 'string' || /charset/i.test(contentType ?? '')) return undefined;
   const start = String.fromCharCode(...bytesOf(css).subarray(0, LONGEST_CHARSET_RULE));
   const name = labelToName(/^@charset "([^"]*)";/.exec(start)?.[1] ?? '');
   // A rule that can be read as ASCII is not in UTF-16.

@@ -46,7 +46,8 @@ test.each([
   ['<p>a<object><div>b</div></object>c', '<div>a<div>b</div>c</div>'],
   ['<a href=1>a<object><a href=2>b</a></object></a>', '<a href="1">ab</a>'],
   ['<plaintext><b>', '<pre>&lt;b&gt;</pre>'],
-  ['<form action=x>a<input><button>b</button></form>', '<div>a b </div>'],
+  ['<form action=x>a<input><button>b</button></form>', '<div>a  b </div>'],
+  ['from<input>to', 'from to'],
   ['<h2 id=a><a href=#a target=_top>x</a></h2>', '<h2 id="user-content-a"><a href="#user-content-a">x</a></h2>'],
   [
     '<i style="color:rgb(1,2,3);position:fixed;margin:-1px;margin:500%;padding:999px">',

@@ -55,7 +55,7 @@ export class EventSink implements TokenSink {
 
   endTag(token: TagToken): void {
     const name = token.name(this.source);
-    this.send({ type: 'end', name: adjustElementName(name, this.namespaces.end(token, name, this.source)) });
+    this.send({ type: 'end', name: adjustElementName(name, this.namespaces.end(token, name)) });
   }
 
   comment(_start: number, _stop: number, dataStart: number, dataStop: number): void {

@@ -45,15 +45,14 @@ export class NamespaceTracker {
   }
 
   /** Returns the namespace of the element that an end tag closes. */
-  end(token: TagToken, spelling: string, source: Source): Namespace {
+  end({ tag }: TagToken, spelling: string): Namespace {
     const { open, unclosed } = this;
-    const { tag } = token;
     const index = open.findLastIndex((element) => element.spelling === spelling);
     if (index >= 0) return open.splice(index)[0].namespace;
     // The end tag of an element around an <svg> that was left open closes that too.
     const closesOuter = unclosed[tag] > 0 && tag !== Tag.body && tag !== Tag.html;
     if (closesOuter) unclosed[tag]--;
-    if (open.length > 0 && (closesOuter || leavesForeignContent(token, source))) this.leaveForeignContent();
+    if (open.length > 0 && (closesOuter || tag === Tag.p || tag === Tag.br)) this.leaveForeignContent();
     return Namespace.Html;
   }
 

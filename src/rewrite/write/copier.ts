@@ -131,7 +131,7 @@ export class Copier implements Visitor {
     if (display === Display.Inline) return this.unwrap();
     if (canBeBlock && display !== Display.Box) return this.open(element, 'div', Tag.div);
     output.text(' ');
-    return this.unwrap(Ending.Space);
+    return tree.firstChild(element) !== NONE && this.unwrap(Ending.Space);
   }
 }
 
