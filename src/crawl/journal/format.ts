@@ -3,7 +3,7 @@ import type { FileFormat } from '../state-file.ts';
 /** Times are milliseconds since 1970. `entry`, `entries`, `result` and `value` are JSON. */
 export const JOURNAL_FORMAT: FileFormat = {
   version: 1,
-  pragmas: 'PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000',
+  pragmas: 'PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000',
   schema: `
     -- Every entry ever found, at the least depth known. Its id is that of its rows in queue and links.
     CREATE TABLE seen (key TEXT PRIMARY KEY, id INTEGER, depth INTEGER NOT NULL) WITHOUT ROWID;
