@@ -45,6 +45,26 @@ export class Frontier {
     for (const host of hosts) this.hosts.schedule(host);
   }
 
+  /** As `add`, with a few statements for a whole list. The seeds have no variants, and come before all links. */
+  addSeeds(seeds: Entry[]): void {
+    const { database, tally } = this;
+    const first = tally.lastId + 1;
+    const urls = JSON.stringify(seeds.map(({ url }) => url));
+    const added = database.run('INSERT OR IGNORE INTO seen SELECT value, ? + key, 0 FROM json_each(?)', [first, urls]);
+    tally.lastId += seeds.length;
+    tally.queued += added;
+    const isNew = (url: string, id: number) =>
+      added === seeds.length || database.get('SELECT 1 FROM seen WHERE key = ? AND id = ?', [url, id]);
+    const rows = seeds.flatMap((seed, index) =>
+      isNew(seed.url, first + index) ? [[first + index, hostOf(seed.url), JSON.stringify(seed)]] : [],
+    );
+    database.run(
+      'INSERT INTO queue (id, host, due, depth, entry) SELECT value ->> 0, value ->> 1, 0, 0, value ->> 2 FROM json_each(?)',
+      [JSON.stringify(rows)],
+    );
+    this.hosts.scheduleAll([...new Set(seeds.map(({ url }) => hostOf(url)))]);
+  }
+
   /**
    * Adds the links of a page that has turned out to be at `depth`. Pages finish in any order, so a shorter way to one
    * may be found later. Under a tight limit on depth its links are kept, to be added again from there.

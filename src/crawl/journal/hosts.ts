@@ -43,6 +43,13 @@ export class Hosts {
     this.database.run('INSERT INTO hosts (name, due) VALUES (?, 0)', [name]);
   }
 
+  scheduleAll(names: string[]): void {
+    const added = this.database.run('INSERT OR IGNORE INTO hosts (name, due) SELECT value, 0 FROM json_each(?)', [
+      JSON.stringify(names),
+    ]);
+    if (added < names.length) for (const name of names) this.schedule(name);
+  }
+
   /**
    * The host that has waited longest, or else the one that is due soonest. Hosts already begun get every other turn:
    * with a long list they would otherwise wait until each of the rest had been asked once.

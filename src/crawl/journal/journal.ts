@@ -52,7 +52,8 @@ export class Journal implements CrawlStore {
     this.batches.change(() => {
       const sites = new Set(seeds.map(({ url }) => siteOf(url)));
       this.database.run('INSERT OR IGNORE INTO sites SELECT value FROM json_each(?)', [JSON.stringify([...sites])]);
-      this.frontier.add(seeds);
+      if (seeds.some(({ variant }) => variant !== undefined)) this.frontier.add(seeds);
+      else this.frontier.addSeeds(seeds);
     });
   }
 
