@@ -32,7 +32,8 @@ export function turnAfterFailure(error: FetchError, { host, failures }: Task, se
   return { requested: true, health: 'bad', pause };
 }
 
-export function turnAfterRobots(crawlDelay: number | undefined, { maxWait }: CrawlSettings): Turn {
+/** For an answer from a host with this `Crawl-delay`. */
+export function turnUnder(crawlDelay: number | undefined, { maxWait }: CrawlSettings): Turn {
   if (crawlDelay === undefined || crawlDelay <= maxWait) return { ...ANSWERED, crawlDelay };
   return giveUp(`robots.txt asks for ${crawlDelay / 1000} s between requests, ${RAISE}`);
 }

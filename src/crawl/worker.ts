@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../net/messages.ts';
 import type { Listener } from './events.ts';
-import { ANSWERED, NO_REQUEST, retryWait, turnAfterFailure, turnAfterRobots } from './pacing.ts';
+import { ANSWERED, NO_REQUEST, retryWait, turnAfterFailure, turnUnder } from './pacing.ts';
 import { followRedirect } from './redirects.ts';
 import { RobotsOfSites } from './robots/sites.ts';
 import { Scope } from './scope.ts';
@@ -65,19 +65,24 @@ export class Worker {
   private async attempt(task: Task): Promise<Attempt> {
     const { settings, visitor } = this.parts;
     if (task.host.givenUp) return { turn: NO_REQUEST, miss: { outcome: 'failed', reason: task.host.givenUp } };
+    let answered = ANSWERED;
     try {
       if (this.robots) {
         const origin = originOf(task.url);
         const permissions = await this.robots.known(origin);
         // Asking for the rules is a request like any other, and uses up the turn.
-        if (!permissions) return { turn: turnAfterRobots((await this.robots.learn(origin)).crawlDelay, settings) };
+        if (!permissions) return { turn: turnUnder((await this.robots.learn(origin)).crawlDelay, settings) };
         if (!permissions.allows(pathOf(task.url)))
           return { turn: NO_REQUEST, miss: { outcome: 'skipped', reason: DISALLOWED } };
+        // The rules may come from an earlier process, which had another maxWait or was killed before it set the delay.
+        answered = turnUnder(permissions.crawlDelay, settings);
+        if (answered.giveUp) return { turn: answered };
       }
-      return { turn: ANSWERED, response: await this.fetch(task.url, visitor.request?.(task) ?? PAGE_REQUEST) };
+      return { turn: answered, response: await this.fetch(task.url, visitor.request?.(task) ?? PAGE_REQUEST) };
     } catch (error) {
       if (this.signal.aborted) return { turn: { requested: true } };
-      if (error instanceof FetchError) return { turn: turnAfterFailure(error, task, settings), error };
+      if (error instanceof FetchError)
+        return { turn: { ...turnAfterFailure(error, task, settings), crawlDelay: answered.crawlDelay }, error };
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { temporaryFolder } from '../support/folder.js';
 import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { asked, crawled, page, TITLES } from './helpers.js';
 
@@ -130,6 +131,10 @@ describe('robots.txt', () => {
 
   test('a Crawl-delay of a day fails the pages', async () => {
     const site = await serve({ '/robots.txt': 'user-agent: *\ncrawl-delay: 86400' });
-    expect((await crawled(TITLES, { seeds: [site.url()] })).failed[0].reason).toContain('--max-wait');
+    const options = { seeds: [site.url()], state: temporaryFolder() };
+    for (const retryFailed of [false, true]) {
+      expect((await crawled(TITLES, { ...options, retryFailed })).failed[0].reason).toContain('--max-wait');
+    }
+    expect(asked(site)).toEqual([]);
   });
 });
