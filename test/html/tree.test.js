@@ -22,6 +22,12 @@ test.each([
     '<select><selectedcontent></selectedcontent><option>a<option selected><b>b</select>',
     '<select><selectedcontent><b>b</b></selectedcontent><option>a</option><option selected=""><b>b</b></option></select>',
   ],
+  [
+    'no option of a disabled group',
+    '<select><selectedcontent></selectedcontent><optgroup disabled><i><option>a</i></optgroup><option>b</select>',
+    '<select><selectedcontent>b</selectedcontent><optgroup disabled=""><i><option>a</option></i></optgroup><option>b</option></select>',
+  ],
+  ['a <search> that is left open', '<q><search></q>y', '<q><search></search></q>y'],
   ['HTML in SVG', '<svg><title><b>x</b></title><p>y', '<svg><title><b>x</b></title></svg><p>y</p>'],
   [
     'an escaped script',

@@ -83,13 +83,25 @@ test.each([
   [':lang("fr-*")', 'c'],
   [':lang("*")', 'abc'],
   [':lang("")', 'd'],
-  ['& > :first-child', 'a'],
   ['p::-webkit-scrollbar, p::picker(select), :interest-source', ''],
 ])('%s matches %j', (selector, text) => {
   const body = parse('<p lang=de-CH>a<p lang=de-Latn-CH>b<p lang=fr-x-ch>c<p lang="">d').css('body')[0];
   expect(
     body
       .css(selector)
+      .map((node) => node.text)
+      .join(''),
+  ).toBe(text);
+});
+
+test.each([
+  ['<datalist><option>a</datalist><option>b', 'b'],
+  ['<option selected>a</option><datalist><option selected>b</datalist>', 'ab'],
+  ['<optgroup><span><optgroup><option>a</optgroup></span></optgroup><option>b', 'b'],
+])('in a select of %s, :checked is %j', (html, text) => {
+  expect(
+    parse(`<select>${html}</select>`)
+      .css(':checked')
       .map((node) => node.text)
       .join(''),
   ).toBe(text);

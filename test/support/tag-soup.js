@@ -4,7 +4,7 @@ const words = (text) => text.trim().split(/\s+/);
 
 /** Tags that act on each other, so that short inputs reach the rare rules. */
 const THEMES = [
-  'a b i nobr font p div span li button h1 address',
+  'a b i nobr font p div span li button h1 address search dialog',
   'table tr td th tbody thead caption colgroup col b a p div form input select template',
   'svg math mi mtext mglyph annotation-xml foreignObject desc title clipPath g p b font table td br script',
   'html head body frameset frame noframes noscript meta title style script template p br base',

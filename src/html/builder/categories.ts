@@ -18,13 +18,14 @@ export const HTML_INTEGRATION = 1 << 6;
 /** As above, but for <mglyph> and <malignmark>. */
 export const MATH_TEXT_INTEGRATION = 1 << 7;
 
+// The standard counts <search> as special too, but Chromium does not.
 export const HTML_CATEGORIES = tagTable(
   [
     SPECIAL,
     `address applet area article aside base basefont bgsound blockquote body br button caption center col colgroup dd
     details dir div dl dt embed fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header
     hgroup hr html iframe img input keygen li link listing main marquee menu meta nav noembed noframes noscript object
-    ol p param plaintext pre script search section select source style summary table tbody td template textarea tfoot
+    ol p param plaintext pre script section select source style summary table tbody td template textarea tfoot
     th thead title tr track ul wbr xmp`,
   ],
   [SCOPE_BOUNDARY, 'applet caption html marquee object select table td template th'],

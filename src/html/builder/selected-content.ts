@@ -1,16 +1,11 @@
 // A <selectedcontent> in a <select> holds a copy of the content of the selected option.
 // https://html.spec.whatwg.org/multipage/form-elements.html#the-selectedcontent-element
-import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { IMPLIED, Kind, LITERAL, NONE } from '../../tree/layout.ts';
+import { choicesOf, isMultiple } from '../../tree/select.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { walkContent } from '../../tree/walk.ts';
 import { type RowLimit, TreeWriter } from '../../tree/writer.ts';
-
-const MULTIPLE = new AttributeKey('multiple');
-const SIZE = new AttributeKey('size');
-const SELECTED = new AttributeKey('selected');
-const DISABLED = new AttributeKey('disabled');
 
 /** Writes the tree again with those copies. Few pages need it, so it is kept out of the builder's way. */
 export function fillSelectedContent(tree: Tree, limit: RowLimit): Tree {
@@ -48,33 +43,20 @@ function findFillings(tree: Tree): Map<number, number> {
   const fillings = new Map<number, number>();
   for (let id = 0; id < tree.size; id++) {
     if (tree.htmlTag(id) !== Tag.select) continue;
-    const { option, holders } = readSelect(tree, id);
-    if (option !== NONE && !has(tree, id, MULTIPLE)) for (const holder of holders) fillings.set(holder, option);
+    const [option] = isMultiple(tree, id) ? [] : choicesOf(tree, id).selected;
+    if (option !== undefined) for (const holder of holdersIn(tree, id)) fillings.set(holder, option);
     id = tree.end(id) - 1;
   }
   return fillings;
 }
 
-function readSelect(tree: Tree, select: number): { option: number; holders: number[] } {
+function holdersIn(tree: Tree, select: number): number[] {
   const holders: number[] = [];
-  const hasDefault = !(Number.parseInt(getAttribute(tree, select, SIZE) ?? '', 10) > 1);
-  let option = NONE;
   for (let id = select + 1; id < tree.end(select); id++) {
     const tag = tree.htmlTag(id);
     if (tag === Tag.selectedcontent) holders.push(id);
-    else if (tag === Tag.option) {
-      if (has(tree, id, SELECTED) || (option === NONE && hasDefault && !isDisabled(tree, id))) option = id;
-    } else if (tag !== Tag.select && tag !== Tag.datalist) continue;
+    else if (tag !== Tag.option && tag !== Tag.select && tag !== Tag.datalist) continue;
     id = tree.end(id) - 1;
   }
-  return { option, holders };
-}
-
-function isDisabled(tree: Tree, option: number): boolean {
-  const parent = tree.parent(option);
-  return has(tree, option, DISABLED) || (tree.htmlTag(parent) === Tag.optgroup && has(tree, parent, DISABLED));
-}
-
-function has(tree: Tree, element: number, key: AttributeKey): boolean {
-  return findAttribute(tree, element, key) !== NONE;
+  return holders;
 }

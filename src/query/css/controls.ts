@@ -1,6 +1,7 @@
 // What the markup alone says about a form control. https://html.spec.whatwg.org/multipage/form-elements.html
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { NONE } from '../../tree/layout.ts';
+import { choicesOf } from '../../tree/select.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { Axis } from '../axes.ts';
@@ -73,11 +74,6 @@ export function isSubmitButton(tree: Tree, id: number): boolean {
   return type === 'submit' || (type !== 'reset' && type !== 'button' && !hasAttribute(tree, id, 'commandfor'));
 }
 
-/** Whether a <select> shows one option at a time, and so always has one chosen if it can. */
-export function isDropDown(tree: Tree, select: number): boolean {
-  return !hasAttribute(tree, select, 'multiple') && !(Number.parseInt(attributeOf(tree, select, 'size') ?? '', 10) > 1);
-}
-
 interface RadioGroup {
   checked: number;
   required: boolean;
@@ -88,17 +84,15 @@ class Controls {
   readonly radioGroups = new Map<number, RadioGroup>();
   /** From each form to its first submit button. */
   readonly defaultButtons = new Map<number, number>();
-  /** From each <select> to its options. */
-  readonly options = new Map<number, number[]>();
-  readonly selectedOptions = new Set<number>();
+  /** For each option that belongs to a <select>, whether it is selected. */
+  readonly isSelected = new Map<number, boolean>();
 
   constructor(run: Run) {
     const { tree } = run;
     const groupsByName = new Map<string, RadioGroup>();
     for (let id = 0; id < tree.size; id++) {
-      if (tree.htmlTag(id) === Tag.option) {
-        const select = selects.first(run, id);
-        if (!this.options.get(select)?.push(id)) this.options.set(select, [id]);
+      if (tree.htmlTag(id) === Tag.select) {
+        this.addSelect(tree, id);
       } else if (inputType(tree, id) === 'radio') {
         this.addRadio(run, id, groupsByName);
       } else if (isSubmitButton(tree, id)) {
@@ -106,9 +100,12 @@ class Controls {
         if (form !== NONE && !this.defaultButtons.has(form)) this.defaultButtons.set(form, id);
       }
     }
-    for (const [select, options] of this.options) {
-      for (const option of selectedAmong(run, select, options)) this.selectedOptions.add(option);
-    }
+  }
+
+  private addSelect(tree: Tree, select: number): void {
+    const { options, selected } = choicesOf(tree, select);
+    for (const option of options) this.isSelected.set(option, false);
+    for (const option of selected) this.isSelected.set(option, true);
   }
 
   private addRadio(run: Run, id: number, groupsByName: Map<string, RadioGroup>): void {
@@ -120,13 +117,6 @@ class Controls {
     groupsByName.set(key, group);
     this.radioGroups.set(id, group);
   }
-}
-
-function selectedAmong(run: Run, select: number, options: number[]): number[] {
-  const marked = options.filter((id) => hasAttribute(run.tree, id, 'selected'));
-  if (select === NONE || hasAttribute(run.tree, select, 'multiple')) return marked;
-  if (marked.length > 0 || !isDropDown(run.tree, select)) return marked.slice(-1);
-  return options.filter((id) => !isOptionDisabled(run, id)).slice(0, 1);
 }
 
 export const controls = new Memo((run) => new Controls(run));

@@ -19,7 +19,8 @@ import {
 } from './controls.ts';
 
 function isChecked(run: Run, id: number): boolean {
-  if (run.tree.htmlTag(id) === Tag.option) return controls.of(run).selectedOptions.has(id);
+  if (run.tree.htmlTag(id) === Tag.option)
+    return controls.of(run).isSelected.get(id) ?? hasAttribute(run.tree, id, 'selected');
   const type = inputType(run.tree, id);
   if (type === 'radio') return radioGroup(run, id).checked === id;
   return type === 'checkbox' && hasAttribute(run.tree, id, 'checked');

@@ -88,7 +88,6 @@ function parseCondition(scanner: CssScanner): Condition | undefined {
   if (scanner.take('.')) {
     return { type: 'class', value: scanner.identifier() ?? refuseName(scanner, 'a class name', 'class~=') };
   }
-  if (scanner.take('&')) return { type: 'scope' };
   if (scanner.take('[')) return parseAttribute(scanner);
   return parsePseudoClass(scanner, (place) => parseList(scanner, place));
 }

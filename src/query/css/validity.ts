@@ -3,6 +3,7 @@
 import { resolveUrl } from '../../base/url.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
 import { NONE } from '../../tree/layout.ts';
+import { choicesOf, isDropDown } from '../../tree/select.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
@@ -10,17 +11,7 @@ import { Axis } from '../axes.ts';
 import { attributeOf, elementsOn, hasAttribute, keywordOf } from '../markup.ts';
 import { Memo, type Run, type Test } from '../run.ts';
 import { controlValue, SCALES, type Scale } from './control-values.ts';
-import {
-  ancestorNamed,
-  controls,
-  formOwner,
-  inputType,
-  isControl,
-  isDisabled,
-  isDropDown,
-  isSubmitButton,
-  radioGroup,
-} from './controls.ts';
+import { ancestorNamed, formOwner, inputType, isControl, isDisabled, isSubmitButton, radioGroup } from './controls.ts';
 import { isRequired } from './form-states.ts';
 
 const LABEL = '[a-z\\d](?:[a-z\\d-]{0,61}[a-z\\d])?';
@@ -49,11 +40,10 @@ function isMissing(run: Run, id: number): boolean {
 
 function hasNoChoice(run: Run, select: number): boolean {
   const { tree } = run;
-  const { options, selectedOptions } = controls.of(run);
-  const all = options.get(select) ?? [];
-  const chosen = all.find((id) => selectedOptions.has(id));
+  const { options, selected } = choicesOf(tree, select);
+  const chosen = selected.at(0);
   if (chosen === undefined) return true;
-  const isPrompt = chosen === all[0] && tree.parent(chosen) === select && isDropDown(tree, select);
+  const isPrompt = chosen === options[0] && tree.parent(chosen) === select && isDropDown(tree, select);
   return isPrompt && (attributeOf(tree, chosen, 'value') ?? trimWhitespace(textContent(tree, chosen))) === '';
 }
 
