@@ -22,8 +22,29 @@ export class Pattern {
   }
 }
 
-/** The number of the first group that took part in a match, or 0 for the whole of a match without groups. */
-export function valueGroup(match: RegExpExecArray): number {
+/** Up to `limit` values of a pattern in a text: of each match, the first group that took part, or else the whole. */
+export function captures<Value>(
+  regex: RegExp,
+  { text, isBytes }: { text: string; isBytes: boolean },
+  limit: number,
+  toValue: (piece: string, start: number) => Value,
+): Value[] {
+  const values: Value[] = [];
+  regex.lastIndex = 0;
+  while (values.length < limit) {
+    const match = regex.exec(text);
+    if (match === null) break;
+    const group = valueGroup(match);
+    const piece = match[group];
+    // Unless the place is asked for, any that has the same text will do.
+    if (piece !== undefined)
+      values.push(toValue(piece, match.indices?.[group]?.[0] ?? match.index + match[0].indexOf(piece)));
+    if (match[0] === '') regex.lastIndex = afterCharacter(text, match.index, isBytes);
+  }
+  return values;
+}
+
+function valueGroup(match: RegExpExecArray): number {
   for (let group = 1; group < match.length; group++) if (match[group] !== undefined) return group;
   return match.length === 1 ? 0 : 1;
 }

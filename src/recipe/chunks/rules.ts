@@ -4,7 +4,7 @@ import { ROOT } from '../../tree/layout.ts';
 import type { ParserContext } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import { searching } from '../parsers/text.ts';
-import { afterCharacter, valueGroup } from '../pattern.ts';
+import { afterCharacter, captures } from '../pattern.ts';
 import type { Found, Rule } from '../plan.ts';
 import { type ChunkPattern, compileChunkPattern } from './regex.ts';
 
@@ -15,7 +15,7 @@ class Subject {
   readonly text: string;
   private readonly page: PageReader;
   private readonly isView: boolean;
-  private readonly isBytes: boolean;
+  readonly isBytes: boolean;
 
   constructor(page: PageReader, suitsBytes: boolean) {
     this.page = page;
@@ -47,22 +47,9 @@ export function regexChunk(parameters: string, context: ParserContext): Rule {
   const pattern = compileChunkPattern(parameters, context);
   return searching((_, page, limit) => {
     const subject = new Subject(page, pattern.forBytes !== undefined);
-    const regex = subject.regexOf(pattern);
-    const hits: Found[] = [];
-    regex.lastIndex = 0;
-    while (hits.length < limit) {
-      const match = regex.exec(subject.text);
-      if (match === null) break;
-      const group = valueGroup(match);
-      const piece = match[group];
-      if (piece !== undefined) {
-        // Unless the place is asked for, any that has the same text will do.
-        const start = match.indices?.[group]?.[0] ?? match.index + match[0].indexOf(piece);
-        hits.push(subject.found(start, start + piece.length));
-      }
-      if (match[0] === '') regex.lastIndex = subject.after(match.index);
-    }
-    return hits;
+    return captures(subject.regexOf(pattern), subject, limit, (piece, start) =>
+      subject.found(start, start + piece.length),
+    );
   });
 }
 

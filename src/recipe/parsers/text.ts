@@ -3,7 +3,7 @@ import { detach } from '../../base/strings.ts';
 import { PatternError, regexFor } from '../../query/xpath/patterns.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
-import { afterCharacter, Pattern, valueGroup } from '../pattern.ts';
+import { captures, Pattern } from '../pattern.ts';
 import type { Found, Hit, Rule } from '../plan.ts';
 
 /** A rule from a search that stops once it has `limit` hits. */
@@ -28,17 +28,8 @@ export const regex: FieldParser = {
     const pattern = compilePattern(textArgument(argument, 'a regular expression', context), context);
     const rule = searching((scope, page, limit) => {
       const text = page.text(scope);
-      const expression = pattern.readyFor(text, page);
-      const hits: Found[] = [];
-      expression.lastIndex = 0;
-      while (hits.length < limit) {
-        const match = expression.exec(text);
-        if (match === null) break;
-        const group = valueGroup(match);
-        if (match[group] !== undefined) hits.push(piece(scope, page, match[group], match.indices?.[group]?.[0] ?? 0));
-        if (match[0] === '') expression.lastIndex = afterCharacter(text, match.index, false);
-      }
-      return hits;
+      const toHit = (found: string, start: number) => piece(scope, page, found, start);
+      return captures(pattern.readyFor(text, page), { text, isBytes: false }, limit, toHit);
     });
     return { ...rule, isLocal: true };
   },

@@ -98,7 +98,7 @@ function exists({ year, month, day = 1 }: Day): boolean {
 
 function readDate(raw: unknown, context: ValueContext): string {
   if (typeof raw !== 'string' || raw.length > LONGEST_TEXT) throw new Unreadable('is not a date');
-  const { time, zone, rest } = takeTime(plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6'));
+  const { time, zone, rest } = takeTime(plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6'), context);
   const { found, before, after } = findDay(rest.replace(/ +/g, ' '), context) ?? { before: '', after: '' };
   if (!found) throw new Unreadable('is not a date with a month and a four-digit year');
   // "3–5 May 2026" is a range, as is "May 3, 2026 to May 5".

@@ -1,4 +1,4 @@
-import { Unreadable } from '../extension.ts';
+import { Unreadable, type ValueContext } from '../extension.ts';
 import { NO_ZONE, zoneAt } from './zone.ts';
 
 /** German has "am 4. März". */
@@ -26,7 +26,7 @@ export function twoDigits(value: number | string): string {
 }
 
 /** Takes the time of day out of a text. It is given as it follows an ISO date, `T14:05:00`, or as ''. */
-export function takeTime(written: string): { time: string; zone: string; rest: string } {
+export function takeTime(written: string, context: ValueContext): { time: string; zone: string; rest: string } {
   // Vietnamese has SA and CH, in capitals only.
   const text = written
     .replace(/\b(?:12 )?noon\b/i, '12:00')
@@ -40,7 +40,7 @@ export function takeTime(written: string): { time: string; zone: string; rest: s
   if (hours > 23 || +minute > 59 || +second > 59) throw new Unreadable('has a time that does not exist');
   // "10:00-12:00" is a range, unless it is written as machines write.
   const isIso = before.endsWith('T') || second !== undefined;
-  const { zone, length } = !isIso && /^ ?-\d\d?(?!\d)/.test(after) ? NO_ZONE : zoneAt(after);
+  const { zone, length } = !isIso && /^ ?-\d\d?(?!\d)/.test(after) ? NO_ZONE : zoneAt(after, context);
   const rest = `${before.replace(/(?<=\d)T$/, '')} ${after.slice(length)}`;
   const endsRange = /\d{4}[, ]+(?:from |von )?\d\d? ?(?:[-–]|to|bis) ?$/.test(before);
   const startsRange = /^ ?[-–] ?\d\d?(?![\d./]| ?\p{L}{3})|^:\d/u.test(after.slice(length));
