@@ -11,6 +11,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   extract: () => import('./commands/extract.ts'),
   'extract-data': () => import('./commands/extract-data.ts'),
   crawl: () => import('./commands/crawl.ts'),
+  seeds: () => import('./commands/seeds.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

@@ -25,7 +25,7 @@ export const repeated = (value: string, earlier: string[] = []) => [...earlier, 
 
 /** Scope, politeness and the network. */
 export function addCrawlOptions(command: Command): Command {
-  const { maxPages, maxDepth, delay, concurrency, perHost, maxWait } = CRAWL_DEFAULTS;
+  const { maxPages, maxDepth } = CRAWL_DEFAULTS;
   command
     .optionsGroup(SCOPE_GROUP)
     .option('--include <glob>', "follow only links like this, such as '/docs/*'; may be repeated", repeated)
@@ -36,7 +36,14 @@ export function addCrawlOptions(command: Command): Command {
       `stop after this many pages (default: the seeds and ${maxPages} more)`,
       positiveNumber,
     )
-    .option('--max-depth <count>', `links to follow in a row from a seed (default: ${maxDepth})`, wholeNumber)
+    .option('--max-depth <count>', `links to follow in a row from a seed (default: ${maxDepth})`, wholeNumber);
+  return addPolitenessOptions(command);
+}
+
+/** Politeness and the network. */
+export function addPolitenessOptions(command: Command): Command {
+  const { delay, concurrency, perHost, maxWait } = CRAWL_DEFAULTS;
+  command
     .optionsGroup('Politeness options:')
     .option('--delay <ms>', `between requests to a host (default: ${delay})`, wholeNumber)
     .option('--concurrency <count>', `requests at once (default: ${concurrency})`, positiveNumber)

@@ -27,6 +27,8 @@ export interface JobOptions extends Partial<CrawlSettings>, ClientOptions, SeedO
   offline?: boolean;
   /** A WARC file to write each page to. It is compressed if its name ends in `.gz`. */
   warc?: string;
+  /** The seeds come from a page or a sitemap, so only `namedUrls` may be private and get the credentials. */
+  seedsAreFound?: boolean;
   onEvent?: Listener;
   /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
   wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
@@ -129,7 +131,10 @@ export class CrawlJob {
       );
     }
     const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
-    const client = new HttpClient({ ...options, namedUrls: [...(options.namedUrls ?? []), ...seeds.namedUrls] });
+    const client = new HttpClient({
+      ...options,
+      namedUrls: [...(options.namedUrls ?? []), ...(options.seedsAreFound ? [] : seeds.namedUrls)],
+    });
     if (
       offline &&
       (state === undefined || options.cache === false || !fs.existsSync(path.join(state, 'cache.sqlite')))

@@ -1,0 +1,113 @@
+// What one file or response lists, whatever its kind. Its bytes decide that, as names and types are often wrong.
+import { decode, sniffEncoding } from '../../base/encoding.ts';
+import { InputError } from '../../base/errors.ts';
+import { type Document, parse } from '../../dom/document.ts';
+import { links } from '../../extractors/links.ts';
+import { metadata } from '../../extractors/metadata.ts';
+import { gunzip, isGzip } from '../../input/bytes.ts';
+import { nonPageSignature } from '../../net/not-a-page.ts';
+import { compileQuery } from '../../query/index.ts';
+import { Kind } from '../../tree/layout.ts';
+import { parseRobots } from '../robots/rules.ts';
+import { crawlUrl } from '../urls.ts';
+import { type Item, isXmlList, readXmlList } from './xml.ts';
+
+export type Listing = {
+  kind: 'list' | 'index' | 'robots' | 'page';
+  entries: { url: string; lastModified?: string }[];
+  /** Further sitemaps or feeds. */
+  lists: string[];
+  warnings: string[];
+  /** Why the listing is not whole. */
+  failure?: string;
+};
+
+export interface ListingOptions {
+  url?: string;
+  contentType?: string;
+  maxPageBytes?: number;
+  /** CSS or XPath for the parts of a page whose links count. */
+  select?: string;
+}
+
+const ROBOTS_LINE = /^[ \t]*(?:user-?agent|sitemap|disallow)[ \t]*:/im;
+const NO_LIST = 'this is no sitemap, feed, robots.txt, list of URLs or page';
+
+export function readListing(given: Uint8Array, options: ListingOptions): Listing {
+  const { url, contentType, maxPageBytes } = options;
+  const bytes = isGzip(given) ? gunzip(given, maxPageBytes) : given;
+  if (nonPageSignature(bytes)) throw new InputError(NO_LIST);
+  const text = decode(bytes, sniffEncoding(bytes, { contentType }).encoding).trimStart();
+  if (isXmlList(text)) {
+    const { isIndex, items, isCutOff } = readXmlList(text, url);
+    const failure = isCutOff ? `the XML is cut off after ${items.length} entries` : undefined;
+    return { ...listingOf(isIndex ? 'index' : 'list', items, url), failure };
+  }
+  if (text.startsWith('{')) return listingOf('list', jsonFeedItems(text), url);
+  if (text[0] !== '<' && (url?.endsWith('/robots.txt') || ROBOTS_LINE.test(text))) {
+    return listingOf('robots', parseRobots(bytes, '').sitemaps.map(itemOf), url);
+  }
+  if (/<[a-z!]/i.test(text)) return pageListing(parse(bytes, options), options.select);
+  const lines = text.split(/[\r\n]+/).filter((line) => /^\s*[^\s#]/.test(line));
+  const listing = listingOf(
+    'list',
+    lines.map((line) => itemOf(line.replace(/\s#.*/, ''))),
+  );
+  if (listing.entries.length === 0 && lines.length > 0) throw new InputError(NO_LIST);
+  return listing;
+}
+
+const itemOf = (href: string): Item => ({ href });
+
+function listingOf(kind: Listing['kind'], items: Item[], base?: string): Listing {
+  const entries: Listing['entries'] = [];
+  let firstBad: string | undefined;
+  for (const { href, date } of items) {
+    const url = href === '' ? null : crawlUrl(href, base);
+    if (url === null) firstBad ||= href;
+    else entries.push({ url, lastModified: date && isoDate(date) });
+  }
+  const example = firstBad ? `, such as "${firstBad.slice(0, 100)}"` : '';
+  const bad = items.length - entries.length;
+  const warnings =
+    bad > 0 ? [`left out ${bad} of ${items.length} entries that have no whole http: or https: URL${example}`] : [];
+  if (kind === 'list') return { kind, entries, lists: [], warnings };
+  return { kind, entries: [], lists: entries.map(({ url }) => url), warnings };
+}
+
+function pageListing(page: Document, select: string | undefined): Listing {
+  const found = links(select === undefined ? page : selected(page, select));
+  const urlsOf = (all: { url: string | null }[]) => all.flatMap(({ url }) => (url && crawlUrl(url)) || []);
+  const lacksBase = page.baseUrl === null && found.some(({ url }) => url === null);
+  return {
+    kind: 'page',
+    entries: urlsOf(found.filter(({ href }) => !/^\s*(#|$)/.test(href))).map((url) => ({ url })),
+    lists: urlsOf(metadata(page).feeds),
+    warnings: lacksBase ? ["relative links are left out; give the page's address with --url (url)"] : [],
+  };
+}
+
+/** https://www.jsonfeed.org/version/1.1/ */
+function jsonFeedItems(text: string): Item[] {
+  try {
+    const { items } = JSON.parse(text) as { items: Record<string, string | undefined>[] };
+    return items.map((item) => ({ href: String(item.url ?? ''), date: item.date_modified ?? item.date_published }));
+  } catch (cause) {
+    throw new InputError(NO_LIST, { cause });
+  }
+}
+
+/** A day stays a day, and a time is put in UTC. One without a zone is taken to be in UTC. */
+export function isoDate(text: string): string | undefined {
+  const lacksZone = /:\d\d(\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text);
+  const time = Date.parse(lacksZone ? `${text}Z` : text);
+  if (Number.isNaN(time)) return undefined;
+  return /^\d{4}(-\d\d){0,2}$/.test(text) ? text : new Date(time).toISOString().replace('.000', '');
+}
+
+/** An attribute, as in `a::attr(href)`, stands for its element. */
+function selected(page: Document, selector: string) {
+  const { tree, index } = page;
+  const ids = compileQuery(selector).select(tree, index);
+  return page.nodesAt(ids.map((id) => (tree.kind(id) === Kind.Attribute ? tree.parent(id) : id)));
+}

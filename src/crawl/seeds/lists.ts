@@ -1,0 +1,65 @@
+import { CrawlJob, type JobOptions } from '../job.ts';
+import type { PageResult } from '../store.ts';
+import type { Visitor } from '../visitor.ts';
+import { type Listing, type ListingOptions, readListing } from './listing.ts';
+
+/** Where a URL's redirects end, with its listing or the reason that there is none. */
+export type Answer = { url: string; listing?: Listing; reason?: string; status?: number };
+
+/** Fetches lists, and those that they name, on the crawl loop. They are handed out in the order asked for. */
+export class RemoteLists {
+  private readonly job: CrawlJob;
+  private readonly results: AsyncGenerator<PageResult>;
+  private readonly early = new Map<string, PageResult[]>();
+  private readonly given = new Set<string>();
+
+  private constructor(job: CrawlJob) {
+    this.job = job;
+    this.results = job.stream();
+  }
+
+  /** `further` tells which of the lists that one names are wanted too. */
+  static async open(options: JobOptions & ListingOptions, further: (listing: Listing) => string[]) {
+    const { maxPageBytes, select } = options;
+    const visitor: Visitor = {
+      request: () => ({ read: 'anything' }),
+      visit({ body, contentType }, { url }) {
+        const listing = readListing(body, { url, contentType, maxPageBytes, select });
+        return { records: [listing], links: further(listing).map((url) => ({ url, anywhere: true })) };
+      },
+    };
+    return new RemoteLists(await CrawlJob.open(visitor, options));
+  }
+
+  /** Nothing for a list that was handed out before, which ends an index that names itself. */
+  async take(first: string): Promise<Answer | undefined> {
+    const chain = [first];
+    try {
+      for (let url = first; !this.given.has(url); chain.push(url)) {
+        const result = await this.resultOf(url);
+        if (!result) return { url, reason: 'not read, as the sitemaps are too many or nested too deep' };
+        const { outcome, location, records, reason, status } = result;
+        if (outcome !== 'redirected') return { url, listing: records[0] as Listing | undefined, reason, status };
+        url = location as string;
+      }
+      return undefined;
+    } finally {
+      for (const url of chain) this.given.add(url);
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.results.return(undefined);
+    await this.job.close();
+  }
+
+  /** A URL has several results where its redirects lead back to it. */
+  private async resultOf(url: string): Promise<PageResult | undefined> {
+    while (!this.early.get(url)?.length) {
+      const { done, value } = await this.results.next();
+      if (done) return undefined;
+      this.early.set(value.url, [...(this.early.get(value.url) ?? []), value]);
+    }
+    return this.early.get(url)?.shift();
+  }
+}
