@@ -36,8 +36,15 @@ export default {
     {
       name: 'no-dev-dependencies',
       severity: 'error',
-      from: { path: '^src/' },
+      // The workbench's page is bundled with all that it uses.
+      from: { path: '^src/', pathNot: '^src/workbench/page/' },
       to: { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only', 'npm-peer'] },
+    },
+    {
+      name: 'the-page-shares-only-the-protocol',
+      severity: 'error',
+      from: { path: '^src/workbench/page/' },
+      to: { path: '^src/', pathNot: '^src/workbench/(page/|protocol)' },
     },
   ],
   options: {

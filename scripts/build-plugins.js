@@ -2,13 +2,33 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 /** A build plug-in that ships the licence of each package whose code is inlined. */
-export function bundledLicences(packages) {
+export function bundledLicences() {
   const notice = (name) => `${name}\n\n${fs.readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
   return {
     name: 'bundled-licences',
-    generateBundle() {
-      const source = packages.map(notice).join(`\n${'-'.repeat(80)}\n\n`);
+    generateBundle(_, bundle) {
+      const files = Object.values(bundle).flatMap((chunk) => chunk.moduleIds ?? []);
+      const names = files.flatMap(
+        (file) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file.replaceAll('\\', '/'))?.[1] ?? [],
+      );
+      if (names.length === 0) return;
+      const source = [...new Set(names)]
+        .sort()
+        .map(notice)
+        .join(`\n${'-'.repeat(80)}\n\n`);
       this.emitFile({ type: 'asset', fileName: 'BUNDLED-LICENCES.txt', source });
+    },
+  };
+}
+
+/** A build plug-in that joins a folder's style sheets, in the order of their names. */
+export function joinedStyles(folder, fileName) {
+  return {
+    name: 'joined-styles',
+    generateBundle() {
+      const sheets = fs.readdirSync(folder).sort();
+      const source = sheets.map((name) => fs.readFileSync(path.join(folder, name), 'utf8')).join('\n');
+      this.emitFile({ type: 'asset', fileName, source });
     },
   };
 }

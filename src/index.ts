@@ -24,3 +24,4 @@ export * from './rewrite/index.ts';
 export { type ExtractAllOptions, extractAll } from './threads/extract-all.ts';
 export type { Extraction } from './threads/extract-page.ts';
 export * from './upkeep/index.ts';
+export { startWorkbench, type Workbench, type WorkbenchOptions } from './workbench/index.ts';

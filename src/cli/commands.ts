@@ -28,4 +28,5 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   test: () => import('./commands/test.ts'),
   watch: () => import('./commands/watch.ts'),
   repair: () => import('./commands/repair.ts'),
+  workbench: () => import('./commands/workbench.ts'),
 };

@@ -52,7 +52,11 @@ export async function loadRecipe(path: string | URL, options: CompileOptions = {
   const bytes = await readFile(path).catch((error) => {
     throw new UsageError(`cannot read the recipe ${path}: ${describeError(error)}`);
   });
-  return prepare(decode(bytes, isUtf8(bytes) ? 'UTF-8' : 'windows-1252'), { file: String(path), ...options });
+  return prepare(decodeRecipe(bytes), { file: String(path), ...options });
+}
+
+export function decodeRecipe(bytes: Uint8Array): string {
+  return decode(bytes, isUtf8(bytes) ? 'UTF-8' : 'windows-1252');
 }
 
 function hasScripts(plan: Plan): boolean {

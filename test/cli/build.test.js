@@ -22,7 +22,10 @@ test('the tables of multi-byte encodings, which are kept apart, are found', asyn
 
 test('inlined packages keep their licences', () => {
   const licences = fs.readFileSync(path.join(DIST, 'BUNDLED-LICENCES.txt'), 'utf8');
-  const code = fs.readdirSync(DIST).map((name) => fs.readFileSync(path.join(DIST, name), 'utf8'));
+  const code = fs
+    .readdirSync(DIST)
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => fs.readFileSync(path.join(DIST, name), 'utf8'));
   const inlined = new Set(code.join('\n').match(/(?<=^\/\/#region node_modules\/)(@[^/]+\/)?[^/]+/gm));
   expect(inlined).toContain('commander');
   for (const name of inlined) expect(licences).toContain(`${name}\n\n`);

@@ -96,7 +96,7 @@ export function labelCandidates(outline: Outline, element: number, top: number, 
   return found;
 }
 
-function xpathString(text: string): string {
+export function xpathString(text: string): string {
   if (!text.includes('"')) return `"${text}"`;
   return text.includes("'") ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `'${text}'`;
 }

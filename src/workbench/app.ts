@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { PassThrough } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { Hono } from 'hono';
+import { stream } from 'hono/streaming';
+import { TagsiftError } from '../base/errors.ts';
+import { exportBatches } from '../export/index.ts';
+import { guard, type Keys, POLICIES } from './guard.ts';
+import type { AnswerOf, Calls, RequestOf } from './protocol.ts';
+import { fetchResource } from './resources.ts';
+import type { Session } from './session.ts';
+
+type Handlers = { [Name in keyof Calls]: (request: RequestOf<Name>) => AnswerOf<Name> | Promise<AnswerOf<Name>> };
+
+const ASSETS = { 'main.js': 'text/javascript; charset=utf-8', 'main.css': 'text/css; charset=utf-8' };
+const ICON =
+  "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='4' fill='%230f766e'/%3E%3Cpath d='M3.5 5h9M5.5 8h5M7 11h2' stroke='white' stroke-width='1.5' stroke-linecap='round'/%3E%3C/svg%3E";
+
+const shell = (token: string) => `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>tagsift workbench</title>
+<link rel="icon" href="${ICON}">
+<link rel="stylesheet" href="/main.css?token=${token}">
+<script type="module" src="/main.js?token=${token}"></script>
+<noscript>The workbench needs JavaScript.</noscript>`;
+
+export function createApp(session: Session, keys: Keys, port: number): Hono {
+  const app = new Hono().use(guard(keys, port));
+  app.onError((error, context) =>
+    error instanceof TagsiftError
+      ? context.text(error.message, 422)
+      : context.text(`internal error: ${error.message}`, 500),
+  );
+
+  app.get('/', (context) => context.html(shell(keys.token), 200, { 'content-security-policy': POLICIES.workbench }));
+  for (const [name, type] of Object.entries(ASSETS)) {
+    const file = createRequire(import.meta.url).resolve(`#workbench/${name}`);
+    app.get(`/${name}`, async (context) => context.body(await readFile(file, 'utf8'), 200, { 'content-type': type }));
+  }
+  addViewRoutes(app, session, keys.viewPath);
+  addApiRoutes(app, session, keys.viewPath);
+  return app;
+}
+
+function addViewRoutes(app: Hono, session: Session, viewPath: string): void {
+  app.get(`${viewPath}/frame/:mode`, (context) => {
+    const policy = POLICIES.frame(`http://${context.req.header('host')}${viewPath}/resource/`);
+    const markup = context.req.param('mode') === 'quirks' ? '<html>' : '<!doctype html>';
+    return context.html(markup, 200, { 'content-security-policy': policy });
+  });
+  app.get(`${viewPath}/resource/:page`, async (context) => {
+    const fetch = session.pages.resourceFetch(Number(context.req.param('page')));
+    const { path, raw } = context.req;
+    const found = fetch && (await fetchResource(fetch, context.req.query('url') ?? '', path, raw.signal));
+    if (!found) return context.notFound();
+    const headers = { 'content-type': found.type, 'cache-control': 'private, max-age=3600' };
+    return context.body(new Uint8Array(found.body), 200, headers);
+  });
+}
+
+function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
+  const { engine, pages } = session;
+  const handlers: Handlers = {
+    view: (request) => engine.call('view', request),
+    preview: (request) => session.preview(request),
+    origin: (request) => engine.call('origin', request),
+    query: (request) => engine.call('query', request),
+    click: (request) => engine.call('click', request),
+    changeField: (request) => engine.call('changeField', request),
+    session: () => session.state(viewPath),
+    fetchPage: (request) => session.fetchPage(request),
+    closePage: ({ page }) => pages.close(page),
+    save: (request) => session.file.save(request),
+    stop: () => session.stop(),
+    command: (request) => session.command(request),
+    snapshot: () => session.snapshot(),
+    repair: (request) => session.repair(request),
+  };
+  for (const [name, handle] of Object.entries(handlers)) {
+    app.post(`/api/${name}`, async (context) => context.json(await handle(await context.req.json<never>())));
+  }
+
+  app.post('/api/upload', async (context) => {
+    const { name = 'page', type } = context.req.query();
+    return context.json(pages.upload(name, new Uint8Array(await context.req.arrayBuffer()), type));
+  });
+
+  app.post('/api/process', async (context) => {
+    const run = await session.process((await context.req.json()).text);
+    return stream(context, async (lines) => {
+      lines.onAbort(() => run.stop());
+      await run.report((update) => lines.writeln(JSON.stringify(update)));
+    });
+  });
+
+  app.post('/api/download', async (context) => {
+    const { text, format, source } = await context.req.json();
+    const { batches, columns } = await session.records(source, text);
+    const output = new PassThrough();
+    const warnings: string[] = [];
+    const options = { format, columns, stream: output, exporters: session.exporters };
+    const [bytes] = await Promise.all([
+      buffer(output),
+      exportBatches(batches, { ...options, onWarning: (message) => warnings.push(message) }).finally(() =>
+        output.end(),
+      ),
+    ]);
+    const headers = { 'content-type': 'application/octet-stream', warning: encodeURIComponent(warnings[0] ?? '') };
+    return context.body(new Uint8Array(bytes), 200, headers);
+  });
+}

@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from 'node:util';
+import type * as Yaml from 'yaml';
+import { UsageError } from '../../base/errors.ts';
+import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
+import { syntaxOf } from '../../recipe/syntax.ts';
+import { yamlString } from '../../upkeep/yaml-text.ts';
+
+type Path = readonly (string | number)[];
+type Collection = Yaml.YAMLMap | Yaml.YAMLSeq;
+type Data = Record<string, unknown>;
+
+const BY_HAND = 'this part of the recipe can only be changed in the editor';
+
+export const isData = (value: unknown): value is Data =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A YAML or JSON recipe. Each change splices its text, so comments and layout stay as they were typed. */
+export class RecipeText {
+  readonly text: string;
+  readonly data: Data;
+  private readonly root: Yaml.Node | null;
+  private readonly isJson: boolean;
+
+  static tryReading(text: string): RecipeText | undefined {
+    if (syntaxOf(text) !== 'native') return undefined;
+    const document = parseYaml(text);
+    try {
+      const data: unknown = document.toJS() ?? {};
+      return document.errors.length === 0 && isData(data) ? new RecipeText(text, document.contents, data) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  static read(text: string): RecipeText {
+    const recipe = RecipeText.tryReading(text);
+    if (recipe) return recipe;
+    if (syntaxOf(text) === 'native') throw new UsageError('mend the mistake in the recipe first');
+    throw new UsageError('clicks write only YAML and JSON recipes; empty the editor to start one');
+  }
+
+  private constructor(text: string, root: Yaml.Node | null, data: Data) {
+    this.text = text;
+    this.root = root;
+    this.data = data;
+    this.isJson = /^\s*\{/.test(text);
+  }
+
+  get fields(): Data {
+    return isData(this.data.fields) ? this.data.fields : {};
+  }
+
+  /** Whether it has nothing to extract yet, and nothing that could be a mistake. */
+  get isBlank(): boolean {
+    const { fields, crawl, each, version, $schema, ...others } = this.data;
+    const hasFields = Object.keys(fields ?? {}).length > 0 || (isData(crawl) && 'pages' in crawl);
+    return !hasFields && Object.keys(others).length === 0;
+  }
+
+  types(): Record<string, string> {
+    const typed = Object.entries(this.fields).flatMap(([name, field]) =>
+      isData(field) && typeof field.as === 'string' ? [[name, field.as]] : [],
+    );
+    return Object.fromEntries(typed);
+  }
+
+  /** Adds what is missing of the path. An index past a list's end appends. */
+  set(path: Path, value: unknown): RecipeText {
+    const edited = this.checked(this.withValue(path, value));
+    const result = path.reduce<unknown>((data, key) => (data as Data | undefined)?.[key], edited.data);
+    if (isDeepStrictEqual(result, value)) return edited;
+    throw new UsageError(BY_HAND);
+  }
+
+  rename(path: Path, name: string): RecipeText {
+    const { key } = this.pairAt(path);
+    return this.checked(this.spliced(startOf(key), this.endOf(key), this.written(name)));
+  }
+
+  remove(path: Path): RecipeText {
+    const { text } = this;
+    const pair = this.pairAt(path);
+    const { items, flow } = this.nodeAt(path.slice(0, -1)) as Yaml.YAMLMap;
+    const [start, end] = [startOf(pair), this.endOf(pair)];
+    if (!flow) return this.checked(this.spliced(this.lineStart(start), this.lineEnd(end) + 1, ''));
+    const place = items.indexOf(pair);
+    if (place > 0) return this.checked(this.spliced(this.endOf(items[place - 1]), end, ''));
+    return this.checked(this.spliced(start, end + (/^\s*,\s*/.exec(text.slice(end))?.[0].length ?? 0), ''));
+  }
+
+  private withValue(path: Path, value: unknown): string {
+    const { isCollection, isPair } = yaml();
+    if (!isCollection(this.root)) return `${this.text.replace(/[^\n]$/, '$&\n')}${this.block(path, value, '')}\n`;
+    let holder: Collection = this.root;
+    for (let depth = 0; ; depth++) {
+      const item = itemOf(holder, path[depth]);
+      if (item === undefined) return this.withItem(holder, path.slice(depth), value);
+      const node = isPair(item) ? item.value : item;
+      const rest = path.slice(depth + 1);
+      if (rest.length > 0 && isCollection(node)) {
+        holder = node;
+        continue;
+      }
+      const isEmpty = startOf(node) === this.endOf(node);
+      if (rest.length === 0 && !isEmpty) return this.spliced(startOf(node), this.endOf(node), this.written(value));
+      if (!isEmpty || holder.flow) throw new UsageError(BY_HAND);
+      const end = this.lineEnd(startOf(item));
+      if (rest.length > 0)
+        return this.spliced(end, end, `\n${this.block(rest, value, this.indentAt(item) + this.step)}`);
+      const colon = this.text.indexOf(':', startOf(item)) + 1;
+      return this.spliced(colon, colon, ` ${this.written(value)}`);
+    }
+  }
+
+  private withItem(holder: Collection, [key, ...rest]: Path, value: unknown): string {
+    // Readers expect `each` above `fields`, and `crawl` last.
+    const follower =
+      holder === this.root && key !== 'crawl' ? (itemOf(holder, 'fields') ?? itemOf(holder, 'crawl')) : undefined;
+    const last = holder.items.at(-1);
+    if (holder.flow) {
+      const inner = this.written(rest.reduceRight((nested, name) => ({ [name]: nested }), value));
+      const item = typeof key === 'number' ? inner : `${this.written(key)}: ${inner}`;
+      if (last === undefined) return this.spliced(startOf(holder) + 1, startOf(holder) + 1, item);
+      const isOnOwnLine = this.lineStart(startOf(last)) > startOf(holder);
+      const comma = isOnOwnLine ? `,\n${this.indentAt(last)}` : ', ';
+      if (follower) return this.spliced(startOf(follower), startOf(follower), item + comma);
+      return this.spliced(this.endOf(last), this.endOf(last), comma + item);
+    }
+    const indent = this.indentAt(holder);
+    const lines =
+      typeof key === 'number' ? `${indent}- ${this.written(value)}` : this.block([key, ...rest], value, indent);
+    const place = follower ? this.lineStart(startOf(follower)) : this.lineEnd(this.endOf(last));
+    return this.spliced(place, place, follower ? `${lines}\n` : `\n${lines}`);
+  }
+
+  private block(path: Path, value: unknown, indent: string): string {
+    const keys = path.map((key, depth) => `${indent}${this.step.repeat(depth)}${this.written(key)}:`);
+    return `${keys.join('\n')} ${this.written(value)}`;
+  }
+
+  private written(value: unknown): string {
+    if (Array.isArray(value)) return `[${value.map((item) => this.written(item)).join(', ')}]`;
+    if (!isData(value)) return typeof value === 'string' && !this.isJson ? yamlString(value) : JSON.stringify(value);
+    const pairs = Object.entries(value).map(([key, item]) => `${this.written(key)}: ${this.written(item)}`);
+    return `{ ${pairs.join(', ')} }`;
+  }
+
+  /** One level of the text's own indentation. */
+  private get step(): string {
+    return /^[ \t]+(?=[^\s#])/m.exec(this.text)?.[0] ?? '  ';
+  }
+
+  private nodeAt(path: Path): unknown {
+    return path.length === 0 ? this.root : this.pairAt(path).value;
+  }
+
+  private pairAt(path: Path): Yaml.Pair {
+    const holder = this.nodeAt(path.slice(0, -1));
+    const pair = yaml().isMap(holder) && itemOf(holder, path[path.length - 1]);
+    if (yaml().isPair(pair)) return pair;
+    throw new UsageError(BY_HAND);
+  }
+
+  /** Where a node's last value ends, before any comment or line break that YAML counts as its own. */
+  private endOf(node: unknown): number {
+    const { isCollection, isPair } = yaml();
+    if (isPair(node)) return this.endOf(node.value ?? node.key);
+    if (isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
+    const [start, end] = (node as Yaml.Node).range as Yaml.Range;
+    return start + this.text.slice(start, end).trimEnd().length;
+  }
+
+  private lineStart(offset: number): number {
+    return this.text.slice(0, offset).lastIndexOf('\n') + 1;
+  }
+
+  private lineEnd(offset: number): number {
+    return `${this.text}\n`.indexOf('\n', offset);
+  }
+
+  private indentAt(node: unknown): string {
+    return /^[ \t]*/.exec(this.text.slice(this.lineStart(startOf(node))))?.[0] ?? '';
+  }
+
+  private spliced(start: number, end: number, replacement: string): string {
+    return this.text.slice(0, start) + replacement + this.text.slice(end);
+  }
+
+  private checked(text: string): RecipeText {
+    const edited = RecipeText.tryReading(text);
+    if (edited) return edited;
+    throw new UsageError(BY_HAND);
+  }
+}
+
+function itemOf(holder: Collection, key: string | number): unknown {
+  return yaml().isMap(holder) ? holder.items.find((pair) => String(pair.key) === key) : holder.items[key as number];
+}
+
+function startOf(node: unknown): number {
+  return ((yaml().isPair(node) ? node.key : node) as Yaml.Node).range?.[0] ?? 0;
+}

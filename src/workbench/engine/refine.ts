@@ -1,0 +1,136 @@
+// Further clicks, which widen or narrow what a field or the records match.
+import { UsageError } from '../../base/errors.ts';
+import type { Node } from '../../dom/node.ts';
+import { compileQuery, isXPath } from '../../query/index.ts';
+import { ROOT } from '../../tree/layout.ts';
+import {
+  type GeneratedSelector,
+  type SelectorOptions,
+  selectorFor,
+  suggestField,
+} from '../../upkeep/selectors/index.ts';
+import type { Edit } from '../protocol.ts';
+import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
+import { isData } from './recipe-text.ts';
+import { counted, recordOf, type Scene } from './scene.ts';
+import { shownElement } from './workspace.ts';
+
+const MOST_ATTEMPTS = 3;
+
+export function include(scene: Scene, field: string): Edit {
+  const { records, each } = scene;
+  const matches = scene.matchesOf(field);
+  const node = likeMatches(scene.node, matches);
+  if (each === undefined || recordOf(node, records)) return includeValue(scene, field, node, matches);
+
+  // The new record lies as far above its value as the others do.
+  const modelRecord = matches[0] && recordOf(matches[0], records);
+  const height = modelRecord ? ancestorsOf(matches[0]).indexOf(modelRecord) : 0;
+  const ancestors = ancestorsOf(node);
+  const isApart = (one: Node | undefined) => one && !records.some((record) => recordOf(record, [one]));
+  const record = [ancestors.find(({ name }) => name === records[0]?.name), ancestors[height]].find(isApart);
+  const found = record && widened(each, records, record);
+  if (!found) throw new UsageError('no selector matches both this and your rows');
+  const recipe = scene.recipe.set(['each'], found.selector);
+  const message = `There are now ${counted(found.matches.length, 'row')}.`;
+  // The new record may be built differently, and need the field's selector widened too.
+  const value = selectorFor([...matches, node], { each: found.selector, name: field });
+  return { text: (value ? withSelector(recipe, field, value.selector) : recipe).text, field, message };
+}
+
+function includeValue({ recipe, each, records }: Scene, field: string, node: Node, matches: Node[]): Edit {
+  const definition = recipe.fields[field];
+  const record = recordOf(node, records);
+  const isList = isData(definition) && definition.all === true;
+  const becomesList = !isList && matches.some((match) => recordOf(match, records) === record);
+  const nodes = [...matches, node];
+  const options = { each, name: field };
+  const found =
+    selectorFor(nodes, { ...options, all: isList || becomesList }) ?? selectorFor(nodes, { ...options, all: true });
+  if (!found) throw new UsageError(`no selector matches both this and the rest of "${field}"`);
+  let edited = withSelector(recipe, field, found.selector);
+  if (becomesList)
+    edited = isData(definition)
+      ? edited.set(['fields', field, 'all'], true)
+      : edited.set(['fields', field], fieldDefinition(found.selector, { all: true }));
+  const message = `“${field}” now has ${counted(found.matches.length, 'value')}${becomesList ? ', as a list' : ''}.`;
+  return { text: edited.text, field, message };
+}
+
+/** Without an `intent`, a click on the first column drops the row, and one on another only that value. */
+export function exclude(scene: Scene, field: string, intent?: string): Edit {
+  const { node, recipe, records, each } = scene;
+  const matches = scene.matchesOf(field);
+  const match = matches.findLast((one) => recordOf(node, [shownElement(one)])) ?? node;
+  if (matches.every((one) => one === match)) {
+    return { text: withoutField(recipe, field).text, message: `Removed “${field}”, as that was its only value.` };
+  }
+  const record = recordOf(node, records);
+  const definition = recipe.fields[field];
+  const isList = isData(definition) && definition.all === true;
+  const dropsRow = intent ? intent === 'exclude-record' : !isList && Object.keys(recipe.fields)[0] === field;
+  if (record && dropsRow) {
+    const found = narrowed(records, record, { all: true });
+    const message = `Left out ${counted(records.length - found.matches.length, 'row')}; ${found.matches.length} remain.`;
+    const offers: Edit['offers'] = [{ label: 'Only the value', intent: 'exclude-value' }];
+    return { text: recipe.set(['each'], found.selector).text, field, message, offers };
+  }
+  try {
+    const found = narrowed(matches, match, { each, name: field, all: isList });
+    const message = `Left out ${counted(matches.length - found.matches.length, 'value')} of “${field}”.`;
+    const offers: Edit['offers'] = record && [{ label: 'The whole row', intent: 'exclude-record' }];
+    return { text: withSelector(recipe, field, found.selector).text, field, message, offers };
+  } catch (error) {
+    if (!(error instanceof UsageError && record)) throw error;
+    const offers: Edit['offers'] = [{ label: 'Leave out its row', intent: 'exclude-record' }];
+    return { text: recipe.text, field, message: `Nothing sets this value apart from the rest of “${field}”.`, offers };
+  }
+}
+
+/** A selector without this match. It may drop others of its kind too, such as all adverts, but adds none. */
+function narrowed(matches: Node[], unwanted: Node, options: SelectorOptions): GeneratedSelector {
+  const kept = new Set(matches.filter((match) => match !== unwanted));
+  const marks = (node: Node) => shownElement(node).attr('class');
+  const unlike = [...kept].filter((match) => marks(match) !== marks(unwanted));
+  const find = (wanted: Node[]) => selectorWithin(kept, wanted, { ...options, exclude: [unwanted] });
+  const found = (unlike.length > kept.size / 2 && find(unlike)) || find([...kept]);
+  if (found) return found;
+  throw new UsageError('no selector sets this apart from the others');
+}
+
+/** A selector with this record too, and with its like if they are of a new kind. */
+function widened(each: string, records: Node[], record: Node): GeneratedSelector | null {
+  const known = new Set(records);
+  const kind = selectorFor(record, { all: true });
+  const added = kind?.matches.some((match) => known.has(match)) ? selectorFor(record) : kind;
+  if (!added) return null;
+  const matches = [...records, ...added.matches];
+  const found = selectorWithin(new Set(matches), matches, { all: true });
+  if (found || isXPath(each) !== isXPath(added.selector)) return found;
+  const selector = [each, added.selector].join(isXPath(each) ? ' | ' : ', ');
+  return { selector, matches: record.document.nodesAt(compileQuery(selector).select(record.tree, ROOT)) };
+}
+
+/** A selector for the wanted nodes that matches only allowed ones, so that what earlier clicks left out stays out. */
+function selectorWithin(allowed: Set<Node>, wanted: Node[], options: SelectorOptions): GeneratedSelector | null {
+  let exclude = options.exclude ?? [];
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const found = selectorFor(wanted, { ...options, exclude });
+    const strangers = found?.matches.filter((match) => !allowed.has(match)) ?? [];
+    if (strangers.length === 0) return found;
+    exclude = [...exclude, ...strangers];
+  }
+  return null;
+}
+
+/** The part of the clicked element that corresponds to what the field reads, such as its `href`. */
+function likeMatches(node: Node, [model]: Node[]): Node {
+  if (model?.type === 'attribute') {
+    const attributes = ancestorsOf(node).flatMap((one) => one.xpath('@*'));
+    return attributes.find(({ name }) => name === model.name) ?? suggestField(node).node;
+  }
+  return ancestorsOf(node).find((one) => one.name === model?.name && one.text === node.text) ?? node;
+}
+
+/** From the element itself outwards. */
+const ancestorsOf = (node: Node) => shownElement(node).xpath('ancestor-or-self::*').reverse();

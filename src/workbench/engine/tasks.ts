@@ -1,0 +1,31 @@
+// What passes between the server and its engine's thread.
+import type { RecordBatch } from '../../export/exporter.ts';
+import type { EngineCalls, RepairReview } from '../protocol.ts';
+
+/** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
+export interface SharedPage {
+  id: number;
+  name: string;
+  bytes: Uint8Array;
+  url?: string;
+  contentType?: string;
+}
+
+export interface Records {
+  batches: RecordBatch[];
+  columns: readonly string[] | undefined;
+}
+
+export interface WorkerCalls extends EngineCalls {
+  records(request: { text: string }): Records;
+  snapshot(request: { file: string; named: string[] }): { message: string };
+  repair(request: { file: string; text: string }): RepairReview;
+}
+
+export type CallName = keyof WorkerCalls;
+export type Call = { [Name in CallName]: { name: Name; request: Parameters<WorkerCalls[Name]>[0] } }[CallName];
+
+export interface Task {
+  call: Call;
+  pages: SharedPage[];
+}

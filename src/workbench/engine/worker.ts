@@ -1,0 +1,27 @@
+import { loadPlugin } from '../../plugins/index.ts';
+import { serve } from '../../threads/serve.ts';
+import { changeField } from './change-field.ts';
+import { click } from './click.ts';
+import { origin, preview, records } from './preview.ts';
+import { query } from './query.ts';
+import type { CallName, Task, WorkerCalls } from './tasks.ts';
+import { repair, snapshot } from './upkeep.ts';
+import { view } from './view.ts';
+import { Workspace } from './workspace.ts';
+
+type Handlers = {
+  [Name in CallName]: (
+    request: Parameters<WorkerCalls[Name]>[0],
+    workspace: Workspace,
+  ) => ReturnType<WorkerCalls[Name]> | Promise<ReturnType<WorkerCalls[Name]>>;
+};
+
+const HANDLERS: Handlers = { view, preview, origin, records, query, click, changeField, snapshot, repair };
+
+export default serve(async (pluginFiles: string[]) => {
+  const workspace = new Workspace(await Promise.all(pluginFiles.map(loadPlugin)));
+  return ({ call, pages }: Task): unknown => {
+    workspace.update(pages);
+    return HANDLERS[call.name](call.request as never, workspace);
+  };
+});

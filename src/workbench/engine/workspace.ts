@@ -1,0 +1,42 @@
+import { UsageError } from '../../base/errors.ts';
+import { type Document, parse } from '../../dom/document.ts';
+import type { Node } from '../../dom/node.ts';
+import type { Plugin } from '../../plugins/index.ts';
+import { prepare, type Recipe } from '../../recipe/index.ts';
+import type { SharedPage } from './tasks.ts';
+
+/** Shorter than a crawl's limit, since someone is waiting at the keyboard. */
+export const TIME_LIMIT_MS = 1500;
+
+/** The loaded pages as the engine's thread has them. Each is parsed once. */
+export class Workspace {
+  pages: SharedPage[] = [];
+  readonly plugins: Plugin[];
+  private readonly parsed = new Map<number, Document>();
+
+  constructor(plugins: Plugin[]) {
+    this.plugins = plugins;
+  }
+
+  update(pages: SharedPage[]): void {
+    this.pages = pages;
+    for (const id of this.parsed.keys()) if (!pages.some((page) => page.id === id)) this.parsed.delete(id);
+  }
+
+  document(id: number): Document {
+    const page = this.pages.find((one) => one.id === id);
+    if (!page) throw new UsageError('that page has been closed');
+    const document = this.parsed.get(id) ?? parse(Buffer.from(page.bytes), page);
+    this.parsed.set(id, document);
+    return document;
+  }
+
+  recipe(text: string): Promise<Recipe> {
+    return prepare(text, { plugins: this.plugins });
+  }
+}
+
+/** The element that shows an attribute or a text. */
+export function shownElement(node: Node): Node {
+  return node.type === 'element' ? node : (node.parent ?? node);
+}

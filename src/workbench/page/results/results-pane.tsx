@@ -1,0 +1,103 @@
+import { Button, Empty, Switch } from '../controls.tsx';
+import { download } from '../state/crawling.ts';
+import * as state from '../state/store.ts';
+import { FieldBar, OriginBar, RunBar, Warnings } from './details.tsx';
+import { Grid } from './grid.tsx';
+
+const FORMAT_NAMES: Record<string, string> = {
+  csv: 'CSV',
+  xlsx: 'Excel',
+  json: 'JSON',
+  jsonl: 'JSON Lines',
+  tsv: 'TSV',
+  xml: 'XML',
+  sqlite: 'SQLite',
+  parquet: 'Parquet',
+};
+
+export function ResultsPane() {
+  const [preview, table, field, origin] = [
+    state.preview.value,
+    state.table.value,
+    state.field.value,
+    state.origin.value,
+  ];
+  const run = state.resultsTab.value === 'run' ? state.run.value : undefined;
+  const count = table?.rows.length ?? 0;
+  const isStale = !run && state.problem.value !== undefined;
+  const isBusy = !run && state.isEvaluating.value;
+  const isEditable = !run && state.syntax.value === 'native' && preview?.columns.includes(field ?? '');
+  return (
+    <section class={`pane results ${isStale ? 'stale' : ''}`} aria-label="Results" aria-busy={isBusy}>
+      <header class="bar">
+        <h2>Results</h2>
+        {state.run.value && (
+          <Switch
+            label="Results of"
+            options={[
+              ['preview', 'Loaded pages'],
+              ['run', 'Crawl'],
+            ]}
+            value={state.resultsTab.value}
+            onChange={(tab) => {
+              state.resultsTab.value = tab;
+              state.origin.value = undefined;
+            }}
+          />
+        )}
+        {!run && count > 0 && (
+          <span class="note">
+            {isStale
+              ? 'Out of date'
+              : `${state.counted(count, 'row')} from ${state.counted(state.pages.value.length, 'page')}`}
+          </span>
+        )}
+        {isBusy && <span class="spinner late" />}
+        <span class="spacer" />
+        <select
+          aria-label="Format"
+          value={state.format.value}
+          onChange={({ currentTarget }) => {
+            state.format.value = currentTarget.value;
+          }}
+        >
+          {state.session.value?.formats.map(({ name }) => (
+            <option key={name} value={name}>
+              {FORMAT_NAMES[name] ?? state.sentence(name)}
+            </option>
+          ))}
+        </select>
+        <Button icon="download" disabled={count === 0 || isStale} onClick={() => state.attempt(download)}>
+          Download
+        </Button>
+      </header>
+      {run && <RunBar run={run} />}
+      {table && count > 0 ? <Grid key={state.resultsTab.value} table={table} /> : <NoRows />}
+      <Warnings messages={run?.failures ?? preview?.warnings ?? []} />
+      {origin ? <OriginBar origin={origin} /> : isEditable && field && <FieldBar field={field} />}
+    </section>
+  );
+}
+
+function NoRows() {
+  const preview = state.preview.value;
+  const stage = state.resultsTab.value === 'run' ? state.run.value?.status.stage : undefined;
+  if (stage === 'running') return <Empty title="Waiting for the first page" />;
+  if (stage) return <Empty icon="table" title="The crawl gave no rows" />;
+  if (!preview && !state.problem.value) return <Empty title="Reading the pages" />;
+  const [title, advice] = state.problem.value
+    ? ['The recipe has a mistake', 'Rows appear once it is mended.']
+    : state.pages.value.length === 0
+      ? ['No rows yet', 'Load a page, and click the values that you want.']
+      : preview?.isBlank
+        ? ['No rows yet', 'Click a value on the page. Its column appears here, with a row for each one like it.']
+        : [
+            'The recipe finds no rows',
+            'Nothing on the loaded pages matches. If the site has changed since a snapshot, try Repair.',
+          ];
+  return (
+    <Empty icon="table" title={title}>
+      {advice}
+    </Empty>
+  );
+}

@@ -1,0 +1,100 @@
+import { TagsiftError } from '../base/errors.ts';
+import type { CrawlEvent } from '../crawl/events.ts';
+import { crawlPages } from '../crawl/job.ts';
+import { recipeJob } from '../crawl/recipe-job.ts';
+import type { Fields, RecordBatch } from '../export/exporter.ts';
+import type { Recipe } from '../recipe/index.ts';
+import type { Engine } from './engine/engine.ts';
+import type { Records, SharedPage } from './engine/tasks.ts';
+import type { Network } from './network.ts';
+import type { RunStatus, RunUpdate } from './protocol.ts';
+import { TableBuilder } from './table.ts';
+
+const REPORT_INTERVAL_MS = 150;
+/** A crawl does not keep the reasons. A click on the cell loads its page, and finds out. */
+const NOT_FOUND = 'empty: see why';
+
+export interface RunPlan {
+  recipe: Recipe;
+  seeds: string[];
+  /** Loaded pages that have no address to crawl. */
+  files: SharedPage[];
+}
+
+/** One press of Process. Its journal is in memory, so a command's unfinished crawl of the recipe stays as it is. */
+export class Run implements Records {
+  readonly batches: RecordBatch[] = [];
+  columns: readonly string[] | undefined;
+  readonly seeds: string[];
+  private readonly plan: RunPlan;
+  private readonly network: Network;
+  private readonly engine: Engine;
+  private readonly stopper = new AbortController();
+  private readonly status: RunStatus = { stage: 'running', pages: 0, queued: 0 };
+  private table = new TableBuilder();
+  private failures: string[] = [];
+
+  constructor(plan: RunPlan, network: Network, engine: Engine) {
+    this.engine = engine;
+    this.plan = plan;
+    this.seeds = plan.seeds;
+    this.network = network;
+  }
+
+  stop(): void {
+    this.stopper.abort();
+  }
+
+  /** Crawls to the end, and sends what is new as it goes. */
+  async report(send: (update: RunUpdate) => Promise<unknown>): Promise<void> {
+    const flush = () => send({ ...this.table.take(), status: this.status, failures: this.failures.splice(0) });
+    const timer = setInterval(flush, REPORT_INTERVAL_MS);
+    try {
+      await this.crawl();
+      Object.assign(this.status, { stage: 'done', queued: 0 });
+    } catch (error) {
+      const message = error instanceof TagsiftError ? error.message : `internal error: ${String(error)}`;
+      Object.assign(
+        this.status,
+        this.stopper.signal.aborted ? { stage: 'stopped' } : { stage: 'failed', error: message },
+      );
+    }
+    clearInterval(timer);
+    await flush();
+  }
+
+  private async crawl(): Promise<void> {
+    const { recipe, seeds, files } = this.plan;
+    const { options, wrapFetch } = this.network;
+    const { signal } = this.stopper;
+    // The job has no state of its own to be offline with; `wrapFetch` sees to that.
+    const pace = options.offline && { offline: false, delay: 0, robots: false };
+    const onEvent = (event: CrawlEvent) => this.note(event);
+    // With threads from the first page on, no recipe can hold up the server.
+    const given = { ...options, ...pace, seeds, wrapFetch, signal, onEvent, jobs: 2 };
+    const [visitor, job] = await recipeJob(recipe, given);
+    this.columns = visitor.columns;
+    this.table = new TableBuilder(visitor.columns);
+    // Nor can it hold up Stop.
+    signal.addEventListener('abort', () => visitor.close());
+
+    const { batches } = await this.engine.call('records', { text: recipe.source as string }, files);
+    for (const [index, { records }] of batches.entries()) this.add(files[index].id, files[index].name, records);
+    if (seeds.length === 0) return;
+    for await (const { url, outcome, reason, records } of crawlPages(visitor, job)) {
+      if (outcome === 'done' || records.length > 0) this.add(url, url, records);
+      if (outcome === 'failed' || outcome === 'skipped') this.failures.push(`${url}: ${reason}`);
+    }
+  }
+
+  private add(page: number | string, source: string, records: readonly Fields[]): void {
+    this.status.pages++;
+    this.batches.push({ source, records });
+    for (const [index, record] of records.entries()) this.table.add(page, index, record, () => NOT_FOUND);
+  }
+
+  private note(event: CrawlEvent): void {
+    if (event.type === 'progress') this.status.queued = event.progress.queued;
+    if (event.type === 'warning') this.failures.push(event.url ? `${event.url}: ${event.message}` : event.message);
+  }
+}

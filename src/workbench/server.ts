@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { UsageError } from '../base/errors.ts';
+import { describeError, errorCode } from '../base/system-error.ts';
+import { createApp } from './app.ts';
+import { createKeys } from './guard.ts';
+import type { Workbench, WorkbenchOptions } from './index.ts';
+import { Session } from './session.ts';
+
+const HOST = '127.0.0.1';
+
+export async function listen(options: WorkbenchOptions): Promise<Workbench> {
+  const session = await Session.open(options);
+  const server = createServer();
+  try {
+    await once(server.listen(options.port ?? 0, HOST), 'listening');
+  } catch (cause) {
+    await session.close();
+    const reason = errorCode(cause) === 'EADDRINUSE' ? 'it is in use; choose another' : describeError(cause);
+    throw new UsageError(`cannot listen on port ${options.port}: ${reason}`, { cause });
+  }
+  const { port } = server.address() as AddressInfo;
+  const keys = createKeys();
+  server.on('request', getRequestListener(createApp(session, keys, port).fetch, { overrideGlobalObjects: false }));
+  return {
+    url: `http://${HOST}:${port}/?token=${keys.token}`,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await session.close();
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import path from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import type { Exporter } from '../export/exporter.ts';
+import { BUILT_IN_EXPORTERS } from '../export/formats.ts';
+import { withoutCredentials } from '../net/target.ts';
+import { loadPlugin, type Plugin } from '../plugins/index.ts';
+import { prepare } from '../recipe/index.ts';
+import { asPath, commandLine } from './command.ts';
+import { Engine } from './engine/engine.ts';
+import type { Records } from './engine/tasks.ts';
+import { EXAMPLE_RECIPE, EXAMPLE_URL, isExample } from './example.ts';
+import type { WorkbenchOptions } from './index.ts';
+import { Network } from './network.ts';
+import { Pages } from './pages.ts';
+import type { AnswerOf, PageInfo, Preview, RepairReview, RequestOf, SessionState } from './protocol.ts';
+import { RecipeFile } from './recipe-file.ts';
+import { Run, type RunPlan } from './run.ts';
+
+/** All that one workbench holds. It outlives a reload of the page. */
+export class Session {
+  readonly file: RecipeFile;
+  readonly pages: Pages;
+  readonly exporters: Exporter[];
+  engine!: Engine;
+  private readonly network: Network;
+  private readonly plugins: Plugin[];
+  /** The text last seen in the editor. */
+  private draft: string;
+  private run: Run | undefined;
+
+  static async open(options: WorkbenchOptions): Promise<Session> {
+    const { plugins = [] } = options;
+    const session = new Session(options, await Promise.all(plugins.map(loadPlugin)));
+    if (options.recipe === undefined) await session.pages.fetch(EXAMPLE_URL);
+    session.engine = await Engine.start(plugins, () => session.pages.shared());
+    return session;
+  }
+
+  private constructor(options: WorkbenchOptions, plugins: Plugin[]) {
+    this.plugins = plugins;
+    this.exporters = plugins.flatMap((plugin) => plugin.exporters ?? []);
+    this.file = new RecipeFile(options.recipe);
+    this.draft = options.recipe === undefined ? EXAMPLE_RECIPE : (this.file.state().saved?.text ?? '');
+    this.network = new Network(options, () => path.join(path.dirname(this.file.path), stateFolderOf(this.file.path)));
+    this.pages = new Pages(this.network);
+  }
+
+  async state(viewPath: string): Promise<SessionState> {
+    const recipe = await prepare(this.draft, { plugins: this.plugins }).catch(() => undefined);
+    const start = recipe?.crawl?.start[0];
+    return {
+      file: this.file.state(),
+      draft: this.draft,
+      pages: this.pages.list(),
+      start,
+      formats: this.formats(),
+      viewPath,
+    };
+  }
+
+  preview(request: RequestOf<'preview'>): Promise<Preview> {
+    this.draft = request.text;
+    return this.engine.call('preview', request);
+  }
+
+  /** A page that the crawl came upon is trusted no further than it was there. */
+  fetchPage({ url, isCrawled }: RequestOf<'fetchPage'>): Promise<PageInfo> {
+    return this.pages.fetch(url, isCrawled ? (this.run?.seeds ?? []) : [url]);
+  }
+
+  async process(text: string): Promise<Run> {
+    const plan = await this.plan(text);
+    this.stop();
+    this.run = new Run(plan, this.network, this.engine);
+    return this.run;
+  }
+
+  stop(): null {
+    this.run?.stop();
+    return null;
+  }
+
+  async records(source: 'preview' | 'run', text: string): Promise<Records> {
+    if (source !== 'run') return this.engine.call('records', { text });
+    if (!this.run) throw new UsageError('there is no crawl yet; press Process');
+    return { batches: [...this.run.batches], columns: this.run.columns };
+  }
+
+  async command({ text, format }: RequestOf<'command'>): Promise<AnswerOf<'command'>> {
+    const { recipe, seeds, files } = await this.plan(text);
+    if (seeds.some(isExample))
+      throw new UsageError('the example exists only in the workbench; load a page of your own');
+    const { offline, allowPrivate, insecure, userAgent, cookiesFile, plugins = [] } = this.network.options;
+    const extension = this.formats().find(({ name }) => name === format)?.extension;
+    const shared = [
+      ...plugins.flatMap((file) => ['--plugin', file]),
+      ...(userAgent === undefined ? [] : ['--user-agent', userAgent]),
+      ...(cookiesFile === undefined ? [] : ['--cookies', cookiesFile]),
+      ...(allowPrivate ? ['--allow-private'] : []),
+      ...(insecure ? ['--insecure'] : []),
+      ...(extension === '.txt' ? ['--format', format] : []),
+    ];
+    const file = asPath(path.relative('.', this.file.path));
+    const urls = recipe.crawl?.start.length ? [] : seeds.map(withoutCredentials);
+    const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
+    const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
+    const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];
+    const commands = [...(seeds.length > 0 ? [crawl] : []), ...(files.length > 0 ? [extract] : [])];
+    return { command: commands.map(commandLine).join('\n') };
+  }
+
+  snapshot(): Promise<{ message: string }> {
+    return this.engine.call('snapshot', { file: this.file.path, named: this.pages.addresses() });
+  }
+
+  repair({ text }: RequestOf<'repair'>): Promise<RepairReview> {
+    return this.engine.call('repair', { file: this.file.path, text });
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await this.engine.close();
+    this.network.close();
+  }
+
+  /** The recipe's own `start`, or else the loaded pages. */
+  private async plan(text: string): Promise<RunPlan> {
+    const recipe = await prepare(text, { plugins: this.plugins });
+    if (recipe.crawl?.start.length) return { recipe, seeds: recipe.crawl.start, files: [] };
+    const [seeds, files] = [this.pages.addresses(), this.pages.shared().filter(({ url }) => url === undefined)];
+    if (seeds.length + files.length === 0) throw new UsageError('load a page first');
+    return { recipe, seeds, files };
+  }
+
+  private formats(): SessionState['formats'] {
+    const all = [...BUILT_IN_EXPORTERS, ...this.exporters];
+    return all.map(({ name, extensions }) => ({ name, extension: extensions?.[0] ?? '.txt' }));
+  }
+}
+
+const stateFolderOf = (recipeFile: string) => path.join('.tagsift', path.basename(recipeFile));

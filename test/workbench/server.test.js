@@ -1,0 +1,185 @@
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { CLI, runCli } from '../support/cli.js';
+import { fakeLookup, redirect, reply, serve } from '../support/server.js';
+import { BOOKS, bookshop, openWorkbench } from './support.js';
+
+const TITLES = 'each: li\nfields:\n  title: h3\n';
+
+function statusOf(url, { method = 'GET', ...headers } = {}) {
+  return new Promise((resolve, reject) => {
+    const request = http.request(url, { method, headers }, (response) => resolve(response.resume().statusCode));
+    request.on('error', reject).end(method === 'POST' ? '{}' : undefined);
+  });
+}
+
+test('a request needs the token, the right Host and no other Origin', async () => {
+  const { url, origin, token, call } = await openWorkbench();
+  const { viewPath } = await call('session');
+  const api = (headers) => statusOf(`${origin}/api/session`, { method: 'POST', ...headers });
+  const authorization = `Bearer ${token}`;
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{32}$/);
+  expect([await statusOf(url), await api({ authorization, origin })]).toEqual([200, 200]);
+  const paths = [
+    '/',
+    '/?token=',
+    '/?token=wrong',
+    '/main.js',
+    '/view/wrong/frame/standard',
+    `${viewPath}/../../api/session`,
+  ];
+  const refused = await Promise.all([
+    ...paths.map((one) => statusOf(origin + one)),
+    statusOf(url, { host: 'rebound.example' }),
+    statusOf(`${origin}/api/session?token=${token}`, { method: 'POST' }),
+    api({}),
+    api({ authorization: `Bearer ${viewPath.split('/').at(-1)}` }),
+    api({ authorization, origin: 'http://127.0.0.1:1' }),
+    api({ authorization, origin: 'null' }),
+  ]);
+  expect(refused).toEqual(refused.map(() => 403));
+});
+
+test("a page's resources obey the address rules, and get no credentials from a file", async () => {
+  const site = await serve({ '/': '<p>a', '/x': reply('<script>1</script>') });
+  const lookup = fakeLookup({ 'inside.test': '127.0.0.1' });
+  const { origin, call, upload } = await openWorkbench({ lookup, auth: 'me:secret' });
+  const { viewPath } = await call('session');
+  const get = ({ id }, url) => fetch(`${origin}${viewPath}/resource/${id}?url=${encodeURIComponent(url)}`);
+  const [file, named] = [await upload('<p>a'), await call('fetchPage', { url: site.url('/') })];
+  expect((await get(file, site.url('/x'))).status).toBe(404);
+  expect((await get(named, site.url('/x', 'inside.test'))).status).toBe(404);
+  expect(site.requests).toHaveLength(1);
+  const { headers } = await get(named, site.url('/x'));
+  expect(headers.get('content-type')).toBe('application/octet-stream');
+  expect(headers.get('content-security-policy')).toMatch(/^sandbox; default-src 'none'/);
+});
+
+test("pages come through the crawler's cache, which an offline workbench reads alone", async () => {
+  const site = await serve({ ...bookshop(), '/old': redirect('/1') });
+  const { call, folder, recipe } = await openWorkbench({ files: { 'recipe.yaml': TITLES } });
+  expect((await call('fetchPage', { url: site.url('/old') })).url).toBe(site.url('/1'));
+  await expect(call('fetchPage', { url: site.url('/gone') })).rejects.toThrow('404');
+  await expect(call('fetchPage', { url: 'file:///page.html' })).rejects.toThrow('only http');
+  const asked = site.requests.length;
+
+  const offline = await openWorkbench({ recipe, offline: true });
+  const page = await offline.call('fetchPage', { url: site.url('/old') });
+  expect((await offline.call('preview', { text: TITLES })).rows).toHaveLength(3);
+  await expect(offline.call('fetchPage', { url: site.url('/2') })).rejects.toThrow('not in the cache');
+  const { viewPath } = await offline.call('session');
+  expect((await fetch(`${offline.origin}${viewPath}/resource/${page.id}?url=${site.url('/3')}`)).status).toBe(404);
+  expect(await (await offline.post('process', JSON.stringify({ text: TITLES }))).text()).toContain(BOOKS[2].title);
+  expect(site.requests).toHaveLength(asked);
+  expect(fs.existsSync(path.join(folder, '.tagsift/recipe.yaml/cache.sqlite'))).toBe(true);
+});
+
+test('a file is read in its encoding, unpacked, or refused with the cause', async () => {
+  const { call, upload } = await openWorkbench();
+  await upload(Buffer.from('\ufeff<li><h3>Crème', 'utf16le'));
+  await upload(gzipSync('<li><h3>Packed'));
+  await expect(upload('%PDF-1.7')).rejects.toThrow('it is a PDF');
+  await expect(upload('')).rejects.toThrow('it is empty');
+  expect((await call('preview', { text: TITLES })).rows.map(({ cells }) => cells)).toEqual([['Crème'], ['Packed']]);
+});
+
+test('saving keeps line ends, and never replaces what has changed on disk', async () => {
+  const { call, recipe, folder } = await openWorkbench({
+    files: { 'recipe.yaml': `\ufeff${TITLES.replaceAll('\n', '\r\n')}` },
+  });
+  const { file, draft } = await call('session');
+  expect(draft).toBe(TITLES);
+  const first = await call('save', { text: 'fields:\n  a: b\n', version: file.saved.version });
+  expect([first.conflict, fs.readFileSync(recipe, 'utf8')]).toEqual([false, 'fields:\r\n  a: b\r\n']);
+
+  fs.writeFileSync(recipe, '# theirs');
+  for (const version of [first.file.saved.version, null]) {
+    expect(await call('save', { text: '# mine', version })).toMatchObject({
+      conflict: true,
+      file: { saved: { text: '# theirs' } },
+    });
+  }
+  await expect(call('save', { text: '# mine', name: 'recipe.yaml' })).rejects.toThrow('exists already');
+  await expect(call('save', { text: '# mine', name: '../out.yaml' })).rejects.toThrow('plain file name');
+  expect((await call('save', { text: '# mine', name: 'copy.yaml' })).file.name).toBe('copy.yaml');
+  expect(fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), 'utf8'))).toEqual([
+    '# mine',
+    '# theirs',
+  ]);
+});
+
+test('a runaway pattern or XPath is stopped, and the server answers meanwhile and afterwards', async () => {
+  const { call, upload } = await openWorkbench();
+  await upload(`<li><h3>${'a'.repeat(60)}!</h3>${'<i></i>'.repeat(3000)}`);
+  const pattern = await call('preview', { text: "fields: { slow: { regex: '(a+)+b' } }" });
+  expect(pattern.problem.message).toMatch(/field "slow": it was stopped/);
+
+  const text =
+    "fields: { slow: 'count(//i[count(following::i[count(preceding::i[position() < last()]) > position()]) > position()])' }";
+  const runaway = call('preview', { text }).catch((error) => error.message);
+  expect(await Promise.race([runaway, call('session').then(() => 'answered')])).toBe('answered');
+  expect(await runaway).toMatch(/it was stopped/);
+  expect((await call('preview', { text: TITLES })).rows).toHaveLength(1);
+});
+
+test('each format downloads as the command writes it', async () => {
+  const html = bookshop()['/1'];
+  const { call, post, upload, folder } = await openWorkbench({ files: { 'recipe.yaml': TITLES, 'page.html': html } });
+  await upload(html);
+  const { formats } = await call('session');
+  const starts = { xlsx: 'PK', sqlite: 'SQLite format 3', parquet: 'PAR1' };
+  expect(formats.map(({ name }) => name)).toEqual(expect.arrayContaining(['csv', 'json', ...Object.keys(starts)]));
+  for (const { name: format } of formats) {
+    const body = await (await post('download', JSON.stringify({ text: TITLES, format, source: 'preview' }))).text();
+    if (format in starts) expect(body.slice(0, starts[format].length)).toBe(starts[format]);
+    else
+      expect(body).toBe(
+        (await runCli(['extract', 'recipe.yaml', 'page.html', '--format', format], { cwd: folder })).stdout,
+      );
+  }
+});
+
+test('the command quotes names and addresses, and leaves out a password', async () => {
+  const site = await serve(bookshop());
+  const { call, upload } = await openWorkbench();
+  await upload('<p>a', "-it's $(here).html");
+  await call('fetchPage', { url: site.url('/1?a=1&b=2').replace('//', '//me:secret@') });
+  const [crawl, extract] = (await call('command', { text: TITLES, format: 'xlsx' })).command.split('\n');
+  expect(crawl).toContain(`recipe.yaml '${site.url('/1?a=1&b=2')}' -o results.xlsx`);
+  expect(extract).toContain(String.raw`recipe.yaml './-it'\''s $(here).html' -o files.xlsx`);
+});
+
+test('a port in use is a usage error', async () => {
+  const { port } = await serve({});
+  const { status, stderr } = await runCli(['workbench', '--no-open', '--port', String(port)]);
+  expect([status, stderr]).toEqual([2, `error: cannot listen on port ${port}: it is in use; choose another\n`]);
+});
+
+test('the page ships with the licences of its packages', () => {
+  const licences = fs.readFileSync(path.join(path.dirname(CLI), 'workbench/BUNDLED-LICENCES.txt'), 'utf8');
+  for (const name of ['preact', '@codemirror/view', '@lezer/common', 'style-mod'])
+    expect(licences).toContain(`${name}\n\n`);
+});
+
+test('a snapshot serves the commands, and a repair of it is proposed with nothing written', async () => {
+  const text = '# books\neach: li\nfields:\n  title: h3\n  price: .price\n';
+  const routes = bookshop();
+  const site = await serve(routes);
+  const { call, folder, recipe } = await openWorkbench({ files: { 'recipe.yaml': text } });
+  await call('fetchPage', { url: site.url('/1') });
+  await expect(call('repair', { text })).rejects.toThrow('needs a snapshot');
+  expect((await call('snapshot')).message).toContain('kept 1 page');
+  for (const command of ['test', 'watch'])
+    expect((await runCli([command, 'recipe.yaml'], { cwd: folder })).status).toBe(0);
+
+  routes['/1'] = routes['/1'].replaceAll('"price"', '"cost"');
+  await call('fetchPage', { url: site.url('/1') });
+  await expect(call('snapshot')).rejects.toThrow('was not kept');
+  const review = await call('repair', { text });
+  expect(review.proposals).toMatchObject([{ field: 'price', after: ['£10.50', '£11.50', '£12.50'] }]);
+  expect(review.text).toMatch(/^# books\n[\s\S]*price: \[.+, \.price\]\n$/);
+  expect(fs.readFileSync(recipe, 'utf8')).toBe(text);
+});

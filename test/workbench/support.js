@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { startWorkbench } from '../../dist/index.js';
+import { temporaryFolder } from '../support/folder.js';
+import { fakeLookup } from '../support/server.js';
+
+/** A workbench on `recipe.yaml` in a folder of its own. It resolves no name. */
+export async function openWorkbench({ files = {}, ...options } = {}) {
+  const folder = temporaryFolder(files);
+  const recipe = path.join(folder, 'recipe.yaml');
+  const { url, close } = await startWorkbench({ recipe, lookup: fakeLookup({}), proxy: false, ...options });
+  onTestFinished(close);
+  const { origin, searchParams } = new URL(url);
+  const token = searchParams.get('token');
+  const post = (name, body) =>
+    fetch(`${origin}/api/${name}`, { method: 'POST', body, headers: { authorization: `Bearer ${token}` } });
+  const answer = async (response) => (response.ok ? response.json() : Promise.reject(new Error(await response.text())));
+  const call = async (name, request = {}) => answer(await post(name, JSON.stringify(request)));
+  const upload = async (body, name = 'page.html') =>
+    answer(await post(`upload?name=${encodeURIComponent(name)}`, body));
+  return { url, origin, token, folder, recipe, post, call, upload };
+}
+
+export const BOOKS = Array.from({ length: 9 }, (_, index) => ({
+  title: `Tale no. ${index + 1}, “retold”`,
+  price: index + 10.5,
+}));
+
+/** Routes for a listing of three pages, with a style sheet. */
+export function bookshop() {
+  const card = ({ title, price }) =>
+    `<li class="book"><h3><a href="/book/${price}">${title}</a></h3><p>By someone</p><span class="price">£${price}0</span></li>`;
+  const listing = (number) => `<!doctype html><meta charset=utf-8><html lang=en><title>Books</title><h1>All books</h1>
+    <ul class="books">${BOOKS.slice(number * 3 - 3, number * 3)
+      .map(card)
+      .join('')}</ul>
+    <p class="pager">${number > 1 ? `<a href="/${number - 1}">Back</a>` : ''} ${number < 3 ? `<a href="/${number + 1}">Next ›</a>` : ''}`;
+  return { '/1': listing(1), '/2': listing(2), '/3': listing(3) };
+}
+
+/** The workbench's controls in a Chromium tab, found as a user would: by role and name. */
+export function controls(tab) {
+  const button = (name) => tab.getByRole('button', { name, exact: true });
+  const table = tab.getByRole('table', { name: 'Results' });
+  return {
+    button,
+    table,
+    frame: tab.frameLocator('iframe'),
+    editor: tab.getByRole('textbox', { name: 'Recipe' }),
+    cells: () => table.getByRole('cell').allInnerTexts(),
+    async load(url) {
+      await tab.getByLabel('URLs to load').fill(url);
+      await button('Load').click();
+    },
+  };
+}
+
+export const PATIENT = { timeout: 20_000 };
