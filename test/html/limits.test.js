@@ -9,7 +9,8 @@ test.each(Object.keys(HARD_PAGES))('100,000 times: %s', (name) => {
   const doc = parse(html);
   expect(doc.css(selector).length).toBe(matches);
   expect(doc.outerHTML.length).toBeGreaterThan(doc.text.length);
-  expect(doc.errors[0].code).toBe('missing-doctype');
+  // A comment may stand before the DOCTYPE, so one that never ends is the first error.
+  expect(doc.errors[0].code).toBe(html.startsWith('<!--') ? 'eof-in-comment' : 'missing-doctype');
 });
 
 test('a page may be as large as the limit, and no larger', () => {
