@@ -7,6 +7,7 @@ export {
   TagsiftError,
   UsageError,
 } from './base/errors.ts';
+export * from './crawl/check-links/index.ts';
 export * from './crawl/index.ts';
 export * from './crawl/seeds/index.ts';
 export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';

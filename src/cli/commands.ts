@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   'extract-data': () => import('./commands/extract-data.ts'),
   crawl: () => import('./commands/crawl.ts'),
   seeds: () => import('./commands/seeds.ts'),
+  'check-links': () => import('./commands/check-links.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

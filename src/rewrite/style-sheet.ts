@@ -35,7 +35,7 @@ export function mapStyleSheetUrls<Sheet extends Markup>(
 }
 
 /** What `@charset` says, unless the header does. Without either, a sheet is read as a page would be. */
-function declaredEncoding(css: Markup, { contentType }: StyleSheetOptions): string | undefined {
+export function declaredEncoding(css: Markup, { contentType }: StyleSheetOptions): string | undefined {
   if (typeof css === 'string' || /charset/i.test(contentType ?? '')) return undefined;
   const start = String.fromCharCode(...bytesOf(css).subarray(0, LONGEST_CHARSET_RULE));
   const name = labelToName(/^@charset "([^"]*)";/.exec(start)?.[1] ?? '');

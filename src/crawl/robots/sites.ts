@@ -10,6 +10,8 @@ const MAX_REDIRECTS = 5;
 /** The RFC asks that at least 500 KiB be read. */
 const MAX_BYTES = 512 * 1024;
 const REMEMBERED_ORIGINS = 500;
+/** Ends the reason of a page that failed before it was asked for. */
+export const OF_ROBOTS = ' (asking for robots.txt)';
 const NO_RULES: Robots = { rules: [], sitemaps: [] };
 
 interface Noted extends Omit<Robots, 'sitemaps'> {
@@ -87,8 +89,7 @@ export async function fetchRobots(origin: string, fetch: Fetch, userAgent: strin
     }
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
-    if (!isAbsent(error))
-      throw new FetchError(error.url, { ...error, reason: `${error.reason} (asking for robots.txt)` });
+    if (!isAbsent(error)) throw new FetchError(error.url, { ...error, reason: error.reason + OF_ROBOTS });
   }
   return NO_RULES;
 }

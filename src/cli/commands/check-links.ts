@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import { escapeForTerminal } from '../../base/terminal.ts';
+import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../crawl/check-links/index.ts';
+import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
+import { examples } from '../help.ts';
+import { addOutputOptions, type OutputFlags } from '../options.ts';
+import { printLines, protectInputs } from '../output.ts';
+import { tally } from '../pages.ts';
+import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
+import { absoluteUrl, byteSize } from '../values.ts';
+
+type Flags = CrawlFlags &
+  OutputFlags &
+  Pick<CheckLinksOptions, 'external' | 'fragments' | 'url' | 'root' | 'cleanUrls'>;
+
+const COLUMNS = ['page', 'line', 'href', 'url', 'state', 'reason', 'status'];
+
+export function define(command: Command): void {
+  command
+    .summary('find the broken links of a page, a site or a folder')
+    .description(
+      'Check links, resources and #fragments, and print each one that is broken or could not be checked, with its page and line. A URL stands for its whole site; with --max-depth 0, for that page. Exits with 1 if a link is broken.',
+    )
+    .argument('<target...>', 'URLs, folders or files')
+    .option('--no-external', 'leave out links to other sites')
+    .option('--no-fragments', 'do not look for what a #fragment names')
+    .option('--max-page-bytes <size>', 'read no larger page; takes K, M and G (default: 64M)', byteSize)
+    .optionsGroup('Local options:')
+    .option('--url <url>', 'where the folder is published; links below this are looked for on disk', absoluteUrl)
+    .option('--root <folder>', "what / stands for (default: the folder given, or a file's own)")
+    .option('--clean-urls', 'let a link to about find about.html')
+    .addHelpText(
+      'after',
+      examples(
+        'check-links https://example.com/ -o broken.csv',
+        'check-links https://example.com/page --max-depth 0',
+        'check-links public/ --no-external',
+      ),
+    )
+    .action(check);
+  addOutputOptions(addCrawlOptions(command), 'text');
+}
+
+async function check(targets: string[], flags: Flags): Promise<void> {
+  protectInputs(targets, flags);
+  const { external, fragments, url, root, cleanUrls } = flags;
+  const report = await attended({ output: flags.output, farewell: 'stopped' }, (attendance) =>
+    checkLinks(targets, { ...jobOptions(flags), ...attendance, external, fragments, url, root, cleanUrls }),
+  );
+  if (!report) return;
+  const { pages, links, broken, unchecked, problems, failures } = report;
+  Object.assign(tally, { read: pages, failed: failures.length });
+  for (const { source, reason } of failures) printMessage(`error: ${source}: ${reason}`);
+  if (failures.length > 0) raiseStatus(ExitStatus.io);
+  if (broken > 0) raiseStatus(ExitStatus.problem);
+  async function* batches() {
+    yield { records: problems };
+  }
+  await printLines(batches(), flags, { columns: COLUMNS, line });
+  if (process.stderr.isTTY || broken > 0)
+    printMessage(`${links} links in ${pages} pages: ${broken} broken, ${unchecked} unchecked`);
+}
+
+function line({ page, line, state, href, url, reason }: LinkProblem): string {
+  return escapeForTerminal(`${page}:${line}: ${state}: ${url ?? href}: ${reason}`.replace(/[\t\n]/g, ' '));
+}

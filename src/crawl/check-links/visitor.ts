@@ -1,0 +1,166 @@
+import { errorCode } from '../../base/system-error.ts';
+import { parse } from '../../dom/document.ts';
+import { FetchError } from '../../net/fetch-error.ts';
+import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
+import type { UrlKind } from '../../tree/urls/index.ts';
+import { formatOf, pageReferences, type Reference, sheetReferences } from '../references.ts';
+import { OF_ROBOTS } from '../robots/sites.ts';
+import { CRAWL_DEFAULTS } from '../settings.ts';
+import type { Entry } from '../store.ts';
+import { crawlUrl, siteOf } from '../urls.ts';
+import type { Fetch, Link, Miss, Visit, Visitor } from '../visitor.ts';
+import type { CheckLinksOptions } from './check.ts';
+import { anchorsOf, type Fault, fragmentOf, isCheckable, type Mention } from './report.ts';
+
+/** The record of one URL. A refused HEAD has none. */
+export type Checked = { fault?: Fault; anchors?: string[]; mentions?: Mention[]; isSheet?: boolean };
+
+/** An entry's `data`: what it was linked as, or `leaf` for a URL whose own links are of no interest. */
+type Role = UrlKind | 'leaf';
+
+const WITH_GET = 'get';
+const HEAD_REFUSED = 405;
+const UNKNOWABLE = new Set(['private-address', 'proxy', 'too-large']);
+
+/** Asks with GET where the body is of use, for its links or its anchors, and with HEAD otherwise. */
+export class LinkVisitor implements Visitor {
+  /** URLs whose redirect has a fragment of its own, which replaces a link's. */
+  readonly withOwnFragment = new Set<string>();
+  private readonly options: CheckLinksOptions;
+  private readonly isIgnored: (url: string) => boolean;
+  private readonly wanted = new Set<string>();
+  /** Pages and sheets that have answered only HEAD. */
+  private readonly unread = new Set<string>();
+  private readonly redirects = new Map<string, string>();
+  private readonly headResponses = new WeakSet<HttpResponse>();
+  private readonly outages = new Map<string, { count: number; error: FetchError }>();
+
+  constructor(options: CheckLinksOptions, isIgnored: (url: string) => boolean) {
+    this.isIgnored = isIgnored;
+    this.options = options;
+  }
+
+  request(entry: Entry): HttpRequest {
+    if (!this.needsBody(entry)) return entry.variant === WITH_GET ? { read: 'nothing' } : { method: 'HEAD' };
+    return {
+      stopWhen({ contentType }) {
+        const isOfUse = formatOf(contentType, kindOf(entry)) !== undefined;
+        // Only the body tells what one of a vague type is, and a download is not fetched whole for that.
+        let verdict: boolean | undefined;
+        return (chunk) => {
+          verdict ??= !isOfUse || formatOf(contentType, kindOf(entry), chunk) === undefined;
+          return verdict;
+        };
+      },
+    };
+  }
+
+  /** Makes a refused HEAD an answer, so that it is not retried and the GET waits for its turn like any request. */
+  readonly wrapFetch =
+    (send: Fetch): Fetch =>
+    async (url, request) => {
+      const outage = this.outages.get(url);
+      if (outage && outage.count > (this.options.retries ?? CRAWL_DEFAULTS.retries)) {
+        throw new FetchError(url, { ...outage.error, retryable: false });
+      }
+      const isHead = request.method === 'HEAD';
+      const response = await send(url, request).catch((error): HttpResponse => {
+        if (!(error instanceof FetchError)) throw error;
+        // Each link to a dead host would otherwise wait out retries of its own.
+        if (url.endsWith('/robots.txt') && error.retryable && error.status === undefined) {
+          this.outages.set(url, { count: (outage?.count ?? 0) + 1, error });
+        }
+        if (!isHead || !mayBeAboutHead(error)) throw error;
+        return {
+          url,
+          status: HEAD_REFUSED,
+          headers: {},
+          contentType: undefined,
+          body: Buffer.alloc(0),
+          stopped: false,
+          location: undefined,
+        };
+      });
+      if (isHead) this.headResponses.add(response);
+      if (response.location?.includes('#')) this.withOwnFragment.add(url);
+      return response;
+    };
+
+  visit(response: HttpResponse, entry: Entry): Visit {
+    const { url } = entry;
+    const { body, contentType, status, stopped } = response;
+    const again = { links: [{ url, data: entry.data, variant: WITH_GET, sameDepth: true, anywhere: true }] };
+    if (status === HEAD_REFUSED) return again;
+    if (stopped) return { records: [{}] };
+    if (this.headResponses.has(response)) {
+      if (formatOf(contentType, kindOf(entry)) === undefined) return { records: [{}] };
+      if (this.needsBody(entry)) return again;
+      this.unread.add(url);
+      return { records: [{}] };
+    }
+    const format = formatOf(contentType, kindOf(entry), body);
+    const page =
+      format === 'page' ? parse(body, { url, contentType, maxPageBytes: this.options.maxPageBytes }) : undefined;
+    const checked: Checked = { anchors: page && anchorsOf(page), isSheet: format === 'sheet' };
+    if (!format || !(page ? isInside(entry) : isOwnSheet(entry))) return { records: [checked] };
+    const references = (page ? pageReferences(page) : sheetReferences(body, url, contentType)).filter(isCheckable);
+    checked.mentions = references.map(({ line, href, url }) => [line(), href, url]);
+    return { records: [checked], links: references.flatMap((reference) => this.linksFor(reference, !page)) };
+  }
+
+  missed({ url }: Entry, miss: Miss): Visit {
+    const { outcome, location, status, error } = miss;
+    if (outcome === 'redirected' && location) {
+      this.redirects.set(url, location);
+      return { links: this.wanted.has(url) ? this.want(location) : [] };
+    }
+    const reason = miss.reason ?? '';
+    const isOfRobots = reason.endsWith(OF_ROBOTS);
+    const isUnknown = error
+      ? UNKNOWABLE.has(error.kind) || status === 429 || (isOfRobots && status !== undefined)
+      : outcome === 'skipped' || status === undefined;
+    const fault: Fault = isUnknown
+      ? { state: 'unchecked', reason }
+      : { state: 'broken', reason: reason.replace(OF_ROBOTS, ''), status };
+    return { records: [{ fault }] };
+  }
+
+  /** Has the URL's body read. It is asked again only if it has already answered HEAD. */
+  want(first: string): Link[] {
+    let url = first;
+    while (!this.wanted.has(url)) {
+      this.wanted.add(url);
+      url = this.redirects.get(url) ?? url;
+    }
+    return this.unread.delete(url) ? [{ url, variant: WITH_GET, sameDepth: true, anywhere: true }] : [];
+  }
+
+  private linksFor({ url: whole, kind }: Reference, sameDepth: boolean): Link[] {
+    const url = whole && crawlUrl(whole);
+    if (!url || this.isIgnored(url)) return [];
+    const link = { url, data: kind, anywhere: true, sameDepth };
+    const hasFragment = this.options.fragments !== false && isPage(kind) && fragmentOf(whole) !== undefined;
+    return hasFragment ? [link, ...this.want(url)] : [link];
+  }
+
+  private needsBody(entry: Entry): boolean {
+    return (
+      this.wanted.has(entry.url) ||
+      (isPage(kindOf(entry)) ? isInside(entry) : entry.data === 'style' && isOwnSheet(entry))
+    );
+  }
+}
+
+const kindOf = ({ data = 'link' }: Entry) => ((data as Role) === 'leaf' ? 'link' : (data as UrlKind));
+const isPage = (kind: UrlKind) => kind === 'link' || kind === 'frame';
+const isInside = ({ outside, data }: Entry) => !outside && data !== 'leaf';
+
+/** A site's style sheets are read even where `include` names only its pages. */
+const isOwnSheet = (entry: Entry) =>
+  isInside(entry) || (entry.from !== undefined && siteOf(entry.from) === siteOf(entry.url));
+
+/** Servers answer HEAD with any status, with a reset, or not at all. */
+function mayBeAboutHead({ kind, status, retryAfter, cause }: FetchError): boolean {
+  if (kind === 'status') return status !== 429 && retryAfter === undefined;
+  return kind === 'protocol' || kind === 'timeout' || (kind === 'connection' && errorCode(cause) !== 'ECONNREFUSED');
+}
