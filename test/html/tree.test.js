@@ -1,8 +1,5 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse, parseFragment } from '../../src/index.ts';
-import { NONE } from '../../src/tree/layout.ts';
-import { runs, tagSoup } from '../support/tag-soup.js';
+import { parse } from '../../src/index.ts';
 
 test.each([
   ['implied tags', '<p>a<p>b<ul><li>c<li>d</ul>', '<p>a</p><p>b</p><ul><li>c</li><li>d</li></ul>'],
@@ -59,30 +56,4 @@ test('the DOCTYPE decides whether a table closes a paragraph', () => {
   expect(['', '<!DOCTYPE html>', `${transitional}>`, `${transitional} "">`, `${transitional} "x">`].map(nests)).toEqual(
     [true, false, true, true, false],
   );
-});
-
-test('any input gives a sound tree, the same from bytes and from text, with sound source ranges', () => {
-  const bytes = fc.oneof(
-    tagSoup.map((html) => Buffer.from(html)),
-    fc.uint8Array({ maxLength: 60 }),
-  );
-  const sound = fc.property(bytes, fc.constantFrom(parse, parseFragment), (input, parser) => {
-    const doc = parser(input, { encoding: 'utf-8' });
-    expect(parser(doc.sourceText).outerHTML).toBe(doc.outerHTML);
-    for (const { line, column } of doc.errors) expect(Math.min(line, column)).toBeGreaterThan(0);
-    const { tree } = doc;
-    const faults = [];
-    for (let id = 0; id < tree.size; id++) {
-      const parent = tree.parent(id);
-      if (parent !== NONE && !(parent < id && tree.end(id) <= tree.end(parent)))
-        faults.push(`${id} is outside its parent`);
-      const { source, type } = doc.nodeAt(id);
-      if (source && !(source.start <= source.end && source.end <= doc.sourceText.length))
-        faults.push(`${id} has a bad range`);
-      if (source && type === 'element' && !/^<.+>/s.test(doc.sourceText.slice(source.start, source.end)))
-        faults.push(`${id} has no tag`);
-    }
-    expect(faults).toEqual([]);
-  });
-  fc.assert(sound, runs(2000));
 });

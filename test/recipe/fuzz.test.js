@@ -1,25 +1,8 @@
-// A long run: RECIPE_FUZZ_SECONDS=600 npx vitest run test/recipe/fuzz. RECIPE_FUZZ_SEED picks other inputs.
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { compile, RecipeError, RunawayError } from '../../src/index.ts';
+import { fuzz } from '../support/fuzz.js';
 import { run } from './helpers.js';
-
-/** For each language, which has two tests. */
-const SECONDS = Number(process.env.RECIPE_FUZZ_SECONDS ?? 0);
-const SEED = Number(process.env.RECIPE_FUZZ_SEED ?? 1);
-const RUNS_PER_ROUND = 1500;
-
-function fuzz(name, property) {
-  const rounds = async () => {
-    const end = Date.now() + SECONDS * 500;
-    let seed = SEED * 1e6;
-    do {
-      fc.assert(property, { seed: seed++, numRuns: RUNS_PER_ROUND });
-      await new Promise(setImmediate);
-    } while (Date.now() < end);
-  };
-  test(name, rounds, SECONDS * 500 + 120_000);
-}
 
 const oneOf = (words) => fc.constantFrom(...words);
 const joined = (part, maxLength, minLength = 0) =>
