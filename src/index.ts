@@ -9,6 +9,7 @@ export {
 } from './base/errors.ts';
 export * from './crawl/check-links/index.ts';
 export * from './crawl/index.ts';
+export * from './crawl/mirror/index.ts';
 export * from './crawl/seeds/index.ts';
 export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';
 export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';

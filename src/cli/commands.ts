@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   crawl: () => import('./commands/crawl.ts'),
   seeds: () => import('./commands/seeds.ts'),
   'check-links': () => import('./commands/check-links.ts'),
+  mirror: () => import('./commands/mirror.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

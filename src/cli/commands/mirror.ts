@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { mirror } from '../../crawl/mirror/index.ts';
+import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
+import { examples } from '../help.ts';
+import { printText } from '../output.ts';
+import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
+import { byteSize } from '../values.ts';
+
+interface Flags extends CrawlFlags {
+  output: string;
+  restart?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .summary('save a site or a page to browse offline')
+    .description(
+      'Save pages with their resources, rewrite their links, and print the file to open. A URL stands for its whole site; with --max-depth 0, for that page. After an interruption, the same command resumes. Exits with 1 if something linked is missing, and with 3 if a URL that you gave is.',
+    )
+    .argument('<url...>', 'where to start')
+    .option('-o, --output <folder>', 'save here, in a folder for each host', 'mirror')
+    .option('--restart', 'drop an unfinished run and start anew')
+    .option('--max-page-bytes <size>', 'save no larger file; takes K, M and G (default: 64M)', byteSize)
+    .addHelpText(
+      'after',
+      examples(
+        "mirror https://example.com/docs/ --include '/docs/*' -o docs-copy",
+        'mirror https://example.com/article --max-depth 0',
+      ),
+    )
+    .action(save);
+  addCrawlOptions(command);
+}
+
+async function save(urls: string[], flags: Flags): Promise<void> {
+  const { output: folder, restart } = flags;
+  const report = await attended({ output: folder, farewell: 'stopped; run the same command to resume' }, (attendance) =>
+    mirror(urls, { ...jobOptions(flags), ...attendance, folder, restart }),
+  );
+  if (!report) return;
+  const { start, pages, files, missing } = report;
+  for (const { url, reason, from } of missing) {
+    printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);
+    raiseStatus(from === undefined ? ExitStatus.io : ExitStatus.problem);
+  }
+  async function* lines() {
+    for (const { file } of start) if (file !== null) yield `${file}\n`;
+  }
+  await printText(lines(), {});
+  if (process.stderr.isTTY || missing.length > 0)
+    printMessage(`${pages} pages and ${files - pages} other files saved, ${missing.length} missing`);
+}
