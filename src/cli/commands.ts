@@ -14,6 +14,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   seeds: () => import('./commands/seeds.ts'),
   'check-links': () => import('./commands/check-links.ts'),
   mirror: () => import('./commands/mirror.ts'),
+  worker: () => import('./commands/worker.ts'),
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),

@@ -79,7 +79,7 @@ export function jobOptions(flags: CrawlFlags): JobOptions {
  * and the result is then `undefined`. A second Ctrl-C ends the process at once.
  */
 export async function attended<Result>(
-  { output, farewell }: { output?: string; farewell: string },
+  { output, farewell, status }: { output?: string; farewell: string; status?: () => string },
   work: (options: { signal: AbortSignal; onEvent: Listener }) => Promise<Result>,
 ): Promise<Result | undefined> {
   const controller = new AbortController();
@@ -95,7 +95,9 @@ export async function attended<Result>(
       printMessage(`resuming after ${event.counts.done} pages, with ${event.counts.queued} queued`);
     }
   };
-  const stopProgress = showProgress(() => (progress ? describeProgress(progress) : 'reading the seeds'), { output });
+  const stopProgress = showProgress(status ?? (() => (progress ? describeProgress(progress) : 'reading the seeds')), {
+    output,
+  });
   for (const signal in SIGNAL_STATUS) process.on(signal, stop);
   try {
     return await work({ signal: controller.signal, onEvent });

@@ -6,6 +6,7 @@ import type { CrawlSummary } from './job.ts';
 import type { CrawlOptions } from './recipe-job.ts';
 
 export type { CrawlEvent, CrawlProgress } from './events.ts';
+export { runWorker, type WorkerOptions } from './queue/index.ts';
 export { CRAWL_DEFAULTS, type CrawlSettings } from './settings.ts';
 export type { PageResult } from './store.ts';
 export type { CrawlOptions, CrawlReport, CrawlSummary, ExportCrawlOptions };

@@ -33,7 +33,9 @@ export interface JobOptions extends Partial<CrawlSettings>, ClientOptions, SeedO
   /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
   wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
   /** Stands in for the journal. */
-  openStore?: (settings: CrawlSettings) => CrawlStore | Promise<CrawlStore>;
+  openStore?: (settings: CrawlSettings, seeds: SeedList) => CrawlStore | Promise<CrawlStore>;
+  /** Stands in for the crawl loop, where other processes run it. */
+  loop?: typeof crawlLoop;
 }
 
 export interface CrawlSummary extends Counts {
@@ -71,7 +73,7 @@ export class CrawlJob {
 
   /** Crawls to the end. */
   async run(): Promise<void> {
-    for await (const _ of crawlLoop(this.parts, this.options.signal));
+    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal));
     await this.parts.store.flush();
   }
 
@@ -79,7 +81,7 @@ export class CrawlJob {
   async *stream(): AsyncGenerator<PageResult> {
     const place = { cursor: 0 };
     yield* this.read(place);
-    for await (const _ of crawlLoop(this.parts, this.options.signal)) yield* this.read(place);
+    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal)) yield* this.read(place);
     await this.parts.store.flush();
     yield* this.read(place);
   }
@@ -146,7 +148,7 @@ export class CrawlJob {
     if (state !== undefined) this.closers.push(lockFolder(state));
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
-    const store = await (options.openStore?.(settings) ?? new Journal(settings, file));
+    const store = await (options.openStore?.(settings, seeds) ?? new Journal(settings, file));
     this.closers.push(() => store.close());
     this.closers.push(() => visitor.close?.());
     const archive = options.warc === undefined ? undefined : new RunArchive(options.warc, store);

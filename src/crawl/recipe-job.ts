@@ -3,11 +3,12 @@ import { Recipe } from '../recipe/recipe.ts';
 import type { ThreadOptions } from '../threads/workforce.ts';
 import type { Listener } from './events.ts';
 import type { JobOptions } from './job.ts';
+import type { QueueOptions } from './queue/index.ts';
 import type { RecipeVisitorOptions } from './recipe-visitor.ts';
 import { ThreadedVisitor } from './threaded-visitor.ts';
 
 /** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
-export interface CrawlOptions extends JobOptions, ThreadOptions, Partial<RecipeVisitorOptions> {}
+export interface CrawlOptions extends JobOptions, QueueOptions, ThreadOptions, Partial<RecipeVisitorOptions> {}
 
 const ALL_LINKS = 'a[href], area[href]';
 
@@ -26,7 +27,11 @@ export async function recipeJob(
   const isBodyShared = options.warc !== undefined || options.wrapFetch !== undefined;
   const visitor = new ThreadedVisitor(recipe, { ...options, follow, isBodyShared });
   const identity = [recipe.source, follow, options.encoding, options.decodeEntities];
-  return [visitor, { ...options, ...scope, seeds, onEvent: options.onEvent ?? emitProblems }, identity];
+  const job = { ...options, ...scope, seeds, onEvent: options.onEvent ?? emitProblems };
+  const { queue } = options;
+  if (queue === undefined) return [visitor, job, identity];
+  const { coordinated } = await import('./queue/coordinator.ts');
+  return [visitor, { ...job, ...coordinated(recipe, { ...job, follow, queue }, identity) }, identity];
 }
 
 /** With nobody listening, a failed page must still not pass unnoticed. */

@@ -61,6 +61,10 @@ export async function beginRun(
   return resumed;
 }
 
+export async function isFinished(store: CrawlStore): Promise<boolean> {
+  return (await store.note<Run>(RUN))?.stage === 'finished';
+}
+
 export async function finishRun(store: CrawlStore): Promise<void> {
   await store.setNote(RUN, { ...(await store.note<Run>(RUN)), stage: 'finished' });
   await store.flush();

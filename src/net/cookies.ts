@@ -25,8 +25,8 @@ export class Cookies {
   }
 
   /** Reads the cookies.txt format of curl, wget and browser extensions. */
-  load(file: string): void {
-    for (const [index, text] of readLines(file).entries()) {
+  load(file: string, content = readCookies(file)): void {
+    for (const [index, text] of content.split(/\r\n?|\n/).entries()) {
       const line = text.trim();
       if (!line || /^#(?!HttpOnly_)/i.test(line)) continue;
       const fields = COOKIE_LINE.exec(line);
@@ -56,9 +56,9 @@ export class Cookies {
   }
 }
 
-function readLines(file: string): string[] {
+export function readCookies(file: string): string {
   try {
-    return decode(fs.readFileSync(file)).split(/\r\n?|\n/);
+    return decode(fs.readFileSync(file));
   } catch (cause) {
     throw new UsageError(`cannot read the cookies file ${file}: ${describeError(cause)}`, { cause });
   }

@@ -18,6 +18,8 @@ export interface ClientOptions {
   auth?: string;
   /** The path of a cookies.txt file. */
   cookiesFile?: string;
+  /** The text of such a file, in its place. */
+  cookiesText?: string;
   /** URLs that the user typed. Their hosts may be private, and their origins get the credentials. */
   namedUrls?: readonly string[];
   /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */

@@ -20,7 +20,7 @@ export class RequestHeaders {
   /** The origins that get `secret`, each with the login of its URL. Without it, the origin first asked gets them. */
   private readonly trusted: Map<string, string | undefined> | undefined;
 
-  constructor({ headers, userAgent, auth, cookiesFile, namedUrls, credentialUrls }: ClientOptions) {
+  constructor({ headers, userAgent, auth, cookiesFile, cookiesText, namedUrls, credentialUrls }: ClientOptions) {
     this.forAll = {
       'user-agent': NET_DEFAULTS.userAgent,
       accept: NET_DEFAULTS.accept,
@@ -33,6 +33,7 @@ export class RequestHeaders {
       this.secret.authorization = basic(utf8Bytes(auth));
     }
     if (cookiesFile !== undefined) this.cookies.load(cookiesFile);
+    else if (cookiesText !== undefined) this.cookies.load('cookiesText', cookiesText);
     if (namedUrls || credentialUrls) this.trusted = loginsByOrigin([...(namedUrls ?? []), ...(credentialUrls ?? [])]);
   }
 

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../../base/errors.ts';
 import { checkOutput } from '../../crawl/export-crawl.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
+import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
@@ -13,7 +14,7 @@ import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-option
 import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
-import { byteSize } from '../values.ts';
+import { byteSize, duration } from '../values.ts';
 
 interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags, ThreadOptions {
   warc?: string;
@@ -27,6 +28,8 @@ interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags, Thread
   retryFailed?: boolean;
   maxFailed?: number;
   summary?: string;
+  queue?: string;
+  workerTimeout?: number;
 }
 
 /** The summary file has the first of a long list. All are printed. */
@@ -50,6 +53,13 @@ export function define(command: Command): void {
     .option('--offline', 'run on the cache alone, with no network')
     .option('--no-cache', 'neither read nor write the cache')
     .option('--max-cache-bytes <size>', 'drop the oldest pages beyond this; takes K, M and G (default: 2G)', byteSize)
+    .optionsGroup('Queue options:')
+    .option('--queue <url>', 'leave the fetching to the workers on this Redis server, as redis://host:6379')
+    .option(
+      '--worker-timeout <seconds>',
+      `give a silent worker's pages to others after this (default: ${DEFAULT_WORKER_TIMEOUT / 1000})`,
+      duration,
+    )
     .optionsGroup('Output options:')
     .option(
       '--max-failed <share>',
@@ -100,7 +110,9 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...{ encoding, maxNodes, timeLimit, decodeEntities, warc, jobs, pageTimeout },
       seeds: urls.length > 0 ? urls : undefined,
       seedsFile: flags.seeds,
-      state: flags.state ?? path.join('.tagsift', path.basename(recipeFile)),
+      queue: flags.queue,
+      workerTimeout: flags.workerTimeout,
+      state: flags.state ?? (flags.queue === undefined ? path.join('.tagsift', path.basename(recipeFile)) : undefined),
       output: { ...exportOptions(flags), exporters },
       onFailure({ url, reason, status, from }) {
         printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);

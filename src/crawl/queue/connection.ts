@@ -1,0 +1,129 @@
+import type { Redis } from 'ioredis';
+import { OutputError, UsageError } from '../../base/errors.ts';
+import { optionalPeer } from '../../base/peer.ts';
+import { describeError } from '../../base/system-error.ts';
+import { withoutCredentials } from '../../net/target.ts';
+
+const LONGEST_RECONNECT_MS = 1000;
+/** How long a process that is ending waits for a Redis that does not answer. */
+const PARTING_MS = 3000;
+
+export type BullMq = typeof import('bullmq');
+
+/** A Redis or Valkey server. Once it has been reached, commands wait out any outage and are then sent again. */
+export class Connection {
+  readonly redis: Redis;
+  readonly bullmq: BullMq;
+  /** Without the password. */
+  readonly address: string;
+  private readonly copies: Redis[] = [];
+  private readonly closed = new AbortController();
+  private readonly waiting = new Set<(reason: unknown) => void>();
+
+  private constructor(redis: Redis, bullmq: BullMq, address: string) {
+    this.redis = redis;
+    this.bullmq = bullmq;
+    this.address = address;
+  }
+
+  static async open(url: string, warn: (message: string) => void): Promise<Connection> {
+    const address = withoutCredentials(String(url)).replace(/[?#].*/s, '');
+    if (!isRedisUrl(url)) {
+      throw new UsageError(
+        '--queue (queue) must be a URL such as redis://host:6379 or rediss://user:password@host/0, with any signs in the password percent-encoded',
+      );
+    }
+    const [{ Redis }, bullmq] = await optionalPeer(
+      Promise.all([import('ioredis'), import('bullmq')]),
+      '--queue',
+      'bullmq ioredis',
+    );
+    let reached = false;
+    const redis = new Redis(url, {
+      // Other users of a machine can read a command line. A password in the URL outranks this one.
+      password: process.env.TAGSIFT_REDIS_PASSWORD,
+      lazyConnect: true,
+      maxRetriesPerRequest: null,
+      keepAlive: 10_000,
+      retryStrategy: (attempt) => (reached ? Math.min(attempt * 100, LONGEST_RECONNECT_MS) : null),
+    });
+    let failure: unknown;
+    redis.on('error', (error) => {
+      failure ??= error;
+    });
+    try {
+      await redis.connect();
+      // A database that does not exist is only an event, and the client would go on in database 0.
+      if (failure) throw failure;
+      refuseEviction(await redis.info('memory'));
+    } catch (error) {
+      if (redis.status !== 'end') redis.disconnect();
+      // It is not given as the cause: ioredis attaches the command that failed, which may hold the password.
+      throw new OutputError(`cannot use Redis at ${address}: ${describeError(failure ?? error)}`);
+    }
+    reached = true;
+    let isUp = true;
+    redis.on('ready', () => {
+      isUp = true;
+    });
+    redis.on('reconnecting', () => {
+      if (isUp) warn(`lost the connection to Redis at ${address}; waiting for it to return`);
+      isUp = false;
+    });
+    return new Connection(redis, bullmq, address);
+  }
+
+  /** Channels, unlike keys, are shared by all of a server's databases. */
+  get channelPrefix(): string {
+    return `tagsift:${this.redis.options.db ?? 0}:`;
+  }
+
+  /** A second connection, for listening to channels. */
+  subscriber(): Redis {
+    const copy = this.redis.duplicate().on('error', () => {});
+    this.copies.push(copy);
+    return copy;
+  }
+
+  /** A command's reply, with a refusal put into words. ioredis never settles what waits when it is closed in an outage. */
+  reply<Reply>(command: Promise<Reply>): Promise<Reply> {
+    return new Promise<Reply>((resolve, reject) => {
+      this.waiting.add(reject);
+      command
+        .then(resolve, (error) => reject(new OutputError(`Redis at ${this.address} failed: ${describeError(error)}`)))
+        .finally(() => this.waiting.delete(reject));
+      if (this.closed.signal.aborted) reject(this.closed.signal.reason);
+    });
+  }
+
+  /** Keeps an outage from holding up a process that has been told to stop. */
+  closeSoonAfter(signal: AbortSignal | undefined): void {
+    const check = () => (this.redis.status === 'ready' ? later() : this.close(signal?.reason));
+    const later = () => void (this.closed.signal.aborted || setTimeout(check, PARTING_MS).unref());
+    signal?.addEventListener('abort', later, { signal: this.closed.signal });
+  }
+
+  close(reason: unknown = new OutputError(`the connection to Redis at ${this.address} is closed`)): void {
+    if (this.closed.signal.aborted) return;
+    this.closed.abort(reason);
+    for (const reject of this.waiting) reject(reason);
+    for (const redis of [this.redis, ...this.copies]) redis.disconnect();
+  }
+}
+
+function isRedisUrl(text: string): boolean {
+  const url = URL.parse(text);
+  return (
+    url !== null &&
+    /^rediss?:$/.test(url.protocol) &&
+    url.hostname !== '' &&
+    /^(\/\d*)?$/.test(url.pathname) &&
+    !url.hash
+  );
+}
+
+function refuseEviction(info: string): void {
+  const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? 'noeviction';
+  if (policy === 'noeviction' || /^maxmemory:0\s/m.test(info)) return;
+  throw new Error(`its maxmemory-policy ${policy} would drop parts of a crawl; set it to noeviction`);
+}

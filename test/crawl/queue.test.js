@@ -1,0 +1,221 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { optionalPeer } from '../../src/base/peer.ts';
+import { runWorker } from '../../src/index.ts';
+import { runCli, startCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
+import { redisTest } from '../support/redis.js';
+import { inTurn, reply, serve } from '../support/server.js';
+import { asked, crawled, page, TITLES } from './helpers.js';
+
+const RECIPE = 'fields:\n  title: h1\ncrawl:\n  follow: [a]\n';
+const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
+const titlesIn = (lines) =>
+  lines
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).title);
+const numbers = (count) => Array.from({ length: count }, (_, index) => String(index));
+
+/** Pages 0 to `count` - 1, each linked from several. `load.most` is the most requests that it had at once. */
+async function web(count, pause = 15) {
+  const load = { now: 0, most: 0 };
+  const site = await serve((request, response) => {
+    load.most = Math.max(load.most, ++load.now);
+    const number = Number(request.url.slice(1));
+    const links = [number * 2 + 1, number * 2 + 2, number >> 1, number + 1].filter((link) => link < count);
+    setTimeout(() => {
+      load.now--;
+      reply(page(number, ...links), {}, Number.isNaN(number) ? 404 : 200)(request, response);
+    }, pause);
+  });
+  return Object.assign(site, { load });
+}
+
+function workHere(options) {
+  const stop = new AbortController();
+  const working = runWorker({ onTrouble() {}, ...options, signal: stop.signal }).catch((error) => error);
+  onTestFinished(async () => {
+    stop.abort('enough');
+    expect(await working).toBe('enough');
+  });
+}
+
+redisTest('each record arrives once through kills of a worker, of Redis and of the coordinator', async (redis) => {
+  const site = await web(600);
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
+  const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '3'];
+  const command = ['crawl', 'recipe.yaml', site.url('/0'), '--queue', redis.url, '-o', 'out.jsonl', ...limits];
+  const workers = numbers(3).map(() => startCli(['worker', '--queue', redis.url], { cwd: temporaryFolder() }));
+  const first = startCli(command, { cwd });
+  const further = (pages) => {
+    const goal = site.requests.length + pages;
+    return until(() => site.requests.length >= goal);
+  };
+  await until(async () => {
+    const [shifts] = await redis.client.keys('tagsift:*}:shifts');
+    return shifts && (await redis.client.hlen(shifts)) === 3;
+  });
+  await further(20);
+  workers[0].kill('SIGKILL');
+  await further(40);
+  await redis.kill();
+  await redis.start();
+  await further(40);
+  first.kill('SIGKILL');
+  await further(20);
+  const { status, stderr } = await runCli(command, { cwd });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(titlesIn(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).sort()).toEqual(numbers(600).sort());
+  expect(site.load.most).toBe(3);
+  // It resumed, and did not start again.
+  expect(asked(site).length).toBeLessThan(640);
+
+  workers[1].kill('SIGTERM');
+  const [said, [code]] = await Promise.all([text(workers[1].stderr), once(workers[1], 'close')]);
+  expect(code).toBe(143);
+  expect(said).toContain('lost the connection to Redis at redis://127.0.0.1:');
+  expect(said).not.toContain(redis.password);
+});
+
+redisTest('the delay holds across workers', async ({ url: queue }) => {
+  const site = await web(12, 0);
+  for (const _ of numbers(3)) workHere({ queue });
+  const { titles } = await crawled(RECIPE, { queue, seeds: site.url('/0'), delay: 60, perHost: 1 });
+  expect(titles).toEqual(numbers(12).sort());
+  const gaps = site.requests.slice(1).map(({ time }, index) => time - site.requests[index].time);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(60);
+});
+
+redisTest('two crawls share a Redis and a worker, and leave no pages in it', async ({ url: queue, client }) => {
+  const site = await web(30, 1);
+  workHere({ queue });
+  const seeds = site.url('/0');
+  const [titles, links] = await Promise.all([
+    crawled(RECIPE, { queue, seeds }),
+    crawled({ fields: { link: 'a' } }, { queue, seeds, follow: ['a'], maxPages: 10 }),
+  ]);
+  expect(titles.titles).toEqual(numbers(30).sort());
+  expect(links.records).toEqual(Array(10).fill({ link: 'link' }));
+  expect((await client.keys('*')).filter((key) => !key.includes(':shifts:'))).toEqual([]);
+});
+
+redisTest('credentials reach their origin, and never the keys or the files of Redis', async (redis) => {
+  const other = await serve({ '/': page('other') });
+  const site = await serve({ '/': page('home', other.url()) });
+  const cwd = temporaryFolder({ 'cookies.txt': '127.0.0.1\tFALSE\t/\tFALSE\t0\tid\tcookie-secret\n' });
+  workHere({ queue: redis.url });
+  const start = [site.url().replace('//', '//user:login-secret@')];
+  const { titles } = await crawled(
+    { ...TITLES, crawl: { start, follow: ['a'], sites: [other.origin] } },
+    { queue: redis.url, headers: { 'x-key': 'header-secret' }, cookiesFile: path.join(cwd, 'cookies.txt') },
+  );
+  expect(titles).toEqual(['home', 'other']);
+  const authorization = `Basic ${btoa('user:login-secret')}`;
+  expect(site.requests.at(-1).headers).toMatchObject({
+    authorization,
+    'x-key': 'header-secret',
+    cookie: 'id=cookie-secret',
+  });
+  expect(JSON.stringify(other.requests)).not.toMatch(/header-secret|Basic/);
+  const folder = path.join(redis.folder, 'appendonlydir');
+  const written = fs
+    .readdirSync(folder)
+    .map((file) => fs.readFileSync(path.join(folder, file), 'latin1'))
+    .join();
+  expect(written).toContain(other.url());
+  expect(written).not.toContain('-secret');
+});
+
+redisTest('a worker keeps the address rules', async ({ url: queue }) => {
+  const site = await serve((request, response) =>
+    reply(page('home', site.url('/inner', 'localhost')))(request, response),
+  );
+  workHere({ queue });
+  const { failed } = await crawled(RECIPE, { queue, seeds: site.url(), sites: [site.url('', 'localhost')] });
+  expect(failed).toMatchObject([{ reason: expect.stringContaining('private or local address') }]);
+  expect(asked(site)).toEqual(['/']);
+});
+
+redisTest('failures and warnings reach the coordinator, and failed pages can be retried', async ({ url: queue }) => {
+  const site = await serve({
+    '/': page('home', '/a', '/b'),
+    '/a': inTurn(reply('', {}, 404), reply(page('a'))),
+    '/b': '<p>',
+  });
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE.replace('h1', '{ css: h1, required: true }') });
+  workHere({ queue });
+  const command = ['crawl', 'recipe.yaml', site.url(), '--queue', queue, '--delay', '0'];
+  const first = await runCli(command, { cwd });
+  expect(first.status).toBe(3);
+  expect(first.stderr).toMatch(/warning: \S+\/b: .*title/);
+  expect(first.stderr).toContain('/a: HTTP 404');
+  const second = await runCli([...command, '--retry-failed'], { cwd });
+  expect(titlesIn(second.stdout).sort()).toEqual(['a', 'home', null]);
+  expect(asked(site).sort()).toEqual(['/', '/a', '/a', '/b']);
+});
+
+redisTest('a plug-in comes from the worker, never from the job', async ({ url: queue }) => {
+  const site = await serve({ '/': page('home') });
+  const cwd = temporaryFolder({
+    'recipe.yaml': 'fields:\n  title: { css: h1, as: loud }\n',
+    'loud.mjs': "export default { types: [{ name: 'loud', read: (text) => text.toUpperCase() }] };",
+  });
+  startCli(['worker', '--queue', queue], { cwd });
+  const coordinator = startCli(['crawl', 'recipe.yaml', site.url(), '--queue', queue, '--plugin', 'loud.mjs'], { cwd });
+  let said = '';
+  coordinator.stderr.on('data', (chunk) => {
+    said += chunk;
+  });
+  await until(() => said.includes('plug-ins do not travel'));
+  expect(site.requests).toEqual([]);
+  startCli(['worker', '--queue', queue, '--plugin', 'loud.mjs'], { cwd });
+  expect(titlesIn(await text(coordinator.stdout))).toEqual(['HOME']);
+});
+
+redisTest('a second coordinator is refused, and Ctrl-C works during an outage', async (redis) => {
+  const site = await web(1000);
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
+  const command = ['crawl', 'recipe.yaml', site.url('/0'), '--queue', redis.url];
+  const children = [startCli(command, { cwd }), startCli(['worker', '--queue', redis.url])];
+  await until(() => site.requests.length > 0);
+  expect(await runCli(command, { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('another process'),
+  });
+  await redis.kill();
+  for (const child of children) child.kill('SIGINT');
+  expect(await Promise.all(children.map(async (child) => (await once(child, 'exit'))[0]))).toEqual([130, 130]);
+});
+
+redisTest('a Redis that forgets the crawl is an error, not an empty result', async ({ url: queue, client }) => {
+  const site = await web(1000);
+  workHere({ queue });
+  const crawling = crawled(RECIPE, { queue, seeds: site.url('/0') }).catch((error) => error);
+  await until(() => site.requests.length > 5);
+  await client.flushall();
+  expect((await crawling).message).toContain('has lost part of the crawl');
+});
+
+redisTest('a Redis that cannot be used is named, without its password', async (redis) => {
+  const refusal = async (queue) => {
+    const { status, stderr } = await runCli(['worker', '--queue', queue]);
+    expect(stderr).not.toMatch(/s3cret/);
+    return `${status} ${stderr}`;
+  };
+  expect(await refusal(redis.url.replace('@', 'x@'))).toMatch(/^3 error: cannot use Redis at redis:\/\/127.*WRONGPASS/);
+  expect(await refusal(`${redis.url}/99`)).toMatch(/^3 .*DB index/);
+  expect(await refusal(redis.url.replace('redis://', 'http://'))).toMatch(/^2 .*must be a URL/);
+  await redis.client.config('SET', 'maxmemory', '1gb', 'maxmemory-policy', 'allkeys-lru');
+  expect(await refusal(redis.url)).toMatch(/^3 .*noeviction/);
+});
+
+test('a missing peer is named with its install command', async () => {
+  const absent = Object.assign(new Error('Cannot find package'), { code: 'ERR_MODULE_NOT_FOUND' });
+  await expect(optionalPeer(Promise.reject(absent), '--queue', 'bullmq ioredis')).rejects.toThrow(
+    'npm install bullmq ioredis',
+  );
+});
