@@ -2,14 +2,15 @@ import type { Explanation, RecipeWarning } from '../recipe/index.ts';
 import { quoted } from '../recipe/problems.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
 
-let toldOfNoAddress = false;
+/** What is said once in a run. */
+const told = new Set<RecipeWarning['kind']>();
 
 /** Prints a recipe's warning about a page, and sets the exit status if the records fall short. */
 export function reportWarning({ kind, message, isFailure }: RecipeWarning, page: string): void {
   if (isFailure) raiseStatus(ExitStatus.problem);
-  if (kind === 'no-address') {
-    if (toldOfNoAddress) return;
-    toldOfNoAddress = true;
+  if (kind === 'no-address' || kind === 'script-shell') {
+    if (told.has(kind)) return;
+    told.add(kind);
   }
   warn(message, page);
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { HttpClient } from '../net/client.ts';
 import type { ClientOptions } from '../net/options.ts';
+import { type RenderOptions, wantsRendering } from '../net/render/options.ts';
 import { RunArchive } from './archive.ts';
 import { type CacheOptions, PageCache } from './cache.ts';
 import type { Listener } from './events.ts';
@@ -18,7 +19,13 @@ import type { Counts, CrawlStore, Outcome, PageResult } from './store.ts';
 import type { Fetch, Visitor } from './visitor.ts';
 import type { CrawlParts } from './worker.ts';
 
-export interface JobOptions extends Partial<CrawlSettings>, ClientOptions, SeedOptions, RunOptions, CacheOptions {
+export interface JobOptions
+  extends Partial<CrawlSettings>,
+    ClientOptions,
+    SeedOptions,
+    RunOptions,
+    CacheOptions,
+    RenderOptions {
   /** The folder for the journal and the cache. Without it the journal is in memory, and nothing is cached. */
   state?: string;
   /** Default: true, where there is a `state`. */
@@ -158,7 +165,7 @@ export class CrawlJob {
       settings,
       visitor: archive?.around(visitor) ?? visitor,
       onEvent,
-      fetch: this.fetchStep(client),
+      fetch: this.fetchStep(client, await this.sender(client, { store, settings, onEvent })),
       offline,
     };
 
@@ -182,9 +189,16 @@ export class CrawlJob {
     if (onEvent) this.closers.push(await reportProgress(store, onEvent));
   }
 
-  private fetchStep(client: HttpClient): Fetch {
+  private async sender(client: HttpClient, parts: Pick<CrawlParts, 'store' | 'settings' | 'onEvent'>): Promise<Fetch> {
+    const { options } = this;
+    if (!wantsRendering(options) || options.offline || options.loop) return (url, request) => client.send(url, request);
+    const rendering = await (await import('./rendering.ts')).RenderingFetch.open(client, options, parts);
+    this.closers.push(() => rendering.close());
+    return rendering.fetch;
+  }
+
+  private fetchStep(client: HttpClient, send: Fetch): Fetch {
     const { state, cache: wanted = true, offline, wrapFetch } = this.options;
-    const send: Fetch = (url, request) => client.send(url, request);
     const fetch = wrapFetch?.(send, client) ?? send;
     if (state === undefined || !wanted) return fetch;
     const cache = new PageCache(state, this.options);

@@ -1,3 +1,4 @@
+import { wantsRendering } from '../net/render/options.ts';
 import { prepare } from '../recipe/compile.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import type { ThreadOptions } from '../threads/workforce.ts';
@@ -26,7 +27,7 @@ export async function recipeJob(
   const seeds = options.seeds ?? (options.seedsFile === undefined ? recipe.crawl?.start : undefined);
   const isBodyShared = options.warc !== undefined || options.wrapFetch !== undefined;
   const visitor = new ThreadedVisitor(recipe, { ...options, follow, isBodyShared });
-  const identity = [recipe.source, follow, options.encoding, options.decodeEntities];
+  const identity = [recipe.source, follow, options.encoding, options.decodeEntities, wantsRendering(options)];
   const job = { ...options, ...scope, seeds, onEvent: options.onEvent ?? emitProblems };
   const { queue } = options;
   if (queue === undefined) return [visitor, job, identity];

@@ -1,6 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { urlPattern } from '../base/url-pattern.ts';
 import { type Document, parse } from '../dom/document.ts';
+import { foundNothing, isScriptShell, SHELL_HINT } from '../net/render/shell.ts';
 import { compileQuery, type Query } from '../query/index.ts';
 import type { ExtractOptions } from '../recipe/page.ts';
 import { type Fields, setField } from '../recipe/plan.ts';
@@ -16,6 +17,8 @@ import type { Link, Miss, Visit, Visitor } from './visitor.ts';
 export interface RecipeVisitorOptions extends Omit<ExtractOptions, 'url' | 'contentType' | 'onWarning'> {
   /** CSS or XPath for the links to follow. */
   follow: readonly string[];
+  /** @internal */
+  isRendered?: boolean;
 }
 
 interface Reading {
@@ -35,10 +38,11 @@ export class RecipeVisitor implements Visitor {
   private readonly kinds: (Reading & { matches(url: string): boolean })[];
   private readonly follow: Query[];
   private readonly options: ExtractOptions;
+  private maySuggestRendering: boolean;
 
   constructor(
     recipe: Recipe<unknown>,
-    { follow, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities }: RecipeVisitorOptions,
+    { follow, isRendered, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities }: RecipeVisitorOptions,
   ) {
     const { pages = [], visit } = recipe.crawl ?? {};
     this.own = pages.length > 0 && recipe.plan.fields.length === 0 ? undefined : { recipe: recipe as Recipe, visit };
@@ -54,6 +58,7 @@ export class RecipeVisitor implements Visitor {
     this.columns = recipe.columns && [
       ...new Set([recipe, ...this.kinds.map((kind) => kind.recipe)].flatMap(({ columns }) => columns ?? [])),
     ];
+    this.maySuggestRendering = !isRendered;
     this.follow = follow.map(linkQuery);
     this.options = { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
   }
@@ -73,6 +78,10 @@ export class RecipeVisitor implements Visitor {
     };
     const document = this.follow.length > 0 || reading?.visit !== undefined ? parse(body, options) : undefined;
     const found = reading?.recipe.extract(document ?? body, options) ?? [];
+    if (this.maySuggestRendering && reading && foundNothing(found, entry.url) && isScriptShell(body, options)) {
+      this.maySuggestRendering = false;
+      warnings.push(SHELL_HINT);
+    }
     const carried = entry.data as Fields | undefined;
     const joined = carried ? (found.length > 0 ? found.map((record) => join(carried, record)) : [carried]) : found;
 

@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../net/messages.ts';
+import { type RenderOptions, wantsRendering } from '../net/render/options.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { movable } from '../threads/messages.ts';
 import { type ThreadOptions, Workforce } from '../threads/workforce.ts';
@@ -11,7 +12,7 @@ export interface VisitTask extends Pick<HttpResponse, 'contentType'> {
   entry: Pick<Entry, 'url' | 'depth' | 'data' | 'redirect'>;
 }
 
-export interface ThreadedVisitorOptions extends RecipeVisitorOptions, ThreadOptions {
+export interface ThreadedVisitorOptions extends RecipeVisitorOptions, RenderOptions, ThreadOptions {
   /** Whether others may read a body after its visit. Otherwise it is moved to the worker, and left empty here. */
   isBodyShared?: boolean;
 }
@@ -27,7 +28,17 @@ export class ThreadedVisitor implements Visitor {
 
   constructor(recipe: Recipe<unknown>, options: ThreadedVisitorOptions) {
     const { follow, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities } = options;
-    const settings = { follow, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
+    const isRendered = wantsRendering(options);
+    // The renderer has applied the user's encoding, and gives UTF-8.
+    const settings = {
+      follow,
+      isRendered,
+      encoding: isRendered ? undefined : encoding,
+      maxPageBytes,
+      maxNodes,
+      timeLimit,
+      decodeEntities,
+    };
     this.own = new RecipeVisitor(recipe, settings);
     this.columns = this.own.columns;
     this.workforce = new Workforce('#visit-worker', recipe, settings, options);

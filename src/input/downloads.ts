@@ -5,6 +5,8 @@ import { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import { NET_DEFAULTS } from '../net/options.ts';
 import { readPage } from '../net/page.ts';
+import { wantsRendering } from '../net/render/options.ts';
+import type { Renderer } from '../net/render/renderer.ts';
 import type { InputOptions, Page, UrlSource } from './page.ts';
 
 /** Pages wait in memory for a slow one before them, so only this many times `concurrency` are asked for ahead. */
@@ -22,6 +24,7 @@ export class Downloads {
   private readonly lookahead: number;
   private readonly started: Promise<Page>[] = [];
   private startedCount = 0;
+  private renderer: Promise<Renderer> | undefined;
 
   constructor(sources: readonly UrlSource[], options: InputOptions) {
     const concurrency = checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency);
@@ -45,8 +48,19 @@ export class Downloads {
     return this.started.shift() as Promise<Page>;
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.ending.abort();
+    await (await this.renderer?.catch(() => undefined))?.close();
+  }
+
+  private async render(name: string, address: string): Promise<Page> {
+    this.renderer ??= import('../net/render/renderer.ts').then(({ Renderer }) =>
+      Renderer.open(this.client, this.options),
+    );
+    const warnings: string[] = [];
+    const page = await (await this.renderer).readPage(address, (message) => warnings.push(message), this.perHost);
+    const { bytes, url, contentType, encoding } = page;
+    return { name, bytes, url, contentType: contentType ?? undefined, encoding, warning: warnings.join('; ') || undefined };
   }
 
   private async download({ name, address }: UrlSource): Promise<Page> {
@@ -54,6 +68,7 @@ export class Downloads {
     const hostGate = this.hostGates.get(host) ?? new Gate(this.perHost);
     this.hostGates.set(host, hostGate);
     try {
+      if (wantsRendering(this.options)) return await this.gate.run(() => this.render(name, address));
       const fetch = () => readPage(this.client, address, this.options);
       const { bytes, url, contentType, encoding } = await hostGate.run(() => this.gate.run(fetch));
       return { name, bytes, url, contentType: contentType ?? undefined, encoding };

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { InputError } from '../base/errors.ts';
+import { InputError, UsageError } from '../base/errors.ts';
+import { wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
 import { asInputError, failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
@@ -52,6 +53,7 @@ export async function* readSources(
   sources: readonly Source[],
   options: InputOptions,
 ): AsyncGenerator<Page | InputFailure> {
+  checkRenderable(sources, options);
   let downloads: Downloads | undefined;
   let lastPause = Date.now();
   try {
@@ -71,8 +73,14 @@ export async function* readSources(
       }
     }
   } finally {
-    downloads?.close();
+    await downloads?.close();
   }
+}
+
+/** A saved page's scripts would ask its site for things in the name of a page that the site never served. */
+export function checkRenderable(sources: readonly Source[], options: InputOptions): void {
+  const saved = wantsRendering(options) && sources.find((source) => !('address' in source));
+  if (saved) throw new UsageError(`--render (render) works on http: and https: URLs, and ${saved.name} is not one`);
 }
 
 async function startDownloads(sources: readonly Source[], options: InputOptions): Promise<Downloads> {

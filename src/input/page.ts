@@ -2,6 +2,7 @@ import { InputError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import type { ClientOptions } from '../net/options.ts';
 import type { PageOptions } from '../net/page.ts';
+import type { RenderOptions } from '../net/render/options.ts';
 
 export interface Page {
   /** What to call the page in messages: its path, its URL, or `stdin`. */
@@ -22,7 +23,7 @@ export interface InputFailure {
   error: InputError;
 }
 
-export interface InputOptions extends ClientOptions, PageOptions {
+export interface InputOptions extends ClientOptions, PageOptions, RenderOptions {
   /** The address of pages that have none of their own. */
   url?: string;
   /** The largest page that is read, in bytes, after decompression. Default: 64 MiB. */

@@ -1,12 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type MessageEvent, WebSocket } from 'undici';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { errorCode } from '../base/system-error.ts';
 import { exchange } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
 import type { HttpRequest, HttpResponse } from './messages.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
-import { checkedHeaders, RequestHeaders } from './request-headers.ts';
+import { checkedHeaders, type HeaderMap, RequestHeaders } from './request-headers.ts';
 import { parseTarget, type Target } from './target.ts';
 import { type Transport, transportFor } from './transport.ts';
 
@@ -14,6 +15,12 @@ import { type Transport, transportFor } from './transport.ts';
 export function retryDelay(error: FetchError, failures: number, firstDelay: number = NET_DEFAULTS.retryDelay): number {
   const backoff = firstDelay * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
   return Math.max(backoff, error.retryAfter ?? 0);
+}
+
+/** The page for which a browser makes a request, and the URL that was asked for to reach it. */
+export interface Initiator {
+  page: string;
+  start: string | URL;
 }
 
 /** The product's one HTTP client. It keeps connections and cookies between calls, and needs no closing. */
@@ -50,11 +57,11 @@ export class HttpClient {
 
   /** Follows redirects and retries what may pass. A POST that the server may have acted on is not sent again. */
   async fetch(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    const first = parseTarget(url);
+    const first = parseTarget(request.start ?? url);
     const deadline = performance.now() + this.settings.timeout;
     const signal = request.signal ?? this.signal;
     const visited: string[] = [];
-    let current = first.url;
+    let current = request.start === undefined ? first.url : parseTarget(url).url;
     let asked = request;
     for (let failures = 0; ; ) {
       try {
@@ -74,6 +81,37 @@ export class HttpClient {
     }
   }
 
+  /** As `send`, for a request that a page makes in a browser. `request.headers` are the browser's. */
+  async relay(address: string, request: HttpRequest, { page, start }: Initiator): Promise<HttpResponse> {
+    const { url } = parseTarget(address);
+    const first = parseTarget(start);
+    const headers = this.headers.forPage(url, first, new URL(page), checkedHeaders(request.headers));
+    return this.hop(url, first, request, this.settings.timeout, headers);
+  }
+
+  /** A page's WebSocket, by its http: or https: URL, once it is open. It lasts until `signal` aborts. */
+  async openSocket(
+    address: string,
+    protocols: string[],
+    { page, start }: Initiator,
+    signal: AbortSignal,
+    onMessage: (event: MessageEvent) => void,
+  ): Promise<WebSocket> {
+    const { url } = parseTarget(address);
+    await this.checkAddress(url);
+    signal.throwIfAborted();
+    const headers = this.headers.forPage(url, parseTarget(start), new URL(page), { origin: new URL(page).origin });
+    const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher: this.transport.dispatcher });
+    socket.binaryType = 'arraybuffer';
+    socket.onmessage = onMessage;
+    signal.addEventListener('abort', () => socket.close());
+    this.transport.enter();
+    return new Promise<WebSocket>((resolve, reject) => {
+      socket.onopen = () => resolve(socket);
+      socket.onerror = () => reject(new FetchError(url.href, { kind: 'connection', reason: 'the WebSocket failed' }));
+    }).finally(() => this.transport.leave());
+  }
+
   /** Rejects if the address rules bar this URL. It is for connections that others make, such as a browser. */
   async checkAddress(address: string | URL): Promise<void> {
     const { url } = parseTarget(address);
@@ -81,14 +119,20 @@ export class HttpClient {
     if (refusal) throw new FetchError(url.href, refusal.failure);
   }
 
-  private hop(url: URL, first: Target, request: HttpRequest, timeLeft: number): Promise<HttpResponse> {
+  private hop(
+    url: URL,
+    first: Target,
+    request: HttpRequest,
+    timeLeft: number,
+    headers?: HeaderMap,
+  ): Promise<HttpResponse> {
     const signal = request.signal ?? this.signal;
     // Many requests at once share a signal, which Node would report as a leak.
     if (signal) setMaxListeners(0, signal);
     return exchange(this.transport, {
       url,
       request,
-      headers: this.headers.for(url, first, request.headers && checkedHeaders(request.headers)),
+      headers: headers ?? this.headers.for(url, first, request.headers && checkedHeaders(request.headers)),
       cookies: this.headers.cookies,
       maxBytes: request.maxBytes ?? this.settings.maxPageBytes,
       timeout: this.settings.timeout,

@@ -16,6 +16,7 @@ export type FetchErrorKind =
   | 'compression'
   | 'too-large'
   | 'not-a-page'
+  | 'render'
   | 'not-cached';
 
 export interface FetchFailure {

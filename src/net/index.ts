@@ -3,13 +3,14 @@ import type { Document } from '../dom/document.ts';
 import type { HttpClient } from './client.ts';
 import type { ClientOptions } from './options.ts';
 import type { PageBytes, PageOptions } from './page.ts';
+import { type RenderOptions, wantsRendering } from './render/options.ts';
 
 export { FetchError, type FetchErrorKind } from './fetch-error.ts';
 export type { HttpRequest, HttpResponse } from './messages.ts';
 export { NET_DEFAULTS } from './options.ts';
-export type { ClientOptions, HttpClient, PageBytes };
+export type { ClientOptions, HttpClient, PageBytes, RenderOptions };
 
-export interface FetchOptions extends ClientOptions, PageOptions {
+export interface FetchOptions extends ClientOptions, PageOptions, RenderOptions {
   /** A client to share, with its cookies. Of its options, only `maxPageBytes` and `signal` can be overridden. */
   client?: HttpClient;
 }
@@ -21,17 +22,24 @@ export async function createClient(options: ClientOptions = {}): Promise<HttpCli
 
 /** A page's title as in a browser, or `null`. The download ends as soon as the title is certain. */
 export async function fetchTitle(url: string | URL, options: FetchOptions = {}): Promise<string | null> {
+  if (wantsRendering(options)) return (await fetchDocument(url, options)).title;
   const { readTitle } = await import('./page.ts');
   return readTitle(options.client ?? (await createClient(options)), url, options);
 }
 
 export async function fetchDocument(url: string | URL, options: FetchOptions = {}): Promise<Document> {
-  const { readDocument } = await import('./page.ts');
-  return readDocument(options.client ?? (await createClient(options)), url, options);
+  const { parsePage } = await import('./page.ts');
+  return parsePage(await fetchPage(url, options));
 }
 
 /** A page's bytes with the options to parse them by: `parse(page.bytes, page)`. */
 export async function fetchPage(url: string | URL, options: FetchOptions = {}): Promise<PageBytes> {
-  const { readPage } = await import('./page.ts');
-  return readPage(options.client ?? (await createClient(options)), url, options);
+  const client = options.client ?? (await createClient(options));
+  if (!wantsRendering(options)) return (await import('./page.ts')).readPage(client, url, options);
+  const renderer = await (await import('./render/renderer.ts')).Renderer.open(client, options);
+  try {
+    return await renderer.readPage(url, (message) => process.emitWarning(message, 'RenderWarning'));
+  } finally {
+    await renderer.close();
+  }
 }

@@ -36,10 +36,6 @@ export function readPage(client: HttpClient, url: string | URL, options: PageOpt
   });
 }
 
-export async function readDocument(client: HttpClient, url: string | URL, options?: PageOptions): Promise<Document> {
-  return parsePage(await readPage(client, url, options));
-}
-
 export async function readTitle(
   client: HttpClient,
   url: string | URL,
@@ -91,7 +87,7 @@ async function download(
   return { ...parseOptions(response), bytes: cut?.bytes ?? response.body, encoding: cut?.encoding ?? encoding };
 }
 
-function parsePage({ bytes, ...options }: PageBytes): Document {
+export function parsePage({ bytes, ...options }: PageBytes): Document {
   try {
     return parse(bytes, options);
   } catch (error) {

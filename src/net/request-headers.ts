@@ -51,6 +51,19 @@ export class RequestHeaders {
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
     return headers;
   }
+
+  /** For a request by a page's scripts. A page that would not get the credentials itself cannot have them sent. */
+  forPage(url: URL, first: Target, page: URL, browser: HeaderMap): HeaderMap {
+    const isTrusted = this.trusted?.has(page.origin) ?? page.origin === first.url.origin;
+    const ours = isTrusted ? this.for(url, first, undefined) : { ...this.forAll };
+    if (!isTrusted && url.hostname === page.hostname) ours.cookie = this.cookies.headerFor(url.href);
+    const { cookie: _, ...headers } = { ...browser, ...ours };
+    for (const name of ['accept', 'authorization']) if (browser[name]) headers[name] = browser[name];
+    // Both have seen the server's cookies. Only the browser knows those of scripts, and only we those of earlier pages.
+    const pairs = [ours.cookie, browser.cookie].flatMap((cookies) => (cookies ? cookies.split('; ') : []));
+    const cookie = [...new Map(pairs.map((pair) => [pair.split('=')[0], pair])).values()].join('; ');
+    return cookie ? { ...headers, cookie } : headers;
+  }
 }
 
 /** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */

@@ -36,6 +36,7 @@ export const FAILS = {
   /** A value is there, but cannot be read as its type. */
   unreadable: false,
   /** Relative URLs were kept as written. Given once a page. */
+  'script-shell': false,
   'no-address': false,
   /** A cursor script's `get` ran beyond its row. */
   swallowed: false,

@@ -1,6 +1,14 @@
 import type { Document } from '../dom/document.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
-import { type InputFailure, type InputOptions, listSources, readSources, type Source } from '../input/index.ts';
+import {
+  checkRenderable,
+  type InputFailure,
+  type InputOptions,
+  listSources,
+  readSources,
+  type Source,
+} from '../input/index.ts';
+import { wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Batch, BatchResult, Item } from './extract-in-threads.ts';
@@ -41,7 +49,17 @@ export async function* extractSources(
   options: ExtractAllOptions,
 ): AsyncGenerator<Extraction | InputFailure> {
   const { url, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain } = options;
-  const settings: PageSettings = { url, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain };
+  checkRenderable(sources, options);
+  const settings: PageSettings = {
+    isRendered: wantsRendering(options),
+    url,
+    encoding,
+    maxPageBytes,
+    maxNodes,
+    timeLimit,
+    decodeEntities,
+    explain,
+  };
   const workforce = new Workforce<Batch, BatchResult>('#extract-worker', recipe, settings, options);
   const ending = new AbortController();
   const reading: InputOptions = {

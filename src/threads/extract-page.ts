@@ -5,6 +5,7 @@ import { InputError } from '../base/errors.ts';
 import { jsonLinesOf } from '../export/formats/json.ts';
 import { readPageFile } from '../input/file.ts';
 import { asInputError, type InputFailure, type Page } from '../input/page.ts';
+import { foundNothing, isScriptShell, SHELL_HINT } from '../net/render/shell.ts';
 import type { Explanation } from '../recipe/explanation.ts';
 import type { ExtractOptions } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
@@ -17,6 +18,7 @@ export interface PageSettings
   url?: string;
   /** Also say where each value came from. */
   explain?: boolean;
+  isRendered?: boolean;
 }
 
 /** What a recipe made of one page. It is a batch for `exportBatches`. */
@@ -59,6 +61,15 @@ export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettin
     const explained = settings.explain ? recipe.explain(bytes, options) : undefined;
     const records = explained?.map(({ record }) => record) ?? recipe.extract(bytes, options);
     const explanations = explained?.map(({ values }) => JSON.parse(JSON.stringify(values)));
+    if (!settings.isRendered && foundNothing(records, url) && isScriptShell(bytes, options)) {
+      warnings.push({
+        kind: 'script-shell',
+        message: SHELL_HINT,
+        isFailure: false,
+        field: undefined,
+        record: undefined,
+      });
+    }
     return { name, source: url ?? name, records, warnings, warning, explanations };
   } catch (error) {
     if (error instanceof InputError) return { name, error };

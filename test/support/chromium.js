@@ -7,6 +7,8 @@ const executablePath = (process.env.PATH ?? '')
   .map((folder) => path.join(folder, 'chromium'))
   .find((file) => fs.existsSync(file));
 
+export const hasChromium = executablePath !== undefined;
+
 /** A test that is handed a tab of a real Chromium that reaches only 127.0.0.1. Skipped by name without one. */
 export function chromiumTest(name, body, timeout) {
   const run = async () => {

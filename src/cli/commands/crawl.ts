@@ -5,6 +5,7 @@ import { checkOutput } from '../../crawl/export-crawl.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
+import type { RenderOptions } from '../../net/render/options.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
 import { examples } from '../help.ts';
@@ -12,11 +13,12 @@ import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } 
 import { exportOptions, printText, protectInputs } from '../output.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { warnOfEmptyFields } from '../recipe-report.ts';
+import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
 import { byteSize, duration } from '../values.ts';
 
-interface Flags extends CrawlFlags, OutputFlags, ParseFlags, RecipeFlags, ThreadOptions {
+interface Flags extends CrawlFlags, RenderOptions, OutputFlags, ParseFlags, RecipeFlags, ThreadOptions {
   warc?: string;
   seeds?: string;
   follow?: string[];
@@ -79,7 +81,7 @@ export function define(command: Command): void {
     )
     .action(crawl);
   addOutputOptions(
-    addParseOptions(addThreadOptions(addRecipeOptions(addCrawlOptions(command)))),
+    addParseOptions(addThreadOptions(addRecipeOptions(addRenderOptions(addCrawlOptions(command))))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }
@@ -110,6 +112,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...{ encoding, maxNodes, timeLimit, decodeEntities, warc, jobs, pageTimeout },
       seeds: urls.length > 0 ? urls : undefined,
       seedsFile: flags.seeds,
+      ...{ render: flags.render, waitFor: flags.waitFor, chromium: flags.chromium },
       queue: flags.queue,
       workerTimeout: flags.workerTimeout,
       state: flags.state ?? (flags.queue === undefined ? path.join('.tagsift', path.basename(recipeFile)) : undefined),

@@ -10,6 +10,7 @@ import { printRecords, protectInputs } from '../output.ts';
 import { mapInputs, tally } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
+import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
 
@@ -44,7 +45,7 @@ export function define(command: Command): void {
     )
     .action(extract);
   addOutputOptions(
-    addInputOptions(addThreadOptions(addRecipeOptions(command))),
+    addInputOptions(addThreadOptions(addRenderOptions(addRecipeOptions(command)))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }

@@ -1,5 +1,8 @@
 import { type Command, Option } from 'commander';
 import { parse } from '../../dom/document.ts';
+import type { Page } from '../../input/index.ts';
+import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
+import { isScriptShell, SHELL_HINT } from '../../net/render/shell.ts';
 import { compileQuery } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
 import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
@@ -7,9 +10,10 @@ import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
-import { ExitStatus, raiseStatus } from '../report.ts';
+import { addRenderOptions } from '../render-options.ts';
+import { ExitStatus, raiseStatus, warn } from '../report.ts';
 
-interface QueryFlags extends InputFlags, OutputFlags {
+interface QueryFlags extends InputFlags, RenderOptions, OutputFlags {
   take: TakeName;
   withSource?: boolean;
 }
@@ -36,18 +40,20 @@ export function define(command: Command): void {
       ),
     )
     .action(printMatches);
-  addOutputOptions(addInputOptions(command), 'text');
+  addOutputOptions(addRenderOptions(addInputOptions(command)), 'text');
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {
   const query = compileQuery(selector);
   protectInputs(inputs, flags);
   let matches = 0;
+  let firstPage: Page | undefined;
   const batches = mapPages(inputs, flags, (page) => {
     const { tree, index } = parse(page.bytes, parseOptions(page, flags));
     const result = query.evaluate(tree, index);
     const values = Array.isArray(result) ? result.map((node) => TAKES[flags.take](tree, node)) : [result];
     matches += values.length;
+    firstPage ??= page;
     return { source: page.name, records: values.map((value) => ({ source: page.name, value })) };
   });
   await printLines(batches, flags, {
@@ -55,5 +61,8 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
     line: ({ source, value }) =>
       `${flags.withSource ? `${source}\t` : ''}${typeof value === 'number' ? formatNumber(value) : value}`,
   });
-  if (matches === 0) raiseStatus(ExitStatus.problem);
+  if (matches > 0) return;
+  raiseStatus(ExitStatus.problem);
+  if (firstPage && !wantsRendering(flags) && isScriptShell(firstPage.bytes, parseOptions(firstPage, flags)))
+    warn(SHELL_HINT, firstPage.name);
 }

@@ -4,6 +4,7 @@ import { loadPlugin } from '../../plugins/index.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { attended, repeated } from '../crawling.ts';
 import { examples } from '../help.ts';
+import { CHROMIUM_OPTION } from '../render-options.ts';
 import { warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
 import { positiveNumber } from '../values.ts';
@@ -11,6 +12,7 @@ import { positiveNumber } from '../values.ts';
 interface Flags extends ThreadOptions {
   queue: string;
   concurrency?: number;
+  chromium?: string;
   plugin?: string[];
 }
 
@@ -23,6 +25,7 @@ export function define(command: Command): void {
     .requiredOption('--queue <url>', 'the server, as redis://host:6379')
     .option('--concurrency <count>', "requests at once for each crawl (default: the crawl's)", positiveNumber)
     .option('--plugin <file>', 'load this module for the recipes that need it; may be repeated', repeated)
+    .option(...CHROMIUM_OPTION)
     .addHelpText('after', examples('worker --queue redis://localhost:6379'))
     .action(work);
   addThreadOptions(command);

@@ -1,6 +1,7 @@
 // What a coordinator and its workers say to each other. It goes over channels, which Redis never stores or writes to disk.
 import { readCookies } from '../../net/cookies.ts';
 import type { ClientOptions } from '../../net/options.ts';
+import type { RenderOptions } from '../../net/render/options.ts';
 import type { Syntax } from '../../recipe/plan.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { CrawlEvent } from '../events.ts';
@@ -13,11 +14,11 @@ export const QUEUE_FORMAT = 1;
 /** Nothing here names a file or a program, so no job can make a worker read or run one. */
 const TRAVELLING = [
   ...['timeout', 'maxPageBytes', 'userAgent', 'headers', 'auth', 'cookiesText', 'proxy', 'insecure'],
-  ...['namedUrls', 'credentialUrls', 'allowPrivate'],
+  ...['namedUrls', 'credentialUrls', 'allowPrivate', 'render', 'waitFor'],
   ...['follow', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities'],
 ] as const;
 
-type Travelling = Pick<ClientOptions & RecipeVisitorOptions, (typeof TRAVELLING)[number]>;
+type Travelling = Pick<ClientOptions & RenderOptions & RecipeVisitorOptions, (typeof TRAVELLING)[number]>;
 
 /** All that a worker needs for one crawl. */
 export interface Orders {

@@ -5,11 +5,13 @@ import type { Redis } from 'ioredis';
 import { TagsiftError, UsageError } from '../../base/errors.ts';
 import { checkedCount } from '../../base/limits.ts';
 import { HttpClient } from '../../net/client.ts';
+import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
 import { prepare } from '../../recipe/compile.ts';
 import type { RecipePlugin } from '../../recipe/extension.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import type { CrawlEvent, Listener } from '../events.ts';
 import { crawlLoop } from '../loop.ts';
+import type { RenderingFetch } from '../rendering.ts';
 import { crawlSettings } from '../settings.ts';
 import { ThreadedVisitor } from '../threaded-visitor.ts';
 import type { Fetch } from '../visitor.ts';
@@ -26,7 +28,7 @@ import {
 import { keyPrefix, RedisStore } from './redis-store.ts';
 import { CHECKS_PER_TIMEOUT, Shifts } from './shifts.ts';
 
-export interface WorkerOptions extends ThreadOptions {
+export interface WorkerOptions extends ThreadOptions, Pick<RenderOptions, 'chromium'> {
   /** The URL of a Redis or Valkey server. */
   queue: string;
   /** This worker's requests at once for each crawl. Default: the crawl's. */
@@ -110,12 +112,12 @@ class Hand {
   private async follow(orders: Orders, session: Session): Promise<void> {
     if (orders.format !== QUEUE_FORMAT) throw new UsageError('its coordinator runs another version of tagsift');
     const { connection } = this;
-    const { plugins, concurrency = orders.settings.concurrency, jobs, pageTimeout, signal } = this.options;
+    const { plugins, concurrency = orders.settings.concurrency, jobs, pageTimeout, chromium, signal } = this.options;
     const options = travelling(orders.options);
     const settings = crawlSettings({ ...orders.settings, concurrency });
     const recipe = await prepare(orders.source, { syntax: orders.syntax, plugins }).catch(withPluginHint);
     const client = new HttpClient(options);
-    const fetch: Fetch = (url, request) => client.send(url, request);
+    const send: Fetch = (url, request) => client.send(url, request);
     const onEvent = (event: CrawlEvent) => {
       this.options.onEvent?.(event);
       if (event.type !== 'page' || event.result.outcome === 'failed') this.tell(session, { event });
@@ -127,12 +129,18 @@ class Hand {
       // If this fails, so does the loop's next step.
       const sweep = () => store.dismissAllBut(() => shifts.active()).catch(() => {});
       const sweeper = setInterval(sweep, orders.workerTimeout / CHECKS_PER_TIMEOUT);
+      let rendering: RenderingFetch | undefined;
       try {
+        if (wantsRendering(options)) {
+          const { RenderingFetch } = await import('../rendering.ts');
+          rendering = await RenderingFetch.open(client, { ...options, chromium }, { store, settings, onEvent });
+        }
+        const fetch = rendering?.fetch ?? send;
         await store.join(session.id, shift);
         for await (const _ of crawlLoop({ store, settings, visitor, fetch, onEvent }, ended));
       } finally {
         clearInterval(sweeper);
-        await Promise.all([visitor.close(), store.close()]);
+        await Promise.all([visitor.close(), rendering?.close(), store.close()]);
       }
     });
   }

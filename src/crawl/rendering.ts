@@ -1,0 +1,112 @@
+// A crawl's fetch step with a browser behind it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Gate } from '../base/gate.ts';
+import type { HttpClient } from '../net/client.ts';
+import { FetchError } from '../net/fetch-error.ts';
+import type { Turn } from '../net/render/relay.ts';
+import { Renderer, type RendererOptions } from '../net/render/renderer.ts';
+import { Recent } from './recent.ts';
+import { RobotsOfSites } from './robots/sites.ts';
+import { crawlUrl, hostOf, originOf, pathOf } from './urls.ts';
+import type { Fetch } from './visitor.ts';
+import type { CrawlParts } from './worker.ts';
+
+const REMEMBERED_HOSTS = 10_000;
+
+/** The store paces pages. A lane paces all that this process asks of a host, the requests of scripts too. */
+interface Lane {
+  gate: Gate;
+  delay: number;
+  nextAt: number;
+}
+
+type Parts = Pick<CrawlParts, 'store' | 'settings' | 'onEvent'>;
+
+export class RenderingFetch {
+  private readonly renderer: Renderer;
+  private readonly client: HttpClient;
+  private readonly parts: Parts;
+  private readonly robots: RobotsOfSites | undefined;
+  private readonly lanes = new Recent<Lane>(REMEMBERED_HOSTS);
+  private readonly ending = new AbortController();
+
+  private constructor(renderer: Renderer, client: HttpClient, parts: Parts) {
+    this.renderer = renderer;
+    this.client = client;
+    this.parts = parts;
+    const { store, settings } = parts;
+    const fetch: Fetch = (url, request) => this.fetch(url, { ...request, signal: this.ending.signal });
+    if (settings.robots) this.robots = new RobotsOfSites(store, fetch, settings.userAgent);
+  }
+
+  static async open(client: HttpClient, options: RendererOptions, parts: Parts): Promise<RenderingFetch> {
+    return new RenderingFetch(await Renderer.open(client, options), client, parts);
+  }
+
+  readonly fetch: Fetch = async (url, request) => {
+    const { signal, read } = request;
+    // Without the cache's validators: an unchanged shell says nothing of its content.
+    const sent = read === 'page' ? { ...request, headers: undefined } : request;
+    const response = await this.paced(url, () => this.client.send(url, sent), signal);
+    if (read !== 'page' || response.location !== undefined) return response;
+    const warn = (message: string) => this.parts.onEvent?.({ type: 'warning', message, url });
+    // The page holds one of its host's slots, which is all that other workers know of.
+    const slot = new Gate(1);
+    const turn: Turn = async (address, send, ended) => {
+      const target = crawlUrl(address);
+      if (target === null) return send();
+      const inLane = async () => {
+        await this.checkRobots(target);
+        return this.paced(target, send, ended);
+      };
+      return hostOf(target) === hostOf(url) ? slot.run(inLane) : inLane();
+    };
+    return this.renderer.render(response, { turn, warn, signal });
+  };
+
+  close(): Promise<void> {
+    this.ending.abort();
+    return this.renderer.close();
+  }
+
+  private async checkRobots(url: string): Promise<void> {
+    if (!this.robots) return;
+    const origin = originOf(url);
+    const { allows, crawlDelay = 0 } = (await this.robots.known(origin)) ?? (await this.robots.learn(origin));
+    const refusal = (reason: string) => new FetchError(url, { kind: 'render', reason });
+    if (!allows(pathOf(url))) throw refusal('disallowed by robots.txt');
+    if (crawlDelay > this.parts.settings.maxWait) throw refusal('its Crawl-delay is longer than --max-wait allows');
+    const lane = this.laneOf(url);
+    if (crawlDelay <= lane.delay) return;
+    lane.nextAt += crawlDelay - lane.delay;
+    lane.delay = crawlDelay;
+  }
+
+  private paced<Result>(url: string, send: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+    const lane = this.laneOf(url);
+    const rest = (wait: number) => {
+      lane.nextAt = Math.max(lane.nextAt, performance.now() + wait);
+    };
+    return lane.gate.run(async () => {
+      signal?.throwIfAborted();
+      while (performance.now() < lane.nextAt) await sleep(lane.nextAt - performance.now(), undefined, { signal });
+      rest(lane.delay);
+      try {
+        return await send();
+      } catch (error) {
+        const wait = (error instanceof FetchError && error.retryable && error.retryAfter) || 0;
+        if (wait <= this.parts.settings.maxWait) rest(wait);
+        throw error;
+      } finally {
+        rest(lane.delay);
+      }
+    });
+  }
+
+  private laneOf(url: string): Lane {
+    const { perHost, delay } = this.parts.settings;
+    const lane = this.lanes.get(hostOf(url)) ?? { gate: new Gate(perHost), delay, nextAt: 0 };
+    this.lanes.set(hostOf(url), lane);
+    return lane;
+  }
+}

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Browser, BrowserType } from 'playwright-core';
+import { UsageError } from '../../base/errors.ts';
+import { optionalPeer } from '../../base/peer.ts';
+import { describeError } from '../../base/system-error.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
+/** Where installers put a browser without adding it to the PATH. */
+const USUAL_PLACES = [
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+  'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
+];
+
+/** No name or address resolves, and WebRTC may not use UDP. So what is not relayed goes nowhere. */
+const NO_NETWORK = [
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  '--disable-quic',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+];
+
+/** The user's Chromium. It starts with the first page, and again if it has died. */
+export class Chromium {
+  private readonly launcher: BrowserType;
+  private readonly program: string;
+  private running: Promise<Browser> | undefined;
+
+  private constructor(launcher: BrowserType, program: string) {
+    this.launcher = launcher;
+    this.program = program;
+  }
+
+  static async find(setting = process.env.TAGSIFT_CHROMIUM || undefined): Promise<Chromium> {
+    const { chromium } = await optionalPeer(import('playwright-core'), '--render', 'playwright-core');
+    const candidates =
+      setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
+    const program = candidates.find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
+    if (program !== undefined) return new Chromium(chromium, path.resolve(program));
+    throw new UsageError(
+      setting === undefined
+        ? '--render needs Chromium, Chrome or Edge: install one, or name its program with --chromium (chromium)'
+        : `there is no browser at ${setting}`,
+    );
+  }
+
+  browser(): Promise<Browser> {
+    this.running ??= this.launch();
+    return this.running;
+  }
+
+  async close(): Promise<void> {
+    await (await this.running?.catch(() => undefined))?.close();
+  }
+
+  private async launch(): Promise<Browser> {
+    try {
+      const browser = await this.launcher.launch({
+        executablePath: this.program,
+        args: [...NO_NETWORK, '--blink-settings=imagesEnabled=false'],
+        // Chromium refuses to run as root with its sandbox.
+        chromiumSandbox: process.getuid?.() !== 0,
+        // Signals are the caller's. The browser ends when its pipe to us does.
+        ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+      });
+      return browser.on('disconnected', () => {
+        this.running = undefined;
+      });
+    } catch (cause) {
+      const text = describeError(cause);
+      const reason = /sandboxing failed|No usable sandbox/i.test(text)
+        ? 'its sandbox does not work here; allow user namespaces, or install chromium-sandbox'
+        : text.split('\n')[0];
+      throw new UsageError(`cannot start ${this.program}: ${reason}`, { cause });
+    }
+  }
+}
+
+function onPath(name: string): string[] {
+  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  return (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, file));
+}

@@ -1,0 +1,127 @@
+import type { WebSocketRoute } from 'playwright-core';
+import type { HttpClient, Initiator } from '../client.ts';
+import { FetchError } from '../fetch-error.ts';
+import type { HttpRequest, HttpResponse } from '../messages.ts';
+import type { Assets } from './assets.ts';
+
+/** Calls `send` when the URL's host may be asked, or rejects with a `FetchError` if it may not. */
+export type Turn = <Result>(url: string, send: () => Promise<Result>, signal: AbortSignal) => Promise<Result>;
+
+/** A request as the DevTools protocol describes it. */
+export interface Asked {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  postDataEntries?: { bytes?: string }[];
+}
+
+export type Answer = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
+
+export interface RelayParts {
+  client: HttpClient;
+  assets: Assets;
+  initiator: Initiator;
+  turn: Turn;
+  signal: AbortSignal;
+  warn(message: string): void;
+}
+
+/** What can change a page's markup. Images, fonts, media, beacons and endless event streams are not fetched. */
+const WANTED = new Set(['Document', 'Script', 'Stylesheet', 'XHR', 'Fetch', 'Preflight', 'Other']);
+const SHARED = new Set(['Script', 'Stylesheet']);
+const BUILDING = new Set(['Script', 'XHR', 'Fetch']);
+const MOST_REQUESTS = 1000;
+const MOST_WARNINGS = 5;
+const NO_BYTES = Buffer.alloc(0);
+
+/** Makes one page's requests for it, with the product's client. A redirect goes back to the browser, which asks again. */
+export class Relay {
+  /** Requests so far, those not yet answered, and those of them that wait for their turn. */
+  count = 0;
+  open = 0;
+  waiting = 0;
+  lastActive = performance.now();
+  /** A failure that may pass, of the page's own origin. The page would be read without its content. */
+  setback: FetchError | undefined;
+  private readonly parts: RelayParts;
+  private readonly told = new Set<string>();
+
+  constructor(parts: RelayParts) {
+    this.parts = parts;
+  }
+
+  /** Gives nothing for a request that is to fail in the browser. */
+  async answer({ url, method, headers, postDataEntries }: Asked, type: string): Promise<Answer | undefined> {
+    const { client, assets, initiator, signal } = this.parts;
+    if (!WANTED.has(type)) return undefined;
+    // By the page's origin, as credentials and CORS headers depend on it.
+    const key = SHARED.has(type) ? `${new URL(initiator.page).origin} ${type} ${url}` : undefined;
+    const body =
+      postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+    const request = { method: method as HttpRequest['method'], headers, body, signal };
+    try {
+      const kept = key && assets.get(key);
+      if (kept) return kept;
+      const response = await this.inTurn(url, () => client.relay(url, request, initiator));
+      if (key) assets.keep(key, response);
+      return response;
+    } catch (error) {
+      if (!(error instanceof FetchError)) throw error;
+      if (BUILDING.has(type)) this.note(error, method);
+      const { kind, status, headers = {} } = error;
+      return kind === 'status' && status ? { status, headers, body: NO_BYTES } : undefined;
+    }
+  }
+
+  /** Joins a page's WebSocket to one of the client's. */
+  async connect(route: WebSocketRoute): Promise<void> {
+    const { client, initiator, signal } = this.parts;
+    const url = route.url().replace(/^ws/, 'http');
+    try {
+      const socket = await this.inTurn(url, () =>
+        client.openSocket(url, route.protocols(), initiator, signal, ({ data }) => {
+          this.lastActive = performance.now();
+          route.send(typeof data === 'string' ? data : Buffer.from(data));
+        }),
+      );
+      socket.addEventListener('close', () => void route.close().catch(() => {}));
+      route.onMessage((message) => socket.send(message));
+      route.onClose(() => socket.close());
+    } catch (error) {
+      if (error instanceof FetchError) this.note(error, 'WebSocket');
+      await route.close().catch(() => {});
+    }
+  }
+
+  private async inTurn<Result>(url: string, send: () => Promise<Result>): Promise<Result> {
+    if (++this.count > MOST_REQUESTS) {
+      throw new FetchError(this.parts.initiator.page, { kind: 'render', reason: `over ${MOST_REQUESTS} requests` });
+    }
+    let started = false;
+    this.open++;
+    this.waiting++;
+    try {
+      const start = () => {
+        started = true;
+        this.waiting--;
+        return send();
+      };
+      return await this.parts.turn(url, start, this.parts.signal);
+    } finally {
+      if (!started) this.waiting--;
+      this.open--;
+      this.lastActive = performance.now();
+    }
+  }
+
+  private note(error: FetchError, method: string): void {
+    const { initiator, warn } = this.parts;
+    const isOwn = URL.parse(error.url)?.origin === new URL(initiator.page).origin;
+    // A failing POST is more often a tracker's than the content's.
+    if (isOwn && error.retryable && (method === 'GET' || error.status === 429)) this.setback ??= error;
+    // A query may hold a token.
+    const message = `rendered without ${error.url.replace(/\?.*/s, '')}: ${error.reason}`;
+    if (this.told.size < MOST_WARNINGS && !this.told.has(message)) warn(message);
+    if (this.told.size < MOST_WARNINGS) this.told.add(message);
+  }
+}

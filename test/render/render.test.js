@@ -1,0 +1,231 @@
+import { createHash } from 'node:crypto';
+import dgram from 'node:dgram';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { fetchDocument, readInputs, runWorker } from '../../src/index.ts';
+import { asked, crawled, TITLES } from '../crawl/helpers.js';
+import { hasChromium } from '../support/chromium.js';
+import { runCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
+import { hasRedis } from '../support/redis.js';
+import { startRedis } from '../support/redis-server.js';
+import { inTurn, redirect, reply, serve } from '../support/server.js';
+
+const browserTest = (name, body) => test.skipIf(!hasChromium)(`${name} (needs chromium)`, body, 180_000);
+const script = (code) => reply(code, { 'content-type': 'text/javascript' });
+const shell = (code) => `<!doctype html><div id=app></div><script type=module>${code}</script>`;
+const show = (value) => `app.innerHTML = '<h1>' + ${value} + '</h1>';`;
+const fetched = (url, init = '{}') => `await (await fetch('${url}', ${init})).text()`;
+const LOCAL = { allowPrivate: true, proxy: false, waitFor: 'h1' };
+const heading = async (url, options) => (await fetchDocument(url, { ...LOCAL, ...options })).css('h1')[0].text;
+
+const APP = {
+  '/': '<noscript><h1>Turn on scripts</h1></noscript><div id=app></div><script type=module src=/old.js></script>',
+  '/old.js': redirect('/lib/app.js'),
+  '/lib/app.js': script(
+    `import { name } from './name.js'; ${show(`name + ${fetched('/api', "{ method: 'POST', body: 'é' }")}`)}`,
+  ),
+  '/lib/name.js': script("export const name = 'Crème '"),
+  '/api': 'brûlée',
+};
+
+browserTest('query, extract and crawl read what a script builds', async () => {
+  const site = await serve(APP);
+  const cwd = temporaryFolder({ 'recipe.json': JSON.stringify(TITLES) });
+  const record = { status: 0, stderr: '', stdout: '{"title":"Crème brûlée"}\n' };
+  expect(await runCli(['query', 'h1', site.url(), '--render'])).toEqual({ ...record, stdout: 'Crème brûlée\n' });
+  expect(site.requests.at(-1)).toMatchObject({ method: 'POST', body: 'é', headers: { 'user-agent': 'tagsift/0.1' } });
+  expect(await runCli(['extract', 'recipe.json', site.url(), '--wait-for', '//div/h1'], { cwd })).toEqual(record);
+  const crawl = ['crawl', 'recipe.json', site.url(), '--render', '--delay', '0'];
+  expect(await runCli(crawl, { cwd })).toEqual(record);
+  await site.close();
+  expect(await runCli([...crawl, '--offline'], { cwd })).toEqual(record);
+});
+
+browserTest('a page in a legacy encoding, which fills itself late', async () => {
+  const late = `<meta charset=windows-1252>${shell(`setTimeout(() => { ${show("'café'")} }, 1200)`)}`;
+  const site = await serve({ '/': Buffer.from(late, 'latin1') });
+  expect(await heading(site.url())).toBe('café');
+});
+
+browserTest('nothing that a page does reaches a host that the address rules bar', async () => {
+  const barred = await serve(reply('secret', { 'access-control-allow-origin': '*' }));
+  const udp = dgram.createSocket('udp4');
+  const packets = [];
+  await once(udp.on('message', (packet) => packets.push(packet)).bind(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => udp.close());
+  const url = barred.url();
+  const socketUrl = url.replace('http', 'ws');
+  const tries = `fetch('${url}').catch(() => {}); new WebSocket('${socketUrl}'); new EventSource('${url}');`;
+  const site = await serve({
+    '/': `<link rel=preconnect href=${url}><link rel=prefetch href=${url}><link rel=stylesheet href=${url}>
+      <img src=${url}><iframe src=${url}></iframe><script src=${url}></script><script src=/away></script>
+      <script type=speculationrules>{"prefetch":[{"urls":["${url}"]}]}</script>${shell(`${tries}
+      open('${url}'); navigator.sendBeacon('${url}'); new Worker('/worker.js'); new SharedWorker('/worker.js');
+      navigator.serviceWorker.register('/worker.js');
+      new WebTransport('https://127.0.0.1:${udp.address().port}/').ready.catch(() => {});
+      const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' },
+        { urls: 'turn:127.0.0.1:${barred.port}?transport=tcp', username: 'a', credential: 'b' }] });
+      peer.createDataChannel(''); await peer.setLocalDescription();
+      setTimeout(() => { ${show("'tried'")} }, 2000);`)}`,
+    '/away': redirect(url),
+    '/worker.js': script(tries),
+    '/leave': shell(`location = '${url}'`),
+  });
+  const pages = [];
+  const inputs = ['/', '/leave'].map((page) => site.url(page, 'localhost'));
+  for await (const page of readInputs(inputs, { waitFor: 'h1', namedUrls: inputs, proxy: false })) pages.push(page);
+  expect(String(pages[0].bytes)).toContain('<h1>tried</h1></div>');
+  expect(pages[0].warning).toContain('private or local address');
+  expect(pages[1].error.message).toContain('private or local address');
+  expect(asked(site)).toContain('/worker.js');
+  expect({ connections: barred.connections, packets }).toEqual({ connections: 0, packets: [] });
+});
+
+browserTest("a worker's requests and a WebSocket are relayed", async () => {
+  const site = await serve({
+    '/': shell(`const said = (source) => new Promise((resolve) => { source.onmessage = ({ data }) => resolve(data) });
+      const socket = new WebSocket('ws://' + location.host); socket.onopen = () => socket.send('hello');
+      ${show("(await Promise.all([new Worker('/worker.js', { type: 'module' }), socket].map(said))).join()")}`),
+    '/worker.js': script(`postMessage(${fetched('/api')})`),
+    '/api': 'worker',
+  });
+  site.server.on('upgrade', ({ headers }, socket) => {
+    const accept = createHash('sha1').update(`${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
+    const head = `Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept.digest('base64')}`;
+    socket.on('error', () => {}).write(`HTTP/1.1 101 OK\r\n${head}\r\n\r\n`);
+    socket.once('data', () => socket.write(Buffer.from('\x81\x06socket', 'latin1')));
+  });
+  expect(await heading(site.url())).toBe('worker,socket');
+});
+
+browserTest('credentials go only to their origin, and only for its own pages', async () => {
+  const open = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
+  const other = await serve({
+    '/api': reply('', open),
+    '/': (request, response) =>
+      reply(shell(`${fetched(site.url('/for-other'))}; ${show("'other'")}`))(request, response),
+  });
+  const site = await serve({
+    '/': reply(
+      shell(`document.cookie = 'script=1'; ${fetched('/own')}; ${fetched('/away')};
+        ${fetched(other.url('/api'), "{ headers: { 'x-page': 1 } }")}; location = '${other.url()}'`),
+      { 'set-cookie': 'server=1' },
+    ),
+    '/own': '',
+    '/away': redirect(other.url('/api')),
+    '/for-other': reply('', open),
+  });
+  expect(await heading(site.url(), { auth: 'user:password', headers: { 'x-key': 'secret' } })).toBe('other');
+  const headersOf = (page) => site.requests.find(({ url }) => url === page).headers;
+  expect(headersOf('/own')).toMatchObject({ 'x-key': 'secret', authorization: /Basic/, cookie: 'server=1; script=1' });
+  expect(JSON.stringify([other.requests, headersOf('/for-other')])).not.toMatch(/secret|Basic/);
+});
+
+browserTest("a crawl's politeness, scope and robots.txt hold for scripts", async () => {
+  const load = { now: 0, most: 0 };
+  const routes = {
+    '/robots.txt': 'User-agent: *\nDisallow: /private',
+    '/app.js': script(`await Promise.allSettled(['/a', '/b', '/c', '/private'].map((url) => fetch(url)));
+      app.innerHTML = '<h1>' + location.pathname + '</h1><a href=/two></a><a href=/leave></a>'`),
+    '/leave': shell("location = '/private/page'"),
+  };
+  const site = await serve((request, response) => {
+    load.most = Math.max(load.most, ++load.now);
+    const route = routes[request.url] ?? '<div id=app></div><script type=module src=/app.js></script>';
+    setTimeout(() => {
+      load.now--;
+      (typeof route === 'function' ? route : reply(route))(request, response);
+    }, 20);
+  });
+  const options = { seeds: site.url(), follow: ['a'], render: true, delay: 50, perHost: 1 };
+  const { titles, warnings, skipped } = await crawled(TITLES, options);
+  expect(titles).toEqual(['/', '/two']);
+  expect(warnings[0]).toContain('/private: disallowed by robots.txt');
+  expect(skipped).toMatchObject([{ url: site.url('/private/page') }]);
+  expect(asked(site).filter((url) => /private|app/.test(url))).toEqual(['/app.js']);
+  expect(load.most).toBe(1);
+  const gaps = site.requests.slice(1).map(({ time }, index) => time - site.requests[index].time);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(50);
+});
+
+browserTest('content is fresh under an unchanged shell, and a failed request for it is retried', async () => {
+  const site = await serve({
+    '/': (request, response) =>
+      reply(
+        shell(show(fetched('/api'))),
+        { etag: '"1"' },
+        request.headers['if-none-match'] ? 304 : 200,
+      )(request, response),
+    '/api': inTurn(reply('', {}, 503), reply('old'), reply('new')),
+  });
+  const options = { seeds: site.url(), state: temporaryFolder() };
+  expect((await crawled(TITLES, options)).titles).toEqual([null]);
+  expect((await crawled(TITLES, { ...options, render: true })).titles).toEqual(['old']);
+  expect((await crawled(TITLES, { ...options, render: true })).titles).toEqual(['new']);
+});
+
+browserTest('a page that hangs or never shows the selector fails alone', async () => {
+  const site = await serve({
+    '/hang': shell('for (;;);'),
+    '/empty': shell('alert(1)'),
+    '/good': shell(show("'good'")),
+  });
+  const urls = ['/hang', '/empty', '/good'].map((page) => site.url(page));
+  const { status, stdout, stderr } = await runCli(['query', 'h1', ...urls, '--wait-for', 'h1', '--timeout', '8']);
+  expect({ status, stdout }).toEqual({ status: 3, stdout: 'good\n' });
+  expect(stderr).toMatch(/\/hang: the page hung.*\n.*\/empty: nothing matched "h1" within 8 s/);
+});
+
+browserTest('one browser serves all pages, and is started again if it dies', async () => {
+  const folder = temporaryFolder({ browser: '#!/bin/sh\necho $$ >> "$0.pids"\nexec chromium "$@"\n' });
+  const chromium = path.join(folder, 'browser');
+  fs.chmodSync(chromium, 0o755);
+  const pids = () => fs.readFileSync(`${chromium}.pids`, 'utf8').trim().split('\n');
+  const site = await serve({
+    '/page': shell(show(fetched('/api'))),
+    '/api': inTurn(reply('good'), () => process.kill(Number(pids()[0]), 'SIGKILL'), reply('good')),
+  });
+  const seeds = [1, 2, 3, 4].map((number) => site.url(`/page?${number}`));
+  expect((await crawled(TITLES, { seeds, waitFor: 'h1', chromium, perHost: 1 })).titles).toEqual(Array(4).fill('good'));
+  expect(pids()).toHaveLength(2);
+});
+
+test.skipIf(!hasChromium || !hasRedis)(
+  'workers render (needs chromium and redis-server)',
+  { timeout: 180_000 },
+  async () => {
+    const [site, { url: queue, close }] = await Promise.all([serve(APP), startRedis()]);
+    onTestFinished(close);
+    const stop = new AbortController();
+    const working = runWorker({ queue, signal: stop.signal }).catch(() => {});
+    const { titles } = await crawled(TITLES, { queue, seeds: site.url(), waitFor: 'h1' }).finally(() => stop.abort());
+    await working;
+    expect(titles).toEqual(['Crème brûlée']);
+  },
+);
+
+test('--render is suggested for an empty shell, and not for a page with text', { timeout: 60_000 }, async () => {
+  const site = await serve({ '/': shell(''), '/text': `${shell('')}<p>${'word '.repeat(100)}` });
+  const cwd = temporaryFolder({ 'recipe.json': JSON.stringify(TITLES) });
+  for (const command of [
+    ['query', 'h1'],
+    ['extract', 'recipe.json'],
+    ['crawl', 'recipe.json'],
+  ]) {
+    expect((await runCli([...command, site.url()], { cwd })).stderr).toContain('--render');
+    expect((await runCli([...command, site.url('/text')], { cwd })).stderr).not.toContain('--render');
+  }
+});
+
+test('what cannot be rendered is a mistake of usage', { timeout: 60_000 }, async () => {
+  const site = await serve(APP);
+  const cwd = temporaryFolder({ 'page.html': shell('') });
+  const mistake = (text) => ({ status: 2, stdout: '', stderr: expect.stringContaining(text) });
+  expect(await runCli(['query', 'h1', 'page.html', '--render'], { cwd })).toEqual(mistake('page.html is not one'));
+  expect(await runCli(['query', 'h1', site.url(), '--render', '--chromium', 'absent'])).toEqual(
+    mistake('no browser at absent'),
+  );
+});
