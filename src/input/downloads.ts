@@ -60,7 +60,14 @@ export class Downloads {
     const warnings: string[] = [];
     const page = await (await this.renderer).readPage(address, (message) => warnings.push(message), this.perHost);
     const { bytes, url, contentType, encoding } = page;
-    return { name, bytes, url, contentType: contentType ?? undefined, encoding, warning: warnings.join('; ') || undefined };
+    return {
+      name,
+      bytes,
+      url,
+      contentType: contentType ?? undefined,
+      encoding,
+      warning: warnings.join('; ') || undefined,
+    };
   }
 
   private async download({ name, address }: UrlSource): Promise<Page> {
