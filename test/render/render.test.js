@@ -36,6 +36,7 @@ browserTest('query, extract and crawl read what a script builds', async () => {
   const cwd = temporaryFolder({ 'recipe.json': JSON.stringify(TITLES) });
   const record = { status: 0, stderr: '', stdout: '{"title":"Crème brûlée"}\n' };
   expect(await runCli(['query', 'h1', site.url(), '--render'])).toEqual({ ...record, stdout: 'Crème brûlée\n' });
+  expect(asked(site)).toEqual(['/', '/old.js', '/lib/app.js', '/lib/name.js', '/api']);
   expect(site.requests.at(-1)).toMatchObject({ method: 'POST', body: 'é', headers: { 'user-agent': 'tagsift/0.1' } });
   expect(await runCli(['extract', 'recipe.json', site.url(), '--wait-for', '//div/h1'], { cwd })).toEqual(record);
   const crawl = ['crawl', 'recipe.json', site.url(), '--render', '--delay', '0'];

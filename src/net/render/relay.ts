@@ -53,7 +53,8 @@ export class Relay {
   /** Gives nothing for a request that is to fail in the browser. */
   async answer({ url, method, headers, postDataEntries }: Asked, type: string): Promise<Answer | undefined> {
     const { client, assets, initiator, signal } = this.parts;
-    if (!WANTED.has(type)) return undefined;
+    // The favicon's type is Other, as is that of a worker's script.
+    if (!WANTED.has(type) || (type === 'Other' && headers.Accept?.startsWith('image/'))) return undefined;
     // By the page's origin, as credentials and CORS headers depend on it.
     const key = SHARED.has(type) ? `${new URL(initiator.page).origin} ${type} ${url}` : undefined;
     const body =

@@ -77,6 +77,7 @@ export class Tab {
     page.on('crash', () =>
       this.settle?.reject(new Refusal({ kind: 'render', reason: 'the page crashed the browser' })),
     );
+    page.on('close', () => this.settle?.reject(new Refusal({ kind: 'render', reason: 'the browser closed the page' })));
     page.on('domcontentloaded', () => {
       this.isLoaded = true;
       this.relay.lastActive = performance.now();
