@@ -97,6 +97,16 @@ export function repair(
       return null;
     }
   }
+  // Records in which no field can be found are not the old records.
+  const [each] = result.fields;
+  const fields = (olds[0] ?? []).filter(({ parent, readings }) => parent?.keys.length === 1 && readings.length > 0);
+  if (each?.selector && fields.length > 0 && fields.every((part) => lost.has(part))) {
+    return {
+      text,
+      recipe,
+      fields: [{ ...each, selector: null, doubt: 'the likeliest records have none of the fields', after: [] }],
+    };
+  }
   return result;
 }
 

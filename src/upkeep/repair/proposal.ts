@@ -1,18 +1,22 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
+import { lastAtOrBelow } from '../../base/search.ts';
 import { compileQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
 import type { Comparison, Version } from './comparison.ts';
-import type { Suitors } from './suitors.ts';
+import { RECOGNISED, type Suitors } from './suitors.ts';
 
 export interface Proposal extends Candidate {
   /** What it reads on the new page. */
   nodes: number[];
   /** How many of those do not seem to belong. */
   strangers: number;
+  /** How many pieces that seem to belong it leaves out. */
+  missed: number;
 }
 
 export interface Task {
@@ -28,6 +32,8 @@ export interface Task {
 const MOST_WRAPPERS = 4;
 const MOST_TRIED = 40;
 const VOTERS = 5;
+const MOST_ASKED = 120;
+const CLEAR_RATIO = 1.3;
 /** The share of the best piece's score that the others of its list reach. */
 const FELLOW_SHARE = 0.45;
 /** A match that does not belong undoes this many that do. */
@@ -54,6 +60,13 @@ export function propose(task: Task, best: number): Proposal | undefined {
   const isList = old.all || records !== undefined;
   const fellows = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2).filter(belongs) : [];
 
+  const missedBy = (nodes: number[], pieces: Set<number | undefined>) => {
+    const served = new Set(nodes.map((id) => scopeOf({ records }, id)));
+    const left = fellows.filter((piece) => !pieces.has(piece)).map((piece) => task.targetsOf(piece)[0]);
+    return left.filter((id) => (old.all ? !overlapsAny(outline, nodes, id) : !served.has(scopeOf({ records }, id))))
+      .length;
+  };
+
   const proposals = targets.flatMap((node) => {
     const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
     // What the template makes alike is a better guide to a list's edges than each item's own score.
@@ -74,12 +87,21 @@ export function propose(task: Task, best: number): Proposal | undefined {
         cost: cost + (outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST),
         nodes,
         strangers,
+        missed: missedBy(nodes, pieces),
       };
     });
   });
   const merit = ({ nodes, strangers, cost }: Proposal) =>
     nodes.length - (1 + STRANGER_WEIGHT) * strangers - cost * COST_SHARE * Math.max(fellows.length, 1);
   return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
+}
+
+/** Whether a node lies within one of these, or holds one. */
+export function overlapsAny(outline: Outline, nodes: number[], node: number): boolean {
+  const at = lastAtOrBelow(nodes, node);
+  return (
+    (at >= 0 && outline.contains(nodes[at], node)) || (at + 1 < nodes.length && outline.contains(node, nodes[at + 1]))
+  );
 }
 
 /** For each fellow piece, the node that is most like the given one. */
@@ -126,6 +148,10 @@ function membership({ comparison, suitors, old, targetsOf }: Task, best: number)
     groups.get(groupOf(piece))?.push(piece) ?? groups.set(groupOf(piece), [piece]);
   const verdicts = new Map<string, boolean>();
   return (piece) => {
+    // In a short list there is time to ask each piece, and a clear answer stands.
+    const { own, other } = suitors.wanted.size <= MOST_ASKED ? suitors.claim(piece) : { own: 0, other: 0 };
+    if (Math.max(own, other) >= RECOGNISED && Math.max(own, other) > CLEAR_RATIO * Math.min(own, other))
+      return own > other;
     const group = groupOf(piece);
     if (!verdicts.has(group)) {
       const votes = sample(

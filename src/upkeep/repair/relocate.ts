@@ -1,5 +1,4 @@
 // Finds on a changed page what a part of a recipe read on the old one.
-import { lastAtOrBelow } from '../../base/search.ts';
 import type { Document } from '../../dom/document.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { overlap } from '../names.ts';
@@ -7,7 +6,7 @@ import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import type { Scope } from '../selectors/search.ts';
 import { Comparison, type Version } from './comparison.ts';
-import { propose } from './proposal.ts';
+import { overlapsAny, propose } from './proposal.ts';
 import { Suitors } from './suitors.ts';
 import { targetsFor } from './targets.ts';
 import { wordsIn } from './traits.ts';
@@ -30,10 +29,10 @@ export interface Doubt {
 }
 
 /** With other values than before, the element itself must be recognised. */
-const WITH_OTHER_VALUES = { score: 0.33, lead: 0.08 };
+const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 /** Values that are still the same need less. */
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
-const MOST_STRANGERS = 0.15;
+const MOST_MISFITS = 0.02;
 const LEAST_SHARED_WORDS = 0.5;
 /** A shorter value, such as "0" or "Yes", may be the same by chance. */
 const SHORTEST_TELLING_TEXT = 5;
@@ -83,7 +82,8 @@ export function relocate(pair: PagePair, old: Part, now: Part, others: readonly 
   const needs = haveSameValues(before.outline, oldNodes, after.outline, nodes) ? WITH_SAME_VALUES : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead };
-  if (found.strangers > nodes.length * MOST_STRANGERS)
+  if (found.missed > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', score, lead };
+  if (found.strangers > nodes.length * MOST_MISFITS)
     return { doubt: 'its matches are not all of one kind', score, lead };
   return { selector: found.text, nodes, score, lead };
 }
@@ -103,7 +103,7 @@ function repeatTest(
   return (piece) => {
     const [node] = targetsOf(piece);
     // The pieces within an item share its words.
-    const isWithin = all && outline.contains(nodes[Math.max(0, lastAtOrBelow(nodes, node))], node);
+    const isWithin = all && overlapsAny(outline, nodes, node);
     return chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
   };
 }

@@ -19,6 +19,9 @@ export interface Break {
 
 /** A field that this share of the records had is expected to stay. */
 const USUAL_FILL = 0.5;
+/** Such a field has broken if it loses a great share of its values, or a slight one while its markup changes. */
+const GREAT_LOSS = 0.5;
+const SLIGHT_LOSS = 0.1;
 /** A list that shrinks to this share has collapsed, whatever the reason. */
 const COLLAPSE = 0.2;
 const NUMBER = /^\D{0,4}\d[\d.,\s]*\D{0,4}$/;
@@ -55,13 +58,15 @@ function collapse(old: Part, now: Part): Finding {
     const hasCollapsed = is === 0 || (old.holdsRecords && is <= was * COLLAPSE);
     return hasCollapsed ? { kind: 'count', message: `${is} ${what}, where there were ${was}` } : undefined;
   }
+  return lossOfFill(old, now, GREAT_LOSS);
+}
+
+function lossOfFill(old: Part, now: Part, share: number): Finding {
   const [rateWas, rateIs] = [filled(old) / old.scopes.length, filled(now) / now.scopes.length];
-  if (rateWas < USUAL_FILL || rateIs >= rateWas / 2) return undefined;
+  if (rateWas < USUAL_FILL || rateIs >= rateWas * (1 - share)) return undefined;
   if (old.parent === undefined) return { kind: 'fill', message: `empty, where it was ${quoted(old.readings[0].raw)}` };
-  return {
-    kind: 'fill',
-    message: `filled in ${filled(now)} of ${now.scopes.length} records, where it was in ${filled(old)} of ${old.scopes.length}`,
-  };
+  const message = `filled in ${filled(now)} of ${now.scopes.length} records, where it was in ${filled(old)} of ${old.scopes.length}`;
+  return { kind: 'fill', message };
 }
 
 function changeOfType(old: Part, now: Part): Finding {
@@ -94,10 +99,12 @@ function move(pair: PagePair, old: Part, now: Part): Finding {
 
   const found = relocate(pair, old, now);
   const shown = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
-  if ('doubt' in found)
-    return !isSettled && readsOthers(pair, old, now)
+  if ('doubt' in found) {
+    if (isSettled) return undefined;
+    return readsOthers(pair, old, now)
       ? { kind: 'moved', message: `it now reads other elements${shown}` }
-      : undefined;
+      : lossOfFill(old, now, SLIGHT_LOSS);
+  }
   const [read, meant] = [now.readings.map(({ node }) => node), found.nodes].map((nodes) =>
     nodes.map((node) => after.text(node)).filter(Boolean),
   );
