@@ -63,6 +63,10 @@ function assemble(
 ): (Draft & { cost: number }) | undefined {
   const choices = examples.map(choose).filter((choice) => choice !== undefined);
   if (choices.length < examples.length) return undefined;
+  // One rule cannot stand for two fields whose examples differ.
+  const rules = choices.map(({ field }) => JSON.stringify(field));
+  if (new Set(rules).size < new Set(rules.map((rule, index) => rule + examples[index].values[0])).size)
+    return undefined;
   const fields = Object.fromEntries(examples.map(({ name }, index) => [name, choices[index].field]));
   return { fields, cost: choices.reduce((sum, { cost }) => sum + cost, 0) };
 }

@@ -26,11 +26,23 @@ export function draftMainList(pages: readonly Document[]): Draft | undefined {
     .filter(({ weight }) => weight > 0)
     .sort((one, other) => other.weight - one.weight);
   for (const { members } of ranked.slice(0, MOST_LISTS)) {
-    const list = findList(outline, [members[members.length >> 1]], scopesOn(pages, page), 'innermost');
+    const list = findList(
+      outline,
+      [unwrapped(outline, members[members.length >> 1])],
+      scopesOn(pages, page),
+      'innermost',
+    );
     const fields = list && fieldsOf(pages, list);
     if (fields && Object.keys(fields).length > 0) return { each: list.text, fields };
   }
   return undefined;
+}
+
+/** What is inside wrappers often has the better name. */
+function unwrapped(outline: Outline, element: number): number {
+  const [child, ...more] = outline.children(element);
+  const isWrapper = child !== undefined && more.length === 0 && outline.length(child) === outline.length(element);
+  return isWrapper && outline.children(child).length > 1 ? child : element;
 }
 
 /** Siblings that start with the same class. */

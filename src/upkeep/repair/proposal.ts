@@ -32,8 +32,14 @@ export interface Task {
 const MOST_WRAPPERS = 4;
 const MOST_TRIED = 40;
 const VOTERS = 5;
+/** A selector that matches this many times the likely pieces is not worth judging. */
+const MOST_GROWTH = 3;
+/** For a selector that has not been tried on further pages. */
+const GENERAL_COST = 2;
 const MOST_ASKED = 120;
+/** How many times more like the wanted pieces than like any other a piece must be: alone, and in a vote of its kind. */
 const CLEAR_RATIO = 1.3;
+const PLAIN_RATIO = 1.15;
 /** The share of the best piece's score that the others of its list reach. */
 const FELLOW_SHARE = 0.45;
 /** A match that does not belong undoes this many that do. */
@@ -67,33 +73,51 @@ export function propose(task: Task, best: number): Proposal | undefined {
       .length;
   };
 
-  const proposals = targets.flatMap((node) => {
-    const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
-    // What the template makes alike is a better guide to a list's edges than each item's own score.
-    const general = isList
-      ? candidatesFor(outline, node, scopeOf({ records }, node), wanted.name).slice(0, MOST_TRIED)
-      : [];
-    const doubted = general.map(({ text, cost }) => ({ text, cost: cost + 2 + wanted.extraCost(text) }));
-    return [...(exact ? [exact] : []), ...doubted].flatMap(({ text, cost }) => {
-      const query = compileQuery(text);
-      const nodes = (records ?? [ROOT]).flatMap((scope) =>
-        query.select(outline.tree, scope).slice(0, old.all ? undefined : 1),
-      );
-      if (!nodes.includes(node)) return [];
-      const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
-      const strangers = nodes.length - [...pieces].filter((piece) => piece !== undefined && belongs(piece)).length;
-      return {
-        text,
-        cost: cost + (outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST),
-        nodes,
-        strangers,
-        missed: missedBy(nodes, pieces),
-      };
-    });
-  });
+  const readBy = (text: string) => {
+    const query = compileQuery(text);
+    return (records ?? [ROOT]).flatMap((scope) => query.select(outline.tree, scope).slice(0, old.all ? undefined : 1));
+  };
+  const isStranger = strangerTest(task, best, belongs);
+  const assess = (node: number, { text, cost }: Candidate): Proposal[] => {
+    const nodes = readBy(text);
+    if (!nodes.includes(node) || nodes.length > MOST_GROWTH * (fellows.length + 1)) return [];
+    const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
+    const strangers = nodes.length - [...pieces].filter((piece) => !isStranger(piece)).length;
+    const tagCost = outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST;
+    return [{ text, cost: cost + tagCost, nodes, strangers, missed: missedBy(nodes, pieces) }];
+  };
   const merit = ({ nodes, strangers, cost }: Proposal) =>
     nodes.length - (1 + STRANGER_WEIGHT) * strangers - cost * COST_SHARE * Math.max(fellows.length, 1);
+
+  const proposals = targets.flatMap((node) => {
+    const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
+    const found = exact ? assess(node, exact) : [];
+    if (!isList) return found;
+    // What the template makes alike is a better guide to a list's edges than each item's own score.
+    const general = candidatesFor(outline, node, scopeOf({ records }, node), wanted.name).slice(0, MOST_TRIED);
+    found.push(
+      ...general.flatMap(({ text, cost }) =>
+        assess(node, { text, cost: cost + GENERAL_COST + wanted.extraCost(text) }),
+      ),
+    );
+    const [widest] = found.toSorted((one, other) => one.missed - other.missed || one.strangers - other.strangers);
+    if (!old.all || !widest?.strangers) return found;
+    const include = widest.nodes.filter((id) => id === node || !isStranger(comparison.after.pieceAt(id)));
+    const trimmed = searchSelector({ ...wanted, include, match: 'exactly' });
+    return trimmed ? [...found, ...assess(node, trimmed)] : found;
+  });
   return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
+}
+
+/** Gives a test of whether a match is plainly something else. */
+function strangerTest(
+  { suitors }: Task,
+  best: number,
+  belongs: (piece: number) => boolean,
+): (piece: number | undefined) => boolean {
+  const least = suitors.claim(best).own * FELLOW_SHARE;
+  const isLikely = (piece: number) => suitors.isFree(piece) && suitors.claim(piece).own >= least;
+  return (piece) => piece === undefined || !(belongs(piece) || (suitors.wanted.size <= MOST_ASKED && isLikely(piece)));
 }
 
 /** Whether a node lies within one of these, or holds one. */
@@ -137,7 +161,9 @@ function membership({ comparison, suitors, old, targetsOf }: Task, best: number)
   const kindOf = (version: Version, piece: number) =>
     `${version.kinds[piece]} ${old.all ? '' : version.twinRanks[piece]}`;
   const least = suitors.claim(best).own * FELLOW_SHARE;
-  const isPlain = (piece: number) => suitors.claim(piece).own >= least && suitors.isFree(piece);
+  const isPlain = (piece: number) =>
+    suitors.claim(piece).own >= Math.max(least, PLAIN_RATIO * suitors.claim(piece).other);
+  const wantsText = [...suitors.wanted].every((piece) => before.outline.length(before.pieces[piece].elements[0]) > 0);
   // The old selector may have taken only some of a kind, such as the items under one heading.
   const oldKinds = new Set([...suitors.wanted].map((piece) => kindOf(before, piece)));
   const tookSome = before.pieces.some((_, piece) => oldKinds.has(kindOf(before, piece)) && !suitors.wanted.has(piece));
@@ -148,6 +174,7 @@ function membership({ comparison, suitors, old, targetsOf }: Task, best: number)
     groups.get(groupOf(piece))?.push(piece) ?? groups.set(groupOf(piece), [piece]);
   const verdicts = new Map<string, boolean>();
   return (piece) => {
+    if (wantsText && after.outline.length(after.pieces[piece].elements[0]) === 0) return false;
     // In a short list there is time to ask each piece, and a clear answer stands.
     const { own, other } = suitors.wanted.size <= MOST_ASKED ? suitors.claim(piece) : { own: 0, other: 0 };
     if (Math.max(own, other) >= RECOGNISED && Math.max(own, other) > CLEAR_RATIO * Math.min(own, other))

@@ -26,6 +26,8 @@ export interface Doubt {
   doubt: string;
   score?: number;
   lead?: number;
+  /** The list, where only its edges are in doubt. */
+  nodes?: number[];
 }
 
 /** With other values than before, the element itself must be recognised. */
@@ -68,6 +70,7 @@ export function relocate(pair: PagePair, old: Part, now: Part, others: readonly 
     comparison,
     oldNodes.map((node) => before.pieceAt(node) as number),
     (piece) => targetsOf(piece).length > 0,
+    old.parent ? old.scopes.flatMap((scope) => before.pieceAt(scope) ?? []) : [],
   );
   const best = suitors.best();
   if (best === undefined) return { doubt: 'nothing on the page takes its place' };
@@ -82,9 +85,10 @@ export function relocate(pair: PagePair, old: Part, now: Part, others: readonly 
   const needs = haveSameValues(before.outline, oldNodes, after.outline, nodes) ? WITH_SAME_VALUES : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead };
-  if (found.missed > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', score, lead };
+  if (found.missed > nodes.length * MOST_MISFITS)
+    return { doubt: 'no selector matches the whole list', score, lead, nodes };
   if (found.strangers > nodes.length * MOST_MISFITS)
-    return { doubt: 'its matches are not all of one kind', score, lead };
+    return { doubt: 'its matches are not all of one kind', score, lead, nodes };
   return { selector: found.text, nodes, score, lead };
 }
 

@@ -21,17 +21,25 @@ const COPY_ALLOWANCE = 0.12;
 export class Suitors {
   private readonly comparison: Comparison;
   readonly wanted: Set<number>;
+  /** The old records around them. A record with one value left is one piece with it, and so has no claim. */
+  private readonly records: Set<number>;
   private readonly wantedTexts: Set<string>;
   private readonly scores: Float32Array;
   private readonly ranked: number[];
   private readonly isEligible: (piece: number) => boolean;
   private readonly claims = new Map<number, Claim>();
 
-  constructor(comparison: Comparison, wanted: number[], isEligible: (piece: number) => boolean) {
+  constructor(
+    comparison: Comparison,
+    wanted: number[],
+    isEligible: (piece: number) => boolean,
+    records: number[] = [],
+  ) {
     const { before, after } = comparison;
     this.comparison = comparison;
     this.isEligible = isEligible;
     this.wanted = new Set(wanted);
+    this.records = new Set(records);
     this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
     this.scores = new Float32Array(after.pieces.length);
     const texts = new Set(after.pieces.map(({ text }) => text));
@@ -71,7 +79,7 @@ export class Suitors {
       for (let old = 0; old < likeness.length; old++) {
         const score = likeness[old];
         if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
-        else if (score <= claim.other) continue;
+        else if (score <= claim.other || this.records.has(old)) continue;
         else if (!this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
         else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score - COPY_ALLOWANCE);
       }

@@ -34,8 +34,10 @@ function isAlike(outline: Outline, one: number, other: number, isStrict: boolean
   if (outline.name(one) === 'td' && isColumn(outline, one) && outline.position(one) !== outline.position(other))
     return false;
   const [ours, theirs] = [lastingClasses(outline, one), lastingClasses(outline, other)];
-  if (ours.length === 0 || theirs.length === 0)
-    return !isStrict || ours.length === theirs.length || isItem(outline, one);
+  if (ours.length === 0 || theirs.length === 0) {
+    const telling = [...ours, ...theirs].filter((name) => isStrict || kindOfName(name) === NameKind.Meaningful);
+    return telling.length === 0 || isItem(outline, one);
+  }
   if (!isStrict) return ours.some((name) => theirs.includes(name));
   const isExtended = ours.every((name) => theirs.includes(name)) || theirs.every((name) => ours.includes(name));
   return (

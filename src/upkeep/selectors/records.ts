@@ -90,7 +90,7 @@ function completed(outline: Outline, tier: Level[]): Level[] {
   const likeness = (id: number) => overlap(structure, structureOf(outline, id));
   const known = new Set(members);
   const least = members.length === 2 ? PAIR_LIKENESS : MEMBER_LIKENESS;
-  const isKept = (id: number) => (known.has(id) ? likeness(id) >= least : structure.size > 2 && likeness(id) >= 0.5);
+  const isKept = (id: number) => (known.has(id) ? likeness(id) >= least : structure.size > 2 && likeness(id) > 0.5);
   const kept = [...new Set([...members, ...peersOf(outline, own)])].filter(isKept).sort((a, b) => a - b);
   return tier.flatMap((level, depth): Level[] => {
     if (depth === 0 && kept.length > 2 && kept.length < members.length)

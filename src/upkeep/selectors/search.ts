@@ -136,6 +136,13 @@ function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
           .slice(0, 2)
           .map((step) => ({ text: `:has(${step.text})`, cost: step.cost })),
       );
+    const eachKind = new Set(
+      sample(unwanted, 12).map((id) => testsFor(outline, outline.elementOf(id))[0]?.text ?? '*'),
+    );
+    if (eachKind.size > 1 && eachKind.size <= MOST_UNITED) {
+      filters.push({ text: `:not(${[...eachKind].join(', ')})`, cost: 2.5 * eachKind.size });
+    }
+    filters.push({ text: ':not([class])', cost: 4 });
     if (unwanted.length <= MOST_UNITED) {
       const places = unwanted.map((id) => `:nth-of-type(${outline.position(outline.elementOf(id))})`);
       filters.push({ text: `:not(${[...new Set(places)].join(', ')})`, cost: 8 });

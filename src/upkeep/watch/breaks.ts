@@ -98,40 +98,36 @@ function move(pair: PagePair, old: Part, now: Part): Finding {
   if (isSettled && now.readings.length >= old.readings.length) return undefined;
 
   const found = relocate(pair, old, now);
-  const shown = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
+  const example = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
+  const moved: Finding = { kind: 'moved', message: `it now reads other elements${example}` };
+  const readNodes = new Set(now.readings.map(({ node }) => node));
+  const unread = (found.nodes ?? []).filter((node) => !readNodes.has(node) && after.text(node) !== '');
+  // What the template had before as well was left out on purpose.
+  const missesNew = () =>
+    !isSettled ||
+    sample(unread, 3).some((node) => !hasLook(before, lookOf(after, node), after.name(after.elementOf(node))));
+  const partial: Finding = {
+    kind: 'count',
+    message: `it finds ${readNodes.size} of the ${found.nodes?.length} that the page has`,
+  };
   if ('doubt' in found) {
+    if (unread.length > readNodes.size / 3 && missesNew()) return partial;
     if (isSettled) return undefined;
-    return readsOthers(pair, old, now)
-      ? { kind: 'moved', message: `it now reads other elements${shown}` }
-      : lossOfFill(old, now, SLIGHT_LOSS);
+    return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
-  const [read, meant] = [now.readings.map(({ node }) => node), found.nodes].map((nodes) =>
+  const [read, meant] = [[...readNodes], found.nodes].map((nodes) =>
     nodes.map((node) => after.text(node)).filter(Boolean),
   );
   if (isDeepStrictEqual(read, meant)) return undefined;
   const meantSet = new Set(meant);
-  if (read.length < meant.length && read.every((text) => meantSet.has(text))) {
-    // What the template had before as well was left out on purpose.
-    const isNew = (node: number) =>
-      !before.groups.some(
-        (group) =>
-          before.name(group[0]) === after.name(after.elementOf(node)) &&
-          group.some((id) => lookOf(before, id) === lookOf(after, node)),
-      );
-    const readNodes = new Set(now.readings.map(({ node }) => node));
-    if (
-      isSettled &&
-      !sample(
-        found.nodes.filter((node) => !readNodes.has(node)),
-        3,
-      ).some(isNew)
-    )
-      return undefined;
-    return { kind: 'count', message: `it finds ${read.length} of the ${meant.length} that the page has` };
-  }
-  return readsOthers(pair, old, now) || read.length === meant.length
-    ? { kind: 'moved', message: `it now reads other elements${shown}` }
-    : undefined;
+  if (read.length < meant.length && read.every((text) => meantSet.has(text))) return missesNew() ? partial : undefined;
+  return readsOthers(pair, old, now) || (!isSettled && read.length >= meant.length) ? moved : undefined;
+}
+
+function hasLook(outline: Outline, look: string, tag: string): boolean {
+  return outline.groups.some(
+    (group) => outline.name(group[0]) === tag && group.some((id) => lookOf(outline, id) === look),
+  );
 }
 
 /** What surrounds a node in the template. New data alone leaves it as it is. */

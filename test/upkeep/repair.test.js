@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { comparePages, compile, diffRecords, parse, repair } from '../../src/index.ts';
+import { listing, OTHER_PLANTS, PLANTS, RECIPE, redesigned } from './shop.js';
+
+const versions = (before, after) => ({ before: parse(before), after: parse(after) });
+const mend = (recipe, before, after) => repair(compile(recipe), versions(before, after));
+const verdict = (recipe, before, after) => comparePages(compile(recipe), versions(before, after));
+const recordsOf = (plants) => plants.map(([name, price]) => ({ name, price: Number(price.slice(1)) }));
+const facts = (rows, name = 'facts') =>
+  `<h1>Fern</h1><table class="${name}">${rows.map(([key, value]) => `<tr><th>${key}<td>${value}`).join('')}</table>`;
+
+test.each([[PLANTS], [OTHER_PLANTS]])('repairs a whole list, and the old layout still works', (plants) => {
+  const { text, recipe } = mend(RECIPE, listing(), redesigned(plants));
+  expect(recipe.extract(redesigned(plants))).toEqual(recordsOf(plants));
+  expect(recipe.extract(listing())).toEqual(recordsOf(PLANTS));
+  expect(text).toBe(
+    '# The shade plants\neach: [.tile, li.plant] # one card\nfields:\n  name: [h2, h3]\n  price: { css: [.cost, .price], as: number }\n',
+  );
+});
+
+test('a field that has left the page is not replaced with its neighbour', () => {
+  const { fields } = mend(RECIPE, listing(), redesigned(PLANTS.map(([name, , grower]) => [name, null, grower])));
+  expect(fields.map(({ field, selector }) => [field, selector])).toEqual([
+    ['each', '.tile'],
+    ['name', 'h2'],
+    ['price', null],
+  ]);
+  const page = (price) => `<h1>Fern</h1>${price}<p class="postage">£1.20</p><p>Likes shade</p>`;
+  expect(
+    mend({ fields: { price: '.price' } }, page('<p class="price">£4.50</p>'), page('')).fields[0].selector,
+  ).toBeNull();
+});
+
+test('an error page gets no proposal', () => {
+  const { fields, text } = mend(RECIPE, listing(), '<h1>Sorry</h1><ul><li>Try again<li>Go home<li>Write to us</ul>');
+  expect([fields.map(({ selector }) => selector), text]).toEqual([[null], RECIPE]);
+});
+
+test('repairs attributes and nested records', () => {
+  const recipe = { fields: { plants: { css: '.plant', all: true, fields: { link: 'h3 a::attr(href)' } } } };
+  expect(mend(recipe, listing(), redesigned()).recipe.extract(redesigned())).toEqual(
+    compile(recipe).extract(listing()),
+  );
+});
+
+test.each([
+  [
+    'fields:\r\n  v:\r\n    - .old # first\r\n    - .older\r\n',
+    'fields:\r\n  v:\r\n    - .cost\r\n    - .old # first\r\n    - .older\r\n',
+  ],
+  ['fields:\n\tv: [.old]', 'fields:\n\tv: [.cost, .old]'],
+  [
+    'fields:\n  v:\n    xpath: //p[@class="old"] # why\n    required: true\n',
+    `fields:\n  v:\n    any: [.cost, { xpath: '//p[@class="old"]' }] # why\n    required: true\n`,
+  ],
+  ['{"fields": {"v": ".old"}}', '{"fields": {"v": [".cost", ".old"]}}'],
+])('edits %j in place', (recipe, edited) => {
+  const page = (name) => `<h1>Fern</h1><p class="${name}">£4.50</p><p>Likes shade</p>`;
+  expect(mend(recipe, page('old'), page('cost')).text).toBe(edited);
+});
+
+test('a selector that now reads a neighbour is a break, and is repaired', () => {
+  const recipe = { fields: { origin: 'tr:nth-child(1) td' } };
+  const before = facts([
+    ['Origin', 'Peru'],
+    ['Light', 'Shade'],
+    ['Soil', 'Damp'],
+  ]);
+  const after = facts([
+    ['Light', 'Sun'],
+    ['Soil', 'Dry'],
+    ['Origin', 'Chile'],
+  ]);
+  expect(verdict(recipe, before, after).breaks).toMatchObject([{ field: 'origin', kind: 'moved' }]);
+  expect(mend(recipe, before, after).recipe.extract(after)).toEqual([{ origin: 'Chile' }]);
+});
+
+test('tells new data from a broken layout', () => {
+  const kinds = (after, recipe = RECIPE) =>
+    verdict(recipe, listing(), after).breaks.map(({ field, kind }) => `${field} ${kind}`);
+  expect(verdict(RECIPE, listing(), listing().replace('Open', 'Shut')).verdict).toBe('unchanged');
+  expect(verdict(RECIPE, listing(), listing(OTHER_PLANTS)).verdict).toBe('data changed');
+  expect(kinds(redesigned())).toEqual(['each count']);
+  expect(kinds(listing().replaceAll('"price"', '"cost"'))).toEqual(['price fill']);
+  expect(kinds(listing().replaceAll('"price"', '"cost"'), RECIPE.replace('as: number', 'default: none'))).toEqual([
+    'price fill',
+  ]);
+  expect(kinds(listing().replace(/£[\d.]+/g, 'Add to basket'))).toEqual(['price type']);
+});
+
+test('a diff pairs records by their content', () => {
+  const [fern, moss, ivy, lily] = recordsOf(PLANTS);
+  expect(diffRecords([fern, moss, ivy], [lily, fern, { ...ivy, price: 1 }])).toMatchObject([
+    { change: 'removed', record: moss },
+    { change: 'added', index: 0 },
+    { change: 'changed', index: 2, fields: [{ field: 'price', before: 3.1, after: 1 }] },
+  ]);
+  expect(diffRecords([fern, moss], [moss, fern]).map(({ change }) => change)).toEqual(['moved', 'moved']);
+});
