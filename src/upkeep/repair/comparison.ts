@@ -7,8 +7,14 @@ import { describer, type Piece, piecesOf } from './traits.ts';
 /** A fact that only one version has anywhere says little: the redesign has swept it away, or brought it in. */
 const ONE_SIDED_SHARE = 0.12;
 /** The same data speaks for two pieces more than different data speaks against them. */
-const DATA_KINDS = new Set(['text', 'word', 'label', 'value', 'holds']);
+const DATA_TOPICS = new Set(['text', 'word', 'label', 'value', 'holds']);
 const DATA_LAPSE = 0.3;
+
+/** So many pieces of one kind are described. */
+const MOST_DESCRIBED = 150;
+
+/** Gives each fact of a topic its number. */
+type Numbering = (topic: string) => (fact: string | number) => number;
 
 /** One version of the page. Facts are numbers, which both versions share. */
 export class Version {
@@ -26,41 +32,51 @@ export class Version {
   readonly twinRanks: number[] = [];
   private readonly numbers = new Map<number, number>();
 
-  constructor(
-    outline: Outline,
-    pieces: Piece[],
-    anchors: Map<Piece, number[]>,
-    numberOf: (kind: string, fact: string | number) => number,
-  ) {
+  constructor(outline: Outline, pieces: Piece[], anchors: Map<Piece, number[]>, numbering: Numbering) {
     this.outline = outline;
     this.pieces = pieces;
+    this.sortIntoKinds();
     const describe = describer(outline, anchors);
-    const kindNumbers = new Map<string, number>();
-    const kindOf = new Map<Piece | undefined, number>();
-    const twins = new Map<string, number>();
-    for (const [index, piece] of this.pieces.entries()) {
+    const counts: number[] = [];
+    for (const [index, piece] of pieces.entries()) {
       const own: number[] = [];
-      describe(piece, (kind, weight, facts) => {
+      this.facts.push(own);
+      counts[this.kinds[index]] = (counts[this.kinds[index]] ?? 0) + 1;
+      if (counts[this.kinds[index]] > MOST_DESCRIBED) continue;
+      describe(piece, (topic, weight, facts) => {
+        const numberOf = numbering(topic);
         for (const fact of facts) {
           if (fact === '') continue;
-          const number = numberOf(kind, fact);
+          const number = numberOf(fact);
           while (this.holders.length <= number) this.holders.push([]);
           const holders = this.holders[number];
-          if (holders.at(-2) === index) continue;
+          if (holders.length > 0 && holders[holders.length - 2] === index) continue;
           holders.push(index, weight / facts.length);
           own.push(number, weight / facts.length);
         }
       });
-      this.facts.push(own);
-      const [outer] = piece.elements;
-      const kind = `${kindOf.get(piece.parent)} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${outline.length(outer) > 0}`;
-      if (!kindNumbers.has(kind)) kindNumbers.set(kind, kindNumbers.size);
-      kindOf.set(piece, kindNumbers.get(kind) as number);
-      this.kinds.push(kindNumbers.get(kind) as number);
-      const family = `${piece.parent?.elements[0]} ${kind}`;
-      this.twinRanks.push(twins.get(family) ?? 0);
-      twins.set(family, this.twinRanks[index] + 1);
-      for (const element of piece.elements) this.numbers.set(element, index);
+    }
+  }
+
+  /** The later pieces of a long list are known only by their kind. */
+  isDescribed(piece: number): boolean {
+    return this.facts[piece].length > 0;
+  }
+
+  private sortIntoKinds(): void {
+    const { outline } = this;
+    const kindNumbers = new Map<string, number>();
+    const latest: { parent: Piece | undefined; rank: number }[] = [];
+    for (const [index, { elements, parent }] of this.pieces.entries()) {
+      for (const element of elements) this.numbers.set(element, index);
+      const [outer] = elements;
+      const parentKind = parent && this.kinds[this.pieceAt(parent.elements[0]) as number];
+      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${outline.length(outer) > 0}`;
+      if (!kindNumbers.has(markup)) kindNumbers.set(markup, kindNumbers.size);
+      const kind = kindNumbers.get(markup) as number;
+      latest[kind] = { parent, rank: parent && latest[kind]?.parent === parent ? latest[kind].rank + 1 : 0 };
+      this.kinds.push(kind);
+      this.twinRanks.push(latest[kind].rank);
     }
   }
 
@@ -79,20 +95,13 @@ export class Comparison {
   private readonly lapses: number[] = [];
 
   constructor(before: Outline, after: Outline) {
-    const kinds = new Map<string, Map<string | number, number>>();
-    const numberOf = (kind: string, fact: string | number) => {
-      const numbers = kinds.get(kind) ?? (kinds.set(kind, new Map()).get(kind) as Map<string | number, number>);
-      let number = numbers.get(fact);
-      if (number === undefined) {
-        number = this.lapses.push(DATA_KINDS.has(kind) ? DATA_LAPSE : 1) - 1;
-        numbers.set(fact, number);
-      }
-      return number;
-    };
+    const topics = new Map<string, ReturnType<Numbering>>();
+    const numbering: Numbering = (topic) =>
+      topics.get(topic) ?? (topics.set(topic, this.numbersFor(topic)).get(topic) as ReturnType<Numbering>);
     const [old, now] = [piecesOf(before), piecesOf(after)];
     const anchors = anchorsWithin(old, now);
-    this.before = new Version(before, old, anchors, numberOf);
-    this.after = new Version(after, now, anchors, numberOf);
+    this.before = new Version(before, old, anchors, numbering);
+    this.after = new Version(after, now, anchors, numbering);
     const size = Math.max(this.before.pieces.length, this.after.pieces.length);
     for (let fact = 0; fact < this.lapses.length; fact++) {
       const [was, is] = [this.before.holders[fact]?.length ?? 0, this.after.holders[fact]?.length ?? 0];
@@ -117,9 +126,22 @@ export class Comparison {
       }
     }
     for (let other = 0; other < shared.length; other++) {
-      shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
+      if (shared[other] > 0) shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
     }
     return shared;
+  }
+
+  private numbersFor(topic: string): ReturnType<Numbering> {
+    const numbers = new Map<string | number, number>();
+    const lapse = DATA_TOPICS.has(topic) ? DATA_LAPSE : 1;
+    return (fact) => {
+      let number = numbers.get(fact);
+      if (number === undefined) {
+        number = this.lapses.push(lapse) - 1;
+        numbers.set(fact, number);
+      }
+      return number;
+    };
   }
 
   private total(facts: number[]): number {

@@ -7,8 +7,9 @@ import type { Part } from '../parts.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
-import type { Comparison, Version } from './comparison.ts';
-import { RECOGNISED, type Suitors } from './suitors.ts';
+import type { Comparison } from './comparison.ts';
+import { FELLOW_SHARE, membership, strangerTest } from './membership.ts';
+import type { Suitors } from './suitors.ts';
 
 export interface Proposal extends Candidate {
   /** What it reads on the new page. */
@@ -31,17 +32,12 @@ export interface Task {
 
 const MOST_WRAPPERS = 4;
 const MOST_TRIED = 40;
-const VOTERS = 5;
+/** A selector this cheap that fits exactly ends the search. */
+const PLAIN_COST = 6;
 /** A selector that matches this many times the likely pieces is not worth judging. */
 const MOST_GROWTH = 3;
 /** For a selector that has not been tried on further pages. */
 const GENERAL_COST = 2;
-const MOST_ASKED = 120;
-/** How many times more like the wanted pieces than like any other a piece must be: alone, and in a vote of its kind. */
-const CLEAR_RATIO = 1.3;
-const PLAIN_RATIO = 1.15;
-/** The share of the best piece's score that the others of its list reach. */
-const FELLOW_SHARE = 0.45;
 /** A match that does not belong undoes this many that do. */
 const STRANGER_WEIGHT = 2;
 /** What one unit of a selector's cost is worth, as a share of a list. */
@@ -80,6 +76,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
   const isStranger = strangerTest(task, best, belongs);
   const assess = (node: number, { text, cost }: Candidate): Proposal[] => {
     const nodes = readBy(text);
+    // A list that must be pieced together from positions is a guess.
+    if (old.all && /, .*:nth-|:nth-.*, /.test(text)) return [];
     if (!nodes.includes(node) || nodes.length > MOST_GROWTH * (fellows.length + 1)) return [];
     const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
     const strangers = nodes.length - [...pieces].filter((piece) => !isStranger(piece)).length;
@@ -92,7 +90,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
   const proposals = targets.flatMap((node) => {
     const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
     const found = exact ? assess(node, exact) : [];
-    if (!isList) return found;
+    if (!isList || found.some(({ strangers, missed, cost }) => strangers + missed === 0 && cost < PLAIN_COST))
+      return found;
     // What the template makes alike is a better guide to a list's edges than each item's own score.
     const general = candidatesFor(outline, node, scopeOf({ records }, node), wanted.name).slice(0, MOST_TRIED);
     found.push(
@@ -107,17 +106,6 @@ export function propose(task: Task, best: number): Proposal | undefined {
     return trimmed ? [...found, ...assess(node, trimmed)] : found;
   });
   return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
-}
-
-/** Gives a test of whether a match is plainly something else. */
-function strangerTest(
-  { suitors }: Task,
-  best: number,
-  belongs: (piece: number) => boolean,
-): (piece: number | undefined) => boolean {
-  const least = suitors.claim(best).own * FELLOW_SHARE;
-  const isLikely = (piece: number) => suitors.isFree(piece) && suitors.claim(piece).own >= least;
-  return (piece) => piece === undefined || !(belongs(piece) || (suitors.wanted.size <= MOST_ASKED && isLikely(piece)));
 }
 
 /** Whether a node lies within one of these, or holds one. */
@@ -153,42 +141,6 @@ function nodesWanted(
   // The fellows come likeliest first.
   const byRecord = new Map([...nodes].reverse().map((id) => [scopeOf({ records }, id), id]));
   return { include: sample([...byRecord.values()].reverse(), 30), match: 'first' };
-}
-
-/** Gives a test of whether a piece is one of the list. Pieces that the template makes alike are judged together. */
-function membership({ comparison, suitors, old, targetsOf }: Task, best: number): (piece: number) => boolean {
-  const { before, after } = comparison;
-  const kindOf = (version: Version, piece: number) =>
-    `${version.kinds[piece]} ${old.all ? '' : version.twinRanks[piece]}`;
-  const least = suitors.claim(best).own * FELLOW_SHARE;
-  const isPlain = (piece: number) =>
-    suitors.claim(piece).own >= Math.max(least, PLAIN_RATIO * suitors.claim(piece).other);
-  const wantsText = [...suitors.wanted].every((piece) => before.outline.length(before.pieces[piece].elements[0]) > 0);
-  // The old selector may have taken only some of a kind, such as the items under one heading.
-  const oldKinds = new Set([...suitors.wanted].map((piece) => kindOf(before, piece)));
-  const tookSome = before.pieces.some((_, piece) => oldKinds.has(kindOf(before, piece)) && !suitors.wanted.has(piece));
-  const groupOf = (piece: number) =>
-    `${kindOf(after, piece)} ${tookSome ? after.pieces[piece].parent?.elements[0] : ''}`;
-  const groups = new Map<string, number[]>();
-  for (const piece of after.pieces.keys())
-    groups.get(groupOf(piece))?.push(piece) ?? groups.set(groupOf(piece), [piece]);
-  const verdicts = new Map<string, boolean>();
-  return (piece) => {
-    if (wantsText && after.outline.length(after.pieces[piece].elements[0]) === 0) return false;
-    // In a short list there is time to ask each piece, and a clear answer stands.
-    const { own, other } = suitors.wanted.size <= MOST_ASKED ? suitors.claim(piece) : { own: 0, other: 0 };
-    if (Math.max(own, other) >= RECOGNISED && Math.max(own, other) > CLEAR_RATIO * Math.min(own, other))
-      return own > other;
-    const group = groupOf(piece);
-    if (!verdicts.has(group)) {
-      const votes = sample(
-        (groups.get(group) as number[]).filter((one) => targetsOf(one).length > 0),
-        VOTERS,
-      ).map(isPlain);
-      verdicts.set(group, votes.filter(Boolean).length > votes.length / 2);
-    }
-    return piece === best || (verdicts.get(group) as boolean);
-  };
 }
 
 /** The new selector is tried first, so on pages of the old layout it must match the same or nothing. */

@@ -43,12 +43,15 @@ export class Suitors {
     this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
     this.scores = new Float32Array(after.pieces.length);
     const texts = new Set(after.pieces.map(({ text }) => text));
-    const surviving = wanted.filter((piece) => texts.has(before.pieces[piece].text));
-    for (const model of new Set([...sample(wanted, MODELS), ...sample(surviving, MODELS)])) {
+    const described = wanted.filter((piece) => before.isDescribed(piece));
+    const surviving = described.filter((piece) => texts.has(before.pieces[piece].text));
+    for (const model of new Set([...sample(described, MODELS), ...sample(surviving, MODELS)])) {
       const likeness = comparison.likeness(before, model);
       this.scores = this.scores.map((score, piece) => Math.max(score, likeness[piece]));
     }
-    this.ranked = [...this.scores.keys()].sort((one, other) => this.scores[other] - this.scores[one]);
+    this.ranked = [...this.scores.keys()]
+      .filter((piece) => this.scores[piece] > 0)
+      .sort((one, other) => this.scores[other] - this.scores[one]);
   }
 
   /** The likeliest piece that no other old piece has a better claim to. */
@@ -67,7 +70,12 @@ export class Suitors {
     const near = this.ranked.filter(
       (other) => this.scores[other] >= this.scores[piece] * share && this.isEligible(other),
     );
-    return near.slice(0, 3 * this.wanted.size + MOST_EXAMINED);
+    const { after } = this.comparison;
+    const known = near.slice(0, 3 * this.wanted.size + MOST_EXAMINED);
+    const kinds = new Set(known.map((other) => after.kinds[other]));
+    const isLater = (other: number) =>
+      !after.isDescribed(other) && kinds.has(after.kinds[other]) && this.isEligible(other);
+    return [...known, ...[...after.pieces.keys()].filter(isLater)];
   }
 
   claim(piece: number): Claim {
@@ -75,11 +83,12 @@ export class Suitors {
     if (claim === undefined) {
       const { before, after } = this.comparison;
       const likeness = this.comparison.likeness(after, piece);
+      const isSingle = after.pieces[piece].children.every((child) => after.outline.length(child.elements[0]) === 0);
       claim = { own: 0, other: 0 };
       for (let old = 0; old < likeness.length; old++) {
         const score = likeness[old];
         if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
-        else if (score <= claim.other || this.records.has(old)) continue;
+        else if (score <= claim.other || (isSingle && this.records.has(old))) continue;
         else if (!this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
         else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score - COPY_ALLOWANCE);
       }

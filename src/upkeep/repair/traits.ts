@@ -17,8 +17,8 @@ export interface Piece {
   text: string;
 }
 
-/** Is told a group of facts of one kind, which share the weight. */
-export type Note = (kind: string, weight: number, facts: readonly (string | number)[]) => void;
+/** Is told a group of facts on one topic, which share the weight. */
+export type Note = (topic: string, weight: number, facts: readonly (string | number)[]) => void;
 
 const LONGEST_TEXT = 200;
 const MOST_WORDS = 20;
