@@ -1,4 +1,4 @@
-import type { Piece } from './traits.ts';
+import type { Piece } from './pieces.ts';
 
 /** So many anchors stand for all that a piece holds. */
 const KEPT = 4;

@@ -2,7 +2,8 @@
 import type { Outline } from '../outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { anchorsWithin } from './anchors.ts';
-import { describer, type Piece, piecesOf } from './traits.ts';
+import { type Piece, piecesOf } from './pieces.ts';
+import { describer } from './traits.ts';
 
 /** A fact that only one version has anywhere says little: the redesign has swept it away, or brought it in. */
 const ONE_SIDED_SHARE = 0.12;

@@ -19,7 +19,7 @@ export function membership({ comparison, suitors, old, targetsOf }: Task, best: 
     `${version.kinds[piece]} ${old.all ? '' : version.twinRanks[piece]}`;
   const least = suitors.claim(best).own * FELLOW_SHARE;
   const isPlain = (piece: number) =>
-    suitors.claim(piece).own >= Math.max(least, PLAIN_RATIO * suitors.claim(piece).other);
+    suitors.claim(piece).own >= Math.max(least, (old.all ? PLAIN_RATIO : 1) * suitors.claim(piece).other);
   const wantsText = [...suitors.wanted].every((piece) => before.outline.length(before.pieces[piece].elements[0]) > 0);
   // The old selector may have taken only some of a kind, such as the items under one heading.
   const oldKinds = new Set([...suitors.wanted].map((piece) => kindOf(before, piece)));

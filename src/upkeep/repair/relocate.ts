@@ -26,7 +26,7 @@ export interface Doubt {
   doubt: string;
   score?: number;
   lead?: number;
-  /** The list, where only its edges are in doubt. */
+  /** The list, where its edges or a rival are in doubt. */
   nodes?: number[];
 }
 
@@ -84,7 +84,7 @@ export function relocate(pair: PagePair, old: Part, now: Part, others: readonly 
   const lead = score - (runnerUp === undefined ? 0 : suitors.claim(runnerUp).own);
   const needs = haveSameValues(before.outline, oldNodes, after.outline, nodes) ? WITH_SAME_VALUES : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
-  if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead };
+  if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
   if (found.missed > nodes.length * MOST_MISFITS)
     return { doubt: 'no selector matches the whole list', score, lead, nodes };
   if (found.strangers > nodes.length * MOST_MISFITS)
