@@ -7,7 +7,7 @@ import type { Part } from '../parts.ts';
 import type { Scope } from '../selectors/search.ts';
 import { Comparison, type Version } from './comparison.ts';
 import { overlapsAny, propose } from './proposal.ts';
-import { Suitors } from './suitors.ts';
+import { SHORTEST_TELLING_TEXT, Suitors } from './suitors.ts';
 import { targetsFor } from './targets.ts';
 import { wordsIn } from './traits.ts';
 
@@ -36,8 +36,6 @@ const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
 const MOST_MISFITS = 0.02;
 const LEAST_SHARED_WORDS = 0.5;
-/** A shorter value, such as "0" or "Yes", may be the same by chance. */
-const SHORTEST_TELLING_TEXT = 5;
 
 /** Two versions of one page. They are compared when first needed. */
 export class PagePair {

@@ -7,12 +7,14 @@ export interface Claim {
   other: number;
 }
 
+/** A shorter value, such as "0" or "Yes", may be the same by chance. */
+export const SHORTEST_TELLING_TEXT = 5;
 const MODELS = 6;
 const MOST_EXAMINED = 60;
 /** A piece this much like an old one is that one, even if the wanted piece had the same text. */
 export const RECOGNISED = 0.55;
-/** The lead that another copy of the wanted text needs for that. */
-const COPY_ALLOWANCE = 0.12;
+/** Another copy of the wanted text has only this share of its claim, so that equal copies do not cancel out. */
+const COPY_SHARE = 0.75;
 
 /**
  * The pieces of the new page that may be the wanted old ones. A piece that is more like some other old piece is
@@ -84,13 +86,15 @@ export class Suitors {
       const { before, after } = this.comparison;
       const likeness = this.comparison.likeness(after, piece);
       const isSingle = after.pieces[piece].children.every((child) => after.outline.length(child.elements[0]) === 0);
+      const { text } = after.pieces[piece];
+      const hasOldValue = text.length >= SHORTEST_TELLING_TEXT && this.wantedTexts.has(text);
       claim = { own: 0, other: 0 };
       for (let old = 0; old < likeness.length; old++) {
         const score = likeness[old];
         if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
         else if (score <= claim.other || (isSingle && this.records.has(old))) continue;
-        else if (!this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
-        else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score - COPY_ALLOWANCE);
+        else if (!hasOldValue && !this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
+        else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score * COPY_SHARE);
       }
       this.claims.set(piece, claim);
     }
