@@ -46,6 +46,13 @@ function watchKeystroke() {
   });
 }
 
+/** Of the server, the browser and this script together. Unlike the time to wait, it hardly depends on other work. */
+async function cpuMilliseconds(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const { user, system } = process.cpuUsage();
+  return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, (user + system) / 1000);
+}
+
 async function measure(browser, buffer, { recipe, keys }) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-bench-'));
   const workbench = await startWorkbench({ recipe: path.join(folder, 'recipe.yaml'), offline: true });
@@ -58,16 +65,19 @@ async function measure(browser, buffer, { recipe, keys }) {
     await tab.getByRole('textbox', { name: 'Recipe' }).fill(recipe);
     await tab.locator('[aria-busy=false] table').waitFor();
     const times = [];
+    let cpuAtStart;
     for (let stroke = 0; stroke < WARM_UP + KEYSTROKES; stroke++) {
+      if (stroke === WARM_UP) cpuAtStart = await cpuMilliseconds(browser);
       await tab.keyboard.press('Shift+ArrowLeft');
       await tab.evaluate(watchKeystroke);
       await tab.keyboard.press(keys[stroke % 2]);
       times.push(await tab.evaluate(() => window.timing));
     }
+    const cpu = Math.round(((await cpuMilliseconds(browser)) - cpuAtStart) / KEYSTROKES);
     const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
     const at = (share) => Math.round(sorted[Math.floor(share * KEYSTROKES)]);
     const rows = (await tab.locator('table').getAttribute('aria-rowcount')) - 1;
-    return { KB: Math.round(buffer.length / 1000), rows, 'median, ms': at(0.5), '90%, ms': at(0.9) };
+    return { KB: Math.round(buffer.length / 1000), rows, 'median, ms': at(0.5), '90%, ms': at(0.9), 'CPU, ms': cpu };
   } finally {
     await tab.close();
     await workbench.close();

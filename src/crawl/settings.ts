@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { NET_DEFAULTS } from '../net/options.ts';
 
@@ -48,6 +49,8 @@ export const CRAWL_DEFAULTS = {
 /** The share of pages that may fail before the output counts as partial. */
 export const DEFAULT_MAX_FAILED = 0.2;
 export const DEFAULT_MAX_CACHE_BYTES = 2 * 1024 ** 3;
+
+export const defaultStateFolder = (recipeFile: string) => path.join('.tagsift', path.basename(recipeFile));
 
 const AT_LEAST_ONE = new Set(['concurrency', 'perHost', 'maxPages']);
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { defaultStateFolder } from '../crawl/settings.ts';
 import type { Exporter } from '../export/exporter.ts';
 import { BUILT_IN_EXPORTERS } from '../export/formats.ts';
 import { withoutCredentials } from '../net/target.ts';
@@ -41,7 +42,9 @@ export class Session {
     this.exporters = plugins.flatMap((plugin) => plugin.exporters ?? []);
     this.file = new RecipeFile(options.recipe);
     this.draft = options.recipe === undefined ? EXAMPLE_RECIPE : (this.file.state().saved?.text ?? '');
-    this.network = new Network(options, () => path.join(path.dirname(this.file.path), stateFolderOf(this.file.path)));
+    this.network = new Network(options, () =>
+      path.join(path.dirname(this.file.path), defaultStateFolder(this.file.path)),
+    );
     this.pages = new Pages(this.network);
   }
 
@@ -137,5 +140,3 @@ export class Session {
     return all.map(({ name, extensions }) => ({ name, extension: extensions?.[0] ?? '.txt' }));
   }
 }
-
-const stateFolderOf = (recipeFile: string) => path.join('.tagsift', path.basename(recipeFile));

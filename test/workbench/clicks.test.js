@@ -48,6 +48,16 @@ test('clicks find the records, then include and exclude', async () => {
   expect(column('price')).toEqual([5, 7, 3, 20]);
 });
 
+test('a row is left out where only its place in one of several lists sets it apart', async () => {
+  const { click, records } = await clicking(
+    '<ul id=x><li>a<li>b<li>c</ul><ul id=y><li>d<li>e<li>f</ul>',
+    'each: li\nfields: { v: . }',
+  );
+  await click('#y li + li');
+  await click('#y li + li');
+  expect(records().map(({ v }) => v)).toEqual([...'abcdf']);
+});
+
 test('a click can add a link, a list, and a value from outside the records', async () => {
   const { click, records } = await clicking(SHOP, 'each: main > div\nfields:\n  name: h2\n');
   expect(await click('[href="/Hoe"]')).toMatchObject({ field: 'name', offers: [{ intent: 'link' }] });

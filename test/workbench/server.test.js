@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { CLI, runCli } from '../support/cli.js';
 import { fakeLookup, redirect, reply, serve } from '../support/server.js';
-import { BOOKS, bookshop, openWorkbench } from './support.js';
+import { BOOKS, bookshop, openWorkbench, PATIENT } from './support.js';
 
 const TITLES = 'each: li\nfields:\n  title: h3\n';
+const ENDLESS =
+  "fields: { slow: 'count(//i[count(following::i[count(preceding::i[position() < last()]) > position()]) > position()])' }";
 
 function statusOf(url, { method = 'GET', ...headers } = {}) {
   return new Promise((resolve, reject) => {
@@ -43,10 +46,10 @@ test('a request needs the token, the right Host and no other Origin', async () =
   expect(refused).toEqual(refused.map(() => 403));
 });
 
-test("a page's resources obey the address rules, and get no credentials from a file", async () => {
+test("a page's resources obey the address rules, and never have a type that runs", async () => {
   const site = await serve({ '/': '<p>a', '/x': reply('<script>1</script>') });
   const lookup = fakeLookup({ 'inside.test': '127.0.0.1' });
-  const { origin, call, upload } = await openWorkbench({ lookup, auth: 'me:secret' });
+  const { origin, call, upload } = await openWorkbench({ lookup });
   const { viewPath } = await call('session');
   const get = ({ id }, url) => fetch(`${origin}${viewPath}/resource/${id}?url=${encodeURIComponent(url)}`);
   const [file, named] = [await upload('<p>a'), await call('fetchPage', { url: site.url('/') })];
@@ -117,13 +120,23 @@ test('a runaway pattern or XPath is stopped, and the server answers meanwhile an
   const pattern = await call('preview', { text: "fields: { slow: { regex: '(a+)+b' } }" });
   expect(pattern.problem.message).toMatch(/field "slow": it was stopped/);
 
-  const text =
-    "fields: { slow: 'count(//i[count(following::i[count(preceding::i[position() < last()]) > position()]) > position()])' }";
-  const runaway = call('preview', { text }).catch((error) => error.message);
+  const runaway = call('preview', { text: ENDLESS }).catch((error) => error.message);
   expect(await Promise.race([runaway, call('session').then(() => 'answered')])).toBe('answered');
   expect(await runaway).toMatch(/it was stopped/);
   expect((await call('preview', { text: TITLES })).rows).toHaveLength(1);
 });
+
+test('Stop ends a crawl whose recipe has run away', async () => {
+  const site = await serve({ '/': '<i></i>'.repeat(3000) });
+  const { call, post } = await openWorkbench();
+  const lines = (
+    await post('process', JSON.stringify({ text: `${ENDLESS}\ncrawl: { start: '${site.url('/')}' }` }))
+  ).text();
+  await expect.poll(() => site.requests.map(({ url }) => url), PATIENT).toContain('/');
+  await sleep(1000);
+  await call('stop');
+  expect(JSON.parse((await lines).trim().split('\n').at(-1)).status.stage).toBe('stopped');
+}, 40_000);
 
 test('each format downloads as the command writes it', async () => {
   const html = bookshop()['/1'];

@@ -4,7 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import { checkOutput } from '../../crawl/export-crawl.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
-import { DEFAULT_MAX_FAILED } from '../../crawl/settings.ts';
+import { DEFAULT_MAX_FAILED, defaultStateFolder } from '../../crawl/settings.ts';
 import type { RenderOptions } from '../../net/render/options.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
@@ -115,7 +115,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...{ render: flags.render, waitFor: flags.waitFor, chromium: flags.chromium },
       queue: flags.queue,
       workerTimeout: flags.workerTimeout,
-      state: flags.state ?? (flags.queue === undefined ? path.join('.tagsift', path.basename(recipeFile)) : undefined),
+      state: flags.state ?? (flags.queue === undefined ? defaultStateFolder(recipeFile) : undefined),
       output: { ...exportOptions(flags), exporters },
       onFailure({ url, reason, status, from }) {
         printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);

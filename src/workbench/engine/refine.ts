@@ -69,33 +69,38 @@ export function exclude(scene: Scene, field: string, intent?: string): Edit {
   const definition = recipe.fields[field];
   const isList = isData(definition) && definition.all === true;
   const dropsRow = intent ? intent === 'exclude-record' : !isList && Object.keys(recipe.fields)[0] === field;
-  if (record && dropsRow) {
-    const found = narrowed(records, record, { all: true });
+  if (each !== undefined && record && dropsRow) {
+    const found = narrowed(records, record, { all: true }) ?? subtracted(each, records, record);
     const message = `Left out ${counted(records.length - found.matches.length, 'row')}; ${found.matches.length} remain.`;
     const offers: Edit['offers'] = [{ label: 'Only the value', intent: 'exclude-value' }];
     return { text: recipe.set(['each'], found.selector).text, field, message, offers };
   }
-  try {
-    const found = narrowed(matches, match, { each, name: field, all: isList });
-    const message = `Left out ${counted(matches.length - found.matches.length, 'value')} of “${field}”.`;
-    const offers: Edit['offers'] = record && [{ label: 'The whole row', intent: 'exclude-record' }];
-    return { text: withSelector(recipe, field, found.selector).text, field, message, offers };
-  } catch (error) {
-    if (!(error instanceof UsageError && record)) throw error;
-    const offers: Edit['offers'] = [{ label: 'Leave out its row', intent: 'exclude-record' }];
+  const found = narrowed(matches, match, { each, name: field, all: isList });
+  if (!found) {
+    const offers: Edit['offers'] = record && [{ label: 'Leave out its row', intent: 'exclude-record' }];
     return { text: recipe.text, field, message: `Nothing sets this value apart from the rest of “${field}”.`, offers };
   }
+  const message = `Left out ${counted(matches.length - found.matches.length, 'value')} of “${field}”.`;
+  const offers: Edit['offers'] = record && [{ label: 'The whole row', intent: 'exclude-record' }];
+  return { text: withSelector(recipe, field, found.selector).text, field, message, offers };
 }
 
 /** A selector without this match. It may drop others of its kind too, such as all adverts, but adds none. */
-function narrowed(matches: Node[], unwanted: Node, options: SelectorOptions): GeneratedSelector {
+function narrowed(matches: Node[], unwanted: Node, options: SelectorOptions): GeneratedSelector | null {
   const kept = new Set(matches.filter((match) => match !== unwanted));
   const marks = (node: Node) => shownElement(node).attr('class');
   const unlike = [...kept].filter((match) => marks(match) !== marks(unwanted));
   const find = (wanted: Node[]) => selectorWithin(kept, wanted, { ...options, exclude: [unwanted] });
-  const found = (unlike.length > kept.size / 2 && find(unlike)) || find([...kept]);
-  if (found) return found;
-  throw new UsageError('no selector sets this apart from the others');
+  return (unlike.length > kept.size / 2 && find(unlike)) || find([...kept]);
+}
+
+/** The records' selector as it is, less one for this record. */
+function subtracted(each: string, records: Node[], record: Node): GeneratedSelector {
+  const own = selectorFor(record, { all: true, exclude: records.filter((other) => other !== record) });
+  if (!own || isXPath(each) || isXPath(own.selector))
+    throw new UsageError('no selector sets this row apart from the others');
+  const selector = `${each.includes(',') ? `:is(${each})` : each}:not(${own.selector})`;
+  return { selector, matches: record.document.css(selector) };
 }
 
 /** A selector with this record too, and with its like if they are of a new kind. */

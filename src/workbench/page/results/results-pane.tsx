@@ -49,7 +49,8 @@ export function ResultsPane() {
           <span class="note">
             {isStale
               ? 'Out of date'
-              : `${state.counted(count, 'row')} from ${state.counted(state.pages.value.length, 'page')}`}
+              : state.counted(count, 'row') +
+                (state.run.value ? '' : ` from ${state.counted(state.pages.value.length, 'page')}`)}
           </span>
         )}
         {isBusy && <span class="spinner late" />}

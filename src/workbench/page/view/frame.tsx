@@ -9,6 +9,9 @@ import { listen } from './pointer.ts';
 /** A page that is wider than its pane shrinks to fit, down to this. */
 const SMALLEST_SCALE = 0.6;
 
+/** The room that a box's label needs. */
+const [LABEL_WIDTH, LABEL_HEIGHT] = [220, 26];
+
 export function Frame({ view, isPlain }: { view: PageView & { page: number }; isPlain: boolean }) {
   const keyboard = useRef<HTMLButtonElement>(null);
   const drawing = useSignal<Drawing | undefined>(undefined);
@@ -48,7 +51,10 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
     state.spotlight.value?.page === view.page ? drawing.value?.elementOf(state.spotlight.value.node) : undefined;
   useSignalEffect(() => {
     const selected = preview()?.columns.indexOf(state.field.value ?? '') ?? -1;
-    drawing.value?.mark(preview()?.marks, selected, state.found.value?.nodes ?? []);
+    const [drawn, marks, found] = [drawing.value, preview()?.marks, state.found.value?.nodes ?? []];
+    // Restyling a large page takes a while, so the results are painted first.
+    const timer = setTimeout(() => drawn?.mark(marks, selected, found));
+    return () => clearTimeout(timer);
   });
   useSignalEffect(() => spotlit()?.scrollIntoView({ block: 'center' }));
 
@@ -92,6 +98,7 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
 function box(element: Element | undefined, scale: number, kind: string, label?: string) {
   if (!element) return null;
   const { x, y, width, height } = element.getBoundingClientRect();
+  const isAtRight = (element.ownerDocument.documentElement.clientWidth - x) * scale < LABEL_WIDTH;
   const style = {
     left: `${x * scale}px`,
     top: `${y * scale}px`,
@@ -100,7 +107,9 @@ function box(element: Element | undefined, scale: number, kind: string, label?: 
   };
   return (
     <div class={`box ${kind}`} style={style}>
-      {label && <span class={y * scale < 26 ? 'below' : ''}>{label}</span>}
+      {label && (
+        <span class={`${y * scale < LABEL_HEIGHT ? 'below' : ''} ${isAtRight ? 'at-right' : ''}`}>{label}</span>
+      )}
     </div>
   );
 }
