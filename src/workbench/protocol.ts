@@ -185,5 +185,5 @@ export type Calls = EngineCalls & ServerCalls;
 export type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
 export type AnswerOf<Name extends keyof Calls> = ReturnType<Calls[Name]>;
 
-/** The example recipe starts with this, and gives way when the user's first page is loaded. */
+/** The example recipe starts with this, and gives way to the user's first page unless they have typed in it. */
 export const EXAMPLE_HEADING = '# An example.';

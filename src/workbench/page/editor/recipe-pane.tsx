@@ -3,8 +3,6 @@ import { reviewRepair, save, showCommand, takeSnapshot } from '../state/files.ts
 import * as state from '../state/store.ts';
 import { Editor } from './editor.tsx';
 
-const SYNTAX_NAMES = { native: '', cursor: 'cursor', chunks: 'chunks' };
-
 const TOOLS = [
   ['Snapshot', 'Keep the loaded pages and their records as a baseline', takeSnapshot],
   ['Repair', 'Compare the loaded pages with the snapshot, and propose new selectors', reviewRepair],
@@ -28,7 +26,6 @@ export function RecipePane() {
           {state.file.value?.name}
         </button>
         {isUnsaved && <span class="unsaved" role="img" aria-label="Not saved" title="Not saved" />}
-        <span class="note">{SYNTAX_NAMES[state.syntax.value]}</span>
         <span class="spacer" />
         {TOOLS.map(([label, title, action]) => (
           <Button key={label} kind="quiet" title={title} disabled={!isUsable} onClick={() => state.attempt(action)}>

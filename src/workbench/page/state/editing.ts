@@ -48,6 +48,7 @@ export function replaceRecipe(text: string, message: string): void {
 export function typeRecipe(text: string): void {
   batch(() => {
     state.text.value = text;
+    state.hasTyped.value = true;
     state.notice.value = undefined;
   });
 }

@@ -39,7 +39,7 @@ function showPages(pages: PageInfo[], wanted = state.pageId.value): void {
 }
 
 function leaveExample(): void {
-  if (state.text.value.startsWith(EXAMPLE_HEADING)) state.text.value = '';
+  if (!state.hasTyped.value && state.text.value.startsWith(EXAMPLE_HEADING)) state.text.value = '';
   state.run.value = undefined;
   state.resultsTab.value = 'preview';
   state.field.value = undefined;

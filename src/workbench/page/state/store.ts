@@ -30,6 +30,7 @@ export type Dialog =
 export const session = signal<SessionState | undefined>(undefined);
 export const file = signal<RecipeState | undefined>(undefined);
 export const text = signal('');
+export const hasTyped = signal(false);
 export const isSaved = computed(() => text.value === file.value?.saved?.text);
 
 export const pages = signal<PageInfo[]>([]);
