@@ -47,7 +47,8 @@ const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*importan
 export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
   const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
-  if (display === Display.None || findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
+  if (display === Display.None || !tree.hasAttributes(element)) return display;
+  if (findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
   if (display === Display.Box && isHiddenInput(tree, element)) return Display.None;
   const declared = inlineDisplay(tree, element);
   if (declared === 'none') return Display.None;

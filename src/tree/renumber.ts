@@ -80,7 +80,7 @@ class Copier {
     const { writer } = this;
     const copy = this.copyRow(original, parent);
     for (let id = original + 1; id < writer.count && writer.isAttributeOf(id, original); id++) this.copyRow(id, copy);
-    if (writer.lateAttributes.size > 0) {
+    if (writer.lateAttributes) {
       for (const id of writer.lateAttributes.get(original) ?? []) this.copyRow(id, copy);
     }
     return copy;

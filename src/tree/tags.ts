@@ -192,6 +192,13 @@ export function tagTable(...groups: [flag: number, names: string][]): Uint8Array
   return table;
 }
 
+const NO_ENTRIES = new Array(KNOWN_TAGS).fill(null);
+
+/** An array indexed by tag, with `null` for each. Copying one is several times quicker than filling one. */
+export function entriesByTag<Entry>(): (Entry | null)[] {
+  return NO_ENTRIES.slice();
+}
+
 /** A tag's entry in a `tagTable`; 0 for a name of the page's own. */
 export function flagsOf(table: Uint8Array, tag: number): number {
   return tag < KNOWN_TAGS ? table[tag] : 0;

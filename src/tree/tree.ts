@@ -96,6 +96,10 @@ export class Tree {
     return this.rows[id * ROW + END];
   }
 
+  hasAttributes(id: number): boolean {
+    return id + 1 < this.end(id) && this.kind(id + 1) === Kind.Attribute;
+  }
+
   /** The id after an element's attributes: its first child if that is below `end(id)`. */
   contentStart(id: number): number {
     const end = this.end(id);

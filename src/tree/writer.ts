@@ -29,7 +29,7 @@ export class TreeWriter {
   readonly source: Source;
   readonly literals = new Map<number, string>();
   /** Attributes that were added to an element after its content had begun. */
-  readonly lateAttributes = new Map<number, number[]>();
+  lateAttributes: Map<number, number[]> | undefined = undefined;
   private capacity: number;
   readonly limit: RowLimit;
   private links: Links | undefined = undefined;
@@ -69,6 +69,7 @@ export class TreeWriter {
   /** Hands an attribute that was added with no parent to an earlier element. */
   adoptAttribute(element: number, attribute: number): void {
     this.reorder();
+    this.lateAttributes ??= new Map();
     const late = this.lateAttributes.get(element);
     if (late) late.push(attribute);
     else this.lateAttributes.set(element, [attribute]);
@@ -149,22 +150,25 @@ export class TreeWriter {
     this.reorder();
   }
 
-  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
-    const parts = this.links ? renumber(this, this.links) : this.partsInOrder();
+  /** A tree that `isBorrowed` may stay in the reused array, and is then good only until the next parse. */
+  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean, isBorrowed = false): Tree {
+    const parts = this.links ? renumber(this, this.links) : this.partsInOrder(isBorrowed);
     if (this.rows.length <= LARGEST_KEPT_CAPACITY * ROW) spareRows = this.rows;
     const { rows, literals, templateContents } = parts;
     return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
   }
 
-  private partsInOrder() {
+  private partsInOrder(isBorrowed: boolean) {
     const { rows, count } = this;
     rows[END] = count;
-    for (const element of this.closedEarly.sort((a, b) => b - a)) {
+    if (this.closedEarly.length > 1) this.closedEarly.sort((a, b) => b - a);
+    for (const element of this.closedEarly) {
       let end = element + 1;
       while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
       rows[element * ROW + END] = end;
     }
-    return { rows: rows.slice(0, count * ROW), literals: this.literals, templateContents: NO_TEMPLATES };
+    const used = isBorrowed ? rows.subarray(0, count * ROW) : rows.slice(0, count * ROW);
+    return { rows: used, literals: this.literals, templateContents: NO_TEMPLATES };
   }
 
   private copyRow(id: number, parent: number): number {

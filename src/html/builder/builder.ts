@@ -146,6 +146,7 @@ export class TreeBuilder implements TokenSink {
   }
 
   addLateNotes(owner: OpenElement): void {
+    if (this.lateNotes.length === 0) return;
     const { writer } = this.tree;
     for (const { parent, note } of this.lateNotes) {
       if (parent === owner.node) writer.add(note.head, parent, note.start, note.stop, note.dataStart);
@@ -153,8 +154,8 @@ export class TreeBuilder implements TokenSink {
     this.lateNotes = this.lateNotes.filter(({ parent }) => parent !== owner.node);
   }
 
-  /** Ends the input and gives the tree. */
-  finish(): Tree {
+  /** Ends the input and gives the tree. One that `isBorrowed` is good only until the next parse. */
+  finish(isBorrowed = false): Tree {
     const { tree, open } = this;
     open.position = tree.source.length;
     for (let mode: InsertionMode | null = this.mode; mode !== null; ) mode = mode.end(this);
@@ -164,7 +165,8 @@ export class TreeBuilder implements TokenSink {
     open.pop();
     this.addLateNotes(open.bottom);
     for (const [element, [start, stop]] of this.lateEndTags) tree.writer.setEndTag(element.node, start, stop);
-    const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks);
+    const staysInPlace = isBorrowed && !this.hasSelectedContent;
+    const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks, staysInPlace);
     return this.hasSelectedContent ? fillSelectedContent(finished, tree.writer.limit) : finished;
   }
 

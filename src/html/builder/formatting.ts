@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formatting-elements
 import { attributeNameAt } from '../../tree/attributes.ts';
 import { SPLIT, START, STOP } from '../../tree/layout.ts';
-import { KNOWN_TAGS } from '../../tree/tags.ts';
+import { entriesByTag } from '../../tree/tags.ts';
 import type { TreeWriter } from '../../tree/writer.ts';
 import type { OpenElement } from './open-elements.ts';
 
@@ -29,8 +29,8 @@ export class FormattingEntry {
 export class ActiveFormatting {
   private last: FormattingEntry | null = null;
   private markers = 0;
-  private readonly lastByTag = new Array<FormattingEntry | null>(KNOWN_TAGS).fill(null);
-  private readonly equals = new Map<string, FormattingEntry[]>();
+  private readonly lastByTag = entriesByTag<FormattingEntry>();
+  private equals: Map<string, FormattingEntry[]> | undefined = undefined;
   private readonly writer: TreeWriter;
 
   constructor(writer: TreeWriter) {
@@ -117,6 +117,7 @@ export class ActiveFormatting {
     for (; this.isAfterMarker(entry) && !entry.isSorted; entry = sameTagBefore(entry)) unsorted.push(entry);
     for (const one of unsorted.reverse()) {
       const signature = this.signatureOf(one);
+      this.equals ??= new Map();
       const equals = (this.equals.get(signature) ?? []).filter((equal) => equal.isListed);
       equals.push(one);
       one.isSorted = true;

@@ -32,6 +32,10 @@ export function enterContext(builder: TreeBuilder, name: string): void {
 }
 
 function contextElement({ tree }: TreeBuilder, name: string): OpenElement {
+  const known = knownTag(name);
+  if (known !== Tag.none && known !== Tag.svg && known !== Tag.math) {
+    return new OpenElement().standFor(NONE, known, Namespace.Html, 0);
+  }
   const [, prefix, localName] = CONTEXT.exec(asciiLowerCase(name)) ?? [];
   if (!localName) throw new UsageError(`"${name}" is no context element; give a name like "div", "tr" or "svg g"`);
   const token = new TagToken();

@@ -4,7 +4,7 @@
 // each entry knows the level of the nearest boundary of each kind, and each name knows its topmost
 // entry, so an answer is one comparison of levels.
 import { Namespace, NONE } from '../../tree/layout.ts';
-import { KNOWN_TAGS, Tag } from '../../tree/tags.ts';
+import { entriesByTag, Tag } from '../../tree/tags.ts';
 import type { TreeWriter } from '../../tree/writer.ts';
 import { END_TAG_IMPLIED, FOREIGN, OPEN_TO_LIST_ITEMS, SCOPE_BOUNDARY, SPECIAL } from './categories.ts';
 import type { FormattingEntry } from './formatting.ts';
@@ -67,8 +67,8 @@ export class OpenElements {
   position = 0;
   private readonly writer: TreeWriter;
   /** By tag. An entry that was taken from the middle of the stack stays in its chain until it is met. */
-  private readonly topmostHtml = new Array<OpenElement | null>(KNOWN_TAGS).fill(null);
-  private readonly topmostForeign = new Array<OpenElement | null>(KNOWN_TAGS).fill(null);
+  private readonly topmostHtml = entriesByTag<OpenElement>();
+  private readonly topmostForeign = entriesByTag<OpenElement>();
 
   constructor(writer: TreeWriter, root: number) {
     this.writer = writer;

@@ -17,14 +17,13 @@ export class TagToken {
   nameStop = 0;
   stop = 0;
   selfClosing = false;
-  /** Repeated names included. */
-  spans = new Int32Array(16 * SPAN);
+  /** Repeated names included. A typed array would take as long to make as a small page takes to parse. */
+  readonly spans: number[] = [];
   /** How much of `spans` is in use. */
   spansLength = 0;
 
   addAttribute(nameStart: number, nameStop: number, valueStart: number, valueStop: number): void {
     const at = this.spansLength;
-    if (at === this.spans.length) this.grow();
     const { spans } = this;
     spans[at + NAME_START] = nameStart;
     spans[at + NAME_STOP] = nameStop;
@@ -59,12 +58,6 @@ export class TagToken {
         attributes.set(name, source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]));
     }
     return attributes;
-  }
-
-  private grow(): void {
-    const spans = new Int32Array(this.spans.length * 2);
-    spans.set(this.spans);
-    this.spans = spans;
   }
 }
 

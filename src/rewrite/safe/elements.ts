@@ -1,6 +1,7 @@
 // The elements that default output may have. None holds raw text, so however a browser reads them, text stays text.
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { Namespace } from '../../tree/layout.ts';
+import { KNOWN_TAGS, Tag } from '../../tree/tags.ts';
 
 export function nameSet(names: string): Set<string> {
   return new Set(splitOnWhitespace(names));
@@ -19,6 +20,11 @@ const INERT_ELEMENTS = {
     none semantics`),
 };
 
-export function isInertElement(name: string, namespace: Namespace): boolean {
+const INERT_TAGS = Uint8Array.from({ length: KNOWN_TAGS }, (_, tag) =>
+  Number(INERT_ELEMENTS[Namespace.Html].has(Tag[tag])),
+);
+
+export function isInertElement(tag: Tag, name: string, namespace: Namespace): boolean {
+  if (namespace === Namespace.Html && tag < KNOWN_TAGS) return INERT_TAGS[tag] !== 0;
   return INERT_ELEMENTS[namespace].has(name);
 }

@@ -1,6 +1,6 @@
 import { lastAtOrBelow } from '../../base/search.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
-import { isBlank } from '../../html/builder/whitespace.ts';
+import { skipWhitespace } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
@@ -108,14 +108,18 @@ class Measurer implements Visitor {
   private read(id: number): void {
     const { tree } = this;
     const isVerbatim = this.preformattedDepth > 0;
-    if (!isVerbatim && isBlank(tree.source, tree.start(id), tree.stop(id))) {
+    const { source } = tree;
+    const start = tree.start(id);
+    const stop = tree.stop(id);
+    const first = isVerbatim ? start : skipWhitespace(source, start, stop);
+    if (first >= stop) {
       this.hasGap = true;
       return;
     }
     const value = this.valueOfText(id);
     // No-break spaces count one by one, as whitespace in <pre> does.
-    const words = isVerbatim ? value.replace(/\s/g, '\u00a0') : trimWhitespace(value);
-    const indent = isVerbatim ? 0 : afterWhitespace(value, 0);
+    const indent = isVerbatim ? 0 : value.length === stop - start ? first - start : afterWhitespace(value, 0);
+    const words = isVerbatim ? value.replace(/\s/g, '\u00a0') : trimWhitespace(value.slice(indent));
     this.hasGap ||= indent > 0;
     if (words === '') return;
     if (this.hasGap && this.text !== '') this.text += ' ';

@@ -2,13 +2,13 @@ import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { detach } from '../../base/strings.ts';
+import { isWhitespace } from '../../base/whitespace.ts';
 import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { walkContent } from '../../tree/walk.ts';
 import { checkedChoice, checkedCount, checkedString } from '../options.ts';
-import { afterWhitespace } from '../segments.ts';
 import { contextFor } from '../write/context.ts';
 import type { SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
@@ -30,6 +30,8 @@ const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
 const SPARE_TEXT = 1.1;
 const GROWTH = 4;
+/** From the end of a tag to the first character of some text. */
+const TEXT_START = />[\t\n\f\r ]*[^\t\n\f\r <]/g;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
 export function truncate(html: Markup, options: TruncateOptions): string {
@@ -44,7 +46,7 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     const source = decodeInput(prefix, { encoding, maxPageBytes });
     const builder = createBuilder(source, { context: contextFor(source), maxNodes });
     builder.tokenizer.write(source, isWhole);
-    const tree = builder.finish();
+    const tree = builder.finish(true);
     const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
     const output = new Output();
@@ -73,14 +75,15 @@ function isSettled(tree: Tree, cut: Cut | null): boolean {
 
 /** A length of markup that is likely to hold enough text. */
 function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
-  let wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + 2 * LOOKAHEAD) * SPARE_TEXT);
+  let wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
   if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
-  for (let at = 0; ; ) {
-    at = afterWhitespace(markup, at);
-    const tag = markup.indexOf('<', at);
-    if (tag < 0 || tag - at >= wanted) return at + wanted;
-    wanted -= tag - at;
-    at = markup.indexOf('>', tag) + 1;
-    if (at === 0) return markup.length;
+  for (let start = 0; ; start = TEXT_START.lastIndex - 1) {
+    const tag = markup.indexOf('<', start);
+    let stop = tag;
+    while (stop > start && isWhitespace(markup.charCodeAt(stop - 1))) stop--;
+    if (tag < 0 || stop - start >= wanted) return start + wanted;
+    wanted -= stop - start;
+    TEXT_START.lastIndex = tag;
+    if (!TEXT_START.test(markup)) return markup.length;
   }
 }

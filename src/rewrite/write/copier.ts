@@ -69,7 +69,7 @@ export class Copier implements Visitor {
   protected allows(element: number, name: string): boolean {
     const tag = this.tree.htmlTag(element);
     if (!this.links && name === 'a') return false;
-    if (!this.trusted) return isInertElement(name, this.tree.namespace(element));
+    if (!this.trusted) return isInertElement(this.tree.tag(element), name, this.tree.namespace(element));
     // Nothing ends a <plaintext>, and <listing> is an old name of <pre>.
     return tag !== Tag.plaintext && tag !== Tag.listing && !flagsOf(PAGE_PARTS, tag);
   }
@@ -89,6 +89,7 @@ export class Copier implements Visitor {
 
   protected attributes(element: number, elementName: string): string {
     const { tree } = this;
+    if (!tree.hasAttributes(element)) return '';
     const end = tree.contentStart(element);
     const namespace = tree.namespace(element);
     const firsts = mayRepeat(tree, element + 1, end) ? attributesOf(tree, element) : null;

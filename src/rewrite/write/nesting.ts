@@ -53,6 +53,7 @@ const TABLE_PARENTS = new Map<Tag, Tag[]>([
   [Tag.td, [Tag.tr]],
   [Tag.th, [Tag.tr]],
 ]);
+const IS_TABLE_PART = OPENS.map((_, tag) => Number(TABLE_PARENTS.has(tag)));
 
 const HOLDS_HTML = {
   [Namespace.Svg]: tagTable([1, 'desc foreignobject title']),
@@ -84,8 +85,8 @@ export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
       ? tag === Tag.rt || tag === Tag.rp
       : parent.tag === Tag.optgroup && tag === Tag.option;
   }
-  const parents = TABLE_PARENTS.get(tag);
-  if (parents === undefined) return true;
+  if (!flagsOf(IS_TABLE_PART, tag)) return true;
+  const parents = TABLE_PARENTS.get(tag) as Tag[];
   return parent.namespace === Namespace.Html && (parents.includes(parent.tag) || parent.tag === Tag.template);
 }
 

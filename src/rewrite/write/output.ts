@@ -9,9 +9,9 @@ import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } fr
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
 const DEEPEST_INDENT = 40;
 
-const tagsOf = (name: string) => [`<${name}`, `<${name}>`, `</${name}>`];
+const tagsOf = (name: string) => ({ name, opening: `<${name}`, bare: `<${name}>`, endTag: `</${name}>` });
 /** Joining strings is most of the work, so the tags of the usual elements are made once. */
-const TAGS = new Map(Array.from({ length: KNOWN_TAGS }, (_, tag) => [Tag[tag], tagsOf(Tag[tag])]));
+const TAGS = Array.from({ length: KNOWN_TAGS }, (_, tag) => tagsOf(Tag[tag]));
 
 /** Where indenting may change whitespace. */
 export enum Layout {
@@ -78,7 +78,7 @@ export class Output {
     if (frame.hasLines && frame.layout === Layout.Block) {
       content = (frame.startsInline ? this.lineBreak(frame) : '') + content + this.lineBreak(parent);
     }
-    const [opening, bare, endTag] = TAGS.get(name) ?? tagsOf(name);
+    const { opening, bare, endTag } = tag < KNOWN_TAGS && TAGS[tag].name === name ? TAGS[tag] : tagsOf(name);
     const startTag = frame.attributes === '' ? bare : `${opening}${frame.attributes}>`;
     this.frame = parent;
     const markup = isHtml && isVoid(tag) ? startTag : startTag + content + endTag;
@@ -119,6 +119,10 @@ export class Output {
 
   private add(markup: string, isBlock: boolean, list: string): void {
     const { frame } = this;
+    if (this.indent === '' && list === '' && frame.list === '' && frame.space === '') {
+      frame.content += markup;
+      return;
+    }
     if (frame.content === '') frame.startsInline = !isBlock || list !== '';
     this.changeList(list);
     if (isBlock || frame.isAfterBlock) {
