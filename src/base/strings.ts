@@ -7,6 +7,11 @@ export function detach(text: string): string {
   return text.length < SHORTEST_SLICE ? text : ` ${text}`.slice(1);
 }
 
+/** The one copy that V8 keeps of a property name, which it compares with a literal by address. */
+export function intern(text: string): string {
+  return Object.keys({ [text]: true })[0];
+}
+
 export function isAscii(text: string): boolean {
   return !/[\u0080-\uffff]/.test(text);
 }

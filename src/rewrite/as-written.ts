@@ -1,18 +1,20 @@
-import { detach, isAscii } from '../base/strings.ts';
+import { intern, isAscii } from '../base/strings.ts';
 import { attributeNameStop } from '../tree/attributes.ts';
-import { attributeHead, LITERAL, NAME_SHIFT } from '../tree/layout.ts';
+import { attributeNameLength, LITERAL } from '../tree/layout.ts';
 import type { Source } from '../tree/source.ts';
+import { isVoid, KNOWN_TAGS, Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 
 const SPACE = 0x20;
 const QUOTE = 0x22;
+const GREATER_THAN = 0x3e;
 
 const CHANGES_IN_TEXT = 1;
 const CHANGES_IN_VALUE = 2;
 const CHANGES_IN_NAME = 4;
 /** The flags above, shifted, are for a source whose offsets count bytes of UTF-8. */
 const UTF8_SHIFT = 3;
-const NAME_SLOTS = 499;
+const NAME_SLOTS = 1024;
 const LONGEST_RECENT_NAME = 32;
 
 /** For each character, where decoding it or escaping it would change it. */
@@ -32,40 +34,64 @@ const CHANGES = Uint8Array.from({ length: 256 }, (_, code) => {
 // Most text, names and values are the same in the source, decoded, and escaped again. These give such a one
 // without doing either, and `null` for the rest. What they give keeps the page alive.
 
-export function textAsWritten(tree: Tree, text: number): string | null {
-  return tree.head(text) & LITERAL ? null : unchanged(tree.source, tree.start(text), tree.stop(text), CHANGES_IN_TEXT);
+export function isTextAsWritten(tree: Tree, text: number): boolean {
+  return !(tree.head(text) & LITERAL) && isUnchanged(tree.source, tree.start(text), tree.stop(text), CHANGES_IN_TEXT);
+}
+
+/** Whether an element's tags are `<name`, so much of attributes, `>` and, unless it is void, `</name>`. */
+export function areTagsAsWritten(tree: Tree, element: number, name: string, attributesLength: number): boolean {
+  const tag = tree.htmlTag(element);
+  // A parser drops the first line break of the last two.
+  if (tag === Tag.none || tag >= KNOWN_TAGS || tree.isImplied(element) || tag === Tag.pre || tag === Tag.textarea) {
+    return false;
+  }
+  const { codes } = tree.source;
+  const start = tree.start(element);
+  const nameStop = start + '<'.length + name.length;
+  const endTag = tree.split(element);
+  if (codes[nameStop + attributesLength] !== GREATER_THAN) return false;
+  if (!standsAt(codes, start + '<'.length, name)) return false;
+  if (isVoid(tag)) return true;
+  return tree.stop(element) - endTag === name.length + '</>'.length && standsAt(codes, endTag + '</'.length, name);
 }
 
 export function valueAsWritten(tree: Tree, attribute: number): string | null {
   return unchanged(tree.source, tree.split(attribute), tree.stop(attribute), CHANGES_IN_VALUE);
 }
 
-/** Names that were met, by a hash of their row's head. A string that is used again is far quicker to look up. */
+/** Names that were met, by a hash of their length and ends. A string that is used again is far quicker to look up. */
 const recentNames = new Array<string>(NAME_SLOTS).fill('');
 
 export function nameAsWritten(tree: Tree, attribute: number): string | null {
   const { source } = tree;
   const start = tree.start(attribute);
-  const slot = (tree.head(attribute) >>> NAME_SHIFT) % NAME_SLOTS;
+  const length = attributeNameLength(tree.head(attribute));
+  const slot = (length + source.codes[start] * 31 + source.codes[start + length - 1] * 961) & (NAME_SLOTS - 1);
   const recent = recentNames[slot];
-  let same = 0;
-  while (same < recent.length && source.codes[start + same] === recent.charCodeAt(same)) same++;
-  if (same === recent.length && tree.head(attribute) === attributeHead(same, source.codes[start])) return recent;
+  if (recent.length === length && standsAt(source.codes, start, recent)) return recent;
   const name = unchanged(source, start, attributeNameStop(source, start), CHANGES_IN_NAME);
-  if (name !== null && name.length <= LONGEST_RECENT_NAME && isAscii(name)) recentNames[slot] = detach(name);
+  if (name !== null && name.length <= LONGEST_RECENT_NAME && isAscii(name)) recentNames[slot] = intern(name);
   return name;
 }
 
-/** ` name="value"`, for an attribute whose name and value are as written, if the rest is too. */
-export function markupAsWritten(tree: Tree, attribute: number, name: string): string | null {
-  const { codes, view } = tree.source;
+/** Whether an attribute stands in the source as ` name="value"`, with one space and these quotes. */
+export function isUsuallyQuoted(tree: Tree, attribute: number, name: string): boolean {
+  const { codes } = tree.source;
   const start = tree.start(attribute);
   const quote = start + name.length + '='.length;
-  const isUsual = codes[start - 1] === SPACE && codes[quote] === QUOTE && tree.split(attribute) === quote + 1;
-  return isUsual ? view.slice(start - 1, tree.stop(attribute) + 1) : null;
+  return codes[start - 1] === SPACE && codes[quote] === QUOTE && tree.split(attribute) === quote + 1;
+}
+
+function standsAt(codes: Uint8Array, start: number, word: string): boolean {
+  for (let at = 0; at < word.length; at++) if (codes[start + at] !== word.charCodeAt(at)) return false;
+  return true;
 }
 
 function unchanged(source: Source, start: number, stop: number, where: number): string | null {
+  return isUnchanged(source, start, stop, where) ? source.view.slice(start, stop) : null;
+}
+
+function isUnchanged(source: Source, start: number, stop: number, where: number): boolean {
   const { codes } = source;
   const mask = source.isUtf8 ? where << UTF8_SHIFT : where;
   let flags = 0;
@@ -74,5 +100,5 @@ function unchanged(source: Source, start: number, stop: number, where: number): 
     flags |= CHANGES[codes[at]] | CHANGES[codes[at + 1]] | CHANGES[codes[at + 2]] | CHANGES[codes[at + 3]];
   }
   for (; at < stop; at++) flags |= CHANGES[codes[at]];
-  return flags & mask ? null : source.view.slice(start, stop);
+  return (flags & mask) === 0;
 }

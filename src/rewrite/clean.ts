@@ -50,7 +50,7 @@ export function clean(html: Markup, options: CleanOptions = {}): string {
     maxNodes: options.maxNodes,
     context: options.document ? undefined : contextFor(source),
   });
-  const output = new Output(' '.repeat(Math.min(spaces, WIDEST_INDENT)));
+  const output = new Output(source, ' '.repeat(Math.min(spaces, WIDEST_INDENT)));
   walkContent(tree, ROOT, new Cleaner(tree, output, options));
   return options.document ? `${doctypeOf(tree)}\n${output.finish()}` : output.finish();
 }

@@ -71,3 +71,8 @@ export function attributeHead(nameLength: number, firstCode: number): number {
   const length = Math.min(nameLength, LONGEST_COUNTED_NAME);
   return (((length << 8) | ((firstCode | LOWER_CASE_BIT) & 0xff)) << NAME_SHIFT) | Kind.Attribute;
 }
+
+/** The length that `attributeHead` has counted. */
+export function attributeNameLength(head: number): number {
+  return head >>> (NAME_SHIFT + 8);
+}

@@ -7,6 +7,7 @@ const PROPERTIES = nameSet(`background background-color color direction display 
   width word-break`);
 const BOX_PROPERTY =
   /^(?:margin|padding|border)(?:-(?:top|right|bottom|left))?(?:-(?:width|style|color|collapse|spacing|radius))?$/;
+const DECLARATION = /(?:[^;"'(]+|"[^"]*"|'[^']*'|\([^()]*\)|[^;])+/g;
 const COLOUR = /\b(?:rgb|hsl)a?\([\w\s.,%/]*\)|#[\da-f]+\b/gi;
 /** No escapes, no functions, and quotes only in pairs. */
 const PLAIN_VALUE = /^(?:[\p{L}\p{N}\s.,%_-]|"[\p{L}\p{N} ._-]*"|'[\p{L}\p{N} ._-]*')*$/u;
@@ -20,22 +21,25 @@ const LONGEST_PIXELS = 100;
 
 /** Keeps the declarations of a `style` attribute that `keep` accepts. It is handed lower-case property names. */
 export function filterStyle(style: string, keep: (property: string, value: string) => boolean): string {
-  const declarations = style.replace(/\/\*.*?(?:\*\/|$)/gs, ' ').match(/(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])+/g) ?? [];
-  const kept = declarations.filter((declaration) => {
+  const css = style.includes('/*') ? style.replace(/\/\*.*?(?:\*\/|$)/gs, ' ') : style;
+  let kept = '';
+  for (const declaration of css.match(DECLARATION) ?? []) {
     const colon = declaration.indexOf(':');
-    return colon > 0 && keep(declaration.slice(0, colon).trim().toLowerCase(), declaration.slice(colon + 1));
-  });
-  return kept.join(';').trim();
+    if (colon < 1 || !keep(declaration.slice(0, colon).trim().toLowerCase(), declaration.slice(colon + 1))) continue;
+    kept += kept === '' ? declaration : `;${declaration}`;
+  }
+  return kept.trim();
 }
 
 export function inertStyle(style: string): string {
   return filterStyle(style, (property, written) => {
     if (!PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
-    const value = written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ');
+    const value = /[!#(]/.test(written) ? written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ') : written;
     if (!PLAIN_VALUE.test(value)) return false;
     if (property === 'font-family' || property === 'font-weight') return true;
-    for (const [, number, unit] of value.matchAll(NUMBER)) {
-      if (!isModest(property, Number(number), unit.toLowerCase())) return false;
+    NUMBER.lastIndex = 0;
+    for (let match = NUMBER.exec(value); match !== null; match = NUMBER.exec(value)) {
+      if (!isModest(property, Number(match[1]), match[2].toLowerCase())) return false;
     }
     return true;
   });

@@ -1,5 +1,5 @@
 import { lastAtOrBelow } from '../../base/search.ts';
-import { trimWhitespace } from '../../base/whitespace.ts';
+import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
 import { skipWhitespace } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
@@ -7,7 +7,7 @@ import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { type Visitor, walkContent } from '../../tree/walk.ts';
-import { textAsWritten } from '../as-written.ts';
+import { isTextAsWritten } from '../as-written.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../segments.ts';
 
@@ -26,8 +26,8 @@ export interface Limit {
 export interface Cut {
   /** The last node that is kept: a text, or an element that is kept whole. NONE if nothing is kept. */
   node: number;
-  /** What is kept of a text. */
-  text: string;
+  /** How much is kept of a text's value. */
+  length: number;
   /** Whether enough text follows that more input would give the same cut. */
   isCertain: boolean;
 }
@@ -89,56 +89,62 @@ class Measurer implements Visitor {
   cut(): Cut | null {
     const { text, starts, nodes, tree } = this;
     let offset = this.certainOffset === NONE ? this.offsetOfLimit() : this.certainOffset;
-    const isCertain = this.isCertain(offset);
+    const isCertain = this.certainOffset !== NONE || this.isCertain(offset);
     if (!isCertain && text.slice(offset).trim() === '') return null;
     if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
     for (;;) {
       offset = text.slice(0, offset).trimEnd().length;
-      if (offset === 0) return { node: NONE, text: '', isCertain };
+      if (offset === 0) return { node: NONE, length: 0, isCertain };
       const piece = lastAtOrBelow(starts, offset - 1);
       const node = nodes[piece];
-      if (tree.kind(node) === Kind.Text) return { node, text: this.keptOf(piece, offset), isCertain };
+      if (tree.kind(node) === Kind.Text)
+        return { node, length: this.indents[piece] + offset - starts[piece], isCertain };
       const isLastRead = piece === starts.length - 1;
       if (text.slice(offset, isLastRead ? undefined : starts[piece + 1]).trim() === '')
-        return { node, text: '', isCertain };
+        return { node, length: 0, isCertain };
       offset = starts[piece];
     }
   }
 
   private read(id: number): void {
     const { tree } = this;
-    const isVerbatim = this.preformattedDepth > 0;
     const { source } = tree;
-    const start = tree.start(id);
-    const stop = tree.stop(id);
-    const first = isVerbatim ? start : skipWhitespace(source, start, stop);
-    if (first >= stop) {
-      this.hasGap = true;
+    if (this.preformattedDepth > 0) {
+      // No-break spaces count one by one, as whitespace in <pre> does.
+      this.add(id, textValue(tree, id).replace(/\s/g, '\u00a0'), 0, false);
       return;
     }
-    const value = this.valueOfText(id);
-    // No-break spaces count one by one, as whitespace in <pre> does.
-    const indent = isVerbatim ? 0 : value.length === stop - start ? first - start : afterWhitespace(value, 0);
-    const words = isVerbatim ? value.replace(/\s/g, '\u00a0') : trimWhitespace(value.slice(indent));
+    const start = tree.start(id);
+    const stop = tree.stop(id);
+    const first = skipWhitespace(source, start, stop);
+    if (first >= stop) {
+      this.hasGap = true;
+    } else if (isTextAsWritten(tree, id)) {
+      let last = stop;
+      while (isWhitespace(source.codes[last - 1])) last--;
+      this.add(id, source.view.slice(first, last), first - start, last < stop);
+    } else {
+      const value = textValue(tree, id);
+      this.add(id, trimWhitespace(value), afterWhitespace(value, 0), isWhitespace(value.charCodeAt(value.length - 1)));
+    }
+  }
+
+  private add(id: number, words: string, indent: number, endsInGap: boolean): void {
     this.hasGap ||= indent > 0;
     if (words === '') return;
     if (this.hasGap && this.text !== '') this.text += ' ';
     const node = this.uncuttable === NONE ? id : this.uncuttable;
-    if (node !== this.nodes.at(-1)) {
+    if (this.nodes.length === 0 || node !== this.nodes[this.nodes.length - 1]) {
       this.nodes.push(node);
       this.starts.push(this.text.length);
       this.indents.push(indent);
     }
     this.text += words;
-    this.hasGap = indent + words.length < value.length;
+    this.hasGap = endsInGap;
     if (this.text.length < this.nextCheck) return;
     const offset = this.offsetOfLimit();
     if (this.isCertain(offset)) this.certainOffset = offset;
     this.nextCheck = this.text.length * CHECK_GROWTH;
-  }
-
-  private valueOfText(id: number): string {
-    return textAsWritten(this.tree, id) ?? textValue(this.tree, id);
   }
 
   private isCertain(offset: number): boolean {
@@ -147,10 +153,5 @@ class Measurer implements Visitor {
 
   private offsetOfLimit(): number {
     return (this.limit.unit === 'chars' ? afterGraphemes : afterWords)(this.text, this.limit.count);
-  }
-
-  /** The start of a text node, up to where `offset` is in its piece. */
-  private keptOf(piece: number, offset: number): string {
-    return this.valueOfText(this.nodes[piece]).slice(0, this.indents[piece] + offset - this.starts[piece]);
   }
 }

@@ -1,7 +1,9 @@
 import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { isTextAsWritten } from '../as-written.ts';
 import { seenDisplay } from '../seen.ts';
 import { Copier, type SafetyOptions } from '../write/copier.ts';
 import type { Output } from '../write/output.ts';
@@ -21,13 +23,13 @@ export class Teaser extends Copier {
     super(tree, output, options);
     this.cut = cut;
     this.ellipsis = ellipsis;
-    if (cut?.node === NONE) this.end('');
+    if (cut?.node === NONE) this.end();
   }
 
   override enter(id: number): boolean {
     const { tree } = this;
     if (tree.kind(id) !== Kind.Element) {
-      if (id === this.cut?.node) this.end(this.cut.text);
+      if (id === this.cut?.node) this.endIn(id, this.cut.length);
       return !this.isPastCut && super.enter(id);
     }
     const tag = tree.tag(id);
@@ -45,11 +47,18 @@ export class Teaser extends Copier {
   override leave(element: number): void {
     super.leave(element);
     if (element === this.uncuttable) this.uncuttable = NONE;
-    if (element === this.cut?.node) this.end('');
+    if (element === this.cut?.node) this.end();
   }
 
-  private end(text: string): void {
-    this.output.text(text + this.ellipsis);
+  private endIn(text: number, length: number): void {
+    const { tree, output } = this;
+    if (isTextAsWritten(tree, text)) output.textAsWritten(tree.start(text), tree.start(text) + length);
+    else output.text(textValue(tree, text).slice(0, length));
+    this.end();
+  }
+
+  private end(): void {
+    this.output.text(this.ellipsis);
     this.isPastCut = true;
   }
 }

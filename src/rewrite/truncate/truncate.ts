@@ -30,8 +30,6 @@ const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
 const SPARE_TEXT = 1.1;
 const GROWTH = 4;
-/** From the end of a tag to the first character of some text. */
-const TEXT_START = />[\t\n\f\r ]*[^\t\n\f\r <]/g;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
 export function truncate(html: Markup, options: TruncateOptions): string {
@@ -49,7 +47,7 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     const tree = builder.finish(true);
     const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
-    const output = new Output();
+    const output = new Output(source);
     walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
     return detach(output.finish());
   }
@@ -77,13 +75,25 @@ function isSettled(tree: Tree, cut: Cut | null): boolean {
 function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
   let wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
   if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
-  for (let start = 0; ; start = TEXT_START.lastIndex - 1) {
-    const tag = markup.indexOf('<', start);
-    let stop = tag;
-    while (stop > start && isWhitespace(markup.charCodeAt(stop - 1))) stop--;
-    if (tag < 0 || stop - start >= wanted) return start + wanted;
-    wanted -= stop - start;
-    TEXT_START.lastIndex = tag;
-    if (!TEXT_START.test(markup)) return markup.length;
+  for (let at = 0; ; ) {
+    const tag = markup.indexOf('<', at);
+    if (tag < 0) return at + wanted;
+    const length = likelyTextLength(markup, at, tag);
+    if (length >= wanted) return tag - length + wanted;
+    wanted -= length;
+    at = markup.indexOf('>', tag) + 1;
+    if (at === 0) return markup.length;
   }
+}
+
+function likelyTextLength(markup: string, from: number, to: number): number {
+  const isSpace = (at: number) => isWhitespace(markup.charCodeAt(at));
+  const middle = (from + to) >> 1;
+  // Most of what stands between tags is indentation, which a look at its middle tells.
+  if (to - from < 2 || (isSpace(middle - 1) && isSpace(middle))) return 0;
+  let start = from;
+  let stop = to;
+  while (isSpace(start)) start++;
+  while (isSpace(stop - 1)) stop--;
+  return stop - start;
 }

@@ -7,7 +7,7 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
-import { markupAsWritten, nameAsWritten, textAsWritten, valueAsWritten } from '../as-written.ts';
+import { areTagsAsWritten, isTextAsWritten, isUsuallyQuoted, nameAsWritten, valueAsWritten } from '../as-written.ts';
 import { inertValue } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
@@ -27,6 +27,7 @@ const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
 enum Ending {
   Nothing,
   Close,
+  CloseAsWritten,
   Space,
 }
 
@@ -37,6 +38,8 @@ export class Copier implements Visitor {
   protected readonly trusted: boolean;
   private readonly links: boolean;
   private readonly endings: Ending[] = [];
+  /** Whether `attributes` last gave one piece of the source, from right after the tag's name. */
+  private areAttributesAsWritten = true;
 
   constructor(tree: Tree, output: Output, { trusted, links }: SafetyOptions) {
     this.tree = tree;
@@ -49,8 +52,8 @@ export class Copier implements Visitor {
     const { tree } = this;
     const kind = tree.kind(id);
     if (kind === Kind.Text) {
-      const written = textAsWritten(tree, id);
-      this.output.text(written ?? textValue(tree, id), written !== null);
+      if (isTextAsWritten(tree, id)) this.output.textAsWritten(tree.start(id), tree.stop(id));
+      else this.output.text(textValue(tree, id));
     }
     if (kind !== Kind.Element) return false;
     const tag = tree.tag(id);
@@ -60,10 +63,13 @@ export class Copier implements Visitor {
     return flagsOf(PAGE_PARTS, tree.htmlTag(id)) ? this.unwrap() : this.replace(id);
   }
 
-  leave(_element: number): void {
+  leave(element: number): void {
+    const { tree } = this;
     const ending = this.endings.pop();
     if (ending === Ending.Close) this.output.close();
-    else if (ending === Ending.Space) this.output.text(' ');
+    else if (ending === Ending.CloseAsWritten) {
+      this.output.closeAsWritten(tree.start(element), tree.split(element), tree.stop(element));
+    } else if (ending === Ending.Space) this.output.text(' ');
   }
 
   protected allows(element: number, name: string): boolean {
@@ -89,11 +95,15 @@ export class Copier implements Visitor {
 
   protected attributes(element: number, elementName: string): string {
     const { tree } = this;
+    this.areAttributesAsWritten = true;
     if (!tree.hasAttributes(element)) return '';
     const end = tree.contentStart(element);
     const namespace = tree.namespace(element);
     const firsts = mayRepeat(tree, element + 1, end) ? attributesOf(tree, element) : null;
     let markup = '';
+    // What is kept as written, and not yet in `markup`.
+    let from = tree.start(element) + '<'.length + elementName.length;
+    let to = from;
     for (let id = element + 1; id < end; id++) {
       const writtenName = namespace === Namespace.Html ? nameAsWritten(tree, id) : null;
       const name = writtenName ?? attributeName(tree, id);
@@ -101,17 +111,24 @@ export class Copier implements Visitor {
       const written = valueAsWritten(tree, id);
       const value = this.value(name, written ?? attributeValue(tree, id), elementName, namespace);
       if (value === null) continue;
-      markup +=
-        (value === written && writtenName !== null && markupAsWritten(tree, id, name)) ||
-        ` ${attributeMarkup(name, value)}`;
+      const isAsWritten = value === written && writtenName !== null && isUsuallyQuoted(tree, id, name);
+      if (!isAsWritten || tree.start(id) !== to + ' '.length) {
+        this.areAttributesAsWritten = false;
+        markup += tree.source.view.slice(from, to);
+        from = to = tree.start(id) - ' '.length;
+      }
+      if (isAsWritten) to = tree.stop(id) + '"'.length;
+      else markup += ` ${attributeMarkup(name, value)}`;
     }
-    return markup;
+    return markup + tree.source.view.slice(from, to);
   }
 
   protected open(element: number, name: string, tag: Tag): boolean {
     const namespace = this.tree.namespace(element);
-    this.output.open(name, tag, namespace, this.attributes(element, name), this.layout(element, tag));
-    this.endings.push(Ending.Close);
+    const attributes = this.attributes(element, name);
+    this.output.open(name, tag, namespace, attributes, this.layout(element, tag));
+    const isAsWritten = this.areAttributesAsWritten && areTagsAsWritten(this.tree, element, name, attributes.length);
+    this.endings.push(isAsWritten ? Ending.CloseAsWritten : Ending.Close);
     return true;
   }
 

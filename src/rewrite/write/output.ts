@@ -2,6 +2,7 @@ import { escapeText } from '../../base/escape.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { holdsRawText } from '../../tree/serialize.ts';
+import type { Source } from '../../tree/source.ts';
 import { isVoid, KNOWN_TAGS, Tag } from '../../tree/tags.ts';
 import { afterWhitespace } from '../segments.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
@@ -28,6 +29,9 @@ interface Frame extends Place {
   name: string;
   attributes: string;
   content: string;
+  /** A range of the source that follows `content`. Most markup is copied as it is, so ranges spare joining strings. */
+  from: number;
+  to: number;
   layout: Layout;
   depth: number;
   /** The <p> that a block here would close. */
@@ -46,7 +50,10 @@ export class Output {
   private frame = newFrame(null, '', Tag.none, Namespace.Html, '', Layout.Inline);
   private readonly indent: string;
 
-  constructor(indent = '') {
+  private readonly source: Source;
+
+  constructor(source: Source, indent = '') {
+    this.source = source;
     this.indent = indent;
   }
 
@@ -86,9 +93,30 @@ export class Output {
     this.add(markup, isBlock, isHtml ? missingList(parent, tag) : '');
   }
 
+  /** As `close`, for an element whose tags stand in the source as they would be written. */
+  closeAsWritten(start: number, contentStop: number, stop: number): void {
+    const { frame } = this;
+    const parent = frame.parent as Frame;
+    const contentStart = start + frame.name.length + frame.attributes.length + '<>'.length;
+    const isSameContent =
+      frame.from === frame.to ? contentStart === contentStop : frame.from === contentStart && frame.to === contentStop;
+    const isSame = isSameContent && frame.content === '' && frame.name === TAGS[frame.tag].name;
+    if (isSame && this.takesRanges(parent) && missingList(parent, frame.tag) === '') {
+      this.frame = parent;
+      this.addRange(start, stop);
+    } else this.close();
+  }
+
+  /** Adds text that stands in the source as it would be written. */
+  textAsWritten(start: number, stop: number): void {
+    if (this.takesRanges(this.frame)) this.addRange(start, stop);
+    else this.text(this.source.slice(start, stop), true);
+  }
+
   /** `isPlain` says that nothing in it needs escaping. */
   text(text: string, isPlain = false): void {
     const { frame } = this;
+    this.writeRange();
     if (frame.namespace === Namespace.Html && holdsRawText(frame.tag)) frame.content += text;
     else if (frame.layout & Layout.Verbatim || (this.indent === '' && frame.list === ''))
       this.markup(isPlain ? text : escapeText(text));
@@ -103,8 +131,29 @@ export class Output {
   /** All that the current element holds. */
   finish(): string {
     const { frame } = this;
+    this.writeRange();
     this.changeList('');
     return frame.layout === Layout.Block || frame.isAfterBlock ? frame.content : frame.content + frame.space;
+  }
+
+  private takesRanges(frame: Frame): boolean {
+    return this.indent === '' && frame.list === '' && frame.space === '';
+  }
+
+  private addRange(start: number, stop: number): void {
+    const { frame } = this;
+    if (frame.to !== start) {
+      this.writeRange();
+      frame.from = start;
+    }
+    frame.to = stop;
+  }
+
+  private writeRange(): void {
+    const { frame } = this;
+    if (frame.from === frame.to) return;
+    frame.content += this.source.view.slice(frame.from, frame.to);
+    frame.from = frame.to;
   }
 
   private spacedText(text: string): void {
@@ -119,7 +168,8 @@ export class Output {
 
   private add(markup: string, isBlock: boolean, list: string): void {
     const { frame } = this;
-    if (this.indent === '' && list === '' && frame.list === '' && frame.space === '') {
+    this.writeRange();
+    if (list === '' && this.takesRanges(frame)) {
       frame.content += markup;
       return;
     }
@@ -165,6 +215,8 @@ function newFrame(
     attributes,
     within: parent?.within ?? 0,
     content: '',
+    from: 0,
+    to: 0,
     layout: layout | ((parent?.layout ?? 0) & Layout.Verbatim),
     depth: parent === null ? 0 : parent.depth + (layout & Layout.Block),
     paragraph: null,
