@@ -1,8 +1,10 @@
+import { constants } from 'node:buffer';
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import { checkPageSize } from '../base/limits.ts';
 import { CUT_OFF } from './failures.ts';
 import { Refusal } from './fetch-error.ts';
+import { gunzipBeforeJunk } from './gzip-member.ts';
 
 /** Takes a body piece by piece. Its methods do not throw. */
 export interface Sink {
@@ -48,6 +50,9 @@ export function decompressors(header: string | string[], limit: number, sink: Si
 export class Decompressor implements Sink {
   private stream: Transform | undefined;
   private size = 0;
+  private written = 0;
+  /** The input of a gzip step, which is read again if junk follows its data. */
+  private readonly input: Buffer[] = [];
   /** Input and output end in either order: bytes may trail the compressed data. */
   private openEnds = 2;
   private readonly coding: string;
@@ -69,6 +74,8 @@ export class Decompressor implements Sink {
       // This bounds the memory of each step, so none needs to pause the one before.
       checkPageSize(this.size - OVERHEAD_BYTES, this.limit);
       this.stream ??= this.start(chunk[0]);
+      if (this.stream.destroyed) return;
+      if (this.open === gunzip) this.input.push(chunk);
       this.stream.write(chunk);
     } catch (error) {
       this.fail(error);
@@ -92,12 +99,25 @@ export class Decompressor implements Sink {
 
   private start(firstByte: number): Transform {
     return this.open(firstByte)
-      .on('data', (chunk: Buffer) => this.next.write(chunk))
+      .on('data', (chunk: Buffer) => {
+        this.written += chunk.length;
+        this.next.write(chunk);
+      })
       .on('end', () => this.closeOneEnd())
       .on('error', (error: NodeJS.ErrnoException) => {
+        if (this.open === gunzip && this.endBeforeJunk()) return;
         const broken = `the body is not valid ${this.coding} data (${error.message})`;
         this.fail(error.code === 'Z_BUF_ERROR' ? new Refusal(CUT_OFF) : refusal(broken));
       });
+  }
+
+  private endBeforeJunk(): boolean {
+    const most = Math.min(this.limit + OVERHEAD_BYTES, constants.MAX_LENGTH);
+    const content = gunzipBeforeJunk(Buffer.concat(this.input), Math.floor(most));
+    if (content === undefined) return false;
+    this.next.write(content.subarray(this.written));
+    this.closeOneEnd();
+    return true;
   }
 
   private closeOneEnd(): void {

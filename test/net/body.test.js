@@ -7,6 +7,8 @@ const PAGE = Array.from({ length: 9000 }, (_, index) => `<p>é ${index * 7919}`)
 const { gzipSync: gzip, deflateSync, deflateRawSync } = zlib;
 const brotli = (bytes) => zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } });
 const encoded = (bytes, coding) => reply(bytes, { 'content-encoding': coding });
+const withName = (bytes) =>
+  Buffer.concat([Buffer.from('1f8b0808000000000003', 'hex'), Buffer.from('a.html\0'), bytes.subarray(10)]);
 
 const CODINGS = [
   ['gzip', 'gzip', gzip(PAGE)],
@@ -23,6 +25,10 @@ describe('compression', () => {
     ...CODINGS,
     ['two gzip members', 'gzip', Buffer.concat([gzip(PAGE.slice(0, 9)), gzip(PAGE.slice(9))])],
     ['gzip with padding after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000)])],
+    ['gzip with a line break after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.from('\n')])],
+    ['gzip with a footer after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000, '<!-- -->')])],
+    ['gzip with a file name and a footer', 'gzip', Buffer.concat([withName(gzip(PAGE)), Buffer.from('<hr>')])],
+    ['Brotli with a footer after it', 'br', Buffer.concat([brotli(PAGE), Buffer.from('<hr>')])],
     ['deflate with text after it', 'deflate', Buffer.concat([deflateSync(PAGE), Buffer.alloc(30_000, '<!-- -->')])],
     ['a word that is no coding', 'utf-8', Buffer.from(PAGE)],
   ])('reads %s', async (_, coding, bytes) => {
@@ -38,6 +44,14 @@ describe('compression', () => {
   test.each(CODINGS)('truncated %s is cut off', async (_, coding, bytes) => {
     const site = await serve(encoded(bytes.subarray(0, -20), coding));
     expect(await failure(client().send(site.url()))).toMatchObject({ kind: 'cut-off', retryable: true });
+  });
+
+  test.each([
+    ['a wrong checksum', Buffer.concat([gzip(PAGE).subarray(0, -8), Buffer.alloc(8, 1), Buffer.from('<hr>')])],
+    ['a second member that is cut off', Buffer.concat([gzip('<p>'), gzip(PAGE).subarray(0, 99)])],
+  ])('gzip with %s is not taken for data with a footer', async (_, bytes) => {
+    const site = await serve(encoded(bytes, 'gzip'));
+    expect((await failure(textAt(site.url()))).kind).toMatch(/^(compression|cut-off)$/);
   });
 
   test('an empty body needs no decompressing', async () => {
