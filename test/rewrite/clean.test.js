@@ -71,3 +71,21 @@ sharedTest(
   },
   180_000,
 );
+
+test('a whole page keeps its ids, which links from other pages lead to', () => {
+  expect(clean('<h2 id=a><a href=#a>x</a></h2>', { document: true })).toContain('<h2 id="a"><a href="#a">x</a></h2>');
+});
+
+test('markup that is nearly as it would be written is still written anew', () => {
+  const pairs = [
+    ['<B>x</b><b>x</B><b >x</b ><i>x', '<b>x</b><b>x</b><b>x</b><i>x</i>'],
+    ['<b onclick="a" title="b">x</b><b title="b" onclick="a">x</b>', '<b title="b">x</b><b title="b">x</b>'],
+    [
+      '<b title="a"  lang="b">x</b><b title="a"lang="b">x</b>',
+      '<b title="a" lang="b">x</b><b title="a" lang="b">x</b>',
+    ],
+    ['<div>a</span>b<script>c</script></div><br/>', '<div>ab</div><br>'],
+    ['<b title="a" tiTle="b" table="c">x</b>', '<b title="a">x</b>'],
+  ];
+  for (const [given, expected] of pairs) expect(clean(given)).toBe(expected);
+});

@@ -109,7 +109,7 @@ export const ACTIVE_ELEMENT =
   /^(?:script|style|iframe|frame|object|embed|form|input|button|select|textarea|base|meta|link|animate|set|plaintext|xmp|noscript)$/;
 
 export function isActiveAttribute({ name, value }) {
-  if (/^(?:on|data-|srcdoc$|formaction$)/.test(name)) return true;
+  if (/^(?:on|data-(?!src$|srcset$)|srcdoc$|formaction$)/.test(name)) return true;
   if (name === 'id' || name === 'name') return !/^user-content-|^$/.test(value);
   if (name === 'style') return /position|float|url|\\|-\d/.test(value);
   return (

@@ -48,6 +48,14 @@ test.each([
   ['<plaintext><b>', '<pre>&lt;b&gt;</pre>'],
   ['<form action=x>a<input><button>b</button></form>', '<div>a  b </div>'],
   ['from<input>to', 'from to'],
+  ['<img data-src=a.png data-srcset="b.png 2x" data-id=1>', '<img data-src="a.png" data-srcset="b.png 2x">'],
+  ['<img data-src="javascript:a()"><p data-src=a.js>x', '<img><p>x</p>'],
+  ['<img style="width:9px;height:6px"><p style="height:1px">x', '<img style="width:9px;height:6px"><p>x</p>'],
+  ['<td>12<td>34', '<table><tbody><tr><td>12</td><td>34</td></tr></tbody></table>'],
+  [
+    '<thead><tr><th>a</thead><tr><td>b</tr></tbody>c',
+    '<table><thead><tr><th>a</th></tr></thead><tbody><tr><td>b</td></tr></tbody></table>c',
+  ],
   ['<h2 id=a><a href=#a target=_top>x</a></h2>', '<h2 id="user-content-a"><a href="#user-content-a">x</a></h2>'],
   [
     '<i style="color:rgb(1,2,3);position:fixed;margin:-1px;margin:500%;padding:999px">',

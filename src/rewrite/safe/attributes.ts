@@ -5,17 +5,21 @@ import { srcsetUrls } from '../../tree/urls/values.ts';
 import { inertStyle } from './style.ts';
 
 /** Gives the value to write, or `null` to leave the attribute out. */
-type Rule = (value: string, element: string) => string | null;
+type Rule = (value: string, element: string, idPrefix: string) => string | null;
 
 /** Keeps an id from replacing an element or a global variable of the host page. */
-const ID_PREFIX = 'user-content-';
+export const ID_PREFIX = 'user-content-';
 const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
 const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
 
 const any: Rule = (value) => value;
-const id = (value: string) => (value === '' || value.startsWith(ID_PREFIX) ? value : ID_PREFIX + value);
-const idList: Rule = (value) => splitOnWhitespace(value).map(id).join(' ');
-const fragment: Rule = (value) => (value.startsWith('#') ? `#${id(value.slice(1))}` : null);
+const prefixed = (name: string, prefix: string) => (name === '' || name.startsWith(prefix) ? name : prefix + name);
+const id: Rule = (value, _, prefix) => prefixed(value, prefix);
+const idList: Rule = (value, _, prefix) =>
+  splitOnWhitespace(value)
+    .map((name) => prefixed(name, prefix))
+    .join(' ');
+const fragment: Rule = (value, _, prefix) => (value.startsWith('#') ? `#${prefixed(value.slice(1), prefix)}` : null);
 
 function url(value: string): string | null {
   // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
@@ -24,18 +28,19 @@ function url(value: string): string | null {
 
 const image = (value: string) => (BITMAP.test(value) ? value : url(value));
 const images: Rule = (value) => (srcsetUrls(value).every(({ href }) => image(href) !== null) ? value : null);
-const link: Rule = (value, element) => (value === '#top' ? value : (fragment(value, element) ?? url(value)));
+const link: Rule = (value, element, prefix) =>
+  value === '#top' ? value : (fragment(value, element, prefix) ?? url(value));
 
 /** A colour, or a reference to a gradient or the like of the same picture. */
-const paint: Rule = (value) => {
+const paint: Rule = (value, _, prefix) => {
   const target = /^url\(["']?#([\w.:-]+)["']?\)$/.exec(value)?.[1];
-  if (target !== undefined) return `url(#${id(target)})`;
+  if (target !== undefined) return `url(#${prefixed(target, prefix)})`;
   return /^(?:[\w\s#]*|(?:rgb|hsl)a?\([\w\s.,%/]*\))$/.test(value) ? value : null;
 };
 
 function on(elements: string, rule: Rule): Rule {
   const names = splitOnWhitespace(elements);
-  return (value, element) => (names.includes(element) ? rule(value, element) : null);
+  return (value, element, prefix) => (names.includes(element) ? rule(value, element, prefix) : null);
 }
 
 function rules(...groups: [rule: Rule, names: string][]): Map<string, Rule> {
@@ -46,7 +51,7 @@ const COMMON: [Rule, string][] = [
   [any, 'aria-hidden aria-label class dir hidden lang role title'],
   [id, 'id'],
   [idList, 'aria-describedby aria-labelledby'],
-  [(value) => inertStyle(value) || null, 'style'],
+  [(value, element) => inertStyle(value, element) || null, 'style'],
 ];
 
 const RULES = {
@@ -66,7 +71,9 @@ const RULES = {
     [on('a area', (value) => (/(?<!no)opener/i.test(value) ? null : value)), 'rel'],
     [on('a map', id), 'name'],
     [on('audio img source track video', image), 'src poster'],
-    [on('img source', images), 'srcset'],
+    // A picture that loads lazily has only a placeholder in `src`.
+    [on('img', image), 'data-src'],
+    [on('img source', images), 'data-srcset srcset'],
     [url, 'cite'],
     [fragment, 'usemap'],
     [idList, 'headers'],
@@ -86,7 +93,8 @@ const RULES = {
     // The picture clips what is in it, but could itself be moved over the page.
     [(value, element) => (element === 'svg' ? null : value), 'transform'],
     [
-      (value, element) => (element === 'a' ? link : element === 'image' ? image : fragment)(value, element),
+      (value, element, prefix) =>
+        (element === 'a' ? link : element === 'image' ? image : fragment)(value, element, prefix),
       'href xlink:href',
     ],
   ),
@@ -98,6 +106,12 @@ const RULES = {
 };
 
 /** The value with which an attribute can stand in someone else's page, or `null` if it cannot. */
-export function inertValue(name: string, value: string, element: string, namespace: Namespace): string | null {
-  return RULES[namespace].get(name)?.(value, element) ?? null;
+export function inertValue(
+  name: string,
+  value: string,
+  element: string,
+  namespace: Namespace,
+  idPrefix: string,
+): string | null {
+  return RULES[namespace].get(name)?.(value, element, idPrefix) ?? null;
 }

@@ -31,9 +31,11 @@ export function filterStyle(style: string, keep: (property: string, value: strin
   return kept.trim();
 }
 
-export function inertStyle(style: string): string {
+export function inertStyle(style: string, element: string): string {
   return filterStyle(style, (property, written) => {
-    if (!PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
+    // Text can overflow a height, but a picture that kept only its width would be stretched.
+    const isPictureHeight = property === 'height' && (element === 'img' || element === 'video');
+    if (!isPictureHeight && !PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
     const value = /[!#(]/.test(written) ? written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ') : written;
     if (!PLAIN_VALUE.test(value)) return false;
     if (property === 'font-family' || property === 'font-weight') return true;
@@ -48,7 +50,8 @@ export function inertStyle(style: string): string {
 function isModest(property: string, amount: number, unit: string): boolean {
   const pixels = amount * (PIXELS_PER_UNIT.get(unit) ?? Number.NaN);
   if (!(pixels >= 0)) return false;
-  if (property === 'width' || property === 'max-width') return unit === '%' ? amount <= 100 : pixels <= WIDEST_PIXELS;
+  if (property === 'width' || property === 'max-width' || property === 'height')
+    return unit === '%' ? amount <= 100 : pixels <= WIDEST_PIXELS;
   // Letters that are taller than their line paint over the lines around it.
   if (property === 'line-height')
     return unit === '%' ? amount >= 100 && amount <= 300 : !unit && amount >= 1 && amount <= 3;

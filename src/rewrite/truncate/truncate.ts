@@ -42,7 +42,9 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     const isWhole = size >= whole.length;
     const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
     const source = decodeInput(prefix, { encoding, maxPageBytes });
-    const builder = createBuilder(source, { context: contextFor(source), maxNodes });
+    const context = contextFor(source);
+    if (context === 'table' && !isWhole) continue;
+    const builder = createBuilder(source, { context, maxNodes });
     builder.tokenizer.write(source, isWhole);
     const tree = builder.finish(true);
     const cut = findCut(tree, limit);

@@ -8,7 +8,7 @@ import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { areTagsAsWritten, isTextAsWritten, isUsuallyQuoted, nameAsWritten, valueAsWritten } from '../as-written.ts';
-import { inertValue } from '../safe/attributes.ts';
+import { ID_PREFIX, inertValue } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
@@ -36,6 +36,7 @@ export class Copier implements Visitor {
   protected readonly tree: Tree;
   protected readonly output: Output;
   protected readonly trusted: boolean;
+  protected idPrefix = ID_PREFIX;
   private readonly links: boolean;
   private readonly endings: Ending[] = [];
   /** Whether `attributes` last gave one piece of the source, from right after the tag's name. */
@@ -82,7 +83,7 @@ export class Copier implements Visitor {
 
   /** The value to write for an attribute, or `null` for none. */
   protected value(name: string, value: string, elementName: string, namespace: Namespace): string | null {
-    return this.trusted ? value : inertValue(name, value, elementName, namespace);
+    return this.trusted ? value : inertValue(name, value, elementName, namespace, this.idPrefix);
   }
 
   protected keepsAttribute(_attribute: number): boolean {

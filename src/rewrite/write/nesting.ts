@@ -69,7 +69,8 @@ export interface Place {
 }
 
 export function withinOf(parent: Place, tag: Tag): number {
-  return (parent.within & ~flagsOf(ENDS, tag)) | flagsOf(OPENS, tag);
+  const within = lacksTable(parent, tag) ? IN_TABLE : parent.within;
+  return (within & ~flagsOf(ENDS, tag)) | flagsOf(OPENS, tag);
 }
 
 /** Whether a parser that meets this start tag in `parent` makes it a child, in the same namespace. */
@@ -85,13 +86,19 @@ export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
       ? tag === Tag.rt || tag === Tag.rp
       : parent.tag === Tag.optgroup && tag === Tag.option;
   }
-  if (!flagsOf(IS_TABLE_PART, tag)) return true;
+  if (!flagsOf(IS_TABLE_PART, tag) || lacksTable(parent, tag)) return true;
   const parents = TABLE_PARENTS.get(tag) as Tag[];
   return parent.namespace === Namespace.Html && (parents.includes(parent.tag) || parent.tag === Tag.template);
 }
 
-/** The list that an item needs around it in `parent`, or '' if it needs none. */
+/** Whether this is a child of a table, at the top of the output. */
+function lacksTable(parent: Place, tag: Tag): boolean {
+  return parent.tag === Tag.none && TABLE_PARENTS.get(tag)?.[0] === Tag.table;
+}
+
+/** The list or table that an element needs around it in `parent`, or '' if it needs none. */
 export function missingList(parent: Place, tag: Tag): string {
+  if (lacksTable(parent, tag)) return 'table';
   if (parent.within & IN_LIST) return '';
   return tag === Tag.li ? 'ul' : tag === Tag.dd || tag === Tag.dt ? 'dl' : '';
 }

@@ -36,7 +36,7 @@ interface Frame extends Place {
   depth: number;
   /** The <p> that a block here would close. */
   paragraph: Frame | null;
-  /** The list that was supplied around the latest children, and is not closed yet. */
+  /** The list or table that was supplied around the latest children, and is not closed yet. */
   list: string;
   /** Whitespace that is held back, as a line break may take its place. */
   space: string;
