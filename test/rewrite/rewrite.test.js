@@ -93,6 +93,11 @@ cases('text stays text', [
 
 cases('linkify', [
   [
+    '(www.a.example/b_(c)), WWW.d.test. www. setup.py //e.test me@www.f.test',
+    (page) => page.linkify(),
+    '(<a href="http://www.a.example/b_(c)">www.a.example/b_(c)</a>), <a href="http://WWW.d.test">WWW.d.test</a>. www. setup.py //e.test me@www.f.test',
+  ],
+  [
     'é (https://a.example/?a=1&amp;b), x',
     (page) => page.linkify({ rel: 'ugc' }),
     'é (<a href="https://a.example/?a=1&amp;b" rel="ugc">https://a.example/?a=1&amp;b</a>), x',

@@ -17,8 +17,9 @@ const NO_LINKS = tagTable([
   template textarea title tt var xmp`,
 ]);
 const MAY_HAVE_URL = /:\/\/|www\.|mailto:/i;
-/** Without one of these, "setup.py" would be a link too. */
-const URL_START = /^(?:(?:https?|ftp):\/\/|www\.|mailto:)/i;
+/** After one of these, "www." is in the middle of a mail address, a host or a path. */
+const WITHIN_ADDRESS = /[@./-]/;
+const LONGEST_URL = 4096;
 
 /** Puts a link around each URL in the text. `attributes` is markup. */
 export function linkify(draft: Draft, attributes: string): void {
@@ -35,12 +36,24 @@ export function linkify(draft: Draft, attributes: string): void {
   });
 }
 
+/** The library's own search for bare hosts knows few endings, and would miss `www.example.dev`. */
+function createFinder(): LinkifyIt {
+  return new (linkifyIt().LinkifyIt)({ fuzzyLink: false, fuzzyEmail: false }).add('//', null).add('www.', {
+    validate(text, at, self) {
+      if (WITHIN_ADDRESS.test(text.charAt(at - 'www.'.length - 1))) return 0;
+      return Math.max(0, self.testSchemaAt(`//${text.slice(at, at + LONGEST_URL)}`, 'http:', 0) - '//'.length);
+    },
+    normalize(match) {
+      match.url = `http://${match.url}`;
+    },
+  });
+}
+
 function linkText(draft: Draft, text: number, attributes: string): void {
-  finder ??= new (linkifyIt().LinkifyIt)({ fuzzyLink: true, fuzzyEmail: false });
+  finder ??= createFinder();
   for (const range of draft.tokens.rangesOf(text)) {
     const viewOffset = draft.viewOffsets(range);
-    for (const { raw, url, index, lastIndex } of finder.match(range.value) ?? []) {
-      if (!URL_START.test(raw)) continue;
+    for (const { url, index, lastIndex } of finder.match(range.value) ?? []) {
       const start = viewOffset(index);
       const stop = viewOffset(lastIndex);
       draft.splices.inText(start, start, `<a ${attributeMarkup('href', url)}${attributes}>`, Rank.LinkStart);
