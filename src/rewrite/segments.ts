@@ -7,11 +7,11 @@ import { isWhitespace, trimWhitespace } from '../base/whitespace.ts';
 export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 /** All but the common characters that never join each other: Latin, Greek, Cyrillic, CJK, punctuation. */
 const MAY_JOIN =
-  /[^\t\n\f\r -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
+  /[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
 const SPACE = /\s/;
-const WHITESPACE_RUN = /[\t\n\f\r ]{2,}/g;
+const WHITESPACE_PAIR = /[\t\n\f\r ]{2}/g;
 const WINDOW = 256;
 
 const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
@@ -35,9 +35,11 @@ function* segments(text: string, start: number, granularity: 'grapheme' | 'word'
 /** The offset after `count` graphemes, or the text's length if it has no more. A run of whitespace is one. */
 export function afterGraphemes(text: string, count: number): number {
   let offset = count;
-  WHITESPACE_RUN.lastIndex = 0;
-  for (let run = WHITESPACE_RUN.exec(text); run !== null && run.index < offset; run = WHITESPACE_RUN.exec(text)) {
-    offset += run[0].length - 1;
+  WHITESPACE_PAIR.lastIndex = 0;
+  while (WHITESPACE_PAIR.test(text) && WHITESPACE_PAIR.lastIndex - 2 < offset) {
+    const stop = afterWhitespace(text, WHITESPACE_PAIR.lastIndex);
+    offset += stop - WHITESPACE_PAIR.lastIndex + 1;
+    WHITESPACE_PAIR.lastIndex = stop;
   }
   offset = Math.min(offset, text.length);
   if (!MAY_JOIN.test(text.slice(0, offset + 1))) return offset;

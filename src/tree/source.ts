@@ -10,6 +10,9 @@ const CASE_DISTANCE = 0x20;
 const PADDING = 3 * WORD;
 /** Beyond this distance, a call into native code is quicker than reading on. */
 const NEAR = 160;
+/** Text passes through here, piece by piece, on its way to one byte for each character. */
+const UNITS = new Uint16Array(8192);
+const UNIT_BYTES = Buffer.from(UNITS.buffer);
 
 /** What `toString` calls in the end. Going there directly saves a fifth of the cost of a short string. */
 interface SlicingBuffer extends Buffer {
@@ -52,8 +55,11 @@ export class Source {
     const source = new Source(text.length, encoding, text);
     const { codes } = source;
     if (/[\u0100-\uffff]/.test(text)) {
-      const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
-      new Uint8ClampedArray(codes.buffer, codes.byteOffset).set(new Uint16Array(buffer, byteOffset, text.length));
+      const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset);
+      for (let at = 0; at < text.length; at += UNITS.length) {
+        const written = UNIT_BYTES.write(text.slice(at, at + UNITS.length), 'utf16le');
+        clamped.set(UNITS.subarray(0, written / UNITS.BYTES_PER_ELEMENT), at);
+      }
     } else {
       codes.write(text, 'latin1');
     }

@@ -36,9 +36,9 @@ export function isUncuttable(tree: Tree, element: number): boolean {
   return flagsOf(UNCUTTABLE, tree.tag(element)) !== 0;
 }
 
-/** Where the visible text passes the limit, or `null` if all of it fits. */
-export function findCut(tree: Tree, limit: Limit): Cut | null {
-  const measurer = new Measurer(tree, limit);
+/** Where the visible text passes the limit, or `null` if all of it fits. Texts that it decodes go into `decoded`. */
+export function findCut(tree: Tree, limit: Limit, decoded: Map<number, string>): Cut | null {
+  const measurer = new Measurer(tree, limit, decoded);
   walkContent(tree, ROOT, measurer);
   return measurer.cut();
 }
@@ -47,6 +47,7 @@ export function findCut(tree: Tree, limit: Limit): Cut | null {
 class Measurer implements Visitor {
   private readonly tree: Tree;
   private readonly limit: Limit;
+  private readonly decoded: Map<number, string>;
   private text = '';
   /** For each piece of the text: its node, where it starts, and how much whitespace its node has before it. */
   private readonly nodes: number[] = [];
@@ -59,7 +60,8 @@ class Measurer implements Visitor {
   private nextCheck: number;
   private certainOffset = NONE;
 
-  constructor(tree: Tree, limit: Limit) {
+  constructor(tree: Tree, limit: Limit, decoded: Map<number, string>) {
+    this.decoded = decoded;
     this.tree = tree;
     this.limit = limit;
     this.nextCheck = limit.count + LOOKAHEAD;
@@ -125,6 +127,7 @@ class Measurer implements Visitor {
       this.add(id, source.view.slice(first, last), first - start, last < stop);
     } else {
       const value = textValue(tree, id);
+      this.decoded.set(id, value);
       this.add(id, trimWhitespace(value), afterWhitespace(value, 0), isWhitespace(value.charCodeAt(value.length - 1)));
     }
   }

@@ -1,7 +1,6 @@
 import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
-import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { isTextAsWritten } from '../as-written.ts';
 import { seenDisplay } from '../seen.ts';
@@ -15,13 +14,22 @@ const SEEN_WITHOUT_TEXT = tagTable([1, 'audio iframe video']);
 /** Copies what comes before a cut, or everything that is seen if there is no cut. */
 export class Teaser extends Copier {
   private readonly cut: Cut | null;
+  private readonly decoded: Map<number, string>;
   private readonly ellipsis: string;
   private isPastCut = false;
   private uncuttable = NONE;
 
-  constructor(tree: Tree, output: Output, cut: Cut | null, ellipsis: string, options: SafetyOptions) {
+  constructor(
+    tree: Tree,
+    output: Output,
+    cut: Cut | null,
+    decoded: Map<number, string>,
+    ellipsis: string,
+    options: SafetyOptions,
+  ) {
     super(tree, output, options);
     this.cut = cut;
+    this.decoded = decoded;
     this.ellipsis = ellipsis;
     if (cut?.node === NONE) this.end();
   }
@@ -50,10 +58,14 @@ export class Teaser extends Copier {
     if (element === this.cut?.node) this.end();
   }
 
+  protected override textOf(text: number): string {
+    return this.decoded.get(text) ?? super.textOf(text);
+  }
+
   private endIn(text: number, length: number): void {
     const { tree, output } = this;
     if (isTextAsWritten(tree, text)) output.textAsWritten(tree.start(text), tree.start(text) + length);
-    else output.text(textValue(tree, text).slice(0, length));
+    else output.text(this.textOf(text).slice(0, length));
     this.end();
   }
 

@@ -47,10 +47,11 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     const builder = createBuilder(source, { context, maxNodes });
     builder.tokenizer.write(source, isWhole);
     const tree = builder.finish(true);
-    const cut = findCut(tree, limit);
+    const decoded = new Map<number, string>();
+    const cut = findCut(tree, limit, decoded);
     if (!isWhole && !isSettled(tree, cut)) continue;
     const output = new Output(source);
-    walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
+    walkContent(tree, ROOT, new Teaser(tree, output, cut, decoded, ellipsis, options));
     return detach(output.finish());
   }
 }

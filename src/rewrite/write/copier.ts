@@ -54,7 +54,7 @@ export class Copier implements Visitor {
     const kind = tree.kind(id);
     if (kind === Kind.Text) {
       if (isTextAsWritten(tree, id)) this.output.textAsWritten(tree.start(id), tree.stop(id));
-      else this.output.text(textValue(tree, id));
+      else this.output.text(this.textOf(id));
     }
     if (kind !== Kind.Element) return false;
     const tag = tree.tag(id);
@@ -79,6 +79,10 @@ export class Copier implements Visitor {
     if (!this.trusted) return isInertElement(this.tree.tag(element), name, this.tree.namespace(element));
     // Nothing ends a <plaintext>, and <listing> is an old name of <pre>.
     return tag !== Tag.plaintext && tag !== Tag.listing && !flagsOf(PAGE_PARTS, tag);
+  }
+
+  protected textOf(text: number): string {
+    return textValue(this.tree, text);
   }
 
   /** The value to write for an attribute, or `null` for none. */
