@@ -265,3 +265,21 @@ test('the command resumes after kill -9, and its status tells what is missing', 
   expect(open(targetsOf(targetsOf(path.join(cwd, stdout.trim()))[0])[0]).css('h1')[0].text).toBe('B');
   expect((await runCli(['mirror', site.url('/gone'), '--delay', '0'], { cwd })).status).toBe(3);
 }, 60_000);
+
+test('a second run keeps linking to what only the first could fetch', async () => {
+  const site = await serve({ '/': page('', 'a'), '/a': inTurn(reply('first'), reply('', {}, 500)) });
+  const folder = temporaryFolder();
+  await saved(site.origin, { folder });
+  const { start, missing } = await saved(site.origin, { folder, retries: 0 });
+  expect([missing.length, open(targetsOf(start[0].file)[0]).text]).toEqual([1, 'first']);
+});
+
+test("a copy may do no more than the page could: it loads no local file, and runs no sprite's script", async () => {
+  const site = await serve({
+    '/': '<iframe src="file:///notes.txt"></iframe><svg><use href="s.svg#r"/></svg>',
+    '/s.svg': typed('image/svg+xml', '<svg><script>a()</script><rect id="r" onclick="a()"/></svg>'),
+  });
+  const copy = open((await saved(site.origin)).start[0].file);
+  expect(copy.css('iframe')[0].attr('src')).toBe('about:invalid');
+  expect([copy.css('rect').length, copy.css('script, [onclick]').length]).toEqual([1, 0]);
+});

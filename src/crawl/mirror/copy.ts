@@ -34,8 +34,10 @@ export class Copy {
 
   /** What to write in the file `from` for an absolute URL: the way to its file, or else the URL itself. */
   hrefOf(url: string, from: string): string {
-    const target = this.find(url);
-    return target ? relativeHref(from, target.file) + (/#.*/s.exec(url)?.[0] ?? '') : url;
+    const end = this.files.chain(crawlUrl(url) ?? url).at(-1) as string;
+    // What failed tonight, or was out of this run's scope, may be there from before.
+    const file = this.files.get(end)?.file ?? this.folder.earlierFile(end);
+    return file ? relativeHref(from, file) + (/#.*/s.exec(url)?.[0] ?? '') : url;
   }
 
   /** The file that holds these modules. Pages with the same ones share it. */

@@ -85,6 +85,12 @@ export class MirrorFolder {
     );
   }
 
+  /** The file that an earlier run saved for a URL, if it is still there. */
+  earlierFile(url: string): string | undefined {
+    const file = this.files.get(url);
+    return file && explained(this.root, () => this.isPlain(file) && this.stat(file)) ? file : undefined;
+  }
+
   claim(url: string, { folders, stem, extension }: Wish): string {
     return explained(this.root, () => {
       const earlier = this.files.get(url);

@@ -9,10 +9,12 @@ import type { Editor } from '../../rewrite/editor.ts';
 import { rewrite } from '../../rewrite/rewrite.ts';
 import { mapStyleSheetUrls } from '../../rewrite/style-sheet.ts';
 import { sheetText } from '../references.ts';
-import { crawlUrl } from '../urls.ts';
+import { crawlUrl, originOf } from '../urls.ts';
 import { type Copy, relativeHref, type SavedFile } from './copy.ts';
 import { dataUrl, MODULE_SCRIPTS, modulesOf, withAbsoluteImports } from './modules.ts';
 
+/** For a file: URL, which a page on the web may not load and its copy could. */
+const NOTHING = 'about:invalid';
 const BOM = '\ufeff';
 const CHARSET_TAGS = 'meta[charset], meta[http-equiv=content-type i]';
 /** A policy names the hosts that the files are no longer on, and no preload with CORS can succeed. */
@@ -28,7 +30,8 @@ export function localized(saved: SavedFile, copy: Copy): Uint8Array | string {
   // A byte order mark outranks @charset and the page's encoding, as the header did.
   const needsMark = /charset/i.test(contentType ?? '') && (!isAscii(body) || /utf-16/i.test(contentType ?? ''));
   if (format === 'sheet') {
-    const mapper: UrlMapper = (_, found) => found.url && copy.hrefOf(found.url, saved.file);
+    const mapper: UrlMapper = (_, { url }) =>
+      url?.startsWith('file:') ? NOTHING : url?.startsWith('http') ? copy.hrefOf(url, saved.file) : undefined;
     return mapStyleSheetUrls(needsMark ? BOM + sheetText(body, contentType) : body, mapper, { url, ...ANY_SIZE });
   }
   const isText = format === 'script' || saved.type === 'text/plain';
@@ -54,13 +57,15 @@ function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, co
       const replacement = element && (kind === 'script' || element.name === 'use') ? special.get(element) : undefined;
       if (replacement !== undefined) return replacement;
       const target = resolveUrl(href, base, encoding);
+      if (purpose === 'resource' && target?.startsWith('file:')) return NOTHING;
       if (target === null || !/^https?:/.test(target) || (href[0] === '#' && base === url)) return undefined;
       return purpose === 'navigation' || purpose === 'resource' ? copy.hrefOf(target, file) : target;
     });
   };
   const result = rewrite(body, edit, { url, contentType, ...ANY_SIZE });
-  // No tag can declare UTF-16.
-  return encoding.startsWith('UTF-16') ? Buffer.from(BOM + decode(result, encoding)) : result;
+  // No tag can declare UTF-16, and XML heeds none.
+  const needsMark = encoding.startsWith('UTF-16') || (type !== 'text/html' && encoding !== 'UTF-8');
+  return needsMark ? Buffer.from(BOM + decode(result, encoding)) : result;
 }
 
 /** Adds the page's import map, and gives the new `src` of its module scripts. */
@@ -88,7 +93,8 @@ function* inlinedSprites(editor: Editor, copy: Copy): Generator<[Node, string]> 
   for (const use of uses) {
     const href = use.attr('href') ?? use.attr('xlink:href') ?? '';
     const sprite = /^[^#]+#/.test(href) ? copy.find(resolveUrl(href, page.baseUrl, page.encoding)) : undefined;
-    if (!sprite || sprite.format) continue;
+    // A browser takes a sprite only from the page's own origin.
+    if (!sprite || sprite.format || originOf(sprite.url) !== originOf(page.url as string)) continue;
     if (!prefixes.has(sprite)) {
       prefixes.set(sprite, `sprite${prefixes.size}-`);
       editor.insertRawHtml(
@@ -103,7 +109,11 @@ function* inlinedSprites(editor: Editor, copy: Copy): Generator<[Node, string]> 
 
 function spriteMarkup(body: Buffer, prefix: string): string {
   const svg = parse(body, ANY_SIZE).css('svg')[0]?.outerHTML ?? '';
-  // Neither would reach the page from a file of its own.
-  const inert = rewrite(svg, (editor) => editor.remove('script, foreignObject'), ANY_SIZE);
+  // No script of a sprite runs while it is a file of its own.
+  const inert = rewrite(
+    svg,
+    (editor) => editor.remove('script, foreignObject').remove("//@*[starts-with(name(), 'on')]"),
+    ANY_SIZE,
+  );
   return inert.replace(/\sid="|href="#|url\((?:&quot;|')?#/g, `$&${prefix}`).replace(/^<svg\b[^>]*>/, '<svg>');
 }

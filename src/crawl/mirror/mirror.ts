@@ -23,7 +23,7 @@ export interface MirrorReport {
   pages: number;
   /** Pages and all else. */
   files: number;
-  /** What failed, and the resources that may not be fetched. Links to these lead to the web. */
+  /** What failed, and the resources that may not be fetched. Links to these lead to an earlier copy or the web. */
   missing: { url: string; reason: string; from?: string }[];
   resumed: boolean;
 }

@@ -1,9 +1,10 @@
 // A browser loads no JavaScript module from a file: URL. So a page's modules go into one ordinary script, which
 // declares an import map from their original URLs to data: URLs.
-import { type Token, tokenizer, tokTypes } from 'acorn';
+import type { Token } from 'acorn';
 import { decode } from '../../base/encoding.ts';
 import { resolveUrl } from '../../base/url.ts';
 import type { Document } from '../../dom/document.ts';
+import { acorn, MODERN } from '../../recipe/script/acorn.ts';
 import { spliced } from '../../rewrite/edit/splices.ts';
 import { crawlUrl } from '../urls.ts';
 
@@ -13,11 +14,12 @@ const URL_SPECIFIER = /^(?:\.{0,2}\/|https?:)/;
 
 /** The imports whose specifier is a plain string, with the place of that string. */
 export function importsOf(code: string, base: string | null): { url: string; start: number; stop: number }[] {
+  const { tokenizer, tokTypes } = acorn();
   const found = [];
   let [before, last, call]: (Token | undefined)[] = [];
   const textOf = (token: Token | undefined) => token && code.slice(token.start, token.end);
   try {
-    for (const token of tokenizer(code, { ecmaVersion: 'latest', sourceType: 'module' })) {
+    for (const token of tokenizer(code, { ...MODERN, sourceType: 'module' })) {
       const isStatic = token.type === tokTypes.string && (last?.type === tokTypes._import || textOf(last) === 'from');
       const specifier = isStatic
         ? token
