@@ -78,6 +78,12 @@ test('without a word in robots.txt, the usual places are tried, and then the pag
   expect(await listed(site.origin)).toEqual({ paths: ['/b'], warnings: [], failures: [] });
 });
 
+test('a robots.txt that forbids nearly all still gives its sitemaps', async () => {
+  const robots = 'User-agent: *\nDisallow: /\nAllow: /open.xml\nSitemap: /open.xml\nSitemap: /closed.xml';
+  const site = await serve({ '/robots.txt': robots, '/open.xml': urlset('/1') });
+  expect(await listed(site.origin)).toMatchObject({ paths: ['/1'], failures: ['disallowed by robots.txt'] });
+});
+
 test('an endless chain of indexes ends', async () => {
   const site = await serve((request, response) => response.end(index(`${request.url}x`)));
   expect((await listed(site.url('/x'), { robots: false })).failures).toEqual([expect.stringMatching(/too deep/)]);

@@ -59,7 +59,9 @@ export class RobotsOfSites {
   }
 
   private remember(origin: string, { rules, ...rest }: Noted): Permissions {
-    const permissions = { ...rest, allows: robotsTest(rules) };
+    const test = robotsTest(rules);
+    // The file itself is always allowed, and is asked for as a page by those who want its sitemaps.
+    const permissions = { ...rest, allows: (path: string) => path === '/robots.txt' || test(path) };
     this.recent.set(origin, permissions);
     return permissions;
   }
