@@ -20,7 +20,7 @@ const WRITE_AHEAD_BYTES = 256 * 1024;
 export async function writeFile(
   content: Chunks,
   file: string,
-  settle: () => Settlement = () => 'replace',
+  settle?: () => Settlement,
 ): Promise<string | undefined> {
   const chunks = /\.gz$/i.test(file) ? gzipped(content) : content;
   const old = orRefuse(file, () => inspect(file));
@@ -36,7 +36,7 @@ export async function writeFile(
   try {
     const options = { fd, flush: true, highWaterMark: WRITE_AHEAD_BYTES };
     await writeAndClose(chunks, fs.createWriteStream(draft, options), file);
-    const settlement = settle();
+    const settlement = settle?.() ?? 'replace';
     if (settlement === 'discard') return undefined;
     const name = settlement === 'partial' ? partialName(target) : target;
     try {
@@ -45,6 +45,8 @@ export async function writeFile(
     } catch (error) {
       throw cannotWrite(name, error);
     }
+    // It would pass for the newer of the two. Without `settle`, a file of that name is not ours.
+    if (settle && settlement === 'replace') await fs.promises.unlink(partialName(target)).catch(() => {});
     return name;
   } finally {
     removeDraft();
