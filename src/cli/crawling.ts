@@ -61,6 +61,7 @@ export function jobOptions(flags: CrawlFlags): JobOptions {
   const { include, exclude, site: sites, maxPages, maxDepth, delay, concurrency, perHost, robots, maxWait } = flags;
   return {
     ...clientOptions(flags, []),
+    seedsAreNamed: true,
     include,
     exclude,
     sites,

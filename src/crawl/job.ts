@@ -34,8 +34,6 @@ export interface JobOptions
   offline?: boolean;
   /** A WARC file to write each page to. It is compressed if its name ends in `.gz`. */
   warc?: string;
-  /** The seeds come from a page or a sitemap, so only `namedUrls` may be private and get the credentials. */
-  seedsAreFound?: boolean;
   onEvent?: Listener;
   /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
   wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
@@ -140,10 +138,7 @@ export class CrawlJob {
       );
     }
     const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
-    const client = new HttpClient({
-      ...options,
-      namedUrls: [...(options.namedUrls ?? []), ...(options.seedsAreFound ? [] : seeds.namedUrls)],
-    });
+    const client = new HttpClient({ ...options, ...seeds.standing() });
     if (
       offline &&
       (state === undefined || options.cache === false || !fs.existsSync(path.join(state, 'cache.sqlite')))

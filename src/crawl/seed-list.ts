@@ -4,7 +4,10 @@ import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { InputError, UsageError } from '../base/errors.ts';
 import { detach } from '../base/strings.ts';
 import { describeError } from '../base/system-error.ts';
+import type { ClientOptions } from '../net/options.ts';
+import { hasCredentials } from '../net/request-headers.ts';
 import { withoutCredentials } from '../net/target.ts';
+import { Origins } from './origins.ts';
 import type { Entry } from './store.ts';
 import { crawlUrl, originOf } from './urls.ts';
 import type { Link } from './visitor.ts';
@@ -15,44 +18,72 @@ export interface SeedOptions {
   seeds?: Seed | Iterable<Seed>;
   /** A file with a URL on each line, or `-` for stdin. Blank lines and `#` comments are passed over. */
   seedsFile?: string;
+  /** Lets the seeds' hosts be private, as the command does for those that its user typed or listed. */
+  seedsAreNamed?: boolean;
+  /** @internal The seeds come from a recipe, a page or a sitemap: none may be private or get the credentials for being one. */
+  seedsAreFound?: boolean;
 }
 
-/** The client keeps the named hosts in memory, so a longer list's further hosts are treated as those of links are. */
-const MOST_NAMED_ORIGINS = 10_000;
+type Options = SeedOptions & ClientOptions;
 
 /** A crawl's seeds, checked. A file is read once for that and once to queue them, and is never held in memory. */
 export class SeedList {
   count = 0;
   /** Changes when the seeds do. */
   digest = '';
-  /** One for each origin, with its login if it has one. */
-  namedUrls: string[] = [];
+  private readonly origins = new Origins();
+  /** For each origin that has one, a seed with a login. */
+  private readonly logins = new Map<string, string>();
+  private readonly options: Options;
   private readonly given: Seed[];
   private readonly file: string | undefined;
   /** The lines of a pipe, which can be read only once. */
   private piped: string[][] | undefined;
 
-  private constructor({ seeds = [], seedsFile }: SeedOptions) {
+  private constructor(options: Options) {
+    const { seeds = [], seedsFile } = options;
+    this.options = options;
     this.given = typeof seeds === 'object' && Symbol.iterator in seeds ? [...seeds] : [seeds];
     this.file = seedsFile;
   }
 
-  static async read(options: SeedOptions): Promise<SeedList> {
+  static async read(options: Options): Promise<SeedList> {
     const list = new SeedList(options);
     const hash = createHash('sha256');
-    const named = new Map<string, string>();
+    let last = '';
     const onSeed = (url: string, written: string) => {
       const origin = originOf(url);
-      if (written.includes('@') && new URL(written).username) named.set(detach(origin), detach(written));
-      else if (named.size < MOST_NAMED_ORIGINS && !named.has(origin)) named.set(detach(origin), detach(origin));
+      if (written.includes('@') && new URL(written).username) list.logins.set(detach(origin), detach(written));
+      if (origin !== last && !options.seedsAreFound) list.origins.add(origin);
+      last = origin;
     };
     for await (const entries of list.batches(onSeed)) {
       list.count += entries.length;
       for (const { url } of entries) hash.update(`${url}\n`);
     }
     list.digest = hash.digest('hex');
-    list.namedUrls = [...named.values()];
     return list;
+  }
+
+  /** The client's options for which hosts may be private, and which origins get the credentials. */
+  standing(): ClientOptions {
+    const { options, origins } = this;
+    // An origin that is listed for the sake of its own login would get the user's credentials too.
+    const logins = options.seedsAreFound && hasCredentials(options) ? [] : this.logins.values();
+    return {
+      credentialUrls: [...(options.credentialUrls ?? []), ...logins],
+      getsCredentials: origins.has,
+      isNamedHost: options.seedsAreNamed ? origins.hasHost : undefined,
+    };
+  }
+
+  /** The same as plain data, which takes more memory. */
+  plainStanding(): ClientOptions {
+    const { namedUrls = [], seedsAreNamed } = this.options;
+    const { credentialUrls = [] } = this.standing();
+    const origins = this.origins.list();
+    if (seedsAreNamed) return { namedUrls: namedUrls.concat(origins), credentialUrls };
+    return { namedUrls, credentialUrls: credentialUrls.concat(origins) };
   }
 
   async *batches(onSeed?: (url: string, written: string) => void): AsyncGenerator<Entry[]> {

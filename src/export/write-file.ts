@@ -17,11 +17,7 @@ const WRITE_AHEAD_BYTES = 256 * 1024;
  * Writes beside `file` and renames at the end, so that nobody sees half a file. A device or a pipe is written directly.
  * A name that ends in `.gz` is compressed. Gives the name that the content has now, if any.
  */
-export async function writeFile(
-  content: Chunks,
-  file: string,
-  settle?: () => Settlement,
-): Promise<string | undefined> {
+export async function writeFile(content: Chunks, file: string, settle?: () => Settlement): Promise<string | undefined> {
   const chunks = /\.gz$/i.test(file) ? gzipped(content) : content;
   const old = orRefuse(file, () => inspect(file));
   if (OPEN_DESCRIPTOR.test(file) || (old && !old.isFile())) {

@@ -29,10 +29,12 @@ export function isPublicAddress(text: string): boolean {
 export class AddressRules {
   private readonly allowPrivate: boolean;
   private readonly namedHosts = new Set<string>();
+  private readonly isNamedHost: ClientOptions['isNamedHost'];
   private readonly resolver: LookupFunction;
 
-  constructor({ allowPrivate, namedUrls = [], lookup = dns.lookup }: ClientOptions) {
+  constructor({ allowPrivate, namedUrls = [], isNamedHost, lookup = dns.lookup }: ClientOptions) {
     this.allowPrivate = allowPrivate === true;
+    this.isNamedHost = isNamedHost;
     this.resolver = lookup;
     for (const url of namedUrls) this.namedHosts.add(bareHost(URL.parse(url)?.hostname ?? ''));
   }
@@ -78,7 +80,7 @@ export class AddressRules {
   }
 
   private trusts(host: string): boolean {
-    return this.allowPrivate || this.namedHosts.has(host);
+    return this.allowPrivate || this.namedHosts.has(host) || this.isNamedHost?.(host) === true;
   }
 }
 

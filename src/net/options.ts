@@ -1,6 +1,6 @@
 import type { LookupFunction } from 'node:net';
 
-/** How a client fetches. All but `lookup` and `signal` are plain data, so they can travel to a worker. */
+/** How a client fetches. All but `lookup`, `signal` and the internal ones are plain data, so they can travel to a worker. */
 export interface ClientOptions {
   /** Milliseconds that one call may take in all: connecting, redirects, retries and the body. 0 means no limit. */
   timeout?: number;
@@ -24,6 +24,10 @@ export interface ClientOptions {
   namedUrls?: readonly string[];
   /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */
   credentialUrls?: readonly string[];
+  /** @internal These two stand for a list too long for `namedUrls`. A host is without brackets or a final dot. */
+  isNamedHost?: (host: string) => boolean;
+  /** @internal */
+  getsCredentials?: (origin: string) => boolean;
   /** Lets every host be private, loopback or link-local. */
   allowPrivate?: boolean;
   /** A proxy's URL, or `false` for none. Default: from the environment. */

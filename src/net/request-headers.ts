@@ -19,8 +19,10 @@ export class RequestHeaders {
   private readonly secret: HeaderMap = {};
   /** The origins that get `secret`, each with the login of its URL. Without it, the origin first asked gets them. */
   private readonly trusted: Map<string, string | undefined> | undefined;
+  private readonly getsCredentials: ClientOptions['getsCredentials'];
 
-  constructor({ headers, userAgent, auth, cookiesFile, cookiesText, namedUrls, credentialUrls }: ClientOptions) {
+  constructor(options: ClientOptions) {
+    const { headers, userAgent, auth, cookiesFile, cookiesText, namedUrls, credentialUrls } = options;
     this.forAll = {
       'user-agent': NET_DEFAULTS.userAgent,
       accept: NET_DEFAULTS.accept,
@@ -34,6 +36,7 @@ export class RequestHeaders {
     }
     if (cookiesFile !== undefined) this.cookies.load(cookiesFile);
     else if (cookiesText !== undefined) this.cookies.load('cookiesText', cookiesText);
+    this.getsCredentials = options.getsCredentials;
     if (namedUrls || credentialUrls) this.trusted = loginsByOrigin([...(namedUrls ?? []), ...(credentialUrls ?? [])]);
   }
 
@@ -44,7 +47,7 @@ export class RequestHeaders {
     const atFirst = url === first.url || url.origin === first.url.origin || plain === first.url.origin;
     const origin = this.trusted?.has(url.origin) ? url.origin : plain;
     const headers = { ...this.forAll };
-    if (this.trusted?.has(origin) ?? atFirst) {
+    if (this.trusts(origin, first)) {
       const login = this.trusted?.get(origin);
       Object.assign(headers, this.secret, login && { authorization: basic(login) });
     }
@@ -56,7 +59,7 @@ export class RequestHeaders {
 
   /** For a request by a page's scripts. A page that would not get the credentials itself cannot have them sent. */
   forPage(url: URL, first: Target, page: URL, browser: HeaderMap): HeaderMap {
-    const isTrusted = this.trusted?.has(page.origin) ?? page.origin === first.url.origin;
+    const isTrusted = this.trusts(page.origin, first);
     const ours = isTrusted ? this.for(url, first, undefined) : { ...this.forAll };
     if (!isTrusted && url.hostname === page.hostname) ours.cookie = this.cookies.headerFor(url.href);
     const { cookie: _, ...headers } = { ...browser, ...ours };
@@ -66,6 +69,15 @@ export class RequestHeaders {
     const cookie = [...new Map(pairs.map((pair) => [pair.split('=')[0], pair])).values()].join('; ');
     return cookie ? { ...headers, cookie } : headers;
   }
+
+  private trusts(origin: string, first: Target): boolean {
+    return (this.trusted?.has(origin) ?? origin === first.url.origin) || this.getsCredentials?.(origin) === true;
+  }
+}
+
+/** Whether the options hold anything that may go only to some origins. */
+export function hasCredentials({ auth, headers }: ClientOptions): boolean {
+  return auth !== undefined || Object.keys(checkedHeaders(headers)).some((name) => !HARMLESS_HEADER.test(name));
 }
 
 /** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */

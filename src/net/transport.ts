@@ -68,7 +68,7 @@ let latest: { key: string; lookup: ClientOptions['lookup']; transport: Transport
 /** Lets successive clients with the same rules share connections, as in a loop over `fetchDocument`. */
 export function transportFor(options: ClientOptions): Transport {
   const { allowPrivate, namedUrls, insecure, timeout, lookup } = options;
-  if (namedUrls) return new Transport(options);
+  if (namedUrls || options.isNamedHost) return new Transport(options);
   const key = JSON.stringify([allowPrivate, insecure, timeout, proxySettings(options)]);
   if (latest?.key !== key || latest.lookup !== lookup) latest = { key, lookup, transport: new Transport(options) };
   return latest.transport;

@@ -161,7 +161,7 @@ describe('the old output', () => {
 
   test('stays when too many fail, until they are retried', async () => {
     const site = await flaky();
-    const { run, read } = project({ 'out.jsonl': 'old' });
+    const { run, read, at } = project({ 'out.jsonl': 'old' });
     const args = [site.url(), '-o', 'out.jsonl', '--max-failed', '10%', '--summary', 's.json'];
     expect(await run(...args)).toMatchObject({ status: 3, stderr: expect.stringContaining('out.partial.jsonl') });
     expect([read('out.jsonl'), read('out.partial.jsonl')]).toEqual(['old', lines('home', 'a', 'b', 'c')]);
@@ -172,6 +172,7 @@ describe('the old output', () => {
     site.requests.length = 0;
     expect((await run(...args, '--retry-failed')).status).toBe(0);
     expect([read('out.jsonl'), asked(site)]).toEqual([lines('home', 'a', 'b', 'c', 'd'), ['/d']]);
+    expect(fs.existsSync(at('out.partial.jsonl'))).toBe(false);
   });
 
   test('stays when there is no record', async () => {

@@ -14,7 +14,8 @@ describe('scope', () => {
   test('only the seeds are fetched unless something is followed', async () => {
     const site = await serve({ '/': page('home', '/a'), '/a': page('a') });
     expect((await crawled(TITLES, { seeds: [site.url()] })).titles).toEqual(['home']);
-    expect((await crawled({ ...TITLES, crawl: { start: site.url(), follow: 'a' } })).titles).toEqual(['a', 'home']);
+    const recipe = { ...TITLES, crawl: { start: site.url(), follow: 'a' } };
+    expect((await crawled(recipe, { allowPrivate: true })).titles).toEqual(['a', 'home']);
   });
 
   test('identity drops the fragment and keeps case and query', async () => {

@@ -1,7 +1,7 @@
 import { crawl } from '../../src/index.ts';
 
 export const TITLES = { fields: { title: 'h1' } };
-export const QUICK = { delay: 0, retryDelay: 1, proxy: false };
+export const QUICK = { delay: 0, retryDelay: 1, proxy: false, seedsAreNamed: true };
 
 export const page = (title, ...hrefs) =>
   `<h1>${title}</h1>${hrefs.map((href) => `<a href="${href}">link</a>`).join('')}`;

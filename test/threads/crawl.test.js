@@ -66,8 +66,10 @@ test(
     const site = await serve(page);
     const args = crawl(site.url('/0'), '-j', '2', '--page-timeout', '3');
     const { status, stdout, stderr } = await runCli(args, { cwd: folder(), env: { HANG_ON: '4' } });
-    expect([status, numbers(stdout).sort((a, b) => a - b)]).toEqual([3, NUMBERS.filter((n) => n !== 4)]);
+    expect([status, numbers(stdout).sort((a, b) => a - b)]).toEqual([1, NUMBERS.filter((n) => n !== 4)]);
     expect(stderr).toContain(`${site.url('/4')}: its worker thread was stopped after 3 s`);
+    // A link is a problem that the crawl found, and a seed is an input.
+    expect((await runCli([...args, site.url('/4')], { cwd: folder(), env: { HANG_ON: '4' } })).status).toBe(3);
   },
   SLOW,
 );

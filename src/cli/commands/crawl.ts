@@ -5,6 +5,7 @@ import { checkOutput } from '../../crawl/export-crawl.ts';
 import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED, defaultStateFolder } from '../../crawl/settings.ts';
+import { crawlUrl } from '../../crawl/urls.ts';
 import type { RenderOptions } from '../../net/render/options.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
@@ -22,6 +23,7 @@ interface Flags extends CrawlFlags, RenderOptions, OutputFlags, ParseFlags, Reci
   warc?: string;
   seeds?: string;
   follow?: string[];
+  credentialsFor?: string[];
   state?: string;
   cache: boolean;
   maxCacheBytes?: number;
@@ -48,6 +50,7 @@ export function define(command: Command): void {
     .optionsGroup(SCOPE_GROUP)
     .option('--seeds <file>', 'read seeds from this file, one a line; - is stdin')
     .option('--follow <selector>', 'follow the links that this selects; may be repeated', repeated)
+    .option('--credentials-for <url>', 'send --auth and --header to this origin too; may be repeated', origins)
     .optionsGroup('State options:')
     .option('--state <folder>', "for the journal and the cache (default: .tagsift/ and the recipe's name)")
     .option('--restart', 'drop an unfinished run and start anew')
@@ -112,6 +115,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...{ encoding, maxNodes, timeLimit, decodeEntities, warc, jobs, pageTimeout },
       seeds: urls.length > 0 ? urls : undefined,
       seedsFile: flags.seeds,
+      credentialUrls: flags.credentialsFor,
       ...{ render: flags.render, waitFor: flags.waitFor, chromium: flags.chromium },
       queue: flags.queue,
       workerTimeout: flags.workerTimeout,
@@ -152,6 +156,11 @@ function conclude(report: CrawlReport, { output }: Flags): void {
 
 async function* asJson(value: object): AsyncGenerator<string> {
   yield `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function origins(text: string, earlier?: string[]): string[] {
+  if (crawlUrl(text) === null) throw new UsageError('--credentials-for needs a URL, such as https://example.com');
+  return repeated(text, earlier);
 }
 
 function share(text: string): number {

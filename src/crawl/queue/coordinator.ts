@@ -37,8 +37,7 @@ export function coordinated(recipe: Recipe<unknown>, options: Options, identity:
   return {
     state: undefined,
     async openStore(settings, seeds) {
-      const namedUrls = [...(options.namedUrls ?? []), ...seeds.namedUrls];
-      const orders = ordersFor(recipe, settings, { ...options, namedUrls }, Math.ceil(workerTimeout));
+      const orders = ordersFor(recipe, settings, { ...options, ...seeds.plainStanding() }, Math.ceil(workerTimeout));
       const naming = options.state ?? [identity, include, exclude, sites, maxDepth, seeds.digest];
       const name = hash('sha256', JSON.stringify([QUEUE_FORMAT, naming])).slice(0, 16);
       const connection = await Connection.open(options.queue, (message) =>
