@@ -2,7 +2,7 @@ import type { HttpResponse } from '../net/messages.ts';
 import { type RenderOptions, wantsRendering } from '../net/render/options.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { movable } from '../threads/messages.ts';
-import { type ThreadOptions, Workforce } from '../threads/workforce.ts';
+import { asManyAsFed, type ThreadOptions, Workforce } from '../threads/workforce.ts';
 import { RecipeVisitor, type RecipeVisitorOptions } from './recipe-visitor.ts';
 import type { Entry } from './store.ts';
 import type { Miss, Visit, Visitor } from './visitor.ts';
@@ -41,7 +41,7 @@ export class ThreadedVisitor implements Visitor {
     };
     this.own = new RecipeVisitor(recipe, settings);
     this.columns = this.own.columns;
-    this.workforce = new Workforce('#visit-worker', recipe, settings, options);
+    this.workforce = new Workforce('#visit-worker', recipe, settings, options, asManyAsFed);
     this.isBodyShared = options.isBodyShared ?? false;
   }
 

@@ -6,7 +6,7 @@ import type { ThreadPool } from './pool.ts';
 import { portableRecipe } from './portable-recipe.ts';
 
 export interface ThreadOptions {
-  /** How many threads extract. 1 is the calling thread alone. Default: that, until the job proves large; then all cores. */
+  /** How many threads extract. 1 is the calling thread alone. Default: that, until more would pay. */
   jobs?: number;
   /** Milliseconds after which a worker thread that is stuck on a page is replaced. 0 means never. Default: a minute. */
   pageTimeout?: number;
@@ -15,25 +15,48 @@ export interface ThreadOptions {
 const DEFAULT_PAGE_TIMEOUT = 60_000;
 /** One main thread cannot keep more than these busy. */
 const MOST_THREADS = 16;
-/** Before this much work, its pace says more about the compiler's warming up than about the job. */
+/** Work is counted in CPU time, which a loaded machine does not stretch. Before this much, its pace says more about the compiler's warming up than about the job. */
 const TRIAL_MS = 300;
 /** The work that repays starting threads, each of which must warm up too. */
 const WORTHWHILE_MS = 1500;
 /** Below this share of the time, the job is waiting for something else, such as the network. */
 const BUSY_SHARE = 0.4;
 
+/** How many threads a job can use, given the share of its time that it spends on extraction. */
+export type Demand = (share: number) => number;
+
+export const everyCore: Demand = (share) => (share >= BUSY_SHARE ? Number.POSITIVE_INFINITY : 1);
+
+/** For a main thread that keeps its other work for each page. Workers that it cannot feed would only take memory. */
+export const asManyAsFed: Demand = (share) => Math.round(share / (1 - share));
+
+function cpuTime(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
 export class Workforce<Task, Result> {
   /** Once true, it stays so. */
   isThreaded: boolean;
-  private readonly threads: number;
+  /** The most that may be started, until `isThreaded`. */
+  private threads: number;
+  private readonly demand: Demand;
   private readonly startPool: () => Promise<ThreadPool<Task, Result>>;
   private started: Promise<ThreadPool<Task, Result>> | undefined;
   private began: number | undefined;
   private busy = 0;
+  private worked = 0;
 
   /** `worker` is as for `ThreadPool`. Each is prepared with `{ recipe, settings }`. */
-  constructor(worker: string, recipe: Recipe<unknown>, settings: object, { jobs, pageTimeout }: ThreadOptions) {
+  constructor(
+    worker: string,
+    recipe: Recipe<unknown>,
+    settings: object,
+    { jobs, pageTimeout }: ThreadOptions,
+    demand = everyCore,
+  ) {
+    this.demand = demand;
     const portable = portableRecipe(recipe);
     this.isThreaded = jobs !== undefined && checkedCount('jobs', jobs) > 1;
     if (this.isThreaded && !portable) {
@@ -41,12 +64,11 @@ export class Workforce<Task, Result> {
         'worker threads can use only plug-ins that came from loadPlugin(file); use that, or jobs: 1',
       );
     }
-    const threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
+    this.threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
     const timeout = checkedLimit('pageTimeout', pageTimeout ?? DEFAULT_PAGE_TIMEOUT);
-    this.threads = threads;
     this.startPool = async () => {
       const { ThreadPool } = await import('./pool.ts');
-      return ThreadPool.start({ worker, setup: { recipe: portable, settings }, threads, timeout });
+      return ThreadPool.start({ worker, setup: { recipe: portable, settings }, threads: this.threads, timeout });
     };
   }
 
@@ -55,12 +77,16 @@ export class Workforce<Task, Result> {
     if (this.threads === 1) return work();
     const start = performance.now();
     this.began ??= start;
+    const before = cpuTime();
     const outcome = work();
+    this.worked += cpuTime() - before;
     const end = performance.now();
     this.busy += end - start;
-    const workLeft = (this.busy * (1 - shareDone)) / shareDone;
-    const isBusy = this.busy >= BUSY_SHARE * (end - this.began);
-    this.isThreaded ||= isBusy && this.busy >= TRIAL_MS && workLeft >= WORTHWHILE_MS;
+    const workLeft = (this.worked * (1 - shareDone)) / shareDone;
+    if (this.worked < TRIAL_MS || workLeft < WORTHWHILE_MS) return outcome;
+    const useful = this.demand(Math.min(this.busy / (end - this.began), 1));
+    this.isThreaded = useful > 1;
+    if (this.isThreaded) this.threads = Math.min(this.threads, useful);
     return outcome;
   }
 

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { asManyAsFed } from '../../src/threads/workforce.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
@@ -14,9 +15,10 @@ const NUMBERS = Array.from({ length: PAGES }, (_, n) => n);
 const RECIPE = 'fields: { n: { css: title, as: act }, b: { css: b, as: integer } }\ncrawl: { follow: [a] }';
 const PLUGIN = `
 import { isMainThread } from 'node:worker_threads';
+const burn = (ms) => { for (const start = process.cpuUsage(); process.cpuUsage(start).user < ms * 1000; ) Array(1e4).fill(0); };
 const read = (text) => {
   while (text === process.env.HANG_ON);
-  if (process.env.TELL && isMainThread) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+  if (process.env.TELL && isMainThread) burn(400);
   return process.env.TELL ? isMainThread : Number(text);
 };
 export default { types: [{ name: 'act', read }] };`;
@@ -59,6 +61,10 @@ test(
   },
   SLOW,
 );
+
+test('a crawl starts only the workers that its main thread can feed', () => {
+  expect([0.45, 0.65, 0.8, 1].map(asManyAsFed)).toEqual([1, 2, 4, Number.POSITIVE_INFINITY]);
+});
 
 test(
   'a page that hangs a worker fails, and the crawl goes on',

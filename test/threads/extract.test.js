@@ -24,12 +24,14 @@ fields:
 /** A value type that does as the page says. */
 const PLUGIN = `
 import { isMainThread } from 'node:worker_threads';
+const burn = (ms) => { for (const start = process.cpuUsage(); process.cpuUsage(start).user < ms * 1000; ) Array(1e4).fill(0); };
 const acts = {
   hang() { for (;;); },
   exit: () => process.exit(9),
   hoard() { for (const kept = []; ; ) kept.push(new Array(1e5).fill(0.5)); },
   bug: () => null.x,
-  wait() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, isMainThread ? 50 : 0); return isMainThread; },
+  wait() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50); return isMainThread; },
+  work() { if (isMainThread) burn(50); return isMainThread; },
   date: () => new Date(0),
 };
 export default { types: [{ name: 'act', read: (text) => acts[text]?.() ?? text }] };`;
@@ -98,8 +100,10 @@ test("a plug-in's own fault ends the run after the pages before it, as on one th
 test(
   'a small job stays on the main thread, and a large one leaves it',
   async () => {
-    expect(deeds((await act(acting(['wait', 'wait']), [])).stdout)).toEqual([true, true]);
-    const onMain = deeds((await act(acting(Array(200).fill('wait')), [])).stdout);
+    expect(deeds((await act(acting(['work', 'work']), [])).stdout)).toEqual([true, true]);
+    // As on a loaded machine, where a small job takes long.
+    expect(deeds((await act(acting(Array(50).fill('wait')), [])).stdout)).not.toContain(false);
+    const onMain = deeds((await act(acting(Array(200).fill('work')), [])).stdout);
     expect([onMain.length, onMain[0], onMain.at(-1)]).toEqual([200, true, availableParallelism() === 1]);
   },
   SLOW,
