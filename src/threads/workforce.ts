@@ -35,6 +35,9 @@ function cpuTime(): number {
   return (user + system) / 1000;
 }
 
+/** Working and waiting for input, but not waiting for a core. */
+const timeSpent = () => cpuTime() + performance.nodeTiming.idleTime;
+
 /** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
 export class Workforce<Task, Result> {
   /** Once true, it stays so. */
@@ -45,7 +48,6 @@ export class Workforce<Task, Result> {
   private readonly startPool: () => Promise<ThreadPool<Task, Result>>;
   private started: Promise<ThreadPool<Task, Result>> | undefined;
   private began: number | undefined;
-  private busy = 0;
   private worked = 0;
 
   /** `worker` is as for `ThreadPool`. Each is prepared with `{ recipe, settings }`. */
@@ -75,16 +77,13 @@ export class Workforce<Task, Result> {
   /** Works on this thread, and learns from it. `shareDone` is how far the job has come, where that is known. */
   here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
     if (this.threads === 1) return work();
-    const start = performance.now();
-    this.began ??= start;
+    this.began ??= timeSpent();
     const before = cpuTime();
     const outcome = work();
     this.worked += cpuTime() - before;
-    const end = performance.now();
-    this.busy += end - start;
     const workLeft = (this.worked * (1 - shareDone)) / shareDone;
     if (this.worked < TRIAL_MS || workLeft < WORTHWHILE_MS) return outcome;
-    const useful = this.demand(Math.min(this.busy / (end - this.began), 1));
+    const useful = this.demand(Math.min(this.worked / (timeSpent() - this.began), 1));
     this.isThreaded = useful > 1;
     if (this.isThreaded) this.threads = Math.min(this.threads, useful);
     return outcome;
