@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { UsageError } from '../base/errors.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
+import { prepare } from '../recipe/compile.ts';
 import { EmptyFields } from '../recipe/empty-fields.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import { CrawlJob, type CrawlSummary } from './job.ts';
@@ -25,15 +26,15 @@ export interface CrawlReport extends CrawlSummary {
 }
 
 export async function exportCrawl(
-  recipe: Recipe<unknown> | string | object,
+  given: Recipe<unknown> | string | object,
   options: ExportCrawlOptions,
 ): Promise<CrawlReport> {
   const { maxFailed = DEFAULT_MAX_FAILED, onFailure } = options;
   if (!(maxFailed >= 0 && maxFailed <= 1))
     throw new UsageError(`maxFailed must be a share from 0 to 1, not ${maxFailed}`);
+  const recipe = given instanceof Recipe ? given : await prepare(given);
   const [visitor, ...rest] = await recipeJob(recipe, options);
-  const defaultFormat = recipe instanceof Recipe ? recipe.defaultFormat : undefined;
-  const output = { columns: visitor.columns, defaultFormat, ...options.output };
+  const output = { columns: visitor.columns, defaultFormat: recipe.defaultFormat, ...options.output };
   const toFile = output.file !== undefined;
   if (toFile) await checkOutput(output);
 

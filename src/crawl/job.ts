@@ -11,6 +11,7 @@ import type { Listener } from './events.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
 import { reportProgress } from './progress.ts';
+import { ResultReader } from './results.ts';
 import { beginRun, finishRun, type RunOptions } from './run.ts';
 import { SeedList, type SeedOptions } from './seed-list.ts';
 import { type CrawlSettings, crawlSettings } from './settings.ts';
@@ -59,6 +60,7 @@ export class CrawlJob {
   private parts!: CrawlParts;
   private cache: PageCache | undefined;
   private resumed = false;
+  private dropped = { records: 0, incomplete: 0 };
 
   private constructor(options: JobOptions) {
     this.options = options;
@@ -84,20 +86,22 @@ export class CrawlJob {
 
   /** Crawls no faster than the results are taken. A resumed run's earlier results come first. */
   async *stream(): AsyncGenerator<PageResult> {
-    const place = { cursor: 0 };
-    yield* this.read(place);
-    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal)) yield* this.read(place);
+    const reader = this.reader();
+    yield* reader.fresh();
+    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal)) yield* reader.fresh();
     await this.parts.store.flush();
-    yield* this.read(place);
+    yield* reader.last();
   }
 
-  /** The results so far. */
+  /** The results, after `run`. */
   results(only?: Outcome): AsyncGenerator<PageResult> {
-    return this.read({ cursor: 0 }, only);
+    return this.reader(only).last();
   }
 
   async summary(): Promise<CrawlSummary> {
     const counts = await this.parts.store.counts();
+    counts.records -= this.dropped.records;
+    counts.incomplete -= this.dropped.incomplete;
     const limits: CrawlSummary['limits'] = [];
     if (counts.queued > 0 && counts.done + counts.failed >= this.parts.settings.maxPages) limits.push('maxPages');
     if (counts.tooDeep > 0) limits.push('maxDepth');
@@ -202,16 +206,10 @@ export class CrawlJob {
     return offline ? cache.offline : cache.through(fetch);
   }
 
-  private async *read(place: { cursor: number }, only?: Outcome): AsyncGenerator<PageResult> {
-    for (;;) {
-      const { results, cursor } = await this.parts.store.results(place.cursor, only);
-      if (results.length === 0) return;
-      place.cursor = cursor;
-      for (const result of results) {
-        this.options.signal?.throwIfAborted();
-        yield result;
-      }
-    }
+  private reader(only?: Outcome): ResultReader {
+    const reader = new ResultReader(this.parts.store, this.options.signal, only);
+    if (!only) this.dropped = reader.dropped;
+    return reader;
   }
 
   private warn(message: string): void {

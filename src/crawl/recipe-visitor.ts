@@ -37,6 +37,7 @@ export class RecipeVisitor implements Visitor {
   private readonly own: Reading | undefined;
   private readonly kinds: (Reading & { matches(url: string): boolean })[];
   private readonly follow: Query[];
+  private readonly carries: boolean;
   private readonly options: ExtractOptions;
   private maySuggestRendering: boolean;
 
@@ -59,6 +60,7 @@ export class RecipeVisitor implements Visitor {
       ...new Set([recipe, ...this.kinds.map((kind) => kind.recipe)].flatMap(({ columns }) => columns ?? [])),
     ];
     this.maySuggestRendering = !isRendered;
+    this.carries = [this.own, ...this.kinds].some((reading) => reading?.visit !== undefined);
     this.follow = follow.map(linkQuery);
     this.options = { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
   }
@@ -94,7 +96,18 @@ export class RecipeVisitor implements Visitor {
       for (const url of targets) links.push({ url, data: record, variant: JSON.stringify(record) });
     }
     if (document) this.addLinks(document, links);
-    return { records, links, baseUrl: document?.baseUrl, warnings, incomplete: incomplete.size || undefined };
+    // A plain link may reach a detail page before its listing does.
+    const mayBeDetail = this.carries && reading?.visit === undefined && records.length > 0;
+    const role = mayBeDetail ? (carried ? 'carried' : 'stand-in') : undefined;
+    return {
+      records,
+      links,
+      role,
+      baseUrl: document?.baseUrl,
+      encoding: document?.encoding,
+      warnings,
+      incomplete: incomplete.size || undefined,
+    };
   }
 
   /** A record whose page cannot be had is written with what it has. */
@@ -151,5 +164,8 @@ function join(carried: Fields, own: Fields): Fields {
 function urlsIn(value: unknown, document: Document | undefined): string[] {
   return [value]
     .flat()
-    .flatMap((href) => (typeof href === 'string' && href.trim() && crawlUrl(href, document?.baseUrl)) || []);
+    .flatMap(
+      (href) =>
+        (typeof href === 'string' && href.trim() && crawlUrl(href, document?.baseUrl, document?.encoding)) || [],
+    );
 }

@@ -66,6 +66,8 @@ export interface PageResult {
   from?: string;
   /** How many of the records lack a required field. */
   incomplete?: number;
+  /** Its records count only if no record is carried to the same URL. */
+  isStandIn?: boolean;
 }
 
 export interface Counts extends Record<Outcome, number> {
@@ -143,6 +145,9 @@ export function entryKey({ url, variant, redirect }: Entry): string {
   const key = variant === undefined ? url : `${url} ${variant}`;
   return redirect?.circling ? `${key}\n${redirect.circling}` : key;
 }
+
+/** The note that says that a record was carried to this URL. */
+export const carriedNote = (url: string) => `carried ${url}`;
 
 export function entryOf({ id, failures, host, ...entry }: Task): Entry {
   return entry;

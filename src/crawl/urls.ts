@@ -3,8 +3,8 @@ import { resolveUrl } from '../base/url.ts';
 import { withoutCredentials } from '../net/target.ts';
 
 /** A URL's identity: absolute, without fragment or credentials. `null` unless it is an http: or https: URL. */
-export function crawlUrl(href: string, base?: string | null): string | null {
-  const url = resolveUrl(href, base);
+export function crawlUrl(href: string, base?: string | null, encoding?: string): string | null {
+  const url = resolveUrl(href, base, encoding);
   if (url === null || !(url.startsWith('https://') || url.startsWith('http://'))) return null;
   const fragment = url.indexOf('#');
   const whole = fragment < 0 ? url : url.slice(0, fragment);

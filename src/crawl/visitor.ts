@@ -20,6 +20,10 @@ export interface Visit {
   links?: Link[];
   /** What the links resolve against. Default: the page's URL. */
   baseUrl?: string | null;
+  /** The page's encoding, in which the queries of its links are written. Default: UTF-8. */
+  encoding?: string;
+  /** A `stand-in`'s records are given last, and only if the same URL has no `carried` visit in the run. */
+  role?: 'stand-in' | 'carried';
   warnings?: string[];
   /** How many of the records lack a required field. */
   incomplete?: number;

@@ -7,7 +7,7 @@ import { followRedirect } from './redirects.ts';
 import { RobotsOfSites } from './robots/sites.ts';
 import { Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
-import { type CrawlStore, type Entry, entryOf, type PageResult, type Task, type Turn } from './store.ts';
+import { type CrawlStore, carriedNote, type Entry, entryOf, type PageResult, type Task, type Turn } from './store.ts';
 import { crawlUrl, originOf, pathOf } from './urls.ts';
 import type { Fetch, Miss, Visit, Visitor } from './visitor.ts';
 
@@ -141,10 +141,11 @@ export class Worker {
       ...facts,
       records: [...(visit.records ?? [])],
       incomplete: visit.incomplete,
+      isStandIn: visit.role === 'stand-in' || undefined,
     };
     const warnings = [...(visit.warnings ?? [])];
     for (const { url: href, sameDepth, data, variant, anywhere } of visit.links ?? []) {
-      const url = crawlUrl(href, visit.baseUrl ?? from);
+      const url = crawlUrl(href, visit.baseUrl ?? from, visit.encoding);
       if (url === null) continue;
       const answer = this.scope.objection(url);
       const objection = answer instanceof Promise ? await answer : answer;
@@ -157,6 +158,7 @@ export class Worker {
         warnings.push(...(instead?.warnings ?? []));
       }
     }
+    if (visit.role === 'carried') await store.setNote(carriedNote(from), true);
     await store.commit(task, result, entries);
     for (const message of warnings) onEvent?.({ type: 'warning', message, url: from });
     onEvent?.({ type: 'page', result });

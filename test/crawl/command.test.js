@@ -4,10 +4,11 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../src/base/sqlite.ts';
+import { exportCrawl } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { inTurn, reply, serve } from '../support/server.js';
-import { asked, page } from './helpers.js';
+import { asked, page, QUICK } from './helpers.js';
 
 const RECIPE = 'fields: { title: h1 }\ncrawl: { follow: a }\n';
 const lines = (...titles) => titles.map((title) => `${JSON.stringify({ title })}\n`).join('');
@@ -68,6 +69,13 @@ test('a chunk configuration crawls too, in its own format', async () => {
   const { stdout, status } = await project({ 'r.yaml': 'title <|>token:<h1>####</h1><||>' }).run(site.url());
   expect([status, stdout]).toEqual([0, expect.stringMatching(/title\W+home/)]);
   expect(stdout).toContain(site.url());
+});
+
+test('the library gives a recipe in text its own format too', async () => {
+  const site = await serve({ '/': page('home') });
+  const { at, read } = project();
+  await exportCrawl('title <|>token:<h1>####</h1><||>', { ...QUICK, seeds: site.url(), output: { file: at('out') } });
+  expect(read('out')).toContain(site.url());
 });
 
 describe('seeds', () => {

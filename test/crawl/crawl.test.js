@@ -230,6 +230,28 @@ crawl:
     expect(asked(site).sort()).toEqual(['/', '/item/1', '/item/2', '/item/3', '/moved']);
   });
 
+  test('a detail page that is reached before its listing gives one record, and so does one in no listing', async () => {
+    const site = await serve({
+      '/': page('home', '/item/1', '/item/2'),
+      '/item/1': '<p>1</p><a href=/list></a>',
+      '/item/2': '<p>2</p>',
+      '/list': item('one', '/item/1'),
+    });
+    const { records, summary } = await crawled(recipe, { seeds: [site.url()] });
+    expect(records).toEqual([
+      { name: 'one', link: '/item/1', price: 1, twice: 2 },
+      { name: null, link: null, price: 2, twice: 4 },
+    ]);
+    expect(summary.records).toBe(2);
+  });
+
+  test("the queries of links are written in the page's encoding, as by a browser", async () => {
+    const html = Buffer.from(`<meta charset=windows-1252>${item('one', '/item/1?é')}<a href=/list?é></a>`, 'latin1');
+    const site = await serve({ '/': html });
+    await crawled(recipe, { seeds: [site.url()] });
+    expect(asked(site).sort()).toEqual(['/', '/item/1?%E9', '/list?%E9']);
+  });
+
   test('with no fields of its own, a recipe reads only the pages that match', async () => {
     const site = await serve({ '/': page('home', '/item/1'), '/item/1': page('one') });
     const onlyItems = { crawl: { follow: 'a', pages: [{ match: '/item/*', ...TITLES }] } };
