@@ -19,11 +19,11 @@ export function parseTree(markup: Markup, options: TreeOptions = {}): Tree {
   return buildTree(decodeInput(markup, options), options);
 }
 
-/** Checks the size of a page, decides its encoding, and drops its byte order mark. */
-export function decodeInput(markup: Markup, options: TreeOptions): Source {
+/** Checks the size of a page, decides its encoding, and drops its byte order mark. `isBorrowed` is as in `Source.ofText`. */
+export function decodeInput(markup: Markup, options: TreeOptions, isBorrowed = false): Source {
   if (typeof markup === 'string') {
     checkPageSize(markup.length, options.maxPageBytes);
-    return Source.ofText(markup.startsWith('\ufeff') ? markup.slice(1) : markup);
+    return Source.ofText(markup.startsWith('\ufeff') ? markup.slice(1) : markup, 'UTF-8', isBorrowed);
   }
   const bytes = bytesOf(markup);
   checkPageSize(bytes.length, options.maxPageBytes);

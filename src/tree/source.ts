@@ -20,6 +20,18 @@ interface SlicingBuffer extends Buffer {
   utf8Slice(start: number, stop: number): string;
 }
 
+/** Memory for a source, with the views through which it is read and written. */
+function storageOf(size: number) {
+  const codes = Buffer.allocUnsafe(size) as SlicingBuffer;
+  const { buffer, byteOffset } = codes;
+  return {
+    codes,
+    words: new DataView(buffer, byteOffset, size),
+    clamped: new Uint8ClampedArray(buffer, byteOffset, size),
+  };
+}
+const SHARED = storageOf(4096);
+
 /**
  * A page's markup, which the offsets in a tree refer to.
  *
@@ -46,16 +58,18 @@ export class Source {
 
   /** Copies the bytes, so the caller is free to reuse them. */
   static ofUtf8(bytes: Uint8Array): Source {
-    const source = new Source(bytes.length, 'UTF-8', undefined);
+    const source = new Source(storageOf(bytes.length + PADDING), bytes.length, 'UTF-8', undefined);
     source.codes.set(bytes);
     return source;
   }
 
-  static ofText(text: string, encoding = 'UTF-8'): Source {
-    const source = new Source(text.length, encoding, text);
-    const { codes } = source;
+  /** A short one that `isBorrowed` takes no memory of its own, and is good only until the next such one is made. */
+  static ofText(text: string, encoding = 'UTF-8', isBorrowed = false): Source {
+    const size = text.length + PADDING;
+    const storage = isBorrowed && size <= SHARED.codes.length ? SHARED : storageOf(size);
+    const source = new Source(storage, text.length, encoding, text);
+    const { codes, clamped } = storage;
     if (/[\u0100-\uffff]/.test(text)) {
-      const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset);
       for (let at = 0; at < text.length; at += UNITS.length) {
         const written = UNIT_BYTES.write(text.slice(at, at + UNITS.length), 'utf16le');
         clamped.set(UNITS.subarray(0, written / UNITS.BYTES_PER_ELEMENT), at);
@@ -66,9 +80,9 @@ export class Source {
     return source;
   }
 
-  private constructor(length: number, encoding: string, text: string | undefined) {
-    this.codes = Buffer.allocUnsafe(length + PADDING) as SlicingBuffer;
-    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + PADDING);
+  private constructor({ codes, words }: typeof SHARED, length: number, encoding: string, text: string | undefined) {
+    this.codes = codes;
+    this.words = words;
     for (let at = length; at < length + PADDING; at += WORD) this.words.setInt32(at, repeated(GREATER_THAN));
     this.length = length;
     this.encoding = encoding;

@@ -30,6 +30,8 @@ const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
 const SPARE_TEXT = 1.1;
 const GROWTH = 4;
+/** The source and the tree are done with before anything else is parsed, so they need no memory of their own. */
+const BORROWED = true;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
 export function truncate(html: Markup, options: TruncateOptions): string {
@@ -41,12 +43,12 @@ export function truncate(html: Markup, options: TruncateOptions): string {
   for (let size = likelySize(whole, limit); ; size *= GROWTH) {
     const isWhole = size >= whole.length;
     const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
-    const source = decodeInput(prefix, { encoding, maxPageBytes });
+    const source = decodeInput(prefix, { encoding, maxPageBytes }, BORROWED);
     const context = contextFor(source);
     if (context === 'table' && !isWhole) continue;
     const builder = createBuilder(source, { context, maxNodes });
     builder.tokenizer.write(source, isWhole);
-    const tree = builder.finish(true);
+    const tree = builder.finish(BORROWED);
     const decoded = new Map<number, string>();
     const cut = findCut(tree, limit, decoded);
     if (!isWhole && !isSettled(tree, cut)) continue;

@@ -1,7 +1,7 @@
 import type { Source } from '../../tree/source.ts';
 
-const PAGE_START = /^(?:\s|<[!?][^>]*>)*<(?:!doctype|html|head|body)[\s>]/i;
-const TABLE_PART_START = /^(?:\s|<[!?][^>]*>)*<(?:caption|colgroup|t[dhr]|tbody|tfoot|thead)[\s>]/i;
+/** The start of a page, or with a group, of a part of a table. */
+const START = /^(?:\s|<[!?][^>]*>)*<(?:!doctype|html|head|body|(caption|colgroup|t[dhr]|tbody|tfoot|thead))[\s>]/i;
 const SEARCHED_LENGTH = 1024;
 
 /**
@@ -9,6 +9,6 @@ const SEARCHED_LENGTH = 1024;
  * In a body, rows and cells would lose their tags, and their values would run together.
  */
 export function contextFor(source: Source): 'body' | 'table' | undefined {
-  const start = source.slice(0, SEARCHED_LENGTH);
-  return PAGE_START.test(start) ? undefined : TABLE_PART_START.test(start) ? 'table' : 'body';
+  const start = START.exec(source.slice(0, SEARCHED_LENGTH));
+  return start === null ? 'body' : start[1] ? 'table' : undefined;
 }

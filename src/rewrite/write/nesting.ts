@@ -93,7 +93,7 @@ export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
 
 /** Whether this is a child of a table, at the top of the output. */
 function lacksTable(parent: Place, tag: Tag): boolean {
-  return parent.tag === Tag.none && TABLE_PARENTS.get(tag)?.[0] === Tag.table;
+  return flagsOf(IS_TABLE_PART, tag) !== 0 && parent.tag === Tag.none && TABLE_PARENTS.get(tag)?.[0] === Tag.table;
 }
 
 /** The list or table that an element needs around it in `parent`, or '' if it needs none. */
