@@ -14,7 +14,7 @@ const CHANGES_IN_VALUE = 2;
 const CHANGES_IN_NAME = 4;
 /** The flags above, shifted, are for a source whose offsets count bytes of UTF-8. */
 const UTF8_SHIFT = 3;
-const NAME_SLOTS = 1024;
+const NAME_SLOTS = 4096;
 const LONGEST_RECENT_NAME = 32;
 
 /** For each character, where decoding it or escaping it would change it. */
@@ -59,14 +59,15 @@ export function valueAsWritten(tree: Tree, attribute: number): string | null {
   return unchanged(tree.source, tree.split(attribute), tree.stop(attribute), CHANGES_IN_VALUE);
 }
 
-/** Names that were met, by a hash of their length and ends. A string that is used again is far quicker to look up. */
+/** Names that were met, by their hash. A string that is used again is far quicker to look up. */
 const recentNames = new Array<string>(NAME_SLOTS).fill('');
 
 export function nameAsWritten(tree: Tree, attribute: number): string | null {
   const { source } = tree;
   const start = tree.start(attribute);
   const length = attributeNameLength(tree.head(attribute));
-  const slot = (length + source.codes[start] * 31 + source.codes[start + length - 1] * 961) & (NAME_SLOTS - 1);
+  let slot = 0;
+  for (let at = start; at < start + length; at++) slot = (slot * 31 + source.codes[at]) & (NAME_SLOTS - 1);
   const recent = recentNames[slot];
   if (recent.length === length && standsAt(source.codes, start, recent)) return recent;
   const name = unchanged(source, start, attributeNameStop(source, start), CHANGES_IN_NAME);

@@ -29,6 +29,7 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
 const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
 const SPARE_TEXT = 1.1;
+const NEARLY_ALL = 1.15;
 const GROWTH = 4;
 /** The source and the tree are done with before anything else is parsed, so they need no memory of their own. */
 const BORROWED = true;
@@ -41,8 +42,8 @@ export function truncate(html: Markup, options: TruncateOptions): string {
   const encoding = typeof whole === 'string' ? undefined : sniffEncoding(whole, options).encoding;
   const { maxPageBytes, maxNodes } = options;
   for (let size = likelySize(whole, limit); ; size *= GROWTH) {
-    const isWhole = size >= whole.length;
-    const prefix = typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
+    const isWhole = size * NEARLY_ALL >= whole.length;
+    const prefix = isWhole ? whole : typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
     const source = decodeInput(prefix, { encoding, maxPageBytes }, BORROWED);
     const context = contextFor(source);
     if (context === 'table' && !isWhole) continue;
