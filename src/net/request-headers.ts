@@ -45,7 +45,7 @@ export class RequestHeaders {
     // What was given for http://host also goes to https://host, where most sites redirect. Never the other way.
     const plain = url.protocol === 'https:' && url.port === '' ? `http://${url.host}` : url.origin;
     const atFirst = url === first.url || url.origin === first.url.origin || plain === first.url.origin;
-    const origin = this.trusted?.has(url.origin) ? url.origin : plain;
+    const origin = this.trusts(url.origin, first) ? url.origin : plain;
     const headers = { ...this.forAll };
     if (this.trusts(origin, first)) {
       const login = this.trusted?.get(origin);

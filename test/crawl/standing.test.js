@@ -1,6 +1,8 @@
 // Which hosts may be private, and which get the credentials.
 import { expect, test } from 'vitest';
 import { Origins } from '../../src/crawl/origins.ts';
+import { SeedList } from '../../src/crawl/seed-list.ts';
+import { RequestHeaders } from '../../src/net/request-headers.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { fakeLookup, serve } from '../support/server.js';
@@ -51,6 +53,14 @@ test('the last seed of a long list has the standing of the first', async () => {
   expect((await crawled(TITLES, options)).titles).toEqual(['home']);
   expect(logins(site)).toEqual(['Basic YTpi']);
 }, 30_000);
+
+test('a seed on the usual https port gets the credentials, which never go down to http', async () => {
+  const options = { auth: 'a:b', seeds: ['https://a.test/', 'http://b.test/'] };
+  const headers = new RequestHeaders({ ...options, ...(await SeedList.read(options)).standing() });
+  const gets = (address) => 'authorization' in headers.for(new URL(address), { url: new URL(address) });
+  const trusted = ['https://a.test', 'http://b.test', 'https://b.test'];
+  expect([...trusted, 'http://a.test', 'https://c.test'].filter(gets)).toEqual(trusted);
+});
 
 test('origins are told apart exactly', () => {
   const origins = new Origins();
