@@ -12,7 +12,7 @@ const PAGES = Number(process.env.QUEUE_PAGES ?? 10_000);
 const WORKERS = Number(process.env.QUEUE_WORKERS ?? 2);
 const QUEUED = 100_000;
 const RECIPE = { fields: { title: 'h1', price: { css: '.price', as: 'number' }, url: { page: 'url' } } };
-const SETTINGS = { delay: 0, concurrency: 32, perHost: 32 * WORKERS, proxy: false, allowPrivate: true };
+const SETTINGS = { delay: 0, concurrency: 32, perHost: 32 * WORKERS, proxy: false, allowPrivate: true, onEvent() {} };
 
 const support = (name) => path.join(import.meta.dirname, 'support', name);
 const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -103,6 +103,15 @@ redisTest('two crawls share a Redis and a worker, and leave no pages in it', asy
   expect((await client.keys('*')).filter((key) => !key.includes(':shifts:'))).toEqual([]);
 });
 
+redisTest('a worker keeps no connection of the crawls that it has finished', async ({ url: queue, client }) => {
+  const site = await web(1, 0);
+  const connections = async () => (await client.client('LIST')).trim().split('\n').length;
+  workHere({ queue });
+  for (const _ of numbers(4)) expect((await crawled(RECIPE, { queue, seeds: site.url('/0') })).titles).toEqual(['0']);
+  // The test's own, and the worker's two.
+  await expect.poll(connections, { timeout: 30_000 }).toBe(3);
+});
+
 redisTest('credentials reach their origin, and never the keys or the files of Redis', async (redis) => {
   const other = await serve({ '/': page('other') });
   const site = await serve({ '/': page('home', other.url()) });

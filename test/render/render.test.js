@@ -180,6 +180,19 @@ browserTest('a page that hangs or never shows the selector fails alone', async (
   expect(stderr).toMatch(/\/hang: the page hung.*\n.*\/empty: nothing matched "h1" within 8 s/);
 });
 
+browserTest('a page that crashes its tab fails alone', async () => {
+  const folder = temporaryFolder({ browser: '#!/bin/sh\nexec chromium --js-flags=--max-old-space-size=32 "$@"\n' });
+  const chromium = path.join(folder, 'browser');
+  fs.chmodSync(chromium, 0o755);
+  const site = await serve({
+    '/greedy': shell('for (let all = []; ; ) all = [all, {}];'),
+    '/good': shell(show("'good'")),
+  });
+  const seeds = [site.url('/greedy'), site.url('/good')];
+  const { titles, failed } = await crawled(TITLES, { seeds, waitFor: 'h1', chromium, timeout: 120_000 });
+  expect({ titles, failed }).toMatchObject({ titles: ['good'], failed: [{ reason: 'the page crashed the browser' }] });
+});
+
 browserTest('one browser serves all pages, and is started again if it dies', async () => {
   const folder = temporaryFolder({ browser: '#!/bin/sh\necho $$ >> "$0.pids"\nexec chromium "$@"\n' });
   const chromium = path.join(folder, 'browser');

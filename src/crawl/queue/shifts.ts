@@ -75,6 +75,8 @@ export class Shifts {
       clearTimeout(watchdog);
       // A gentle close waits for Redis, however long that is away.
       await worker.close(this.connection.redis.status !== 'ready');
+      // Not awaited for the same reason. It takes its listeners off the connection, which outlives many shifts.
+      this.queue.close().catch(() => {});
     }
   }
 

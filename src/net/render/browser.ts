@@ -38,7 +38,8 @@ export class Chromium {
     const { chromium } = await optionalPeer(import('playwright-core'), '--render', 'playwright-core');
     const candidates =
       setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
-    const program = candidates.find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
+    // The PATH may name folders that we cannot read, for which stat alone would throw.
+    const program = candidates.find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
     if (program !== undefined) return new Chromium(chromium, path.resolve(program));
     throw new UsageError(
       setting === undefined
