@@ -22,7 +22,7 @@ const numbers = (count) => Array.from({ length: count }, (_, index) => String(in
 
 /** Pages 0 to `count` - 1, each linked from several. `load.most` is the most requests that it had at once. */
 async function web(count, pause = 15) {
-  const load = { now: 0, most: 0 };
+  const load = { now: 0, most: 0, pause };
   const site = await serve((request, response) => {
     load.most = Math.max(load.most, ++load.now);
     const number = Number(request.url.slice(1));
@@ -30,7 +30,7 @@ async function web(count, pause = 15) {
     setTimeout(() => {
       load.now--;
       reply(page(number, ...links), {}, Number.isNaN(number) ? 404 : 200)(request, response);
-    }, pause);
+    }, load.pause);
   });
   return Object.assign(site, { load });
 }
@@ -45,7 +45,7 @@ function workHere(options) {
 }
 
 redisTest('each record arrives once through kills of a worker, of Redis and of the coordinator', async (redis) => {
-  const site = await web(600);
+  const site = await web(600, 500);
   const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
   const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '3'];
   const command = ['crawl', 'recipe.yaml', site.url('/0'), '--queue', redis.url, '-o', 'out.jsonl', ...limits];
@@ -59,6 +59,8 @@ redisTest('each record arrives once through kills of a worker, of Redis and of t
     const [shifts] = await redis.client.keys('tagsift:*}:shifts');
     return shifts && (await redis.client.hlen(shifts)) === 3;
   });
+  // Until now the site was slow, so that the crawl could not end before all had joined.
+  site.load.pause = 15;
   await further(20);
   workers[0].kill('SIGKILL');
   await further(40);
@@ -80,6 +82,21 @@ redisTest('each record arrives once through kills of a worker, of Redis and of t
   expect(said).toContain('lost the connection to Redis at redis://127.0.0.1:');
   expect(said).not.toContain(redis.password);
 });
+
+redisTest(
+  "a killed worker's page, and its host's only slot, go to a worker that joins later",
+  async ({ url: queue }) => {
+    const doomed = startCli(['worker', '--queue', queue]);
+    const kill = () => {
+      doomed.kill('SIGKILL');
+      workHere({ queue });
+    };
+    const site = await serve({ '/': inTurn(kill, reply(page('home', '/next'))), '/next': page('next') });
+    const { titles } = await crawled(RECIPE, { queue, seeds: site.url(), perHost: 1, workerTimeout: 3000 });
+    expect(titles).toEqual(['home', 'next']);
+    expect(asked(site)).toEqual(['/', '/', '/next']);
+  },
+);
 
 redisTest('the delay holds across workers', async ({ url: queue }) => {
   const site = await web(12, 0);
