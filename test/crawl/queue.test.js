@@ -27,8 +27,15 @@ async function web(count, pause = 15) {
     load.most = Math.max(load.most, ++load.now);
     const number = Number(request.url.slice(1));
     const links = [number * 2 + 1, number * 2 + 2, number >> 1, number + 1].filter((link) => link < count);
-    setTimeout(() => {
+    const leave = () => {
+      clearTimeout(timer);
+      request.socket.off('end', leave).off('error', leave);
       load.now--;
+    };
+    // A request that its worker has withdrawn is no longer under way.
+    request.socket.on('end', leave).on('error', leave);
+    const timer = setTimeout(() => {
+      leave();
       reply(page(number, ...links), {}, Number.isNaN(number) ? 404 : 200)(request, response);
     }, load.pause);
   });
@@ -47,7 +54,7 @@ function workHere(options) {
 redisTest('each record arrives once through kills of a worker, of Redis and of the coordinator', async (redis) => {
   const site = await web(600, 500);
   const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
-  const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '3'];
+  const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '5'];
   const command = ['crawl', 'recipe.yaml', site.url('/0'), '--queue', redis.url, '-o', 'out.jsonl', ...limits];
   const workers = numbers(3).map(() => startCli(['worker', '--queue', redis.url], { cwd: temporaryFolder() }));
   const first = startCli(command, { cwd });
@@ -137,7 +144,12 @@ redisTest('credentials reach their origin, and never the keys or the files of Re
   const start = [site.url().replace('//', '//user:login-secret@')];
   const { titles } = await crawled(
     { ...TITLES, crawl: { start, follow: ['a'], sites: [other.origin] } },
-    { queue: redis.url, headers: { 'x-key': 'header-secret' }, cookiesFile: path.join(cwd, 'cookies.txt') },
+    {
+      queue: redis.url,
+      seeds: start,
+      headers: { 'x-key': 'header-secret' },
+      cookiesFile: path.join(cwd, 'cookies.txt'),
+    },
   );
   expect(titles).toEqual(['home', 'other']);
   const authorization = `Basic ${btoa('user:login-secret')}`;
