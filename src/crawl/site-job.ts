@@ -21,6 +21,12 @@ export type SiteJobOptions = Omit<
 /** A URL, as against the name of a file. */
 export const namesUrl = (source: string) => /^\s*(?:[a-z][a-z\d+.-]+|\{[^/]*\}|http\{[^/]*\}):\/\//i.test(source);
 
+/** Treats `urls` as a crawl treats its seeds, for a job whose own seeds were found from them. */
+export function withStanding<Options extends SiteJobOptions>(options: Options, urls: string[]): Options {
+  const list = options.seedsAreNamed ? 'namedUrls' : 'credentialUrls';
+  return { ...options, [list]: [...(options[list] ?? []), ...urls] };
+}
+
 export function warnOf({ onEvent }: SiteJobOptions, message: string, url?: string): void {
   if (onEvent) onEvent({ type: 'warning', message, url });
   else process.emitWarning(url ? `${url}: ${message}` : message, 'CrawlWarning');

@@ -5,8 +5,14 @@ import { AddressRules } from './addresses.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { withoutCredentials } from './target.ts';
 
-/** undici's timeouts measure silences, which a slow drip avoids. Each exchange has a deadline instead. */
-const POOL_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: NET_DEFAULTS.maxHeaderBytes };
+const POOL_OPTIONS = {
+  // undici's timeouts measure silences, which a slow drip avoids. Each exchange has a deadline instead.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  maxHeaderSize: NET_DEFAULTS.maxHeaderBytes,
+  // A server may offer ten minutes, in which a crawl of many hosts would run out of sockets.
+  keepAliveMaxTimeout: 4000,
+};
 
 /** Kept-alive connections, all opened under one set of address rules. Idle ones do not hold the process. */
 export class Transport {

@@ -17,6 +17,8 @@ const NOT_FOUND = 'empty: see why';
 export interface RunPlan {
   recipe: Recipe;
   seeds: string[];
+  /** What the user typed. A recipe's `start` is no part of that. */
+  named: string[];
   /** Loaded pages that have no address to crawl. */
   files: SharedPage[];
 }
@@ -25,7 +27,6 @@ export interface RunPlan {
 export class Run implements Records {
   readonly batches: RecordBatch[] = [];
   columns: readonly string[] | undefined;
-  readonly seeds: string[];
   private readonly plan: RunPlan;
   private readonly network: Network;
   private readonly engine: Engine;
@@ -37,7 +38,6 @@ export class Run implements Records {
   constructor(plan: RunPlan, network: Network, engine: Engine) {
     this.engine = engine;
     this.plan = plan;
-    this.seeds = plan.seeds;
     this.network = network;
   }
 
@@ -64,14 +64,15 @@ export class Run implements Records {
   }
 
   private async crawl(): Promise<void> {
-    const { recipe, seeds, files } = this.plan;
+    const { recipe, seeds, named, files } = this.plan;
     const { options, wrapFetch } = this.network;
     const { signal } = this.stopper;
     // The job has no state of its own to be offline with; `wrapFetch` sees to that.
     const pace = options.offline && { offline: false, delay: 0, robots: false };
     const onEvent = (event: CrawlEvent) => this.note(event);
     // With threads from the first page on, no recipe can hold up the server.
-    const given = { ...options, ...pace, seeds, wrapFetch, signal, onEvent, jobs: 2 };
+    const standing = { seedsAreFound: true, namedUrls: [...(options.namedUrls ?? []), ...named] };
+    const given = { ...options, ...pace, ...standing, seeds, wrapFetch, signal, onEvent, jobs: 2 };
     const [visitor, job] = await recipeJob(recipe, given);
     this.columns = visitor.columns;
     this.table = new TableBuilder(visitor.columns);

@@ -66,9 +66,9 @@ export class Session {
     return this.engine.call('preview', request);
   }
 
-  /** A page that the crawl came upon is trusted no further than it was there. */
+  /** A page that a crawl or the recipe named is trusted no further than a link. */
   fetchPage({ url, isCrawled }: RequestOf<'fetchPage'>): Promise<PageInfo> {
-    return this.pages.fetch(url, isCrawled ? (this.run?.seeds ?? []) : [url]);
+    return this.pages.fetch(url, isCrawled ? this.pages.addresses() : [url]);
   }
 
   async process(text: string): Promise<Run> {
@@ -90,7 +90,7 @@ export class Session {
   }
 
   async command({ text, format }: RequestOf<'command'>): Promise<AnswerOf<'command'>> {
-    const { recipe, seeds, files } = await this.plan(text);
+    const { seeds, named, files } = await this.plan(text);
     if (seeds.some(isExample))
       throw new UsageError('the example exists only in the workbench; load a page of your own');
     const { offline, allowPrivate, insecure, userAgent, cookiesFile, plugins = [] } = this.network.options;
@@ -104,7 +104,8 @@ export class Session {
       ...(extension === '.txt' ? ['--format', format] : []),
     ];
     const file = asPath(path.relative('.', this.file.path));
-    const urls = recipe.crawl?.start.length ? [] : seeds.map(withoutCredentials);
+    // As arguments they may be private, as they are here.
+    const urls = seeds.every((seed) => named.includes(seed)) ? seeds.map(withoutCredentials) : [];
     const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
     const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
     const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];
@@ -129,10 +130,11 @@ export class Session {
   /** The recipe's own `start`, or else the loaded pages. */
   private async plan(text: string): Promise<RunPlan> {
     const recipe = await prepare(text, { plugins: this.plugins });
-    if (recipe.crawl?.start.length) return { recipe, seeds: recipe.crawl.start, files: [] };
-    const [seeds, files] = [this.pages.addresses(), this.pages.shared().filter(({ url }) => url === undefined)];
-    if (seeds.length + files.length === 0) throw new UsageError('load a page first');
-    return { recipe, seeds, files };
+    const named = this.pages.addresses();
+    if (recipe.crawl?.start.length) return { recipe, seeds: recipe.crawl.start, named, files: [] };
+    const files = this.pages.shared().filter(({ url }) => url === undefined);
+    if (named.length + files.length === 0) throw new UsageError('load a page first');
+    return { recipe, seeds: named, named, files };
   }
 
   private formats(): SessionState['formats'] {

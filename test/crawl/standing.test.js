@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { Origins } from '../../src/crawl/origins.ts';
 import { SeedList } from '../../src/crawl/seed-list.ts';
+import { checkLinks, seeds } from '../../src/index.ts';
 import { RequestHeaders } from '../../src/net/request-headers.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -45,11 +46,24 @@ test("the library's seeds get the credentials, and are private only when that is
   expect(logins(site)).toEqual(['Basic YTpi']);
 });
 
+test('so it is for the other jobs of the library', async () => {
+  const site = await serve({ '/': page('home', '/a') });
+  expect(JSON.stringify(await checkLinks([site.url()], {}).catch(String))).toContain('--allow-private');
+  await expect(seeds([site.url()], { from: 'links' }).next()).rejects.toThrow('--allow-private');
+  expect(site.connections).toBe(0);
+});
+
 test('the last seed of a long list has the standing of the first', async () => {
   const site = await serve({ '/': page('home') });
-  const seeds = [...Array.from({ length: 12_000 }, (_, n) => site.url('/', `h${n}.test`)), site.url('/', 'a.test')];
+  const list = [...Array.from({ length: 12_000 }, (_, n) => site.url('/', `h${n}.test`)), site.url('/', 'a.test')];
   // Hosts that have not been asked take their turns in the order of their names.
-  const options = { seeds, maxPages: 1, robots: false, auth: 'a:b', lookup: fakeLookup({ 'a.test': '127.0.0.1' }) };
+  const options = {
+    seeds: list,
+    maxPages: 1,
+    robots: false,
+    auth: 'a:b',
+    lookup: fakeLookup({ 'a.test': '127.0.0.1' }),
+  };
   expect((await crawled(TITLES, options)).titles).toEqual(['home']);
   expect(logins(site)).toEqual(['Basic YTpi']);
 }, 30_000);

@@ -37,7 +37,7 @@ chromiumTest('a new user gets the CSV of a paged listing, and the command gives 
   await tab.getByText(/^Saved /).waitFor();
   await button('Command').click();
   const command = await tab.getByRole('dialog').locator('pre').innerText();
-  expect(command).toBe('tagsift crawl recipe.yaml -o results.csv');
+  expect(command).toBe(`tagsift crawl recipe.yaml ${address} -o results.csv`);
   expect((await runCli(command.split(' ').slice(1), { cwd })).status).toBe(0);
   expect(fs.readFileSync(path.join(cwd, 'results.csv'), 'utf8')).toBe(csv);
   expect(new Set(asked)).toEqual(new Set([new URL(address).origin]));
@@ -164,6 +164,9 @@ chromiumTest('Stop ends a crawl and keeps its rows', async (tab) => {
     'recipe.yaml': `each: li\nfields: { title: h3 }\ncrawl: { start: '${site.url('/1')}', follow: .pager a }`,
   };
   await tab.goto((await openWorkbench({ files })).url);
+  await tab.getByText('a private or local address').first().waitFor();
+  expect(site.connections).toBe(0);
+  await tab.goto((await openWorkbench({ files, allowPrivate: true })).url);
   const { button, frame, cells } = controls(tab);
   await frame.getByText('All books').waitFor();
   await button('Process').click();

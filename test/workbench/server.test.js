@@ -128,7 +128,7 @@ test('a runaway pattern or XPath is stopped, and the server answers meanwhile an
 
 test('Stop ends a crawl whose recipe has run away', async () => {
   const site = await serve({ '/': '<i></i>'.repeat(3000) });
-  const { call, post } = await openWorkbench();
+  const { call, post } = await openWorkbench({ allowPrivate: true });
   const lines = (
     await post('process', JSON.stringify({ text: `${ENDLESS}\ncrawl: { start: '${site.url('/')}' }` }))
   ).text();
@@ -196,3 +196,13 @@ test('a snapshot serves the commands, and a repair of it is proposed with nothin
   expect(review.text).toMatch(/^# books\n[\s\S]*price: \[.+, \.price\]\n$/);
   expect(fs.readFileSync(recipe, 'utf8')).toBe(text);
 });
+
+test("Process reaches a recipe's private start only once its host has been typed", async () => {
+  const site = await serve({ '/': '<h1>inside</h1>' });
+  const { post, call } = await openWorkbench();
+  const request = JSON.stringify({ text: `fields: { a: h1 }\ncrawl: { start: '${site.url()}' }` });
+  expect(await (await post('process', request)).text()).toContain('--allow-private');
+  expect(site.connections).toBe(0);
+  await call('fetchPage', { url: site.url() });
+  expect(await (await post('process', request)).text()).toContain('inside');
+}, 60_000);

@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.ts';
-import { namesUrl, type SiteJobOptions } from '../site-job.ts';
+import { namesUrl, type SiteJobOptions, withStanding } from '../site-job.ts';
 import { LocalSite } from './local.ts';
 import { checkMentions, checkSites } from './remote.ts';
 import { type LinkReport, Tally } from './report.ts';
@@ -24,7 +24,7 @@ export async function checkLinks(targets: string[], options: CheckLinksOptions):
   const urls = targets.filter(namesUrl);
   if (urls.length > 0) await checkSites(urls, options, tally);
   for (const target of targets) if (!namesUrl(target)) await local.check(target);
-  const namedUrls = [...(options.namedUrls ?? []), ...urls, ...(options.url ? [options.url] : [])];
-  await checkMentions(local.outward, { ...options, namedUrls }, tally);
+  const given = options.url ? [...urls, options.url] : urls;
+  await checkMentions(local.outward, withStanding(options, given), tally);
   return tally.finish();
 }

@@ -3,7 +3,7 @@ import { checkedCount } from '../../base/limits.ts';
 import { urlPattern } from '../../base/url-pattern.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { compileQuery } from '../../query/index.ts';
-import { namesUrl, type SiteJobOptions, warnOf } from '../site-job.ts';
+import { namesUrl, type SiteJobOptions, warnOf, withStanding } from '../site-job.ts';
 import { crawlUrl } from '../urls.ts';
 import { Finder, type Found } from './finder.ts';
 import { isoDate } from './listing.ts';
@@ -51,14 +51,11 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
   const isWanted = filterOf(options);
   const failures: string[] = [];
   const plans = sources.map((source) => planOf(source, options));
-  const namedUrls = [...(options.namedUrls ?? []), ...plans.flatMap(({ read }) => read ?? [])];
-  const finder = new Finder(
-    { ...options, namedUrls },
-    {
-      warn: (message, source) => warnOf(options, message, source),
-      fail: (reason, source) => (onFailure ? onFailure({ source, reason }) : failures.push(`${source}: ${reason}`)),
-    },
-  );
+  const given = plans.flatMap(({ read }) => read ?? []);
+  const finder = new Finder(withStanding(options, given), {
+    warn: (message, source) => warnOf(options, message, source),
+    fail: (reason, source) => (onFailure ? onFailure({ source, reason }) : failures.push(`${source}: ${reason}`)),
+  });
 
   const seen = new Set<string>();
   for (const plan of plans) {

@@ -16,7 +16,7 @@ export function startSession(): Promise<void> {
     watchRecipe();
     watchSelector();
     effect(() => void showView(state.pageId.value, session.viewPath));
-    if (session.pages.length === 0 && session.start) await loadUrls(session.start);
+    if (session.pages.length === 0 && session.start) await loadUrls(session.start, true);
   });
 }
 
