@@ -1,37 +1,43 @@
-import { detach } from '../base/strings.ts';
+import { Database } from '../base/sqlite.ts';
+import { explained, IN_MEMORY } from './state-file.ts';
 
-const BUCKETS = 2 ** 16;
+const NAME = "the temporary list of the seeds' hosts";
 
-/** A set of origins, joined into long strings: a million take a third of the memory that a `Set` would. */
+/** A set of origins. SQLite moves it to a nameless file when it grows, so a million take no more memory than one. */
 export class Origins {
-  /** Each is its origins with a space before and after each. All of one host name share a bucket. */
-  private readonly buckets = new Map<number, string>();
+  private readonly database = new Database(IN_MEMORY);
+  private last = { origin: '', isHere: false };
 
-  add(origin: string): void {
-    const key = bucketOf(hostnameOf(origin));
-    const bucket = this.buckets.get(key) ?? ' ';
-    if (!bucket.includes(` ${origin} `)) this.buckets.set(key, detach(`${bucket}${origin} `));
+  constructor() {
+    this.database.exec(`PRAGMA temp_store = FILE;
+      CREATE TEMP TABLE origins (host TEXT, origin TEXT, PRIMARY KEY (host, origin)) WITHOUT ROWID`);
   }
 
-  readonly has = (origin: string): boolean => this.beside(hostnameOf(origin)).includes(origin);
+  add(origins: Iterable<string>): void {
+    const rows = JSON.stringify(Array.from(origins, (origin) => [hostnameOf(origin), origin]));
+    explained(NAME, () =>
+      this.database.run('INSERT OR IGNORE INTO origins SELECT value ->> 0, value ->> 1 FROM json_each(?)', [rows]),
+    );
+  }
+
+  readonly has = (origin: string): boolean => {
+    if (origin !== this.last.origin) {
+      const row = this.database.get('SELECT 1 FROM origins WHERE host = ? AND origin = ?', [
+        hostnameOf(origin),
+        origin,
+      ]);
+      this.last = { origin, isHere: row !== undefined };
+    }
+    return this.last.isHere;
+  };
 
   /** With any scheme and port. The name is without brackets or a final dot. */
-  readonly hasHost = (name: string): boolean => this.beside(name).some((origin) => hostnameOf(origin) === name);
+  readonly hasHost = (name: string): boolean =>
+    this.database.get('SELECT 1 FROM origins WHERE host = ?', [name]) !== undefined;
 
   list(): string[] {
-    return [...this.buckets.values()].flatMap(originsIn);
-  }
-
-  private beside(hostname: string): string[] {
-    return originsIn(this.buckets.get(bucketOf(hostname)));
+    return this.database.all<{ origin: string }>('SELECT origin FROM origins').map(({ origin }) => origin);
   }
 }
 
-const originsIn = (bucket: string | undefined) => bucket?.trim().split(' ') ?? [];
 const hostnameOf = (origin: string) => origin.replace(/^https?:\/\/\[?|[\].]?(?::\d+)?$/g, '');
-
-function bucketOf(hostname: string): number {
-  let hash = 0;
-  for (let at = 0; at < hostname.length; at++) hash = (Math.imul(hash, 33) + hostname.charCodeAt(at)) | 0;
-  return hash & (BUCKETS - 1);
-}

@@ -50,15 +50,12 @@ export class SeedList {
   static async read(options: Options): Promise<SeedList> {
     const list = new SeedList(options);
     const hash = createHash('sha256');
-    let last = '';
     const onSeed = (url: string, written: string) => {
-      const origin = originOf(url);
-      if (written.includes('@') && new URL(written).username) list.logins.set(detach(origin), detach(written));
-      if (origin !== last && !options.seedsAreFound) list.origins.add(origin);
-      last = origin;
+      if (written.includes('@') && new URL(written).username) list.logins.set(detach(originOf(url)), detach(written));
     };
     for await (const entries of list.batches(onSeed)) {
       list.count += entries.length;
+      if (!options.seedsAreFound) list.origins.add(new Set(entries.map(({ url }) => originOf(url))));
       for (const { url } of entries) hash.update(`${url}\n`);
     }
     list.digest = hash.digest('hex');

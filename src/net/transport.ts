@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
-import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
+import { buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
 import { UsageError } from '../base/errors.ts';
 import { AddressRules } from './addresses.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
+import { Pools } from './pools.ts';
 import { withoutCredentials } from './target.ts';
 
 const POOL_OPTIONS = {
@@ -10,7 +11,7 @@ const POOL_OPTIONS = {
   headersTimeout: 0,
   bodyTimeout: 0,
   maxHeaderSize: NET_DEFAULTS.maxHeaderBytes,
-  // A server may offer ten minutes, in which a crawl of many hosts would run out of sockets.
+  // A server may offer ten minutes, and behind a proxy nothing else closes the sockets of a wide crawl.
   keepAliveMaxTimeout: 4000,
 };
 
@@ -42,7 +43,7 @@ export class Transport {
           proxyTunnel: false,
           clientFactory: (origin, given) => new Pool(origin, { ...given, headersTimeout: Math.min(timeout, 2 ** 30) }),
         })
-      : new Agent({ connect, factory });
+      : new Pools((origin) => factory(origin, { connect }));
   }
 
   enter(): void {

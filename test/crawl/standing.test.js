@@ -79,7 +79,7 @@ test('a seed on the usual https port gets the credentials, which never go down t
 test('origins are told apart exactly', () => {
   const origins = new Origins();
   const given = ['https://a.test', 'http://b.test.:81', 'http://[2001:db8::1]', 'http://[2001:db8::2]:81'];
-  for (const origin of [...given, ...given]) origins.add(origin);
+  origins.add([...given, ...given]);
   expect(origins.list().sort()).toEqual(given.toSorted());
   expect([...given, 'http://a.test', 'https://a.test:81', 'https://a.tes'].filter(origins.has)).toEqual(given);
   const hosts = ['a.test', 'b.test', '2001:db8::1', '2001:db8::2'];

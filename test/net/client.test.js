@@ -4,12 +4,25 @@ import net from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.ts';
 import { retryDelay } from '../../src/net/client.ts';
-import { drip, inTurn, redirect, reply, serve } from '../support/server.js';
+import { drip, fakeLookup, inTurn, redirect, reply, serve } from '../support/server.js';
 import { allClosed, client, failure, forever, textAt } from './helpers.js';
 
 const reset = (request) => request.socket.destroy();
 
 describe('requests', () => {
+  test('to many hosts leave only the latest connections open, and none is cut off for it', async () => {
+    let finish;
+    const site = await serve({ '/': 'quick', '/slow': (_, response) => (finish = () => response.end('slow')) });
+    const hosts = Array.from({ length: 200 }, (_, n) => `h${n}.test`);
+    const lookup = fakeLookup(Object.fromEntries(hosts.map((host) => [host, '127.0.0.1'])));
+    const wide = client({ lookup });
+    const slow = wide.fetch(site.url('/slow'));
+    for (const host of hosts) await wide.fetch(site.url('/', host));
+    expect(site.open.size).toBeLessThan(150);
+    finish();
+    expect(String((await slow).body)).toBe('slow');
+  }, 30_000);
+
   test('a response has its URL, status, headers and body', async () => {
     const site = await serve({ '/': reply('hello', { 'content-type': 'text/html; charset=koi8-r', etag: '"1"' }) });
     const response = await client().fetch(site.url('/?#part'));

@@ -37,7 +37,7 @@ chromiumTest('a new user gets the CSV of a paged listing, and the command gives 
   await tab.getByText(/^Saved /).waitFor();
   await button('Command').click();
   const command = await tab.getByRole('dialog').locator('pre').innerText();
-  expect(command).toBe(`tagsift crawl recipe.yaml ${address} -o results.csv`);
+  expect(command).toBe(`tagsift crawl recipe.yaml ${site.url('/1')} -o results.csv`);
   expect((await runCli(command.split(' ').slice(1), { cwd })).status).toBe(0);
   expect(fs.readFileSync(path.join(cwd, 'results.csv'), 'utf8')).toBe(csv);
   expect(new Set(asked)).toEqual(new Set([new URL(address).origin]));
