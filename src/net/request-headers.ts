@@ -42,10 +42,8 @@ export class RequestHeaders {
 
   /** The headers for `url`, reached in a call that began at `first` and brought `own` headers. */
   for(url: URL, first: Target, own: HeaderMap | undefined): HeaderMap {
-    // What was given for http://host also goes to https://host, where most sites redirect. Never the other way.
-    const plain = url.protocol === 'https:' && url.port === '' ? `http://${url.host}` : url.origin;
-    const atFirst = url === first.url || url.origin === first.url.origin || plain === first.url.origin;
-    const origin = this.trusts(url.origin, first) ? url.origin : plain;
+    const { origin } = url;
+    const atFirst = url === first.url || origin === first.url.origin;
     const headers = { ...this.forAll };
     if (this.trusts(origin, first)) {
       const login = this.trusted?.get(origin);

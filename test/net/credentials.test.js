@@ -3,8 +3,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { RequestHeaders } from '../../src/net/request-headers.ts';
-import { parseTarget } from '../../src/net/target.ts';
 import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { client, failure, textAt } from './helpers.js';
 
@@ -32,25 +30,6 @@ describe('credentials', () => {
     expect(at('/back')).toMatchObject(secrets);
     expect(Object.keys(at('/away')).filter((name) => name in secrets)).toEqual([]);
     expect(at('/away')).toMatchObject({ 'accept-language': 'fr', 'user-agent': 'mine' });
-  });
-
-  test.each([
-    ['http://a.test/', 'https://a.test/in', true],
-    ['https://a.test/', 'http://a.test/', false],
-    ['http://a.test/', 'https://a.test:8443/', false],
-    ['http://a.test:8080/', 'https://a.test/', false],
-    ['http://a.test/', 'https://sub.a.test/', false],
-  ])('for %s go to %s: %s', (given, reached, isSent) => {
-    const withLogin = given.replace('//', '//me:pw@');
-    for (const [options, first] of [
-      [{ auth: 'me:pw' }, given],
-      [{ auth: 'me:pw', namedUrls: [given] }, given],
-      [{ namedUrls: [withLogin] }, given],
-      [{}, withLogin],
-    ]) {
-      const { authorization } = new RequestHeaders(options).for(new URL(reached), parseTarget(first));
-      expect(authorization).toBe(isSent ? basic('me:pw') : undefined);
-    }
   });
 
   test('go only to the listed origins where there is a list', async () => {
