@@ -17,7 +17,7 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
   const exporter = chooseExporter(options, warn);
   checkOptions(exporter, options);
-  const scratch = new ScratchFolder();
+  const scratch = new ScratchFolder(options.temporaryFolder);
   // Bytes would reach a terminal unescaped.
   const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
   let count = 0;

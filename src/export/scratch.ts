@@ -6,15 +6,20 @@ import { cannotWrite } from './write-stream.ts';
 
 /** A private folder for an export's working files, made when it is first asked for. */
 export class ScratchFolder {
+  private readonly parent: string | undefined;
   private made: string | undefined;
   remove = () => {};
+
+  constructor(parent: string | undefined) {
+    this.parent = parent;
+  }
 
   get path(): string {
     if (this.made) return this.made;
     try {
-      this.made = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
+      this.made = fs.mkdtempSync(path.join(this.parent ?? os.tmpdir(), 'tagsift-'));
     } catch (error) {
-      throw cannotWrite(`working files in ${os.tmpdir()} (set TMPDIR to move them)`, error);
+      throw cannotWrite(`working files in ${this.parent ?? `${os.tmpdir()} (set TMPDIR to move them)`}`, error);
     }
     this.remove = removeOnExit(this.made);
     return this.made;

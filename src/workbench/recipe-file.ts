@@ -15,6 +15,10 @@ export class RecipeFile {
     this.path = path.resolve(given ?? freeName());
   }
 
+  get folder(): string {
+    return path.dirname(this.path);
+  }
+
   state(): RecipeState {
     const bytes = read(this.path);
     const saved = bytes && { text: decodeRecipe(bytes).replace(/\r\n?/g, '\n'), version: digest(bytes) };
@@ -39,7 +43,7 @@ export class RecipeFile {
   }
 
   private beside(name: string): string {
-    if (/^[^./\\:\0][^/\\:\0]*$/.test(name)) return path.join(path.dirname(this.path), name);
+    if (/^[^./\\:\0][^/\\:\0]*$/.test(name)) return path.join(this.folder, name);
     throw new UsageError('give a plain file name, such as books.yaml; it is saved in the same folder');
   }
 }

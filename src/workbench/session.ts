@@ -43,7 +43,7 @@ export class Session {
     this.file = new RecipeFile(options.recipe);
     this.draft = options.recipe === undefined ? EXAMPLE_RECIPE : (this.file.state().saved?.text ?? '');
     this.network = new Network(options, () =>
-      path.join(path.dirname(this.file.path), defaultStateFolder(this.file.path)),
+      path.join(this.file.folder, defaultStateFolder(this.file.path)),
     );
     this.pages = new Pages(this.network);
   }

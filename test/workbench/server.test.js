@@ -3,7 +3,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, runCli } from '../support/cli.js';
 import { fakeLookup, redirect, reply, serve } from '../support/server.js';
 import { BOOKS, bookshop, openWorkbench, PATIENT } from './support.js';
@@ -153,6 +153,16 @@ test('each format downloads as the command writes it', async () => {
         (await runCli(['extract', 'recipe.yaml', 'page.html', '--format', format], { cwd: folder })).stdout,
       );
   }
+});
+
+test('a download needs no folder but the recipe’s, and leaves nothing there', async () => {
+  const { post, upload, folder } = await openWorkbench();
+  await upload(bookshop()['/1']);
+  vi.stubEnv('TMPDIR', path.join(folder, 'missing'));
+  onTestFinished(vi.unstubAllEnvs);
+  const response = await post('download', JSON.stringify({ text: TITLES, format: 'sqlite', source: 'preview' }));
+  expect(await response.text()).toMatch(/^SQLite format 3/);
+  expect(fs.readdirSync(folder)).toEqual([]);
 });
 
 test('the command quotes names and addresses, and leaves out a password', async () => {
