@@ -1,3 +1,4 @@
+import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Cell, Row, Table } from '../../protocol.ts';
 import { hueOf } from '../controls.tsx';
@@ -8,7 +9,7 @@ import * as state from '../state/store.ts';
 /** Only the rows in view are drawn, so all have this height. The style sheet has it too. */
 const ROW_HEIGHT = 30;
 const HEADER_HEIGHT = 50;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 6;
 const COLUMN_WIDTH = 124;
 const MISSING: Cell = { why: 'this record has no such field' };
 
@@ -29,9 +30,10 @@ const loadCrawled = async (url: string) => (await loadUrls(url, true))?.id;
 export function Grid({ table: { columns, filled, rows } }: { table: Table }) {
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
+  const height = useHeight(scroller);
   const [cursor, setCursor] = useState({ row: 0, column: 0 });
   const first = within(topRow - SPARE_ROWS, rows.length);
-  const shown = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  const shown = rows.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS);
   // One cell is always a stop for the Tab key.
   const stop = { row: first + within(cursor.row - first, shown.length), column: within(cursor.column, columns.length) };
 
@@ -115,6 +117,16 @@ export function Grid({ table: { columns, filled, rows } }: { table: Table }) {
       </table>
     </div>
   );
+}
+
+function useHeight(element: RefObject<HTMLElement | null>): number {
+  const [height, setHeight] = useState(innerHeight);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setHeight(contentRect.height));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return height;
 }
 
 function Heading({ name, hue, filled, total }: { name: string; hue: number; filled: number; total: number }) {

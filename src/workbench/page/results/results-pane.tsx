@@ -1,8 +1,11 @@
+import { useEffect, useState } from 'preact/hooks';
 import { Button, Empty, Switch } from '../controls.tsx';
 import { download } from '../state/crawling.ts';
 import * as state from '../state/store.ts';
 import { FieldBar, OriginBar, RunBar, Warnings } from './details.tsx';
 import { Grid } from './grid.tsx';
+
+const SPINNER_DELAY_MS = 400;
 
 const FORMAT_NAMES: Record<string, string> = {
   csv: 'CSV',
@@ -53,7 +56,7 @@ export function ResultsPane() {
                 (state.run.value ? '' : ` from ${state.counted(state.pages.value.length, 'page')}`)}
           </span>
         )}
-        {isBusy && <span class="spinner late" />}
+        {isBusy && <LateSpinner />}
         <span class="spacer" />
         <select
           aria-label="Format"
@@ -78,6 +81,16 @@ export function ResultsPane() {
       {origin ? <OriginBar origin={origin} /> : isEditable && field && <FieldBar field={field} />}
     </section>
   );
+}
+
+/** Quick work shows nothing, so typing does not flicker. Even a hidden animation would cost a frame every 16 ms. */
+function LateSpinner() {
+  const [isDue, setDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDue(true), SPINNER_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return isDue ? <span class="spinner" /> : null;
 }
 
 function NoRows() {

@@ -9,6 +9,9 @@ import { listen } from './pointer.ts';
 /** A page that is wider than its pane shrinks to fit, down to this. */
 const SMALLEST_SCALE = 0.6;
 
+/** Restyling a large page takes a while, so it waits for the results to be painted, and for a pause in typing. */
+const MARK_DELAY_MS = 80;
+
 /** The room that a box's label needs. */
 const [LABEL_WIDTH, LABEL_HEIGHT] = [220, 26];
 
@@ -52,8 +55,7 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
   useSignalEffect(() => {
     const selected = preview()?.columns.indexOf(state.field.value ?? '') ?? -1;
     const [drawn, marks, found] = [drawing.value, preview()?.marks, state.found.value?.nodes ?? []];
-    // Restyling a large page takes a while, so the results are painted first.
-    const timer = setTimeout(() => drawn?.mark(marks, selected, found));
+    const timer = setTimeout(() => drawn?.mark(marks, selected, found), MARK_DELAY_MS);
     return () => clearTimeout(timer);
   });
   useSignalEffect(() => spotlit()?.scrollIntoView({ block: 'center' }));
