@@ -146,7 +146,7 @@ function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: stri
         value = null;
       }
     }
-    trace?.found(itemName(index), value, choice, hits[index], reason);
+    trace?.found(itemName(index), value, raws[index], choice, hits[index], reason);
     return value;
   }
 

@@ -30,9 +30,8 @@ export class Trace {
     this.page = page;
   }
 
-  found(name: string, value: unknown, choice: Choice, hit: Hit, reason: string | null): void {
+  found(name: string, value: unknown, raw: unknown, choice: Choice, hit: Hit, reason: string | null): void {
     const { page } = this;
-    const raw = typeof hit === 'number' ? choice.take(page.tree, hit) : hit.value;
     const node = page.node(hit);
     const source = (typeof hit === 'object' && placeOf(hit, page)) || (node?.source ?? null);
     const rule = (typeof hit === 'object' && hit.rule) || choice.label;

@@ -4,7 +4,7 @@ import { isBlank } from '../recipe/execute.ts';
 import type { Cell, Row, Table } from './protocol.ts';
 
 /** A cell shows no more than this. Its whole value comes with its origin. */
-const LONGEST_CELL = 300;
+const LONGEST_CELL = 160;
 
 /** Turns records into rows, and counts how full each column is. */
 export class TableBuilder {
