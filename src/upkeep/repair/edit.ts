@@ -2,7 +2,7 @@
 import type * as Yaml from 'yaml';
 import { isXPath } from '../../query/index.ts';
 import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
-import { yamlString } from '../yaml-text.ts';
+import { pairAt, rangeIn, writtenFor } from '../yaml-text.ts';
 
 /** The recipe with `selector` as the first choice of the part at `keys`, unless that part has no selector. */
 export function withSelectorFirst(text: string, keys: readonly string[], selector: string): string | undefined {
@@ -18,23 +18,18 @@ export function withSelectorFirst(text: string, keys: readonly string[], selecto
   return other && editor.widen(other, selector);
 }
 
-function pairAt(map: unknown, key: string): Yaml.Pair | undefined {
-  return yaml().isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
-}
-
 class Editor {
   private readonly text: string;
-  private readonly quote: (text: string) => string;
+  private readonly quote = (value: unknown) => writtenFor(this.text, value);
 
   constructor(text: string) {
     this.text = text;
-    this.quote = /^\s*\{/.test(text) ? JSON.stringify : yamlString;
   }
 
   prepend(node: Yaml.Node, selector: string): string | undefined {
     const { text, quote } = this;
-    const [start, end] = this.rangeOf(node);
-    if (yaml().isScalar(node)) return this.splice(start, end, `[${quote(selector)}, ${quote(String(node.value))}]`);
+    const [start, end] = rangeIn(this.text, node);
+    if (yaml().isScalar(node)) return this.splice(start, end, quote([selector, String(node.value)]));
     if (!yaml().isSeq(node)) return undefined;
     if (node.flow) return this.splice(start + 1, start + 1, `${quote(selector)}, `);
     const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
@@ -46,10 +41,9 @@ class Editor {
     const { quote } = this;
     const old = value as Yaml.Node;
     if (yaml().isAlias(old)) return undefined;
-    const [start, end] = [this.rangeOf(key as Yaml.Node)[0], this.rangeOf(old)[1]];
-    const items = [old.toJSON()].flat().map((item) => quote(item));
-    const list = items.length === 1 ? items[0] : `[${items.join(', ')}]`;
-    const any = `${quote('any')}: [${quote(selector)}, { ${quote(String(key))}: ${list} }]`;
+    const [start, end] = [rangeIn(this.text, key as Yaml.Node)[0], rangeIn(this.text, old)[1]];
+    const items = [old.toJSON()].flat();
+    const any = `${quote('any')}: ${quote([selector, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
     // The comments between the items of a list move above it.
     const comments =
       yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
@@ -59,12 +53,6 @@ class Editor {
       end,
       comments.map((line) => (line.endsWith('\n') ? line : `${line}\n`) + indent).join('') + any,
     );
-  }
-
-  /** Without the line break that ends a block. */
-  private rangeOf({ range }: Yaml.Node): [number, number] {
-    const [start, end] = range as Yaml.Range;
-    return [start, start + this.text.slice(start, end).trimEnd().length];
   }
 
   private splice(start: number, end: number, replacement: string): string {

@@ -3,7 +3,7 @@ import type * as Yaml from 'yaml';
 import { UsageError } from '../../base/errors.ts';
 import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
-import { yamlString } from '../../upkeep/yaml-text.ts';
+import { pairAt, rangeIn, writtenFor } from '../../upkeep/yaml-text.ts';
 
 type Path = readonly (string | number)[];
 type Collection = Yaml.YAMLMap | Yaml.YAMLSeq;
@@ -19,7 +19,6 @@ export class RecipeText {
   readonly text: string;
   readonly data: Data;
   private readonly root: Yaml.Node | null;
-  private readonly isJson: boolean;
 
   static tryReading(text: string): RecipeText | undefined {
     if (syntaxOf(text) !== 'native') return undefined;
@@ -43,7 +42,6 @@ export class RecipeText {
     this.text = text;
     this.root = root;
     this.data = data;
-    this.isJson = /^\s*\{/.test(text);
   }
 
   get fields(): Data {
@@ -73,13 +71,13 @@ export class RecipeText {
   }
 
   rename(path: Path, name: string): RecipeText {
-    const { key } = this.pairAt(path);
+    const { key } = this.existingPair(path);
     return this.checked(this.spliced(startOf(key), this.endOf(key), this.written(name)));
   }
 
   remove(path: Path): RecipeText {
     const { text } = this;
-    const pair = this.pairAt(path);
+    const pair = this.existingPair(path);
     const { items, flow } = this.nodeAt(path.slice(0, -1)) as Yaml.YAMLMap;
     const [start, end] = [startOf(pair), this.endOf(pair)];
     if (!flow) return this.checked(this.spliced(this.lineStart(start), this.lineEnd(end) + 1, ''));
@@ -139,10 +137,7 @@ export class RecipeText {
   }
 
   private written(value: unknown): string {
-    if (Array.isArray(value)) return `[${value.map((item) => this.written(item)).join(', ')}]`;
-    if (!isData(value)) return typeof value === 'string' && !this.isJson ? yamlString(value) : JSON.stringify(value);
-    const pairs = Object.entries(value).map(([key, item]) => `${this.written(key)}: ${this.written(item)}`);
-    return `{ ${pairs.join(', ')} }`;
+    return writtenFor(this.text, value);
   }
 
   /** One level of the text's own indentation. */
@@ -151,13 +146,12 @@ export class RecipeText {
   }
 
   private nodeAt(path: Path): unknown {
-    return path.length === 0 ? this.root : this.pairAt(path).value;
+    return path.length === 0 ? this.root : this.existingPair(path).value;
   }
 
-  private pairAt(path: Path): Yaml.Pair {
-    const holder = this.nodeAt(path.slice(0, -1));
-    const pair = yaml().isMap(holder) && itemOf(holder, path[path.length - 1]);
-    if (yaml().isPair(pair)) return pair;
+  private existingPair(path: Path): Yaml.Pair {
+    const pair = pairAt(this.nodeAt(path.slice(0, -1)), String(path.at(-1)));
+    if (pair) return pair;
     throw new UsageError(BY_HAND);
   }
 
@@ -166,8 +160,7 @@ export class RecipeText {
     const { isCollection, isPair } = yaml();
     if (isPair(node)) return this.endOf(node.value ?? node.key);
     if (isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
-    const [start, end] = (node as Yaml.Node).range as Yaml.Range;
-    return start + this.text.slice(start, end).trimEnd().length;
+    return rangeIn(this.text, node as Yaml.Node)[1];
   }
 
   private lineStart(offset: number): number {
@@ -194,7 +187,7 @@ export class RecipeText {
 }
 
 function itemOf(holder: Collection, key: string | number): unknown {
-  return yaml().isMap(holder) ? holder.items.find((pair) => String(pair.key) === key) : holder.items[key as number];
+  return yaml().isMap(holder) ? pairAt(holder, String(key)) : holder.items[key as number];
 }
 
 function startOf(node: unknown): number {
