@@ -101,7 +101,13 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
     const { batches, columns } = await session.records(source, text);
     const output = new PassThrough();
     const warnings: string[] = [];
-    const options = { format, columns, stream: output, exporters: session.exporters, temporaryFolder: session.file.folder };
+    const options = {
+      format,
+      columns,
+      stream: output,
+      exporters: session.exporters,
+      temporaryFolder: session.file.folder,
+    };
     const [bytes] = await Promise.all([
       buffer(output),
       exportBatches(batches, { ...options, onWarning: (message) => warnings.push(message) }).finally(() =>

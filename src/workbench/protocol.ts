@@ -135,6 +135,8 @@ export interface RunStatus {
   stage: 'running' | 'done' | 'stopped' | 'failed';
   pages: number;
   queued: number;
+  /** Pages that failed or were skipped. */
+  missed: number;
   error?: string;
 }
 
@@ -187,3 +189,6 @@ export type AnswerOf<Name extends keyof Calls> = ReturnType<Calls[Name]>;
 
 /** The example recipe starts with this, and gives way to the user's first page unless they have typed in it. */
 export const EXAMPLE_HEADING = '# An example.';
+
+export const counted = (count: number, noun: string, plural = `${noun}s`) =>
+  `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;

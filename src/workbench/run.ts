@@ -1,4 +1,4 @@
-import { TagsiftError } from '../base/errors.ts';
+import { InputError, TagsiftError } from '../base/errors.ts';
 import type { CrawlEvent } from '../crawl/events.ts';
 import { crawlPages } from '../crawl/job.ts';
 import { recipeJob } from '../crawl/recipe-job.ts';
@@ -31,7 +31,7 @@ export class Run implements Records {
   private readonly network: Network;
   private readonly engine: Engine;
   private readonly stopper = new AbortController();
-  private readonly status: RunStatus = { stage: 'running', pages: 0, queued: 0 };
+  private readonly status: RunStatus = { stage: 'running', pages: 0, queued: 0, missed: 0 };
   private table = new TableBuilder();
   private failures: string[] = [];
 
@@ -84,8 +84,11 @@ export class Run implements Records {
     if (seeds.length === 0) return;
     for await (const { url, outcome, reason, records } of crawlPages(visitor, job)) {
       if (outcome === 'done' || records.length > 0) this.add(url, url, records);
-      if (outcome === 'failed' || outcome === 'skipped') this.failures.push(`${url}: ${reason}`);
+      if (outcome !== 'failed' && outcome !== 'skipped') continue;
+      this.status.missed++;
+      this.failures.push(`${url}: ${reason}`);
     }
+    if (this.status.pages === 0 && this.status.missed > 0) throw new InputError('no page could be read');
   }
 
   private add(page: number | string, source: string, records: readonly Fields[]): void {

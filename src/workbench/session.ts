@@ -42,9 +42,7 @@ export class Session {
     this.exporters = plugins.flatMap((plugin) => plugin.exporters ?? []);
     this.file = new RecipeFile(options.recipe);
     this.draft = options.recipe === undefined ? EXAMPLE_RECIPE : (this.file.state().saved?.text ?? '');
-    this.network = new Network(options, () =>
-      path.join(this.file.folder, defaultStateFolder(this.file.path)),
-    );
+    this.network = new Network(options, () => path.join(this.file.folder, defaultStateFolder(this.file.path)));
     this.pages = new Pages(this.network);
   }
 
@@ -104,8 +102,9 @@ export class Session {
       ...(extension === '.txt' ? ['--format', format] : []),
     ];
     const file = asPath(path.relative('.', this.file.path));
-    // As arguments they may be private, as they are here.
-    const urls = seeds.every((seed) => named.includes(seed)) ? seeds.map(withoutCredentials) : [];
+    // As arguments they may be private, as they are here. A click writes `start` as it was after any redirect.
+    const origins = new Set(named.map((url) => new URL(url).origin));
+    const urls = seeds.every((seed) => origins.has(new URL(seed).origin)) ? seeds.map(withoutCredentials) : [];
     const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
     const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
     const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];

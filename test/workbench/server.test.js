@@ -175,6 +175,27 @@ test('the command quotes names and addresses, and leaves out a password', async 
   expect(extract).toContain(String.raw`recipe.yaml './-it'\''s $(here).html' -o files.xlsx`);
 });
 
+test('the command names a start on a typed site, however it was typed, and no other start', async () => {
+  const site = await serve({ ...bookshop(), '/': redirect('/1') });
+  const { call } = await openWorkbench();
+  const request = { text: `${TITLES}crawl: { start: '${site.url('/1')}' }`, format: 'csv' };
+  expect((await call('command', request)).command).toMatch(/recipe.yaml -o results.csv$/);
+  await call('fetchPage', { url: site.origin });
+  expect((await call('command', request)).command).toContain(`recipe.yaml ${site.url('/1')} -o`);
+});
+
+test('a crawl counts the pages that it could not read, and fails if it read none', async () => {
+  const site = await serve({ '/1': bookshop()['/1'] });
+  const { post } = await openWorkbench({ allowPrivate: true });
+  const statusFrom = async (start) => {
+    const text = `${TITLES}crawl: { start: '${site.url(start)}', follow: .pager a }`;
+    const lines = await (await post('process', JSON.stringify({ text }))).text();
+    return JSON.parse(lines.trim().split('\n').at(-1)).status;
+  };
+  expect(await statusFrom('/1')).toMatchObject({ stage: 'done', pages: 1, missed: 1 });
+  expect(await statusFrom('/gone')).toMatchObject({ stage: 'failed', error: 'no page could be read' });
+}, 60_000);
+
 test('a port in use is a usage error', async () => {
   const { port } = await serve({});
   const { status, stderr } = await runCli(['workbench', '--no-open', '--port', String(port)]);

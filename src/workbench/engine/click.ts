@@ -3,11 +3,11 @@ import { UsageError } from '../../base/errors.ts';
 import type { Node } from '../../dom/node.ts';
 import { selectorFromRoot } from '../../upkeep/selectors/from-root.ts';
 import { nextLinkSelector, recordAround, selectorFor, suggestField } from '../../upkeep/selectors/index.ts';
-import type { Click, Edit } from '../protocol.ts';
+import { type Click, counted, type Edit } from '../protocol.ts';
 import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
 import { isData, type RecipeText } from './recipe-text.ts';
 import { exclude, include } from './refine.ts';
-import { counted, nextLinksOf, recordOf, type Scene, sceneOf } from './scene.ts';
+import { nextLinksOf, recordOf, type Scene, sceneOf } from './scene.ts';
 import { shownElement, type Workspace } from './workspace.ts';
 
 type Offers = NonNullable<Edit['offers']>;

@@ -9,10 +9,10 @@ import {
   selectorFor,
   suggestField,
 } from '../../upkeep/selectors/index.ts';
-import type { Edit } from '../protocol.ts';
+import { counted, type Edit } from '../protocol.ts';
 import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
 import { isData } from './recipe-text.ts';
-import { counted, recordOf, type Scene } from './scene.ts';
+import { recordOf, type Scene } from './scene.ts';
 import { shownElement } from './workspace.ts';
 
 const MOST_ATTEMPTS = 3;

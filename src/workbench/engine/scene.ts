@@ -48,6 +48,3 @@ export function nextLinksOf(document: Document): Node[] {
 export function recordOf(node: Node, records: readonly Node[]): Node | undefined {
   return records.findLast((record) => record.index <= node.index && node.index < node.tree.end(record.index));
 }
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -5,8 +5,7 @@ import { loadRecipe } from '../../recipe/index.ts';
 import { Baseline } from '../../upkeep/baseline.ts';
 import { repair as proposeRepair } from '../../upkeep/repair/index.ts';
 import { snapshot as saveSnapshot, withBaseline } from '../../upkeep/snapshots.ts';
-import type { RepairReview } from '../protocol.ts';
-import { counted } from './scene.ts';
+import { counted, type RepairReview } from '../protocol.ts';
 import type { Workspace } from './workspace.ts';
 
 const SHOWN_VALUES = 6;

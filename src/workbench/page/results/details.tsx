@@ -1,4 +1,5 @@
 // The strips around the table: the selected column, the selected value, and how a crawl is going.
+import { counted } from '../../protocol.ts';
 import { Button, Icon, submitted } from '../controls.tsx';
 import { changeField } from '../state/editing.ts';
 import * as state from '../state/store.ts';
@@ -61,18 +62,17 @@ export function OriginBar({ origin }: { origin: NonNullable<typeof state.origin.
 const STAGES = { running: 'Crawling', done: 'Finished', stopped: 'Stopped', failed: 'Failed' };
 
 export function RunBar({ run: { status, rows } }: { run: NonNullable<typeof state.run.value> }) {
-  const { stage, pages, queued, error } = status;
-  const counts = `${state.counted(rows.length, 'row')} from ${state.counted(pages, 'page')}`;
+  const { stage, pages, queued, missed, error } = status;
+  const counts = `${counted(rows.length, 'row')} from ${counted(pages, 'page')}`;
+  const tone = stage === 'failed' ? 'error' : missed > 0 ? 'caution' : '';
+  const icon = tone ? 'alert' : stage === 'stopped' ? 'stop' : 'check';
   return (
-    <div class={`strip run ${stage === 'failed' ? 'error' : ''}`} role="status">
-      {stage === 'running' ? (
-        <span class="spinner" />
-      ) : (
-        <Icon name={({ done: 'check', stopped: 'stop', failed: 'alert' } as const)[stage]} />
-      )}
+    <div class={`strip run ${tone}`} role="status">
+      {stage === 'running' ? <span class="spinner" /> : <Icon name={icon} />}
       <p>
         <b>{STAGES[stage]}:</b> {error ?? counts}
         {stage === 'running' && queued > 0 && `, ${queued.toLocaleString('en')} waiting`}
+        {!error && missed > 0 && `; ${counted(missed, 'page')} could not be read`}
       </p>
     </div>
   );
@@ -84,11 +84,12 @@ export function Warnings({ messages }: { messages: string[] }) {
   if (messages.length === 0) return null;
   return (
     <details class="warnings" open={messages.length < 3}>
-      <summary>{state.counted(messages.length, 'warning')}</summary>
+      <summary>{counted(messages.length, 'warning')}</summary>
       <ul>
         {messages.slice(0, MOST_LISTED).map((message, index) => (
           <li key={index}>{message}</li>
         ))}
+        {messages.length > MOST_LISTED && <li>and {(messages.length - MOST_LISTED).toLocaleString('en')} more</li>}
       </ul>
     </details>
   );

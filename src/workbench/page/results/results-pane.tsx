@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { counted } from '../../protocol.ts';
 import { Button, Empty, Switch } from '../controls.tsx';
 import { download } from '../state/crawling.ts';
 import * as state from '../state/store.ts';
@@ -52,8 +53,7 @@ export function ResultsPane() {
           <span class="note">
             {isStale
               ? 'Out of date'
-              : state.counted(count, 'row') +
-                (state.run.value ? '' : ` from ${state.counted(state.pages.value.length, 'page')}`)}
+              : counted(count, 'row') + (state.run.value ? '' : ` from ${counted(state.pages.value.length, 'page')}`)}
           </span>
         )}
         {isBusy && <LateSpinner />}

@@ -1,5 +1,5 @@
 import { batch } from '@preact/signals';
-import type { Row, RunUpdate } from '../../protocol.ts';
+import { counted, type Row, type RunUpdate } from '../../protocol.ts';
 import { post } from './api.ts';
 import * as state from './store.ts';
 
@@ -15,7 +15,7 @@ export async function process(): Promise<void> {
     rows,
     failures,
     text,
-    status: { stage: 'running', pages: 0, queued: 0 },
+    status: { stage: 'running', pages: 0, queued: 0, missed: 0 },
   };
   batch(() => {
     state.run.value = run;
@@ -61,6 +61,6 @@ export async function download(): Promise<void> {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   const warning = decodeURIComponent(response.headers.get('warning') ?? '');
-  const rows = state.counted(state.table.value?.rows.length ?? 0, 'row');
+  const rows = counted(state.table.value?.rows.length ?? 0, 'row');
   state.notice.value = { message: `Downloaded ${rows} as ${link.download}. ${state.sentence(warning)}` };
 }

@@ -62,8 +62,6 @@ export const notice = signal<Notice | undefined>(undefined);
 export const dialog = signal<Dialog | undefined>(undefined);
 
 export const sentence = (message: string) => message.charAt(0).toUpperCase() + message.slice(1);
-export const counted = (count: number, noun: string, plural = `${noun}s`) =>
-  `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Runs an action of the user's, and shows why if it fails. */

@@ -1,10 +1,10 @@
-import type { QueryResult } from '../../protocol.ts';
+import { counted, type QueryResult } from '../../protocol.ts';
 import { Button, Icon } from '../controls.tsx';
 import { changeField } from '../state/editing.ts';
 import * as state from '../state/store.ts';
 
 function summary({ language, problem, value, nodes }: QueryResult): string {
-  return problem || value !== undefined ? language : `${language} · ${state.counted(nodes.length, 'match', 'matches')}`;
+  return problem || value !== undefined ? language : `${language} · ${counted(nodes.length, 'match', 'matches')}`;
 }
 
 export function QueryBox() {
