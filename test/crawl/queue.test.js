@@ -54,7 +54,7 @@ function workHere(options) {
 redisTest('each record arrives once through kills of a worker, of Redis and of the coordinator', async (redis) => {
   const site = await web(600, 500);
   const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
-  const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '5'];
+  const limits = ['--delay', '0', '--per-host', '3', '--concurrency', '2', '--worker-timeout', '3'];
   const command = ['crawl', 'recipe.yaml', site.url('/0'), '--queue', redis.url, '-o', 'out.jsonl', ...limits];
   const workers = numbers(3).map(() => startCli(['worker', '--queue', redis.url], { cwd: temporaryFolder() }));
   const first = startCli(command, { cwd });
@@ -103,6 +103,29 @@ redisTest(
     expect(titles).toEqual(['home', 'next']);
     expect(asked(site)).toEqual(['/', '/', '/next']);
   },
+);
+
+redisTest(
+  'the limit for a host holds when Redis comes back without its last writes',
+  async (redis) => {
+    const site = await web(3, 60_000);
+    const seeds = numbers(3).map((number) => site.url(`/${number}`));
+    const crawling = crawled(TITLES, { queue: redis.url, seeds, perHost: 2, robots: false, workerTimeout: 60_000 });
+    await until(async () => (await redis.client.keys('tagsift:*:session')).length > 0);
+    // Redis may answer before it has written. This is its file from before any slot was given out.
+    const [folder, earlier] = [path.join(redis.folder, 'appendonlydir'), temporaryFolder()];
+    fs.cpSync(folder, earlier, { recursive: true });
+    workHere({ queue: redis.url });
+    await until(() => site.load.now === 2);
+    await redis.kill();
+    fs.cpSync(earlier, folder, { recursive: true });
+    site.load.pause = 15;
+    await redis.start();
+    workHere({ queue: redis.url });
+    expect((await crawling).titles).toEqual(numbers(3));
+    expect(site.load.most).toBe(2);
+  },
+  { args: ['--appendfsync', 'always'] },
 );
 
 redisTest('the delay holds across workers', async ({ url: queue }) => {

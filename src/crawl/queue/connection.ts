@@ -47,6 +47,8 @@ export class Connection {
       keepAlive: 10_000,
       retryStrategy: (attempt) => (reached ? Math.min(attempt * 100, LONGEST_RECONNECT_MS) : null),
     });
+    // Each crawl that a worker serves listens to it. Not 0, to which BullMQ would add.
+    redis.setMaxListeners(Number.POSITIVE_INFINITY);
     let failure: unknown;
     redis.on('error', (error) => {
       failure ??= error;
@@ -76,6 +78,12 @@ export class Connection {
   /** Channels, unlike keys, are shared by all of a server's databases. */
   get channelPrefix(): string {
     return `tagsift:${this.redis.options.db ?? 0}:`;
+  }
+
+  /** Gives the function that ends the listening. */
+  onOutage(listener: () => void): () => void {
+    this.redis.on('reconnecting', listener);
+    return () => void this.redis.off('reconnecting', listener);
   }
 
   /** A second connection, for listening to channels. */

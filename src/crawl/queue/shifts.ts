@@ -37,13 +37,15 @@ export class Shifts {
 
   /**
    * Takes one shift, and offers the next. `work` is told to stop before the lock can run out, so that it has no request
-   * under way when its slots go to others.
+   * under way when its slots go to others. It also stops when Redis goes away, which may return without knowing of them.
    */
   async workOne(timeout: number, signal: AbortSignal, work: (id: string, signal: AbortSignal) => Promise<void>) {
     const interval = Math.ceil(timeout / CHECKS_PER_TIMEOUT);
     const lapse = new AbortController();
     const ended = AbortSignal.any([signal, lapse.signal]);
-    const watchdog = setTimeout(() => lapse.abort(), timeout - interval);
+    const end = () => lapse.abort();
+    const watchdog = setTimeout(end, timeout - interval);
+    const stopListening = this.connection.onOutage(end);
     let working: Promise<void> | undefined;
     const worker = new this.connection.bullmq.Worker(
       NAME,
@@ -52,7 +54,7 @@ export class Shifts {
         watchdog.refresh();
         working = this.offer().then(() => work(id, ended));
         await working.catch(() => {});
-        lapse.abort();
+        end();
         void worker.pause(true);
       },
       {
@@ -65,7 +67,7 @@ export class Shifts {
     );
     worker.on('error', () => {});
     worker.on('locksRenewed', () => watchdog.refresh());
-    worker.on('lockRenewalFailed', () => lapse.abort());
+    worker.on('lockRenewalFailed', end);
     try {
       if (!ended.aborted) await new Promise((resolve) => ended.addEventListener('abort', resolve));
       await working;
@@ -73,6 +75,7 @@ export class Shifts {
       if (!ended.aborted || error !== ended.reason) throw error;
     } finally {
       clearTimeout(watchdog);
+      stopListening();
       // A gentle close waits for Redis, however long that is away.
       await worker.close(this.connection.redis.status !== 'ready');
       // Not awaited for the same reason. It takes its listeners off the connection, which outlives many shifts.
