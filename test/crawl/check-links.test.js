@@ -74,8 +74,25 @@ test('fragments are looked for across pages, redirects and sites', async () => {
     '/slow': drip(['<p>', page('', other.url('/to#there'), other.url('/to#late'))], { pause: 200 }),
   });
   expect(hrefs(await check(site.origin))).toEqual([...bad, other.url('/to#late')]);
-  expect(asked(other)).not.toContain('/never');
+  expect(calls(other)).toEqual(['GET /', 'GET /late', 'GET /to']);
   expect(hrefs(await check(site.origin, { fragments: false }))).toEqual([]);
+});
+
+test('a page that was first met as an embedded object is still read', async () => {
+  const site = await serve({
+    '/': `<object data=inner></object>${page('', 'next')}`,
+    '/inner': `<!doctype html>${page('', 'gone')}`,
+    '/next': page('', 'inner#none'),
+  });
+  expect(hrefs(await check(site.origin))).toEqual(['gone', 'inner#none']);
+  expect(calls(site)).toEqual(['GET /', 'GET /gone', 'GET /inner', 'GET /next']);
+});
+
+test("another site's page is there even if its body breaks off", async () => {
+  const other = await serve({ '/cut': drip(['<p>'], { ending: 'cut' }), '/gone': drip(['<p>'], { status: 404 }) });
+  const site = await serve({ '/': page('', other.url('/cut#later'), other.url('/gone')) });
+  expect(hrefs(await check(site.origin))).toEqual([other.url('/gone')]);
+  expect(calls(other)).toEqual(['GET /cut', 'GET /gone']);
 });
 
 test('GET follows a HEAD that is refused in any way', async () => {
@@ -85,7 +102,7 @@ test('GET follows a HEAD that is refused in any way', async () => {
     else response.writeHead(Number(request.url.slice(1))).end();
   });
   const paths = ['/403', '/404', '/405', '/500', '/501', '/reset'];
-  const site = await serve({ '/': page('', ...paths.map((path) => other.url(path))) });
+  const site = await serve({ '/': paths.map((path) => `<img src=${other.url(path)}>`).join('') });
   expect(await check(site.origin)).toMatchObject({ links: 6, problems: [] });
   expect(calls(other)).toEqual(['GET', 'HEAD'].flatMap((method) => paths.map((path) => `${method} ${path}`)));
 });

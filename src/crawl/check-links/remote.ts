@@ -8,7 +8,7 @@ import { Landings } from '../site-job.ts';
 import { explained } from '../state-file.ts';
 import { crawlUrl, hostOf, siteOf } from '../urls.ts';
 import type { CheckLinksOptions } from './check.ts';
-import { type Finding, fragmentOf, MALFORMED, type Mention, type Tally } from './report.ts';
+import { type Finding, MALFORMED, type Mention, type Tally } from './report.ts';
 import { type Checked, LinkVisitor } from './visitor.ts';
 
 type Find = (url: string) => Finding;
@@ -52,8 +52,6 @@ export async function checkMentions(
     return url && !isIgnored(url) ? { page, mention, url } : [];
   });
   if (links.length === 0) return;
-  for (const { url, mention } of links)
-    if (options.fragments !== false && fragmentOf(mention[2] ?? '')) visitor.want(url);
   const seeds = [...new Set(links.map(({ url }) => url))].map((url) => ({ url, data: 'leaf', anywhere: true }));
   await crawled(
     visitor,

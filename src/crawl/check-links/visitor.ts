@@ -10,7 +10,7 @@ import type { Entry } from '../store.ts';
 import { crawlUrl, siteOf } from '../urls.ts';
 import type { Fetch, Link, Miss, Visit, Visitor } from '../visitor.ts';
 import type { CheckLinksOptions } from './check.ts';
-import { anchorsOf, type Fault, fragmentOf, isCheckable, type Mention } from './report.ts';
+import { anchorsOf, type Fault, isCheckable, type Mention } from './report.ts';
 
 /** The record of one URL. A refused HEAD has none. */
 export type Checked = { fault?: Fault; anchors?: string[]; mentions?: Mention[]; isSheet?: boolean };
@@ -19,20 +19,18 @@ export type Checked = { fault?: Fault; anchors?: string[]; mentions?: Mention[];
 type Role = UrlKind | 'leaf';
 
 const WITH_GET = 'get';
+const FOUND = 200;
 const HEAD_REFUSED = 405;
 const UNKNOWABLE = new Set(['private-address', 'proxy', 'too-large']);
 
-/** Asks with GET where the body is of use, for its links or its anchors, and with HEAD otherwise. */
+/** Asks with GET where the body may be of use, for its links or its anchors, and with HEAD otherwise. */
 export class LinkVisitor implements Visitor {
   /** URLs whose redirect has a fragment of its own, which replaces a link's. */
   readonly withOwnFragment = new Set<string>();
   private readonly options: CheckLinksOptions;
   private readonly isIgnored: (url: string) => boolean;
-  private readonly wanted = new Set<string>();
-  /** Pages and sheets that have answered only HEAD. */
-  private readonly unread = new Set<string>();
-  private readonly redirects = new Map<string, string>();
-  private readonly headResponses = new WeakSet<HttpResponse>();
+  /** Pages read only for their anchors, whose body has begun. They are there even if it never ends. */
+  private readonly foundForAnchors = new Set<string>();
   private readonly outages = new Map<string, { count: number; error: FetchError }>();
 
   constructor(options: CheckLinksOptions, isIgnored: (url: string) => boolean) {
@@ -43,7 +41,8 @@ export class LinkVisitor implements Visitor {
   request(entry: Entry): HttpRequest {
     if (!this.needsBody(entry)) return entry.variant === WITH_GET ? { read: 'nothing' } : { method: 'HEAD' };
     return {
-      stopWhen({ contentType }) {
+      stopWhen: ({ contentType }) => {
+        if (!isInside(entry) && entry.data !== 'style') this.foundForAnchors.add(entry.url);
         const isOfUse = formatOf(contentType, kindOf(entry)) !== undefined;
         // Only the body tells what one of a vague type is, and a download is not fetched whole for that.
         let verdict: boolean | undefined;
@@ -70,18 +69,11 @@ export class LinkVisitor implements Visitor {
         if (url.endsWith('/robots.txt') && error.retryable && error.status === undefined) {
           this.outages.set(url, { count: (outage?.count ?? 0) + 1, error });
         }
-        if (!isHead || !mayBeAboutHead(error)) throw error;
-        return {
-          url,
-          status: HEAD_REFUSED,
-          headers: {},
-          contentType: undefined,
-          body: Buffer.alloc(0),
-          stopped: false,
-          location: undefined,
-        };
+        if (this.foundForAnchors.has(url)) return standIn(url, FOUND);
+        if (isHead && mayBeAboutHead(error)) return standIn(url, HEAD_REFUSED);
+        throw error;
       });
-      if (isHead) this.headResponses.add(response);
+      this.foundForAnchors.delete(url);
       if (response.location?.includes('#')) this.withOwnFragment.add(url);
       return response;
     };
@@ -89,15 +81,9 @@ export class LinkVisitor implements Visitor {
   visit(response: HttpResponse, entry: Entry): Visit {
     const { url } = entry;
     const { body, contentType, status, stopped } = response;
-    const again = { links: [{ url, data: entry.data, variant: WITH_GET, sameDepth: true, anywhere: true }] };
-    if (status === HEAD_REFUSED) return again;
-    if (stopped) return { records: [{}] };
-    if (this.headResponses.has(response)) {
-      if (formatOf(contentType, kindOf(entry)) === undefined) return { records: [{}] };
-      if (this.needsBody(entry)) return again;
-      this.unread.add(url);
-      return { records: [{}] };
-    }
+    if (status === HEAD_REFUSED)
+      return { links: [{ url, data: entry.data, variant: WITH_GET, sameDepth: true, anywhere: true }] };
+    if (stopped || !this.needsBody(entry)) return { records: [{}] };
     const format = formatOf(contentType, kindOf(entry), body);
     const page =
       format === 'page' ? parse(body, { url, contentType, maxPageBytes: this.options.maxPageBytes }) : undefined;
@@ -108,12 +94,9 @@ export class LinkVisitor implements Visitor {
     return { records: [checked], links: references.flatMap((reference) => this.linksFor(reference, !page)) };
   }
 
-  missed({ url }: Entry, miss: Miss): Visit {
+  missed(_entry: Entry, miss: Miss): Visit {
     const { outcome, location, status, error } = miss;
-    if (outcome === 'redirected' && location) {
-      this.redirects.set(url, location);
-      return { links: this.wanted.has(url) ? this.want(location) : [] };
-    }
+    if (outcome === 'redirected' && location) return {};
     const reason = miss.reason ?? '';
     const isOfRobots = reason.endsWith(OF_ROBOTS);
     const isUnknown = error
@@ -125,39 +108,40 @@ export class LinkVisitor implements Visitor {
     return { records: [{ fault }] };
   }
 
-  /** Has the URL's body read. It is asked again only if it has already answered HEAD. */
-  want(first: string): Link[] {
-    let url = first;
-    while (!this.wanted.has(url)) {
-      this.wanted.add(url);
-      url = this.redirects.get(url) ?? url;
-    }
-    return this.unread.delete(url) ? [{ url, variant: WITH_GET, sameDepth: true, anywhere: true }] : [];
-  }
-
   private linksFor({ url: whole, kind }: Reference, sameDepth: boolean): Link[] {
     const url = whole && crawlUrl(whole);
     if (!url || this.isIgnored(url)) return [];
-    const link = { url, data: kind, anywhere: true, sameDepth };
-    const hasFragment = this.options.fragments !== false && isPage(kind) && fragmentOf(whole) !== undefined;
-    return hasFragment ? [link, ...this.want(url)] : [link];
+    return [{ url, data: kind, anywhere: true, sameDepth }];
   }
 
+  /** Any page's anchors may be needed: a link with a fragment can turn up later, or be redirected to it. */
   private needsBody(entry: Entry): boolean {
-    return (
-      this.wanted.has(entry.url) ||
-      (isPage(kindOf(entry)) ? isInside(entry) : entry.data === 'style' && isOwnSheet(entry))
-    );
+    const kind = kindOf(entry);
+    if (kind === 'style') return isOwnSheet(entry);
+    return mayBePage(kind) && (isInside(entry) || this.options.fragments !== false);
   }
 }
 
 const kindOf = ({ data = 'link' }: Entry) => ((data as Role) === 'leaf' ? 'link' : (data as UrlKind));
-const isPage = (kind: UrlKind) => kind === 'link' || kind === 'frame';
+/** What one page embeds with `<object>`, or preloads, another may link to. */
+const mayBePage = (kind: UrlKind) => kind === 'link' || kind === 'frame' || kind === 'other';
 const isInside = ({ outside, data }: Entry) => !outside && data !== 'leaf';
 
 /** A site's style sheets are read even where `include` names only its pages. */
 const isOwnSheet = (entry: Entry) =>
   isInside(entry) || (entry.from !== undefined && siteOf(entry.from) === siteOf(entry.url));
+
+function standIn(url: string, status: number): HttpResponse {
+  return {
+    url,
+    status,
+    headers: {},
+    contentType: undefined,
+    body: Buffer.alloc(0),
+    stopped: true,
+    location: undefined,
+  };
+}
 
 /** Servers answer HEAD with any status, with a reset, or not at all. */
 function mayBeAboutHead({ kind, status, retryAfter, cause }: FetchError): boolean {
