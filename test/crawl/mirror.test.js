@@ -235,6 +235,17 @@ test('what is not saved keeps its address, and limits on pages spare resources',
   expect(await saved(site.url('/a'), { maxDepth: 0 })).toMatchObject({ pages: 1, files: 2 });
 });
 
+test('an image is saved even if the limit on pages has turned away a link to it', async () => {
+  const site = await serve({
+    '/': page('', 'a', 'big.png'),
+    '/a': '<img src=big.png><img src=big.png#again><img src=excluded.png>',
+    '/big.png': typed('image/png', 'x'),
+  });
+  const report = await saved(site.origin, { maxPages: 2, perHost: 1, exclude: ['/excluded.png'] });
+  expect(report).toMatchObject({ pages: 2, files: 3, missing: [] });
+  expect(asked(site)).toEqual(['/', '/a', '/big.png']);
+});
+
 test.each([
   '',
   'text',

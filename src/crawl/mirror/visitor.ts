@@ -5,6 +5,7 @@ import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
 import type { UrlKind } from '../../tree/urls/index.ts';
 import { formatOf, mediaType, pageReferences, type Reference, sheetReferences } from '../references.ts';
 import type { Entry } from '../store.ts';
+import { crawlUrl } from '../urls.ts';
 import type { Link, Miss, Visit, Visitor } from '../visitor.ts';
 import type { MirrorFolder } from './folder.ts';
 import { importsOf, modulesOf } from './modules.ts';
@@ -59,13 +60,19 @@ export class MirrorVisitor implements Visitor {
       saved: { format, type: typeOf(format, mediaType(contentType)), contentType },
       page: pageOf(entry),
     };
-    return { records: [fetched], links };
+    return { records: [fetched], links: links.map((link) => this.sparedFromLimit(link)) };
   }
 
   missed(entry: Entry, { reason }: Miss): Visit {
     const page = pageOf(entry);
     const fetched: Fetched = reason === OVER_LIMIT ? { isOverLimit: true } : { page, isResource: page === undefined };
     return { records: [fetched] };
+  }
+
+  /** A resource must not be taken for the duplicate of a link to it that the limit on pages turns away. */
+  private sparedFromLimit(link: Link): Link {
+    const isAtRisk = this.limits.maxPages !== undefined && link.anywhere && !this.pages.has(crawlUrl(link.url) ?? '');
+    return isAtRisk ? { ...link, variant: 'resource' } : link;
   }
 }
 
