@@ -112,6 +112,14 @@ test('RSS 1.0 and JSON feeds are read', () => {
   expect(urlsIn(`{"items":[{"url":"${A}/1"}]}`)).toEqual([`${A}/1`]);
 });
 
+test('a JSON feed whose dates are no text gives its URLs without them', async () => {
+  const items = [2020, '', null, {}].map((date, index) => ({ url: `${A}/${index}`, date_published: date }));
+  const site = await serve({ '/feed': JSON.stringify({ items }) });
+  const found = [];
+  for await (const seed of seeds(site.url('/feed'), { ...QUICK, since: '2025-01-01' })) found.push(seed);
+  expect(found).toMatchObject(items.map(({ url }) => ({ url, lastModified: null })));
+});
+
 test('entities are not expanded, and bombs and cut files are named', () => {
   const entities = Array.from({ length: 30 }, (_, n) => `<!ENTITY e${n + 1} "&e${n};&e${n};">`).join('');
   const bomb = read(`<!DOCTYPE urlset [<!ENTITY e0 "ha">${entities}]>${urlset(`${A}/&e30;`, `${A}/&e0;`, `${A}/ok`)}`);

@@ -90,8 +90,13 @@ function pageListing(page: Document, select: string | undefined): Listing {
 /** https://www.jsonfeed.org/version/1.1/ */
 function jsonFeedItems(text: string): Item[] {
   try {
-    const { items } = JSON.parse(text) as { items: Record<string, string | undefined>[] };
-    return items.map((item) => ({ href: String(item.url ?? ''), date: item.date_modified ?? item.date_published }));
+    const { items } = JSON.parse(text) as { items: Record<string, unknown>[] };
+    return items.map((item) => ({
+      href: String(item.url ?? ''),
+      date: [item.date_modified, item.date_published].find(
+        (date): date is string => typeof date === 'string' && date !== '',
+      ),
+    }));
   } catch (cause) {
     throw new InputError(NO_LIST, { cause });
   }
