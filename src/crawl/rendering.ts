@@ -72,7 +72,10 @@ export class RenderingFetch {
   private async checkRobots(url: string): Promise<void> {
     if (!this.robots) return;
     const origin = originOf(url);
-    const { allows, crawlDelay = 0 } = (await this.robots.known(origin)) ?? (await this.robots.learn(origin));
+    // The user should hear of what the page asked for, and a robots.txt may redirect to another origin.
+    const asOwn = (error: unknown) => Promise.reject(error instanceof FetchError ? new FetchError(url, error) : error);
+    const { allows, crawlDelay = 0 } =
+      (await this.robots.known(origin)) ?? (await this.robots.learn(origin).catch(asOwn));
     const refusal = (reason: string) => new FetchError(url, { kind: 'render', reason });
     if (!allows(pathOf(url))) throw refusal('disallowed by robots.txt');
     if (crawlDelay > this.parts.settings.maxWait) throw refusal('its Crawl-delay is longer than --max-wait allows');

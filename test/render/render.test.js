@@ -152,6 +152,13 @@ browserTest("a crawl's politeness, scope and robots.txt hold for scripts", async
   expect(Math.min(...gaps)).toBeGreaterThanOrEqual(50);
 });
 
+browserTest('a warning names the request of the page, and not the robots.txt that failed before it', async () => {
+  const other = await serve({ '/robots.txt': reply('', {}, 503) });
+  const site = await serve({ '/': `<h1>home</h1><script src=${other.url('/lib.js')}></script>` });
+  const { warnings } = await crawled(TITLES, { seeds: site.url(), render: true, allowPrivate: true });
+  expect(warnings).toEqual([expect.stringContaining(`rendered without ${other.url('/lib.js')}: HTTP 503`)]);
+});
+
 browserTest('content is fresh under an unchanged shell, and a failed request for it is retried', async () => {
   const site = await serve({
     '/': (request, response) =>
