@@ -10,6 +10,8 @@ const PAGE_BYTES = 500_000;
 const REAL_PAGES = 3;
 const WARM_UP = 4;
 const KEYSTROKES = 20;
+/** Long enough for the page's highlights to follow, so that their cost counts. */
+const PAUSE_MS = 150;
 const TARGET_MS = 100;
 
 function listing() {
@@ -72,6 +74,7 @@ async function measure(browser, buffer, { recipe, keys }) {
       await tab.evaluate(watchKeystroke);
       await tab.keyboard.press(keys[stroke % 2]);
       times.push(await tab.evaluate(() => window.timing));
+      await tab.waitForTimeout(PAUSE_MS);
     }
     const cpu = Math.round(((await cpuMilliseconds(browser)) - cpuAtStart) / KEYSTROKES);
     const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
