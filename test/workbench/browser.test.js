@@ -125,6 +125,7 @@ chromiumTest('typing gives results or an error in place, and a value leads to it
   expect(await tab.locator('.cm-lintRange-error').allInnerTexts()).toEqual([':frist-child']);
   await editor.fill('each: li\nfields:\n  name: b\n  count: i');
   await expect.poll(cells, PATIENT).toEqual(['Kale', '2', 'Leek', 'nothing matches css: i']);
+  expect(await editor.locator('[style]').count()).toBe(0);
   expect(await tab.getByRole('columnheader', { name: 'count' }).innerText()).toContain('50%');
 
   await button('Leek').click();
@@ -185,4 +186,17 @@ chromiumTest('pictures that never arrive do not hold up a click', async (tab) =>
   await expect.poll(() => site.requests.length, PATIENT).toBeGreaterThan(6);
   await frame.getByText('Patience').click();
   await expect.poll(cells, PATIENT).toEqual(['Patience']);
+});
+
+chromiumTest('half a screen shows the toolbar on one line, and the page with its results', async (tab) => {
+  const { url, upload } = await openWorkbench({ files: { 'recipe.yaml': 'each: li\nfields: { title: h3 }' } });
+  await upload(bookshop()['/1']);
+  await tab.setViewportSize({ width: 760, height: 800 });
+  await tab.goto(url);
+  const { button } = controls(tab);
+  const [load, process, cell] = await Promise.all(
+    ['Load', 'Process', BOOKS[2].title].map((name) => button(name).boundingBox()),
+  );
+  expect(process.y).toBe(load.y);
+  expect(cell.y + cell.height).toBeLessThan(800);
 });

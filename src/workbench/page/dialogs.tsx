@@ -112,6 +112,7 @@ function Command({ command }: { command: string }) {
     <Modal title="The same on the command line" action={isSaved ? 'Copy' : 'Save and copy'} onSubmit={copy}>
       <p>Run this in the folder where you started the workbench, or from a nightly job.</p>
       <pre>{command}</pre>
+      {/^tagsift extract /m.test(command) && <p>The pages that you dropped or pasted must be files in that folder.</p>}
     </Modal>
   );
 }

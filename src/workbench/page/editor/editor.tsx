@@ -24,8 +24,11 @@ export function Editor() {
         language.of([]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'Recipe' }),
-        EditorView.updateListener.of(({ docChanged, state: { doc } }) => {
-          if (docChanged && doc.toString() !== state.text.peek()) typeRecipe(doc.toString());
+        EditorView.updateListener.of(({ docChanged, view, state: { doc } }) => {
+          if (!docChanged) return;
+          // Chromium gives a line the colour of the text that was typed over.
+          for (const line of view.contentDOM.querySelectorAll('.cm-line[style]')) line.removeAttribute('style');
+          if (doc.toString() !== state.text.peek()) typeRecipe(doc.toString());
         }),
       ],
     });
