@@ -6,12 +6,14 @@ import { MutablePage, seeded, unmarked } from './support/mutations.js';
 import { REDESIGNS, redesignOutcomes } from './support/redesigns.js';
 import { cpuSeconds, median, rounded } from './support/timing.js';
 
-/** TRIAL_PAGES=all takes every page. */
-const PAGES_IN_EACH_HALF =
-  process.env.TRIAL_PAGES === 'all' ? Number.POSITIVE_INFINITY : Number(process.env.TRIAL_PAGES ?? 40);
+// docs/upkeep.md explains these settings.
+const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,redesigns,tuned,unseen' } = process.env;
+const PARTS = TRIAL_PARTS.split(',');
+const PAGE_RANGE = TRIAL_PAGES === 'all' ? [] : TRIAL_PAGES.split('-').map(Number);
+const LONG_LIST = 4000;
 const LARGE_PAGE = 500_000;
 const TIMED_PAGES = 5;
-/** Pages and sites at even places were looked at while the rules were tuned. Those at odd places were not. */
+/** The rules were tuned on failures on the pages at even places. Of those at odd places, only totals were seen. */
 const HALVES = { tuned: 0, unseen: 1 };
 
 const percent = (part, whole) => `${part} (${rounded((100 * part) / (whole || 1))}%)`;
@@ -39,10 +41,12 @@ function watchFigures(trials) {
 function mutations(pages) {
   const rows = {};
   for (const [half, parity] of Object.entries(HALVES)) {
-    const seeds = [...pages.keys()].filter((index) => index % 2 === parity).slice(0, PAGES_IN_EACH_HALF);
+    if (!PARTS.includes(half)) continue;
+    const places = [...pages.keys()].filter((index) => index % 2 === parity).slice(...PAGE_RANGE);
     const [single, lists] = [false, true].map((isList) =>
-      seeds.flatMap((seed) => {
-        const { before: _before, after: _after, ...result } = trial(pages[seed], seed, isList) ?? {};
+      places.flatMap((place) => {
+        const seed = place + Number(TRIAL_SEED);
+        const { before: _before, after: _after, ...result } = trial(pages[place], seed, isList) ?? {};
         return result.fields ? result : [];
       }),
     );
@@ -55,21 +59,38 @@ function mutations(pages) {
 }
 
 function redesigns() {
+  if (!fs.existsSync(REDESIGNS)) return console.log('Real redesigns: skipped (needs ../shared)');
   const sites = JSON.parse(fs.readFileSync(`${REDESIGNS}/index.json`, 'utf8')).map(({ dir }) => dir);
   const rows = {};
-  for (const [half, parity] of Object.entries(HALVES)) {
-    const outcomes = sites.filter((_, index) => index % 2 === parity).flatMap(redesignOutcomes);
-    for (const style of ['generated', 'copied']) {
-      const own = outcomes.filter((outcome) => outcome.style === style);
-      rows[`${half}, ${style} selectors`] = {
-        ...repairFigures(own),
-        unbroken: countOf(own, 'unbroken'),
-        unlabelled: countOf(outcomes, 'unlabelled'),
-      };
-    }
+  const outcomes = sites.flatMap(redesignOutcomes);
+  for (const style of ['generated', 'copied', 'all']) {
+    const own = outcomes.filter((outcome) => style === 'all' || outcome.style === style);
+    rows[`${style} selectors`] = {
+      ...repairFigures(own),
+      unbroken: countOf(own, 'unbroken'),
+      unlabelled: countOf(outcomes, 'unlabelled'),
+    };
   }
-  console.log('Real redesigns, without JSON-LD. Targets: 80% restored, none wrong');
+  console.log('Real redesigns, without JSON-LD; all were looked at while tuning. Targets: 80% restored, none wrong');
   console.table(rows);
+}
+
+function longList(record, heading, price) {
+  const item = (_, index) =>
+    `<li class="${record}"><${heading} class="${record}-name"><a href="/things/${index}">Thing ${index * 7}</a></${heading}>
+    <span class="${price}">£${(index * 37 + price.length) % 900}.50</span></li>`;
+  return `<h1>Shop</h1><ul>${Array.from({ length: LONG_LIST }, item).join('')}</ul>`;
+}
+
+function timed(page, before, after, examples) {
+  const { recipe } = learn(before, examples);
+  const milliseconds = (work) => rounded(1000 * median([0, 1, 2].map(() => cpuSeconds(work))), 0);
+  return {
+    page,
+    KB: rounded(before.length / 1000, 0),
+    'learn, ms': milliseconds(() => learn(before, examples)),
+    'repair, ms': milliseconds(() => repair(recipe, { before: parse(before), after: parse(after) })),
+  };
 }
 
 function timings(pages) {
@@ -86,21 +107,16 @@ function timings(pages) {
     const changed = new MutablePage(parse(bytes).sourceText, seeded(seed));
     for (const kind of ['renameClasses', 'addWrappers', 'swapTags']) changed[kind]();
     const after = unmarked(changed.marked);
-    const { recipe } = learn(bytes, examples);
-    const milliseconds = (work) => rounded(1000 * median([0, 1, 2].map(() => cpuSeconds(work))), 0);
-    return {
-      KB: rounded(bytes.length / 1000, 0),
-      'learn, ms': milliseconds(() => learn(bytes, examples)),
-      'repair, ms': milliseconds(() => repair(recipe, { before: parse(bytes), after: parse(after) })),
-    };
+    return timed('saved', bytes, after, examples);
   });
-  console.log('CPU time on the pages nearest to 500 KB. Target: under a second');
+  const [before, after] = [longList('item', 'h3', 'price'), longList('card', 'h2', 'cost')];
+  rows.push(timed(`${LONG_LIST} records`, before, after, { name: 'Thing 21', price: '£116.50' }));
+  console.log('CPU time on pages of about 500 KB. Target: under a second');
   console.table(rows);
 }
 
 export async function run(pages) {
-  timings(pages);
-  if (fs.existsSync(REDESIGNS)) redesigns();
-  else console.log('Real redesigns: skipped (needs ../shared)');
-  mutations(pages);
+  if (PARTS.includes('timings')) timings(pages);
+  if (PARTS.includes('redesigns')) redesigns();
+  if (PARTS.some((part) => part in HALVES)) mutations(pages);
 }

@@ -97,3 +97,48 @@ test('a diff pairs records by their content', () => {
   ]);
   expect(diffRecords([fern, moss], [moss, fern]).map(({ change }) => change)).toEqual(['moved', 'moved']);
 });
+
+const SAYINGS = ['Water ferns at dawn', 'Keep moss out of the sun', 'Cut ivy back in spring', 'Feed lilies monthly'];
+
+test('trims a list of what only a generated class sets apart', () => {
+  const page = (body, intro, wrap) =>
+    `<p>Shop news</p>${wrap(`<div class="${body}"><p class="${intro}">Some hints for the year</p>${SAYINGS.map((text) => `<p>${text}</p>`).join('')}</div><div><p>Open daily</p></div>`)}`;
+  const after = page('css-1x9k2z', 'css-7fp1vb', (html) => `<div>${html}</div>`);
+  const recipe = { each: '.story p:not(.intro)', fields: { text: '.' } };
+  expect(mend(recipe, page('story', 'intro', String), after).recipe.extract(after)).toEqual(
+    SAYINGS.map((text) => ({ text })),
+  );
+});
+
+test('mends a field that is wrapped in some records, and leaves it empty where it was', () => {
+  const menu = (wrap) =>
+    `<ul>${[...SAYINGS, ...PLANTS.map(([name]) => name)]
+      .map((text, index) => {
+        const link =
+          index === 2
+            ? ''
+            : index === 5
+              ? wrap(`<a class="hot" href="/${index}">${text}</a>`)
+              : `<a href="/${index}">${text}</a>`;
+        return `<li>${link}<div><a href="/more">More on topic ${index}</a> <a href="/all">All</a></div></li>`;
+      })
+      .join('')}</ul>`;
+  const recipe = { each: 'li', fields: { text: '> a' } };
+  const [before, after] = [menu(String), menu((link) => `<span class="badge">${link}</span>`)];
+  expect(verdict(recipe, before, after).verdict).toBe('layout broke');
+  expect(mend(recipe, before, after).recipe.extract(after)).toEqual(compile(recipe).extract(before));
+});
+
+test('finds the one field that records have left, and does not give it to the other', () => {
+  const news = (item) => `<h1>Hints</h1><ul>${SAYINGS.map(item).join('')}</ul><footer>Open daily</footer>`;
+  const before = news(
+    (text, index) =>
+      `<li class="hint"><span class="age">${index + 2} d</span><a class="title" href="/h/${index}">${text}</a></li>`,
+  );
+  const after = news(
+    (_, index) =>
+      `<li class="tip"><a class="go" href="/h/${index + 9}">${SAYINGS[index].split(' ').reverse().join(' ')}</a></li>`,
+  );
+  const { recipe } = mend({ each: '.hint', fields: { age: '.age', title: '.title' } }, before, after);
+  expect(recipe.extract(after, { onWarning() {} })[0]).toEqual({ age: null, title: 'dawn at ferns Water' });
+});

@@ -95,11 +95,12 @@ export class Comparison {
   /** The share of its worth that each fact counts against two pieces of which only one has it. */
   private readonly lapses: number[] = [];
 
-  constructor(before: Outline, after: Outline) {
+  /** `records` are those of the new version that are to be kept apart from their content. */
+  constructor(before: Outline, after: Outline, records?: ReadonlySet<number>) {
     const topics = new Map<string, ReturnType<Numbering>>();
     const numbering: Numbering = (topic) =>
       topics.get(topic) ?? (topics.set(topic, this.numbersFor(topic)).get(topic) as ReturnType<Numbering>);
-    const [old, now] = [piecesOf(before), piecesOf(after)];
+    const [old, now] = [piecesOf(before), piecesOf(after, records)];
     const anchors = anchorsWithin(old, now);
     this.before = new Version(before, old, anchors, numbering);
     this.after = new Version(after, now, anchors, numbering);

@@ -5,7 +5,8 @@ import type { Task } from './proposal.ts';
 import { RECOGNISED } from './suitors.ts';
 
 const VOTERS = 5;
-const MOST_ASKED = 120;
+/** In a list up to this long there is time to judge each piece. */
+export const MOST_ASKED = 120;
 /** How many times more like the wanted pieces than like any other a piece must be: alone, and in a vote of its kind. */
 const CLEAR_RATIO = 1.3;
 const PLAIN_RATIO = 1.15;
@@ -35,7 +36,7 @@ export function membership({ comparison, suitors, old, targetsOf }: Task, best: 
   const verdicts = new Map<string, boolean>();
   return (piece) => {
     if (wantsText && after.outline.length(after.pieces[piece].elements[0]) === 0) return false;
-    // In a short list there is time to ask each piece, and a clear answer stands.
+    // A piece's own clear answer stands.
     const { own, other } = suitors.wanted.size <= MOST_ASKED ? suitors.claim(piece) : { own: 0, other: 0 };
     if (Math.max(own, other) >= RECOGNISED && Math.max(own, other) > CLEAR_RATIO * Math.min(own, other))
       return own > other;

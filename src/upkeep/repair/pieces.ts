@@ -18,8 +18,8 @@ export const LONGEST_TEXT = 200;
 const NO_CONTENT = /^(?:script|style|br|hr|template|noscript|source|wbr)$/;
 export const VALUE_ATTRIBUTE = /^(?:href|src|data-src|content|datetime|value|title|alt)$/;
 
-/** The pieces of a page in document order. */
-export function piecesOf(outline: Outline): Piece[] {
+/** The pieces of a page in document order. What lies within one of `records` is never one piece with it. */
+export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Set()): Piece[] {
   const { tree } = outline;
   const pieces: Piece[] = [];
   const pieceOf = new Map<number, Piece>();
@@ -31,7 +31,8 @@ export function piecesOf(outline: Outline): Piece[] {
       continue;
     }
     const parent = pieceOf.get(tree.parent(id));
-    if (parent && length === outline.length(tree.parent(id)) && (length > 0 || isOnlyChild(outline, id))) {
+    const fillsParent = length === outline.length(tree.parent(id)) && (length > 0 || isOnlyChild(outline, id));
+    if (parent && fillsParent && !records.has(tree.parent(id))) {
       parent.elements.push(id);
       if (length === 0) parent.text = textOf(outline, id) || parent.text;
       pieceOf.set(id, parent);

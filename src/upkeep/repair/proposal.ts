@@ -8,13 +8,15 @@ import { candidatesFor } from '../selectors/candidates.ts';
 import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
 import type { Comparison } from './comparison.ts';
-import { FELLOW_SHARE, membership, strangerTest } from './membership.ts';
+import { FELLOW_SHARE, MOST_ASKED, membership, strangerTest } from './membership.ts';
 import type { Suitors } from './suitors.ts';
 
 export interface Proposal extends Candidate {
   /** What it reads on the new page. */
   nodes: number[];
-  /** How many of those do not seem to belong. */
+  /** Those that seem to belong. */
+  members: number[];
+  /** How many do not. */
   strangers: number;
   /** How many pieces that seem to belong it leaves out. */
   missed: number;
@@ -32,6 +34,8 @@ export interface Task {
 
 const MOST_WRAPPERS = 4;
 const MOST_TRIED = 40;
+/** So many records stand for all in the search for a field's selector. */
+const MOST_SHOWN = 30;
 /** A selector this cheap that fits exactly ends the search. */
 const PLAIN_COST = 6;
 /** A selector that matches this many times the likely pieces is not worth judging. */
@@ -60,11 +64,25 @@ export function propose(task: Task, best: number): Proposal | undefined {
     extraCost: (text: string) => harmToOldPage(task, text),
   };
   const isList = old.all || records !== undefined;
-  const fellows = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2).filter(belongs) : [];
+  const isStranger = strangerTest(task, best, belongs);
+  const near = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2) : [];
+  const fellows = near.filter(belongs);
+  const contenders = near.filter(
+    (piece) =>
+      old.all &&
+      !belongs(piece) &&
+      !isStranger(piece) &&
+      outline.length(comparison.after.pieces[piece].elements[0]) > 0,
+  );
 
   const missedBy = (nodes: number[], pieces: Set<number | undefined>) => {
     const served = new Set(nodes.map((id) => scopeOf({ records }, id)));
-    const left = fellows.filter((piece) => !pieces.has(piece)).map((piece) => task.targetsOf(piece)[0]);
+    // One that only its kind speaks for, and that is itself more like something else, is not missed.
+    const isMissed = (piece: number) =>
+      !pieces.has(piece) && (fellows.length > MOST_ASKED || task.suitors.isFree(piece));
+    // Where the list has become shorter, a piece that might be one of the rest casts doubt on it.
+    const expected = old.all && nodes.length < old.readings.length ? [...fellows, ...contenders] : fellows;
+    const left = expected.filter(isMissed).map((piece) => task.targetsOf(piece)[0]);
     return left.filter((id) => (old.all ? !overlapsAny(outline, nodes, id) : !served.has(scopeOf({ records }, id))))
       .length;
   };
@@ -73,7 +91,6 @@ export function propose(task: Task, best: number): Proposal | undefined {
     const query = compileQuery(text);
     return (records ?? [ROOT]).flatMap((scope) => query.select(outline.tree, scope).slice(0, old.all ? undefined : 1));
   };
-  const isStranger = strangerTest(task, best, belongs);
   const assess = (node: number, { text, cost }: Candidate): Proposal[] => {
     const nodes = readBy(text);
     // A list that must be pieced together from positions is a guess.
@@ -82,7 +99,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
     const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
     const strangers = nodes.length - [...pieces].filter((piece) => !isStranger(piece)).length;
     const tagCost = outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST;
-    return [{ text, cost: cost + tagCost, nodes, strangers, missed: missedBy(nodes, pieces) }];
+    const members = nodes.filter((id) => id === node || !isStranger(comparison.after.pieceAt(id)));
+    return [{ text, cost: cost + tagCost, nodes, members, strangers, missed: missedBy(nodes, pieces) }];
   };
   const merit = ({ nodes, strangers, cost }: Proposal) =>
     nodes.length - (1 + STRANGER_WEIGHT) * strangers - cost * COST_SHARE * Math.max(fellows.length, 1);
@@ -100,9 +118,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
       ),
     );
     const [widest] = found.toSorted((one, other) => one.missed - other.missed || one.strangers - other.strangers);
-    if (!old.all || !widest?.strangers) return found;
-    const include = widest.nodes.filter((id) => id === node || !isStranger(comparison.after.pieceAt(id)));
-    const trimmed = searchSelector({ ...wanted, include, match: 'exactly' });
+    if (!widest?.strangers) return found;
+    const trimmed = searchSelector({ ...wanted, ...withoutStrangers(task, widest, [best, ...fellows], node) });
     return trimmed ? [...found, ...assess(node, trimmed)] : found;
   });
   return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
@@ -140,7 +157,25 @@ function nodesWanted(
   if (old.all) return { include: [...nodes].sort((a, b) => a - b), match: 'exactly' };
   // The fellows come likeliest first.
   const byRecord = new Map([...nodes].reverse().map((id) => [scopeOf({ records }, id), id]));
-  return { include: sample([...byRecord.values()].reverse(), 30), match: 'first' };
+  return { include: sample([...byRecord.values()].reverse(), MOST_SHOWN), match: 'first' };
+}
+
+/** What to ask of a selector so that it reads what a proposal does, less what does not belong. */
+function withoutStrangers(
+  task: Task,
+  { nodes, members }: Proposal,
+  fellows: number[],
+  node: number,
+): Pick<Wanted, 'include' | 'exclude' | 'vacant' | 'match'> {
+  if (task.old.all) return { include: members, match: 'exactly' };
+  const kept = new Set(members);
+  const exclude = sample(
+    nodes.filter((id) => !kept.has(id)),
+    MOST_SHOWN,
+  );
+  const filled = new Set(fellows.map((piece) => scopeOf(task, task.targetsOf(piece)[0])));
+  const vacant = exclude.map((id) => scopeOf(task, id)).filter((scope) => !filled.has(scope));
+  return { ...nodesWanted(task, node, fellows), exclude, vacant };
 }
 
 /** The new selector is tried first, so on pages of the old layout it must match the same or nothing. */

@@ -1,11 +1,13 @@
 // Finds on a changed page what a part of a recipe read on the old one.
+import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { overlap } from '../names.ts';
 import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import type { Scope } from '../selectors/search.ts';
+import { type Scope, sample } from '../selectors/search.ts';
 import { Comparison, type Version } from './comparison.ts';
+import type { Piece } from './pieces.ts';
 import { overlapsAny, propose } from './proposal.ts';
 import { SHORTEST_TELLING_TEXT, Suitors } from './suitors.ts';
 import { targetsFor } from './targets.ts';
@@ -36,6 +38,13 @@ const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
 const MOST_MISFITS = 0.02;
 const LEAST_SHARED_WORDS = 0.5;
+const SHORTEST_COLUMN = 3;
+/** How many times longer than the longest of one column the shortest of the other may be. */
+const MOST_LENGTH_GAP = 2;
+/** Is added to each length, so that a unit or a label beside a short value does not count. */
+const LENGTH_SLACK = 10;
+
+const answers = new WeakMap<Part, { pair: PagePair; scopes: number[]; found: Relocation | Doubt }>();
 
 /** Two versions of one page. They are compared when first needed. */
 export class PagePair {
@@ -56,7 +65,33 @@ export class PagePair {
 
 /** `old` is the part as read on the old page, and `now` on the new one. `others` are its scopes on further pages. */
 export function relocate(pair: PagePair, old: Part, now: Part, others: readonly Scope[] = []): Relocation | Doubt {
-  const { comparison } = pair;
+  // Finding a break, mending it and checking the result all ask the same question.
+  const known = answers.get(old);
+  if (known?.pair === pair && others.length === 0 && isDeepStrictEqual(known.scopes, now.scopes)) return known.found;
+  const found = relocateBy(comparisonFor(pair, old, now), old, now, others);
+  if (others.length === 0) answers.set(old, { pair, scopes: now.scopes, found });
+  return found;
+}
+
+/** A record with one value left is one piece with it, which is then like neither the old record nor the old value. */
+function comparisonFor({ comparison }: PagePair, old: Part, now: Part): Comparison {
+  const { before, after } = comparison;
+  if (!old.parent || old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope])))
+    return comparison;
+  const isBare = (record: number) => {
+    const piece = after.pieceAt(record);
+    return (
+      piece !== undefined &&
+      after.pieces[piece].elements.at(-1) !== record &&
+      after.pieces[piece].children.every(isEmptyPiece)
+    );
+  };
+  const isEmptyPiece = ({ elements }: Piece) => after.outline.length(elements[0]) === 0;
+  if (now.scopes.includes(NONE) || now.scopes.filter(isBare).length <= now.scopes.length / 2) return comparison;
+  return new Comparison(before.outline, after.outline, new Set(now.scopes));
+}
+
+function relocateBy(comparison: Comparison, old: Part, now: Part, others: readonly Scope[]): Relocation | Doubt {
   const { before, after } = comparison;
   const oldNodes = old.readings
     .map(({ node }) => node)
@@ -80,13 +115,18 @@ export function relocate(pair: PagePair, old: Part, now: Part, others: readonly 
   const repeats = repeatTest(after, nodes, old.all, targetsOf);
   const runnerUp = suitors.best((piece) => !repeats(piece));
   const lead = score - (runnerUp === undefined ? 0 : suitors.claim(runnerUp).own);
-  const needs = haveSameValues(before.outline, oldNodes, after.outline, nodes) ? WITH_SAME_VALUES : WITH_OTHER_VALUES;
+  const isRecognised = score >= WITH_OTHER_VALUES.score && lead >= WITH_OTHER_VALUES.lead;
+  const needs =
+    !isRecognised && haveSameValues(before.outline, oldNodes, after.outline, nodes)
+      ? WITH_SAME_VALUES
+      : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
-  if (found.missed > nodes.length * MOST_MISFITS)
-    return { doubt: 'no selector matches the whole list', score, lead, nodes };
-  if (found.strangers > nodes.length * MOST_MISFITS)
-    return { doubt: 'its matches are not all of one kind', score, lead, nodes };
+  if (old.parent && !haveLikeLengths(before.outline, oldNodes, after.outline, nodes))
+    return { doubt: 'the likeliest values are of quite another length', score, lead };
+  const unsure = { score, lead, nodes: old.all ? nodes : found.members };
+  if (found.missed > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', ...unsure };
+  if (found.strangers > nodes.length * MOST_MISFITS) return { doubt: 'its matches are not all of one kind', ...unsure };
   return { selector: found.text, nodes, score, lead };
 }
 
@@ -108,6 +148,14 @@ function repeatTest(
     const isWithin = all && overlapsAny(outline, nodes, node);
     return chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
   };
+}
+
+/** One value may grow or shrink at will, but a whole column that does is another column. */
+function haveLikeLengths(before: Outline, oldNodes: number[], after: Outline, nodes: number[]): boolean {
+  if (Math.min(oldNodes.length, nodes.length) < SHORTEST_COLUMN) return true;
+  const lengthsOf = (outline: Outline, ids: number[]) => sample(ids, 30).map((id) => outline.length(id) + LENGTH_SLACK);
+  const [was, is] = [lengthsOf(before, oldNodes), lengthsOf(after, nodes)];
+  return Math.min(...is) <= MOST_LENGTH_GAP * Math.max(...was) && Math.min(...was) <= MOST_LENGTH_GAP * Math.max(...is);
 }
 
 function haveSameValues(before: Outline, oldNodes: number[], after: Outline, nodes: number[]): boolean {

@@ -22,6 +22,8 @@ export interface Wanted {
   match: 'first' | 'like' | 'exactly';
   /** The records of this page, in order. Without them, the scope is the page. */
   records?: readonly number[];
+  /** Records that lack the value, in which nothing may match. */
+  vacant?: readonly number[];
   /** Scopes on further pages, where the selector should work too. */
   others?: readonly Scope[];
   name?: string;
@@ -35,8 +37,10 @@ const STRANGERS = 6;
 const MISSED_PEERS = 8;
 const EMPTY_ELSEWHERE = 5;
 const DIFFERENT_ELSEWHERE = 7;
+const NARROWING_COST = 0.5;
 const MOST_OTHER_SCOPES = 24;
 const MOST_UNITED = 4;
+const MOST_TRIMMED = 3;
 
 /** The selector that is likeliest to last, if any does what is wanted. */
 export function searchSelector(wanted: Wanted): Candidate | undefined {
@@ -44,14 +48,30 @@ export function searchSelector(wanted: Wanted): Candidate | undefined {
   const flawsOf = judge(wanted);
   let best: Candidate | undefined;
   const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name);
-  for (const group of [() => candidates, () => narrowed(candidates, wanted)]) {
+  const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST < best.cost;
+  for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted)]) {
     for (const { text, cost } of group()) {
       if (best && cost >= best.cost) break;
       const total = cost + flawsOf(text);
       if (total < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text, cost: total };
     }
   }
-  return best ?? (match === 'first' ? undefined : united(wanted));
+  if (best || (match === 'first' && include.length === 1)) return best;
+  const isFit = ({ text }: Candidate) => Number.isFinite(flawsOf(text));
+  const trimmed = match === 'exactly' ? narrowed(tightest(candidates, wanted), wanted).find(isFit) : undefined;
+  const union = trimmed ? undefined : united(wanted);
+  return trimmed ?? (union && (match !== 'first' || isFit(union)) ? union : undefined);
+}
+
+/** The candidates that match all that is wanted and the least else, whatever they cost. */
+function tightest(candidates: Candidate[], wanted: Wanted): Candidate[] {
+  const scope = scopeOf(wanted, wanted.include[0]);
+  const own = wanted.include.filter((id) => scopeOf(wanted, id) === scope);
+  const covering = candidates.flatMap((candidate) => {
+    const matches = compileQuery(candidate.text).select(wanted.outline.tree, scope);
+    return own.every((id) => matches[lastAtOrBelow(matches, id)] === id) ? { ...candidate, count: matches.length } : [];
+  });
+  return covering.sort((one, other) => one.count - other.count).slice(0, MOST_TRIMMED);
 }
 
 /** The record that holds a node or stands right before it. NONE if it comes before them all. */
@@ -83,14 +103,16 @@ function judge(wanted: Wanted): (selector: string) => number {
 
   return (selector) => {
     const query = compileQuery(selector);
+    if (wanted.vacant?.some((scope) => query.first(outline.tree, scope) !== NONE)) return Number.POSITIVE_INFINITY;
     let flaws = 0;
     for (const [scope, nodes] of includedIn) {
-      const matches = query.select(outline.tree, scope);
       if (match === 'first') {
-        if (excluded.has(matches[0]) || nodes.some((id) => id !== matches[0])) return Number.POSITIVE_INFINITY;
-        if (matches.length > 1) flaws = NOT_THE_ONLY_MATCH;
+        const first = query.first(outline.tree, scope);
+        if (excluded.has(first) || nodes.some((id) => id !== first)) return Number.POSITIVE_INFINITY;
+        if (flaws === 0 && query.select(outline.tree, scope).length > 1) flaws = NOT_THE_ONLY_MATCH;
         continue;
       }
+      const matches = query.select(outline.tree, scope);
       const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
       if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
       if (match === 'exactly' || nodes.length === 0) continue;
@@ -119,6 +141,7 @@ function placeOf(outline: Outline, element: number, scope: number): string {
 /** The cheapest candidates, with a `:not()` for what they match and should not. */
 function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
   const { outline, include, exclude = [], match } = wanted;
+  if (match !== 'exactly' && exclude.length === 0) return [];
   const included = new Set(include);
   const scope = scopeOf(wanted, include[0]);
   const found: Candidate[] = [];
@@ -148,7 +171,7 @@ function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
       filters.push({ text: `:not(${[...new Set(places)].join(', ')})`, cost: 8 });
     }
     for (const filter of filters)
-      found.push({ text: start + filter.text + (end ?? ''), cost: cost + filter.cost + 0.5 });
+      found.push({ text: start + filter.text + (end ?? ''), cost: cost + filter.cost + NARROWING_COST });
   }
   return [...new Map(found.map((candidate) => [candidate.text, candidate])).values()].sort((a, b) => a.cost - b.cost);
 }
@@ -165,6 +188,7 @@ function testsFor(outline: Outline, element: number): Candidate[] {
     ...marks(element),
     ...above.map(({ text, cost }) => ({ text: `${text} *`, cost: cost + 1 })),
     ...below.map((id) => ({ text: `:has(${marks(id)[0]?.text ?? cssIdentifier(outline.name(id))})`, cost: 3.5 })),
+    ...(outline.tree.firstChild(element) === NONE ? [{ text: ':empty', cost: 2 }] : []),
   ];
 }
 

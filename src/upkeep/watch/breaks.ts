@@ -111,7 +111,9 @@ function move(pair: PagePair, old: Part, now: Part): Finding {
     message: `it finds ${readNodes.size} of the ${found.nodes?.length} that the page has`,
   };
   if ('doubt' in found) {
-    if (unread.length > readNodes.size / 3 && missesNew()) return partial;
+    // The edges of a list are less certain than a field's place in its record.
+    const tolerated = old.all || isSettled ? readNodes.size / 3 : 0;
+    if (unread.length > tolerated && missesNew()) return partial;
     if (isSettled) return undefined;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
@@ -121,6 +123,8 @@ function move(pair: PagePair, old: Part, now: Part): Finding {
   if (isDeepStrictEqual(read, meant)) return undefined;
   const meantSet = new Set(meant);
   if (read.length < meant.length && read.every((text) => meantSet.has(text))) return missesNew() ? partial : undefined;
+  // A list whose items all stand where the old ones did has only lost some.
+  if (isSettled && old.all) return undefined;
   return readsOthers(pair, old, now) || (!isSettled && read.length >= meant.length) ? moved : undefined;
 }
 
