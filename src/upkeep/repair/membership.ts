@@ -1,6 +1,7 @@
 // Which pieces of the new page belong to a list.
 import { sample } from '../selectors/search.ts';
 import type { Version } from './comparison.ts';
+import type { Piece } from './pieces.ts';
 import type { Task } from './proposal.ts';
 import { RECOGNISED } from './suitors.ts';
 
@@ -61,4 +62,27 @@ export function strangerTest(
   const least = suitors.claim(best).own * FELLOW_SHARE;
   const isLikely = (piece: number) => suitors.isFree(piece) && suitors.claim(piece).own >= least;
   return (piece) => piece === undefined || !(belongs(piece) || (suitors.wanted.size <= MOST_ASKED && isLikely(piece)));
+}
+
+/** Pieces that are not plainly of the list, but might be: by their own score, or as siblings where all siblings were. */
+export function contendersAmong(
+  { comparison: { before, after }, suitors }: Task,
+  near: number[],
+  fellows: number[],
+  isStranger: (piece: number) => boolean,
+): number[] {
+  const hasText = ({ outline }: Version, { elements }: Piece) => outline.length(elements[0]) > 0;
+  const wanted = new Set([...suitors.wanted].map((piece) => before.pieces[piece]));
+  const tookAllSiblings = [...new Set([...wanted].map(({ parent }) => parent))].every((parent) =>
+    parent?.children.every((child) => wanted.has(child) || !hasText(before, child)),
+  );
+  const placeOf = ({ parent, elements }: Piece) => `${parent?.elements[0]} ${after.outline.name(elements[0])}`;
+  const places = new Set(tookAllSiblings ? fellows.map((piece) => placeOf(after.pieces[piece])) : []);
+  const known = new Set(fellows);
+  return near.filter(
+    (piece) =>
+      !known.has(piece) &&
+      hasText(after, after.pieces[piece]) &&
+      (places.has(placeOf(after.pieces[piece])) || !isStranger(piece)),
+  );
 }

@@ -8,7 +8,7 @@ import { candidatesFor } from '../selectors/candidates.ts';
 import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
 import type { Comparison } from './comparison.ts';
-import { FELLOW_SHARE, MOST_ASKED, membership, strangerTest } from './membership.ts';
+import { contendersAmong, FELLOW_SHARE, MOST_ASKED, membership, strangerTest } from './membership.ts';
 import type { Suitors } from './suitors.ts';
 
 export interface Proposal extends Candidate {
@@ -67,13 +67,7 @@ export function propose(task: Task, best: number): Proposal | undefined {
   const isStranger = strangerTest(task, best, belongs);
   const near = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2) : [];
   const fellows = near.filter(belongs);
-  const contenders = near.filter(
-    (piece) =>
-      old.all &&
-      !belongs(piece) &&
-      !isStranger(piece) &&
-      outline.length(comparison.after.pieces[piece].elements[0]) > 0,
-  );
+  const contenders = old.all ? contendersAmong(task, near, fellows, isStranger) : [];
 
   const missedBy = (nodes: number[], pieces: Set<number | undefined>) => {
     const served = new Set(nodes.map((id) => scopeOf({ records }, id)));
@@ -81,8 +75,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
     const isMissed = (piece: number) =>
       !pieces.has(piece) && (fellows.length > MOST_ASKED || task.suitors.isFree(piece));
     // Where the list has become shorter, a piece that might be one of the rest casts doubt on it.
-    const expected = old.all && nodes.length < old.readings.length ? [...fellows, ...contenders] : fellows;
-    const left = expected.filter(isMissed).map((piece) => task.targetsOf(piece)[0]);
+    const doubtful = nodes.length < old.readings.length ? contenders.filter((piece) => !pieces.has(piece)) : [];
+    const left = [...fellows.filter(isMissed), ...doubtful].map((piece) => task.targetsOf(piece)[0]);
     return left.filter((id) => (old.all ? !overlapsAny(outline, nodes, id) : !served.has(scopeOf({ records }, id))))
       .length;
   };
@@ -93,8 +87,8 @@ export function propose(task: Task, best: number): Proposal | undefined {
   };
   const assess = (node: number, { text, cost }: Candidate): Proposal[] => {
     const nodes = readBy(text);
-    // A list that must be pieced together from positions is a guess.
-    if (old.all && /, .*:nth-|:nth-.*, /.test(text)) return [];
+    // A list that must be pieced together, or trimmed, by positions is a guess.
+    if (old.all && /, .*:nth-|:nth-.*, |:not\(:nth-/.test(text)) return [];
     if (!nodes.includes(node) || nodes.length > MOST_GROWTH * (fellows.length + 1)) return [];
     const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
     const strangers = nodes.length - [...pieces].filter((piece) => !isStranger(piece)).length;

@@ -36,6 +36,8 @@ export interface Doubt {
 const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 /** Values that are still the same need less. */
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
+/** Below this score, no other old element may come this near. */
+const CONTESTED = { score: 0.35, share: 0.9 };
 const MOST_MISFITS = 0.02;
 const LEAST_SHARED_WORDS = 0.5;
 const SHORTEST_COLUMN = 3;
@@ -115,12 +117,14 @@ function relocateBy(comparison: Comparison, old: Part, now: Part, others: readon
   const repeats = repeatTest(after, nodes, old.all, targetsOf);
   const runnerUp = suitors.best((piece) => !repeats(piece));
   const lead = score - (runnerUp === undefined ? 0 : suitors.claim(runnerUp).own);
-  const isRecognised = score >= WITH_OTHER_VALUES.score && lead >= WITH_OTHER_VALUES.lead;
+  const isRecognised = score >= CONTESTED.score && lead >= WITH_OTHER_VALUES.lead;
   const needs =
     !isRecognised && haveSameValues(before.outline, oldNodes, after.outline, nodes)
       ? WITH_SAME_VALUES
       : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
+  if (needs === WITH_OTHER_VALUES && score < CONTESTED.score && suitors.claim(best).other > score * CONTESTED.share)
+    return { doubt: 'the likeliest element is as much like another old one', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
   if (old.parent && !haveLikeLengths(before.outline, oldNodes, after.outline, nodes))
     return { doubt: 'the likeliest values are of quite another length', score, lead };
@@ -130,7 +134,7 @@ function relocateBy(comparison: Comparison, old: Part, now: Part, others: readon
   return { selector: found.text, nodes, score, lead };
 }
 
-/** Gives a test of whether a piece would give what has been found already, and so is no rival. */
+/** Gives a test of whether a piece is no rival: it gives what has been found already, or nothing. */
 function repeatTest(
   after: Version,
   nodes: number[],
@@ -142,11 +146,13 @@ function repeatTest(
   const textOf = (piece: number, node: number) =>
     outline.elementOf(node) === node ? after.pieces[piece].text : outline.text(node);
   const texts = new Set(nodes.map((node) => textOf(after.pieceAt(node) ?? 0, node)));
+  const hasText = nodes.every((node) => outline.length(node) > 0);
   return (piece) => {
     const [node] = targetsOf(piece);
     // The pieces within an item share its words.
     const isWithin = all && overlapsAny(outline, nodes, node);
-    return chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
+    const isFiller = all && hasText && outline.length(node) === 0;
+    return isFiller || chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
   };
 }
 

@@ -15,6 +15,8 @@ const MOST_EXAMINED = 60;
 export const RECOGNISED = 0.55;
 /** Another copy of the wanted text has only this share of its claim, so that equal copies do not cancel out. */
 const COPY_SHARE = 0.75;
+/** An old piece that lives on elsewhere has only this share of its claim to another. */
+const SETTLED_SHARE = 0.7;
 
 /**
  * The pieces of the new page that may be the wanted old ones. A piece that is more like some other old piece is
@@ -26,6 +28,7 @@ export class Suitors {
   /** The old records around them. A record with one value left is one piece with it, and so has no claim. */
   private readonly records: Set<number>;
   private readonly wantedTexts: Set<string>;
+  private readonly newTexts: Set<string>;
   private readonly scores: Float32Array;
   private readonly ranked: number[];
   private readonly isEligible: (piece: number) => boolean;
@@ -44,9 +47,9 @@ export class Suitors {
     this.records = new Set(records);
     this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
     this.scores = new Float32Array(after.pieces.length);
-    const texts = new Set(after.pieces.map(({ text }) => text));
+    this.newTexts = new Set(after.pieces.map(({ text }) => text));
     const described = wanted.filter((piece) => before.isDescribed(piece));
-    const surviving = described.filter((piece) => texts.has(before.pieces[piece].text));
+    const surviving = described.filter((piece) => this.newTexts.has(before.pieces[piece].text));
     for (const model of new Set([...sample(described, MODELS), ...sample(surviving, MODELS)])) {
       const likeness = comparison.likeness(before, model);
       this.scores = this.scores.map((score, piece) => Math.max(score, likeness[piece]));
@@ -93,12 +96,20 @@ export class Suitors {
         const score = likeness[old];
         if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
         else if (score <= claim.other || (isSingle && this.records.has(old))) continue;
-        else if (!hasOldValue && !this.wantedTexts.has(before.pieces[old].text)) claim.other = score;
+        else if (!hasOldValue && !this.wantedTexts.has(before.pieces[old].text))
+          claim.other = Math.max(claim.other, this.livesOn(old, piece) ? score * SETTLED_SHARE : score);
         else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score * COPY_SHARE);
       }
       this.claims.set(piece, claim);
     }
     return claim;
+  }
+
+  /** Whether an old piece's text is still on the page, but not in this new piece. */
+  private livesOn(old: number, piece: number): boolean {
+    const { before, after } = this.comparison;
+    const { text } = before.pieces[old];
+    return text.length >= SHORTEST_TELLING_TEXT && text !== after.pieces[piece].text && this.newTexts.has(text);
   }
 
   isFree(piece: number): boolean {

@@ -18,12 +18,16 @@ export function targetsFor(
   const [model] = oldNodes;
   const oldTree = before.outline.tree;
   const staysInRecord = before.outline.contains(old.scopes[old.readings[0].scope], old.readings[0].node);
+  const wasRecord = old.readings.some(({ node, scope }) => before.outline.elementOf(node) === old.scopes[scope]);
   const wantsMeta = before.outline.name(before.outline.elementOf(model)) === 'meta';
   const attributeOf =
     oldTree.kind(model) === Kind.Attribute ? attributeFinder(oldTree, oldNodes, outline.tree) : undefined;
   return (piece) => {
+    // A record with several texts in it is no stand-in for one of them.
+    const isDivided = after.pieces[piece].children.some((child) => outline.length(child.elements[0]) > 0);
     const elements = after.pieces[piece].elements.filter((id) => {
       const scope = scopeOf({ records }, id);
+      if (id === scope && isDivided && !wasRecord && !attributeOf) return false;
       return scope !== NONE && (!staysInRecord || outline.contains(scope, id));
     });
     if (attributeOf) return elements.map(attributeOf).filter((id) => id !== NONE);
