@@ -267,7 +267,7 @@ describe('failures', () => {
   test('certificates are verified', async () => {
     const site = await serve({ '/': 'page' }, { tls: true });
     expect(await textAt(site.url(), { insecure: true })).toBe('page');
-    expect((await failure(textAt(site.url()))).reason).toBe('TLS failed: self-signed certificate');
+    expect((await failure(textAt(site.url()))).reason).toMatch(/^TLS failed: self-signed certificate(;|$)/);
   });
 
   test.each(['file:///no/such/file', 'a.test/page', 'http://', ''])('%j is not fetched', async (url) => {

@@ -28,6 +28,8 @@ test.each([
   ['token:href="#####"', '<a href="#top">', 'top'],
   ['regex:<i[^>]*>(?<word>[^<>]+)(?<!x)<', '<i id=1>ok</i>', 'ok'],
   ['regex:(?i)<(h\\d)>.*?</\\1>', '<H1>é</h1>', 'H1'],
+  ['regex:(?i)(wasser)', '<p>Waſſer</p>', 'Waſſer'],
+  ['regex:(?i)(\\d+ k)', '<p>273 \u212a</p>', '273 \u212a'],
   ['regexmulti:a(?i:[b-c]é)d', 'aBÉd ABéd aCéD acéd', ['aBÉd', 'acéd']],
   ['regex:\\Q$1.(\\E(\\p{Alpha}+)', '$1.(abé', 'ab'],
   ['regex:(\\p{Lu}\\p{IsLatin}+)', 'x Émile', 'Émile'],

@@ -8,6 +8,7 @@ export interface ChunkPattern {
   forText: Pattern;
   /** There is none if the pattern tells characters beyond ASCII apart in a class or by case, or looks behind. */
   forBytes: Pattern | undefined;
+  ignoresCase: boolean;
 }
 
 const SPACE = `[${SPACES}]`;
@@ -31,7 +32,7 @@ export function compileChunkPattern(written: string, context: ParserContext): Ch
     const shape = source.replaceAll(NAME_END, '').replaceAll(ATTRIBUTES, '[^>]*');
     const forText = new Pattern(source, `${flags}u`, shape);
     const forBytes = tokens.every(suitsBytes) ? new Pattern(write(tokens, true, ignoresCase), flags, shape) : undefined;
-    return { forText, forBytes };
+    return { forText, forBytes, ignoresCase };
   } catch (error) {
     if (error instanceof SyntaxError)
       context.fail(`invalid regular expression: ${error.message.split(': ').at(-1)?.toLowerCase()}`);

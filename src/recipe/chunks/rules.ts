@@ -10,6 +10,11 @@ import { type ChunkPattern, compileChunkPattern } from './regex.ts';
 
 const SEPARATOR = '####';
 
+/** The long s and the Kelvin sign are other cases of ASCII letters, which a pattern for bytes does not know. */
+function hasOddCase({ source }: PageReader): boolean {
+  return source.codes.includes('\u017f') || source.codes.includes('\u212a');
+}
+
 /** A page made ready for patterns: its view if they can all run on that, or else its decoded text. */
 class Subject {
   readonly text: string;
@@ -17,9 +22,11 @@ class Subject {
   private readonly isView: boolean;
   readonly isBytes: boolean;
 
-  constructor(page: PageReader, suitsBytes: boolean) {
+  constructor(page: PageReader, ...patterns: ChunkPattern[]) {
     this.page = page;
-    this.isBytes = page.source.isUtf8 && suitsBytes;
+    this.isBytes =
+      page.source.isUtf8 &&
+      patterns.every(({ forBytes, ignoresCase }) => forBytes && !(ignoresCase && page.once(hasOddCase)));
     this.isView = this.isBytes || !page.source.isUtf8;
     this.text = this.isView ? page.source.view : page.text(ROOT);
   }
@@ -46,7 +53,7 @@ class Subject {
 export function regexChunk(parameters: string, context: ParserContext): Rule {
   const pattern = compileChunkPattern(parameters, context);
   return searching((_, page, limit) => {
-    const subject = new Subject(page, pattern.forBytes !== undefined);
+    const subject = new Subject(page, pattern);
     return captures(subject.regexOf(pattern), subject, limit, (piece, start) =>
       subject.found(start, start + piece.length),
     );
@@ -66,7 +73,7 @@ export function tokenChunk(parameters: string, context: ParserContext): Rule {
     fail: (reason, details) => context.fail(reason, { ...details, offset: second + (details?.offset ?? 0) }),
   });
   return searching((_, page, limit) => {
-    const subject = new Subject(page, begin.forBytes !== undefined && end.forBytes !== undefined);
+    const subject = new Subject(page, begin, end);
     const { text } = subject;
     const [opening, closing] = [subject.regexOf(begin), subject.regexOf(end)];
     const hits: Found[] = [];
