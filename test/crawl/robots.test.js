@@ -4,7 +4,8 @@ import { urlPattern, wildcard } from '../../src/base/url-pattern.ts';
 import { parseRobots, productToken, robotsTest } from '../../src/crawl/robots/rules.ts';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 
-const allows = (file, path, agent = 'tagsift') => robotsTest(parseRobots(Buffer.from(file), agent).rules)(path);
+const allows = (file, path, agent = 'tagsift') =>
+  robotsTest(parseRobots(Buffer.from(file), productToken(agent)).rules)(path);
 
 /** The cases of a file in protobuf's text format. */
 function* casesOf(file) {
@@ -36,14 +37,12 @@ sharedTest("the standard cases of Google's suite", () => {
     const path = testurl.replace(/^\w+:\/\/[^/?]*\/?|^$/, '/').replace(/#.*/, '');
     return allows(robots, path, useragent) !== (expected_outcome === 'ALLOWED');
   });
-  expect(
-    wrong.map(({ robots, testurl, useragent, expected_outcome }) => [
-      String(robots).slice(0, 300),
-      testurl,
-      useragent,
-      expected_outcome,
-    ]),
-  ).toEqual([]);
+  // The suite lets a crawler with digits in its name ignore the group that names it. crawler-commons does not, nor do we.
+  expect(wrong.map(({ useragent, testurl }) => `${useragent} ${testurl}`).sort()).toEqual([
+    'AB42bot http://example.com/',
+    'AB42bot http://example.com/foo/bar',
+    'XYZ123bot http://example.com/robots.txt',
+  ]);
 });
 
 sharedTest('the robots.txt files of crawler-commons', () => {
@@ -52,6 +51,8 @@ sharedTest('the robots.txt files of crawler-commons', () => {
     ['crawl-delay-group-merging', 'mybot', '/private/', false],
     ['crawl-delay-group-merging', 'other', '/private/', true],
     ['directive-typos-robots', 'bot1', '/desallow/', false],
+    ['directive-typos-robots', 'bot1', '/useragent/', true],
+    ['directive-typos-robots', 'bot2', '/useragent/', false],
     ['directive-typos-robots', 'bot3', '/useg-agent/', false],
     ['directive-typos-robots', 'bot4', '/useragent-no-colon/', false],
     ['extensions-group-merging', 'mybot', '/login/', false],
@@ -76,10 +77,7 @@ sharedTest('the robots.txt files of crawler-commons', () => {
     ['wildcards', 'other', '/wishlist/universal', true],
     ['www.flot.com-robots', 'other', '/img/a', false],
   ];
-  // A product token has no digits, so bot1 to bot4 are one agent, which obeys the rules of all four.
-  const wrong = verdicts.filter(
-    ([name, agent, path, allowed]) => allows(read(name), path, productToken(agent)) !== allowed,
-  );
+  const wrong = verdicts.filter(([name, agent, path, allowed]) => allows(read(name), path, agent) !== allowed);
   expect(wrong).toEqual([]);
 
   const delay = (name, agent) => parseRobots(read(name), agent).crawlDelay;
@@ -113,6 +111,11 @@ describe('rules', () => {
     ['\ufeffUser-agent:\t*\r\nDissallow: /a # why\r', '/a', false],
     ['disallow: /', '/a', true],
   ])('%j on %s', (file, path, expected) => expect(allows(file, path)).toBe(expected));
+
+  test("a name with digits has its own group, and not another's", () => {
+    const file = 'user-agent: *\ndisallow: /\nuser-agent: bot1\ndisallow: /private';
+    expect(['Bot1/2.0', 'bot2/2.0'].map((agent) => allows(file, '/a', agent))).toEqual([true, false]);
+  });
 
   test('the delay is that of our own group, and sitemaps belong to none', () => {
     const file =

@@ -207,7 +207,7 @@ const RULES = [
   ['astore.amazon.com-robots', 'bot', '+/', 5],
   ['crawl-delay-group-merging', 'mybot', '-/private/ +/', 10],
   ['crawl-delay-group-merging', 'bot', '+/private/', 30],
-  // A product token ends before a digit, so bot1 to bot4 are all "bot".
+  // The groups of bot1 to bot4 also name "bot".
   ['directive-typos-robots', 'bot', '-/dissalow/ -/useragent/ -/useragent-no-colon/ +/'],
   ['dos-line-endings', 'bot', '+/', 1],
   ['extended-standard-robots', 'bot', '+/a'],

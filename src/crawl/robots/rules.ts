@@ -27,9 +27,14 @@ interface Group {
 const LINE =
   /^[ \t\ufffd]*(?:(?<agent>use[rg][-_ ]?agent)|(?<disallow>d[ie]s{1,2}al{1,2}[oa]w|diasllow)|(?<allow>allow)|(?<delay>crawl[-_ ]?delay)|site-?maps?)(?:[ \t]*:|[ \t])(?<value>[^#]*)/i;
 
-/** The name that a User-Agent header or a `user-agent` line starts with. The RFC allows no digits in it. */
+/** The name that a User-Agent header or a `user-agent` line starts with. */
 export function productToken(agent: string): string {
-  return /^(?:\*(?!\S)|[a-z_-]*)/i.exec(agent)?.[0].toLowerCase() ?? '';
+  return /^(?:\*(?!\S)|[\w-]*)/.exec(agent)?.[0].toLowerCase() ?? '';
+}
+
+/** The RFC allows no digits in a name, so `bot1` also names `bot`, as it does for the large crawlers. It never names `bot2`. */
+function isNameOf(token: string, name: string): boolean {
+  return token !== '' && (name === token || name.replace(/\d.*/, '') === token);
 }
 
 export function parseRobots(bytes: Uint8Array, token: string): Robots {
@@ -48,7 +53,7 @@ export function parseRobots(bytes: Uint8Array, token: string): Robots {
       if (last !== 'agent') awaitingDelay.clear();
       last = 'agent';
       const name = productToken(value);
-      const kind = name === '*' ? 'any' : name !== '' && name === token.toLowerCase() && 'own';
+      const kind = name === '*' ? 'any' : isNameOf(token.toLowerCase(), name) && 'own';
       if (!kind) continue;
       groups[groups.length - 1][kind] = true;
       awaitingDelay.add(kind);
