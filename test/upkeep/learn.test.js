@@ -80,3 +80,8 @@ sharedTest('one quote gives all ten', () => {
   expect(quotes).toHaveLength(10);
   for (const quote of quotes) expect(learn(page, quote).records).toEqual(quotes);
 });
+
+test('a field is not named after the value before it', () => {
+  const page = `<ul>${PLANTS.map(([name, , grower]) => `<li><b>${name}</b><i>Grown at ${grower}</i>`).join('')}</ul>`;
+  expect(Object.keys(learn(page).records[0])).toEqual(['text', 'text_2']);
+});

@@ -2,8 +2,9 @@ import type { Node } from '../../dom/node.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { NONE } from '../../tree/layout.ts';
 import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
-import { outlineOf } from '../outline.ts';
+import { type Outline, outlineOf } from '../outline.ts';
 import { columnHeader, labelOf, leadingLabel } from './labels.ts';
+import { peersOf } from './peers.ts';
 
 export interface FieldSuggestion {
   name: string;
@@ -71,7 +72,6 @@ function nameOf(node: Node): string {
   if (node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)) return element.name === 'img' ? 'image' : 'url';
   if (node.type === 'attribute' && /^(?:data-.|title$|alt$)/.test(node.name))
     return asName(node.name.replace('data-', '')) || 'value';
-  const label = labelOf(outline, element.index);
   const wrappers = outline
     .ancestors(element.index)
     .filter((id) => outline.length(id) === outline.length(element.index));
@@ -83,13 +83,23 @@ function nameOf(node: Node): string {
   const names = [
     element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
     columnHeader(outline, element.index),
-    label && !label.isHeading ? label.text : undefined,
+    namingLabel(outline, element.index),
     chain.some(({ name }) => /^(?:h[1-4]|title)$/.test(name)) ? 'title' : leadingLabel(outline, element.index),
     PRICE.test(text) ? 'price' : undefined,
     ...classes.filter((name) => kindOfName(name) === NameKind.Meaningful).map(withoutFiller),
     element.name === 'time' || WHOLE_DATE.test(text) ? 'date' : undefined,
   ];
   return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
+}
+
+/** Bold text that differs from record to record, such as an author before a comment, is data and names nothing. */
+function namingLabel(outline: Outline, element: number): string | undefined {
+  const label = labelOf(outline, element);
+  if (!label || label.isHeading) return undefined;
+  const others = peersOf(outline, element).filter((peer) => peer !== element);
+  return others.length < 2 || others.some((peer) => labelOf(outline, peer)?.text === label.text)
+    ? label.text
+    : undefined;
 }
 
 function withoutFiller(name: string): string {
