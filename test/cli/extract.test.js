@@ -107,6 +107,7 @@ test('--explain tells on stderr where values came from, and leaves the records a
     'stdin: record 1',
     '  name = "One"  (css: b at line 2, column 5, read "One")',
     expect.stringMatching(/^ {2}link = null {2}\(.+\)$/),
+    expect.stringMatching(/^warning: field "link" was empty on every page/),
     '',
   ]);
 });

@@ -37,30 +37,25 @@ sharedTest("the standard cases of Google's suite", () => {
     const path = testurl.replace(/^\w+:\/\/[^/?]*\/?|^$/, '/').replace(/#.*/, '');
     return allows(robots, path, useragent) !== (expected_outcome === 'ALLOWED');
   });
-  // The suite lets a crawler with digits in its name ignore the group that names it. crawler-commons does not, nor do we.
-  expect(wrong.map(({ useragent, testurl }) => `${useragent} ${testurl}`).sort()).toEqual([
-    'AB42bot http://example.com/',
-    'AB42bot http://example.com/foo/bar',
-    'XYZ123bot http://example.com/robots.txt',
-  ]);
+  expect(wrong).toEqual([]);
 });
 
 sharedTest('the robots.txt files of crawler-commons', () => {
   const read = (name) => fs.readFileSync(sharedPath('conformance/sitemaps-robots-cc/robots', `${name}.txt`));
+  // The RFC allows no digits in a name, so the files' bot1 to bot4 are all groups for `bot`.
   const verdicts = [
     ['crawl-delay-group-merging', 'mybot', '/private/', false],
     ['crawl-delay-group-merging', 'other', '/private/', true],
-    ['directive-typos-robots', 'bot1', '/desallow/', false],
-    ['directive-typos-robots', 'bot1', '/useragent/', true],
-    ['directive-typos-robots', 'bot2', '/useragent/', false],
-    ['directive-typos-robots', 'bot3', '/useg-agent/', false],
-    ['directive-typos-robots', 'bot4', '/useragent-no-colon/', false],
+    ['directive-typos-robots', 'bot', '/desallow/', false],
+    ['directive-typos-robots', 'bot', '/useragent/', false],
+    ['directive-typos-robots', 'bot', '/useg-agent/', false],
+    ['directive-typos-robots', 'bot', '/useragent-no-colon/', false],
     ['extensions-group-merging', 'mybot', '/login/', false],
     ['extensions-group-merging', 'other', '/llms.txt', true],
     ['extensions-group-merging', 'other', '/a', false],
     ['extension-robots', 'mybot', '/secret/', true],
-    ['format-errors-robots', 'bot1', '/whitespace-before-colon/', false],
-    ['format-errors-robots', 'bot1', '/no-colon/', false],
+    ['format-errors-robots', 'bot', '/whitespace-before-colon/', false],
+    ['format-errors-robots', 'bot', '/no-colon/', false],
     ['malformed-path', 'other', '/wiki/Wikipedia_talk%3Mediation_Committee/', false],
     ['many-user-agents', 'BlackWidow', '/', false],
     ['merge-rules', 'wget', '/foo/bar', true],
@@ -112,9 +107,9 @@ describe('rules', () => {
     ['disallow: /', '/a', true],
   ])('%j on %s', (file, path, expected) => expect(allows(file, path)).toBe(expected));
 
-  test("a name with digits has its own group, and not another's", () => {
+  test('a name in the file ends at its first digit', () => {
     const file = 'user-agent: *\ndisallow: /\nuser-agent: bot1\ndisallow: /private';
-    expect(['Bot1/2.0', 'bot2/2.0'].map((agent) => allows(file, '/a', agent))).toEqual([true, false]);
+    expect(['Bot/2.0', 'bot2/2.0'].map((agent) => allows(file, '/a', agent))).toEqual([true, false]);
   });
 
   test('the delay is that of our own group, and sitemaps belong to none', () => {

@@ -68,12 +68,12 @@ test('the last seed of a long list has the standing of the first', async () => {
   expect(logins(site)).toEqual(['Basic YTpi']);
 }, 30_000);
 
-test('a seed on the usual https port gets the credentials, which never go down to http', async () => {
+test('a seed on a default port gets the credentials, and the other scheme does not', async () => {
   const options = { auth: 'a:b', seeds: ['https://a.test/', 'http://b.test/'] };
   const headers = new RequestHeaders({ ...options, ...(await SeedList.read(options)).standing() });
   const gets = (address) => 'authorization' in headers.for(new URL(address), { url: new URL(address) });
-  const trusted = ['https://a.test', 'http://b.test', 'https://b.test'];
-  expect([...trusted, 'http://a.test', 'https://c.test'].filter(gets)).toEqual(trusted);
+  const trusted = ['https://a.test', 'http://b.test'];
+  expect([...trusted, 'http://a.test', 'https://b.test', 'https://c.test'].filter(gets)).toEqual(trusted);
 });
 
 test('origins are told apart exactly', () => {

@@ -32,9 +32,9 @@ export function productToken(agent: string): string {
   return /^(?:\*(?!\S)|[\w-]*)/.exec(agent)?.[0].toLowerCase() ?? '';
 }
 
-/** The RFC allows no digits in a name, so `bot1` also names `bot`, as it does for the large crawlers. It never names `bot2`. */
+/** The RFC allows no digits in a name, so `bot1` in a file names `bot`, as it does for the large crawlers. */
 function isNameOf(token: string, name: string): boolean {
-  return token !== '' && (name === token || name.replace(/\d.*/, '') === token);
+  return token !== '' && name.replace(/\d.*/, '') === token;
 }
 
 export function parseRobots(bytes: Uint8Array, token: string): Robots {
