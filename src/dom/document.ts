@@ -86,7 +86,9 @@ export class Document extends Node {
 
   /** @internal */
   nodesAt(ids: readonly number[]): Node[] {
-    return ids.map((id) => this.nodeAt(id));
+    const nodes = new Array<Node>(ids.length);
+    for (let i = 0; i < ids.length; i++) nodes[i] = this.nodeAt(ids[i]);
+    return nodes;
   }
 }
 

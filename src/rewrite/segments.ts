@@ -13,6 +13,8 @@ const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
 const SPACE = /\s/;
 const WHITESPACE_PAIR = /[\t\n\f\r ]{2}/g;
 const WINDOW = 256;
+/** Starting the segmenter again costs about as much as letting it read this many characters. */
+const LONGEST_SEGMENTED_GAP = 8;
 
 const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
 
@@ -32,6 +34,21 @@ function* segments(text: string, start: number, granularity: 'grapheme' | 'word'
   }
 }
 
+/** The graphemes of a text. One emoji in a post does not send all the rest through the segmenter. */
+function* graphemes(text: string): Generator<string> {
+  for (let at = 0; at < text.length; ) {
+    const distance = text.slice(at).search(MAY_JOIN);
+    // The character before one that may join is not known to stand alone.
+    const aloneStop = distance < 0 ? text.length : at + distance - 1;
+    while (at < aloneStop) yield text[at++];
+    for (const grapheme of segments(text, at, 'grapheme')) {
+      yield grapheme;
+      at += grapheme.length;
+      if (!MAY_JOIN.test(text.slice(at, at + LONGEST_SEGMENTED_GAP))) break;
+    }
+  }
+}
+
 /** The offset after `count` graphemes, or the text's length if it has no more. A run of whitespace is one. */
 export function afterGraphemes(text: string, count: number): number {
   let offset = count;
@@ -45,7 +62,7 @@ export function afterGraphemes(text: string, count: number): number {
   if (!MAY_JOIN.test(text.slice(0, offset + 1))) return offset;
   offset = 0;
   let left = count;
-  for (const grapheme of segments(text, 0, 'grapheme')) {
+  for (const grapheme of graphemes(text)) {
     const continuesRun = isWhitespace(text.charCodeAt(offset - 1)) && trimWhitespace(grapheme) === '';
     if (!continuesRun && left-- === 0) break;
     offset += grapheme.length;

@@ -14,15 +14,13 @@ const NEAR = 160;
 const UNITS = new Uint16Array(8192);
 const UNIT_BYTES = Buffer.from(UNITS.buffer);
 
-/** What `toString` calls in the end. Going there directly saves a fifth of the cost of a short string. */
-interface SlicingBuffer extends Buffer {
-  latin1Slice(start: number, stop: number): string;
-  utf8Slice(start: number, stop: number): string;
-}
+/** What `toString` calls in the end. Going there directly saves a quarter of the cost of a short string. */
+type Slicer = (this: Buffer, start: number, stop: number) => string;
+const { latin1Slice, utf8Slice }: Record<'latin1Slice' | 'utf8Slice', Slicer> = Buffer.prototype;
 
 /** Memory for a source, with the views through which it is read and written. */
 function storageOf(size: number) {
-  const codes = Buffer.allocUnsafe(size) as SlicingBuffer;
+  const codes = Buffer.allocUnsafe(size);
   const { buffer, byteOffset } = codes;
   return {
     codes,
@@ -46,7 +44,7 @@ export class Source {
    * A byte for each offset; 255 for a character above that. Some ">" follow the last, so
    * that loops over a tag need not watch for the end.
    */
-  readonly codes: SlicingBuffer;
+  readonly codes: Buffer;
   /** The same bytes, for words.ts. */
   readonly words: DataView;
   readonly length: number;
@@ -92,13 +90,13 @@ export class Source {
 
   /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */
   get view(): string {
-    this.knownView ??= this.codes.latin1Slice(0, this.length);
+    this.knownView ??= latin1Slice.call(this.codes, 0, this.length);
     return this.knownView;
   }
 
   /** A part of `view`, without making the whole. */
   slice(start: number, stop: number): string {
-    return this.knownView?.slice(start, stop) ?? this.codes.latin1Slice(start, Math.min(stop, this.length));
+    return this.knownView?.slice(start, stop) ?? latin1Slice.call(this.codes, start, Math.min(stop, this.length));
   }
 
   /** The next offset of an ASCII character, or `length` if there is none. */
@@ -145,7 +143,7 @@ export class Source {
   /** The characters as they were written. */
   markup(start: number, stop: number): string {
     if (!this.isUtf8) return detach(this.slice(start, stop));
-    return this.codes.utf8Slice(start, Math.min(stop, this.length));
+    return utf8Slice.call(this.codes, start, Math.min(stop, this.length));
   }
 
   /** Text in which only line breaks and NUL are replaced: a script, a comment. */
@@ -172,6 +170,6 @@ export class Source {
 
   /** A range that `isPlain`. */
   plain(start: number, stop: number): string {
-    return stop - start === 1 ? String.fromCharCode(this.codes[start]) : this.codes.latin1Slice(start, stop);
+    return stop - start === 1 ? String.fromCharCode(this.codes[start]) : latin1Slice.call(this.codes, start, stop);
   }
 }
