@@ -5,6 +5,7 @@ import { load } from 'cheerio';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { parse as parsePeer } from 'node-html-parser';
 import { compile, parse } from '../dist/index.js';
+import { REFERENCE_RECIPE } from './support/reference-recipe.js';
 import { megabytesOf, rounded, sideBySide } from './support/timing.js';
 
 const ROUNDS = 5;
@@ -36,16 +37,7 @@ function record([titles, metas, anchors, images, headings, paragraphs], attr, te
 const textContent = (node) => node.textContent;
 const ownRecord = (found) => record(found, (node, name) => node.attr(name), textContent);
 const domRecord = (found) => record(found, (node, name) => node.attribs[name], DomUtils.textContent);
-const recipe = compile({
-  fields: {
-    title: { css: 'title', take: 'raw' },
-    description: 'meta[name=description]::attr(content)',
-    links: { css: 'a[href]', all: true, fields: { href: '@href', text: { xpath: '.', take: 'raw' } } },
-    images: { css: 'img::attr(src)', all: true },
-    headings: { css: 'h1, h2, h3', all: true, take: 'raw' },
-    paragraphs: { css: 'p', all: true, take: 'raw' },
-  },
-});
+const recipe = compile(REFERENCE_RECIPE);
 
 const parseOwn = (page) => parse(page, SERVED);
 /** How each tool parses a page, and reads the values from what that gives. */

@@ -1,6 +1,7 @@
 // Each extractor from bytes, parsing included, beside the same job in cheerio's htmlparser2 mode.
 import { load } from 'cheerio/slim';
 import { links, metadata, parse, resources, tables, text } from '../dist/index.js';
+import { cpuSeconds, megabytesOf } from './support/timing.js';
 
 const PAGE_URL = 'https://example.com/section/page.html';
 const ROUNDS = 3;
@@ -87,20 +88,19 @@ const JOBS = {
   metadata: [metadata, cheerioMetadata],
 };
 
-function cpuSeconds(pages, job) {
-  const start = process.cpuUsage();
-  for (const page of pages) job(page);
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
-}
-
 /** `pages` is an array of Buffers. */
 export async function run(pages) {
-  const megabytes = pages.reduce((sum, page) => sum + page.length, 0) / 1e6;
+  const megabytes = megabytesOf(pages);
   const rows = {};
   for (const [name, [ours, theirs]] of Object.entries(JOBS)) {
     const sides = [(page) => ours(parse(page, { url: PAGE_URL })), (page) => theirs(load(page.toString()))];
-    const rounds = Array.from({ length: ROUNDS }, () => sides.map((job) => cpuSeconds(pages, job)));
+    const rounds = Array.from({ length: ROUNDS }, () =>
+      sides.map((job) =>
+        cpuSeconds(() => {
+          for (const page of pages) job(page);
+        }),
+      ),
+    );
     const [tagsift, cheerio] = sides.map((_, side) => Math.min(...rounds.map((round) => round[side])));
     rows[name] = {
       tagsift: Math.round(megabytes / tagsift),

@@ -4,22 +4,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { createArchive } from '../dist/index.js';
+import { REFERENCE_RECIPE } from './support/reference-recipe.js';
 
 const TOTAL_BYTES = Number(process.env.BENCH_BYTES ?? 1e9);
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const TARGET = 1.7;
 const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
-
-const RECIPE = {
-  fields: {
-    title: { css: 'title', take: 'raw' },
-    description: 'meta[name=description]::attr(content)',
-    links: { css: 'a[href]', all: true, fields: { href: '@href', text: { xpath: '.', take: 'raw' } } },
-    images: { css: 'img::attr(src)', all: true },
-    headings: { css: 'h1, h2, h3', all: true, take: 'raw' },
-    paragraphs: { css: 'p', all: true, take: 'raw' },
-  },
-};
 
 /** Loaded into the command, to tell on descriptor 3 what it used. Only Linux says what its main thread did. */
 const PROBE = `
@@ -63,7 +53,7 @@ export async function run(pages) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-bench-'));
   try {
     fs.mkdirSync(path.join(cwd, 'files'));
-    fs.writeFileSync(path.join(cwd, 'recipe.json'), JSON.stringify(RECIPE));
+    fs.writeFileSync(path.join(cwd, 'recipe.json'), JSON.stringify(REFERENCE_RECIPE));
     fs.writeFileSync(path.join(cwd, 'probe.cjs'), PROBE);
     const archive = await createArchive(path.join(cwd, 'pages.warc.gz'));
     for (const [index, body] of pages.entries()) {
