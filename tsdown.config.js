@@ -1,31 +1,48 @@
 import { defineConfig } from 'tsdown';
-import { bundledLicences, constantBindings, joinedStyles, keepApart } from './scripts/build-plugins.js';
+import {
+  asciiLiterals,
+  bundledLicences,
+  constantBindings,
+  joinedStyles,
+  lazyPackages,
+  withoutSubprocesses,
+} from './scripts/build-plugins.js';
+import { LIBRARY_PARTS, PROGRAMS } from './scripts/entry-points.js';
 
-// Every run needs these. Inlined, they spare Node from finding and loading some forty files.
-const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities'];
-// What `tagsift query` and the library both start with.
-const CORE = /src[\\/](dom[\\/]document|input[\\/]index|export[\\/](index|destination)|recipe[\\/]take)\.ts$/;
+// Most runs need these. Inlined, they spare Node from finding and loading over a hundred files.
+const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'yaml'];
+const INLINED_FILES = INLINED.map((name) => new RegExp(`^${name}(/|$)`));
+const ENGINE = /src[\\/](dom[\\/]document|recipe[\\/]take)\.ts$/;
+const FOR_NODE = { platform: 'node', target: 'node20.19' };
 
-const library = defineConfig({
-  entry: {
-    index: 'src/index.ts',
-    cli: 'src/cli/main.ts',
-    'extract-worker': 'src/threads/extract-worker.ts',
-    'visit-worker': 'src/crawl/visit-worker.ts',
-    'workbench-worker': 'src/workbench/engine/worker.ts',
+// CommonJS, because a synchronous call can load it, and because V8's bytecode for it can be kept.
+const code = defineConfig({
+  ...FOR_NODE,
+  entry: { ...LIBRARY_PARTS, ...PROGRAMS, launch: 'src/launch.ts' },
+  format: 'cjs',
+  outDir: 'dist/lib',
+  dts: false,
+  deps: { alwaysBundle: INLINED_FILES, onlyBundle: INLINED },
+  plugins: [bundledLicences(), asciiLiterals(), constantBindings(), lazyPackages(INLINED_FILES), withoutSubprocesses()],
+  outputOptions: {
+    // Calls within a file are quicker than calls between files, so the engine is one.
+    codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
+    comments: { jsdoc: false },
+    exports: 'named',
+    strict: true,
   },
-  platform: 'node',
-  target: 'node20.19',
-  fixedExtension: false,
-  dts: true,
-  // TypeScript 6 no longer loads Node's types unasked, and ours refer to them.
-  banner: { dts: '/// <reference types="node" />' },
-  deps: { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED },
-  plugins: [bundledLicences(), constantBindings('core'), keepApart('multi-byte.encodings.json')],
-  // Node takes time over each file that it loads, so the core is one.
-  outputOptions: { codeSplitting: { groups: [{ name: 'core', test: CORE }] } },
   // Named constants become literals, so the hot loops pay nothing for them.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } },
+});
+
+const types = defineConfig({
+  ...FOR_NODE,
+  entry: 'src/index.ts',
+  fixedExtension: false,
+  clean: false,
+  dts: { emitDtsOnly: true },
+  // TypeScript 6 no longer loads Node's types unasked, and ours refer to them.
+  banner: { dts: '/// <reference types="node" />' },
 });
 
 const workbenchPage = defineConfig({
@@ -40,4 +57,4 @@ const workbenchPage = defineConfig({
   plugins: [bundledLicences(), joinedStyles('src/workbench/page/styles', 'main.css')],
 });
 
-export default [library, workbenchPage];
+export default [code, types, workbenchPage];

@@ -7,7 +7,7 @@ import path from 'node:path';
 const PAGE_BYTES = 100_000;
 const ROUNDS = 30;
 const TARGET = 1.5;
-const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
+const CLI = path.resolve(import.meta.dirname, '../dist/cli.cjs');
 
 function page() {
   let html = '<!DOCTYPE html><meta charset="utf-8"><title>Catalogue</title>';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { tokenizer, tokTypes } from 'acorn';
 
 /** A build plug-in that ships the licence of each package whose code is inlined. */
 export function bundledLicences() {
@@ -33,27 +34,49 @@ export function joinedStyles(folder, fileName) {
   };
 }
 
-/** A build plug-in that copies a large JSON file beside the bundle, so that it is read only when required. */
-export function keepApart(fileName) {
+/** A build plug-in that gives a file of its own to what a function requires of an inlined package. */
+export function lazyPackages(inlined) {
   return {
-    name: 'keep-apart',
-    resolveId(id, importer) {
-      if (id !== `./${fileName}`) return null;
-      this.emitFile({ type: 'asset', fileName, source: fs.readFileSync(path.join(path.dirname(importer), fileName)) });
-      return { id, external: true };
+    name: 'lazy-packages',
+    resolveId: {
+      order: 'pre',
+      async handler(id, importer, { kind }) {
+        const isOurs = !importer?.includes('node_modules') && inlined.some((pattern) => pattern.test(id));
+        if (kind !== 'require-call' || !(isOurs || id.endsWith('.encodings.json'))) return null;
+        const name = id.replace(/^\W+|\.js$/g, '').replaceAll('/', '-');
+        const { id: file } = await this.resolve(id, importer);
+        const isData = name.endsWith('.json');
+        const fileName = isData ? name : `${name}.cjs`;
+        this.emitFile(
+          isData
+            ? { type: 'asset', fileName, source: fs.readFileSync(file) }
+            : { type: 'chunk', fileName, id: file, preserveSignature: 'strict' },
+        );
+        return { id: `./${fileName}`, external: true };
+      },
+    },
+  };
+}
+
+/** Commander loads child_process, and with it all of Node's networking, for subcommands of a kind that we lack. */
+export function withoutSubprocesses() {
+  return {
+    name: 'without-subprocesses',
+    transform: {
+      filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
+      handler: (code) => code.replace("require('node:child_process')", 'undefined'),
     },
   };
 }
 
 /**
- * Makes the top-level functions and classes of a chunk constants. V8 checks a `function` or `var` binding
- * before each call that it has inlined, as someone could have assigned to it; a `const` it simply trusts.
+ * Makes a chunk's top-level functions, classes and imports constants. V8 checks a `function` or `var` binding before
+ * each call that it has inlined, as someone could have assigned to it; a `const` it simply trusts.
  */
-export function constantBindings(chunkName) {
+export function constantBindings() {
   return {
     name: 'constant-bindings',
-    renderChunk(code, { name, fileName }) {
-      if (name !== chunkName || !fileName.endsWith('.js')) return null;
+    renderChunk(code) {
       let functions = '';
       let rest = '';
       let copied = 0;
@@ -67,7 +90,41 @@ export function constantBindings(chunkName) {
           functions += `const ${node.id.name} = ${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)};\n`;
         copied = node.end;
       }
-      return functions + rest + code.slice(copied);
+      return withConstantImports(`'use strict';\n${functions}${rest}${code.slice(copied)}`);
+    },
+  };
+}
+
+/** Each use of an import would otherwise call a getter of the other chunk. No module of ours exports a variable. */
+function withConstantImports(code) {
+  let result = code;
+  for (const [line, chunk] of code.matchAll(/^const (require_\w+(?:\$\d+)?) = require\("\.\/.*$/gm)) {
+    const names = new Set();
+    const uses = new RegExp(String.raw`\b${chunk.replace('$', '\\$')}\.([\w$]+)`, 'g');
+    result = result.replace(uses, (_, name) => names.add(name) && `${chunk}$${name}`);
+    const constants = [...names].map((name) => `\nconst ${chunk}$${name} = ${chunk}.${name};`);
+    result = result.replace(line, () => line + constants.join(''));
+  }
+  return result;
+}
+
+/** A build plug-in that escapes what is beyond ASCII in strings and patterns. Such a file is read in half the time. */
+export function asciiLiterals() {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return {
+    name: 'ascii-literals',
+    generateBundle(_, bundle) {
+      for (const chunk of Object.values(bundle).filter(({ type }) => type === 'chunk')) {
+        const { code } = chunk;
+        let result = '';
+        let copied = 0;
+        for (const { type, start, end } of tokenizer(code, { ecmaVersion: 'latest' })) {
+          if (type !== tokTypes.string && type !== tokTypes.regexp) continue;
+          result += code.slice(copied, start) + code.slice(start, end).replace(/[\u0080-\uffff]/g, escaped);
+          copied = end;
+        }
+        chunk.code = result + code.slice(copied);
+      }
     },
   };
 }

@@ -1,23 +1,11 @@
-export {
-  InputError,
-  LimitError,
-  OutputError,
-  QueryError,
-  SourceError,
-  TagsiftError,
-  UsageError,
-} from './base/errors.ts';
+// Each of these but the core loads with the first call of one of its functions; see scripts/entry-points.js.
+export * from './core.ts';
 export * from './crawl/check-links/index.ts';
 export * from './crawl/index.ts';
 export * from './crawl/mirror/index.ts';
 export * from './crawl/seeds/index.ts';
-export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';
-export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';
 export * from './export/index.ts';
 export * from './extractors/index.ts';
-export type { ParseError } from './html/errors/find-errors.ts';
-export { type EventOptions, EventParser, streamEvents } from './html/stream/event-parser.ts';
-export type { HtmlEvent } from './html/stream/event-sink.ts';
 export { createArchive, type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
 export * from './net/index.ts';
 export { loadPlugin, type Plugin } from './plugins/index.ts';

@@ -1,10 +1,8 @@
-import { createRequire } from 'node:module';
-
 /** A package that is loaded by the first call, for synchronous code that cannot await an import. */
-export function lazyRequire<Module>(name: string): () => Module {
+export function lazy<Module>(load: () => Module): () => Module {
   let loaded: Module | undefined;
   return () => {
-    loaded ??= createRequire(import.meta.url)(name) as Module;
+    loaded ??= load();
     return loaded;
   };
 }

@@ -1,7 +1,7 @@
 import type Libsql from 'libsql';
-import { lazyRequire } from './lazy.ts';
+import { lazy } from './lazy.ts';
 
-const libsql = lazyRequire<typeof Libsql>('libsql');
+const libsql = lazy<typeof Libsql>(() => require('libsql'));
 
 export type SqlValue = string | number | bigint | boolean | Uint8Array | null | undefined;
 

@@ -1,6 +1,6 @@
-import { lazyRequire } from './lazy.ts';
+import { lazy } from './lazy.ts';
 
-const levenshtein = lazyRequire<typeof import('fastest-levenshtein')>('fastest-levenshtein');
+const levenshtein = lazy<typeof import('fastest-levenshtein')>(() => require('fastest-levenshtein'));
 
 /** The candidate that `word` is most likely a misspelling of, if any is close. Case does not count. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {

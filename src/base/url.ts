@@ -1,6 +1,6 @@
 // Gives whatwg.js its encoders for Shift_JIS, GBK and the like.
 import '@exodus/bytes/encoding.js';
-import { lazyRequire } from './lazy.ts';
+import { lazy } from './lazy.ts';
 import { isAscii } from './strings.ts';
 
 // Most URLs in pages are already as the URL parser would write them, and need only a part of the base put in front.
@@ -24,7 +24,7 @@ interface BaseParts {
 let lastBase: string | undefined;
 let lastParts: BaseParts | null = null;
 
-const whatwg = lazyRequire<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
+const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>(() => require('@exodus/bytes/whatwg.js'));
 
 /**
  * The absolute form of `href`, or `null` where it has none: it is malformed, or relative with no base.

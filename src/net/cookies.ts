@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import type * as ToughCookie from 'tough-cookie';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
-import { lazyRequire } from '../base/lazy.ts';
+import { lazy } from '../base/lazy.ts';
 import { describeError } from '../base/system-error.ts';
 
-const toughCookie = lazyRequire<typeof ToughCookie>('tough-cookie');
+const toughCookie = lazy<typeof ToughCookie>(() => require('tough-cookie'));
 
 /** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
 const COOKIE_LINE =

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { Tinypool } from 'tinypool';
 import { InputError } from '../base/errors.ts';
 import { Gate } from '../base/gate.ts';
@@ -47,7 +46,7 @@ export class ThreadPool<Task, Result> {
     this.gate = new Gate(threads);
     this.timeout = Math.min(timeout || LONGEST_TIMER, LONGEST_TIMER);
     this.pool = new Tinypool({
-      filename: createRequire(import.meta.url).resolve(worker),
+      filename: require.resolve(worker),
       workerData: setup,
       minThreads: threads,
       maxThreads: threads,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { decode } from '../base/encoding.ts';
 import { OutputError, UsageError } from '../base/errors.ts';
-import { lazyRequire } from '../base/lazy.ts';
+import { lazy } from '../base/lazy.ts';
 import { describeError } from '../base/system-error.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { whole, writeOutput } from '../export/destination.ts';
@@ -11,7 +11,7 @@ import type { Page } from '../input/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { overlap, wordsOf } from './names.ts';
 
-const crypto = lazyRequire<typeof import('node:crypto')>('node:crypto');
+const crypto = lazy<typeof import('node:crypto')>(() => require('node:crypto'));
 
 const VERSION = 1;
 const LONGEST_SLUG = 60;
@@ -42,17 +42,21 @@ export function shortHash(text: string): string {
   return crypto().createHash('sha256').update(text).digest('hex').slice(0, 10);
 }
 
+/** The baseline beside a recipe: `shop.yaml` has `shop.yaml.snapshots`. */
+export function baselineOf(recipeFile: string): Baseline {
+  return baselineIn(`${recipeFile}.snapshots`);
+}
+
+export function baselineIn(folder: string): Baseline {
+  return new Baseline(folder);
+}
+
 export class Baseline {
   readonly folder: string;
   private readonly words = new Map<string, Set<string>>();
 
   constructor(folder: string) {
     this.folder = folder;
-  }
-
-  /** The baseline beside a recipe: `shop.yaml` has `shop.yaml.snapshots`. */
-  static of(recipeFile: string): Baseline {
-    return new Baseline(`${recipeFile}.snapshots`);
   }
 
   /** All snapshots, by file name. */

@@ -1,5 +1,5 @@
-export { Baseline, type Snapshot } from './baseline.ts';
-export { LearnError, type Learned, learn, type MissingValue } from './learn/index.ts';
+export { type Baseline, baselineIn, baselineOf, type Snapshot } from './baseline.ts';
+export { type Learned, learn } from './learn/index.ts';
 export { type FieldRepair, type PageVersions, type Repair, repair } from './repair/index.ts';
 export {
   type FieldSuggestion,

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Hono } from 'hono';
@@ -37,7 +36,7 @@ export function createApp(session: Session, keys: Keys, port: number): Hono {
 
   app.get('/', (context) => context.html(shell(keys.token), 200, { 'content-security-policy': POLICIES.workbench }));
   for (const [name, type] of Object.entries(ASSETS)) {
-    const file = createRequire(import.meta.url).resolve(`#workbench/${name}`);
+    const file = require.resolve(`#workbench/${name}`);
     app.get(`/${name}`, async (context) => context.body(await readFile(file, 'utf8'), 200, { 'content-type': type }));
   }
   addViewRoutes(app, session, keys.viewPath);

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { OutputError } from '../../base/errors.ts';
 import { whole } from '../../export/destination.ts';
 import type { Page } from '../../input/index.ts';
-import { Baseline } from '../../upkeep/baseline.ts';
+import { baselineOf } from '../../upkeep/baseline.ts';
 import { type FieldRepair, repair } from '../../upkeep/repair/index.ts';
 import { withBaseline } from '../../upkeep/snapshots.ts';
 import { currentPages } from '../../upkeep/watch/index.ts';
@@ -39,7 +39,7 @@ async function run(
 ): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
   const changedAt = fs.statSync(recipeFile).mtimeMs;
-  const baseline = Baseline.of(recipeFile);
+  const baseline = baselineOf(recipeFile);
   const pages: Page[] = [];
   for await (const { page } of currentPages(baseline, { ...flags, ...clientOptions(flags, inputs), inputs })) {
     if ('error' in page) reportError(page.error, page.name);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
-import { Baseline } from '../../upkeep/baseline.ts';
+import { baselineOf } from '../../upkeep/baseline.ts';
 import { snapshot } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, INPUTS_HELP, type InputFlags } from '../options.ts';
@@ -30,7 +30,7 @@ async function run(
   flags: InputFlags & RecipeFlags & { force?: boolean },
 ): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
-  const baseline = Baseline.of(recipeFile);
+  const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];
   const results = mapPages(inputs, flags, async (page) => ({

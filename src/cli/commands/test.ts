@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Baseline } from '../../upkeep/baseline.ts';
+import { baselineOf } from '../../upkeep/baseline.ts';
 import { testRecipe } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
@@ -22,7 +22,7 @@ export function define(command: Command): void {
 
 async function run(recipeFile: string, flags: RecipeFlags & { update?: boolean; json?: boolean }): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
-  const baseline = Baseline.of(recipeFile);
+  const baseline = baselineOf(recipeFile);
   const results = testRecipe(recipe, baseline, flags);
   let failed = 0;
   for (const { snapshot, records, changes } of results) {

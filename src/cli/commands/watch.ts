@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Baseline } from '../../upkeep/baseline.ts';
+import { baselineOf } from '../../upkeep/baseline.ts';
 import { type Watched, type WatchOptions, watch, watchedText } from '../../upkeep/watch/index.ts';
 import { examples } from '../help.ts';
 import { clientOptions } from '../network.ts';
@@ -52,7 +52,7 @@ async function run(first: string, rest: string[], flags: WatchFlags): Promise<vo
   const hasRecipe = flags.selector === undefined && flags.state === undefined && !PAGE_NAME.test(first);
   const inputs = hasRecipe ? rest : [first, ...rest];
   const watched: Watched = hasRecipe
-    ? { recipe: (await openRecipe(first, flags)).recipe, baseline: Baseline.of(first) }
+    ? { recipe: (await openRecipe(first, flags)).recipe, baseline: baselineOf(first) }
     : watchedText(flags.state ?? DEFAULT_STATE, flags.selector);
   const options = { ...flags, ...clientOptions(flags, inputs), inputs, onWebhookError: reportError };
   for await (const result of watch(watched, options)) {

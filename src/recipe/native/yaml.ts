@@ -1,10 +1,10 @@
 // JSON is read as YAML too, which gives its parts their places and refuses repeated keys.
 import type * as Yaml from 'yaml';
-import { lazyRequire } from '../../base/lazy.ts';
+import { lazy } from '../../base/lazy.ts';
 import { RecipeError } from '../problems.ts';
 import { Entry, type Origin } from './entry.ts';
 
-export const yaml = lazyRequire<typeof Yaml>('yaml');
+export const yaml = lazy<typeof Yaml>(() => require('yaml'));
 
 const QUOTE_IT = "write the selector or pattern in single quotes, like '@href' or '[itemprop=name]'";
 const HINTS: Partial<Record<Yaml.ErrorCode, string>> = {

@@ -1,5 +1,5 @@
 import type * as JsonPath from 'jsonpath-rfc9535';
-import { lazyRequire } from '../../base/lazy.ts';
+import { lazy } from '../../base/lazy.ts';
 import { jsonLd as jsonLdOf } from '../../extractors/json-ld.ts';
 import { type FieldParser, type ParserContext, textArgument, Unreadable } from '../extension.ts';
 import type { PageReader } from '../page.ts';
@@ -7,7 +7,7 @@ import type { Found, Hit, Rule } from '../plan.ts';
 import { quoted } from '../problems.ts';
 import { readJson } from '../values/json.ts';
 
-const jsonPath = lazyRequire<typeof JsonPath>('jsonpath-rfc9535');
+const jsonPath = lazy<typeof JsonPath>(() => require('jsonpath-rfc9535'));
 
 type Select = (data: unknown, page: PageReader) => unknown[];
 

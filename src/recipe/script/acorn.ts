@@ -1,5 +1,5 @@
 import type * as Acorn from 'acorn';
-import { lazyRequire } from '../../base/lazy.ts';
+import { lazy } from '../../base/lazy.ts';
 
-export const acorn = lazyRequire<typeof Acorn>('acorn');
+export const acorn = lazy<typeof Acorn>(() => require('acorn'));
 export const MODERN = { ecmaVersion: 'latest' } as const;

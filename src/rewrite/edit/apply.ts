@@ -1,6 +1,6 @@
 // Makes the new page from the bytes of the old one, so that even those that are invalid in its encoding stay.
 import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { lazyRequire } from '../../base/lazy.ts';
+import { lazy } from '../../base/lazy.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { isAscii } from '../../base/strings.ts';
 import { bytesOf, type Markup } from '../../html/parse.ts';
@@ -10,8 +10,8 @@ import { type Change, spliced } from './splices.ts';
 /** A string for a string, and bytes for bytes. */
 export type Rewritten<Page extends Markup> = Page extends string ? string : Buffer;
 
-const singleByte = lazyRequire<typeof import('@exodus/bytes/single-byte.js')>('@exodus/bytes/single-byte.js');
-const multiByte = lazyRequire<typeof import('@exodus/bytes/multi-byte.js')>('@exodus/bytes/multi-byte.js');
+const singleByte = lazy<typeof import('@exodus/bytes/single-byte.js')>(() => require('@exodus/bytes/single-byte.js'));
+const multiByte = lazy<typeof import('@exodus/bytes/multi-byte.js')>(() => require('@exodus/bytes/multi-byte.js'));
 
 const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|shift_jis|euc-kr)$/;
 const LONGEST_CHARACTER = 4;

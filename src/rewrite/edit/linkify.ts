@@ -1,5 +1,5 @@
 import type { LinkifyIt } from 'linkify-it';
-import { lazyRequire } from '../../base/lazy.ts';
+import { lazy } from '../../base/lazy.ts';
 import { Kind, Namespace, ROOT } from '../../tree/layout.ts';
 import { attributeMarkup } from '../../tree/serialize.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
@@ -8,7 +8,7 @@ import { walkContent } from '../../tree/walk.ts';
 import type { Draft } from './draft.ts';
 import { Rank } from './splices.ts';
 
-const linkifyIt = lazyRequire<typeof import('linkify-it')>('linkify-it');
+const linkifyIt = lazy<typeof import('linkify-it')>(() => require('linkify-it'));
 let finder: LinkifyIt | undefined;
 
 const NO_LINKS = tagTable([

@@ -1,4 +1,4 @@
-import { TagsiftError, UsageError } from '../../base/errors.ts';
+import { UsageError } from '../../base/errors.ts';
 import { oneLine } from '../../base/whitespace.ts';
 import { Document, parse } from '../../dom/document.ts';
 import type { Markup } from '../../html/parse.ts';
@@ -6,6 +6,7 @@ import { compile, type Recipe } from '../../recipe/index.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { type Draft, recipeText } from './draft.ts';
+import { LearnError, type MissingValue } from './error.ts';
 import { draftFromExamples, type Example } from './from-examples.ts';
 import { draftMainList } from './main-list.ts';
 import { nearestValues } from './nearest.ts';
@@ -18,24 +19,6 @@ export interface Learned {
   recipe: Recipe;
   /** What it gives on the first page. */
   records: Fields[];
-}
-
-export interface MissingValue {
-  field: string;
-  value: string;
-  /** The values on the page that are most like it. */
-  nearest: string[];
-}
-
-/** No recipe could be learned. The command exits with 1. */
-export class LearnError extends TagsiftError {
-  override name = 'LearnError';
-  readonly missing: MissingValue[];
-
-  constructor(message: string, missing: MissingValue[] = []) {
-    super(message);
-    this.missing = missing;
-  }
 }
 
 /**

@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors.ts';
 import { asText } from '../../export/values.ts';
 import type { Page } from '../../input/index.ts';
 import { loadRecipe } from '../../recipe/index.ts';
-import { Baseline } from '../../upkeep/baseline.ts';
+import { baselineOf } from '../../upkeep/baseline.ts';
 import { repair as proposeRepair } from '../../upkeep/repair/index.ts';
 import { snapshot as saveSnapshot, withBaseline } from '../../upkeep/snapshots.ts';
 import { counted, type RepairReview } from '../protocol.ts';
@@ -23,7 +23,7 @@ function inputsOf({ pages }: Workspace): Page[] {
 
 export async function snapshot({ file, named }: { file: string; named: string[] }, workspace: Workspace) {
   const recipe = await loadRecipe(file, { plugins: workspace.plugins });
-  const baseline = Baseline.of(file);
+  const baseline = baselineOf(file);
   const pages = inputsOf(workspace);
   const refusals: string[] = [];
   for (const page of pages) {
@@ -39,7 +39,7 @@ export async function repair(
   { file, text }: { file: string; text: string },
   workspace: Workspace,
 ): Promise<RepairReview> {
-  const baseline = Baseline.of(file);
+  const baseline = baselineOf(file);
   if (baseline.list().length === 0) {
     throw new UsageError('a repair needs a snapshot from when the recipe worked, and this recipe has none yet');
   }
