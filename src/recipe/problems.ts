@@ -35,8 +35,9 @@ export const FAILS = {
   script: true,
   /** A value is there, but cannot be read as its type. */
   unreadable: false,
-  /** Relative URLs were kept as written. Given once a page. */
+  /** Nothing was found on a page that seems to be built by its scripts. Only the command gives it. */
   'script-shell': false,
+  /** Relative URLs were kept as written. Given once a page. */
   'no-address': false,
   /** A cursor script's `get` ran beyond its row. */
   swallowed: false,

@@ -28,9 +28,12 @@ export const TAKES: Record<TakeName, Take> = {
 export const takeVerbatim: Take = (tree, id) =>
   tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : textContent(tree, id);
 
-/** For numbers: `$19<sup>99</sup>` must not be read as 1999, so a space parts digits that are in different elements. */
+/** For numbers: `$19<sup>99</sup>` must not be read as 1999, so digits in different elements or lines are kept apart. */
 export const takeDigitsApart: Take = (tree, id) => {
   const text = TAKES.text(tree, id);
+  if (tree.end(id) <= id + 2) return text;
+  const lines = /\d \d{3}/.test(text) ? TAKES.lines(tree, id) : '';
+  if (/\d[\n\t]+\d{3}/.test(lines)) return lines;
   let previous = NONE;
   for (let inner = id + 1; inner < tree.end(id); inner++) {
     if (tree.kind(inner) !== Kind.Text) continue;

@@ -4,7 +4,7 @@ import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
 import { monthNumber } from './months.ts';
 import { takeTime, twoDigits } from './time.ts';
-import { offsetOf } from './zone.ts';
+import { knownZoneAt, offsetOf } from './zone.ts';
 
 interface Day {
   year: number;
@@ -19,6 +19,19 @@ interface Form {
 }
 
 const LONGEST_TEXT = 300;
+/** Later ones are of another calendar, or no years. */
+const LAST_YEAR = 2200;
+/** As machines write a date. Every month has these days, so there is nothing left to check. */
+const SIMPLE_ISO =
+  /^(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:T(?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d+)?(?:Z|[-+](?:0\d|1[0-4]):[0-5]\d)?)?$/;
+/** XML Schema lets a day have an offset, which is no time of day. */
+const OFFSET_OF_DAY = /(?<=^\d{4}-\d\d-\d\d)[-+](?:0\d|1[0-4]):(?:00|30|45)$/;
+const VIETNAMESE_WEEKDAY = /thứ [2-7],?/i;
+/** "3–5 May 2026" and "Issue 12, March 2026". */
+const OTHER_NUMBER_BEFORE = /\d\S* ?(?:\S+ ){0,2}[-–—/&]? ?$|(?:#|\b(?:issue|vol|volume|nr|page)\.? ?|\bno\. ?)$/i;
+/** "May 3, 2026 to May 5" and "2026年3月4日(水)～6日". */
+const OTHER_DATE_AFTER =
+  /^[日일]? ?(?:\(.\) ?)?(?:[-–—~〜至到]|(?:to|until|till|through|bis|au|al) (?:\p{L}+ )?) ?\d|\d{4}/u;
 const COMPACT_ISO = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/;
 const YEAR = String.raw`(?<year>\d{4})`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|[º°.])?`;
@@ -50,8 +63,10 @@ const FORMS = [
 /** Which of day and month a locale writes first, where the year comes last. English alone does not tell. */
 const orderOf = perLocale((locale) => {
   const { language, region } = new Intl.Locale(locale);
-  if (language === 'en' && !region) return undefined;
-  const [first] = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' }).formatToParts(0);
+  const format = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' });
+  // For a region that it does not know, as in en-FR, `Intl` gives the order of the United States.
+  if (language === 'en' ? !new Intl.Locale(format.resolvedOptions().locale).region : region === 'US') return undefined;
+  const [first] = format.formatToParts(0);
   return first.type === 'day' || first.type === 'month' ? first.type : undefined;
 });
 
@@ -98,26 +113,31 @@ function exists({ year, month, day = 1 }: Day): boolean {
 
 function readDate(raw: unknown, context: ValueContext): string {
   if (typeof raw !== 'string' || raw.length > LONGEST_TEXT) throw new Unreadable('is not a date');
-  const { time, zone, rest } = takeTime(plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6'), context);
+  if (SIMPLE_ISO.test(raw)) return raw;
+  const text = plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6');
+  const { time, zone, rest } = takeTime(text.replace(OFFSET_OF_DAY, '').replace(VIETNAMESE_WEEKDAY, ''), context);
   const { found, before, after } = findDay(rest.replace(/ +/g, ' '), context) ?? { before: '', after: '' };
-  if (!found) throw new Unreadable('is not a date with a month and a four-digit year');
-  // "3–5 May 2026" is a range, as is "May 3, 2026 to May 5".
+  if (!found) {
+    const advice = /\p{L}{3}.*\d{4}/u.test(rest) ? "; if its month is not in the page's language, set locale" : '';
+    throw new Unreadable(`is not a date with a month and a four-digit year${advice}`);
+  }
   if (
-    /\d\S* ?(?:\S+ ){0,2}[-–—/&]? ?$/.test(before) ||
-    /^日? ?[-–—~] ?\d|\d{4}/.test(after) ||
+    OTHER_NUMBER_BEFORE.test(before) ||
+    OTHER_DATE_AFTER.test(after) ||
     (found.day === undefined && (/\d/.test(before + after) || namesMonth(before, context)))
   ) {
     throw new Unreadable('holds more than one date; pick one with regex');
   }
   const locale = localeIn(context);
-  if (locale && hasOtherCalendar(locale) && Math.abs(found.year - 2000) > 200) {
+  if (found.year > LAST_YEAR || (locale && hasOtherCalendar(locale) && found.year < 1800)) {
     throw new Unreadable('is not in the Gregorian calendar');
   }
   if (!exists(found) || (time && found.day === undefined)) throw new Unreadable('is a date that does not exist');
   const month = `${String(found.year).padStart(4, '0')}-${twoDigits(found.month)}`;
   if (found.day === undefined) return month;
   const local = `${month}-${twoDigits(found.day)}${time}`;
-  return local + offsetOf(zone, local);
+  // The zone may follow the day: "10:00, 4 March 2026 (UTC)".
+  return local + offsetOf(time && (zone || knownZoneAt(after, context).zone), local);
 }
 
 export const date: ValueType = { name: 'date', read: readDate, isSettled: isLocaleSettled };

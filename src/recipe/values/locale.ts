@@ -56,8 +56,12 @@ function asciiDigits(text: string): string {
   });
 }
 
-/** The text with plain digits and spaces, and without marks of direction. */
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
+const FULL_WIDTH_OFFSET = 0xfee0;
+
+/** The text with plain digits, punctuation and spaces, and without marks of direction. */
 export function plainText(text: string): string {
   if (!/[^ -~£€]/.test(text)) return text;
-  return asciiDigits(text.replace(/\p{Cf}/gu, '').replace(/\s+/g, ' '));
+  const narrow = text.replace(FULL_WIDTH, (wide) => String.fromCharCode(wide.charCodeAt(0) - FULL_WIDTH_OFFSET));
+  return asciiDigits(narrow.replace(/\p{Cf}/gu, '').replace(/\s+/g, ' '));
 }

@@ -39,11 +39,13 @@ export function monthNumber(written: string, locale = 'en'): number | undefined 
   const word = folded(written).replace(/^ב/, '');
   const isName = (name: string) => name === word;
   const isStart = (name: string) => word.length >= SHORTEST_START && name.startsWith(word);
-  for (const language of [locale, 'en']) {
-    for (const fits of [isName, isStart]) {
-      const months = monthNames(language).flatMap((names, index) => (names.some(fits) ? index + 1 : []));
-      if (months.length === 1) return months[0];
-    }
-  }
-  return OTHER_NAMES.get(word);
+  const monthIn = (language: string, fits: typeof isName) => {
+    const months = monthNames(language).flatMap((names, index) => (names.some(fits) ? index + 1 : []));
+    return months.length === 1 ? months[0] : undefined;
+  };
+  // "Mar" is English, though "mar" starts the Finnish for November.
+  const english = /^[A-Z]/.test(written) ? monthIn('en', isName) : undefined;
+  return (
+    monthIn(locale, isName) ?? english ?? monthIn(locale, isStart) ?? monthIn('en', isStart) ?? OTHER_NAMES.get(word)
+  );
 }

@@ -1,28 +1,32 @@
 // @internationalized/number will not do: it drops what it takes for group marks, so 12.99 on a German page is 1299.
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
+import { currencyBeside } from './currency.ts';
 import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
 import { startsWithScale } from './scale.ts';
+import { signOf } from './sign.ts';
 
+/** Most prices and counts, which read the same in every locale. */
+const SIMPLE = /^(?:[$£€] ?)?(\d{1,15})(?:[.,](\d\d?))?(?: ?€)?$/;
 /** Digits with their separators. A space or apostrophe counts as one only before exactly three digits. */
-const NUMBER = /(?:(?<![\p{L}.,])[.,])?\d+(?:[.,]\d+|[ '’‘´]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
+const NUMBER = /(?:(?<![\p{L}\p{M}.,/)])[.,])?\d+(?:[.,]\d+|[ '’‘´]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
 const GROUPED = /^(?:[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)$/;
-/** A minus that belongs to the number: not the hyphen of "A-5", nor the dash of "Rake - 5". */
-const MINUS =
-  /(?:^ ?[-–] ?|(?<![\p{L}\d])[-–]|(?<=\p{Sc}|\b[A-Z]{3} |\b(?:USD|EUR|GBP|CHF))[-–]|− ?)(?:[A-Z]{0,2}\p{Sc} ?|[A-Z]{3} |%)?$/u;
 /** Other ways to type a mark. */
 const PLAIN_MARKS: Record<string, string> = {
   '٫': '.',
-  '．': '.',
   '٬': ',',
-  '，': ',',
   '－': '−',
+  '﹣': '−',
   '‐': '-',
   '‑': '-',
   '‒': '-',
 };
 const OTHER_MARK = new RegExp(`[${Object.keys(PLAIN_MARKS).join('')}]`, 'g');
-/** Currencies that are mostly written with a decimal point, and never with three decimals. */
+/** Currencies that are mostly written with a decimal point. */
 const POINT_CURRENCY = /[$£¥₹] ?$/;
+/** For each mark, the currencies in which three decimals are common after it, as in the price of fuel. */
+const THREE_DECIMALS: Record<string, RegExp> = { '.': /^(?:(?:US)?\$|£|USD|GBP)/, ',': /^(?:€|eur)/i };
+/** A subunit: among prices in pounds, 50p is not 50. */
+const CENTS = /^(?: ?¢|p(?!\p{L})| ?(?:[cC]ents?|pence)(?!\p{L}))/u;
 
 /** Austria, for one, groups with dots only in prices. */
 const AS_MONEY = { numberingSystem: 'latn', style: 'currency', currency: 'EUR' } as const;
@@ -36,19 +40,23 @@ const separatorsOf = perLocale((locale) => {
 function readNumber(raw: unknown, context: ValueContext): number {
   if (typeof raw === 'number') return raw;
   if (typeof raw !== 'string') throw new Unreadable('is not a number');
+  const simple = SIMPLE.exec(raw);
+  if (simple) return Number(simple[2] === undefined ? simple[1] : `${simple[1]}.${simple[2]}`);
   const text = plainText(raw.replace(OTHER_MARK, (mark) => PLAIN_MARKS[mark])).trim();
   NUMBER.lastIndex = 0;
   const match = NUMBER.exec(text);
   if (match === null) throw new Unreadable('is not a number');
   const [before, after] = [text.slice(Math.max(0, match.index - 16), match.index), text.slice(NUMBER.lastIndex)];
-  if (/[\d¼-¾⅐-⅞]/.test(after)) throw new Unreadable('holds more than one number; pick one with regex');
-  const isMoney = /\p{Sc}/u.test(text);
-  if (startsWithScale(after, () => localeIn(context)) || (isMoney && /^[mb](?!\p{L})/u.test(after))) {
+  const currency = currencyBeside(before, after);
+  if (hasSecondNumber(raw, match[0], after)) throw new Unreadable('holds more than one number; pick one with regex');
+  if (startsWithScale(after, currency !== undefined, () => localeIn(context))) {
     throw new Unreadable('may be a number of thousands or millions; pick the digits with regex');
   }
-  if (hasDoubtfulSign(before, match[0], after, isMoney)) {
-    throw new Unreadable('may or may not be negative; pick the digits with regex');
+  if (/^\d\d?$/.test(match[0]) && CENTS.test(after)) {
+    throw new Unreadable('is in cents or pence; pick the digits with regex');
   }
+  const sign = signOf(before, match[0], after);
+  if (sign === undefined) throw new Unreadable('may or may not be negative; pick the digits with regex');
   const [digits, exponent = '0'] = match[0].toLowerCase().split('e');
   const point = decimalPointIn(digits, before, after, context);
   const whole = point === -1 ? digits : digits.slice(0, point);
@@ -58,20 +66,15 @@ function readNumber(raw: unknown, context: ValueContext): number {
   if (!Number.isFinite(value) || (exponent === '0' && value > Number.MAX_SAFE_INTEGER)) {
     throw new Unreadable('is too large to keep exactly; leave it as text');
   }
-  return value !== 0 && MINUS.test(before) ? -value : value;
+  return value === 0 ? 0 : sign * value;
 }
 
-/** Accounts write 5-, ($5) and in Japan ▲5 for a loss, but shops write -,99 for 0,99. */
-function hasDoubtfulSign(before: string, digits: string, after: string, isMoney: boolean): boolean {
-  if (before === '' && after === '') return false;
-  if (/^[-−] ?\p{Sc}?$/u.test(after) || /[▲△▼▽] ?$/.test(before)) return true;
-  if (isMoney && /\([^\p{L})]*$/u.test(before) && /^[^\p{L}]*\)$/u.test(after)) return true;
-  return (
-    /[-–]$/.test(before) &&
-    /^[.,]\d\d$/.test(digits) &&
-    !after.includes('%') &&
-    (digits[0] === ',' || /CHF|Fr/.test(before + after))
-  );
+function hasSecondNumber(raw: string, digits: string, after: string): boolean {
+  // 19⁹⁹ is a price or a power, and France writes 19e99 for 19,99 €.
+  if (/[\d¼-¾⅐-⅞]|^[.,]?[⁰¹²³⁴-⁹]/.test(after) || /^\d+e\d\d$/.test(digits)) return true;
+  if (!digits.includes(' ')) return false;
+  // A space does not group the digits of "iPhone 15 128GB", nor does a line break.
+  return /\d *[\n\t]\s*\d/.test(raw) || (/^[\p{L}%]/u.test(after) && !currencyBeside('', after));
 }
 
 /** The index of the decimal separator, or -1. Only the likes of "1,299" have two readings. */
@@ -90,14 +93,20 @@ function decimalPointIn(digits: string, before: string, after: string, context: 
       : mark === '.' && context.isData && before + after === ''
         ? last
         : undefined;
-  // Euros are grouped with dots in most places that have them.
-  const isDoubtful = mark === '.' && byLocale === last && (/€ ?$/.test(before) || /^ ?€/.test(after));
+  const isDoubtful = byLocale === last && !mayHaveThreeDecimals(digits, before, after);
   const reading = context.locale ? byLocale : isDoubtful ? undefined : (byLocale ?? byForm);
   if (reading !== undefined && (context.locale || reading === (byForm ?? reading))) return reading;
   const [grouping, decimals] = mark === '.' ? ['de', 'en'] : ['en', 'de'];
   throw new Unreadable(
     `could be ${digits.replace(mark, '')} or ${digits.replace(mark, '.')}; set the field's locale, such as ${grouping} for the first or ${decimals} for the second`,
   );
+}
+
+/** "Rp 15.000" and "1.000 reviews" are hardly 15 and 1, whatever the page's language. */
+function mayHaveThreeDecimals(digits: string, before: string, after: string): boolean {
+  if (digits.endsWith('000') && before + after !== '') return false;
+  const currency = currencyBeside(before, after);
+  return currency === undefined || THREE_DECIMALS[digits[digits.length - 4]].test(currency);
 }
 
 export const number: ValueType = { name: 'number', read: readNumber, isSettled: isLocaleSettled };

@@ -1,8 +1,15 @@
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { localeIn, perLocale } from './locale.ts';
 
-const OFFSET = /^ ?\(?(?:(?:UTC|GMT|UT|Z)(?![A-Z]))?(?:(?<sign>[-+−])(?<hours>\d\d?):?(?<minutes>\d\d)?(?![\d:]))?/;
-/** A name with several meanings counts only with the locale's region. The last four follow their place's summer time. */
+const UTC = String.raw`(?:UTC|GMT|UT|Z|^z)(?![A-Za-z])(?: (?=[-+−]\d|\+ \d))?`;
+const HOURS = String.raw`(?<sign>[-+−–]) ?(?<hours>\d\d?):?(?<minutes>\d\d)?(?![\d:])`;
+/** Without a name, a dash may start a range, and "+12 comments" is no offset either. */
+const UNNAMED = String.raw`(?=[-+−]\d)(?!(?<= ).\d\d? \p{L})`;
+const OFFSET = new RegExp(String.raw`^,? ?\(?(?:(?<utc>${UTC})|${UNNAMED})(?:${HOURS})?`, 'u');
+const NAME = /^,? ?\(?(\p{Lu}{2,5}|мск)(?!\p{L})/u;
+const AMERICAN =
+  /^,? ?\(?(?=[ECMP]\.T\.|(?:Eastern|Pacific)(?! \p{L})|(?:Eastern|Central|Mountain|Pacific) [Tt]ime)(.)\S+/u;
+/** A name with several meanings goes by the locale's region. The last four follow their place's summer time. */
 const ZONES = new Map(
   Object.entries({
     '-10:00': 'HST',
@@ -18,10 +25,10 @@ const ZONES = new Map(
     '+05:30': 'IST/IN',
     '+06:00': 'BST/BD',
     '+07:00': 'WIB',
-    '+08:00': 'SGT HKT AWST WITA CST/CN CST/TW',
-    '+09:00': 'JST KST',
-    '+10:00': 'AEST',
-    '+11:00': 'AEDT',
+    '+08:00': 'SGT HKT AWST WITA CST/CN CST/TW PST/PH MST/MY',
+    '+09:00': 'JST KST WIT',
+    '+10:00': 'AEST EST/AU',
+    '+11:00': 'AEDT EDT/AU',
     '+12:00': 'NZST',
     '+13:00': 'NZDT',
     'America/New_York': 'ET',
@@ -36,20 +43,31 @@ export const NO_ZONE = { zone: '', length: 0 };
 
 /** The zone that a text starts with: `Z`, an offset, or a place. */
 export function zoneAt(text: string, context: ValueContext): { zone: string; length: number } {
-  const match = OFFSET.exec(text) as RegExpExecArray;
-  const { sign, hours, minutes = '00' } = match.groups ?? {};
-  const { length } = match[0];
-  if (sign && (+hours > 14 || +minutes > 59)) throw new Unreadable('holds more than one time; pick one with regex');
-  if (sign) return { zone: `${sign === '+' ? '+' : '-'}${hours.padStart(2, '0')}:${minutes}`, length };
-  if (/[A-Z]/.test(match[0])) return { zone: 'Z', length };
-  const [whole = '', name = ''] = /^ ?\(?(\p{Lu}{2,5}|мск)(?!\p{L})/u.exec(text) ?? [];
-  if (name === '') return NO_ZONE;
-  const zone = ZONES.get(name.toUpperCase()) ?? ZONES.get(`${name}/${regionOf(localeIn(context) ?? 'en')}`);
-  if (zone) return { zone, length: whole.length };
-  if (!name.endsWith('T') || name === 'SAT') return NO_ZONE;
+  const known = knownZoneAt(text, context);
+  const name = NAME.exec(text)?.[1] ?? '';
+  if (known !== NO_ZONE || !name.endsWith('T') || name === 'SAT' || text[0] === ',') return known;
   throw new Unreadable(
     `has the time zone ${name}, whose offset is not certain; set a locale with a region, such as en-GB, or leave it out with regex`,
   );
+}
+
+/** As `zoneAt`, but an unknown name is taken for some other word. */
+export function knownZoneAt(text: string, context: ValueContext): { zone: string; length: number } {
+  const offset = OFFSET.exec(text);
+  const { utc, sign, hours, minutes = '00' } = offset?.groups ?? {};
+  if (offset && sign) {
+    const { length } = offset[0];
+    if (+hours > 14 || +minutes > 59 || /^\.\d/.test(text.slice(length))) {
+      throw new Unreadable('holds more than one time; pick one with regex');
+    }
+    return { zone: `${sign === '+' ? '+' : '-'}${hours.padStart(2, '0')}:${minutes}`, length };
+  }
+  if (offset && utc) return { zone: 'Z', length: offset[0].length };
+  const american = AMERICAN.exec(text);
+  const [whole, name] = american ? [american[0], `${american[1]}T`] : (NAME.exec(text) ?? []);
+  if (whole === undefined || name === undefined) return NO_ZONE;
+  const zone = ZONES.get(`${name}/${regionOf(localeIn(context) ?? 'en')}`) ?? ZONES.get(name.toUpperCase());
+  return zone ? { zone, length: whole.length } : NO_ZONE;
 }
 
 const regionOf = perLocale((locale) => new Intl.Locale(locale).region);
