@@ -63,12 +63,14 @@ function megabytesPerSecond(job, page) {
 }
 
 export async function run() {
+  const withScript = (script) => prepare({ each: 'article', fields: { ...FIELDS, made: { script } } });
   const recipes = {
     'cursor script': compile(CURSOR),
     chunks: compile(CHUNKS),
     native: compile({ each: 'article', fields: FIELDS }),
     'native, typed': compile({ each: 'article', fields: { ...FIELDS, ...TYPED } }),
-    'native, script': await prepare({ each: 'article', fields: { ...FIELDS, loud: { script: 'name.toUpperCase()' } } }),
+    'native, formula': await withScript('name.toUpperCase()'),
+    'native, sandbox': await withScript('name.split(" ").map((word) => word[0]).join("")'),
   };
   const jobs = [peer, ...Object.values(recipes).map((recipe) => (page) => recipe.extract(page))];
   const table = {};

@@ -1,14 +1,8 @@
 // Turns a plan into closures once, so that a page pays only for the features that its recipe uses.
 import { ROOT } from '../tree/layout.ts';
-import { firstOf } from './chain.ts';
-import type { Trace } from './explanation.ts';
-import { Unreadable } from './extension.ts';
+import { fullReader, quickReader, type ReadField, type ReadRecord } from './field-readers.ts';
 import type { PageReader } from './page.ts';
-import { type Choice, type FieldPlan, type Fields, type Hit, type RecordPlan, setField } from './plan.ts';
-import { quoted } from './problems.ts';
-
-type ReadField = (scope: Hit, page: PageReader, earlier: Fields, trace: Trace | undefined) => unknown;
-export type ReadRecord = (scope: Hit, page: PageReader, trace: Trace | undefined) => Fields;
+import { type FieldPlan, type Fields, type Hit, type RecordPlan, setField } from './plan.ts';
 
 const NO_FIELDS: Fields = Object.freeze({});
 
@@ -63,120 +57,5 @@ function fieldByField(fields: FieldPlan[], readers: ReadField[]): ReadRecord {
 
 function fieldReader(field: FieldPlan, explains: boolean, path: string): ReadField {
   const nested = field.fields && recordReader(field.fields, explains, `${path}.`);
-  const isPlain = field.choices.length === 1 && !field.convert && field.default === undefined && !field.required;
-  return isPlain && !explains ? plainReader(field, nested, path) : fullReader(field, nested, path);
-}
-
-export function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
-  return typeof hit === 'number' ? take(page.tree, hit) : hit.value;
-}
-
-/** For a field with one rule and nothing to check, as most are. */
-function plainReader({ choices: [choice], all }: FieldPlan, nested: ReadRecord | undefined, path: string): ReadField {
-  const { rule } = choice;
-  if (all) {
-    return (scope, page, earlier) => {
-      page.field = path;
-      const hits = rule.find(scope, page, earlier);
-      const values = new Array(hits.length);
-      for (let index = 0; index < hits.length; index++) {
-        values[index] = nested ? nested(hits[index], page, undefined) : rawValue(hits[index], choice, page);
-      }
-      return values;
-    };
-  }
-  const first = firstOf(rule);
-  return (scope, page, earlier) => {
-    page.field = path;
-    const hit = first(scope, page, earlier);
-    if (hit === undefined) return null;
-    return nested ? nested(hit, page, undefined) : rawValue(hit, choice, page);
-  };
-}
-
-export function isBlank(raw: unknown): boolean {
-  return raw === null || (typeof raw === 'string' && raw.trim() === '');
-}
-
-interface Match {
-  choice: Choice;
-  hits: Hit[];
-  raws: unknown[];
-}
-
-/** Finds the first choice that gives a non-empty value, or else the first that matches at all. */
-function matcher({ choices, all, fields }: FieldPlan) {
-  const firsts = choices.map(({ rule }) => firstOf(rule));
-  return (scope: Hit, page: PageReader, earlier: Fields): Match | undefined => {
-    let blank: Match | undefined;
-    for (let index = 0; index < choices.length; index++) {
-      const choice = choices[index];
-      const first = all ? undefined : firsts[index](scope, page, earlier);
-      const hits = all ? choice.rule.find(scope, page, earlier) : first === undefined ? [] : [first];
-      if (hits.length === 0) continue;
-      const match = { choice, hits, raws: fields ? [] : hits.map((hit) => rawValue(hit, choice, page)) };
-      if (fields || !match.raws.every(isBlank)) return match;
-      blank ??= match;
-    }
-    return blank;
-  };
-}
-
-function fullReader(field: FieldPlan, nested: ReadRecord | undefined, path: string): ReadField {
-  const { name, all, convert, required, numberFrom } = field;
-  const findMatch = matcher(field);
-  const noMatch = `nothing matches ${field.choices.map(({ label }) => label).join(', or ')}`;
-  const itemName = (index: number) =>
-    numberFrom !== undefined ? name + (index + numberFrom) : all ? `${name}[${index}]` : name;
-  const fallback = () => (typeof field.default === 'object' ? structuredClone(field.default) : field.default);
-
-  function readItem({ choice, hits, raws }: Match, index: number, page: PageReader, trace: Trace | undefined) {
-    let value = raws[index];
-    let reason: string | null = null;
-    if (value === null || (convert && isBlank(value))) {
-      value = all ? null : (fallback() ?? null);
-      reason = value === null ? 'the match is empty' : 'the match is empty, so the default is used';
-    } else if (convert) {
-      try {
-        value = convert(value, page, hits[index]);
-      } catch (error) {
-        if (!(error instanceof Unreadable)) throw error;
-        reason = `${quoted(value)} ${error.reason}`;
-        page.warn('unreadable', reason);
-        value = null;
-      }
-    }
-    trace?.found(itemName(index), value, raws[index], choice, hits[index], reason);
-    return value;
-  }
-
-  function readNested(read: ReadRecord, hit: Hit, index: number, page: PageReader, trace: Trace | undefined) {
-    if (trace === undefined) return read(hit, page, undefined);
-    const { prefix } = trace;
-    trace.prefix = `${prefix}${itemName(index)}.`;
-    const record = read(hit, page, trace);
-    trace.prefix = prefix;
-    return record;
-  }
-
-  return (scope, page, earlier, trace) => {
-    page.field = path;
-    page.lastProblem = undefined;
-    const match = findMatch(scope, page, earlier);
-    const problem = page.lastProblem;
-    if (match === undefined) {
-      // A value that is there but cannot be read is not absent.
-      const hasDefault = field.default !== undefined && problem === undefined;
-      const value = hasDefault ? fallback() : all ? [] : null;
-      trace?.missing(name, value, hasDefault ? `${noMatch}, so the default is used` : (problem ?? noMatch));
-      if (required && (!hasDefault || isBlank(value)))
-        page.warn('required', `it is required, but ${problem ? 'has no value' : noMatch}`);
-      return value;
-    }
-    const values = match.hits.map((hit, index) =>
-      nested ? readNested(nested, hit, index, page, trace) : readItem(match, index, page, trace),
-    );
-    if (required && values.every(isBlank)) page.warn('required', 'it is required, but has no value');
-    return all ? values : values[0];
-  };
+  return (explains ? undefined : quickReader(field, nested, path)) ?? fullReader(field, nested, path);
 }

@@ -1,21 +1,27 @@
 import type { PageReader } from './page.ts';
 import { costOf } from './pattern-cost.ts';
 
+const SHORT_TEXT = 64;
+const CHEAP = 5000;
+
 /** A regular expression from a recipe, which runs under the page's time limit where it could take long. */
 export class Pattern {
   private readonly regex: RegExp;
   private withIndices: RegExp | undefined;
   private readonly cost: (length: number) => number;
+  /** Most texts are a field's few words, for which one bound will do. */
+  private readonly costOfShort: number;
 
   /** Throws a `SyntaxError` as `RegExp` does. `shape` is a simpler pattern that backtracks as much. */
   constructor(source: string, flags: string, shape = source) {
     this.regex = new RegExp(source, `${flags}g`);
     this.cost = costOf(shape, flags);
+    this.costOfShort = this.cost(SHORT_TEXT);
   }
 
   /** The expression, to search `text` with once from start to end. Set its `lastIndex` first. */
   readyFor(text: string, page: PageReader): RegExp {
-    page.mayTake(this.cost(text.length));
+    page.mayTake(text.length < SHORT_TEXT && this.costOfShort < CHEAP ? this.costOfShort : this.cost(text.length));
     if (!page.isExplaining || this.regex.hasIndices) return this.regex;
     this.withIndices ??= new RegExp(this.regex, `${this.regex.flags}d`);
     return this.withIndices;

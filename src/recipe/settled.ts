@@ -2,7 +2,7 @@ import { findElement } from '../tree/document.ts';
 import { NONE, ROOT } from '../tree/layout.ts';
 import { Tag } from '../tree/tags.ts';
 import { firstOf } from './chain.ts';
-import { isBlank, rawValue } from './execute.ts';
+import { isBlank, rawValue } from './field-readers.ts';
 import type { PageReader } from './page.ts';
 import type { FieldPlan, Hit, RecordPlan } from './plan.ts';
 

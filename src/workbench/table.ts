@@ -1,6 +1,6 @@
 import type { Fields } from '../export/exporter.ts';
 import { asText, fieldOf } from '../export/values.ts';
-import { isBlank } from '../recipe/execute.ts';
+import { isBlank } from '../recipe/field-readers.ts';
 import type { Cell, Row, Table } from './protocol.ts';
 
 /** A cell shows no more than this. Its whole value comes with its origin. */

@@ -44,8 +44,8 @@ function follow(data: unknown, names: string[]): unknown[] {
 export function overData(find: (...args: Parameters<Rule['find']>) => Found[], spreads: boolean): Rule {
   const items = (hit: Found) => (Array.isArray(hit.value) ? hit.value.map((value) => ({ ...hit, value })) : hit);
   return {
-    find: spreads ? (...args) => find(...args).flatMap(items) : find,
-    first: (...args) => find(...args).find(({ value }) => value !== null),
+    find: spreads ? (scope, page, earlier) => find(scope, page, earlier).flatMap(items) : find,
+    first: (scope, page, earlier) => find(scope, page, earlier).find(({ value }) => value !== null),
   };
 }
 

@@ -7,6 +7,7 @@ import { type Fields, type Found, type Hit, type Rule, setField } from '../plan.
 import { RunawayError } from '../problems.ts';
 import { TAKES } from '../take.ts';
 import { acorn, MODERN } from './acorn.ts';
+import { compileFormula, NEEDS_SANDBOX } from './formula.ts';
 
 export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: 'memory' | 'stack' };
 
@@ -45,8 +46,17 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
   const seesAll = /\b(?:fields|chunks)\b/.test(code);
   const seesValue = context.follows || /\bvalue\b/.test(code);
   const seesHtml = /\bpage\b/.test(code) && /\bhtml\b/.test(code);
+  const formula = compileFormula(code);
 
   function evaluate(scope: Hit, page: PageReader, earlier: Fields): Found[] {
+    const given = !seesValue ? null : typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
+    const addsValue = seesValue && (context.follows || !Object.hasOwn(earlier, 'value'));
+    const quick = formula ? formula(addsValue ? { ...earlier, value: given } : earlier, page) : NEEDS_SANDBOX;
+    const value = quick === NEEDS_SANDBOX ? inSandbox(given, page, earlier) : quick;
+    return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node }];
+  }
+
+  function inSandbox(given: unknown, page: PageReader, earlier: Fields): unknown {
     page.mayTake(Number.POSITIVE_INFINITY);
     const session = page.once(startSession);
     let number = session.scripts.get(body);
@@ -59,18 +69,17 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
       news = { body, canAdd, page: { url: page.url, html }, seed: Math.ceil(Math.random() * 2 ** 30) };
     }
     const fields = seesAll ? earlier : mentionedIn(code, earlier);
-    const given = !seesValue ? null : typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
     const outcome = session.sandbox.run(JSON.stringify([number, fields, given, news]));
     if ('exceeded' in outcome) throw new RunawayError(page.field, EXCEEDED[outcome.exceeded]);
     if ('thrown' in outcome) {
       page.warn('script', `the script threw ${outcome.thrown?.slice(0, 200)}`);
-      return [];
+      return null;
     }
     session.output += outcome.output.length;
     if (session.output > MOST_OUTPUT) throw new RunawayError(page.field, 'the script gave too much data');
     const [value, added] = resultOf(outcome.output, page);
     if (canAdd) for (const [name, item] of added) addField(earlier, String(name), item ?? null);
-    return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node }];
+    return value;
   }
 
   return {

@@ -1,8 +1,9 @@
 // Dates are read as text and written as text, so the machine's time zone never comes into it.
 // chrono-node will not do: it guesses at 03/04/2026, and lacks languages that `Intl` knows, such as Polish and Turkish.
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
-import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+import { isLocaleSettled, localeIn, plainText } from './locale.ts';
 import { monthNumber } from './months.ts';
+import { remembered } from './remembered.ts';
 import { takeTime, twoDigits } from './time.ts';
 import { knownZoneAt, offsetOf } from './zone.ts';
 
@@ -61,7 +62,7 @@ const FORMS = [
 ];
 
 /** Which of day and month a locale writes first, where the year comes last. English alone does not tell. */
-const orderOf = perLocale((locale) => {
+const orderOf = remembered((locale) => {
   const { language, region } = new Intl.Locale(locale);
   const format = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' });
   // For a region that it does not know, as in en-FR, `Intl` gives the order of the United States.
@@ -70,7 +71,7 @@ const orderOf = perLocale((locale) => {
   return first.type === 'day' || first.type === 'month' ? first.type : undefined;
 });
 
-const hasOtherCalendar = perLocale(
+const hasOtherCalendar = remembered(
   (locale) => /^ar\b/.test(locale) || new Intl.DateTimeFormat(locale).resolvedOptions().calendar !== 'gregory',
 );
 

@@ -1,23 +1,10 @@
 import type { Document } from '../../dom/document.ts';
 import type { ValueContext } from '../extension.ts';
 import type { PageReader } from '../page.ts';
-
-const MOST_KEPT = 200;
-
-/** Remembers what is worked out for each locale or time zone, since `Intl` is slow to ask. */
-export function perLocale<Value>(compute: (locale: string) => Value): (locale: string) => Value {
-  const kept = new Map<string, Value>();
-  return (locale) => {
-    if (!kept.has(locale)) {
-      if (kept.size >= MOST_KEPT) kept.clear();
-      kept.set(locale, compute(locale));
-    }
-    return kept.get(locale) as Value;
-  };
-}
+import { remembered } from './remembered.ts';
 
 /** The usual form of a language tag. There is none for an unknown one, which `Intl` would take for the machine's. */
-export const knownLocale = perLocale((tag): string | undefined => {
+export const knownLocale = remembered((tag): string | undefined => {
   try {
     return Intl.NumberFormat.supportedLocalesOf(tag.trim().replaceAll('_', '-'))[0];
   } catch {

@@ -1,4 +1,4 @@
-import { perLocale } from './locale.ts';
+import { remembered } from './remembered.ts';
 
 /** Spellings in use that `Intl` does not give. */
 const OTHER_NAMES = new Map([
@@ -19,7 +19,7 @@ function folded(word: string): string {
 }
 
 /** Each month's names, as it stands alone and within a date. */
-const monthNames = perLocale((locale) => {
+const monthNames = remembered((locale) => {
   const formats = (['long', 'short'] as const).flatMap((month) =>
     [undefined, 'numeric' as const].map(
       (day) => new Intl.DateTimeFormat(locale, { month, day, calendar: 'gregory', timeZone: 'UTC' }),
@@ -33,8 +33,14 @@ const monthNames = perLocale((locale) => {
   );
 });
 
+const monthsIn = remembered((locale) => remembered((word) => findMonth(word, locale)));
+
 /** A name may be cut short. English is understood on any page. */
 export function monthNumber(written: string, locale = 'en'): number | undefined {
+  return monthsIn(locale)(written);
+}
+
+function findMonth(written: string, locale: string): number | undefined {
   // Hebrew joins "in" to the name.
   const word = folded(written).replace(/^ב/, '');
   const isName = (name: string) => name === word;

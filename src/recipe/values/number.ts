@@ -1,12 +1,13 @@
 // @internationalized/number will not do: it drops what it takes for group marks, so 12.99 on a German page is 1299.
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { currencyBeside } from './currency.ts';
-import { isLocaleSettled, localeIn, perLocale, plainText } from './locale.ts';
+import { isLocaleSettled, localeIn, plainText } from './locale.ts';
+import { remembered } from './remembered.ts';
 import { startsWithScale } from './scale.ts';
 import { signOf } from './sign.ts';
 
 /** Most prices and counts, which read the same in every locale. */
-const SIMPLE = /^(?:[$£€] ?)?(\d{1,15})(?:[.,](\d\d?))?(?: ?€)?$/;
+const SIMPLE = /^[$£€]?\d{1,13}(?:\.\d\d?)?$/;
 /** Digits with their separators. A space or apostrophe counts as one only before exactly three digits. */
 const NUMBER = /(?:(?<![\p{L}\p{M}.,/)])[.,])?\d+(?:[.,]\d+|[ '’‘´]\d{3}(?!\d))*(?:e[-+]?\d+(?![\p{L}\d]))?/giu;
 const GROUPED = /^(?:[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)$/;
@@ -31,7 +32,7 @@ const CENTS = /^(?: ?¢|p(?!\p{L})| ?(?:[cC]ents?|pence)(?!\p{L}))/u;
 /** Austria, for one, groups with dots only in prices. */
 const AS_MONEY = { numberingSystem: 'latn', style: 'currency', currency: 'EUR' } as const;
 
-const separatorsOf = perLocale((locale) => {
+const separatorsOf = remembered((locale) => {
   const parts = new Intl.NumberFormat(locale, AS_MONEY).formatToParts(1234567.5);
   const part = (type: string) => parts.find((one) => one.type === type)?.value;
   return { group: part('group'), decimal: part('decimal') };
@@ -40,8 +41,7 @@ const separatorsOf = perLocale((locale) => {
 function readNumber(raw: unknown, context: ValueContext): number {
   if (typeof raw === 'number') return raw;
   if (typeof raw !== 'string') throw new Unreadable('is not a number');
-  const simple = SIMPLE.exec(raw);
-  if (simple) return Number(simple[2] === undefined ? simple[1] : `${simple[1]}.${simple[2]}`);
+  if (SIMPLE.test(raw)) return Number(raw[0] >= '0' && raw[0] <= '9' ? raw : raw.slice(1));
   const text = plainText(raw.replace(OTHER_MARK, (mark) => PLAIN_MARKS[mark])).trim();
   NUMBER.lastIndex = 0;
   const match = NUMBER.exec(text);

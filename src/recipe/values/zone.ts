@@ -1,5 +1,6 @@
 import { Unreadable, type ValueContext } from '../extension.ts';
-import { localeIn, perLocale } from './locale.ts';
+import { localeIn } from './locale.ts';
+import { remembered } from './remembered.ts';
 
 const UTC = String.raw`(?:UTC|GMT|UT|Z|^z)(?![A-Za-z])(?: (?=[-+−]\d|\+ \d))?`;
 const HOURS = String.raw`(?<sign>[-+−–]) ?(?<hours>\d\d?):?(?<minutes>\d\d)?(?![\d:])`;
@@ -70,8 +71,8 @@ export function knownZoneAt(text: string, context: ValueContext): { zone: string
   return zone ? { zone, length: whole.length } : NO_ZONE;
 }
 
-const regionOf = perLocale((locale) => new Intl.Locale(locale).region);
-const clockOf = perLocale((timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }));
+const regionOf = remembered((locale) => new Intl.Locale(locale).region);
+const clockOf = remembered((timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }));
 
 /** A zone as it ends an ISO date. `local` is that date with its time. */
 export function offsetOf(zone: string, local: string): string {
