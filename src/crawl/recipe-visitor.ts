@@ -9,6 +9,7 @@ import { Recipe } from '../recipe/recipe.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind } from '../tree/layout.ts';
 import { textContent } from '../tree/text-content.ts';
+import { type Carried, legAt } from './carrying.ts';
 import type { Entry } from './store.ts';
 import { crawlUrl } from './urls.ts';
 import type { Link, Miss, Visit, Visitor } from './visitor.ts';
@@ -30,14 +31,15 @@ interface Reading {
 const HREF = new AttributeKey('href');
 const SRC = new AttributeKey('src');
 
-/** Turns a page into records and links as a recipe says. An entry's `data` is the record that is carried to it. */
+/** Turns a page into records and links as a recipe says. An entry's `data` is what is `Carried` to it. */
 export class RecipeVisitor implements Visitor {
   /** The names of the fields of all kinds of page, or `undefined` where they depend on the page. */
   readonly columns: readonly string[] | undefined;
   private readonly own: Reading | undefined;
   private readonly kinds: (Reading & { matches(url: string): boolean })[];
   private readonly follow: Query[];
-  private readonly carries: boolean;
+  /** Those that have a `visit`. */
+  private readonly steps: (Reading | undefined)[];
   private readonly options: ExtractOptions;
   private maySuggestRendering: boolean;
 
@@ -60,7 +62,7 @@ export class RecipeVisitor implements Visitor {
       ...new Set([recipe, ...this.kinds.map((kind) => kind.recipe)].flatMap(({ columns }) => columns ?? [])),
     ];
     this.maySuggestRendering = !isRendered;
-    this.carries = [this.own, ...this.kinds].some((reading) => reading?.visit !== undefined);
+    this.steps = [this.own, ...this.kinds].filter((reading) => reading?.visit !== undefined);
     this.follow = follow.map(linkQuery);
     this.options = { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
   }
@@ -84,7 +86,8 @@ export class RecipeVisitor implements Visitor {
       this.maySuggestRendering = false;
       warnings.push(SHELL_HINT);
     }
-    const carried = entry.data as Fields | undefined;
+    const carried = (entry.data as Carried | undefined)?.record;
+    const { linkTo, ...standing } = this.legOf(entry, reading);
     const joined = carried ? (found.length > 0 ? found.map((record) => join(carried, record)) : [carried]) : found;
 
     const records: Fields[] = [];
@@ -93,16 +96,13 @@ export class RecipeVisitor implements Visitor {
     for (const record of joined) {
       const targets = reading?.visit === undefined || found.length === 0 ? [] : urlsIn(record[reading.visit], document);
       if (targets.length === 0) records.push(this.widened(record));
-      for (const url of targets) links.push({ url, data: record, variant: JSON.stringify(record) });
+      for (const url of targets) links.push(linkTo(url, record));
     }
     if (document) this.addLinks(document, links);
-    // A plain link may reach a detail page before its listing does.
-    const mayBeDetail = this.carries && reading?.visit === undefined && records.length > 0;
-    const role = mayBeDetail ? (carried ? 'carried' : 'stand-in') : undefined;
     return {
       records,
       links,
-      role,
+      ...(joined.length > 0 && standing),
       baseUrl: document?.baseUrl,
       encoding: document?.encoding,
       warnings,
@@ -111,10 +111,16 @@ export class RecipeVisitor implements Visitor {
   }
 
   /** A record whose page cannot be had is written with what it has. */
-  missed({ data, url }: Entry, { outcome, reason }: Miss): Visit | undefined {
+  missed(entry: Entry, { outcome, reason }: Miss): Visit | undefined {
+    const { url, data } = entry;
     if (data === undefined || outcome === 'redirected') return undefined;
     const warnings = outcome === 'skipped' ? [`a record is written without the fields of ${url}: ${reason}`] : [];
-    return { records: [this.widened(data as Fields)], warnings };
+    const { standsInFor } = this.legOf(entry, undefined);
+    return { records: [this.widened((data as Carried).record)], standsInFor, warnings };
+  }
+
+  private legOf({ url, data }: Entry, reading: Reading | undefined) {
+    return legAt(url, data as Carried | undefined, this.steps.indexOf(reading), this.steps.length);
   }
 
   private readingFor({ url, redirect }: Entry): Reading | undefined {

@@ -1,6 +1,7 @@
 // A crawl's fetch step with a browser behind it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Gate } from '../base/gate.ts';
+import { LONGEST_TIMER } from '../base/limits.ts';
 import type { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import type { Turn } from '../net/render/relay.ts';
@@ -13,21 +14,15 @@ import type { CrawlParts } from './worker.ts';
 
 const REMEMBERED_HOSTS = 10_000;
 
-/** The store paces pages. A lane paces all that this process asks of a host, the requests of scripts too. */
-interface Lane {
-  gate: Gate;
-  delay: number;
-  nextAt: number;
-}
-
 type Parts = Pick<CrawlParts, 'store' | 'settings' | 'onEvent'>;
 
+/** All requests, those of a page and those of its scripts, keep their distance through the store, and so across workers. */
 export class RenderingFetch {
   private readonly renderer: Renderer;
   private readonly client: HttpClient;
   private readonly parts: Parts;
   private readonly robots: RobotsOfSites | undefined;
-  private readonly lanes = new Recent<Lane>(REMEMBERED_HOSTS);
+  private readonly hostGates = new Recent<Gate>(REMEMBERED_HOSTS);
   private readonly ending = new AbortController();
 
   private constructor(renderer: Renderer, client: HttpClient, parts: Parts) {
@@ -55,11 +50,11 @@ export class RenderingFetch {
     const turn: Turn = async (address, send, ended) => {
       const target = crawlUrl(address);
       if (target === null) return send();
-      const inLane = async () => {
+      const checked = async () => {
         await this.checkRobots(target);
         return this.paced(target, send, ended);
       };
-      return hostOf(target) === hostOf(url) ? slot.run(inLane) : inLane();
+      return hostOf(target) === hostOf(url) ? slot.run(checked) : checked();
     };
     return this.renderer.render(response, { turn, warn, signal });
   };
@@ -74,42 +69,37 @@ export class RenderingFetch {
     const origin = originOf(url);
     // The user should hear of what the page asked for, and a robots.txt may redirect to another origin.
     const asOwn = (error: unknown) => Promise.reject(error instanceof FetchError ? new FetchError(url, error) : error);
-    const { allows, crawlDelay = 0 } =
-      (await this.robots.known(origin)) ?? (await this.robots.learn(origin).catch(asOwn));
+    const known = await this.robots.known(origin);
+    const { allows, crawlDelay = 0 } = known ?? (await this.robots.learn(origin).catch(asOwn));
     const refusal = (reason: string) => new FetchError(url, { kind: 'render', reason });
     if (!allows(pathOf(url))) throw refusal('disallowed by robots.txt');
     if (crawlDelay > this.parts.settings.maxWait) throw refusal('its Crawl-delay is longer than --max-wait allows');
-    const lane = this.laneOf(url);
-    if (crawlDelay <= lane.delay) return;
-    lane.nextAt += crawlDelay - lane.delay;
-    lane.delay = crawlDelay;
+    // The request for the rules could not know of their delay.
+    if (!known) await this.parts.store.holdRequests(hostOf(url), crawlDelay);
   }
 
   private paced<Result>(url: string, send: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-    const lane = this.laneOf(url);
-    const rest = (wait: number) => {
-      lane.nextAt = Math.max(lane.nextAt, performance.now() + wait);
-    };
-    return lane.gate.run(async () => {
+    const { store, settings } = this.parts;
+    const host = hostOf(url);
+    const gate = this.hostGates.get(host) ?? new Gate(settings.perHost);
+    this.hostGates.set(host, gate);
+    const allowed = (wait = 0) => (wait <= settings.maxWait ? Math.max(wait, settings.delay) : settings.delay);
+    return gate.run(async () => {
       signal?.throwIfAborted();
-      while (performance.now() < lane.nextAt) await sleep(lane.nextAt - performance.now(), undefined, { signal });
-      rest(lane.delay);
+      const delay = allowed((await this.robots?.known(originOf(url)))?.crawlDelay);
+      for (let wait = await store.beginRequest(host, delay); wait > 0; wait = await store.beginRequest(host, delay)) {
+        await sleep(Math.min(wait, LONGEST_TIMER), undefined, { signal });
+      }
+      let rest = delay;
       try {
         return await send();
       } catch (error) {
-        const wait = (error instanceof FetchError && error.retryable && error.retryAfter) || 0;
-        if (wait <= this.parts.settings.maxWait) rest(wait);
+        if (error instanceof FetchError && error.retryable) rest = Math.max(rest, allowed(error.retryAfter));
         throw error;
       } finally {
-        rest(lane.delay);
+        // Once the crawl is over, its store may be gone.
+        if (rest > 0 && !this.ending.signal.aborted) await store.holdRequests(host, rest);
       }
     });
-  }
-
-  private laneOf(url: string): Lane {
-    const { perHost, delay } = this.parts.settings;
-    const lane = this.lanes.get(hostOf(url)) ?? { gate: new Gate(perHost), delay, nextAt: 0 };
-    this.lanes.set(hostOf(url), lane);
-    return lane;
   }
 }

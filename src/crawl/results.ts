@@ -1,4 +1,8 @@
-import { type CrawlStore, carriedNote, type Outcome, type PageResult } from './store.ts';
+import type { CrawlStore, Outcome, PageResult } from './store.ts';
+import type { Visit } from './visitor.ts';
+
+/** The note that holds the `replacesStandIns` of a visit to this URL. */
+export const replacedNote = (url: string) => `replaced ${url}`;
 
 /** One pass over a run's results, which may still be growing. */
 export class ResultReader {
@@ -21,7 +25,7 @@ export class ResultReader {
     for (let results = await this.next(); results.length > 0; results = await this.next()) {
       for (const result of results) {
         this.signal?.throwIfAborted();
-        if (result.isStandIn) this.hasStandIns = true;
+        if (result.standsInFor) this.hasStandIns = true;
         else yield result;
       }
     }
@@ -35,7 +39,7 @@ export class ResultReader {
     for (let results = await this.next(); results.length > 0; results = await this.next()) {
       for (const result of results) {
         this.signal?.throwIfAborted();
-        if (result.isStandIn) yield await this.settled(result);
+        if (result.standsInFor) yield (await this.isReplaced(result.standsInFor)) ? this.emptied(result) : result;
       }
     }
   }
@@ -46,8 +50,19 @@ export class ResultReader {
     return results;
   }
 
-  private async settled(standIn: PageResult): Promise<PageResult> {
-    if (!(await this.store.note(carriedNote(standIn.url)))) return standIn;
+  /** Stand-ins that replace one another in a circle all stay, as nothing else has their records. */
+  private async isReplaced(first: string): Promise<boolean> {
+    const passed = new Set<string>();
+    for (let url = first; !passed.has(url); ) {
+      passed.add(url);
+      const by = await this.store.note<Visit['replacesStandIns']>(replacedNote(url));
+      if (typeof by !== 'string') return by === true || url !== first;
+      url = by;
+    }
+    return false;
+  }
+
+  private emptied(standIn: PageResult): PageResult {
     this.dropped.records += standIn.records.length;
     this.dropped.incomplete += standIn.incomplete ?? 0;
     return { ...standIn, records: [], incomplete: undefined };

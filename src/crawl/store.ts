@@ -66,8 +66,8 @@ export interface PageResult {
   from?: string;
   /** How many of the records lack a required field. */
   incomplete?: number;
-  /** Its records count only if no record is carried to the same URL. */
-  isStandIn?: boolean;
+  /** Its records count only if no listing's record is carried to this URL. */
+  standsInFor?: string;
 }
 
 export interface Counts extends Record<Outcome, number> {
@@ -114,6 +114,13 @@ export interface CrawlStore {
   postpone(task: Task, again: { wait: number; failures: number }): Promise<void>;
   /** Ends the task, keeps its result and queues the links that are new: all of this, or none. */
   commit(task: Task, result: PageResult, links: Entry[]): Promise<void>;
+  /**
+   * For tasks that make further requests, as a rendered page does. Gives how many milliseconds the next request to the
+   * host must wait. At 0 it counts as begun, and holds the others back for `delay`.
+   */
+  beginRequest(host: string, delay: number): Promise<number>;
+  /** Lets no such request begin for `wait` milliseconds. */
+  holdRequests(host: string, wait: number): Promise<void>;
   /** The next few results in the order of their commits. Start at 0 and pass the `cursor` back. */
   results(cursor: number, only?: Outcome): Promise<{ results: PageResult[]; cursor: number }>;
   counts(): Promise<Counts>;
@@ -145,9 +152,6 @@ export function entryKey({ url, variant, redirect }: Entry): string {
   const key = variant === undefined ? url : `${url} ${variant}`;
   return redirect?.circling ? `${key}\n${redirect.circling}` : key;
 }
-
-/** The note that says that a record was carried to this URL. */
-export const carriedNote = (url: string) => `carried ${url}`;
 
 export function entryOf({ id, failures, host, ...entry }: Task): Entry {
   return entry;

@@ -22,8 +22,10 @@ export interface Visit {
   baseUrl?: string | null;
   /** The page's encoding, in which the queries of its links are written. Default: UTF-8. */
   encoding?: string;
-  /** A `stand-in`'s records are given last, and only if the same URL has no `carried` visit in the run. */
-  role?: 'stand-in' | 'carried';
+  /** The records are given last, and only if no visit to this URL `replacesStandIns`. */
+  standsInFor?: string;
+  /** Those for this visit's URL. If what replaces them is itself a stand-in, this is the URL that it stands in for. */
+  replacesStandIns?: true | string;
   warnings?: string[];
   /** How many of the records lack a required field. */
   incomplete?: number;

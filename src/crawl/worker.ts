@@ -4,10 +4,11 @@ import type { HttpRequest, HttpResponse } from '../net/messages.ts';
 import type { Listener } from './events.ts';
 import { ANSWERED, NO_REQUEST, retryWait, turnAfterFailure, turnUnder } from './pacing.ts';
 import { followRedirect } from './redirects.ts';
+import { replacedNote } from './results.ts';
 import { RobotsOfSites } from './robots/sites.ts';
 import { Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
-import { type CrawlStore, carriedNote, type Entry, entryOf, type PageResult, type Task, type Turn } from './store.ts';
+import { type CrawlStore, type Entry, entryOf, type PageResult, type Task, type Turn } from './store.ts';
 import { crawlUrl, originOf, pathOf } from './urls.ts';
 import type { Fetch, Miss, Visit, Visitor } from './visitor.ts';
 
@@ -133,7 +134,7 @@ export class Worker {
     visit: Visit,
     entries: Entry[],
   ): Promise<void> {
-    const { store, visitor, onEvent } = this.parts;
+    const { store, settings, visitor, onEvent } = this.parts;
     const { url: from, depth } = task;
     const result = {
       url: from,
@@ -141,7 +142,7 @@ export class Worker {
       ...facts,
       records: [...(visit.records ?? [])],
       incomplete: visit.incomplete,
-      isStandIn: visit.role === 'stand-in' || undefined,
+      standsInFor: visit.standsInFor,
     };
     const warnings = [...(visit.warnings ?? [])];
     for (const { url: href, sameDepth, data, variant, anywhere } of visit.links ?? []) {
@@ -158,7 +159,10 @@ export class Worker {
         warnings.push(...(instead?.warnings ?? []));
       }
     }
-    if (visit.role === 'carried') await store.setNote(carriedNote(from), true);
+    // Records that the limit on depth stops here replace nothing.
+    if (visit.replacesStandIns && !entries.some((entry) => entry.variant && entry.depth > settings.maxDepth)) {
+      await store.setNote(replacedNote(from), visit.replacesStandIns);
+    }
     await store.commit(task, result, entries);
     for (const message of warnings) onEvent?.({ type: 'warning', message, url: from });
     onEvent?.({ type: 'page', result });

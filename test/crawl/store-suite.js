@@ -132,6 +132,16 @@ export function storeSuite(newPlace) {
     expect(performance.now() - end).toBeGreaterThanOrEqual(80);
   });
 
+  test("a task's further requests keep their distance for each host", async () => {
+    const [store] = await seeded([entry('a')]);
+    expect(await store.beginRequest('a.test', LONG)).toBe(0);
+    expect(await store.beginRequest('a.test', 0)).toBeGreaterThan(LONG / 2);
+    expect(await store.beginRequest('b.test', 0)).toBe(0);
+    await store.holdRequests('b.test', LONG);
+    await store.holdRequests('b.test', 0);
+    expect(await store.beginRequest('b.test', 0)).toBeGreaterThan(LONG / 2);
+  });
+
   test('a turn with no request costs no delay', async () => {
     const [store] = await seeded([entry('a'), entry('b')], { delay: LONG });
     const task = await next(store);

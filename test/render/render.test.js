@@ -215,16 +215,28 @@ browserTest('one browser serves all pages, and is started again if it dies', asy
 });
 
 test.skipIf(!hasChromium || !hasRedis)(
-  'workers render (needs chromium and redis-server)',
+  'workers render, and keep the delay between all their requests (needs chromium and redis-server)',
   { timeout: 180_000 },
   async () => {
-    const [site, { url: queue, close }] = await Promise.all([serve(APP), startRedis()]);
+    const { url: queue, close } = await startRedis();
     onTestFinished(close);
+    const api = await serve(reply('data', { 'access-control-allow-origin': '*' }));
+    // Each page goes on asking until the other has begun to, so their requests overlap.
+    const asking = (name) =>
+      shell(`while (${fetched('/state')} === 'alone') await fetch('${api.url(`/${name}`)}'); ${show(`'${name}'`)}`);
+    const state = (request, response) => {
+      const isOver = ['/a', '/b'].every((path) => asked(api).filter((url) => url === path).length >= 4);
+      reply(isOver ? 'over' : 'alone')(request, response);
+    };
+    const sites = await Promise.all(['a', 'b'].map((name) => serve({ '/': asking(name), '/state': state })));
     const stop = new AbortController();
-    const working = runWorker({ queue, signal: stop.signal }).catch(() => {});
-    const { titles } = await crawled(TITLES, { queue, seeds: site.url(), waitFor: 'h1' }).finally(() => stop.abort());
-    await working;
-    expect(titles).toEqual(['Crème brûlée']);
+    const workers = sites.map(() => runWorker({ queue, concurrency: 1, signal: stop.signal }).catch(() => {}));
+    const options = { queue, seeds: sites.map(({ origin }) => origin), waitFor: 'h1', delay: 200, timeout: 0 };
+    const { titles } = await crawled(TITLES, { ...options, robots: false }).finally(() => stop.abort());
+    await Promise.all(workers);
+    expect(titles).toEqual(['a', 'b']);
+    // On a busy machine the first may arrive late.
+    expect(api.requests.at(-1).time - api.requests[0].time).toBeGreaterThan(200 * (api.requests.length - 3));
   },
 );
 

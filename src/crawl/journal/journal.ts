@@ -1,4 +1,5 @@
 import type { Database } from '../../base/sqlite.ts';
+import { Recent } from '../recent.ts';
 import { IN_MEMORY, openStateFile } from '../state-file.ts';
 import {
   type Counts,
@@ -21,6 +22,7 @@ import { type Host, Hosts } from './hosts.ts';
 
 /** How much JSON one call of `results` reads, beyond its first row. */
 const RESULTS_CHARACTERS = 256 * 1024;
+const PACED_HOSTS = 10_000;
 
 type QueueRow = { id: number; failures: number; depth: number; entry: string };
 type ResultRow = { position: number; result: string; id: number; entry: string };
@@ -34,6 +36,8 @@ export class Journal implements CrawlStore {
   private readonly tally: Tally = { ...noCounts(), lastId: 0 };
   private readonly maxPages: number;
   private readonly held = new Set<Task['id']>();
+  /** When each host may get the next of a task's further requests. No other process needs to know. */
+  private readonly nextRequests = new Recent<number>(PACED_HOSTS);
 
   constructor(limits: StoreLimits, file = IN_MEMORY) {
     this.database = openStateFile(file, JOURNAL_FORMAT);
@@ -107,6 +111,17 @@ export class Journal implements CrawlStore {
       this.count(result, 1);
       this.frontier.addLinks(task, row.depth, links);
     });
+  }
+
+  async beginRequest(host: string, delay: number): Promise<number> {
+    const wait = (this.nextRequests.get(host) ?? 0) - performance.now();
+    if (wait > 0) return wait;
+    await this.holdRequests(host, delay);
+    return 0;
+  }
+
+  async holdRequests(host: string, wait: number): Promise<void> {
+    this.nextRequests.set(host, Math.max(this.nextRequests.get(host) ?? 0, performance.now() + wait));
   }
 
   async results(cursor: number, only?: Outcome): Promise<{ results: PageResult[]; cursor: number }> {

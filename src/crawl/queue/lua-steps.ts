@@ -108,6 +108,18 @@ function steps.postpone(id, wait, failures)
   enqueue(entry, tonumber(wait) > 0 and now + wait or 0)
 end
 
+function steps.holdRequests(name, wait)
+  local host = hostNamed(name)
+  host.nextRequest = math.max(host.nextRequest or 0, after(tonumber(wait)))
+end
+
+function steps.beginRequest(name, rest)
+  local wait = (hostNamed(name).nextRequest or 0) - now
+  if wait > 0 then return wait end
+  steps.holdRequests(name, rest)
+  return 0
+end
+
 local function countResult(outcome, records, incomplete, sign)
   count('queued', -sign)
   count(outcome, sign)

@@ -102,6 +102,14 @@ export class RedisStore implements CrawlStore {
     if (counted && !keepsLinks) for (const link of sent) this.depths.set(entryKey(link), link.depth);
   }
 
+  beginRequest(host: string, delay: number): Promise<number> {
+    return this.step('beginRequest', host, Math.ceil(delay));
+  }
+
+  async holdRequests(host: string, wait: number): Promise<void> {
+    await this.step('holdRequests', host, Math.ceil(wait));
+  }
+
   async results(cursor: number, only?: Outcome): Promise<{ results: PageResult[]; cursor: number }> {
     const found = { results: [] as PageResult[], cursor };
     while (found.results.length === 0) {
