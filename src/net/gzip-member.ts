@@ -9,26 +9,36 @@ const HAS_HEADER_CHECK = 2;
 const HAS_EXTRA = 4;
 const HAS_NAME = 8;
 const HAS_COMMENT = 16;
+/** Each costs a call or two of zlib, with the event loop held. */
+const MOST_MEMBERS = 10_000;
 
 /**
  * The content of sound gzip data that something else follows, such as a server's footer; else `undefined`.
- * Browsers ignore what follows, but zlib takes it for a second member, fails, and loses its last output.
+ * Browsers ignore what follows, but zlib takes it for a further member, fails, and loses its last output.
  */
 export function gunzipBeforeJunk(bytes: Buffer, maxOutputLength: number): Buffer | undefined {
   try {
-    const start = dataStart(bytes);
-    // The types do not know what `info` gives.
-    const { engine } = zlib.inflateRawSync(bytes.subarray(start), { info: true, maxOutputLength }) as unknown as {
-      engine: zlib.InflateRaw;
-    };
-    const stop = start + engine.bytesWritten + TRAILER_BYTES;
-    const next = bytes.subarray(stop, stop + MAGIC.length);
-    // The start of a second member is no junk: data is missing or damaged.
-    if (next.equals(MAGIC.subarray(0, next.length))) return undefined;
-    return zlib.gunzipSync(bytes.subarray(0, stop));
+    let [stop, room] = [0, maxOutputLength];
+    for (let members = 0; members < MOST_MEMBERS; members++) {
+      const start = stop + dataStart(bytes.subarray(stop));
+      const options = { info: true, maxOutputLength: room };
+      const { buffer, engine } = zlib.inflateRawSync(bytes.subarray(start), options) as unknown as Inflated;
+      room -= buffer.length;
+      stop = start + engine.bytesWritten + TRAILER_BYTES;
+      const next = bytes.subarray(stop, stop + MAGIC.length);
+      // The start of a further member is no junk. If its data is missing or damaged, the next round throws.
+      if (!next.equals(MAGIC.subarray(0, next.length))) return zlib.gunzipSync(bytes.subarray(0, stop));
+    }
+    return undefined;
   } catch {
     return undefined;
   }
+}
+
+/** What zlib gives with `info`, which its types do not know. */
+interface Inflated {
+  buffer: Buffer;
+  engine: zlib.InflateRaw;
 }
 
 function dataStart(bytes: Buffer): number {

@@ -24,6 +24,11 @@ describe('compression', () => {
   test.each([
     ...CODINGS,
     ['two gzip members', 'gzip', Buffer.concat([gzip(PAGE.slice(0, 9)), gzip(PAGE.slice(9))])],
+    [
+      'two gzip members and a footer',
+      'gzip',
+      Buffer.concat([gzip(PAGE.slice(0, 9)), withName(gzip(PAGE.slice(9))), Buffer.from('<hr>')]),
+    ],
     ['gzip with padding after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000)])],
     ['gzip with a line break after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.from('\n')])],
     ['gzip with a footer after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000, '<!-- -->')])],
