@@ -26,18 +26,32 @@ export function exportOptions(flags: OutputFlags): ExportOptions {
   return { ...destination(flags), format, delimiter, bom, formulaGuard, onWarning: warn };
 }
 
+interface Lines<Row> {
+  columns: string[];
+  line(record: Row): string;
+  /** Whether an input that failed gives an empty line, so that lines match inputs by their position. */
+  keepsPlaces?: boolean;
+}
+
 /** As `printRecords`, for a command whose default format, `text`, is a plain line for each record. */
 export async function printLines<Row extends Fields>(
   batches: AsyncIterable<{ source?: string; records: Row[] }>,
   flags: OutputFlags,
-  { columns, line }: { columns: string[]; line: (record: Row) => string },
+  { columns, line, keepsPlaces }: Lines<Row>,
 ): Promise<void> {
+  let failed = tally.failed;
+  function gaps(): string {
+    const count = tally.failed - failed;
+    failed = tally.failed;
+    return keepsPlaces ? '\n'.repeat(count) : '';
+  }
   async function* write(from: AsyncIterable<RecordBatch>): Chunks {
     for await (const { records } of from) {
-      let text = '';
+      let text = gaps();
       for (const record of records) text += `${line(record as Row)}\n`;
       yield text;
     }
+    yield gaps();
   }
   // The usual run need not load the exporters.
   if (!(flags.format || flags.output || flags.delimiter || flags.bom)) return printText(write(batches), flags);

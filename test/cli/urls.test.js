@@ -43,6 +43,13 @@ test('a page without a title keeps its line', async () => {
   expect(await runCli(['title', 'a.html', 'b.html'], { cwd })).toMatchObject({ status: 1, stdout: '\nB\n' });
 });
 
+test('a URL that fails keeps its line among titles, unless they name their source', async () => {
+  const site = await serve({ '/a': titled('A'), '/b': titled('B') });
+  const urls = ['/no', '/a', '/no', '/no', '/b', '/no'].map((path) => site.url(path));
+  expect(await runCli(['title', ...urls])).toMatchObject({ status: 3, stdout: '\nA\n\n\nB\n\n' });
+  expect((await runCli(['title', '-H', ...urls])).stdout).toBe(`${urls[1]}\tA\n${urls[4]}\tB\n`);
+});
+
 test("a page has the header's charset and the address that it was redirected to", async () => {
   const page = reply(Buffer.from('<a href=x>\xc0</a>', 'latin1'), { 'content-type': 'text/html; charset=koi8-r' });
   const site = await serve({ '/': redirect('/deep/'), '/deep/': page });

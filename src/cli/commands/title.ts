@@ -15,7 +15,8 @@ export function define(command: Command): void {
     .summary('print the titles of pages')
     .description(
       "Print each page's title on a line. A download ends as soon as the title is certain. " +
-        'A page without a title gives an empty line, and the exit status 1.',
+        'A page without a title gives an empty line, and the exit status 1. ' +
+        'So that lines match the inputs, one that cannot be read gives an empty line too, unless lines start with their source.',
     )
     .argument('[input...]', INPUTS_HELP)
     .option('-H, --with-source', "start each line with the page's name and a tab")
@@ -39,6 +40,7 @@ function printTitles(inputs: string[], flags: TitleFlags): Promise<void> {
   });
   return printLines(batches, flags, {
     columns: ['source', 'title'],
+    keepsPlaces: !flags.withSource,
     line: ({ source, title }) => `${flags.withSource ? `${source}\t` : ''}${title ?? ''}`,
   });
 }
