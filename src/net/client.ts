@@ -101,7 +101,8 @@ export class HttpClient {
     await this.checkAddress(url);
     signal.throwIfAborted();
     const headers = this.headers.forPage(url, parseTarget(start), new URL(page), { origin: new URL(page).origin });
-    const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher: this.transport.dispatcher });
+    const dispatcher = this.transport.dispatcher.forWebSocket(this.maxPageBytes);
+    const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher });
     socket.binaryType = 'arraybuffer';
     socket.onmessage = onMessage;
     signal.addEventListener('abort', () => socket.close());

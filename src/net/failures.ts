@@ -34,6 +34,10 @@ export const CUT_OFF: FetchFailure = {
 };
 
 const connection = (reason: string): FetchFailure => ({ kind: 'connection', reason, retryable: true });
+const notHttp = (fault: string): FetchFailure => ({
+  kind: 'protocol',
+  reason: `the answer is not valid HTTP: ${fault}`,
+});
 const CLOSED = connection('the server closed the connection without an answer');
 const CONNECT_TIMEOUT: FetchFailure = { kind: 'timeout', reason: 'timed out while connecting', retryable: true };
 
@@ -46,10 +50,12 @@ const FAILURES_BY_CODE: Record<string, FetchFailure | undefined> = {
   ENETUNREACH: connection('the network is unreachable'),
   EPIPE: CLOSED,
   UND_ERR_SOCKET: CLOSED,
+  UND_ERR_PRX_TLS: { kind: 'tls', reason: "TLS failed: the proxy's certificate is for another host" },
   ETIMEDOUT: CONNECT_TIMEOUT,
   UND_ERR_CONNECT_TIMEOUT: CONNECT_TIMEOUT,
   UND_ERR_HEADERS_TIMEOUT: CONNECT_TIMEOUT, // Set only for a proxy's tunnel.
   UND_ERR_HEADERS_OVERFLOW: { kind: 'protocol', reason: 'the response headers are too large' },
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: notHttp('its headers are malformed or give its length twice'),
   ERR_SSL_WRONG_VERSION_NUMBER: { kind: 'tls', reason: 'the server does not speak TLS on this port' },
 };
 
@@ -63,12 +69,16 @@ export function networkFailure(error: Error, proxied: boolean): FetchFailure {
 function classify(error: Error): FetchFailure {
   if (error instanceof Refusal) return error.failure;
   const { code = '', reason = error.message } = error as { code?: string; reason?: string };
+  // undici reports these as faults of the socket, but they would come again.
+  if (/^bad (response|upgrade)$/.test(error.message))
+    return { ...notHttp('it has a 1xx status that was not asked for'), cause: error };
   const known = FAILURES_BY_CODE[code];
   if (known) return { ...known, cause: error };
   if (/CERT|SSL|TLS|UNABLE_TO_|^INVALID_(CA|PURPOSE)/.test(code)) {
     return { kind: 'tls', reason: `TLS failed: ${reason}`, cause: error };
   }
-  if (error.name === 'HTTPParserError') return { kind: 'protocol', reason: 'the answer is not HTTP', cause: error };
+  if (error.name === 'HTTPParserError')
+    return { ...notHttp(/\((.*)\)/.exec(error.message)?.[1] ?? code), cause: error };
   const proxyStatus = /^Proxy .*\((\d{3})\)/.exec(error.message)?.[1];
   if (proxyStatus) {
     const { reason: answer, retryable } = statusFailure(Number(proxyStatus), {});

@@ -1,15 +1,17 @@
-import { Dispatcher, type Pool } from 'undici';
+import { Dispatcher } from 'undici';
 
 /** Well above the hosts that a crawl is busy with at once. */
 const KEPT_ORIGINS = 128;
+/** Of one WebSocket message, as in undici's own dispatchers. */
+const MOST_FRAGMENTS = 131_072;
 
 /** A pool for each origin used lately. undici's `Agent` keeps all until they time out: thousands, in a wide crawl. */
 export class Pools extends Dispatcher {
   /** The one used longest ago comes first. */
-  private readonly pools = new Map<string, Pool>();
-  private readonly open: (origin: string) => Pool;
+  private readonly pools = new Map<string, Dispatcher>();
+  private readonly open: (origin: string) => Dispatcher;
 
-  constructor(open: (origin: string) => Pool) {
+  constructor(open: (origin: string) => Dispatcher) {
     super();
     this.open = open;
   }
@@ -25,5 +27,13 @@ export class Pools extends Dispatcher {
       oldest.close(() => {});
     }
     return pool.dispatch(options, handler);
+  }
+
+  /** undici takes a WebSocket's limits from its dispatcher, and has none for one that is not its own. */
+  forWebSocket(maxMessageBytes: number): Dispatcher {
+    return Object.assign(new Dispatcher(), {
+      dispatch: this.dispatch.bind(this),
+      webSocketOptions: { maxPayloadSize: maxMessageBytes, maxFragments: MOST_FRAGMENTS },
+    });
   }
 }

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { isPublicAddress } from '../../src/net/addresses.ts';
+import { proxiesOf, proxyFor } from '../../src/net/proxies.ts';
 import { fakeLookup, redirect, reply, serve } from '../support/server.js';
-import { client, failure, textAt } from './helpers.js';
+import { allClosed, client, failure, textAt } from './helpers.js';
 
 // Only the pure function sees addresses other than those of these tests' servers.
 describe('which addresses are public', () => {
@@ -96,6 +97,73 @@ describe('proxies', () => {
       url: 'http://far.test/a?b',
       headers: { host: 'far.test', 'proxy-authorization': `Basic ${btoa('me:pass')}` },
     });
+  });
+
+  test.each([
+    ['key@', 'key:'],
+    ['me:50%off%40@', 'me:50%off@'],
+  ])('the login %s is sent as %s', async (written, sent) => {
+    const proxy = await serve(reply('proxied'));
+    await textAt('http://far.test/', { proxy: `http://${written}127.0.0.1:${proxy.port}` });
+    expect(proxy.requests[0].headers['proxy-authorization']).toBe(`Basic ${btoa(sent)}`);
+  });
+
+  test.each([
+    ['*', 'http://a.test', true],
+    ['.a.test', 'http://a.test', true],
+    ['*.A.test', 'http://b.a.test:81', true],
+    ['a.test', 'http://banana.test', false],
+    ['a.test:443', 'https://b.a.test', true],
+    ['a.test:443', 'http://a.test', false],
+    ['localhost,::1', 'http://[::1]:81', true],
+  ])('no_proxy=%s exempts %s: %s', (list, origin, isExempt) => {
+    const proxies = proxiesOf(useEnvironment({ http_proxy: 'proxy.test', no_proxy: list }));
+    expect(proxyFor(origin, proxies) === undefined).toBe(isExempt);
+  });
+
+  /** Takes the login `me:p@ss`, and leads every name to `port`. */
+  async function socksProxy(port) {
+    const proxy = await serve({});
+    proxy.server
+      .removeListener('connection', proxy.server.listeners('connection')[0])
+      .on('connection', async (socket) => {
+        const exchange = async (...answer) => {
+          socket.write(Buffer.from(answer));
+          return String((await once(socket, 'data'))[0]);
+        };
+        await once(
+          socket.on('error', () => {}),
+          'data',
+        );
+        if (port === undefined) return socket.on('end', () => socket.end());
+        if (!(await exchange(5, 2)).endsWith('p@ss')) return socket.end(Buffer.of(1, 1));
+        proxy.requests.push(await exchange(1, 0));
+        socket.write(Buffer.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+        socket.pipe(net.connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
+      });
+    return proxy;
+  }
+
+  test.each([
+    ['socks5', 'http'],
+    ['socks5h', 'https'],
+  ])('%s carries %s, with its login and long headers', async (kind, scheme) => {
+    const site = await serve(reply('page', { policy: 'x'.repeat(30_000) }), { tls: scheme === 'https' });
+    const { port, requests } = await socksProxy(site.port);
+    const options = (password) => ({ proxy: `${kind}://me:${password}@127.0.0.1:${port}`, insecure: true });
+    expect(await textAt(`${scheme}://far.test/`, options('p%40ss'))).toBe('page');
+    expect(requests).toEqual([expect.stringContaining('far.test')]);
+    expect(await failure(textAt(`${scheme}://far.test/`, options('wrong')))).toMatchObject({
+      kind: 'proxy',
+      retryable: false,
+    });
+  });
+
+  test('a silent SOCKS proxy is left when the request times out', async () => {
+    const proxy = await socksProxy();
+    const options = { proxy: `socks5://127.0.0.1:${proxy.port}`, timeout: 200 };
+    expect((await failure(textAt('http://far.test/', options))).kind).toBe('timeout');
+    await allClosed(proxy);
   });
 
   test('a private target is barred before the proxy is asked', async () => {

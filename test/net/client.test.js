@@ -264,6 +264,23 @@ describe('failures', () => {
     expect((await failure(textAt(`https://${host}`))).kind).toBe('tls');
   });
 
+  test.each(
+    [
+      ['Content-Length: 1\r\nContent-Length: 2', 'length twice'],
+      ['A B: 1', 'Invalid header token'],
+      [`A: ${'x'.repeat(256 * 1024)}`, 'too large'],
+    ].map(([headers, fault]) => [fault, headers]),
+  )('bad headers are named, and not asked for again: %s', async (fault, headers) => {
+    const host = await rawServer((socket) =>
+      socket
+        .on('error', () => {})
+        .resume()
+        .end(`HTTP/1.1 200 OK\r\n${headers}\r\n\r\nx`),
+    );
+    const reason = expect.stringContaining(fault);
+    expect(await failure(textAt(`http://${host}`))).toMatchObject({ kind: 'protocol', retryable: false, reason });
+  });
+
   test('certificates are verified', async () => {
     const site = await serve({ '/': 'page' }, { tls: true });
     expect(await textAt(site.url(), { insecure: true })).toBe('page');

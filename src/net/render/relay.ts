@@ -85,6 +85,10 @@ export class Relay {
           route.send(typeof data === 'string' ? data : Buffer.from(data));
         }),
       );
+      socket.addEventListener('error', ({ message }) => {
+        const reason = `the WebSocket broke off${message && `: ${message}`}`;
+        if (!signal.aborted) this.note(new FetchError(url, { kind: 'connection', reason }), 'WebSocket');
+      });
       socket.addEventListener('close', () => void route.close().catch(() => {}));
       route.onMessage((message) => socket.send(message));
       route.onClose(() => socket.close());

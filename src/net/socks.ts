@@ -1,0 +1,55 @@
+// undici's own SOCKS5 agent is experimental: it takes none of our limits, and a silent proxy holds the process for ever.
+import { once } from 'node:events';
+import net, { type Socket } from 'node:net';
+import type { buildConnector } from 'undici';
+import { LONGEST_TIMER } from '../base/limits.ts';
+import { Refusal } from './fetch-error.ts';
+import type { ProxyServer } from './proxies.ts';
+
+const USUAL_PORT = 1080;
+
+/** Connects through the proxy, which looks the name up. Like undici's connectors, the result returns its socket at once. */
+export function socksConnector(proxy: ProxyServer, secure: buildConnector.connector): buildConnector.connector {
+  return (target, callback) => {
+    const socket = net.connect({ ...addressOf(proxy.url, USUAL_PORT), noDelay: true });
+    negotiate(socket, proxy, target).then(
+      () =>
+        target.protocol === 'https:' ? secure({ ...target, httpSocket: socket }, callback) : callback(null, socket),
+      (error) => {
+        socket.destroy();
+        callback(error, null);
+      },
+    );
+    return socket;
+  };
+}
+
+async function negotiate(socket: Socket, { url, login }: ProxyServer, target: buildConnector.Options): Promise<void> {
+  const [{ SocksClient }] = await Promise.all([
+    import('socks'),
+    once(
+      socket.on('error', () => {}),
+      'connect',
+    ),
+  ]);
+  try {
+    if (socket.destroyed) throw new Error('Socket closed');
+    await SocksClient.createConnection({
+      command: 'connect',
+      existing_socket: socket,
+      proxy: { ...addressOf(url, USUAL_PORT), type: 5, userId: login?.user, password: login?.password },
+      destination: addressOf(target, target.protocol === 'https:' ? 443 : 80),
+      // Each exchange has a deadline of its own.
+      timeout: LONGEST_TIMER,
+    });
+  } catch (error) {
+    // It is not given as the cause: it holds the options, and with them the password.
+    const { message } = error as Error;
+    const retryable = !/authentication|invalid|NotAllowed/i.test(message);
+    throw new Refusal({ kind: 'proxy', reason: `the proxy failed: ${message}`, retryable });
+  }
+}
+
+function addressOf({ hostname, port }: Pick<URL, 'hostname' | 'port'>, usualPort: number) {
+  return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) || usualPort };
+}
