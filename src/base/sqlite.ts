@@ -1,7 +1,10 @@
+import path from 'node:path';
 import type Libsql from 'libsql';
 import { lazy } from './lazy.ts';
 
 const libsql = lazy<typeof Libsql>(() => require('libsql'));
+
+export const IN_MEMORY = ':memory:';
 
 export type SqlValue = string | number | bigint | boolean | Uint8Array | null | undefined;
 
@@ -15,7 +18,15 @@ export class Database {
   private readonly statements = new Map<string, Libsql.Statement>();
 
   constructor(file: string) {
-    this.connection = new (libsql())(file);
+    const Connection = libsql();
+    try {
+      // libsql takes a name such as `file:x` for a URL.
+      this.connection = new Connection(file === IN_MEMORY ? file : path.resolve(file));
+    } catch (cause) {
+      // Its own error has no code, and says no more.
+      const message = 'it cannot be opened; check that it is a file, and that you may write to it and its folder';
+      throw Object.assign(new Error(message, { cause }), { code: 'SQLITE_CANTOPEN' });
+    }
   }
 
   /** Runs statements that have no parameters. */

@@ -2,10 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { OutputError, TagsiftError, UsageError } from '../base/errors.ts';
-import { Database } from '../base/sqlite.ts';
+import { Database, IN_MEMORY } from '../base/sqlite.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
-
-export const IN_MEMORY = ':memory:';
 
 export interface FileFormat {
   version: number;

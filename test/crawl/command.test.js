@@ -230,3 +230,10 @@ test('a state of another format, or a damaged one, is named', async () => {
     stderr: expect.stringContaining('is damaged'),
   });
 });
+
+test('a state may be named like a URL, and one that cannot be opened is named', async () => {
+  const site = await serve({ '/': page('home') });
+  const { run } = project({ 'taken/journal.sqlite/file': '' });
+  expect(await run(site.url(), '--state', 'file:x')).toMatchObject({ status: 0 });
+  expect((await run(site.url(), '--state', 'taken')).stderr).toMatch(/journal.sqlite: it cannot be opened/);
+});

@@ -1,14 +1,17 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import tls from 'node:tls';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { optionalPeer } from '../../src/base/peer.ts';
 import { runWorker } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { redisTest } from '../support/redis.js';
-import { inTurn, reply, serve } from '../support/server.js';
+import { inTurn, reply, selfSigned, serve } from '../support/server.js';
 import { asked, crawled, page, TITLES } from './helpers.js';
 
 const RECIPE = 'fields:\n  title: h1\ncrawl:\n  follow: [a]\n';
@@ -272,6 +275,54 @@ redisTest('a Redis that cannot be used is named, without its password', async (r
   expect(await refusal(redis.url.replace('redis://', 'http://'))).toMatch(/^2 .*must be a URL/);
   await redis.client.config('SET', 'maxmemory', '1gb', 'maxmemory-policy', 'allkeys-lru');
   expect(await refusal(redis.url)).toMatch(/^3 .*noeviction/);
+  expect(await refusal(redis.url.replace('@', '%zz@'))).toMatch(/^2 .*percent-encoded/);
+  // No server has port 0, so the replica asks nobody.
+  await redis.client.replicaof('127.0.0.1', 0);
+  expect(await refusal(redis.url)).toMatch(/^3 .*replica/);
+});
+
+redisTest('a crawl runs over TLS, with the host named in the handshake', async (redis) => {
+  const [site, pem] = [await serve({ '/': page('home') }), selfSigned()];
+  const names = new Set();
+  const front = tls.createServer(pem, (socket) => {
+    names.add(socket.servername);
+    pipeline(socket, net.connect(new URL(redis.url).port, '127.0.0.1'), socket, () => {});
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void front.close());
+  const queue = `REDISS://:${redis.password}@localhost:${front.address().port}`;
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE, 'authority.pem': pem.cert });
+  expect((await runCli(['worker', '--queue', queue])).stderr).toMatch(/cannot use Redis.*certificate/);
+  const trusting = { cwd, env: { NODE_EXTRA_CA_CERTS: 'authority.pem' } };
+  startCli(['worker', '--queue', queue], trusting);
+  expect(titlesIn((await runCli(['crawl', 'recipe.yaml', site.url(), '--queue', queue], trusting)).stdout)).toEqual([
+    'home',
+  ]);
+  expect([...names]).toEqual(['localhost']);
+});
+
+redisTest(
+  'orders reach a worker even if they are more than Redis sends to a subscriber at once',
+  async ({ url: queue }) => {
+    const site = await serve({ '/': page('home') });
+    workHere({ queue });
+    const { titles } = await crawled(`${RECIPE}# ${'🌵x'.repeat(600_000)}`, { queue, seeds: site.url() });
+    expect(titles).toEqual(['home']);
+  },
+  { args: ['--client-output-buffer-limit', 'pubsub 2mb 0 0'] },
+);
+
+test('a server that never answers is given up', async () => {
+  const silent = net.createServer((socket) => socket.once('data', () => vi.advanceTimersByTime(15_000)).resume());
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    vi.useRealTimers();
+    silent.close();
+  });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  await expect(runWorker({ queue: `redis://127.0.0.1:${silent.address().port}` })).rejects.toThrow(
+    /cannot use Redis.*timeout/,
+  );
 });
 
 test('a missing peer is named with its install command', async () => {

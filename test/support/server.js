@@ -87,7 +87,7 @@ export function fakeLookup(hosts) {
   };
 }
 
-function selfSigned() {
+export function selfSigned() {
   const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout -';
   const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
   return { key: pem, cert: pem };

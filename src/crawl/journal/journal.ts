@@ -1,6 +1,6 @@
-import type { Database } from '../../base/sqlite.ts';
+import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
 import { Recent } from '../recent.ts';
-import { IN_MEMORY, openStateFile } from '../state-file.ts';
+import { openStateFile } from '../state-file.ts';
 import {
   type Counts,
   type CrawlStore,

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { Redis } from 'ioredis';
 import { OutputError, UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
@@ -7,6 +8,8 @@ import { withoutCredentials } from '../../net/target.ts';
 const LONGEST_RECONNECT_MS = 1000;
 /** How long a process that is ending waits for a Redis that does not answer. */
 const PARTING_MS = 3000;
+/** A server that leaves a command unanswered for this long counts as lost. BullMQ's own commands block for up to 10 s. */
+const SILENCE_MS = 15_000;
 
 export type BullMq = typeof import('bullmq');
 
@@ -26,25 +29,32 @@ export class Connection {
     this.address = address;
   }
 
-  static async open(url: string, warn: (message: string) => void): Promise<Connection> {
-    const address = withoutCredentials(String(url)).replace(/[?#].*/s, '');
-    if (!isRedisUrl(url)) {
+  static async open(given: string, warn: (message: string) => void): Promise<Connection> {
+    const url = URL.parse(given);
+    if (!url || !isRedisUrl(url)) {
       throw new UsageError(
         '--queue (queue) must be a URL such as redis://host:6379 or rediss://user:password@host/0, with any signs in the password percent-encoded',
       );
     }
+    const address = withoutCredentials(url.href).replace(/\?.*/s, '');
     const [{ Redis }, bullmq] = await optionalPeer(
       Promise.all([import('ioredis'), import('bullmq')]),
       '--queue',
       'bullmq ioredis',
     );
     let reached = false;
-    const redis = new Redis(url, {
+    // As `URL` spells it: for REDISS://, ioredis would send the password without TLS.
+    const redis = new Redis(url.href, {
       // Other users of a machine can read a command line. A password in the URL outranks this one.
       password: process.env.TAGSIFT_REDIS_PASSWORD,
       lazyConnect: true,
       maxRetriesPerRequest: null,
       keepAlive: 10_000,
+      socketTimeout: SILENCE_MS,
+      // ioredis does not name the host in the handshake, and hosted servers pick their certificate by that.
+      ...(url.protocol === 'rediss:' && { tls: { servername: nameOf(url) } }),
+      // After a failover the old primary is a replica, and the name leads to the new one.
+      reconnectOnError: ({ message }) => message.includes('READONLY'),
       retryStrategy: (attempt) => (reached ? Math.min(attempt * 100, LONGEST_RECONNECT_MS) : null),
     });
     // Each crawl that a worker serves listens to it. Not 0, to which BullMQ would add.
@@ -57,7 +67,7 @@ export class Connection {
       await redis.connect();
       // A database that does not exist is only an event, and the client would go on in database 0.
       if (failure) throw failure;
-      refuseEviction(await redis.info('memory'));
+      checkServer(await redis.info());
     } catch (error) {
       if (redis.status !== 'end') redis.disconnect();
       // It is not given as the cause: ioredis attaches the command that failed, which may hold the password.
@@ -119,19 +129,22 @@ export class Connection {
   }
 }
 
-function isRedisUrl(text: string): boolean {
-  const url = URL.parse(text);
-  return (
-    url !== null &&
-    /^rediss?:$/.test(url.protocol) &&
-    url.hostname !== '' &&
-    /^(\/\d*)?$/.test(url.pathname) &&
-    !url.hash
-  );
+function isRedisUrl({ protocol, hostname, pathname, hash, username, password }: URL): boolean {
+  try {
+    decodeURIComponent(`${username}:${password}`);
+  } catch {
+    return false;
+  }
+  return /^rediss?:$/.test(protocol) && hostname !== '' && /^(\/\d*)?$/.test(pathname) && !hash;
 }
 
-function refuseEviction(info: string): void {
-  const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? 'noeviction';
-  if (policy === 'noeviction' || /^maxmemory:0\s/m.test(info)) return;
+const nameOf = ({ hostname }: URL) => (isIP(hostname) || hostname.startsWith('[') ? undefined : hostname);
+
+function checkServer(info: string): void {
+  const field = (name: string) => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];
+  if (field('cluster_enabled') === '1') throw new Error('it is part of a cluster, which is not supported');
+  if (field('role') === 'slave') throw new Error('it is a replica; name its primary');
+  const policy = field('maxmemory_policy') ?? 'noeviction';
+  if (policy === 'noeviction' || field('maxmemory') === '0') return;
   throw new Error(`its maxmemory-policy ${policy} would drop parts of a crawl; set it to noeviction`);
 }

@@ -9,7 +9,7 @@ import { isFinished } from '../run.ts';
 import type { StoreLimits } from '../store.ts';
 import { Connection } from './connection.ts';
 import { DEFAULT_WORKER_TIMEOUT, LEAST_WORKER_TIMEOUT } from './index.ts';
-import { type Message, type Orders, ordersFor, QUEUE_FORMAT, type Session, sessionChannel } from './orders.ts';
+import { type Message, type Orders, ordersFor, pieceOf, QUEUE_FORMAT, type Session, sessionChannel } from './orders.ts';
 import { lostData, RedisStore } from './redis-store.ts';
 import { Shifts } from './shifts.ts';
 
@@ -73,7 +73,8 @@ class Coordinator extends RedisStore {
   async claim(orders: Orders): Promise<void> {
     const { connection, session } = this;
     const { redis, channelPrefix } = connection;
-    const subscriber = connection.subscriber().on('message', (_, text) => this.hear(text, orders));
+    const json = JSON.stringify(orders);
+    const subscriber = connection.subscriber().on('message', (_, text) => this.hear(text, json));
     await connection.reply(subscriber.subscribe(sessionChannel(channelPrefix, session)));
     const rivals = await connection.reply(
       redis.pubsub('CHANNELS', sessionChannel(channelPrefix, { ...session, id: '*' })),
@@ -133,7 +134,7 @@ class Coordinator extends RedisStore {
     while ((await this.shifts.active()).length > 0 && performance.now() < deadline) await sleep(POLL_MS / 5);
   }
 
-  private hear(text: string, orders: Orders): void {
+  private hear(text: string, orders: string): void {
     let message: Message;
     try {
       message = { ...JSON.parse(text) };
@@ -142,6 +143,7 @@ class Coordinator extends RedisStore {
     }
     if ('event' in message) this.options.onEvent?.(message.event);
     // A worker that hears nothing asks again.
-    else this.connection.redis.publish(message.replyTo, JSON.stringify(orders)).catch(() => {});
+    else
+      this.connection.redis.publish(message.replyTo, JSON.stringify(pieceOf(orders, message.offset))).catch(() => {});
   }
 }

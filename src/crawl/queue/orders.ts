@@ -31,8 +31,20 @@ export interface Orders {
   workerTimeout: number;
 }
 
-/** From a worker: the channel on which it awaits the orders, or something that the user should hear of. */
-export type Message = { replyTo: string } | { event: CrawlEvent };
+/** From a worker: the channel on which it awaits the orders from `offset` on, or something that the user should hear of. */
+export type Message = { replyTo: string; offset: number } | { event: CrawlEvent };
+
+/** Part of the orders' JSON. Redis drops a subscriber that is sent many megabytes at once, as a long list of hosts makes. */
+export interface Piece {
+  text: string;
+  isLast: boolean;
+}
+
+const PIECE_LENGTH = 256 * 1024;
+
+export function pieceOf(json: string, offset: number): Piece {
+  return { text: json.slice(offset, offset + PIECE_LENGTH), isLast: offset + PIECE_LENGTH >= json.length };
+}
 
 /** One coordinator's time with a crawl. It listens on a channel with both in its name, and is found by that. */
 export interface Session {

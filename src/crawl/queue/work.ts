@@ -19,6 +19,7 @@ import { Connection } from './connection.ts';
 import {
   type Message,
   type Orders,
+  type Piece,
   QUEUE_FORMAT,
   type Session,
   sessionChannel,
@@ -54,7 +55,7 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
   const stop = new AbortController();
   const ended = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   connection.closeSoonAfter(ended);
-  const hand = new Hand(connection, { ...options, onTrouble, signal: ended });
+  const service = new CrawlService(connection, { ...options, onTrouble, signal: ended });
   const working = new Map<string, Promise<unknown>>();
   try {
     const anyCrawl = sessionChannel(connection.channelPrefix, { name: '*', id: '*' });
@@ -62,7 +63,7 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
       ended.throwIfAborted();
       for (const channel of (await connection.reply(connection.redis.pubsub('CHANNELS', anyCrawl))) as string[]) {
         if (working.has(channel)) continue;
-        const work = hand.workOn(sessionOf(channel)).catch((error) => stop.abort(error));
+        const work = service.workOn(sessionOf(channel)).catch((error) => stop.abort(error));
         working.set(
           channel,
           work.then(() => working.delete(channel)),
@@ -77,15 +78,15 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
   }
 }
 
-type HandOptions = WorkerOptions & Required<Pick<WorkerOptions, 'signal' | 'onTrouble'>>;
+type ServiceOptions = WorkerOptions & Required<Pick<WorkerOptions, 'signal' | 'onTrouble'>>;
 
 /** A worker's part in each crawl. */
-class Hand {
+class CrawlService {
   private readonly connection: Connection;
-  private readonly options: HandOptions;
+  private readonly options: ServiceOptions;
   private readonly subscriber: Redis;
 
-  constructor(connection: Connection, options: HandOptions) {
+  constructor(connection: Connection, options: ServiceOptions) {
     this.connection = connection;
     this.options = options;
     this.subscriber = connection.subscriber().setMaxListeners(0);
@@ -147,6 +148,15 @@ class Hand {
 
   /** Gives nothing if the coordinator has gone meanwhile. */
   private async askForOrders(session: Session): Promise<Orders | undefined> {
+    for (let json = ''; ; ) {
+      const piece = await this.askForPiece(session, json.length);
+      if (!piece) return undefined;
+      json += piece.text;
+      if (piece.isLast) return JSON.parse(json);
+    }
+  }
+
+  private async askForPiece(session: Session, offset: number): Promise<Piece | undefined> {
     const { connection, subscriber } = this;
     const replyTo = `${connection.channelPrefix}worker:${randomUUID()}`;
     const answered = new AbortController();
@@ -159,7 +169,7 @@ class Hand {
     subscriber.on('message', hear);
     try {
       await connection.reply(subscriber.subscribe(replyTo));
-      this.tell(session, { replyTo });
+      this.tell(session, { replyTo, offset });
       await sleep(ANSWER_MS, undefined, { signal: answered.signal }).catch(() => {});
       await connection.reply(subscriber.unsubscribe(replyTo));
       return answer && JSON.parse(answer);
