@@ -49,6 +49,9 @@ export async function prepare(recipe: string | object, options: CompileOptions =
 
 /** As `prepare`, for a file. */
 export async function loadRecipe(path: string | URL, options: CompileOptions = {}): Promise<Recipe> {
+  if (typeof path === 'string' && /^https?:\/\//i.test(path)) {
+    throw new UsageError(`a recipe is a file, but ${path} is a URL; name the recipe first, and the pages after it`);
+  }
   const bytes = await readFile(path).catch((error) => {
     throw new UsageError(`cannot read the recipe ${path}: ${describeError(error)}`);
   });

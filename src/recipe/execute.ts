@@ -4,6 +4,8 @@ import { fullReader, quickReader, type ReadField, type ReadRecord } from './fiel
 import type { PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type RecordPlan, setField } from './plan.ts';
 
+/** Each is an argument of one call. */
+const MOST_IN_LITERAL = 1000;
 const NO_FIELDS: Fields = Object.freeze({});
 
 /** What the page's records are read from. */
@@ -22,7 +24,9 @@ export function recordReader(fields: FieldPlan[], explains: boolean, parent = ''
   const readers = fields.map((field) => fieldReader(field, explains, parent + field.name));
   const grows = (field: FieldPlan) =>
     field.numberFrom !== undefined || field.choices.some(({ rule }) => rule.readsFields);
-  return fields.some(grows) ? fieldByField(fields, readers) : asOneLiteral(fields, readers);
+  return fields.length > MOST_IN_LITERAL || fields.some(grows)
+    ? fieldByField(fields, readers)
+    : asOneLiteral(fields, readers);
 }
 
 /** An object literal gives all records one shape, and each field a call site of its own. Only names enter the code. */

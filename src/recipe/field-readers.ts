@@ -47,6 +47,7 @@ function plainReader({ choices: [choice], all }: FieldPlan, nested: ReadRecord |
     return (scope, page, earlier) => {
       page.field = path;
       const hits = rule.find(scope, page, earlier);
+      page.countListed(hits.length);
       const values = new Array(hits.length);
       for (let index = 0; index < hits.length; index++) {
         values[index] = nested ? nested(hits[index], page, undefined) : rawValue(hits[index], choice, page);
@@ -137,6 +138,7 @@ export function fullReader(field: FieldPlan, nested: ReadRecord | undefined, pat
         page.warn('required', `it is required, but ${problem ? 'has no value' : noMatch}`);
       return value;
     }
+    if (all) page.countListed(match.hits.length);
     const values = match.hits.map((hit, index) =>
       nested ? readNested(nested, hit, index, page, trace) : readItem(match, index, page, trace),
     );

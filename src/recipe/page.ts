@@ -9,7 +9,7 @@ import type { Source } from '../tree/source.ts';
 import { markupStop } from '../tree/spans.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Hit } from './plan.ts';
-import { FAILS, type RecipeWarning } from './problems.ts';
+import { aboutField, FAILS, type RecipeWarning, RunawayError } from './problems.ts';
 import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 
 export interface ExtractOptions extends ParseOptions {
@@ -20,6 +20,9 @@ export interface ExtractOptions extends ParseOptions {
   /** Decode `&amp;` and its kind in what a cursor script or a chunk's pattern takes from the source. */
   decodeEntities?: boolean;
 }
+
+/** What the lists of a page may hold, besides one value for each of its bytes. */
+const LISTED_VALUES = 2_000_000;
 
 /** One page while a recipe runs on it. Its tree is built when a rule first asks for it. */
 export class PageReader {
@@ -37,6 +40,7 @@ export class PageReader {
   /** Whether rules should work out where each value is. */
   isExplaining = false;
   private stepsLeft: number;
+  private listedValues = 0;
   private readonly options: ExtractOptions;
   private parsed: Document | undefined = undefined;
   private knownPositions: Positions | undefined = undefined;
@@ -90,9 +94,17 @@ export class PageReader {
     if (this.stepsLeft < 0) throw NEEDS_LIMIT;
   }
 
+  /** Counts the items of a list. Lists within lists multiply, and could fill the memory. @internal */
+  countListed(items: number): void {
+    this.listedValues += items;
+    if (this.listedValues <= LISTED_VALUES + this.source.length) return;
+    throw new RunawayError(this.field, 'its lists have too many values; let each search only its own record');
+  }
+
   /** Forgets all but the tree, for a run under the time limit. @internal */
   restartLimited(): void {
     this.stepsLeft = Number.POSITIVE_INFINITY;
+    this.listedValues = 0;
     this.warnings = [];
     this.record = undefined;
     this.kept = undefined;
@@ -109,7 +121,7 @@ export class PageReader {
   warn(kind: RecipeWarning['kind'], problem: string): void {
     const { field, record } = this;
     this.lastProblem = problem;
-    const message = `${record === undefined ? '' : `record ${record + 1}, `}field "${field}": ${problem}`;
+    const message = aboutField(field, record) + problem;
     this.warnings.push({ kind, isFailure: FAILS[kind], message, field, record });
   }
 

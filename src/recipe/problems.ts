@@ -20,7 +20,7 @@ export class RunawayError extends InputError {
   readonly field: string;
 
   constructor(field: string, what: string) {
-    super(`field "${field}": ${what}`);
+    super(aboutField(field) + what);
     this.field = field;
   }
 }
@@ -39,6 +39,8 @@ export const FAILS = {
   'script-shell': false,
   /** Relative URLs were kept as written. Given once a page. */
   'no-address': false,
+  /** A field's XPath searches the whole page, where its record seems to be meant. */
+  outside: false,
   /** A cursor script's `get` ran beyond its row. */
   swallowed: false,
 };
@@ -53,6 +55,11 @@ export interface RecipeWarning {
   field: string | undefined;
   /** The index of the record among those of its page. */
   record: number | undefined;
+}
+
+/** How a warning about a field starts. `record` counts from 0. */
+export function aboutField(field: string, record?: number): string {
+  return `${record === undefined ? '' : `record ${record + 1}, `}field "${field}": `;
 }
 
 /** Page text in a message: quoted, on one line, and short. */

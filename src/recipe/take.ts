@@ -14,7 +14,7 @@ export type TakeName = (typeof TAKE_NAMES)[number];
 export type Take = (tree: Tree, id: number) => string;
 
 const LONGEST_NUMBER = 20;
-const CONTENT = new AttributeKey('content');
+const [CONTENT, HREF, SRC] = ['content', 'href', 'src'].map((name) => new AttributeKey(name));
 
 export const TAKES: Record<TakeName, Take> = {
   text: (tree, id) => (tree.htmlTag(id) === Tag.meta ? oneLine(metaContent(tree, id)) : oneLineText(tree, id)),
@@ -27,6 +27,11 @@ export const TAKES: Record<TakeName, Take> = {
 /** For JSON, whose strings must keep their whitespace. */
 export const takeVerbatim: Take = (tree, id) =>
   tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : textContent(tree, id);
+
+/** For URLs: where a link or a picture points. Line breaks are kept for the URL parser, which drops them. */
+export const takeTarget: Take = (tree, id) =>
+  (tree.kind(id) === Kind.Element ? (getAttribute(tree, id, HREF) ?? getAttribute(tree, id, SRC)) : null) ??
+  TAKES.lines(tree, id);
 
 /** For numbers: `$19<sup>99</sup>` must not be read as 1999, so digits in different elements or lines are kept apart. */
 export const takeDigitsApart: Take = (tree, id) => {

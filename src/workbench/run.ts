@@ -4,6 +4,7 @@ import { crawlPages } from '../crawl/job.ts';
 import { recipeJob } from '../crawl/recipe-job.ts';
 import type { Fields, RecordBatch } from '../export/exporter.ts';
 import type { Recipe } from '../recipe/index.ts';
+import { EmptyCells } from './empty-cells.ts';
 import type { Engine } from './engine/engine.ts';
 import type { Records, SharedPage } from './engine/tasks.ts';
 import type { Network } from './network.ts';
@@ -11,8 +12,6 @@ import type { RunStatus, RunUpdate } from './protocol.ts';
 import { TableBuilder } from './table.ts';
 
 const REPORT_INTERVAL_MS = 150;
-/** A crawl does not keep the reasons. A click on the cell loads its page, and finds out. */
-const NOT_FOUND = 'empty: see why';
 
 export interface RunPlan {
   recipe: Recipe;
@@ -32,6 +31,7 @@ export class Run implements Records {
   private readonly engine: Engine;
   private readonly stopper = new AbortController();
   private readonly status: RunStatus = { stage: 'running', pages: 0, queued: 0, missed: 0 };
+  private readonly emptyCells: EmptyCells;
   private table = new TableBuilder();
   private failures: string[] = [];
 
@@ -39,6 +39,7 @@ export class Run implements Records {
     this.engine = engine;
     this.plan = plan;
     this.network = network;
+    this.emptyCells = new EmptyCells(plan.recipe);
   }
 
   stop(): void {
@@ -94,11 +95,14 @@ export class Run implements Records {
   private add(page: number | string, source: string, records: readonly Fields[]): void {
     this.status.pages++;
     this.batches.push({ source, records });
-    for (const [index, record] of records.entries()) this.table.add(page, index, record, () => NOT_FOUND);
+    const why = this.emptyCells.take(source);
+    for (const [index, record] of records.entries()) this.table.add(page, index, record, (name) => why(name, index));
   }
 
   private note(event: CrawlEvent): void {
     if (event.type === 'progress') this.status.queued = event.progress.queued;
-    if (event.type === 'warning') this.failures.push(event.url ? `${event.url}: ${event.message}` : event.message);
+    if (event.type !== 'warning') return;
+    this.failures.push(event.url ? `${event.url}: ${event.message}` : event.message);
+    if (event.url) this.emptyCells.noteWarning(event.url, event.message);
   }
 }

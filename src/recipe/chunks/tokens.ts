@@ -19,6 +19,7 @@ const ASSERTIONS: Record<string, string> = {
   R: String.raw`(?:\r\n?|\n)`,
 };
 const ANY: CharacterSet = { isNegated: true, members: '' };
+const BLANK: CharacterSet = { isNegated: false, members: String.raw` \t` };
 const ANY_IN_LINE: CharacterSet = { isNegated: true, members: String.raw`\n\r` };
 
 export function tokenize(pattern: string, context: ParserContext): Token[] {
@@ -71,6 +72,12 @@ export function tokenize(pattern: string, context: ParserContext): Token[] {
       if (last?.type === 'character' && last.value === ' ') tokens.pop();
       tokens.push({ type: 'attributes', followsName: !/["'] ?$/.test(pattern.slice(offset - 2, offset)) });
       continue;
+    }
+    // Spaces at the end of a line cannot be seen, and editors add and drop them.
+    if (reader.peek(/(?<![> \t])[ \t]+\n(?!\s*<)/y)) {
+      reader.take(/[ \t]+/y);
+      set(BLANK);
+      tokens.push({ type: 'quantifier', source: '*' });
     }
     const quantifier = reader.take(/(?:[*+?]|\{\d+(?:,\d*)?\})\??/y);
     if (quantifier) {

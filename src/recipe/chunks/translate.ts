@@ -48,7 +48,7 @@ export function translateChunks(text: string, file: string | undefined, vocabula
     const compile =
       parsers.get(parser) ??
       fail(`unknown parser "${written}"`, bodyStart + body.indexOf(written), hint ?? among(written, known));
-    const parameters = body.slice(head.length).replace(/\n\s*$/, '');
+    const parameters = body.slice(head.length).replace(/(?<![\s\\])[ \t]*\n\s*$|\n\s*$/, '');
     const offset = bodyStart + head.length;
     if (parameters.trim() === '') fail(`${written} needs parameters`, offset);
     const rule = compile(parameters, {

@@ -4,6 +4,7 @@ import type { FieldParser, Vocabulary } from '../extension.ts';
 import type { Choice, Rule } from '../plan.ts';
 import { TAKE_NAMES, TAKES, type Take, takeVerbatim } from '../take.ts';
 import type { Entry } from './entry.ts';
+import { fieldKeyHint, takeHint } from './hints.ts';
 
 /** What the enclosing parts of a recipe pass down. */
 export interface Surroundings extends Vocabulary {
@@ -21,7 +22,7 @@ export function ruleKeys({ parsers }: Vocabulary): string[] {
 /** A bare string, a map of rule keys, or a list of such fallbacks. */
 export function translateChoices(entry: Entry, around: Surroundings, take = TAKES.text): Choice[] {
   return entry.items().flatMap((item) => {
-    if (item.isMap) return choicesOfKeys(item, item.entries('a rule', ruleKeys(around)), around, take);
+    if (item.isMap) return choicesOfKeys(item, item.entries('a rule', ruleKeys(around), fieldKeyHint), around, take);
     const text = item.string('a selector, or keys such as { css: h3 }');
     const name = text.startsWith('$') ? 'path' : isXPath(text) ? 'xpath' : 'css';
     return choicesOfKeys(item, new Map([[name, item]]), around, take);
@@ -30,7 +31,7 @@ export function translateChoices(entry: Entry, around: Surroundings, take = TAKE
 
 /** The rule keys of a map. Each parser works on what the one before found: a selector first, then in written order. */
 export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Surroundings, outerTake: Take): Choice[] {
-  const takeName = keys.get('take')?.oneOf(TAKE_NAMES);
+  const takeName = keys.get('take')?.oneOf(TAKE_NAMES, takeHint);
   const take = takeName ? TAKES[takeName] : keys.has('path') ? takeVerbatim : outerTake;
   const rank = ({ name, reads = 'text' }: FieldParser) => (reads === 'text' ? 2 : /^(?:css|xpath)$/.test(name) ? 0 : 1);
   const parsers = [...keys.keys()].flatMap((key) => around.parsers.get(key) ?? []).sort((a, b) => rank(a) - rank(b));

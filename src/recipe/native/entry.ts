@@ -9,6 +9,9 @@ export interface Origin {
   locate(path: RecipePath, within: number | 'key' | undefined): { text: string; offset: number };
 }
 
+/** Better advice for an unknown word than the list of known ones, if there is any. */
+export type Hint = (word: string, known: readonly string[], value?: unknown) => string | undefined;
+
 const DEEPEST = 64;
 
 /** A part of a native recipe, which knows how to check itself and to point at a mistake. */
@@ -36,8 +39,12 @@ export class Entry {
   }
 
   /** A map's entries in order. With `allowed`, other keys are refused. */
-  entries(what: string, allowed?: readonly string[]): Map<string, Entry> {
-    if (!this.isMap) this.fail(`expected ${what}`);
+  entries(what: string, allowed?: readonly string[], hint?: Hint): Map<string, Entry> {
+    if (!this.isMap) {
+      const lacksSpace = typeof this.value === 'string' && /^[^\s:]+:\S/.test(this.value);
+      const listHint = Array.isArray(this.value) ? 'leave out the dashes or brackets of a list' : undefined;
+      this.fail(`expected ${what}`, { hint: lacksSpace ? 'put a space after the colon' : listHint });
+    }
     const given = Object.entries(this.value as object).filter(([, value]) => value !== undefined);
     // An object moves keys such as 2024 to the front.
     if (given.some(([key]) => /^\d+$/.test(key))) {
@@ -47,7 +54,10 @@ export class Entry {
     const entries = new Map(given.map(([key, value]) => [key, this.child(key, value)]));
     for (const [key, entry] of entries) {
       if (allowed?.includes(key) === false)
-        entry.fail(`unknown key "${key}"`, { offset: 'key', hint: among(key, allowed) });
+        entry.fail(`unknown key "${key}"`, {
+          offset: 'key',
+          hint: hint?.(key, allowed, entry.value) ?? among(key, allowed),
+        });
     }
     return entries;
   }
@@ -67,11 +77,11 @@ export class Entry {
     return typeof this.value === 'boolean' ? this.value : this.fail('expected true or false');
   }
 
-  oneOf<Name extends string>(names: readonly Name[]): Name {
+  oneOf<Name extends string>(names: readonly Name[], hint?: Hint): Name {
     if (names.includes(this.value as Name)) return this.value as Name;
     if (this.value === null) this.fail(`${this.path.at(-1)} has no value`, { hint: among('', names) });
     const word = String(this.value);
-    return this.fail(`${this.path.at(-1)} cannot be "${word}"`, { hint: among(word, names) });
+    return this.fail(`${this.path.at(-1)} cannot be "${word}"`, { hint: hint?.(word, names) ?? among(word, names) });
   }
 
   /** For a parser whose argument this is. */

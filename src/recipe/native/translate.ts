@@ -3,11 +3,12 @@ import { Tag } from '../../tree/tags.ts';
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
-import { TAKES, type Take, takeDigitsApart, takeVerbatim } from '../take.ts';
+import { TAKES, type Take, takeDigitsApart, takeTarget, takeVerbatim } from '../take.ts';
 import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
 import type { Entry } from './entry.ts';
+import { fieldKeyHint, recipeKeyHint, typeHint } from './hints.ts';
 
 const VERSION = 1;
 export const RECIPE_KEYS = ['fields', 'each', 'locale', 'crawl', 'version', '$schema'];
@@ -19,7 +20,7 @@ export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
   if (version && version.value !== VERSION) {
     version.fail(`this tagsift reads recipes of version ${VERSION}`, { hint: 'upgrade tagsift, or mend the version' });
   }
-  const keys = recipe.entries(what, RECIPE_KEYS);
+  const keys = recipe.entries(what, RECIPE_KEYS, recipeKeyHint);
   const around = { ...vocabulary, inNode: true, locale: localeOf(keys.get('locale')) };
   const section = keys.get('crawl');
   // Where a crawl has fields for particular pages, the others need not give records.
@@ -49,7 +50,7 @@ function translateFields(fields: Entry, around: Surroundings): FieldPlan[] {
 
 function translateField(name: string, entry: Entry, outer: Surroundings): FieldPlan {
   if (!entry.isMap) return { name, choices: translateChoices(entry, outer), all: false };
-  const keys = entry.entries('a field', [...ruleKeys(outer), ...FIELD_KEYS]);
+  const keys = entry.entries('a field', [...ruleKeys(outer), ...FIELD_KEYS], fieldKeyHint);
   const around = { ...outer, locale: localeOf(keys.get('locale')) ?? outer.locale };
   const nested = keys.get('fields');
   for (const key of nested ? ['as', 'take'] : []) {
@@ -57,8 +58,9 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   }
   // With no rule, `fields` only groups values.
   if (nested && !ruleKeys(outer).some((key) => keys.has(key))) keys.set(...ownScope(entry, outer));
-  const typeName = keys.get('as')?.oneOf([...around.types.keys()]);
-  const choices = choicesOfKeys(entry, keys, around, usualTake(typeName, keys.has('regex')));
+  const typeName = keys.get('as')?.oneOf([...around.types.keys()], typeHint);
+  const readsText = [...around.parsers.values()].some(({ name, reads = 'text' }) => reads === 'text' && keys.has(name));
+  const choices = choicesOfKeys(entry, keys, around, usualTake(typeName, readsText));
   const type = typeName === undefined ? undefined : (around.types.get(typeName) as ValueType);
   const { locale } = around;
   const isData = choices.every(({ label }) => /^(?:jsonld|variable|path|script):|, path:/.test(label));
@@ -74,11 +76,10 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   };
 }
 
-function usualTake(type: string | undefined, hasPattern: boolean): Take {
+function usualTake(type: string | undefined, readsText: boolean): Take {
   if (type === 'json') return takeVerbatim;
   if (type === 'number' || type === 'integer') return takeDigitsApart;
-  // A URL's line breaks are dropped, as in a browser, and do not become spaces.
-  return type === 'url' && !hasPattern ? TAKES.lines : TAKES.text;
+  return type === 'url' && !readsText ? takeTarget : TAKES.text;
 }
 
 /** Whether a hit is an attribute or a `<meta>`, which are mostly written for machines. */

@@ -1,4 +1,4 @@
-import { isTooDeep } from '../../base/json.ts';
+import { DEEPEST_JSON, isTooDeep } from '../../base/json.ts';
 import { ROOT } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
@@ -9,7 +9,7 @@ import { TAKES } from '../take.ts';
 import { acorn, MODERN } from './acorn.ts';
 import { compileFormula, NEEDS_SANDBOX } from './formula.ts';
 
-export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: 'memory' | 'stack' };
+export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: keyof typeof EXCEEDED };
 
 export interface Sandbox {
   /** Forgets all that scripts have done. */
@@ -19,7 +19,11 @@ export interface Sandbox {
 
 /** What the scripts of one page may give back, in characters of JSON. */
 const MOST_OUTPUT = 64 * 2 ** 20;
-const EXCEEDED = { memory: 'the script ran out of memory', stack: 'the script recursed too deeply' };
+const EXCEEDED = {
+  memory: 'the script ran out of memory',
+  stack: 'the script recursed too deeply',
+  input: 'a script can be given at most 16 million characters; select the part that it needs',
+};
 
 let sandbox: Sandbox | undefined;
 let loading: Promise<void> | undefined;
@@ -78,6 +82,10 @@ export function scriptRule(code: string, context: ParserContext, canAdd: boolean
     session.output += outcome.output.length;
     if (session.output > MOST_OUTPUT) throw new RunawayError(page.field, 'the script gave too much data');
     const [value, added] = resultOf(outcome.output, page);
+    if (isTooDeep(value) || added.some(([, item]) => isTooDeep(item))) {
+      page.warn('unreadable', `the script's result is nested more than ${DEEPEST_JSON} levels deep`);
+      return null;
+    }
     if (canAdd) for (const [name, item] of added) addField(earlier, String(name), item ?? null);
     return value;
   }
@@ -106,8 +114,7 @@ function startSession() {
 function resultOf(output: string, page: PageReader): [value: unknown, added: unknown[][]] {
   const result = output.startsWith('[') ? JSON.parse(output) : [];
   const added = result[1] ?? [];
-  if (result.length > 0 && Array.isArray(added) && added.every(Array.isArray) && !isTooDeep(result))
-    return [result[0], added];
+  if (result.length > 0 && Array.isArray(added) && added.every(Array.isArray)) return [result[0], added];
   throw new RunawayError(page.field, 'the script gave no usable result');
 }
 

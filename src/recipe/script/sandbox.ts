@@ -35,6 +35,7 @@ const RUNNER = `(() => {
   let added, seed;
   const add = (name, value) => void added.push([String(name), plain(value)]);
   const plain = (value) => {
+    if (typeof value === 'function') throw new TypeError('the result is a function; write only its body, such as value.trim()');
     if (typeof value !== 'object' || value === null) return value;
     if (value instanceof Promise) throw new TypeError('a script cannot be async');
     return value instanceof Set ? [...value] : value instanceof Map ? Object.fromEntries(value) : value;
@@ -89,7 +90,7 @@ export async function createSandbox(): Promise<Sandbox> {
       exports[SET_STACK_POINTER](stackTop);
     },
     run(input) {
-      if (input.length > MEMORY_BYTES / 8) return { exceeded: 'memory' };
+      if (input.length > MEMORY_BYTES / 8) return { exceeded: 'input' };
       try {
         return call(input);
       } catch (error) {

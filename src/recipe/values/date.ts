@@ -113,7 +113,8 @@ function exists({ year, month, day = 1 }: Day): boolean {
 }
 
 function readDate(raw: unknown, context: ValueContext): string {
-  if (typeof raw !== 'string' || raw.length > LONGEST_TEXT) throw new Unreadable('is not a date');
+  if (typeof raw !== 'string') throw new Unreadable('is not a date');
+  if (raw.length > LONGEST_TEXT) throw new Unreadable('is too long for a date; pick the date with regex');
   if (SIMPLE_ISO.test(raw)) return raw;
   const text = plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6');
   const { time, zone, rest } = takeTime(text.replace(OFFSET_OF_DAY, '').replace(VIETNAMESE_WEEKDAY, ''), context);

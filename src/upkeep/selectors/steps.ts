@@ -28,7 +28,7 @@ const MOST_CLASSES = 5;
 const NAMED_AS_FIELD_BONUS = 0.45;
 
 export function cssIdentifier(name: string): string {
-  return name.replace(/^-?\d|^-$|[^\w\u00a0-\uffff-]/g, (found) => {
+  return name.replace(/^-?\d|^-$|[^\w\u00a1-\uffff-]/g, (found) => {
     const last = found.charCodeAt(found.length - 1);
     return /[\d\p{Cc}]/u.test(found) ? `${found.slice(0, -1)}\\${last.toString(16).padStart(6, '0')}` : `\\${found}`;
   });
