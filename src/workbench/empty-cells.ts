@@ -1,5 +1,6 @@
 import type { Recipe } from '../recipe/index.ts';
 import { aboutField } from '../recipe/problems.ts';
+import { NO_SUCH_FIELD } from './protocol.ts';
 
 /** Says why a crawled cell is empty. A crawl does not explain its values, so this goes by its warnings and the recipe. */
 export class EmptyCells {
@@ -31,6 +32,6 @@ export class EmptyCells {
       problems.get(aboutField(column, record)) ??
       problems.get(aboutField(column)) ??
       this.unmatched.get(column) ??
-      'this record has no such field';
+      NO_SUCH_FIELD;
   }
 }

@@ -33,6 +33,8 @@ export interface Problem {
 /** A value as text, or why there is none. */
 export type Cell = string | { why: string };
 
+export const NO_SUCH_FIELD = 'this record has no such field';
+
 export interface Row {
   /** The id of a loaded page, or the URL of a crawled one. */
   page: number | string;

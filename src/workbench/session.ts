@@ -3,13 +3,12 @@ import { UsageError } from '../base/errors.ts';
 import { defaultStateFolder } from '../crawl/settings.ts';
 import type { Exporter } from '../export/exporter.ts';
 import { BUILT_IN_EXPORTERS } from '../export/formats.ts';
-import { withoutCredentials } from '../net/target.ts';
 import { loadPlugin, type Plugin } from '../plugins/index.ts';
 import { prepare } from '../recipe/index.ts';
-import { asPath, commandLine } from './command.ts';
+import { commandsFor } from './command.ts';
 import { Engine } from './engine/engine.ts';
 import type { Records } from './engine/tasks.ts';
-import { EXAMPLE_RECIPE, EXAMPLE_URL, isExample } from './example.ts';
+import { EXAMPLE_RECIPE, EXAMPLE_URL } from './example.ts';
 import type { WorkbenchOptions } from './index.ts';
 import { Network } from './network.ts';
 import { Pages } from './pages.ts';
@@ -88,28 +87,9 @@ export class Session {
   }
 
   async command({ text, format }: RequestOf<'command'>): Promise<AnswerOf<'command'>> {
-    const { seeds, named, files } = await this.plan(text);
-    if (seeds.some(isExample))
-      throw new UsageError('the example exists only in the workbench; load a page of your own');
-    const { offline, allowPrivate, insecure, userAgent, cookiesFile, plugins = [] } = this.network.options;
     const extension = this.formats().find(({ name }) => name === format)?.extension;
-    const shared = [
-      ...plugins.flatMap((file) => ['--plugin', file]),
-      ...(userAgent === undefined ? [] : ['--user-agent', userAgent]),
-      ...(cookiesFile === undefined ? [] : ['--cookies', cookiesFile]),
-      ...(allowPrivate ? ['--allow-private'] : []),
-      ...(insecure ? ['--insecure'] : []),
-      ...(extension === '.txt' ? ['--format', format] : []),
-    ];
-    const file = asPath(path.relative('.', this.file.path));
-    // As arguments they may be private, as they are here. A click writes `start` as it was after any redirect.
-    const origins = new Set(named.map((url) => new URL(url).origin));
-    const urls = seeds.every((seed) => origins.has(new URL(seed).origin)) ? seeds.map(withoutCredentials) : [];
-    const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
-    const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
-    const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];
-    const commands = [...(seeds.length > 0 ? [crawl] : []), ...(files.length > 0 ? [extract] : [])];
-    return { command: commands.map(commandLine).join('\n') };
+    const output = { format, extension };
+    return { command: commandsFor(await this.plan(text), this.file.path, output, this.network.options) };
   }
 
   snapshot(): Promise<{ message: string }> {

@@ -196,6 +196,18 @@ test('a crawl counts the pages that it could not read, and fails if it read none
   expect(await statusFrom('/gone')).toMatchObject({ stage: 'failed', error: 'no page could be read' });
 }, 60_000);
 
+test('a crawled cell that is empty says why', async () => {
+  const site = await serve({ '/': '<li><b>5</b><li><b>ask us</b><li>' });
+  const { post } = await openWorkbench({ allowPrivate: true });
+  const text = `each: li\nfields: { price: { css: b, as: number } }\ncrawl: { start: '${site.url('/')}' }`;
+  const lines = (await (await post('process', JSON.stringify({ text }))).text()).trim().split('\n');
+  expect(lines.flatMap((line) => JSON.parse(line).rows).map(({ cells }) => cells[0])).toEqual([
+    '5',
+    { why: '"ask us" is not a number' },
+    { why: 'no value from css: b' },
+  ]);
+}, 40_000);
+
 test('a port in use is a usage error', async () => {
   const { port } = await serve({});
   const { status, stderr } = await runCli(['workbench', '--no-open', '--port', String(port)]);

@@ -1,13 +1,11 @@
 import { QueryError } from '../../base/errors.ts';
 import { cssQuery, type Query, xpathQuery } from '../../query/index.ts';
 import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
-import { NONE, ROOT } from '../../tree/layout.ts';
-import { firstOf } from '../chain.ts';
+import { NONE } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
-import type { PageReader } from '../page.ts';
-import type { Fields, Hit, Rule } from '../plan.ts';
-import { aboutField } from '../problems.ts';
+import type { Rule } from '../plan.ts';
 import { cssReach, xpathReach } from './head-reach.ts';
+import { refusePasted, warningOfOutside } from './selector-slips.ts';
 
 export const css: FieldParser = {
   name: 'css',
@@ -36,36 +34,6 @@ export const xpath: FieldParser = {
 };
 
 const USES_PATTERN = /(?:matches|replace|tokenize|re:test)\s*\(/;
-
-/** CSS takes these for parts of a name, so a selector from a web page or a word processor would match nothing. */
-function refusePasted(text: string, context: ParserContext): void {
-  const unquoted = text.replace(/\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|:contains\([^)]*\)/gs, (part) =>
-    '_'.repeat(part.length),
-  );
-  const [space, quote] = [unquoted.indexOf('\u00a0'), unquoted.search(/(?<=^|=)[“„‘]/)];
-  if (space !== -1) context.fail('this is a no-break space', { offset: space, hint: 'replace it with a plain one' });
-  if (quote !== -1) context.fail('this is a curly quote', { offset: quote, hint: 'replace it with a straight one' });
-}
-
-/** In a record, "//td" still means the whole page. That is a slip if the page's second record has its own "td". */
-function warningOfOutside(rule: Rule, text: string): Rule {
-  const check = (scope: Hit, page: PageReader) => {
-    if (page.record !== 1) return;
-    const own = xpathQuery(`.${text}`).first(page.tree, scope as number);
-    if (own === NONE || xpathQuery(text).first(page.tree, ROOT) >= (scope as number)) return;
-    page.warnOfPage(
-      'outside',
-      `${aboutField(page.field)}${text} searches the whole page; for the record's own, write .${text}`,
-    );
-  };
-  const checking =
-    <Result>(search: (...args: Parameters<Rule['find']>) => Result) =>
-    (scope: Hit, page: PageReader, earlier: Fields) => {
-      check(scope, page);
-      return search(scope, page, earlier);
-    };
-  return { ...rule, find: checking(rule.find), first: checking(firstOf(rule)) };
-}
 
 function timeLimited({ find, yieldsNodes }: Rule): Rule {
   return {

@@ -6,8 +6,8 @@ import { overData } from '../parsers/json-path.ts';
 import { type Fields, type Found, type Hit, type Rule, setField } from '../plan.ts';
 import { RunawayError } from '../problems.ts';
 import { TAKES } from '../take.ts';
-import { acorn, MODERN } from './acorn.ts';
 import { compileFormula, NEEDS_SANDBOX } from './formula.ts';
+import { functionBody } from './function-body.ts';
 
 export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: keyof typeof EXCEEDED };
 
@@ -123,21 +123,4 @@ function addField(record: Fields, name: string, value: unknown): void {
   const known = Object.hasOwn(record, name) ? record[name] : null;
   if (Array.isArray(known)) known.push(value);
   else setField(record, name, known === null ? value : [known, value]);
-}
-
-/** The value is that of an expression, of the last statement, or of `return`. */
-function functionBody(code: string, context: ParserContext): string {
-  const problemIn = (text: string, allowReturnOutsideFunction = false) => {
-    try {
-      acorn().parse(text, { ...MODERN, allowReturnOutsideFunction });
-      return undefined;
-    } catch (error) {
-      return error as SyntaxError & { pos: number };
-    }
-  };
-  if (!problemIn(`[${code}\n]`) && !problemIn(`(${code}\n)`)) return `return (${code}\n)`;
-  if (!problemIn(code)) return `return eval(${JSON.stringify(code)})`;
-  const problem = problemIn(code, true);
-  if (!problem) return code;
-  return context.fail(`in the script: ${problem.message.replace(/ \(\d+:\d+\)$/, '')}`, { offset: problem.pos });
 }

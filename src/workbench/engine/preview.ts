@@ -6,13 +6,22 @@ import { compileQuery } from '../../query/index.ts';
 import type { ExplainedRecord, Explanation, Recipe, RecipeWarning } from '../../recipe/index.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
 import { ROOT } from '../../tree/layout.ts';
-import type { Marks, Origin, Place, Preview, Problem, RequestOf } from '../protocol.ts';
+import {
+  type Marks,
+  NO_SUCH_FIELD,
+  type Origin,
+  type Place,
+  type Preview,
+  type Problem,
+  type RequestOf,
+} from '../protocol.ts';
 import { TableBuilder } from '../table.ts';
 import { RecipeText } from './recipe-text.ts';
 import type { Records } from './tasks.ts';
 import { shownElement, TIME_LIMIT_MS, type Workspace } from './workspace.ts';
 
 const MOST_WARNINGS = 20;
+const NO_ADDRESS = 'relative URLs stay as written, because this page was not loaded from an address';
 const SHOWN_IN_CELLS = new Set<RecipeWarning['kind']>(['unreadable', 'script']);
 
 export function explain(recipe: Recipe, document: Document, onWarning = (_: RecipeWarning) => {}): ExplainedRecord[] {
@@ -68,11 +77,9 @@ export async function preview({ text, page }: RequestOf<'preview'>, workspace: W
   }
 }
 
-const NO_ADDRESS = 'relative URLs stay as written, because this page was not loaded from an address';
-
 function whyEmpty(values: Explanation[], column: string): string {
   const found = values.find((value) => isOfColumn(value, column));
-  return found ? (found.reason ?? 'the match is empty') : 'this record has no such field';
+  return found ? (found.reason ?? 'the match is empty') : NO_SUCH_FIELD;
 }
 
 function marksOf(recipe: Recipe, document: Document, explained: ExplainedRecord[], columns: string[]): Marks {

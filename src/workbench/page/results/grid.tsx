@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Cell, Row, Table } from '../../protocol.ts';
+import { type Cell, NO_SUCH_FIELD, type Row, type Table } from '../../protocol.ts';
 import { hueOf } from '../controls.tsx';
 import { showOrigin } from '../state/live.ts';
 import { loadUrls } from '../state/pages.ts';
@@ -11,7 +11,7 @@ const ROW_HEIGHT = 30;
 const HEADER_HEIGHT = 50;
 const SPARE_ROWS = 6;
 const COLUMN_WIDTH = 124;
-const MISSING: Cell = { why: 'this record has no such field' };
+const MISSING: Cell = { why: NO_SUCH_FIELD };
 
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
