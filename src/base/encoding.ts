@@ -24,6 +24,7 @@ const MARKUP = new RegExp(
   ].join('|'),
   'gis',
 );
+const META_OPENING = /<meta/gi;
 
 export interface EncodingOptions {
   /** The page's Content-Type header, for its charset. */
@@ -68,13 +69,17 @@ function charsetOf(contentType: string): string | undefined {
 /** The sniffer takes a script's text for markup, so it is shown only the tags that make elements. */
 function sniffMetaTags(window: Buffer): Sniffer | undefined {
   for (const reach of REACHES) {
-    const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
     const text = window.toString('latin1', 0, reach);
-    MARKUP.lastIndex = 0;
-    for (let match = MARKUP.exec(text); match !== null; match = MARKUP.exec(text)) {
-      if (match[1] === undefined) continue;
-      sniffer.write(window.subarray(match.index, MARKUP.lastIndex));
-      if (isDeclared(sniffer)) return sniffer;
+    MARKUP.lastIndex = META_OPENING.lastIndex = 0;
+    // Markup is read only as far as something may be a <meta>.
+    while (META_OPENING.test(text)) {
+      while (MARKUP.lastIndex < META_OPENING.lastIndex) {
+        const match = MARKUP.exec(text) as RegExpExecArray;
+        if (match[1] === undefined || !/charset/i.test(match[0])) continue;
+        const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
+        sniffer.write(window.subarray(match.index, MARKUP.lastIndex));
+        if (isDeclared(sniffer)) return sniffer;
+      }
     }
     if (reach >= window.length) break;
   }
