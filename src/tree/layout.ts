@@ -24,6 +24,13 @@ export const START = 3;
 export const STOP = 4;
 export const SPLIT = 5;
 
+/** Until it has a row, an attribute is four offsets. One with no value has an empty value where its name stops. */
+export const SPAN = 4;
+export const NAME_START = 0;
+export const NAME_STOP = 1;
+export const VALUE_START = 2;
+export const VALUE_STOP = 3;
+
 /** Stands where there is no node. */
 export const NONE = -1;
 export const ROOT = 0;

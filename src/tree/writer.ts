@@ -1,4 +1,21 @@
-import { attributeHead, END, HEAD, KIND_MASK, Kind, LITERAL, PARENT, ROW, SPLIT, START, STOP } from './layout.ts';
+import {
+  attributeHead,
+  END,
+  HEAD,
+  KIND_MASK,
+  Kind,
+  LITERAL,
+  NAME_START,
+  NAME_STOP,
+  PARENT,
+  ROW,
+  SPAN,
+  SPLIT,
+  START,
+  STOP,
+  VALUE_START,
+  VALUE_STOP,
+} from './layout.ts';
 import { Links } from './links.ts';
 import { renumber } from './renumber.ts';
 import type { Source } from './source.ts';
@@ -60,10 +77,14 @@ export class TreeWriter {
     return id;
   }
 
-  /** Adds an attribute to the element that was added last. */
-  addAttribute(element: number, nameStart: number, nameStop: number, valueStart: number, valueStop: number): number {
-    const head = attributeHead(nameStop - nameStart, this.source.codes[nameStart]);
-    return this.add(head, element, nameStart, valueStop, valueStart);
+  /** Adds the attributes in the first `length` entries of `spans` to the element that was added last. */
+  addAttributes(element: number, spans: readonly number[], length: number): void {
+    const { codes } = this.source;
+    for (let at = 0; at < length; at += SPAN) {
+      const nameStart = spans[at + NAME_START];
+      const head = attributeHead(spans[at + NAME_STOP] - nameStart, codes[nameStart]);
+      this.add(head, element, nameStart, spans[at + VALUE_STOP], spans[at + VALUE_START]);
+    }
   }
 
   /** Hands an attribute that was added with no parent to an earlier element. */
@@ -77,12 +98,12 @@ export class TreeWriter {
 
   /** Adds text as the last child of `parent`, joined to text that is already there. */
   addText(head: number, parent: number, start: number, stop: number): void {
-    const id = this.add(head, parent, start, stop, start);
-    const previous = (id - 1) * ROW;
     const { rows } = this;
-    if ((rows[previous + HEAD] & KIND_MASK) !== Kind.Text || rows[previous + PARENT] !== parent) return;
+    const previous = (this.count - 1) * ROW;
+    const followsText = (rows[previous + HEAD] & KIND_MASK) === Kind.Text && rows[previous + PARENT] === parent;
+    const id = this.add(head, parent, start, stop, start);
     // Once nodes have moved, the last row need not be the last child. Renumbering joins those.
-    if (this.links) return;
+    if (!followsText || this.links) return;
     this.joinText(id - 1, id);
     this.count = id;
   }
@@ -167,7 +188,7 @@ export class TreeWriter {
       while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
       rows[element * ROW + END] = end;
     }
-    const used = isBorrowed ? rows.subarray(0, count * ROW) : rows.slice(0, count * ROW);
+    const used = isBorrowed ? rows.subarray(0, count * ROW) : copyOf(rows, count * ROW);
     return { rows: used, literals: this.literals, templateContents: NO_TEMPLATES };
   }
 
@@ -185,3 +206,11 @@ export class TreeWriter {
 }
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();
+
+/** Quicker than `slice`, which clears the memory first and never takes it from Node's pool. */
+function copyOf(rows: Int32Array, length: number): Int32Array {
+  const { buffer, byteOffset } = Buffer.allocUnsafe(length * rows.BYTES_PER_ELEMENT);
+  const copy = new Int32Array(buffer, byteOffset, length);
+  copy.set(rows.subarray(0, length));
+  return copy;
+}

@@ -141,6 +141,10 @@ export class TreeBuilder implements TokenSink {
     if (this.newlineSkippedAt === start) this.newlineSkippedAt = stop;
   }
 
+  likelyEndTag(): number {
+    return this.open.current.name;
+  }
+
   allowsCdata(): boolean {
     return (this.adjustedCurrent.categories & FOREIGN) !== 0;
   }

@@ -5,7 +5,7 @@ import type { Source } from '../../tree/source.ts';
 import { flagsOf, Tag, TagNames } from '../../tree/tags.ts';
 import { type RowLimit, TreeWriter } from '../../tree/writer.ts';
 import type { ReportError } from '../tokenizer/doctype.ts';
-import { NAME_START, NAME_STOP, SPAN, type TagToken, VALUE_START, VALUE_STOP } from '../tokenizer/tokens.ts';
+import type { TagToken } from '../tokenizer/tokens.ts';
 import { END_TAG_IMPLIED, FOSTERS, foreignCategories, HTML_CATEGORIES } from './categories.ts';
 import { ActiveFormatting } from './formatting.ts';
 import { type OpenElement, OpenElements } from './open-elements.ts';
@@ -89,7 +89,7 @@ export class Construction {
   /** Gives an earlier element the attributes of the current start tag. Those that it has already stay. */
   mergeAttributes(element: OpenElement): void {
     const first = this.writer.count;
-    this.addAttributes(NONE);
+    this.writer.addAttributes(NONE, this.token.spans, this.token.spansLength);
     for (let id = first; id < this.writer.count; id++) this.writer.adoptAttribute(element.node, id);
   }
 
@@ -125,6 +125,10 @@ export class Construction {
 
   /** "Reconstruct the active formatting elements". */
   reopenFormatting(): void {
+    if (this.formatting.endsClosed) this.reopenClosedFormatting();
+  }
+
+  private reopenClosedFormatting(): void {
     for (let entry = this.formatting.firstToReopen(); entry !== null; entry = entry.next) {
       const { node, tag, categories } = entry.element;
       const copy = this.writer.addCopy(node, this.open.current.node, IMPLIED);
@@ -135,24 +139,11 @@ export class Construction {
   }
 
   private insertTag(head: number, opens: boolean): number {
-    const { start, stop } = this.token;
-    const node = this.insertNode(head, start, stop, stop, opens);
-    this.addAttributes(node);
+    const { start, stop, spans, spansLength } = this.token;
+    const node = this.writer.add(head, this.open.current.node, start, stop, stop);
+    if (spansLength > 0) this.writer.addAttributes(node, spans, spansLength);
+    if (this.fosterParenting || this.open.depth >= MOST_NESTED) this.relocateIfNeeded(node, opens);
     return node;
-  }
-
-  private addAttributes(element: number): void {
-    const { spans, spansLength } = this.token;
-    for (let at = 0; at < spansLength; at += SPAN) {
-      const nameStart = spans[at + NAME_START];
-      this.writer.addAttribute(
-        element,
-        nameStart,
-        spans[at + NAME_STOP],
-        spans[at + VALUE_START],
-        spans[at + VALUE_STOP],
-      );
-    }
   }
 
   private fostersIn(target: OpenElement): boolean {

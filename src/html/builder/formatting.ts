@@ -43,7 +43,7 @@ export class ActiveFormatting {
     entry.sameTagBefore = firstListed(this.lastByTag[element.tag]);
     this.lastByTag[element.tag] = entry;
     this.link(entry, this.last);
-    if (this.mayHaveTooManyEquals(entry)) this.dropOldestEqual(entry);
+    if (entry.sameTagBefore !== null && this.mayHaveTooManyEquals(entry)) this.dropOldestEqual(entry);
   }
 
   /** The last entry with this tag after the last marker. */
@@ -72,6 +72,11 @@ export class ActiveFormatting {
   clearToMarker(): void {
     while (this.isAfterMarker(this.last)) this.remove(this.last);
     if (this.markers > 0) this.markers--;
+  }
+
+  /** Whether the last entry's element has been closed, as on well-nested pages it never is. */
+  get endsClosed(): boolean {
+    return this.last !== null && !this.last.element.isOpen;
   }
 
   /** The first of the entries at the end of the list whose elements have been closed. */

@@ -1,19 +1,11 @@
 // The tokenizer looks for no errors. This finds them afterwards, in the markup of each token.
 // https://html.spec.whatwg.org/multipage/parsing.html#parse-errors
+import { NAME_START, NAME_STOP, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import { Source } from '../../tree/source.ts';
 import { type ReportError, readDoctype } from '../tokenizer/doctype.ts';
 import { readTag, UNFINISHED } from '../tokenizer/tags.ts';
 import { TextContent } from '../tokenizer/text-content.ts';
-import {
-  Content,
-  NAME_START,
-  NAME_STOP,
-  SPAN,
-  TagToken,
-  type TokenSink,
-  VALUE_START,
-  VALUE_STOP,
-} from '../tokenizer/tokens.ts';
+import { Content, TagToken, type TokenSink } from '../tokenizer/tokens.ts';
 import { CONTROL, checkReferences, NONCHARACTER, SURROGATE } from './references.ts';
 
 /** The errors that belong to no token. `finalContent` is what the tokenizer was reading when the text ended. */

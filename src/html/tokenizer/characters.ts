@@ -16,8 +16,34 @@ export enum Char {
   Question = 0x3f,
 }
 
+// The classes of a source's codes. A lookup is small enough that V8 always inlines it, and a call
+// in a loop would make it check and fetch the source's arrays anew on each turn.
+const SPACE = 0b0001;
+const ENDS_TAG_NAME = 0b0010;
+const ENDS_ATTRIBUTE_NAME = 0b0100;
+const ENDS_BARE_VALUE = 0b1000;
+
+const CLASSES = Uint8Array.from({ length: 256 }, (_, code) => {
+  if (isWhitespace(code)) return SPACE | ENDS_TAG_NAME | ENDS_ATTRIBUTE_NAME | ENDS_BARE_VALUE;
+  if (code === Char.GreaterThan) return ENDS_TAG_NAME | ENDS_ATTRIBUTE_NAME | ENDS_BARE_VALUE;
+  if (code === Char.Slash) return ENDS_TAG_NAME | ENDS_ATTRIBUTE_NAME;
+  return code === Char.Equals ? ENDS_ATTRIBUTE_NAME : 0;
+});
+
+export function isSpace(code: number): boolean {
+  return (CLASSES[code] & SPACE) !== 0;
+}
+
 export function endsTagName(code: number): boolean {
-  return code === Char.GreaterThan || isWhitespace(code) || code === Char.Slash;
+  return (CLASSES[code] & ENDS_TAG_NAME) !== 0;
+}
+
+export function endsAttributeName(code: number): boolean {
+  return (CLASSES[code] & ENDS_ATTRIBUTE_NAME) !== 0;
+}
+
+export function endsBareValue(code: number): boolean {
+  return (CLASSES[code] & ENDS_BARE_VALUE) !== 0;
 }
 
 export function isLetter(code: number): boolean {

@@ -4,8 +4,10 @@
 // one that a chunk cuts short is read again with the next chunk. So all that lasts between chunks is
 // the kind of content.
 import type { Source } from '../../tree/source.ts';
+import { Tag } from '../../tree/tags.ts';
 import { Char, isLetter } from './characters.ts';
 import { readBogusComment, readDeclaration, readInstruction } from './declarations.ts';
+import { readLikelyEndTag } from './likely-end-tag.ts';
 import { readTag, UNFINISHED } from './tags.ts';
 import { TextContent } from './text-content.ts';
 import { Content, TagToken, type TokenSink } from './tokens.ts';
@@ -41,20 +43,15 @@ export class Tokenizer {
    */
   write(source: Source, isLast: boolean): number {
     this.isLast = isLast;
-    let at = 0;
-    for (;;) {
-      const inData = this.state.content === Content.Data;
-      at = inData ? this.readData(source, at) : this.readOtherContent(source, at);
-      // A reader comes back either because the kind of content has changed or because it can read no further.
-      if (inData === (this.state.content === Content.Data)) return at;
-    }
-  }
-
-  private readData(source: Source, from: number): number {
     const { sink, token, state } = this;
     const { codes, length } = source;
-    let textStart = from;
-    for (let at = from; ; ) {
+    let textStart = 0;
+    for (let at = 0; ; ) {
+      if (state.content !== Content.Data) {
+        textStart = at = this.readOtherContent(source, at) | 0;
+        // It comes back either at the end of that content or where it can read no further.
+        if (this.content !== Content.Data) return at;
+      }
       if (codes[at] !== Char.LessThan) at = source.find(Char.LessThan, at);
       if (at === length) break;
       const next = codes[at + 1];
@@ -66,8 +63,11 @@ export class Tokenizer {
       if (textStart < at) sink.text(textStart, at, Content.Data);
 
       let stop: number;
-      if (isStartTag || (next === Char.Slash && isLetter(codes[at + 2]))) {
-        token.start = at;
+      token.start = at;
+      if (next === Char.Slash && readLikelyEndTag(token, source, at, sink.likelyEndTag?.() ?? Tag.none)) {
+        stop = token.stop;
+        sink.endTag(token);
+      } else if (isStartTag || (next === Char.Slash && isLetter(codes[at + 2]))) {
         stop = readTag(token, source, isStartTag ? at + 1 : at + 2);
         if (stop === UNFINISHED) return this.leaveUnfinished(source, at);
         if (isStartTag) sink.startTag(token);
@@ -76,8 +76,7 @@ export class Tokenizer {
         stop = this.readOtherMarkup(source, at);
         if (stop === UNFINISHED) return this.leaveUnfinished(source, at);
       }
-      if (state.content !== Content.Data) return stop;
-      textStart = at = stop;
+      textStart = at = stop | 0;
     }
     return this.readRest(source, textStart, length, Content.Data);
   }

@@ -1,12 +1,6 @@
+import { NAME_START, NAME_STOP, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
-
-/** Each attribute of a tag is four offsets. One with no value has an empty value where its name stops. */
-export const SPAN = 4;
-export const NAME_START = 0;
-export const NAME_STOP = 1;
-export const VALUE_START = 2;
-export const VALUE_STOP = 3;
 
 /** The tag that was read last. A tokenizer has one, and fills it anew for each tag. */
 export class TagToken {
@@ -21,6 +15,14 @@ export class TagToken {
   readonly spans: number[] = [];
   /** How much of `spans` is in use. */
   spansLength = 0;
+
+  begin(tag: number, nameStart: number, nameStop: number): void {
+    this.tag = tag;
+    this.nameStart = nameStart;
+    this.nameStop = nameStop;
+    this.spansLength = 0;
+    this.selfClosing = false;
+  }
 
   addAttribute(nameStart: number, nameStop: number, valueStart: number, valueStop: number): void {
     const at = this.spansLength;
@@ -107,6 +109,8 @@ export interface TokenSink {
   doctype(start: number, stop: number): void;
   /** Markup that makes no token: "</>", or a tag or instruction that the end of the input cuts short. */
   dropped(start: number, stop: number): void;
+  /** The tag that the next end tag probably has, which is quicker to confirm than to read. */
+  likelyEndTag?(): number;
   /** Whether "<![CDATA[" opens a section here, as it does in SVG and MathML. */
   allowsCdata(): boolean;
 }

@@ -1,0 +1,43 @@
+// Nine end tags in ten close the current element and are written plainly. Checking that guess is quicker than
+// reading a tag, since the processor can go on past it without waiting for the page's bytes.
+import type { Source } from '../../tree/source.ts';
+import { KNOWN_TAGS, Tag } from '../../tree/tags.ts';
+import { WORD } from '../../tree/words.ts';
+import type { TagToken } from './tokens.ts';
+
+// For each tag whose name and ">" fit in two words: those words, their masks, and the name's length.
+const ENTRY = 8;
+const WORDS = 0;
+const MASKS = 2;
+const NAME_LENGTH = 4;
+
+const table = new Int32Array(KNOWN_TAGS * ENTRY);
+for (let tag = 1; tag < KNOWN_TAGS; tag++) {
+  const ending = `${Tag[tag]}>`;
+  if (ending.length > 2 * WORD) continue;
+  for (let i = 0; i < ending.length; i++) {
+    const at = tag * ENTRY + Math.floor(i / WORD);
+    table[at + WORDS] |= ending.charCodeAt(i) << (8 * (i % WORD));
+    table[at + MASKS] |= 0xff << (8 * (i % WORD));
+  }
+  table[tag * ENTRY + NAME_LENGTH] = Tag[tag].length;
+}
+
+/** Reads the end tag at `start` into `token` if it is that of `tag`, in lower case and with nothing else in it. */
+export function readLikelyEndTag(token: TagToken, { words, length }: Source, start: number, tag: number): boolean {
+  if (tag >= KNOWN_TAGS) return false;
+  const at = tag * ENTRY;
+  const nameStart = start + 2;
+  const nameStop = nameStart + table[at + NAME_LENGTH];
+  if (
+    (words.getInt32(nameStart, true) & table[at + MASKS]) !== table[at + WORDS] ||
+    (words.getInt32(nameStart + WORD, true) & table[at + MASKS + 1]) !== table[at + WORDS + 1] ||
+    nameStop === nameStart ||
+    nameStop >= length
+  ) {
+    return false;
+  }
+  token.begin(tag, nameStart, nameStop);
+  token.stop = nameStop + 1;
+  return true;
+}
