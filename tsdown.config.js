@@ -8,6 +8,7 @@ import {
   withoutSubprocesses,
 } from './scripts/build-plugins.js';
 import { LIBRARY_PARTS, PROGRAMS } from './scripts/entry-points.js';
+import { inlineHelpers } from './scripts/inline.js';
 
 // Most runs need these. Inlined, they spare Node from finding and loading over a hundred files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'yaml'];
@@ -23,7 +24,14 @@ const code = defineConfig({
   outDir: 'dist/lib',
   dts: false,
   deps: { alwaysBundle: INLINED_FILES, onlyBundle: INLINED },
-  plugins: [bundledLicences(), asciiLiterals(), constantBindings(), lazyPackages(INLINED_FILES), withoutSubprocesses()],
+  plugins: [
+    bundledLicences(),
+    inlineHelpers('engine'),
+    asciiLiterals(),
+    constantBindings(),
+    lazyPackages(INLINED_FILES),
+    withoutSubprocesses(),
+  ],
   outputOptions: {
     // Calls within a file are quicker than calls between files, so the engine is one.
     codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
