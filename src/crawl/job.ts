@@ -137,9 +137,8 @@ export class CrawlJob {
     const { state, offline, onEvent } = options;
     const seeds = await SeedList.read(options);
     if (seeds.count === 0 && !options.retryFailed) {
-      throw new UsageError(
-        'there are no seeds: give URLs, a file with --seeds, or "start" in the recipe\'s crawl section',
-      );
+      const way = 'give URLs, a file with --seeds, or "start" in the recipe\'s crawl section';
+      throw new UsageError(`there are no seeds: ${options.seedsFile ? `${options.seedsFile} lists no URL` : way}`);
     }
     const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
     const client = new HttpClient({ ...options, ...seeds.standing() });

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { InputError, UsageError } from '../base/errors.ts';
 import { detach } from '../base/strings.ts';
 import { describeError } from '../base/system-error.ts';
@@ -8,6 +7,8 @@ import type { ClientOptions } from '../net/options.ts';
 import { hasCredentials } from '../net/request-headers.ts';
 import { withoutCredentials } from '../net/target.ts';
 import { Origins } from './origins.ts';
+import { flawOf, writtenSeeds } from './seed-file.ts';
+import { BARE_HOST, type WrittenSeed } from './seed-table.ts';
 import type { Entry } from './store.ts';
 import { crawlUrl, originOf } from './urls.ts';
 import type { Link } from './visitor.ts';
@@ -16,7 +17,7 @@ export type Seed = string | URL | Omit<Link, 'sameDepth'>;
 
 export interface SeedOptions {
   seeds?: Seed | Iterable<Seed>;
-  /** A file with a URL on each line, or `-` for stdin. Blank lines and `#` comments are passed over. */
+  /** A file with a URL on each line or in a column, or `-` for stdin. Blank lines and `#` comments are passed over. */
   seedsFile?: string;
   /** Lets the seeds' hosts be private, as the command does for those that its user typed or listed. */
   seedsAreNamed?: boolean;
@@ -37,8 +38,8 @@ export class SeedList {
   private readonly options: Options;
   private readonly given: Seed[];
   private readonly file: string | undefined;
-  /** The lines of a pipe, which can be read only once. */
-  private piped: string[][] | undefined;
+  /** The seeds of a pipe, which can be read only once. */
+  private piped: WrittenSeed[][] | undefined;
 
   private constructor(options: Options) {
     const { seeds = [], seedsFile } = options;
@@ -86,7 +87,8 @@ export class SeedList {
   async *batches(onSeed?: (url: string, written: string) => void): AsyncGenerator<Entry[]> {
     const checked = (written: string, line?: number) => {
       const url = crawlUrl(written);
-      if (url === null) throw notAUrl(written, line === undefined ? '' : `${this.file}:${line}: `);
+      const flaw = line === undefined ? undefined : flawOf(written);
+      if (url === null || flaw) throw badSeed(written, flaw, line === undefined ? '' : `${this.file}:${line}: `);
       onSeed?.(url, written);
       return url;
     };
@@ -94,49 +96,30 @@ export class SeedList {
       const link = typeof seed === 'string' || seed instanceof URL ? { url: String(seed) } : seed;
       return { ...link, url: checked(String(link.url)), depth: 0 };
     });
-    let number = 0;
-    for await (const lines of this.lines()) {
-      const entries: Entry[] = [];
-      for (const line of lines) {
-        number++;
-        const written = line.replace(/(?:^|\s)#.*/, '').trim();
-        if (written) entries.push({ url: checked(written.replace(/^"(.*)"$/, '$1'), number), depth: 0 });
-      }
-      yield entries;
+    for await (const seeds of this.fromFile()) {
+      yield seeds.map(({ written, line }) => ({ url: checked(written, line), depth: 0 }));
     }
   }
 
-  private async *lines(): AsyncGenerator<string[]> {
+  private async *fromFile(): AsyncGenerator<WrittenSeed[]> {
     const { file } = this;
     if (file === undefined) return;
     if (this.piped) return yield* this.piped;
     try {
       if (file === '-' || !fs.statSync(file).isFile()) this.piped = [];
-      for await (const lines of linesOf(file === '-' ? process.stdin : fs.createReadStream(file))) {
-        this.piped?.push(lines);
-        yield lines;
+      for await (const seeds of writtenSeeds(file, file === '-' ? process.stdin : fs.createReadStream(file))) {
+        this.piped?.push(seeds);
+        yield seeds;
       }
     } catch (cause) {
+      if (cause instanceof UsageError) throw cause;
       throw new InputError(`cannot read the seeds in ${file}: ${describeError(cause)}`, { cause });
     }
   }
 }
 
-async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let rest = '';
-  for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
-    // A CR at the very end may be half of a CRLF.
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n|\r(?!$)|\n/);
-    rest = lines.pop() ?? '';
-    yield lines;
-  }
-  yield [rest];
-}
-
-function notAUrl(written: string, place: string): UsageError {
-  const shown = withoutCredentials(written).slice(0, 200);
-  const hint = /^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/.test(shown) ? `; did you mean https://${shown}?` : '';
-  return new UsageError(`${place}the seed "${shown}" is not an http: or https: URL${hint}`);
+function badSeed(written: string, flaw: string | undefined, place: string): UsageError {
+  const shown = (flaw ? written.replace(/\/\/[^/\s]*@/g, '//') : withoutCredentials(written)).slice(0, 200);
+  const hint = BARE_HOST.test(shown) ? `; did you mean https://${shown}?` : '';
+  return new UsageError(`${place}the seed "${shown}" ${flaw ?? `is not an http: or https: URL${hint}`}`);
 }

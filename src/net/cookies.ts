@@ -10,6 +10,7 @@ const toughCookie = lazy<typeof ToughCookie>(() => require('tough-cookie'));
 /** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
 const COOKIE_LINE =
   /^(?:#HttpOnly_)?\.?([^\s#]+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+const UNSENDABLE = /[^\t\P{Cc}]|\ufffd/u;
 
 /** A cookie jar that costs nothing until there is a cookie. */
 export class Cookies {
@@ -35,6 +36,9 @@ export class Cookies {
           `${file}:${index + 1}: not a cookies.txt line (domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value)`,
         );
       }
+      if (UNSENDABLE.test(line)) {
+        throw new UsageError(`${file}:${index + 1}: the cookie has a control character, or bytes that are not UTF-8`);
+      }
       const [, domain, subdomains, path, secure, expiry, key, value] = fields;
       if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) continue;
       const cookie = new (toughCookie().Cookie)({
@@ -58,7 +62,10 @@ export class Cookies {
 
 export function readCookies(file: string): string {
   try {
-    return decode(fs.readFileSync(file));
+    const text = decode(fs.readFileSync(file));
+    // A failed login or export leaves such a file. To go on would give the pages of a visitor who is not logged in.
+    if (!/^\s*(?:[^\s#]|#HttpOnly_)/im.test(text)) throw new Error('it has no cookies');
+    return text;
   } catch (cause) {
     throw new UsageError(`cannot read the cookies file ${file}: ${describeError(cause)}`, { cause });
   }

@@ -117,6 +117,14 @@ localhost|FALSE|/|FALSE|0|local|7`.replaceAll('|', '\t');
     expect(cookies).toEqual(['empty=; narrow=3; wide=1 2', 'wide=1 2', undefined, 'ip=6', 'local=7']);
   });
 
+  test.each([
+    ['# Netscape HTTP Cookie File\n\n', 'has no cookies'],
+    ['a.test\tFALSE\t/\tFALSE\t0\tid\ta\0b', ':1: the cookie has a control'],
+  ])('a file with %j is refused', (text, message) => {
+    const cookiesFile = path.join(temporaryFolder({ 'cookies.txt': text }), 'cookies.txt');
+    expect(() => client({ cookiesFile })).toThrow(message);
+  });
+
   test('a file that is missing or of another format is refused', () => {
     const cookiesFile = fileWith('# export\n[{"value":"hunter2"}]');
     expect(() => client({ cookiesFile })).toThrow(/cookies.txt:2: not a cookies.txt line/);

@@ -93,14 +93,30 @@ browserTest("a worker's requests and a WebSocket are relayed", async () => {
     '/worker.js': script(`postMessage(${fetched('/api')})`),
     '/api': 'worker',
   });
+  answerSockets(site, '\x81\x06socket');
+  expect(await heading(site.url())).toBe('worker,socket');
+});
+
+browserTest("a WebSocket's message over the size limit closes it, with a warning", async () => {
+  const site = await serve({
+    '/': shell(`const socket = new WebSocket('ws://' + location.host); socket.onopen = () => socket.send('hello');
+      socket.onmessage = socket.onclose = ({ type }) => { ${show('type')} }`),
+  });
+  answerSockets(site, `\x81\x7e\x04\x01${'x'.repeat(1025)}`);
+  const { titles, warnings } = await crawled(TITLES, { seeds: site.url(), waitFor: 'h1', maxPageBytes: 1024 });
+  expect(titles).toEqual(['close']);
+  expect(warnings).toEqual([expect.stringMatching(/WebSocket broke off.*size/)]);
+});
+
+/** Answers the first message of each WebSocket with a frame. */
+function answerSockets(site, frame) {
   site.server.on('upgrade', ({ headers }, socket) => {
     const accept = createHash('sha1').update(`${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
     const head = `Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept.digest('base64')}`;
     socket.on('error', () => {}).write(`HTTP/1.1 101 OK\r\n${head}\r\n\r\n`);
-    socket.once('data', () => socket.write(Buffer.from('\x81\x06socket', 'latin1')));
+    socket.once('data', () => socket.write(Buffer.from(frame, 'latin1')));
   });
-  expect(await heading(site.url())).toBe('worker,socket');
-});
+}
 
 browserTest('credentials go only to their origin, and only for its own pages', async () => {
   const open = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };

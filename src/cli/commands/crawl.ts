@@ -48,7 +48,7 @@ export function define(command: Command): void {
     .argument('<recipe>', 'the file of the recipe')
     .argument('[url...]', "the seeds, in place of the recipe's")
     .optionsGroup(SCOPE_GROUP)
-    .option('--seeds <file>', 'read seeds from this file, one a line; - is stdin')
+    .option('--seeds <file>', 'read seeds from this file, one a line or in a CSV column; - is stdin')
     .option('--follow <selector>', 'follow the links that this selects; may be repeated', repeated)
     .option('--credentials-for <url>', 'send --auth and --header to this origin too; may be repeated', origins)
     .optionsGroup('State options:')

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import { describeError, errorCode } from '../../base/system-error.ts';
 import { readAll } from '../../input/bytes.ts';
 import { originOf, pathOf } from '../urls.ts';
-import { type Listing, readListing } from './listing.ts';
+import { type Listing, readListFile } from './listing.ts';
 import { type Answer, RemoteLists } from './lists.ts';
 import type { SeedsOptions } from './seeds.ts';
 
@@ -33,7 +33,7 @@ export class Finder {
     let listing: Listing;
     try {
       const bytes = await readAll(name === '-' ? process.stdin : fs.createReadStream(name), maxPageBytes);
-      listing = readListing(bytes, this.options);
+      listing = await readListFile(name, bytes, this.options);
     } catch (error) {
       if (!(error instanceof InputError) && errorCode(error) === undefined) throw error;
       const isHost = errorCode(error) === 'ENOENT' && /^[\w-]+(\.[\w-]+)+\/|^www\.|\.(com|org|net)$/.test(name);

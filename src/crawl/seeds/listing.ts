@@ -9,6 +9,8 @@ import { nonPageSignature } from '../../net/not-a-page.ts';
 import { compileQuery } from '../../query/index.ts';
 import { Kind } from '../../tree/layout.ts';
 import { parseRobots } from '../robots/rules.ts';
+import { flawOf, SAMPLE_LENGTH, seedOnLine } from '../seed-file.ts';
+import { delimiterOf, tableSeeds } from '../seed-table.ts';
 import { crawlUrl } from '../urls.ts';
 import { type Item, isXmlList, readXmlList } from './xml.ts';
 
@@ -33,6 +35,18 @@ export interface ListingOptions {
 const ROBOTS_LINE = /^[ \t]*(?:user-?agent|sitemap|disallow)[ \t]*:/im;
 const NO_LIST = 'this is no sitemap, feed, robots.txt, list of URLs or page';
 
+/** As `readListing`, for a file of the user's, which may also be a table. */
+export async function readListFile(name: string, bytes: Uint8Array, options: ListingOptions): Promise<Listing> {
+  const start = decode(bytes.subarray(0, SAMPLE_LENGTH));
+  const isOtherKind = isGzip(bytes) || /^\s*[<{]/.test(start) || ROBOTS_LINE.test(start);
+  const delimiter = isOtherKind ? undefined : delimiterOf(name, start);
+  if (delimiter === undefined) return readListing(bytes, options);
+  const written: string[] = [];
+  for await (const seeds of tableSeeds(name, [decode(bytes)], delimiter))
+    written.push(...seeds.map((seed) => seed.written));
+  return listingOf('list', written.map(writtenItem));
+}
+
 export function readListing(given: Uint8Array, options: ListingOptions): Listing {
   const { url, contentType, maxPageBytes } = options;
   const bytes = isGzip(given) ? gunzip(given, maxPageBytes) : given;
@@ -48,22 +62,23 @@ export function readListing(given: Uint8Array, options: ListingOptions): Listing
     return listingOf('robots', parseRobots(bytes, '').sitemaps.map(itemOf), url);
   }
   if (/<[a-z!]/i.test(text)) return pageListing(parse(bytes, options), options.select);
-  const lines = text.split(/[\r\n]+/).filter((line) => /^\s*[^\s#]/.test(line));
-  const listing = listingOf(
-    'list',
-    lines.map((line) => itemOf(line.replace(/\s#.*/, ''))),
-  );
+  const lines = text
+    .split(/[\r\n]+/)
+    .map(seedOnLine)
+    .filter(Boolean);
+  const listing = listingOf('list', lines.map(writtenItem));
   if (listing.entries.length === 0 && lines.length > 0) throw new InputError(NO_LIST);
   return listing;
 }
 
 const itemOf = (href: string): Item => ({ href });
+const writtenItem = (href: string) => ({ href, isFlawed: flawOf(href) !== undefined });
 
-function listingOf(kind: Listing['kind'], items: Item[], base?: string): Listing {
+function listingOf(kind: Listing['kind'], items: (Item & { isFlawed?: boolean })[], base?: string): Listing {
   const entries: Listing['entries'] = [];
   let firstBad: string | undefined;
-  for (const { href, date } of items) {
-    const url = href === '' ? null : crawlUrl(href, base);
+  for (const { href, date, isFlawed } of items) {
+    const url = href === '' || isFlawed ? null : crawlUrl(href, base);
     if (url === null) firstBad ||= href;
     else entries.push({ url, lastModified: date && isoDate(date) });
   }
@@ -98,7 +113,9 @@ function jsonFeedItems(text: string): Item[] {
       ),
     }));
   } catch (cause) {
-    throw new InputError(NO_LIST, { cause });
+    throw new InputError(cause instanceof SyntaxError ? `this is not valid JSON: ${cause.message}` : NO_LIST, {
+      cause,
+    });
   }
 }
 

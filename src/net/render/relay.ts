@@ -85,8 +85,9 @@ export class Relay {
           route.send(typeof data === 'string' ? data : Buffer.from(data));
         }),
       );
-      socket.addEventListener('error', ({ message }) => {
-        const reason = `the WebSocket broke off${message && `: ${message}`}`;
+      socket.addEventListener('error', () => {
+        // undici does not tell which.
+        const reason = 'the WebSocket broke off, or had a message over the size limit';
         if (!signal.aborted) this.note(new FetchError(url, { kind: 'connection', reason }), 'WebSocket');
       });
       socket.addEventListener('close', () => void route.close().catch(() => {}));
