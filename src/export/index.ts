@@ -1,3 +1,4 @@
+import { batchSize } from './batch-size.ts';
 import type { Fields, RecordBatch } from './exporter.ts';
 import type { ExportOptions, ExportResult } from './options.ts';
 
@@ -30,8 +31,10 @@ async function* oneByOne(records: AsyncIterable<object>): AsyncGenerator<RecordB
 
 function* grouped(records: Iterable<object>): Generator<RecordBatch> {
   let group: Fields[] = [];
+  let size = 0;
   for (const record of records) {
-    if (group.push(record as Fields) < GROUP_SIZE) continue;
+    if (group.length === 0) size = batchSize(record as Fields, GROUP_SIZE);
+    if (group.push(record as Fields) < size) continue;
     yield { records: group };
     group = [];
   }

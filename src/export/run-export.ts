@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { batchSize } from './batch-size.ts';
 import { writeOutput } from './destination.ts';
 import type { Chunks, ColumnSurvey, Exporter, RecordBatch } from './exporter.ts';
 import { jsonLines } from './formats/json.ts';
@@ -8,7 +9,6 @@ import { ScratchFolder } from './scratch.ts';
 import { spool } from './spool.ts';
 import { isTerminal } from './write-stream.ts';
 
-/** Bounds the text that an exporter builds at once. */
 const BATCH_RECORDS = 256;
 
 type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
@@ -34,8 +34,9 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
       const { source, columns, records } = batch;
       count += records.length;
       latest = records;
-      for (let start = 0; start < records.length; start += BATCH_RECORDS) {
-        yield { source, columns, records: records.slice(start, start + BATCH_RECORDS) };
+      for (let start = 0, size = 1; start < records.length; start += size) {
+        if (records.length > 1) size = batchSize(records[start], BATCH_RECORDS);
+        yield { source, columns, records: records.slice(start, start + size) };
       }
     }
   }

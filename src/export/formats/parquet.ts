@@ -4,9 +4,10 @@ import { fieldOf, typedValue } from '../values.ts';
 
 const PARQUET_TYPES = { text: 'STRING', json: 'JSON', integer: 'INT64', number: 'DOUBLE', boolean: 'BOOLEAN' } as const;
 
-/** A row group is held in memory, so it ends at about this many bytes. */
-const ROW_GROUP_BYTES = 4 * 1024 * 1024;
+/** A row group is held in memory. So is a note on each column of each group, which is why wide tables get larger groups. */
+const ROW_GROUP_BYTES = { least: 4 * 1024 ** 2, perColumn: 256 * 1024, most: 64 * 1024 ** 2 };
 const BYTES_PER_VALUE = 32;
+const LONGEST_WITH_STATISTICS = 16 * 1024;
 
 export async function* write(batches: AsyncIterable<RecordBatch>, { survey }: ExportContext): Chunks {
   const writer = new ByteWriter();
@@ -16,6 +17,8 @@ export async function* write(batches: AsyncIterable<RecordBatch>, { survey }: Ex
     writer,
     schema: schemaFromColumnData({ columnData: typed }),
     createdBy: 'tagsift',
+    // The writer keeps each group's least and greatest values, whole, to the end.
+    statistics: survey.every(({ longest }) => longest <= LONGEST_WITH_STATISTICS),
   });
   const takeBytes = () => {
     const bytes = writer.getBytes().slice();
@@ -23,6 +26,8 @@ export async function* write(batches: AsyncIterable<RecordBatch>, { survey }: Ex
     return bytes;
   };
 
+  const { least, perColumn, most } = ROW_GROUP_BYTES;
+  const groupBytes = Math.min(most, Math.max(least, perColumn * survey.length));
   let size = 0;
   const writeRowGroup = async () => {
     await parquet.write({ columnData, rowGroupSize: columnData[0].data.length });
@@ -37,7 +42,7 @@ export async function* write(batches: AsyncIterable<RecordBatch>, { survey }: Ex
         columnData[index].data.push(value);
         size += BYTES_PER_VALUE + (typeof value === 'string' ? value.length : type === 'json' ? longest : 0);
       }
-      if (size < ROW_GROUP_BYTES) continue;
+      if (size < groupBytes) continue;
       await writeRowGroup();
       yield takeBytes();
     }

@@ -10,6 +10,8 @@ import { fieldOf, typedValue } from '../values.ts';
 const MAX_COLUMNS = 2000;
 /** Calls into libsql are dear, so each one inserts about this many values. */
 const VALUES_PER_INSERT = 500;
+/** Fewer, where they are long. */
+const CHARACTERS_PER_INSERT = 4 * 1024 ** 2;
 const SQL_TYPES: Record<ColumnType, string> = {
   text: 'TEXT',
   json: 'TEXT',
@@ -43,7 +45,8 @@ async function fillTable(database: Database, batches: AsyncIterable<RecordBatch>
   // An unfinished file is thrown away, so it needs no journal.
   database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; CREATE TABLE records (${columns})`);
   const insert = (rows: number) => `INSERT INTO records VALUES ${Array(rows).fill(`(${survey.map(() => '?')})`)}`;
-  const rowsPerInsert = Math.ceil(VALUES_PER_INSERT / survey.length);
+  const longestRow = survey.reduce((sum, { longest }) => sum + longest, 0);
+  const rowsPerInsert = Math.ceil(Math.min(VALUES_PER_INSERT / survey.length, CHARACTERS_PER_INSERT / longestRow));
   const fullInsert = insert(rowsPerInsert);
   let values: SqlValue[] = [];
   for await (const { records } of batches) {
