@@ -3,9 +3,10 @@ import type { Command } from 'commander';
 import type { CrawlProgress, Listener } from '../crawl/events.ts';
 import type { JobOptions } from '../crawl/job.ts';
 import { CRAWL_DEFAULTS } from '../crawl/settings.ts';
+import type { PageResult } from '../crawl/store.ts';
 import { addNetworkOptions, clientOptions, type NetworkFlags } from './network.ts';
 import { showProgress } from './progress.ts';
-import { printMessage, warn } from './report.ts';
+import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
 import { duration, positiveNumber, wholeNumber } from './values.ts';
 
 /** What `addCrawlOptions` gives an action. */
@@ -17,6 +18,8 @@ export interface CrawlFlags
     > {
   site?: string[];
 }
+
+export type Failure = Pick<PageResult, 'url' | 'reason' | 'status' | 'from' | 'redirectedFrom'>;
 
 export const SCOPE_GROUP = 'Scope options:';
 const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
@@ -111,6 +114,13 @@ export async function attended<Result>(
     for (const signal in SIGNAL_STATUS) process.off(signal, stop);
     stopProgress();
   }
+}
+
+/** Lists a page that a crawl could not get. A seed's failure weighs more than a link's. */
+export function reportFailure({ url, reason, from, redirectedFrom }: Failure): void {
+  const way = [redirectedFrom && `redirected from ${redirectedFrom}`, from && `linked from ${from}`].filter(Boolean);
+  printMessage(`error: ${url}: ${reason}${way.length > 0 ? ` (${way.join(', ')})` : ''}`);
+  raiseStatus(from === undefined ? ExitStatus.io : ExitStatus.problem);
 }
 
 function describeProgress({ done, pagesPerSecond, queued, failed, records }: CrawlProgress): string {

@@ -63,7 +63,10 @@ export interface PageResult {
   status?: number;
   /** Where it redirects. */
   location?: string;
+  /** The page that linked to it. A seed has none. */
   from?: string;
+  /** The seed or link that redirected to it. */
+  redirectedFrom?: string;
   /** How many of the records lack a required field. */
   incomplete?: number;
   /** Its records count only if no listing's record is carried to this URL. */

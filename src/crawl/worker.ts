@@ -139,6 +139,7 @@ export class Worker {
     const result = {
       url: from,
       from: task.from,
+      redirectedFrom: task.redirect?.start,
       ...facts,
       records: [...(visit.records ?? [])],
       incomplete: visit.incomplete,

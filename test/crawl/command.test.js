@@ -7,7 +7,7 @@ import { Database } from '../../src/base/sqlite.ts';
 import { exportCrawl } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
-import { inTurn, reply, serve } from '../support/server.js';
+import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { asked, page, QUICK } from './helpers.js';
 
 const RECIPE = 'fields: { title: h1 }\ncrawl: { follow: a }\n';
@@ -236,4 +236,10 @@ test('a state may be named like a URL, and one that cannot be opened is named', 
   const { run } = project({ 'taken/journal.sqlite/file': '' });
   expect(await run(site.url(), '--state', 'file:x')).toMatchObject({ status: 0 });
   expect((await run(site.url(), '--state', 'taken')).stderr).toMatch(/journal.sqlite: it cannot be opened/);
+});
+
+test('a seed that fails after a redirect is named as it was given', async () => {
+  const site = await serve({ '/old': redirect('/new') });
+  const { stderr } = await project().run(site.url('/old'));
+  expect(stderr).toContain(`/new: HTTP 404 Not Found (redirected from ${site.url('/old')})`);
 });

@@ -121,9 +121,9 @@ describe('robots.txt', () => {
     expect(failed.filter(({ reason }) => reason.includes('robots.txt'))).toHaveLength(1 - pages);
   });
 
-  test('the start of a huge file counts', async () => {
+  test.each(['\n', '\r'])('the start of a huge file counts, with lines that end in %j', async (end) => {
     const site = await serve({
-      '/robots.txt': `user-agent: *\ndisallow: /0\n${'disallow: /filler\n'.repeat(100_000)}`,
+      '/robots.txt': `user-agent: *\ndisallow: /0\n${'disallow: /filler\n'.repeat(100_000)}`.replaceAll('\n', end),
     });
     await crawled(TITLES, { seeds: numbered(site, 2) });
     expect(asked(site)).toEqual(['/1']);

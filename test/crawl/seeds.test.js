@@ -86,7 +86,9 @@ test('a robots.txt that forbids nearly all still gives its sitemaps', async () =
 
 test('an endless chain of indexes ends', async () => {
   const site = await serve((request, response) => response.end(index(`${request.url}x`)));
-  expect((await listed(site.url('/x'), { robots: false })).failures).toEqual([expect.stringMatching(/too deep/)]);
+  expect((await listed(site.url('/x'), { robots: false })).failures).toEqual([
+    expect.stringMatching(/nested over 10 deep/),
+  ]);
 });
 
 test('pages give their links or their feeds', async () => {

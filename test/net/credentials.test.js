@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { temporaryFolder } from '../support/folder.js';
 import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { client, failure, textAt } from './helpers.js';
 

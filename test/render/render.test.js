@@ -108,6 +108,11 @@ browserTest("a WebSocket's message over the size limit closes it, with a warning
   expect(warnings).toEqual([expect.stringMatching(/WebSocket broke off.*size/)]);
 });
 
+browserTest('a page too large for the browser is refused before it starts', async () => {
+  const site = await serve(reply(Buffer.alloc(72 * 1024 ** 2 + 1, 'x')));
+  await expect(heading(site.url(), { maxPageBytes: 2 ** 27 })).rejects.toThrow('no file over 72 MiB');
+});
+
 /** Answers the first message of each WebSocket with a frame. */
 function answerSockets(site, frame) {
   site.server.on('upgrade', ({ headers }, socket) => {

@@ -2,13 +2,23 @@ import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../../base/errors.ts';
 import { checkOutput } from '../../crawl/export-crawl.ts';
-import { type CrawlReport, exportCrawl, type PageResult } from '../../crawl/index.ts';
+import { type CrawlReport, exportCrawl } from '../../crawl/index.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED, defaultStateFolder } from '../../crawl/settings.ts';
 import { crawlUrl } from '../../crawl/urls.ts';
+import { whole } from '../../export/destination.ts';
 import type { RenderOptions } from '../../net/render/options.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
-import { addCrawlOptions, attended, type CrawlFlags, jobOptions, repeated, SCOPE_GROUP } from '../crawling.ts';
+import {
+  addCrawlOptions,
+  attended,
+  type CrawlFlags,
+  type Failure,
+  jobOptions,
+  repeated,
+  reportFailure,
+  SCOPE_GROUP,
+} from '../crawling.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } from '../options.ts';
 import { exportOptions, printText, protectInputs } from '../output.ts';
@@ -105,7 +115,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
   if (flags.summary !== undefined && flags.summary !== '-') await checkOutput({ file: flags.summary, format: 'json' });
   const { follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed } = flags;
   const { encoding, maxNodes, timeLimit, decodeEntities } = flags;
-  const failures: Pick<PageResult, 'url' | 'reason' | 'status' | 'from'>[] = [];
+  const failures: Failure[] = [];
   const farewell = 'stopped; run the same command to resume';
   const report = await attended({ output: flags.output, farewell }, (attendance) =>
     exportCrawl(recipe, {
@@ -121,16 +131,17 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       workerTimeout: flags.workerTimeout,
       state: flags.state ?? (flags.queue === undefined ? defaultStateFolder(recipeFile) : undefined),
       output: { ...exportOptions(flags), exporters },
-      onFailure({ url, reason, status, from }) {
-        printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);
-        raiseStatus(from === undefined ? ExitStatus.io : ExitStatus.problem);
-        if (failures.length < MOST_SUMMARY_FAILURES) failures.push({ url, reason, status, from });
+      onFailure({ url, reason, status, from, redirectedFrom }) {
+        const failure = { url, reason, status, from, redirectedFrom };
+        reportFailure(failure);
+        if (failures.length < MOST_SUMMARY_FAILURES) failures.push(failure);
       },
     }),
   );
   if (!report) return;
   conclude(report, flags);
-  if (flags.summary !== undefined) await printText(asJson({ ...report, failures }), { output: flags.summary });
+  if (flags.summary !== undefined)
+    await printText(whole(`${JSON.stringify({ ...report, failures }, null, 2)}\n`), { output: flags.summary });
 }
 
 function conclude(report: CrawlReport, { output }: Flags): void {
@@ -152,10 +163,6 @@ function conclude(report: CrawlReport, { output }: Flags): void {
   ];
   printMessage(`${done} pages in ${seconds.toFixed(1)} s: ${rest.filter(Boolean).join(', ')}`);
   if (failed > 0) printMessage('add --retry-failed to fetch only the failed pages again');
-}
-
-async function* asJson(value: object): AsyncGenerator<string> {
-  yield `${JSON.stringify(value, null, 2)}\n`;
 }
 
 function origins(text: string, earlier?: string[]): string[] {

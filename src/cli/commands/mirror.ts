@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { mirror } from '../../crawl/mirror/index.ts';
-import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
+import { whole } from '../../export/destination.ts';
+import { addCrawlOptions, attended, type CrawlFlags, jobOptions, reportFailure } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { printText } from '../output.ts';
-import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
+import { printMessage } from '../report.ts';
 import { byteSize } from '../values.ts';
 
 interface Flags extends CrawlFlags {
@@ -39,14 +40,8 @@ async function save(urls: string[], flags: Flags): Promise<void> {
   );
   if (!report) return;
   const { start, pages, files, missing } = report;
-  for (const { url, reason, from } of missing) {
-    printMessage(`error: ${url}: ${reason}${from ? ` (linked from ${from})` : ''}`);
-    raiseStatus(from === undefined ? ExitStatus.io : ExitStatus.problem);
-  }
-  async function* lines() {
-    for (const { file } of start) if (file !== null) yield `${file}\n`;
-  }
-  await printText(lines(), {});
+  for (const failure of missing) reportFailure(failure);
+  await printText(whole(start.map(({ file }) => (file === null ? '' : `${file}\n`)).join('')), {});
   if (process.stderr.isTTY || missing.length > 0)
     printMessage(`${pages} pages and ${files - pages} other files saved, ${missing.length} missing`);
 }

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import type { Redis } from 'ioredis';
 import { OutputError, UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
-import { describeError } from '../../base/system-error.ts';
+import { describeError, errorCode } from '../../base/system-error.ts';
 import { withoutCredentials } from '../../net/target.ts';
 
 const LONGEST_RECONNECT_MS = 1000;
@@ -11,7 +11,7 @@ const PARTING_MS = 3000;
 /** A server that leaves a command unanswered for this long counts as lost. BullMQ's own commands block for up to 10 s. */
 const SILENCE_MS = 15_000;
 
-export type BullMq = typeof import('bullmq');
+type BullMq = typeof import('bullmq');
 
 /** A Redis or Valkey server. Once it has been reached, commands wait out any outage and are then sent again. */
 export class Connection {
@@ -71,7 +71,7 @@ export class Connection {
     } catch (error) {
       if (redis.status !== 'end') redis.disconnect();
       // It is not given as the cause: ioredis attaches the command that failed, which may hold the password.
-      throw new OutputError(`cannot use Redis at ${address}: ${describeError(failure ?? error)}`);
+      throw new OutputError(`cannot use Redis at ${address}: ${describeError(failure ?? error)}${hintFor(failure)}`);
     }
     reached = true;
     let isUp = true;
@@ -136,6 +136,12 @@ function isRedisUrl({ protocol, hostname, pathname, hash, username, password }: 
     return false;
   }
   return /^rediss?:$/.test(protocol) && hostname !== '' && /^(\/\d*)?$/.test(pathname) && !hash;
+}
+
+/** This is how it looks when only one side speaks TLS. */
+function hintFor(failure: unknown): string {
+  const isCutShort = /^(ECONNRESET|EPIPE|ETIMEDOUT|ERR_SSL_WRONG)/.test(errorCode(failure) ?? '');
+  return isCutShort ? '; check the port, and whether it takes redis:// or rediss://' : '';
 }
 
 const nameOf = ({ hostname }: URL) => (isIP(hostname) || hostname.startsWith('[') ? undefined : hostname);

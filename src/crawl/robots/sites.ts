@@ -79,14 +79,12 @@ const ROBOTS_REQUEST: HttpRequest = {
 };
 
 /** A file that is not there has no rules. One that is unreachable may have some, so that is an error. */
-export async function fetchRobots(origin: string, fetch: Fetch, userAgent: string): Promise<Robots> {
+async function fetchRobots(origin: string, fetch: Fetch, userAgent: string): Promise<Robots> {
   let url = `${origin}/robots.txt`;
   try {
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
       const { location, body, stopped } = await fetch(url, ROBOTS_REQUEST);
-      // Half a rule would say something else than the whole.
-      if (location === undefined)
-        return parseRobots(stopped ? body.subarray(0, body.lastIndexOf('\n') + 1) : body, productToken(userAgent));
+      if (location === undefined) return parseRobots(stopped ? wholeLines(body) : body, productToken(userAgent));
       url = location;
     }
   } catch (error) {
@@ -94,6 +92,11 @@ export async function fetchRobots(origin: string, fetch: Fetch, userAgent: strin
     if (!isAbsent(error)) throw new FetchError(error.url, { ...error, reason: error.reason + OF_ROBOTS });
   }
   return NO_RULES;
+}
+
+/** Half a rule would say something else than the whole. */
+function wholeLines(start: Buffer): Buffer {
+  return start.subarray(0, Math.max(start.lastIndexOf('\n'), start.lastIndexOf('\r')) + 1);
 }
 
 function isAbsent({ kind, status = 0, retryable }: FetchError): boolean {

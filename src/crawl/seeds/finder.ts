@@ -4,7 +4,7 @@ import { describeError, errorCode } from '../../base/system-error.ts';
 import { readAll } from '../../input/bytes.ts';
 import { originOf, pathOf } from '../urls.ts';
 import { type Listing, readListFile } from './listing.ts';
-import { type Answer, RemoteLists } from './lists.ts';
+import { type Answer, DEEPEST_INDEX, RemoteLists } from './lists.ts';
 import type { SeedsOptions } from './seeds.ts';
 
 export type Found = { source: string; entries: Listing['entries'] };
@@ -14,8 +14,6 @@ export interface Reporter {
   fail(reason: string, source: string): void;
 }
 
-/** The protocol allows no index within an index, but sites have them. An endless chain stops here. */
-const DEEPEST_INDEX = 10;
 const USUAL_SITEMAPS = ['/sitemap.xml', '/sitemap_index.xml'];
 
 /** Finds the lists that a URL or a file stands for, and reads them. */

@@ -1,7 +1,12 @@
 import { CrawlJob, type JobOptions } from '../job.ts';
+import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { PageResult } from '../store.ts';
 import type { Visitor } from '../visitor.ts';
 import { type Listing, type ListingOptions, readListing } from './listing.ts';
+
+/** The protocol allows no index within an index, but sites have them. An endless chain stops here. */
+export const DEEPEST_INDEX = 10;
+const NOT_READ = `not read, as sitemaps are nested over ${DEEPEST_INDEX} deep or number over ${CRAWL_DEFAULTS.maxPages}`;
 
 /** Where a URL's redirects end, with its listing or the reason that there is none. */
 export type Answer = { url: string; listing?: Listing; reason?: string; status?: number };
@@ -37,7 +42,7 @@ export class RemoteLists {
     try {
       for (let url = first; !this.given.has(url); chain.push(url)) {
         const result = await this.resultOf(url);
-        if (!result) return { url, reason: 'not read, as the sitemaps are too many or nested too deep' };
+        if (!result) return { url, reason: NOT_READ };
         const { outcome, location, records, reason, status } = result;
         if (outcome !== 'redirected') return { url, listing: records[0] as Listing | undefined, reason, status };
         url = location as string;

@@ -23,6 +23,15 @@ const NO_NETWORK = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
+/** Opening or closing a context takes a moment, and Playwright sets it no limit. */
+const FROZEN_MS = 30_000;
+
+/** Ends a browser that does not finish `step`, which then rejects. The next page gets a new one. */
+export function unlessFrozen<Result>(browser: Browser, step: Promise<Result>): Promise<Result> {
+  const timer = setTimeout(() => browser.close().catch(() => {}), FROZEN_MS);
+  return step.finally(() => clearTimeout(timer));
+}
+
 /** The user's Chromium. It starts with the first page, and again if it has died. */
 export class Chromium {
   private readonly launcher: BrowserType;

@@ -1,6 +1,6 @@
 import type { WebSocketRoute } from 'playwright-core';
 import type { HttpClient, Initiator } from '../client.ts';
-import { FetchError } from '../fetch-error.ts';
+import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../messages.ts';
 import type { Assets } from './assets.ts';
 
@@ -32,6 +32,9 @@ const SHARED = new Set(['Script', 'Stylesheet']);
 const BUILDING = new Set(['Script', 'XHR', 'Fetch']);
 const MOST_REQUESTS = 1000;
 const MOST_WARNINGS = 5;
+/** Bodies go to Chromium in base64. At a message of 100 MiB it stops listening to us, and never ends. */
+export const MOST_BODY_BYTES = 72 * 1024 ** 2;
+export const TOO_LARGE: FetchFailure = { kind: 'too-large', reason: 'the browser takes no file over 72 MiB' };
 const NO_BYTES = Buffer.alloc(0);
 
 /** Makes one page's requests for it, with the product's client. A redirect goes back to the browser, which asks again. */
@@ -64,6 +67,7 @@ export class Relay {
       const kept = key && assets.get(key);
       if (kept) return kept;
       const response = await this.inTurn(url, () => client.relay(url, request, initiator));
+      if (response.body.length > MOST_BODY_BYTES) throw new FetchError(url, TOO_LARGE);
       if (key) assets.keep(key, response);
       return response;
     } catch (error) {

@@ -14,9 +14,9 @@ import { type ClientOptions, NET_DEFAULTS } from '../options.ts';
 import type { PageBytes, PageOptions } from '../page.ts';
 import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
-import { Chromium } from './browser.ts';
+import { Chromium, unlessFrozen } from './browser.ts';
 import type { RenderOptions } from './options.ts';
-import type { Turn } from './relay.ts';
+import { MOST_BODY_BYTES, TOO_LARGE, type Turn } from './relay.ts';
 import { type Rendering, Tab, type TabParts } from './tab.ts';
 
 const TABS = Math.min(16, 2 * availableParallelism());
@@ -70,6 +70,7 @@ export class Renderer {
       const type = isHtml(contentType) ? HTML_IN_UTF8 : `${contentType?.split(';')[0]}; charset=utf-8`;
       const page = { ...response, contentType: type, headers: { ...sent, 'content-type': type }, body: text };
       if (!isHtml(contentType)) return page;
+      if (text.length > MOST_BODY_BYTES) throw new Refusal(TOO_LARGE);
       const rendering = await this.tabs.run(() => this.inTab(page, visiting));
       if ('html' in rendering) return { ...page, body: Buffer.from(rendering.html) };
       return { ...page, status: 302, body: NO_BYTES, location: redirectTarget(rendering.location, new URL(url)) };
@@ -134,11 +135,14 @@ export class Renderer {
     const { userAgent = NET_DEFAULTS.userAgent, timeout = NET_DEFAULTS.timeout } = options;
     const initiator = { page: page.url, start: start ?? page.url };
     const parts = { ...visiting, client, assets, waitFor, initiator, timeout: timeout || Number.POSITIVE_INFINITY };
-    const context = await browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false });
+    const context = await unlessFrozen(
+      browser,
+      browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false }),
+    );
     try {
       return await new Tab(page, parts).render(context);
     } finally {
-      await context.close().catch(() => {});
+      await unlessFrozen(browser, context.close()).catch(() => {});
     }
   }
 }
