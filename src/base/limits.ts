@@ -26,6 +26,11 @@ export function tooManyNodes(limit: number): LimitError {
   );
 }
 
+/** Each unclosed element takes far more memory than its row, so these are counted apart. */
+export function tooManyOpen(limit: number): LimitError {
+  return new LimitError(`the page leaves more than ${limit} nodes open; raise the limit with --max-nodes (maxNodes)`);
+}
+
 export function checkedLimit(option: string, value: number): number {
   if (typeof value === 'number' && value >= 0) return value;
   throw new UsageError(`${option} must be a number of 0 or more, not ${String(value)}`);

@@ -45,7 +45,7 @@ export function createBuilder(
   hooks?: Pick<BuilderOptions, 'report' | 'inspect'>,
 ): TreeBuilder {
   const rows = Math.floor(checkedLimit('maxNodes', maxNodes)) + source.length;
-  const limit = { rows, exceeded: () => tooManyNodes(maxNodes) };
+  const limit = { rows, exceeded: () => tooManyNodes(maxNodes), open: Math.max(maxNodes, DEFAULT_MAX_NODES) };
   const isFragment = context !== undefined;
   const builder = new TreeBuilder(source, { isFragment, limit, report: hooks?.report, inspect: hooks?.inspect });
   if (isFragment) enterContext(builder, context);

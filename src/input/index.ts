@@ -9,7 +9,8 @@ import type { WarcWriter } from './warc/write.ts';
 export type { InputFailure, InputOptions, Page, Source } from './page.ts';
 
 const URL_START = /^\s*[a-z][a-z\d+.-]+:\/\//i;
-const BARE_HOST = /^(www\.|localhost[:/]|[\w.-]+\.(com|org|net|io|edu|gov)([:/]|$))/i;
+const BARE_HOST =
+  /^(www\.|localhost[:/]|\d+(\.\d+){3}([:/]|$)|[\w.-]+:\d+(\/|$)|[\w.-]+\.(com|org|net|io|edu|gov)([:/]|$))/i;
 const GLOB_SIGN = /[*?[{]/;
 const LONGEST_BUSY_MS = 25;
 

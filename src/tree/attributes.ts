@@ -1,3 +1,4 @@
+import { UsageError } from '../base/errors.ts';
 import { asciiLowerCase, isAscii } from '../base/strings.ts';
 import { isWhitespace } from '../base/whitespace.ts';
 import { adjustAttributeName } from './foreign-names.ts';
@@ -33,6 +34,7 @@ export function attributeKey(name: string): AttributeKey {
   if (name === lastKey.name) return lastKey;
   let key = keptKeys.get(name);
   if (key === undefined) {
+    if (typeof name !== 'string') throw new UsageError(`an attribute's name must be a string, not ${typeof name}`);
     if (keptKeys.size === MOST_KEPT_KEYS) keptKeys.clear();
     key = new AttributeKey(name);
     keptKeys.set(name, key);

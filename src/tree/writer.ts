@@ -33,6 +33,8 @@ let spareRows: Int32Array | undefined;
 export interface RowLimit {
   rows: number;
   exceeded(): Error;
+  /** How many nodes the builder may hold on to at once. */
+  open: number;
 }
 
 /**

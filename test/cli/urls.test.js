@@ -101,6 +101,7 @@ test('each bad URL gets one line with its cause, and the others still run', asyn
     [site.url('/cut'), 'the response was cut off before its end'],
     ['ftp://127.0.0.1/', 'only http: and https: URLs can be fetched'],
     ['www.site.test/a?b', 'no such file or directory; a URL starts with https:// or http://'],
+    ['127.0.0.1:8471/a', 'no such file or directory; a URL starts with https:// or http://'],
   ];
   const urls = [...causes.map(([url]) => url), site.url('/good')];
   expect(await runCli(['query', 'p', ...urls, '--retries', '1', '--max-page-bytes', '1M'])).toEqual({

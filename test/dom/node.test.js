@@ -57,6 +57,7 @@ describe('a node', () => {
     const doc = parse('<p>1<p>2');
     expect(doc.evaluate('sum($nodes) + $n', { nodes: doc.css('p'), n: 4 })).toBe(7);
     expect(() => doc.evaluate('$x', { x: parse('') })).toThrow(UsageError);
+    expect(() => doc.attr()).toThrow(UsageError);
   });
 });
 

@@ -28,6 +28,14 @@ test('a small page that makes millions of nodes is refused', () => {
   expect(() => parse('x', { maxNodes: 3 })).toThrow(LimitError);
 });
 
+test.each([
+  ['elements', (count) => '<div>'.repeat(count - 2)],
+  ['comments after the body', (count) => `</body>${'<!>'.repeat(count)}`],
+])('two million %s may be open at once, and no more', (_, page) => {
+  expect(parse(page(2e6)).evaluate('count(//node())')).toBeGreaterThan(2e6);
+  expect(() => parse(page(2e6 + 1))).toThrow(/more than 2000000 nodes open.*--max-nodes/);
+});
+
 test.each(['html', 'Buffer.from(html)'])('strings that are kept do not keep their pages, parsed from %s', (input) => {
   const script = `
     import { compile, links, parse } from './dist/index.js';

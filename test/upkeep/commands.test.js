@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Baseline, compile, watch } from '../../src/index.ts';
+import { baselineIn, compile, watch } from '../../src/index.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
@@ -82,7 +82,7 @@ test('watch gives each verdict, and only good pages become the baseline', async 
 
 test('with an interval, a lasting break is posted once', async () => {
   const { site, state, cwd, posts } = await shop();
-  const watched = { recipe: compile(RECIPE), baseline: new Baseline(path.join(cwd, 'kept')) };
+  const watched = { recipe: compile(RECIPE), baseline: baselineIn(path.join(cwd, 'kept')) };
   const verdicts = [];
   for await (const { verdict } of watch(watched, { inputs: [site.url()], every: 1, webhook: site.url('/hook') })) {
     state.page = reply(redesigned());

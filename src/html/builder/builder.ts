@@ -1,5 +1,6 @@
 // Hands each token to the rules of the current insertion mode, and holds what the modes share.
 // https://html.spec.whatwg.org/multipage/parsing.html#tree-construction
+import { tooManyOpen } from '../../base/limits.ts';
 import { Kind, NAME_SHIFT, NONE, RAW } from '../../tree/layout.ts';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -215,10 +216,11 @@ export class TreeBuilder implements TokenSink {
   }
 
   private note(note: Note): void {
+    const { open } = this.tree.writer.limit;
     this.mode.flush(this);
     const parent = this.adjustedCurrent.categories & FOREIGN ? NONE : this.mode.lateNoteParent(this);
     if (parent === NONE) this.tree.insertNode(note.head, note.start, note.stop, note.dataStart);
-    else this.lateNotes.push({ parent, note });
+    else if (this.lateNotes.push({ parent, note }) > open) throw tooManyOpen(open);
   }
 
   private ownTag(token: TagToken): number {

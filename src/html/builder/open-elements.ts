@@ -3,6 +3,7 @@
 // The standard answers its questions by walking down the stack, which is quadratic on deep pages. Here
 // each entry knows the level of the nearest boundary of each kind, and each name knows its topmost
 // entry, so an answer is one comparison of levels.
+import { tooManyOpen } from '../../base/limits.ts';
 import { Namespace, NONE } from '../../tree/layout.ts';
 import { entriesByTag, Tag } from '../../tree/tags.ts';
 import type { TreeWriter } from '../../tree/writer.ts';
@@ -86,7 +87,7 @@ export class OpenElements {
   push(node: number, name: number, namespace: Namespace, categories: number): OpenElement {
     // The entry that was last popped from this place is used again, unless something still points to it.
     const spare = this.current.above;
-    const element = spare !== null && spare.formatting === null && !spare.isKept ? spare : new OpenElement();
+    const element = spare !== null && spare.formatting === null && !spare.isKept ? spare : this.newEntry();
     element.standFor(node, name, namespace, categories).isOpen = true;
     const topmost = categories & FOREIGN ? this.topmostForeign : this.topmostHtml;
     element.sameNameBelow = topmost[name];
@@ -196,6 +197,12 @@ export class OpenElements {
   /** Hands back an element from `find` or `findAny` if it is in table scope. */
   inTableScope(element: OpenElement | null): OpenElement | null {
     return element && !this.hasAbove(element, Tag.table) && !this.hasAbove(element, Tag.template) ? element : null;
+  }
+
+  private newEntry(): OpenElement {
+    const { open } = this.writer.limit;
+    if (this.depth >= open) throw tooManyOpen(open);
+    return new OpenElement();
   }
 
   private hasAbove(element: OpenElement, tag: number): boolean {
