@@ -1,40 +1,26 @@
 // truncate against truncate-html, and URL rewriting against lol-html, side by side in CPU time.
-import { HTMLRewriter } from 'html-rewriter-wasm';
-import truncateHtml from 'truncate-html';
 import { absoluteUrls, mapUrls, parse, truncate } from '../dist/index.js';
+import { markupOf } from './inputs/pages.js';
+import { chosen } from './inputs/report.js';
+import { PAGE_URL, TEASER_CHARS } from './peers/common.js';
+import * as lolHtml from './peers/lol-html.js';
+import * as truncateHtml from './peers/truncate-html.js';
+import { bestOf, rounded, settled } from './support/timing.js';
 
-const CHARS = 400;
-const SAMPLES = 40;
-const ROUNDS = 8;
-const SHORTEST_ROUND_MICROSECONDS = 300_000;
-const BASE = 'https://example.com/news/today/';
+const SHORT_POST = 2000;
+const LONG_POST = 200_000;
+const SAMPLES = 60;
+const ROUNDS = 6;
+const TURN_SECONDS = 0.2;
 const PREFIX = 'https://proxy.example/?u=';
+const POST_BLOCKS = 'p, h2, blockquote, p ~ ul, p ~ table';
 
-/** Microseconds of CPU time for each input: the best of several rounds, in which the jobs take turns. */
-async function time(inputs, jobs) {
-  const best = jobs.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, job] of jobs.entries()) {
-      const started = process.cpuUsage();
-      let spent = 0;
-      let calls = 0;
-      for (; spent < SHORTEST_ROUND_MICROSECONDS; calls += inputs.length) {
-        await job(inputs);
-        const { user, system } = process.cpuUsage(started);
-        spent = user + system;
-      }
-      best[index] = Math.min(best[index], spent / calls);
-    }
-  }
-  return best;
-}
-
-/** Posts of `size` characters, made of the paragraphs, lists and tables of real pages. */
-function posts(pages, size, count) {
+/** Posts of `size` characters, made of what a selector finds in real pages. */
+function posts(pages, selector, size, count) {
   const found = [];
   let post = '';
   for (const page of pages) {
-    for (const block of parse(page).css('p, h2, blockquote, p ~ ul, p ~ table')) post += `${block.outerHTML}\n`;
+    for (const block of parse(page).css(selector)) post += `${block.outerHTML}\n`;
     if (post.length < size) continue;
     // A copy, as text that was read from somewhere is one flat string.
     found.push(Buffer.from(post.slice(0, size)).toString());
@@ -44,74 +30,59 @@ function posts(pages, size, count) {
   return found;
 }
 
-/** The peer maps only `href` and `src`. tagsift also does srcset, CSS and the rest. */
-function lolHtml(page, map) {
-  const chunks = [];
-  const rewriter = new HTMLRewriter((chunk) => chunks.push(chunk));
-  for (const name of ['href', 'src']) {
-    rewriter.on(`[${name}]`, {
-      element(element) {
-        const href = element.getAttribute(name);
-        const url = map(href);
-        if (url !== href) element.setAttribute(name, url);
-      },
-    });
-  }
-  return (async () => {
-    try {
-      await rewriter.write(page);
-      await rewriter.end();
-      return Buffer.concat(chunks);
-    } finally {
-      rewriter.free();
-    }
-  })();
+function generatedPosts(kind) {
+  const start = (seed) => Buffer.from(markupOf(kind, SHORT_POST, seed)).toString('utf8', 0, SHORT_POST);
+  return Array.from({ length: SAMPLES }, (_, seed) => start(seed).replace(/\ufffd$/, ''));
 }
 
-async function timeUrls(pages, ours, theirs) {
-  const accepted = [];
-  for (const page of pages)
-    await lolHtml(page, theirs).then(
-      () => accepted.push(page),
-      () => {},
-    );
-  return time(accepted, [
-    (all) => all.map((page) => mapUrls(page, ours, { url: BASE }).length),
-    async (all) => {
-      for (const page of all) await lolHtml(page, theirs);
-    },
-  ]);
-}
-
-function row(peer, [ours, theirs], target) {
+async function compare(inputs, jobs, peer, target) {
+  const [ours, theirs] = await bestOf(jobs, ROUNDS, TURN_SECONDS);
+  const microseconds = (seconds) => rounded((seconds * 1e6) / inputs.length);
   const ratio = theirs / ours;
   return {
-    'tagsift, µs': +ours.toFixed(1),
+    'tagsift, µs': microseconds(ours),
     peer,
-    'peer, µs': +theirs.toFixed(1),
-    ratio: +ratio.toFixed(1),
+    'peer, µs': microseconds(theirs),
+    ratio: rounded(ratio),
     target,
     met: ratio >= target,
   };
 }
 
+function compareTeasers(inputs) {
+  const sides = [(html) => truncate(html, { chars: TEASER_CHARS }), truncateHtml.truncate];
+  const jobs = sides.map((side) => () => inputs.map((html) => settled(side(html))));
+  return compare(inputs, jobs, 'truncate-html', 10);
+}
+
+async function compareUrls(pages, ours, theirs) {
+  const accepted = [];
+  for (const page of pages) if (await lolHtml.mapUrls(page, theirs).catch(() => false)) accepted.push(page);
+  const jobs = [
+    () => accepted.map((page) => mapUrls(page, ours, { url: PAGE_URL }).length),
+    async () => {
+      for (const page of accepted) await lolHtml.mapUrls(page, theirs);
+    },
+  ];
+  return compare(accepted, jobs, 'lol-html', 2);
+}
+
+/** FEATURES=truncate or FEATURES=mapUrls runs one half. */
 export async function run(pages) {
+  const features = chosen('FEATURES', ['truncate', 'mapUrls']);
   const rows = {};
-  for (const [label, size, count] of [
-    ['2 KB', 2000, SAMPLES],
-    ['200 KB', 200_000, 4],
-  ]) {
-    // Taking the length in bytes makes V8 write out a string that is still in pieces.
-    const times = await time(posts(pages, size, count), [
-      (all) => all.map((html) => Buffer.byteLength(truncate(html, { chars: CHARS }))),
-      (all) => all.map((html) => Buffer.byteLength(truncateHtml(html, CHARS, { reserveLastWord: -1 }))),
-    ]);
-    rows[`truncate, ${label}`] = row('truncate-html', times, 10);
+  if (features.includes('truncate')) {
+    rows['truncate, 2 KB, saved posts'] = await compareTeasers(posts(pages, POST_BLOCKS, SHORT_POST, SAMPLES));
+    rows['truncate, 2 KB, saved <article>'] = await compareTeasers(posts(pages, 'article', SHORT_POST, SAMPLES));
+    for (const kind of ['prose', 'article', 'dense', 'tables', 'chinese'])
+      rows[`truncate, 2 KB, ${kind}`] = await compareTeasers(generatedPosts(kind));
+    rows['truncate, 200 KB'] = await compareTeasers(posts(pages, POST_BLOCKS, LONG_POST, 4));
   }
-  const absolute = (href) => (/^[a-z][a-z\d+.-]*:/i.test(href) ? href : (URL.parse(href, BASE)?.href ?? href));
-  const prefixed = (href) => PREFIX + href;
-  rows['make URLs absolute'] = row('lol-html', await timeUrls(pages, absoluteUrls, absolute), 2);
-  rows['change every URL'] = row('lol-html', await timeUrls(pages, prefixed, prefixed), 2);
-  console.log(`Transforming, CPU time for each input; teasers of ${CHARS} characters, URLs of ${pages.length} pages`);
+  if (features.includes('mapUrls')) {
+    const prefixed = (href) => PREFIX + href;
+    rows['make URLs absolute'] = await compareUrls(pages, absoluteUrls);
+    rows['change every URL'] = await compareUrls(pages, prefixed, prefixed);
+  }
+  console.log(`CPU time for each input; teasers of ${TEASER_CHARS} characters, URLs of ${pages.length} pages`);
   console.table(rows);
 }

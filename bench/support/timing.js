@@ -2,8 +2,7 @@
 export function cpuSeconds(work) {
   const start = process.cpuUsage();
   work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return secondsSince(start);
 }
 
 export function median(values) {
@@ -22,4 +21,35 @@ export function megabytesOf(pages) {
 
 export function rounded(value, digits = 1) {
   return Number(value.toFixed(digits));
+}
+
+/**
+ * Each job's least CPU seconds for a call, over rounds in which the jobs take turns. A job may be async, and is
+ * repeated until its turn has lasted `turnSeconds`.
+ */
+export async function bestOf(jobs, rounds, turnSeconds = 0) {
+  const best = jobs.map(() => Number.POSITIVE_INFINITY);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, job] of jobs.entries()) {
+      const start = process.cpuUsage();
+      let calls = 0;
+      do {
+        await job();
+        calls++;
+      } while (secondsSince(start) < turnSeconds);
+      best[index] = Math.min(best[index], secondsSince(start) / calls);
+    }
+  }
+  return best;
+}
+
+function secondsSince(start) {
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
+/** Makes V8 write out a string that is still in pieces, which is work that its first reader would pay for. */
+export function settled(result) {
+  if (typeof result === 'string') /^/.test(result);
+  return result;
 }
