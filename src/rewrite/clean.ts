@@ -1,20 +1,21 @@
 import type { EncodingOptions } from '../base/encoding.ts';
 import type { Limits } from '../base/limits.ts';
+import { keepShape } from '../base/shapes.ts';
 import { asciiLowerCase } from '../base/strings.ts';
 import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
 import { compileQuery } from '../query/index.ts';
-import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { AttributeKey, attributesOf, attributeValue, getAttribute } from '../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../tree/display.ts';
 import { Kind, Namespace, ROOT } from '../tree/layout.ts';
 import { hasEndTag } from '../tree/spans.ts';
 import { flagsOf, Tag, tagTable } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
-import type { Tree } from '../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../tree/tree.ts';
 import { walkContent } from '../tree/walk.ts';
 import { isDebris, isDebrisWrapper, withoutDebris } from './debris.ts';
 import { checkedCount, checkedStrings } from './options.ts';
 import { contextFor } from './write/context.ts';
-import { Copier, type SafetyOptions } from './write/copier.ts';
+import { Copier, type Kept, type SafetyOptions } from './write/copier.ts';
 import { Layout, Output } from './write/output.ts';
 
 export interface CleanOptions extends SafetyOptions, EncodingOptions, Limits {
@@ -50,7 +51,7 @@ export function clean(html: Markup, options: CleanOptions = {}): string {
     maxNodes: options.maxNodes,
     context: options.document ? undefined : contextFor(source),
   });
-  const output = new Output(source, ' '.repeat(Math.min(spaces, WIDEST_INDENT)));
+  const output = new Output(tree, ' '.repeat(Math.min(spaces, WIDEST_INDENT)));
   walkContent(tree, ROOT, new Cleaner(tree, output, options));
   return options.document ? `${doctypeOf(tree)}\n${output.finish()}` : output.finish();
 }
@@ -78,14 +79,16 @@ class Cleaner extends Copier {
 
   override enter(id: number): boolean {
     const { tree, options } = this;
-    if (this.removed.has(id) || (options.removeDebris && isDebris(tree, id))) return false;
+    if (this.isRemoved(id) || (options.removeDebris && isDebris(tree, id))) return false;
     if (tree.kind(id) === Kind.Comment && !options.removeComments) this.comment(textContent(tree, id));
     const tag = tree.htmlTag(id);
     if (tag === Tag.meta && declaresEncoding(tree, id)) return false;
     if (tag === Tag.script && swallowsEndTag(tree, id)) return false;
     const isEntered = super.enter(id);
     if (tag === Tag.head && options.document) {
-      this.output.open('meta', Tag.meta, Namespace.Html, ' charset="utf-8"', this.layout(id, tag));
+      this.output.open('meta', Tag.meta, Namespace.Html, this.layout(id, tag));
+      this.output.attribute('charset', 'utf-8');
+      this.output.endStartTag();
       this.output.close();
     }
     return isEntered;
@@ -97,25 +100,19 @@ class Cleaner extends Copier {
     if (kept) return options.document === true && (kept === ALWAYS || this.trusted);
     if (options.removeDebris) {
       if (isDebrisWrapper(tree, element, name)) return false;
-      if ((name === 'span' || name === 'font') && this.attributes(element, name) === '') return false;
+      if ((name === 'span' || name === 'font') && !this.keepsAttributes(element, name)) return false;
     }
     return super.allows(element, name);
   }
 
-  protected override value(name: string, value: string, element: string, namespace: Namespace): string | null {
-    const lowerCase = name.toLowerCase();
-    const names = (given: string) =>
-      given.endsWith('*') ? lowerCase.startsWith(given.slice(0, -1)) : lowerCase === given;
-    if (this.removedNames.some(names)) return null;
+  protected override kept(attribute: number, name: string, element: string): Kept {
+    if (this.isRemoved(attribute) || this.removesName(name)) return false;
     // Without its scripts, a page that starts out hidden would stay so.
     if (!this.trusted && (element === 'html' || element === 'body') && (name === 'style' || name === 'hidden'))
-      return null;
-    const rest = this.options.removeDebris ? withoutDebris(name, value, element) : value;
-    return rest === null ? null : super.value(name, rest, element, namespace);
-  }
-
-  protected override keepsAttribute(id: number): boolean {
-    return !this.removed.has(id);
+      return false;
+    if (!this.options.removeDebris) return super.kept(attribute, name, element);
+    const rest = withoutDebris(name, attributeValue(this.tree, attribute), element);
+    return rest !== null && super.kept(attribute, name, element, rest);
   }
 
   protected override layout(element: number, tag: Tag): Layout {
@@ -130,6 +127,22 @@ class Cleaner extends Copier {
     const mayBeInline = tag === Tag.dialog || /display|float|position/i.test(style);
     const isVerbatim = isPreformatted(tag) || display === Display.None || /white-space/i.test(style);
     return (isBlock && !mayBeInline ? Layout.Block : Layout.Inline) | (isVerbatim ? Layout.Verbatim : Layout.Inline);
+  }
+
+  private isRemoved(id: number): boolean {
+    return this.removed.size > 0 && this.removed.has(id);
+  }
+
+  private removesName(name: string): boolean {
+    if (this.removedNames.length === 0) return false;
+    const lowerCase = name.toLowerCase();
+    return this.removedNames.some((given) =>
+      given.endsWith('*') ? lowerCase.startsWith(given.slice(0, -1)) : lowerCase === given,
+    );
+  }
+
+  private keepsAttributes(element: number, elementName: string): boolean {
+    return [...attributesOf(this.tree, element)].some(([name, id]) => this.kept(id, name, elementName) !== false);
   }
 
   /** Markup in a comment comes alive in a host's `<noscript>`, and in the conditional comments of mail readers. */
@@ -148,3 +161,5 @@ function declaresEncoding(tree: Tree, meta: number): boolean {
 function swallowsEndTag(tree: Tree, script: number): boolean {
   return !hasEndTag(tree, script) && textContent(tree, script).includes('<!--');
 }
+
+keepShape(new Cleaner(IDLE_TREE, new Output(IDLE_TREE), {}));

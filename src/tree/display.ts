@@ -1,5 +1,5 @@
 import { AttributeKey, attributeValue, findAttribute, getAttribute } from './attributes.ts';
-import { Namespace, NONE } from './layout.ts';
+import { Kind, Namespace, NONE } from './layout.ts';
 import { flagsOf, Tag, tagTable } from './tags.ts';
 import type { Tree } from './tree.ts';
 
@@ -47,7 +47,7 @@ const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*importan
 export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
   const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
-  if (display === Display.None || !tree.hasAttributes(element)) return display;
+  if (display === Display.None || !mayBeRestyled(tree, element)) return display;
   if (findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
   if (display === Display.Box && isHiddenInput(tree, element)) return Display.None;
   const declared = inlineDisplay(tree, element);
@@ -62,7 +62,17 @@ export function isPreformatted(tag: number): boolean {
 }
 
 export function isHidden(tree: Tree, element: number): boolean {
+  if (!mayBeRestyled(tree, element)) return false;
   return findAttribute(tree, element, HIDDEN) !== NONE || inlineDisplay(tree, element) === 'none';
+}
+
+/** Rules out most elements in one look at their attributes. */
+function mayBeRestyled(tree: Tree, element: number): boolean {
+  for (let id = element + 1, end = tree.end(element); id < end && tree.kind(id) === Kind.Attribute; id++) {
+    const head = tree.head(id);
+    if (head === STYLE.head || head === HIDDEN.head || head === TYPE.head) return true;
+  }
+  return false;
 }
 
 function isHiddenInput(tree: Tree, element: number): boolean {

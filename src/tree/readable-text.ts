@@ -1,14 +1,24 @@
 import { keepShape } from '../base/shapes.ts';
 import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
-import { Kind, LITERAL, NONE } from './layout.ts';
+import { Kind, LITERAL, NONE, RAW } from './layout.ts';
+import { unitStop } from './output/escaping.ts';
+import { TextBuilder } from './output/text-builder.ts';
+import { RecentStrings } from './recent-strings.ts';
 import { holdsRawText } from './serialize.ts';
+import type { Source } from './source.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
+import { firstMarkedOfTwo, markEqual, repeated, WORD } from './words.ts';
 
 const SPACE = 0x20;
-const AMPERSAND = 0x26;
+const SPACES = repeated(SPACE);
+const AMPERSANDS = repeated(0x26);
+/** The bits of which a control character has none. */
+const ABOVE_CONTROLS = repeated(0xe0);
+
+const DECODED_UNITS = new RecentStrings((source, start, stop) => source.text(start, stop));
 
 /** What a reader sees of a node. Blocks and <br> break lines, and a tab stands between cells. */
 export function readableText(tree: Tree, id: number): string {
@@ -21,7 +31,19 @@ export function oneLineText(tree: Tree, id: number): string {
   if (tree.kind(id) === Kind.Attribute && tree.source.isPlain(tree.split(id), tree.stop(id), SPACE + 1)) {
     return tree.source.plain(tree.split(id), tree.stop(id));
   }
-  return oneLine(hasLayout(tree, id) ? layOut(tree, id, false) : textContent(tree, id));
+  return plainContent(tree, id) ?? oneLine(hasLayout(tree, id) ? layOut(tree, id, false) : textContent(tree, id));
+}
+
+/** The content of an element like most cells and links, which hold some ASCII words and no more; else `null`. */
+function plainContent(tree: Tree, id: number): string | null {
+  const text = tree.contentStart(id);
+  if (text + 1 !== tree.end(id) || tree.kind(text) !== Kind.Text || tree.head(text) & LITERAL) return null;
+  const { source } = tree;
+  const start = tree.start(text);
+  const stop = tree.stop(text);
+  const isTrimmed = source.codes[start] !== SPACE && source.codes[stop - 1] !== SPACE;
+  const isPlain = isTrimmed && source.isPlain(start, stop) && collapsedStop(source, start, stop) === stop;
+  return isPlain ? source.plain(start, stop) : null;
 }
 
 function hasLayout(tree: Tree, id: number): boolean {
@@ -35,7 +57,7 @@ function layOut(tree: Tree, id: number, preformatted: boolean): string {
   const reader = new TextReader(tree, preformatted);
   if (tree.kind(id) === Kind.Text) reader.enter(id);
   else walkContent(tree, id, reader);
-  return reader.text;
+  return reader.builder.finish();
 }
 
 function isInPreformatted(tree: Tree, node: number): boolean {
@@ -52,20 +74,22 @@ enum Gap {
   Cell,
   Row,
 }
-const GAP_TEXT = ['', ' ', '\n', '\t', '\n'];
+const GAP_CODES = Buffer.from('\0 \n\t\n');
 
 class TextReader implements Visitor {
-  text = '';
+  readonly builder: TextBuilder;
   private readonly tree: Tree;
   private readonly gapsAfter: Gap[] = [];
   private preformattedDepth: number;
   // Gaps and line breaks are written only when more text follows, so none is left at either end.
   private gap = Gap.None;
   private lineBreaks = 0;
+  private isEmpty = true;
   private isAtLineStart = false;
 
   constructor(tree: Tree, preformatted: boolean) {
     this.tree = tree;
+    this.builder = new TextBuilder(tree.source);
     this.preformattedDepth = preformatted ? 1 : 0;
   }
 
@@ -97,57 +121,79 @@ class TextReader implements Visitor {
     const { tree } = this;
     if (this.preformattedDepth > 0) {
       const value = textValue(tree, id);
-      this.write(value);
+      this.writeGap();
+      this.builder.add(value);
       this.isAtLineStart = value.endsWith('\n');
-    } else if (tree.head(id) & LITERAL || !this.readInPlace(tree.start(id), tree.stop(id))) {
+    } else if (tree.head(id) & (LITERAL | RAW)) {
       this.readDecoded(textValue(tree, id));
+    } else {
+      this.readInPlace(tree.start(id), tree.stop(id));
     }
   }
 
-  /** Most text is only indentation, or words that are already collapsed. Returns false for the rest. */
-  private readInPlace(from: number, to: number): boolean {
+  /** Most text is indentation, or words that are already collapsed. Only what lies between those is decoded. */
+  private readInPlace(start: number, stop: number): void {
     const { source } = this.tree;
     const { codes } = source;
-    let start = from;
-    let stop = to;
-    while (start < stop && isWhitespace(codes[start])) start++;
-    if (start > from) this.widen(Gap.Space);
-    if (start === stop) return true;
-    while (isWhitespace(codes[stop - 1])) stop--;
-    if (!isCollapsed(codes, start, stop)) return false;
-    this.write(source.markup(start, stop));
-    if (stop < to) this.gap = Gap.Space;
-    return true;
+    for (let at = start; ; ) {
+      const gapStart = at;
+      while (at < stop && isWhitespace(codes[at])) at++;
+      if (at > gapStart) this.widen(Gap.Space);
+      if (at === stop) return;
+      let next = collapsedStop(source, at, stop);
+      if (next === at) {
+        next = unitStop(source, at, stop);
+        this.readUnit(DECODED_UNITS.get(source, at, next));
+      } else {
+        if (codes[next - 1] === SPACE) next--;
+        this.writeGap();
+        this.builder.copy(at, next);
+      }
+      at = next;
+    }
+  }
+
+  private readUnit(unit: string): void {
+    if (isWhitespace(unit.charCodeAt(0))) {
+      this.readDecoded(unit);
+      return;
+    }
+    this.writeGap();
+    this.builder.addShort(unit);
   }
 
   private readDecoded(value: string): void {
     if (isWhitespace(value.charCodeAt(0))) this.widen(Gap.Space);
     const words = collapseWhitespace(value);
     if (words === '') return;
-    this.write(words);
+    this.writeGap();
+    this.builder.add(words);
     if (isWhitespace(value.charCodeAt(value.length - 1))) this.gap = Gap.Space;
   }
 
-  private write(piece: string): void {
-    if (this.text !== '') {
-      if (this.lineBreaks > 0 && this.gap !== Gap.Cell) this.text += '\n'.repeat(this.lineBreaks);
-      else if (!this.isAtLineStart || this.gap === Gap.Cell) this.text += GAP_TEXT[this.gap];
+  /** To be called before each piece of text. */
+  private writeGap(): void {
+    const { builder, gap, lineBreaks } = this;
+    if (!this.isEmpty) {
+      if (lineBreaks > 0 && gap !== Gap.Cell) for (let i = 0; i < lineBreaks; i++) builder.addCode(GAP_CODES[Gap.Line]);
+      else if (gap === Gap.Cell || (gap !== Gap.None && !this.isAtLineStart)) builder.addCode(GAP_CODES[gap]);
     }
-    this.text += piece;
     this.gap = Gap.None;
     this.lineBreaks = 0;
+    this.isEmpty = false;
     this.isAtLineStart = false;
   }
 }
 
-/** Whether a range has no character reference, control character or run of spaces. */
-function isCollapsed(codes: Uint8Array, start: number, stop: number): boolean {
-  for (let at = start; at < stop; at++) {
-    const code = codes[at];
-    if (code > AMPERSAND) continue;
-    if (code < SPACE || code === AMPERSAND || (code === SPACE && codes[at + 1] === SPACE)) return false;
+/** Where a range has its first "&", control character or pair of spaces; else `stop`. */
+function collapsedStop({ words }: Source, start: number, stop: number): number {
+  for (let at = start; at < stop; at += WORD) {
+    const word = words.getInt32(at, true);
+    const pairs = markEqual((word ^ SPACES) | (words.getInt32(at + 1, true) ^ SPACES), 0);
+    const marks = pairs | markEqual(word, AMPERSANDS) | markEqual(word & ABOVE_CONTROLS, 0);
+    if (marks !== 0) return Math.min(at + firstMarkedOfTwo(marks, 0), stop);
   }
-  return true;
+  return stop;
 }
 
 function gapAround(display: Display): Gap {

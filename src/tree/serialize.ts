@@ -1,10 +1,13 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments
 
-import { escapeAttribute, escapeText } from '../base/escape.ts';
+import { escapeAttribute } from '../base/escape.ts';
 import { keepShape } from '../base/shapes.ts';
-import { attributeName, attributesOf, attributeValue } from './attributes.ts';
+import { attributeName, attributeValue } from './attributes.ts';
 import { Kind } from './layout.ts';
 import { elementName, localName } from './names.ts';
+import { HTML_TEXT, HTML_VALUE } from './output/escaping.ts';
+import { Mark, openAttribute, recentAttributeName, unrepeatedAttributes, writeEndTag } from './output/tags.ts';
+import { TextBuilder } from './output/text-builder.ts';
 import { flagsOf, isVoid, tagTable } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
@@ -24,7 +27,7 @@ export function attributeMarkup(name: string, value: string): string {
 export function innerHtml(tree: Tree, id: number): string {
   const serializer = new Serializer(tree);
   walkContent(tree, id, serializer);
-  return serializer.html;
+  return serializer.builder.finish();
 }
 
 export function outerHtml(tree: Tree, id: number): string {
@@ -33,39 +36,39 @@ export function outerHtml(tree: Tree, id: number): string {
     walkContent(tree, id, serializer);
     serializer.leave(id);
   }
-  return serializer.html;
+  return serializer.builder.finish();
 }
 
 class Serializer implements Visitor {
-  html = '';
+  readonly builder: TextBuilder;
   private readonly tree: Tree;
 
   constructor(tree: Tree) {
     this.tree = tree;
+    this.builder = new TextBuilder(tree.source);
   }
 
   enter(id: number): boolean {
-    const { tree } = this;
+    const { tree, builder } = this;
     switch (tree.kind(id)) {
       case Kind.Element:
-        this.html += `<${elementName(tree, id)}${this.attributes(id)}>`;
+        this.startTag(id);
         return !isVoid(tree.htmlTag(id));
+      case Kind.Text:
+        if (holdsRawText(tree.htmlTag(tree.parent(id)))) builder.add(textValue(tree, id));
+        else HTML_TEXT.writeText(builder, tree, id);
+        return false;
       case Kind.Attribute:
-        this.html += this.attribute(attributeName(tree, id), id);
+        builder.add(attributeMarkup(attributeName(tree, id), attributeValue(tree, id)));
         return false;
-      case Kind.Text: {
-        const text = textValue(tree, id);
-        this.html += holdsRawText(tree.htmlTag(tree.parent(id))) ? text : escapeText(text);
-        return false;
-      }
       case Kind.Comment:
-        this.html += `<!--${textContent(tree, id)}-->`;
+        builder.add(`<!--${textContent(tree, id)}-->`);
         return false;
       case Kind.Instruction:
-        this.html += `<?${localName(tree, id)} ${textContent(tree, id)}?>`;
+        builder.add(`<?${localName(tree, id)} ${textContent(tree, id)}?>`);
         return false;
       case Kind.Doctype:
-        this.html += `<!DOCTYPE ${localName(tree, id)}>`;
+        builder.add(`<!DOCTYPE ${localName(tree, id)}>`);
         return false;
       case Kind.Document:
       case Kind.Fragment:
@@ -74,18 +77,22 @@ class Serializer implements Visitor {
   }
 
   leave(id: number): void {
-    if (this.tree.kind(id) === Kind.Element) this.html += `</${elementName(this.tree, id)}>`;
+    if (this.tree.kind(id) === Kind.Element) writeEndTag(this.builder, elementName(this.tree, id));
   }
 
-  private attributes(element: number): string {
-    if (this.tree.contentStart(element) === element + 1) return '';
-    let html = '';
-    for (const [name, id] of attributesOf(this.tree, element)) html += ` ${this.attribute(name, id)}`;
-    return html;
-  }
-
-  private attribute(name: string, id: number): string {
-    return attributeMarkup(name, attributeValue(this.tree, id));
+  private startTag(element: number): void {
+    const { tree, builder } = this;
+    builder.addCode(Mark.Open);
+    builder.addShort(elementName(tree, element));
+    const end = tree.contentStart(element);
+    const counted = unrepeatedAttributes(tree, element, end);
+    for (let id = element + 1; id < end; id++) {
+      if (counted?.has(id) === false) continue;
+      openAttribute(builder, recentAttributeName(tree, id));
+      HTML_VALUE.writeValue(builder, tree, id);
+      builder.addCode(Mark.Quote);
+    }
+    builder.addCode(Mark.Close);
   }
 }
 

@@ -12,7 +12,7 @@ export const ID_PREFIX = 'user-content-';
 const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
 const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
 
-const any: Rule = (value) => value;
+export const ANY_VALUE: Rule = (value) => value;
 const prefixed = (name: string, prefix: string) => (name === '' || name.startsWith(prefix) ? name : prefix + name);
 const id: Rule = (value, _, prefix) => prefixed(value, prefix);
 const idList: Rule = (value, _, prefix) =>
@@ -48,7 +48,7 @@ function rules(...groups: [rule: Rule, names: string][]): Map<string, Rule> {
 }
 
 const COMMON: [Rule, string][] = [
-  [any, 'aria-hidden aria-label class dir hidden lang role title'],
+  [ANY_VALUE, 'aria-hidden aria-label class dir hidden lang role title'],
   [id, 'id'],
   [idList, 'aria-describedby aria-labelledby'],
   [(value, element) => inertStyle(value, element) || null, 'style'],
@@ -58,7 +58,7 @@ const RULES = {
   [Namespace.Html]: rules(
     ...COMMON,
     [
-      any,
+      ANY_VALUE,
       `abbr alt bgcolor border cellpadding cellspacing clear color cols colspan controls coords datetime decoding
       default face height high hreflang kind label loading loop low max media min muted open optimum playsinline
       preload reversed rowspan rules scope shape size sizes span srclang start summary translate type valign value
@@ -81,7 +81,7 @@ const RULES = {
   [Namespace.Svg]: rules(
     ...COMMON,
     [
-      any,
+      ANY_VALUE,
       `clip-rule clipPathUnits cx cy d display dominant-baseline dx dy fill-opacity fill-rule font-family font-size
       font-style font-weight fx fy gradientTransform gradientUnits height markerHeight markerUnits markerWidth
       maskContentUnits maskUnits offset opacity orient patternContentUnits patternTransform patternUnits points
@@ -99,19 +99,13 @@ const RULES = {
     ],
   ),
   [Namespace.MathMl]: rules(...COMMON, [
-    any,
+    ANY_VALUE,
     `accent accentunder alttext close columnalign columnspan display displaystyle encoding fence form largeop
     mathvariant movablelimits notation open rowalign rowspan separator separators stretchy symmetric xmlns`,
   ]),
 };
 
-/** The value with which an attribute can stand in someone else's page, or `null` if it cannot. */
-export function inertValue(
-  name: string,
-  value: string,
-  element: string,
-  namespace: Namespace,
-  idPrefix: string,
-): string | null {
-  return RULES[namespace].get(name)?.(value, element, idPrefix) ?? null;
+/** How an attribute can stand in someone else's page, if it can at all. */
+export function ruleFor(name: string, namespace: Namespace): Rule | undefined {
+  return RULES[namespace].get(name);
 }

@@ -1,13 +1,13 @@
 import { lastAtOrBelow } from '../../base/search.ts';
+import { keepShape } from '../../base/shapes.ts';
 import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
-import { skipWhitespace } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
-import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { Kind, LITERAL, NONE, ROOT } from '../../tree/layout.ts';
+import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
-import type { Tree } from '../../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { type Visitor, walkContent } from '../../tree/walk.ts';
-import { isTextAsWritten } from '../as-written.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../segments.ts';
 
@@ -15,6 +15,7 @@ import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../s
 export const LOOKAHEAD = 32;
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
+const SPACE = 0x20;
 const UNCUTTABLE = tagTable([1, 'applet audio canvas math object picture ruby select svg textarea video']);
 
 export interface Limit {
@@ -36,9 +37,9 @@ export function isUncuttable(tree: Tree, element: number): boolean {
   return flagsOf(UNCUTTABLE, tree.tag(element)) !== 0;
 }
 
-/** Where the visible text passes the limit, or `null` if all of it fits. Texts that it decodes go into `decoded`. */
-export function findCut(tree: Tree, limit: Limit, decoded: Map<number, string>): Cut | null {
-  const measurer = new Measurer(tree, limit, decoded);
+/** Where the visible text passes the limit, or `null` if all of it fits. */
+export function findCut(tree: Tree, limit: Limit): Cut | null {
+  const measurer = new Measurer(tree, limit);
   walkContent(tree, ROOT, measurer);
   return measurer.cut();
 }
@@ -47,7 +48,9 @@ export function findCut(tree: Tree, limit: Limit, decoded: Map<number, string>):
 class Measurer implements Visitor {
   private readonly tree: Tree;
   private readonly limit: Limit;
-  private readonly decoded: Map<number, string>;
+  private readonly builder: TextBuilder;
+  private length = 0;
+  /** The text as it was when last measured. */
   private text = '';
   /** For each piece of the text: its node, where it starts, and how much whitespace its node has before it. */
   private readonly nodes: number[] = [];
@@ -60,9 +63,9 @@ class Measurer implements Visitor {
   private nextCheck: number;
   private certainOffset = NONE;
 
-  constructor(tree: Tree, limit: Limit, decoded: Map<number, string>) {
-    this.decoded = decoded;
+  constructor(tree: Tree, limit: Limit) {
     this.tree = tree;
+    this.builder = new TextBuilder(tree.source);
     this.limit = limit;
     this.nextCheck = limit.count + LOOKAHEAD;
   }
@@ -89,8 +92,8 @@ class Measurer implements Visitor {
   }
 
   cut(): Cut | null {
-    const { text, starts, nodes, tree } = this;
     let offset = this.certainOffset === NONE ? this.offsetOfLimit() : this.certainOffset;
+    const { text, starts, nodes, tree } = this;
     const isCertain = this.certainOffset !== NONE || this.isCertain(offset);
     if (!isCertain && text.slice(offset).trim() === '') return null;
     if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
@@ -110,44 +113,57 @@ class Measurer implements Visitor {
 
   private read(id: number): void {
     const { tree } = this;
-    const { source } = tree;
     if (this.preformattedDepth > 0) {
       // No-break spaces count one by one, as whitespace in <pre> does.
-      this.add(id, textValue(tree, id).replace(/\s/g, '\u00a0'), 0, false);
-      return;
+      this.readDecoded(id, textValue(tree, id).replace(/\s/g, '\u00a0'));
+    } else if (tree.head(id) & LITERAL || !this.readInPlace(id)) {
+      this.readDecoded(id, textValue(tree, id));
     }
-    const start = tree.start(id);
-    const stop = tree.stop(id);
-    const first = skipWhitespace(source, start, stop);
-    if (first >= stop) {
-      this.hasGap = true;
-    } else if (isTextAsWritten(tree, id)) {
-      let last = stop;
-      while (isWhitespace(source.codes[last - 1])) last--;
-      this.add(id, source.view.slice(first, last), first - start, last < stop);
-    } else {
-      const value = textValue(tree, id);
-      this.decoded.set(id, value);
-      this.add(id, trimWhitespace(value), afterWhitespace(value, 0), isWhitespace(value.charCodeAt(value.length - 1)));
-    }
+    if (this.length < this.nextCheck) return;
+    const offset = this.offsetOfLimit();
+    if (this.isCertain(offset)) this.certainOffset = offset;
+    this.nextCheck = this.length * CHECK_GROWTH;
   }
 
-  private add(id: number, words: string, indent: number, endsInGap: boolean): void {
-    this.hasGap ||= indent > 0;
-    if (words === '') return;
-    if (this.hasGap && this.text !== '') this.text += ' ';
+  /** Returns false for a text that has to be decoded. */
+  private readInPlace(id: number): boolean {
+    const { tree } = this;
+    const { source } = tree;
+    const { codes } = source;
+    const start = tree.start(id);
+    const stop = tree.stop(id);
+    let first = start;
+    while (first < stop && isWhitespace(codes[first])) first++;
+    if (first < stop) {
+      if (!source.isPlain(start, stop)) return false;
+      let last = stop;
+      while (isWhitespace(codes[last - 1])) last--;
+      this.startPiece(id, first - start, last - first);
+      this.builder.copy(first, last);
+    }
+    this.hasGap = isWhitespace(codes[stop - 1]);
+    return true;
+  }
+
+  private readDecoded(id: number, value: string): void {
+    const words = trimWhitespace(value);
+    if (words !== '') this.startPiece(id, afterWhitespace(value, 0), words.length);
+    this.builder.add(words);
+    this.hasGap = isWhitespace(value.charCodeAt(value.length - 1));
+  }
+
+  private startPiece(id: number, indent: number, length: number): void {
+    if ((this.hasGap || indent > 0) && this.length > 0) {
+      this.builder.addCode(SPACE);
+      this.length++;
+    }
     const node = this.uncuttable === NONE ? id : this.uncuttable;
     if (this.nodes.length === 0 || node !== this.nodes[this.nodes.length - 1]) {
       this.nodes.push(node);
-      this.starts.push(this.text.length);
+      this.starts.push(this.length);
       this.indents.push(indent);
     }
-    this.text += words;
-    this.hasGap = endsInGap;
-    if (this.text.length < this.nextCheck) return;
-    const offset = this.offsetOfLimit();
-    if (this.isCertain(offset)) this.certainOffset = offset;
-    this.nextCheck = this.text.length * CHECK_GROWTH;
+    this.length += length;
   }
 
   private isCertain(offset: number): boolean {
@@ -155,6 +171,9 @@ class Measurer implements Visitor {
   }
 
   private offsetOfLimit(): number {
+    this.text = this.builder.finish();
     return (this.limit.unit === 'chars' ? afterGraphemes : afterWords)(this.text, this.limit.count);
   }
 }
+
+keepShape(new Measurer(IDLE_TREE, { count: 0, unit: 'chars', keepsWords: true }));

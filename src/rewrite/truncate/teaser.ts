@@ -1,11 +1,12 @@
+import { keepShape } from '../../base/shapes.ts';
 import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
-import type { Tree } from '../../tree/tree.ts';
-import { isTextAsWritten } from '../as-written.ts';
+import { textValue } from '../../tree/text-content.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
 import { Copier, type SafetyOptions } from '../write/copier.ts';
-import type { Output } from '../write/output.ts';
+import { Output } from '../write/output.ts';
 import { type Cut, isUncuttable } from './find-cut.ts';
 
 const LEFT_OUT = tagTable([1, 'base link meta noembed noframes template']);
@@ -14,22 +15,13 @@ const SEEN_WITHOUT_TEXT = tagTable([1, 'audio iframe video']);
 /** Copies what comes before a cut, or everything that is seen if there is no cut. */
 export class Teaser extends Copier {
   private readonly cut: Cut | null;
-  private readonly decoded: Map<number, string>;
   private readonly ellipsis: string;
   private isPastCut = false;
   private uncuttable = NONE;
 
-  constructor(
-    tree: Tree,
-    output: Output,
-    cut: Cut | null,
-    decoded: Map<number, string>,
-    ellipsis: string,
-    options: SafetyOptions,
-  ) {
+  constructor(tree: Tree, output: Output, cut: Cut | null, ellipsis: string, options: SafetyOptions) {
     super(tree, output, options);
     this.cut = cut;
-    this.decoded = decoded;
     this.ellipsis = ellipsis;
     if (cut?.node === NONE) this.end();
   }
@@ -58,14 +50,8 @@ export class Teaser extends Copier {
     if (element === this.cut?.node) this.end();
   }
 
-  protected override textOf(text: number): string {
-    return this.decoded.get(text) ?? super.textOf(text);
-  }
-
   private endIn(text: number, length: number): void {
-    const { tree, output } = this;
-    if (isTextAsWritten(tree, text)) output.textAsWritten(tree.start(text), tree.start(text) + length);
-    else output.text(this.textOf(text).slice(0, length));
+    this.output.text(textValue(this.tree, text).slice(0, length));
     this.end();
   }
 
@@ -74,3 +60,5 @@ export class Teaser extends Copier {
     this.isPastCut = true;
   }
 }
+
+keepShape(new Teaser(IDLE_TREE, new Output(IDLE_TREE), null, '', {}));

@@ -1,7 +1,6 @@
 import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
-import { detach } from '../../base/strings.ts';
 import { isWhitespace } from '../../base/whitespace.ts';
 import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
@@ -50,12 +49,11 @@ export function truncate(html: Markup, options: TruncateOptions): string {
     const builder = createBuilder(source, { context, maxNodes });
     builder.tokenizer.write(source, isWhole);
     const tree = builder.finish(BORROWED);
-    const decoded = new Map<number, string>();
-    const cut = findCut(tree, limit, decoded);
+    const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
-    const output = new Output(source);
-    walkContent(tree, ROOT, new Teaser(tree, output, cut, decoded, ellipsis, options));
-    return detach(output.finish());
+    const output = new Output(tree);
+    walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
+    return output.finish();
   }
 }
 

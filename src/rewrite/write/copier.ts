@@ -1,14 +1,12 @@
-import { attributeName, attributesOf, attributeValue } from '../../tree/attributes.ts';
+import { attributeValue } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
-import { attributeMarkup } from '../../tree/serialize.ts';
+import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/tags.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
-import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
-import { areTagsAsWritten, isTextAsWritten, isUsuallyQuoted, nameAsWritten, valueAsWritten } from '../as-written.ts';
-import { ID_PREFIX, inertValue } from '../safe/attributes.ts';
+import { ANY_VALUE, ID_PREFIX, ruleFor } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
@@ -20,14 +18,15 @@ export interface SafetyOptions {
   links?: boolean;
 }
 
-const MOST_COMPARED = 12;
+/** What becomes of an attribute: a new value, or whether it stays as it is. */
+export type Kept = string | boolean;
+
 const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
 
 /** What is left to do at the end of an element. */
 enum Ending {
   Nothing,
   Close,
-  CloseAsWritten,
   Space,
 }
 
@@ -39,8 +38,6 @@ export class Copier implements Visitor {
   protected idPrefix = ID_PREFIX;
   private readonly links: boolean;
   private readonly endings: Ending[] = [];
-  /** Whether `attributes` last gave one piece of the source, from right after the tag's name. */
-  private areAttributesAsWritten = true;
 
   constructor(tree: Tree, output: Output, { trusted, links }: SafetyOptions) {
     this.tree = tree;
@@ -52,10 +49,7 @@ export class Copier implements Visitor {
   enter(id: number): boolean {
     const { tree } = this;
     const kind = tree.kind(id);
-    if (kind === Kind.Text) {
-      if (isTextAsWritten(tree, id)) this.output.textAsWritten(tree.start(id), tree.stop(id));
-      else this.output.text(this.textOf(id));
-    }
+    if (kind === Kind.Text) this.output.textNode(id);
     if (kind !== Kind.Element) return false;
     const tag = tree.tag(id);
     const name = elementName(tree, id);
@@ -64,13 +58,10 @@ export class Copier implements Visitor {
     return flagsOf(PAGE_PARTS, tree.htmlTag(id)) ? this.unwrap() : this.replace(id);
   }
 
-  leave(element: number): void {
-    const { tree } = this;
+  leave(_element: number): void {
     const ending = this.endings.pop();
     if (ending === Ending.Close) this.output.close();
-    else if (ending === Ending.CloseAsWritten) {
-      this.output.closeAsWritten(tree.start(element), tree.split(element), tree.stop(element));
-    } else if (ending === Ending.Space) this.output.text(' ');
+    else if (ending === Ending.Space) this.output.text(' ');
   }
 
   protected allows(element: number, name: string): boolean {
@@ -81,59 +72,35 @@ export class Copier implements Visitor {
     return tag !== Tag.plaintext && tag !== Tag.listing && !flagsOf(PAGE_PARTS, tag);
   }
 
-  protected textOf(text: number): string {
-    return textValue(this.tree, text);
-  }
-
-  /** The value to write for an attribute, or `null` for none. */
-  protected value(name: string, value: string, elementName: string, namespace: Namespace): string | null {
-    return this.trusted ? value : inertValue(name, value, elementName, namespace, this.idPrefix);
-  }
-
-  protected keepsAttribute(_attribute: number): boolean {
-    return true;
+  /** `newValue` takes the place of the one in the tree. */
+  protected kept(attribute: number, name: string, elementName: string, newValue?: string): Kept {
+    const { tree } = this;
+    const rule = this.trusted ? ANY_VALUE : ruleFor(name, tree.namespace(tree.parent(attribute)));
+    if (rule === undefined) return false;
+    if (rule === ANY_VALUE) return newValue ?? true;
+    const value = newValue ?? attributeValue(tree, attribute);
+    const inert = rule(value, elementName, this.idPrefix);
+    return newValue === undefined && inert === value ? true : (inert ?? false);
   }
 
   protected layout(_element: number, _tag: Tag): Layout {
     return Layout.Inline;
   }
 
-  protected attributes(element: number, elementName: string): string {
-    const { tree } = this;
-    this.areAttributesAsWritten = true;
-    if (!tree.hasAttributes(element)) return '';
-    const end = tree.contentStart(element);
-    const namespace = tree.namespace(element);
-    const firsts = mayRepeat(tree, element + 1, end) ? attributesOf(tree, element) : null;
-    let markup = '';
-    // What is kept as written, and not yet in `markup`.
-    let from = tree.start(element) + '<'.length + elementName.length;
-    let to = from;
-    for (let id = element + 1; id < end; id++) {
-      const writtenName = namespace === Namespace.Html ? nameAsWritten(tree, id) : null;
-      const name = writtenName ?? attributeName(tree, id);
-      if ((firsts !== null && firsts.get(name) !== id) || !this.keepsAttribute(id)) continue;
-      const written = valueAsWritten(tree, id);
-      const value = this.value(name, written ?? attributeValue(tree, id), elementName, namespace);
-      if (value === null) continue;
-      const isAsWritten = value === written && writtenName !== null && isUsuallyQuoted(tree, id, name);
-      if (!isAsWritten || tree.start(id) !== to + ' '.length) {
-        this.areAttributesAsWritten = false;
-        markup += tree.source.view.slice(from, to);
-        from = to = tree.start(id) - ' '.length;
-      }
-      if (isAsWritten) to = tree.stop(id) + '"'.length;
-      else markup += ` ${attributeMarkup(name, value)}`;
-    }
-    return markup + tree.source.view.slice(from, to);
-  }
-
   protected open(element: number, name: string, tag: Tag): boolean {
-    const namespace = this.tree.namespace(element);
-    const attributes = this.attributes(element, name);
-    this.output.open(name, tag, namespace, attributes, this.layout(element, tag));
-    const isAsWritten = this.areAttributesAsWritten && areTagsAsWritten(this.tree, element, name, attributes.length);
-    this.endings.push(isAsWritten ? Ending.CloseAsWritten : Ending.Close);
+    const { tree, output } = this;
+    output.open(name, tag, tree.namespace(element), this.layout(element, tag));
+    const end = tree.contentStart(element);
+    const counted = unrepeatedAttributes(tree, element, end);
+    for (let id = element + 1; id < end; id++) {
+      if (counted?.has(id) === false) continue;
+      const attributeName = recentAttributeName(tree, id);
+      const kept = this.kept(id, attributeName, name);
+      if (kept === true) output.attributeNode(attributeName, id);
+      else if (kept !== false) output.attribute(attributeName, kept);
+    }
+    output.endStartTag();
+    this.endings.push(Ending.Close);
     return true;
   }
 
@@ -156,13 +123,4 @@ export class Copier implements Visitor {
     output.text(' ');
     return tree.firstChild(element) !== NONE && this.unwrap(Ending.Space);
   }
-}
-
-/** Attributes of the same name have the same head. Many are not compared, as that would be quadratic. */
-function mayRepeat(tree: Tree, first: number, end: number): boolean {
-  if (end - first > MOST_COMPARED) return true;
-  for (let id = first + 1; id < end; id++) {
-    for (let earlier = first; earlier < id; earlier++) if (tree.head(earlier) === tree.head(id)) return true;
-  }
-  return false;
 }

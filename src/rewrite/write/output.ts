@@ -1,18 +1,18 @@
-import { escapeText } from '../../base/escape.ts';
+import { escapeAttribute, escapeText } from '../../base/escape.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
-import { Namespace } from '../../tree/layout.ts';
+import { Namespace, NONE } from '../../tree/layout.ts';
+import { HTML_TEXT, HTML_VALUE } from '../../tree/output/escaping.ts';
+import { Mark, openAttribute, writeEndTag } from '../../tree/output/tags.ts';
+import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { holdsRawText } from '../../tree/serialize.ts';
-import type { Source } from '../../tree/source.ts';
-import { isVoid, KNOWN_TAGS, Tag } from '../../tree/tags.ts';
+import { isVoid, Tag } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
 import { afterWhitespace } from '../segments.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
 
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
 const DEEPEST_INDENT = 40;
-
-const tagsOf = (name: string) => ({ name, opening: `<${name}`, bare: `<${name}>`, endTag: `</${name}>` });
-/** Joining strings is most of the work, so the tags of the usual elements are made once. */
-const TAGS = Array.from({ length: KNOWN_TAGS }, (_, tag) => tagsOf(Tag[tag]));
 
 /** Where indenting may change whitespace. */
 export enum Layout {
@@ -23,37 +23,37 @@ export enum Layout {
   Verbatim = 2,
 }
 
-/** An open element. Its start tag is written when it closes, so until then its name can change. */
+/** An open element. */
 interface Frame extends Place {
   parent: Frame | null;
   name: string;
-  attributes: string;
-  content: string;
-  /** A range of the source that follows `content`. Most markup is copied as it is, so ranges spare joining strings. */
-  from: number;
-  to: number;
   layout: Layout;
   depth: number;
-  /** The <p> that a block here would close. */
+  /** The <p> that a block here would close. It becomes a <div> instead. */
   paragraph: Frame | null;
+  /** For a <p>, the piece of the output that is its name. */
+  namePiece: number;
+  /** The piece before inline content at the start of a block, which becomes a line break if a block follows. */
+  firstLinePiece: number;
   /** The list or table that was supplied around the latest children, and is not closed yet. */
   list: string;
   /** Whitespace that is held back, as a line break may take its place. */
   space: string;
+  isEmpty: boolean;
   isAfterBlock: boolean;
   hasLines: boolean;
-  startsInline: boolean;
 }
 
-/** Collects elements and text as balanced markup, indented if `indent` is not empty. */
+/** Writes elements and text as balanced markup, indented if `indent` is not empty. */
 export class Output {
-  private frame = newFrame(null, '', Tag.none, Namespace.Html, '', Layout.Inline);
+  private frame = newFrame(null, '', Tag.none, Namespace.Html, Layout.Inline);
+  private readonly tree: Tree;
+  private readonly builder: TextBuilder;
   private readonly indent: string;
 
-  private readonly source: Source;
-
-  constructor(source: Source, indent = '') {
-    this.source = source;
+  constructor(tree: Tree, indent = '') {
+    this.tree = tree;
+    this.builder = new TextBuilder(tree.source);
     this.indent = indent;
   }
 
@@ -61,99 +61,91 @@ export class Output {
     return this.frame;
   }
 
-  /** For an element that `fitsIn` the current place. */
-  open(name: string, tag: Tag, namespace: Namespace, attributes: string, layout = Layout.Inline): void {
-    const parent = this.frame;
-    const frame = newFrame(parent, name, tag, namespace, attributes, layout);
+  /** Starts the tag of an element that `fitsIn` the current place. Its attributes and `endStartTag` follow. */
+  open(name: string, tag: Tag, namespace: Namespace, layout: Layout): void {
+    const { builder, frame: parent } = this;
+    const isHtml = namespace === Namespace.Html;
+    const isBlock = (layout & Layout.Block) !== 0 && !(parent.layout & Layout.Verbatim);
+    this.makeWay(isBlock, isHtml ? missingList(parent, tag) : '');
+    const frame = newFrame(parent, name, tag, namespace, layout);
     this.frame = frame;
+    builder.addCode(Mark.Open);
+    if (isHtml && tag === Tag.p) frame.namePiece = builder.addReplaceable(name);
+    else builder.addShort(name);
     if (!hidesParagraph(tag)) frame.paragraph = parent.paragraph;
-    if (namespace !== Namespace.Html) return;
+    if (!isHtml) return;
     frame.within = withinOf(parent, tag);
     if (!closesParagraph(tag)) return;
-    if (parent.paragraph) parent.paragraph.name = 'div';
+    if (parent.paragraph !== null) {
+      parent.paragraph.name = 'div';
+      builder.replace(parent.paragraph.namePiece, 'div');
+    }
     frame.paragraph = tag === Tag.p ? frame : null;
   }
 
+  attribute(name: string, value: string): void {
+    openAttribute(this.builder, name);
+    this.builder.add(escapeAttribute(value));
+    this.builder.addCode(Mark.Quote);
+  }
+
+  /** Writes an attribute with the value that it has in the tree. */
+  attributeNode(name: string, attribute: number): void {
+    openAttribute(this.builder, name);
+    HTML_VALUE.writeValue(this.builder, this.tree, attribute);
+    this.builder.addCode(Mark.Quote);
+  }
+
+  endStartTag(): void {
+    this.builder.addCode(Mark.Close);
+  }
+
   close(): void {
-    const { frame } = this;
-    const { name, tag } = frame;
+    const { builder, frame } = this;
     const parent = frame.parent as Frame;
-    const isHtml = frame.namespace === Namespace.Html;
-    let content = this.finish();
-    // A parser drops the first line break of these.
-    if (isHtml && (tag === Tag.pre || tag === Tag.textarea) && /^[\r\n]/.test(content)) content = `\n${content}`;
+    this.endContent();
     if (frame.hasLines && frame.layout === Layout.Block) {
-      content = (frame.startsInline ? this.lineBreak(frame) : '') + content + this.lineBreak(parent);
+      if (frame.firstLinePiece !== NONE) builder.replace(frame.firstLinePiece, this.lineBreak(frame));
+      builder.addShort(this.lineBreak(parent));
     }
-    const { opening, bare, endTag } = tag < KNOWN_TAGS && TAGS[tag].name === name ? TAGS[tag] : tagsOf(name);
-    const startTag = frame.attributes === '' ? bare : `${opening}${frame.attributes}>`;
+    if (frame.namespace !== Namespace.Html || !isVoid(frame.tag)) writeEndTag(builder, frame.name);
     this.frame = parent;
-    const markup = isHtml && isVoid(tag) ? startTag : startTag + content + endTag;
-    const isBlock = (frame.layout & Layout.Block) !== 0 && !(parent.layout & Layout.Verbatim);
-    this.add(markup, isBlock, isHtml ? missingList(parent, tag) : '');
   }
 
-  /** As `close`, for an element whose tags stand in the source as they would be written. */
-  closeAsWritten(start: number, contentStop: number, stop: number): void {
+  /** As `text`, for a text of the tree. */
+  textNode(text: number): void {
     const { frame } = this;
-    const parent = frame.parent as Frame;
-    const contentStart = start + frame.name.length + frame.attributes.length + '<>'.length;
-    const isSameContent =
-      frame.from === frame.to ? contentStart === contentStop : frame.from === contentStart && frame.to === contentStop;
-    const isSame = isSameContent && frame.content === '' && frame.name === TAGS[frame.tag].name;
-    if (isSame && this.takesRanges(parent) && missingList(parent, frame.tag) === '') {
-      this.frame = parent;
-      this.addRange(start, stop);
-    } else this.close();
+    if (this.isSpaced() || isRaw(frame) || mayLoseLineBreak(frame)) {
+      this.text(textValue(this.tree, text));
+    } else {
+      this.makeWay(false, '');
+      HTML_TEXT.writeText(this.builder, this.tree, text);
+    }
   }
 
-  /** Adds text that stands in the source as it would be written. */
-  textAsWritten(start: number, stop: number): void {
-    if (this.takesRanges(this.frame)) this.addRange(start, stop);
-    else this.text(this.source.slice(start, stop), true);
-  }
-
-  /** `isPlain` says that nothing in it needs escaping. */
-  text(text: string, isPlain = false): void {
+  text(text: string): void {
     const { frame } = this;
-    this.writeRange();
-    if (frame.namespace === Namespace.Html && holdsRawText(frame.tag)) frame.content += text;
-    else if (frame.layout & Layout.Verbatim || (this.indent === '' && frame.list === ''))
-      this.markup(isPlain ? text : escapeText(text));
-    else this.spacedText(text);
+    if (isRaw(frame)) this.builder.add(text);
+    else if (this.isSpaced()) this.spacedText(text);
+    else this.markup(escapeText(mayLoseLineBreak(frame) && /^[\r\n]/.test(text) ? `\n${text}` : text));
   }
 
   /** Adds markup that is balanced in itself. */
   markup(markup: string): void {
-    this.add(markup, false, '');
+    if (markup === '') return;
+    this.makeWay(false, '');
+    this.builder.add(markup);
   }
 
-  /** All that the current element holds. */
   finish(): string {
-    const { frame } = this;
-    this.writeRange();
-    this.changeList('');
-    return frame.layout === Layout.Block || frame.isAfterBlock ? frame.content : frame.content + frame.space;
+    this.endContent();
+    return this.builder.finish();
   }
 
-  private takesRanges(frame: Frame): boolean {
-    return this.indent === '' && frame.list === '' && frame.space === '';
-  }
-
-  private addRange(start: number, stop: number): void {
+  /** Whether whitespace at the edges of a text may have to move or go. */
+  private isSpaced(): boolean {
     const { frame } = this;
-    if (frame.to !== start) {
-      this.writeRange();
-      frame.from = start;
-    }
-    frame.to = stop;
-  }
-
-  private writeRange(): void {
-    const { frame } = this;
-    if (frame.from === frame.to) return;
-    frame.content += this.source.view.slice(frame.from, frame.to);
-    frame.from = frame.to;
+    return (this.indent !== '' || frame.list !== '') && !(frame.layout & Layout.Verbatim);
   }
 
   private spacedText(text: string): void {
@@ -166,31 +158,37 @@ export class Output {
     frame.space = text.slice(start + words.length);
   }
 
-  private add(markup: string, isBlock: boolean, list: string): void {
+  /** Writes what stands before the next child, which needs this list around it. */
+  private makeWay(isBlock: boolean, list: string): void {
+    const { builder, frame } = this;
+    const isFirst = frame.isEmpty && list === '';
+    if (this.indent !== '' || list !== '' || frame.list !== '' || frame.space !== '') {
+      if (frame.isEmpty && frame.layout === Layout.Block && (!isBlock || list !== ''))
+        frame.firstLinePiece = builder.addReplaceable('');
+      this.changeList(list);
+      if (isBlock || frame.isAfterBlock) {
+        if (frame.parent !== null || !isFirst) builder.addShort(this.lineBreak(frame));
+        frame.hasLines = true;
+      } else if (frame.layout !== Layout.Block || !isFirst) {
+        builder.add(frame.space);
+      }
+      frame.space = '';
+      frame.isAfterBlock = isBlock;
+    }
+    frame.isEmpty = false;
+  }
+
+  private endContent(): void {
     const { frame } = this;
-    this.writeRange();
-    if (list === '' && this.takesRanges(frame)) {
-      frame.content += markup;
-      return;
-    }
-    if (frame.content === '') frame.startsInline = !isBlock || list !== '';
-    this.changeList(list);
-    if (isBlock || frame.isAfterBlock) {
-      if (frame.parent !== null || frame.content !== '') frame.content += this.lineBreak(frame);
-      frame.hasLines = true;
-    } else if (frame.layout !== Layout.Block || frame.content !== '') {
-      frame.content += frame.space;
-    }
-    frame.content += markup;
-    frame.space = '';
-    frame.isAfterBlock = isBlock;
+    this.changeList('');
+    if (frame.layout !== Layout.Block && !frame.isAfterBlock) this.builder.add(frame.space);
   }
 
   private changeList(list: string): void {
     const { frame } = this;
     if (frame.list === list) return;
-    if (frame.list !== '') frame.content += `</${frame.list}>`;
-    if (list !== '') frame.content += `<${list}>`;
+    if (frame.list !== '') writeEndTag(this.builder, frame.list);
+    if (list !== '') this.builder.add(`<${list}>`);
     frame.list = list;
   }
 
@@ -199,31 +197,31 @@ export class Output {
   }
 }
 
-function newFrame(
-  parent: Frame | null,
-  name: string,
-  tag: Tag,
-  namespace: Namespace,
-  attributes: string,
-  layout: Layout,
-): Frame {
+function isRaw({ namespace, tag }: Frame): boolean {
+  return namespace === Namespace.Html && holdsRawText(tag);
+}
+
+/** A parser drops the first line break of these. */
+function mayLoseLineBreak({ isEmpty, namespace, tag }: Frame): boolean {
+  return isEmpty && (tag === Tag.pre || tag === Tag.textarea) && namespace === Namespace.Html;
+}
+
+function newFrame(parent: Frame | null, name: string, tag: Tag, namespace: Namespace, layout: Layout): Frame {
   return {
     parent,
     name,
     tag,
     namespace,
-    attributes,
     within: parent?.within ?? 0,
-    content: '',
-    from: 0,
-    to: 0,
     layout: layout | ((parent?.layout ?? 0) & Layout.Verbatim),
     depth: parent === null ? 0 : parent.depth + (layout & Layout.Block),
     paragraph: null,
+    namePiece: NONE,
+    firstLinePiece: NONE,
     list: '',
     space: '',
+    isEmpty: true,
     isAfterBlock: false,
     hasLines: false,
-    startsInline: false,
   };
 }

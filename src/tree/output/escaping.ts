@@ -1,0 +1,100 @@
+// Most of a text or value is the same in the source, decoded, and escaped again. That is copied, and only the
+// few characters in between are decoded and escaped.
+import { escapeAttribute, escapeText } from '../../base/escape.ts';
+import { LITERAL, RAW } from '../layout.ts';
+import { RecentStrings } from '../recent-strings.ts';
+import type { Source } from '../source.ts';
+import { textValue } from '../text-content.ts';
+import type { Tree } from '../tree.ts';
+import type { TextBuilder } from './text-builder.ts';
+
+const AMPERSAND = 0x26;
+const RETURN = 0x0d;
+const LINE_FEED = 0x0a;
+const FIRST_BEYOND_ASCII = 0x80;
+
+const codesOf = (pattern: RegExp) =>
+  Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
+const IN_REFERENCE = codesOf(/[\w#;=]/);
+const ENDS_REFERENCE = codesOf(/[;=]/);
+
+/**
+ * Where the shortest range from `start` stops that decodes alone as it does in its place: a character reference
+ * with the "=" that can keep it from being one, a CRLF, or characters beyond ASCII.
+ */
+export function unitStop({ codes }: Source, start: number, limit: number): number {
+  const first = codes[start];
+  let stop = start + 1;
+  if (first === AMPERSAND) while (stop < limit && IN_REFERENCE[codes[stop]] && !ENDS_REFERENCE[codes[stop - 1]]) stop++;
+  else if (first >= FIRST_BEYOND_ASCII) while (stop < limit && codes[stop] >= FIRST_BEYOND_ASCII) stop++;
+  else if (first === RETURN && stop < limit && codes[stop] === LINE_FEED) stop++;
+  return stop;
+}
+
+interface Rules {
+  /** How the source is read. */
+  decoding: 'text' | 'attributeValue';
+  escape(value: string): string;
+  /** The codes at which decoding or escaping may change something, in a source that is a string. */
+  changing: RegExp;
+  /** The same for one whose codes are bytes of UTF-8, where the first byte stands for a character. */
+  changingInUtf8: RegExp;
+}
+
+/** One way to write the texts or the attribute values of a source. */
+export class Escaping {
+  private readonly escape: Rules['escape'];
+  private readonly changing: Uint8Array;
+  private readonly changingInUtf8: Uint8Array;
+  private readonly units: RecentStrings;
+
+  constructor(rules: Rules) {
+    this.escape = rules.escape;
+    this.changing = codesOf(rules.changing);
+    this.changingInUtf8 = codesOf(rules.changingInUtf8);
+    this.units = new RecentStrings((source, start, stop) => rules.escape(source[rules.decoding](start, stop)));
+  }
+
+  writeText(builder: TextBuilder, tree: Tree, text: number): void {
+    if (tree.head(text) & (LITERAL | RAW)) builder.add(this.escape(textValue(tree, text)));
+    else this.write(builder, tree.start(text), tree.stop(text));
+  }
+
+  writeValue(builder: TextBuilder, tree: Tree, attribute: number): void {
+    this.write(builder, tree.split(attribute), tree.stop(attribute));
+  }
+
+  private write(builder: TextBuilder, start: number, stop: number): void {
+    const { source } = builder;
+    const changing = source.isUtf8 ? this.changingInUtf8 : this.changing;
+    for (let at = start; at < stop; ) {
+      const change = firstOf(changing, source.codes, at, stop);
+      builder.copy(at, change);
+      if (change === stop) return;
+      at = unitStop(source, change, stop);
+      builder.addShort(this.units.get(source, change, at));
+    }
+  }
+}
+
+function firstOf(marked: Uint8Array, codes: Uint8Array, start: number, stop: number): number {
+  let at = start;
+  while (at + 3 < stop && !(marked[codes[at]] | marked[codes[at + 1]] | marked[codes[at + 2]] | marked[codes[at + 3]]))
+    at += 4;
+  while (at < stop && !marked[codes[at]]) at++;
+  return at;
+}
+
+export const HTML_TEXT = new Escaping({
+  decoding: 'text',
+  escape: escapeText,
+  changing: /[\0\r&<>\xa0]/,
+  changingInUtf8: /[\0\r&<>\xc2]/,
+});
+
+export const HTML_VALUE = new Escaping({
+  decoding: 'attributeValue',
+  escape: escapeAttribute,
+  changing: /[\0\r&<>"\xa0]/,
+  changingInUtf8: /[\0\r&<>"\xc2]/,
+});
