@@ -8,23 +8,31 @@ export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}
 /** All but the common characters that never join each other: Latin, Greek, Cyrillic, CJK, punctuation. */
 const MAY_JOIN =
   /[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
+const UNSPACED_LETTER = new RegExp(`(?=[\\p{L}\\p{M}])${UNSPACED.source}`, 'u');
+const CLAUSE_END = /[、。！，：；？]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
 const SPACE = /\s/;
 const WHITESPACE_PAIR = /[\t\n\f\r ]{2}/g;
 const WINDOW = 256;
+/** How far to either side of a place the dictionary reads to find the word there. */
+const WORD_CONTEXT = 16;
 /** Starting the segmenter again costs about as much as letting it read this many characters. */
 const LONGEST_SEGMENTED_GAP = 8;
 
 const segmenters: Partial<Record<'grapheme' | 'word', Intl.Segmenter>> = {};
 
+function segmenterOf(granularity: 'grapheme' | 'word'): Intl.Segmenter {
+  segmenters[granularity] ??= new Intl.Segmenter('en', { granularity });
+  return segmenters[granularity];
+}
+
 /** The segments from `start` on. Each window's last is left to the next one, which sees all of it. */
 function* segments(text: string, start: number, granularity: 'grapheme' | 'word'): Generator<string> {
-  segmenters[granularity] ??= new Intl.Segmenter('en', { granularity });
   for (let at = start, size = WINDOW; at < text.length; ) {
     const from = at;
     const isLast = from + size >= text.length;
-    for (const { segment } of segmenters[granularity].segment(text.slice(from, from + size))) {
+    for (const { segment } of segmenterOf(granularity).segment(text.slice(from, from + size))) {
       // The window may also end between the halves of a character that would join this segment.
       if (!isLast && at + segment.length >= from + size - 1) break;
       at += segment.length;
@@ -110,6 +118,10 @@ export function afterWords(text: string, count: number): number {
 /** The last place at or before `offset` that is in no word; 0 within the first word. */
 export function backToWordEnd(text: string, offset: number): number {
   if (SPACE.test(text[offset]) || SPACE.test(text.charAt(offset - 1))) return offset;
+  return unspacedWordStart(text, offset) ?? lastWordEnd(text, offset);
+}
+
+function lastWordEnd(text: string, offset: number): number {
   let start = offset;
   while (start > 0 && !SPACE.test(text[start - 1])) start--;
   if (isAscii(text.slice(start, offset + 1))) return start;
@@ -119,4 +131,23 @@ export function backToWordEnd(text: string, offset: number): number {
     last = end;
   }
   return last;
+}
+
+/**
+ * As `lastWordEnd`, for the usual case in a script without spaces. It asks the dictionary once, about a few
+ * characters, where the other would ask for each word since the last space.
+ */
+function unspacedWordStart(text: string, offset: number): number | undefined {
+  // A stop or comma goes with the word before it.
+  const inWord = CLAUSE_END.test(text[offset]) ? offset - 1 : offset;
+  if (!UNSPACED_LETTER.test(text.charAt(inWord))) return undefined;
+  const from = Math.max(0, inWord - WORD_CONTEXT);
+  const window = text.slice(from, inWord + WORD_CONTEXT);
+  const start =
+    from +
+    (segmenterOf('word')
+      .segment(window)
+      .containing(inWord - from)?.index ?? 0);
+  const before = text.charAt(CLAUSE_END.test(text.charAt(start - 1)) ? start - 2 : start - 1);
+  return start > from && UNSPACED_LETTER.test(before) ? start : undefined;
 }

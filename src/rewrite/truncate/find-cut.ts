@@ -1,13 +1,14 @@
 import { lastAtOrBelow } from '../../base/search.ts';
 import { keepShape } from '../../base/shapes.ts';
 import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { skipWhitespace } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
-import { Kind, LITERAL, NONE, ROOT } from '../../tree/layout.ts';
+import { Kind, LITERAL, NONE, RAW, ROOT } from '../../tree/layout.ts';
+import { Escaping } from '../../tree/output/escaping.ts';
 import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
-import { type Visitor, walkContent } from '../../tree/walk.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../segments.ts';
 
@@ -16,6 +17,7 @@ export const LOOKAHEAD = 32;
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
 const SPACE = 0x20;
+const DECODED = new Escaping({ decoding: 'text', escape: String, changing: /[\0\r&]/, changingInUtf8: /[\0\r&]/ });
 const UNCUTTABLE = tagTable([1, 'applet audio canvas math object picture ruby select svg textarea video']);
 
 export interface Limit {
@@ -27,8 +29,8 @@ export interface Limit {
 export interface Cut {
   /** The last node that is kept: a text, or an element that is kept whole. NONE if nothing is kept. */
   node: number;
-  /** How much is kept of a text's value. */
-  length: number;
+  /** What is kept of a text's value. */
+  text: string;
   /** Whether enough text follows that more input would give the same cut. */
   isCertain: boolean;
 }
@@ -40,26 +42,25 @@ export function isUncuttable(tree: Tree, element: number): boolean {
 /** Where the visible text passes the limit, or `null` if all of it fits. */
 export function findCut(tree: Tree, limit: Limit): Cut | null {
   const measurer = new Measurer(tree, limit);
-  walkContent(tree, ROOT, measurer);
+  measurer.measure();
   return measurer.cut();
 }
 
 /** Reads the visible text, with one space for each gap, until it has enough. */
-class Measurer implements Visitor {
+class Measurer {
   private readonly tree: Tree;
   private readonly limit: Limit;
   private readonly builder: TextBuilder;
-  private length = 0;
   /** The text as it was when last measured. */
   private text = '';
-  /** For each piece of the text: its node, where it starts, and how much whitespace its node has before it. */
+  /** For each piece of the text: its node, where it starts, and whether its node's whitespace was kept. */
   private readonly nodes: number[] = [];
   private readonly starts: number[] = [];
-  private readonly indents: number[] = [];
-  private readonly partsText: boolean[] = [];
+  private readonly arePreformatted: boolean[] = [];
   private hasGap = false;
-  private preformattedDepth = 0;
+  private preformattedEnd = 0;
   private uncuttable = NONE;
+  private uncuttableEnd = 0;
   private nextCheck: number;
   private certainOffset = NONE;
 
@@ -70,25 +71,37 @@ class Measurer implements Visitor {
     this.nextCheck = limit.count + LOOKAHEAD;
   }
 
-  enter(id: number): boolean {
-    if (this.certainOffset !== NONE) return false;
+  /** A scan of the rows, which is far quicker than a visitor, as inline elements need no more than a look. */
+  measure(): void {
     const { tree } = this;
-    const kind = tree.kind(id);
-    if (kind === Kind.Text) this.read(id);
-    if (kind !== Kind.Element) return false;
-    const display = seenDisplay(tree, id);
-    if (display === Display.None) return false;
-    this.partsText.push(display !== Display.Inline);
-    this.hasGap ||= display !== Display.Inline;
-    if (isPreformatted(tree.htmlTag(id))) this.preformattedDepth++;
-    if (this.uncuttable === NONE && isUncuttable(tree, id)) this.uncuttable = id;
-    return true;
-  }
-
-  leave(element: number): void {
-    if (this.partsText.pop()) this.hasGap = true;
-    if (isPreformatted(this.tree.htmlTag(element))) this.preformattedDepth--;
-    if (this.uncuttable === element) this.uncuttable = NONE;
+    const blockEnds: number[] = [];
+    const end = tree.end(ROOT);
+    let blockEnd = end;
+    for (let id = ROOT + 1; id < end; id++) {
+      const kind = tree.kind(id);
+      if (kind !== Kind.Text && kind !== Kind.Element) continue;
+      for (; id >= blockEnd; blockEnd = blockEnds.pop() as number) this.hasGap = true;
+      if (kind === Kind.Text) {
+        this.read(id);
+        if (this.builder.length >= this.nextCheck && this.hasEnough()) return;
+        continue;
+      }
+      const display = seenDisplay(tree, id);
+      if (display === Display.None) {
+        id = tree.end(id) - 1;
+        continue;
+      }
+      if (display !== Display.Inline) {
+        this.hasGap = true;
+        blockEnds.push(blockEnd);
+        blockEnd = tree.end(id);
+        if (id >= this.preformattedEnd && isPreformatted(tree.htmlTag(id))) this.preformattedEnd = blockEnd;
+      }
+      if (id >= this.uncuttableEnd && isUncuttable(tree, id)) {
+        this.uncuttable = id;
+        this.uncuttableEnd = tree.end(id);
+      }
+    }
   }
 
   cut(): Cut | null {
@@ -99,71 +112,73 @@ class Measurer implements Visitor {
     if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
     for (;;) {
       offset = text.slice(0, offset).trimEnd().length;
-      if (offset === 0) return { node: NONE, length: 0, isCertain };
+      if (offset === 0) return { node: NONE, text: '', isCertain };
       const piece = lastAtOrBelow(starts, offset - 1);
       const node = nodes[piece];
-      if (tree.kind(node) === Kind.Text)
-        return { node, length: this.indents[piece] + offset - starts[piece], isCertain };
+      if (tree.kind(node) === Kind.Text) return { node, text: this.startOf(piece, offset - starts[piece]), isCertain };
       const isLastRead = piece === starts.length - 1;
       if (text.slice(offset, isLastRead ? undefined : starts[piece + 1]).trim() === '')
-        return { node, length: 0, isCertain };
+        return { node, text: '', isCertain };
       offset = starts[piece];
     }
   }
 
-  private read(id: number): void {
-    const { tree } = this;
-    if (this.preformattedDepth > 0) {
-      // No-break spaces count one by one, as whitespace in <pre> does.
-      this.readDecoded(id, textValue(tree, id).replace(/\s/g, '\u00a0'));
-    } else if (tree.head(id) & LITERAL || !this.readInPlace(id)) {
-      this.readDecoded(id, textValue(tree, id));
-    }
-    if (this.length < this.nextCheck) return;
-    const offset = this.offsetOfLimit();
-    if (this.isCertain(offset)) this.certainOffset = offset;
-    this.nextCheck = this.length * CHECK_GROWTH;
+  private startOf(piece: number, length: number): string {
+    const value = textValue(this.tree, this.nodes[piece]);
+    return value.slice(0, (this.arePreformatted[piece] ? 0 : afterWhitespace(value, 0)) + length);
   }
 
-  /** Returns false for a text that has to be decoded. */
-  private readInPlace(id: number): boolean {
+  private read(id: number): void {
     const { tree } = this;
-    const { source } = tree;
-    const { codes } = source;
+    if (id < this.preformattedEnd) {
+      // No-break spaces count one by one, as whitespace in <pre> does.
+      this.readDecoded(id, textValue(tree, id).replace(/\s/g, '\u00a0'));
+    } else if (tree.head(id) & (LITERAL | RAW)) {
+      this.readDecoded(id, textValue(tree, id));
+    } else {
+      this.readInPlace(id);
+    }
+  }
+
+  private hasEnough(): boolean {
+    const offset = this.offsetOfLimit();
+    if (this.isCertain(offset)) this.certainOffset = offset;
+    this.nextCheck = Math.ceil(this.builder.length * CHECK_GROWTH);
+    return this.certainOffset !== NONE;
+  }
+
+  private readInPlace(id: number): void {
+    const { tree } = this;
+    const { codes } = tree.source;
     const start = tree.start(id);
     const stop = tree.stop(id);
-    let first = start;
-    while (first < stop && isWhitespace(codes[first])) first++;
-    if (first < stop) {
-      if (!source.isPlain(start, stop)) return false;
-      let last = stop;
-      while (isWhitespace(codes[last - 1])) last--;
-      this.startPiece(id, first - start, last - first);
-      this.builder.copy(first, last);
-    }
-    this.hasGap = isWhitespace(codes[stop - 1]);
-    return true;
+    const first = skipWhitespace(tree.source, start, stop);
+    this.hasGap ||= first > start;
+    if (first >= stop) return;
+    let last = stop;
+    while (isWhitespace(codes[last - 1])) last--;
+    this.startPiece(id);
+    DECODED.write(this.builder, first, last);
+    this.hasGap = last < stop;
   }
 
   private readDecoded(id: number, value: string): void {
     const words = trimWhitespace(value);
-    if (words !== '') this.startPiece(id, afterWhitespace(value, 0), words.length);
+    this.hasGap ||= isWhitespace(value.charCodeAt(0));
+    if (words === '') return;
+    this.startPiece(id);
     this.builder.add(words);
     this.hasGap = isWhitespace(value.charCodeAt(value.length - 1));
   }
 
-  private startPiece(id: number, indent: number, length: number): void {
-    if ((this.hasGap || indent > 0) && this.length > 0) {
-      this.builder.addCode(SPACE);
-      this.length++;
-    }
-    const node = this.uncuttable === NONE ? id : this.uncuttable;
-    if (this.nodes.length === 0 || node !== this.nodes[this.nodes.length - 1]) {
-      this.nodes.push(node);
-      this.starts.push(this.length);
-      this.indents.push(indent);
-    }
-    this.length += length;
+  private startPiece(text: number): void {
+    const { builder, nodes } = this;
+    if (this.hasGap && builder.length > 0) builder.addCode(SPACE);
+    const node = text < this.uncuttableEnd ? this.uncuttable : text;
+    if (nodes.length > 0 && node === nodes[nodes.length - 1]) return;
+    nodes.push(node);
+    this.starts.push(builder.length);
+    this.arePreformatted.push(text < this.preformattedEnd);
   }
 
   private isCertain(offset: number): boolean {

@@ -2,7 +2,6 @@ import { keepShape } from '../../base/shapes.ts';
 import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
-import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
 import { Copier, type SafetyOptions } from '../write/copier.ts';
@@ -14,32 +13,38 @@ const SEEN_WITHOUT_TEXT = tagTable([1, 'audio iframe video']);
 
 /** Copies what comes before a cut, or everything that is seen if there is no cut. */
 export class Teaser extends Copier {
-  private readonly cut: Cut | null;
+  private readonly lastNode: number;
+  private readonly lastText: string;
   private readonly ellipsis: string;
   private isPastCut = false;
   private uncuttable = NONE;
 
   constructor(tree: Tree, output: Output, cut: Cut | null, ellipsis: string, options: SafetyOptions) {
     super(tree, output, options);
-    this.cut = cut;
+    this.lastNode = cut?.node ?? NONE;
+    this.lastText = cut?.text ?? '';
     this.ellipsis = ellipsis;
     if (cut?.node === NONE) this.end();
   }
 
   override enter(id: number): boolean {
     const { tree } = this;
-    if (tree.kind(id) !== Kind.Element) {
-      if (id === this.cut?.node) this.endIn(id, this.cut.length);
-      return !this.isPastCut && super.enter(id);
-    }
-    const tag = tree.tag(id);
+    const kind = tree.kind(id);
+    if (kind === Kind.Element) return this.enterIfSeen(id, tree.tag(id));
+    if (id === this.lastNode) this.end();
+    else if (kind === Kind.Text && !this.isPastCut) this.output.textNode(id);
+    return false;
+  }
+
+  private enterIfSeen(id: number, tag: Tag): boolean {
+    const { tree } = this;
     // Cells are all that can follow in a row, and stay so that the columns do.
     if (this.isPastCut && !(this.output.place.tag === Tag.tr && (tag === Tag.td || tag === Tag.th))) return false;
     if (tag === Tag.script || tag === Tag.style || flagsOf(LEFT_OUT, tree.htmlTag(id))) return false;
     const isUnseen = flagsOf(SEEN_WITHOUT_TEXT, tag) ? isHidden(tree, id) : seenDisplay(tree, id) === Display.None;
     // A picture may need its hidden parts.
     if (isUnseen && this.uncuttable === NONE) return false;
-    const isEntered = super.enter(id);
+    const isEntered = this.enterElement(id, tag);
     if (isEntered && this.uncuttable === NONE && isUncuttable(tree, id)) this.uncuttable = id;
     return isEntered;
   }
@@ -47,15 +52,11 @@ export class Teaser extends Copier {
   override leave(element: number): void {
     super.leave(element);
     if (element === this.uncuttable) this.uncuttable = NONE;
-    if (element === this.cut?.node) this.end();
-  }
-
-  private endIn(text: number, length: number): void {
-    this.output.text(textValue(this.tree, text).slice(0, length));
-    this.end();
+    if (element === this.lastNode) this.end();
   }
 
   private end(): void {
+    this.output.text(this.lastText);
     this.output.text(this.ellipsis);
     this.isPastCut = true;
   }

@@ -1,7 +1,6 @@
 import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
-import { isWhitespace } from '../../base/whitespace.ts';
 import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -11,7 +10,8 @@ import { checkedChoice, checkedCount, checkedString } from '../options.ts';
 import { contextFor } from '../write/context.ts';
 import type { SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
-import { type Cut, findCut, type Limit, LOOKAHEAD } from './find-cut.ts';
+import { type Cut, findCut, type Limit } from './find-cut.ts';
+import { likelySize } from './likely-size.ts';
 import { Teaser } from './teaser.ts';
 
 export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits {
@@ -24,10 +24,7 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
   cut?: 'word' | 'anywhere';
 }
 
-// Guesses, which decide only how much is parsed at the first try.
-const CHARS_PER_WORD = 7;
-const BYTES_PER_CHAR = 8;
-const SPARE_TEXT = 1.1;
+/** A try that would leave out less than this part of the input takes all of it. */
 const NEARLY_ALL = 1.15;
 const GROWTH = 4;
 /** The source and the tree are done with before anything else is parsed, so they need no memory of their own. */
@@ -73,31 +70,4 @@ function isSettled(tree: Tree, cut: Cut | null): boolean {
     if (tree.htmlTag(id) === Tag.table && tree.split(id) === tree.source.length) return false;
   }
   return true;
-}
-
-/** A length of markup that is likely to hold enough text. */
-function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
-  let wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
-  if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
-  for (let at = 0; ; ) {
-    const tag = markup.indexOf('<', at);
-    if (tag < 0) return at + wanted;
-    const length = likelyTextLength(markup, at, tag);
-    if (length >= wanted) return tag - length + wanted;
-    wanted -= length;
-    at = markup.indexOf('>', tag) + 1;
-    if (at === 0) return markup.length;
-  }
-}
-
-function likelyTextLength(markup: string, from: number, to: number): number {
-  const isSpace = (at: number) => isWhitespace(markup.charCodeAt(at));
-  const middle = (from + to) >> 1;
-  // Most of what stands between tags is indentation, which a look at its middle tells.
-  if (to - from < 2 || (isSpace(middle - 1) && isSpace(middle))) return 0;
-  let start = from;
-  let stop = to;
-  while (isSpace(start)) start++;
-  while (isSpace(stop - 1)) stop--;
-  return stop - start;
 }

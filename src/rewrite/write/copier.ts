@@ -50,8 +50,11 @@ export class Copier implements Visitor {
     const { tree } = this;
     const kind = tree.kind(id);
     if (kind === Kind.Text) this.output.textNode(id);
-    if (kind !== Kind.Element) return false;
-    const tag = tree.tag(id);
+    return kind === Kind.Element && this.enterElement(id, tree.tag(id));
+  }
+
+  protected enterElement(id: number, tag: Tag): boolean {
+    const { tree } = this;
     const name = elementName(tree, id);
     const namespace = tree.namespace(id);
     if (this.allows(id, name) && fitsIn(this.output.place, tag, namespace)) return this.open(id, name, tag);
@@ -90,6 +93,14 @@ export class Copier implements Visitor {
   protected open(element: number, name: string, tag: Tag): boolean {
     const { tree, output } = this;
     output.open(name, tag, tree.namespace(element), this.layout(element, tag));
+    if (tree.hasAttributes(element)) this.copyAttributes(element, name);
+    output.endStartTag();
+    this.endings.push(Ending.Close);
+    return true;
+  }
+
+  private copyAttributes(element: number, name: string): void {
+    const { tree, output } = this;
     const end = tree.contentStart(element);
     const counted = unrepeatedAttributes(tree, element, end);
     for (let id = element + 1; id < end; id++) {
@@ -99,9 +110,6 @@ export class Copier implements Visitor {
       if (kept === true) output.attributeNode(attributeName, id);
       else if (kept !== false) output.attribute(attributeName, kept);
     }
-    output.endStartTag();
-    this.endings.push(Ending.Close);
-    return true;
   }
 
   protected unwrap(ending = Ending.Nothing): boolean {

@@ -46,14 +46,28 @@ const KINDS = tagTable(
   [ENDS_IMPLIED, 'optgroup option rb rp rt rtc'],
 );
 
-const TABLE_PARENTS = new Map<Tag, Tag[]>([
-  ...[Tag.caption, Tag.colgroup, Tag.tbody, Tag.tfoot, Tag.thead].map((tag): [Tag, Tag[]] => [tag, [Tag.table]]),
-  [Tag.col, [Tag.colgroup]],
-  [Tag.tr, [Tag.tbody, Tag.tfoot, Tag.thead]],
-  [Tag.td, [Tag.tr]],
-  [Tag.th, [Tag.tr]],
-]);
-const IS_TABLE_PART = OPENS.map((_, tag) => Number(TABLE_PARENTS.has(tag)));
+// The parts of a table, by what they go in.
+const OF_TABLE = 1;
+const OF_COLUMNS = 2;
+const OF_ROWS = 4;
+const OF_ROW = 8;
+const TABLE_PARTS = tagTable(
+  [OF_TABLE, 'caption colgroup tbody tfoot thead'],
+  [OF_COLUMNS, 'col'],
+  [OF_ROWS, 'tr'],
+  [OF_ROW, 'td th'],
+);
+const TABLE_HOLDS = tagTable(
+  [OF_TABLE, 'table template'],
+  [OF_COLUMNS, 'colgroup template'],
+  [OF_ROWS, 'tbody template tfoot thead'],
+  [OF_ROW, 'template tr'],
+);
+
+/** Any other HTML element fits in any. */
+const HAS_RULES = KINDS.map((kind, tag) =>
+  Number(Boolean(kind & (HEADING | ENDS_IMPLIED) || BARRED_BY[tag] || TABLE_PARTS[tag])),
+);
 
 const HOLDS_HTML = {
   [Namespace.Svg]: tagTable([1, 'desc foreignobject title']),
@@ -75,6 +89,7 @@ export function withinOf(parent: Place, tag: Tag): number {
 
 /** Whether a parser that meets this start tag in `parent` makes it a child, in the same namespace. */
 export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
+  if (namespace === Namespace.Html && parent.namespace === namespace && !flagsOf(HAS_RULES, tag)) return true;
   if (namespaceIn(parent, tag) !== namespace) return false;
   if (namespace !== Namespace.Html) return true;
   if (parent.within & flagsOf(BARRED_BY, tag)) return false;
@@ -86,14 +101,13 @@ export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
       ? tag === Tag.rt || tag === Tag.rp
       : parent.tag === Tag.optgroup && tag === Tag.option;
   }
-  if (!flagsOf(IS_TABLE_PART, tag) || lacksTable(parent, tag)) return true;
-  const parents = TABLE_PARENTS.get(tag) as Tag[];
-  return parent.namespace === Namespace.Html && (parents.includes(parent.tag) || parent.tag === Tag.template);
+  if (!flagsOf(TABLE_PARTS, tag) || lacksTable(parent, tag)) return true;
+  return parent.namespace === Namespace.Html && (flagsOf(TABLE_HOLDS, parent.tag) & flagsOf(TABLE_PARTS, tag)) !== 0;
 }
 
 /** Whether this is a child of a table, at the top of the output. */
 function lacksTable(parent: Place, tag: Tag): boolean {
-  return flagsOf(IS_TABLE_PART, tag) !== 0 && parent.tag === Tag.none && TABLE_PARENTS.get(tag)?.[0] === Tag.table;
+  return parent.tag === Tag.none && flagsOf(TABLE_PARTS, tag) === OF_TABLE;
 }
 
 /** The list or table that an element needs around it in `parent`, or '' if it needs none. */

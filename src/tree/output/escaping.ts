@@ -8,6 +8,7 @@ import { textValue } from '../text-content.ts';
 import type { Tree } from '../tree.ts';
 import type { TextBuilder } from './text-builder.ts';
 
+const SPACE = 0x20;
 const AMPERSAND = 0x26;
 const RETURN = 0x0d;
 const LINE_FEED = 0x0a;
@@ -46,12 +47,15 @@ export class Escaping {
   private readonly escape: Rules['escape'];
   private readonly changing: Uint8Array;
   private readonly changingInUtf8: Uint8Array;
+  /** No control character from this one up changes, but for CR. */
+  private readonly lowest: number;
   private readonly units: RecentStrings;
 
   constructor(rules: Rules) {
     this.escape = rules.escape;
     this.changing = codesOf(rules.changing);
     this.changingInUtf8 = codesOf(rules.changingInUtf8);
+    this.lowest = this.changing.findLastIndex((changes, code) => changes && code < SPACE && code !== RETURN) + 1;
     this.units = new RecentStrings((source, start, stop) => rules.escape(source[rules.decoding](start, stop)));
   }
 
@@ -64,7 +68,13 @@ export class Escaping {
     this.write(builder, tree.split(attribute), tree.stop(attribute));
   }
 
-  private write(builder: TextBuilder, start: number, stop: number): void {
+  /** For a range of a text that is neither LITERAL nor RAW, or of a value. */
+  write(builder: TextBuilder, start: number, stop: number): void {
+    const copied = builder.copyUnmarked(start, stop, this.lowest);
+    if (copied < stop) this.writeMarked(builder, copied, stop);
+  }
+
+  private writeMarked(builder: TextBuilder, start: number, stop: number): void {
     const { source } = builder;
     const changing = source.isUtf8 ? this.changingInUtf8 : this.changing;
     for (let at = start; at < stop; ) {
