@@ -8,7 +8,8 @@ export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}
 /** All but the common characters that never join each other: Latin, Greek, Cyrillic, CJK, punctuation. */
 const MAY_JOIN =
   /[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u27ff\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]/;
-const UNSPACED_LETTER = new RegExp(`(?=[\\p{L}\\p{M}])${UNSPACED.source}`, 'u');
+/** A letter of the scripts whose words are short enough for `WORD_CONTEXT`. */
+const IN_SHORT_WORD = /[\u3041-\u3096\u4e00-\u9fff]/;
 const CLAUSE_END = /[、。！，：；？]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
@@ -16,7 +17,7 @@ const SPACE = /\s/;
 const WHITESPACE_PAIR = /[\t\n\f\r ]{2}/g;
 const WINDOW = 256;
 /** How far to either side of a place the dictionary reads to find the word there. */
-const WORD_CONTEXT = 16;
+const WORD_CONTEXT = 8;
 /** Starting the segmenter again costs about as much as letting it read this many characters. */
 const LONGEST_SEGMENTED_GAP = 8;
 
@@ -59,6 +60,7 @@ function* graphemes(text: string): Generator<string> {
 
 /** The offset after `count` graphemes, or the text's length if it has no more. A run of whitespace is one. */
 export function afterGraphemes(text: string, count: number): number {
+  if (text.length <= count) return text.length;
   let offset = count;
   WHITESPACE_PAIR.lastIndex = 0;
   while (WHITESPACE_PAIR.test(text) && WHITESPACE_PAIR.lastIndex - 2 < offset) {
@@ -118,7 +120,7 @@ export function afterWords(text: string, count: number): number {
 /** The last place at or before `offset` that is in no word; 0 within the first word. */
 export function backToWordEnd(text: string, offset: number): number {
   if (SPACE.test(text[offset]) || SPACE.test(text.charAt(offset - 1))) return offset;
-  return unspacedWordStart(text, offset) ?? lastWordEnd(text, offset);
+  return shortWordStart(text, offset) ?? lastWordEnd(text, offset);
 }
 
 function lastWordEnd(text: string, offset: number): number {
@@ -134,13 +136,13 @@ function lastWordEnd(text: string, offset: number): number {
 }
 
 /**
- * As `lastWordEnd`, for the usual case in a script without spaces. It asks the dictionary once, about a few
+ * As `lastWordEnd`, for the usual case in Chinese and Japanese. It asks the dictionary once, about a few
  * characters, where the other would ask for each word since the last space.
  */
-function unspacedWordStart(text: string, offset: number): number | undefined {
+function shortWordStart(text: string, offset: number): number | undefined {
   // A stop or comma goes with the word before it.
   const inWord = CLAUSE_END.test(text[offset]) ? offset - 1 : offset;
-  if (!UNSPACED_LETTER.test(text.charAt(inWord))) return undefined;
+  if (!IN_SHORT_WORD.test(text.charAt(inWord))) return undefined;
   const from = Math.max(0, inWord - WORD_CONTEXT);
   const window = text.slice(from, inWord + WORD_CONTEXT);
   const start =
@@ -149,5 +151,5 @@ function unspacedWordStart(text: string, offset: number): number | undefined {
       .segment(window)
       .containing(inWord - from)?.index ?? 0);
   const before = text.charAt(CLAUSE_END.test(text.charAt(start - 1)) ? start - 2 : start - 1);
-  return start > from && UNSPACED_LETTER.test(before) ? start : undefined;
+  return start > from && IN_SHORT_WORD.test(before) ? start : undefined;
 }

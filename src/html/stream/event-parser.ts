@@ -24,6 +24,11 @@ export class EventParser {
   private unfinishedLength = 0;
 
   constructor(onEvent: (event: HtmlEvent) => void, options: EventOptions = {}) {
+    if (typeof onEvent !== 'function') {
+      throw new UsageError(
+        'EventParser needs a function to call with each event, as in new EventParser((event) => {})',
+      );
+    }
     this.sink = new EventSink(onEvent);
     this.decoder = new ChunkDecoder(options);
     this.maxTokenLength = options.maxPageBytes;

@@ -1,11 +1,22 @@
 import { adjustAttributeName, adjustElementName } from '../../tree/foreign-names.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { instructionTarget } from '../../tree/names.ts';
-import { Source } from '../../tree/source.ts';
-import type { Doctype } from '../../tree/tree.ts';
+import { RECENT_NAMES } from '../../tree/recent-strings.ts';
+import type { Source } from '../../tree/source.ts';
+import { type Doctype, IDLE_TREE } from '../../tree/tree.ts';
 import { readDoctype } from '../tokenizer/doctype.ts';
 import { Tokenizer } from '../tokenizer/tokenizer.ts';
-import { Content, contentOf, type TagToken, type TokenSink } from '../tokenizer/tokens.ts';
+import {
+  Content,
+  contentOf,
+  NAME_START,
+  NAME_STOP,
+  SPAN,
+  type TagToken,
+  type TokenSink,
+  VALUE_START,
+  VALUE_STOP,
+} from '../tokenizer/tokens.ts';
 import { NamespaceTracker } from './namespaces.ts';
 
 /** One token of a page, as it was written: no tag is implied, dropped or moved. */
@@ -24,7 +35,7 @@ const LONGEST_TEXT = 64 * 1024;
 export class EventSink implements TokenSink {
   readonly tokenizer = new Tokenizer(this);
   /** The chunk that is being tokenized. */
-  source = Source.ofText('');
+  source = IDLE_TREE.source;
   private readonly emit: (event: HtmlEvent) => void;
   private readonly namespaces = new NamespaceTracker();
   private heldText = '';
@@ -49,7 +60,7 @@ export class EventSink implements TokenSink {
     const name = token.name(source);
     const namespace = this.namespaces.start(token, name, source);
     if (namespace === Namespace.Html) this.tokenizer.expect(contentOf(token.tag), name);
-    const attrs = token.spansLength === 0 ? {} : attributesOf(token, source, namespace);
+    const attrs = attributesOf(token, source, namespace);
     this.send({ type: 'start', name: adjustElementName(name, namespace), attrs, selfClosing: token.selfClosing });
   }
 
@@ -82,8 +93,9 @@ export class EventSink implements TokenSink {
 
   flushText(): void {
     const text = this.heldText;
+    if (text === '') return;
     this.heldText = '';
-    if (text !== '') this.emit({ type: 'text', text });
+    this.emit({ type: 'text', text });
   }
 
   private send(event: HtmlEvent): void {
@@ -92,8 +104,19 @@ export class EventSink implements TokenSink {
   }
 }
 
-function attributesOf(token: TagToken, source: Source, namespace: Namespace): Record<string, string> {
-  const attributes = token.attributes(source);
-  if (namespace === Namespace.Html) return Object.fromEntries(attributes);
-  return Object.fromEntries(Array.from(attributes, ([name, value]) => [adjustAttributeName(name, namespace), value]));
+/** Of a repeated name the first counts. */
+function attributesOf({ spans, spansLength }: TagToken, source: Source, namespace: Namespace): Record<string, string> {
+  let attributes: Record<string, string> = {};
+  for (let at = 0; at < spansLength; at += SPAN) {
+    const name = adjustAttributeName(
+      RECENT_NAMES.get(source, spans[at + NAME_START], spans[at + NAME_STOP]),
+      namespace,
+    );
+    if (at > 0 && Object.hasOwn(attributes, name)) continue;
+    const value = source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]);
+    // Assigning to this name would be taken for a change of prototype.
+    if (name === '__proto__') attributes = { ...attributes, [name]: value };
+    else attributes[name] = value;
+  }
+  return attributes;
 }

@@ -28,7 +28,7 @@ export class NamespaceTracker {
   /** Returns the namespace of the element that a start tag opens. */
   start(token: TagToken, spelling: string, source: Source): Namespace {
     const { open } = this;
-    const parent = open.at(-1);
+    const parent = open.length === 0 ? undefined : open.at(-1);
     let namespace = token.tag === Tag.svg ? Namespace.Svg : token.tag === Tag.math ? Namespace.MathMl : Namespace.Html;
     if (parent && parent.namespace !== Namespace.Html && !takesHtmlTag(parent, token.tag)) {
       if (leavesForeignContent(token, source)) this.leaveForeignContent();
@@ -47,7 +47,7 @@ export class NamespaceTracker {
   /** Returns the namespace of the element that an end tag closes. */
   end({ tag }: TagToken, spelling: string): Namespace {
     const { open, unclosed } = this;
-    const index = open.findLastIndex((element) => element.spelling === spelling);
+    const index = open.length === 0 ? -1 : open.findLastIndex((element) => element.spelling === spelling);
     if (index >= 0) return open.splice(index)[0].namespace;
     // The end tag of an element around an <svg> that was left open closes that too.
     const closesOuter = unclosed[tag] > 0 && tag !== Tag.body && tag !== Tag.html;

@@ -5,6 +5,7 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { isAscii } from '../../base/strings.ts';
 import { bytesOf, type Markup } from '../../html/parse.ts';
 import type { Source } from '../../tree/source.ts';
+import { byteOffsets, MULTI_BYTE } from './byte-offsets.ts';
 import { type Change, spliced } from './splices.ts';
 
 /** A string for a string, and bytes for bytes. */
@@ -13,8 +14,6 @@ export type Rewritten<Page extends Markup> = Page extends string ? string : Buff
 const singleByte = lazy<typeof import('@exodus/bytes/single-byte.js')>(() => require('@exodus/bytes/single-byte.js'));
 const multiByte = lazy<typeof import('@exodus/bytes/multi-byte.js')>(() => require('@exodus/bytes/multi-byte.js'));
 
-const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|shift_jis|euc-kr)$/;
-const LONGEST_CHARACTER = 4;
 const ESCAPE = 0x1b;
 const ASCII_MODE = '\x1b(B';
 
@@ -27,7 +26,7 @@ export function applySplices<Page extends Markup>(page: Page, source: Source, sp
   const bytes = Buffer.from(buffer, byteOffset, length);
   const binary = isUtf8
     ? bytes.toString('latin1', 0, length - view.length) + spliced(view, splices, utf8Bytes)
-    : splicedLegacy(bytes, source.encoding.toLowerCase(), splices);
+    : splicedLegacy(bytes, source, splices);
   return Buffer.from(binary, 'latin1') as Rewritten<Page>;
 }
 
@@ -37,38 +36,18 @@ function utf8Bytes(text: string): string {
   return isAscii(text) ? text : Buffer.from(text).toString('latin1');
 }
 
-function splicedLegacy(bytes: Buffer, encoding: string, splices: Change[]): string {
+function splicedLegacy(bytes: Buffer, source: Source, splices: Change[]): string {
+  const encoding = source.encoding.toLowerCase();
   const original = bytes.toString('latin1');
-  const byteOffset = byteOffsets(bytes, encoding);
+  const byteOffset = byteOffsets(bytes, source, encoding);
   const inBytes = splices.map((splice) => ({
-    ...splice,
+    markup: splice.markup,
     start: byteOffset(splice.start),
     stop: byteOffset(splice.stop),
   }));
   if (encoding !== 'iso-2022-jp') return spliced(original, inBytes, encoderOf(encoding));
   addModeSwitches(bytes, inBytes);
   return spliced(original, inBytes, withReferences(undefined));
-}
-
-/** From offsets in the decoded text, which must be asked for in ascending order, to offsets in the bytes. */
-function byteOffsets(bytes: Buffer, encoding: string): (offset: number) => number {
-  if (encoding.startsWith('utf-16')) {
-    const bom = /^(?:fffe|feff)$/.test(bytes.toString('hex', 0, 2)) ? 2 : 0;
-    return (offset) => Math.min(bom + offset * 2, bytes.length);
-  }
-  if (!MULTI_BYTE.test(encoding) && encoding !== 'iso-2022-jp') return (offset) => offset;
-  const decoder = new TextDecoder(encoding);
-  let read = 0;
-  let decoded = 0;
-  return (offset) => {
-    while (decoded < offset && read < bytes.length) {
-      const step = Math.min(Math.max(1, offset - decoded - LONGEST_CHARACTER), bytes.length - read);
-      decoded += decoder.decode(bytes.subarray(read, read + step), { stream: true }).length;
-      read += step;
-    }
-    // A byte that spoils a sequence gives an error and then itself, as do the ASCII bytes of that sequence.
-    return read - Math.max(0, decoded - offset);
-  };
 }
 
 function encoderOf(encoding: string): (text: string) => string {
@@ -90,7 +69,8 @@ function encoderOf(encoding: string): (text: string) => string {
 
 /** Writes as a character reference what the encoding lacks. */
 function withReferences(encode: ((character: string) => string | undefined) | undefined): (text: string) => string {
-  return (text) => text.replace(/\P{ASCII}/gu, (character) => encode?.(character) ?? `&#${character.codePointAt(0)};`);
+  const written = (character: string) => encode?.(character) ?? `&#${character.codePointAt(0)};`;
+  return (text) => (isAscii(text) ? text : text.replace(/\P{ASCII}/gu, written));
 }
 
 /** In ISO-2022-JP, escapes switch what the bytes after them mean, and two in a row are an error. */
