@@ -4,6 +4,12 @@ export function isWhitespace(code: number): boolean {
   return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c);
 }
 
+export function afterWhitespace(text: string, start: number): number {
+  let offset = start;
+  while (offset < text.length && isWhitespace(text.charCodeAt(offset))) offset++;
+  return offset;
+}
+
 export function trimWhitespace(text: string): string {
   let start = 0;
   let stop = text.length;

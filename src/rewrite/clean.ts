@@ -13,7 +13,7 @@ import { textContent } from '../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../tree/tree.ts';
 import { walkContent } from '../tree/walk.ts';
 import { isDebris, isDebrisWrapper, withoutDebris } from './debris.ts';
-import { checkedCount, checkedStrings } from './options.ts';
+import { checkedStrings, checkedWholeNumber } from './options.ts';
 import { contextFor } from './write/context.ts';
 import { Copier, type Kept, type SafetyOptions } from './write/copier.ts';
 import { Layout, Output } from './write/output.ts';
@@ -45,7 +45,7 @@ const OF_PAGES = tagTable([ALWAYS, 'body head html title'], [IF_TRUSTED, 'base f
 /** Well-formed HTML that reads as the input does, and by default has nothing active in it. */
 export function clean(html: Markup, options: CleanOptions = {}): string {
   const { indent = 0 } = options;
-  const spaces = typeof indent === 'boolean' ? 2 * Number(indent) : checkedCount('indent', indent);
+  const spaces = typeof indent === 'boolean' ? 2 * Number(indent) : checkedWholeNumber('indent', indent);
   const source = decodeInput(html, options);
   const tree = buildTree(source, {
     maxNodes: options.maxNodes,

@@ -1,17 +1,19 @@
 import { UsageError } from '../base/errors.ts';
 import { escapeText } from '../base/escape.ts';
-import { asciiLowerCase } from '../base/strings.ts';
 import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
 import { compileQuery } from '../query/index.ts';
 import { attributeName } from '../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../tree/layout.ts';
 import { attributeMarkup, holdsRawText } from '../tree/serialize.ts';
-import { type Draft, isCopy } from './edit/draft.ts';
+import { withAttributeEdit } from './edit/attribute-edits.ts';
+import type { Draft } from './edit/draft.ts';
+import { isChildless, isCopy } from './edit/elements.ts';
 import { linkify } from './edit/linkify.ts';
 import { mask } from './edit/mask.ts';
-import { applyNodeEdits, isChildless, NodeEdit } from './edit/node-edits.ts';
-import { mapPageUrls, type UrlMapper } from './edit/urls.ts';
+import { applyNodeEdits, NodeEdit, type NodeEdits } from './edit/node-edits.ts';
+import { mapPageUrls } from './edit/urls.ts';
+import type { UrlMapper } from './found-url.ts';
 import { checkedChoice, checkedString, checkedStrings } from './options.ts';
 
 /** CSS or XPath, or nodes of the editor's `document`. */
@@ -28,7 +30,7 @@ const ATTRIBUTE_NAME = /^[^\s\p{Cc}"'<>/=]+$/u;
 export class Editor {
   readonly document: Document;
   private readonly draft: Draft;
-  private readonly edits = new Map<number, NodeEdit>();
+  private edits: NodeEdits | undefined;
   private readonly mappers: UrlMapper[] = [];
   private readonly masks: [words: string[], character: string][] = [];
   private linkAttributes: string | undefined;
@@ -119,7 +121,7 @@ export class Editor {
   /** @internal */
   finish(): void {
     const { draft } = this;
-    if (this.edits.size > 0) applyNodeEdits(draft, this.edits);
+    if (this.edits !== undefined) applyNodeEdits(draft, this.edits);
     if (this.mappers.length > 0) mapPageUrls(draft, this.document, this.mappers);
     if (this.linkAttributes !== undefined) linkify(draft, this.linkAttributes);
     for (const [words, character] of this.masks) mask(draft, words, character);
@@ -136,7 +138,9 @@ export class Editor {
 
   /** The elements whose start tags the target stands for. */
   private tagsOf(target: Target): number[] {
-    return [...new Set(this.select(target).map((id) => this.original(this.element(id))))];
+    const elements = this.select(target).map((id) => this.original(this.element(id)));
+    const isInOrder = elements.every((id, index) => index === 0 || id > elements[index - 1]);
+    return isInOrder ? elements : [...new Set(elements)];
   }
 
   private original(element: number): number {
@@ -164,15 +168,14 @@ export class Editor {
     const { tree } = this.draft;
     if (tree.parent(id) === NONE || tree.kind(id) === Kind.Attribute)
       throw this.draft.refusal(id, 'cannot take this edit');
-    const edit = this.edits.get(id) ?? new NodeEdit();
-    this.edits.set(id, edit);
-    return edit;
+    this.edits ??= new Array(tree.size);
+    this.edits[id] ??= new NodeEdit();
+    return this.edits[id];
   }
 
   private changeAttribute(element: number, name: string, value: string | null): void {
     const edit = this.editOf(element);
-    edit.attributes ??= new Map();
-    edit.attributes.set(asciiLowerCase(name), { name, value });
+    edit.attributes = withAttributeEdit(edit.attributes, name, value);
   }
 
   private changeAttributeNode(attribute: number, value: string | null): void {

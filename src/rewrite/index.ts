@@ -1,7 +1,7 @@
 export { type CleanOptions, clean } from './clean.ts';
 export type { Rewritten } from './edit/apply.ts';
-export type { FoundUrl, UrlMapper } from './edit/urls.ts';
 export type { Editor, EditValue, InsertPosition, Target } from './editor.ts';
+export type { FoundUrl, UrlMapper } from './found-url.ts';
 export { mapUrls, type RewriteOptions, rewrite } from './rewrite.ts';
 export { mapStyleSheetUrls, type StyleSheetOptions } from './style-sheet.ts';
 export { type TruncateOptions, truncate } from './truncate/truncate.ts';

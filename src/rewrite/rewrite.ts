@@ -1,10 +1,12 @@
 import { UsageError } from '../base/errors.ts';
+import { keepShape } from '../base/shapes.ts';
 import { Document, type FragmentOptions } from '../dom/document.ts';
 import { type Markup, parseTree } from '../html/parse.ts';
+import { IDLE_TREE } from '../tree/tree.ts';
 import { applySplices, type Rewritten } from './edit/apply.ts';
 import { Draft } from './edit/draft.ts';
-import type { UrlMapper } from './edit/urls.ts';
 import { Editor } from './editor.ts';
+import type { UrlMapper } from './found-url.ts';
 
 /** As for `parse`. With a `context`, such as `tr`, the page is a fragment in that element. */
 export type RewriteOptions = FragmentOptions;
@@ -30,3 +32,5 @@ export function rewrite<Page extends Markup>(
 export function mapUrls<Page extends Markup>(page: Page, mapper: UrlMapper, options?: RewriteOptions): Rewritten<Page> {
   return rewrite(page, (editor) => editor.mapUrls(mapper), options);
 }
+
+keepShape(new Editor(new Document(IDLE_TREE, {}), new Draft(IDLE_TREE, {})));

@@ -7,7 +7,7 @@ import { cssUrls } from '../tree/urls/index.ts';
 import { applySplices, type Rewritten } from './edit/apply.ts';
 import { viewOffsets } from './edit/offsets.ts';
 import type { Change } from './edit/splices.ts';
-import { FoundUrl, mapped, quotedUrl, type UrlMapper } from './edit/urls.ts';
+import { FoundUrl, mapped, quotedUrl, type UrlMapper } from './found-url.ts';
 
 export interface StyleSheetOptions extends EncodingOptions, Pick<Limits, 'maxPageBytes'> {
   /** The sheet's own address, against which its URLs resolve. */

@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { isAscii } from '../base/strings.ts';
-import type { UrlMapper } from './edit/urls.ts';
+import type { UrlMapper } from './found-url.ts';
 import { checkedString } from './options.ts';
 
 /** On an https page, `https:path` is relative. */

@@ -7,8 +7,9 @@ import { attributeValue } from '../tree/attributes.ts';
 import { attributeNamespace, NAMESPACE_URIS, PREFIX_URIS } from '../tree/foreign-names.ts';
 import { Kind, Namespace, ROOT } from '../tree/layout.ts';
 import { elementName, localName } from '../tree/names.ts';
+import { recentAttributeName, unrepeatedAttributes } from '../tree/output/attributes.ts';
 import { Escaping } from '../tree/output/escaping.ts';
-import { Mark, openAttribute, recentAttributeName, unrepeatedAttributes, writeEndTag } from '../tree/output/tags.ts';
+import { Mark, openAttribute, writeEndTag } from '../tree/output/tags.ts';
 import { TextBuilder } from '../tree/output/text-builder.ts';
 import { isVoid, KNOWN_TAGS } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
@@ -20,18 +21,21 @@ export interface XmlOptions extends EncodingOptions, Limits {}
 /** What some edition of XML refuses in a name without a prefix. Parsers follow different ones. */
 const NOT_IN_NAME = /^[\d.-]|[^\w.\-À-ÖØ-öø-ÿА-яぁ-んァ-ヺ一-龥가-힣]|_(?=x[\dA-F]{4,}_)/gu;
 
-// Beyond ASCII, XML lacks lone surrogates, U+FFFE and U+FFFF.
+const CONTROLS = String.fromCharCode(...new Array(0x20).keys());
+/** XML lacks lone surrogates, U+FFFE and U+FFFF. */
+const BEYOND_XML: [string, string] = ['\xff', '\xef'];
+
 const XML_TEXT = new Escaping({
   decoding: 'text',
   escape: (text) => escapeXmlText(xmlCharacters(text)),
-  changing: /[&<>]|[^\t\n -\xfe]/,
-  changingInUtf8: /[&<>\xef]|[^\t\n -\xff]/,
+  escaped: `<>${CONTROLS.replace('\t\n', '')}`,
+  beyondAscii: BEYOND_XML,
 });
 const XML_VALUE = new Escaping({
   decoding: 'attributeValue',
   escape: (value) => escapeXmlAttribute(xmlCharacters(value)),
-  changing: /[&<>"]|[^ -\xfe]/,
-  changingInUtf8: /[&<>"\xef]|[^ -\xff]/,
+  escaped: `<>"${CONTROLS}`,
+  beyondAscii: BEYOND_XML,
 });
 
 /** A page as well-formed XML, in which HTML, SVG and MathML each have their namespace. */

@@ -5,10 +5,11 @@ import { keepShape } from '../base/shapes.ts';
 import { attributeName, attributeValue } from './attributes.ts';
 import { Kind } from './layout.ts';
 import { elementName, localName } from './names.ts';
+import { recentAttributeName, unrepeatedAttributes } from './output/attributes.ts';
 import { HTML_TEXT, HTML_VALUE } from './output/escaping.ts';
-import { Mark, openAttribute, recentAttributeName, unrepeatedAttributes, writeEndTag } from './output/tags.ts';
+import { Mark, openAttribute, writeEndTag } from './output/tags.ts';
 import { TextBuilder } from './output/text-builder.ts';
-import { flagsOf, isVoid, tagTable } from './tags.ts';
+import { flagsOf, isVoid, Tag, tagTable } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
 import { type Visitor, walkContent } from './walk.ts';
@@ -18,6 +19,11 @@ const RAW_TEXT = tagTable([1, 'iframe noembed noframes plaintext script style xm
 /** Whether the text in this HTML element is written and read without character references. */
 export function holdsRawText(tag: number): boolean {
   return flagsOf(RAW_TEXT, tag) !== 0;
+}
+
+/** Whether a parser drops a line break at the start of this HTML element. */
+export function skipsNewline(tag: number): boolean {
+  return tag === Tag.pre || tag === Tag.listing || tag === Tag.textarea;
 }
 
 export function attributeMarkup(name: string, value: string): string {

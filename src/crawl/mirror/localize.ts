@@ -4,7 +4,7 @@ import { decode, sniffEncoding } from '../../base/encoding.ts';
 import { resolveUrl } from '../../base/url.ts';
 import { parse } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
-import type { UrlMapper } from '../../rewrite/edit/urls.ts';
+import type { UrlMapper } from '../../rewrite/found-url.ts';
 import type { Editor } from '../../rewrite/editor.ts';
 import { rewrite } from '../../rewrite/rewrite.ts';
 import { mapStyleSheetUrls } from '../../rewrite/style-sheet.ts';

@@ -21,7 +21,7 @@ export class ChunkDecoder {
     this.heldBytes += chunk.length;
     // Looking again only after the bytes have doubled keeps tiny chunks from being quadratic.
     if (!isLast && this.heldBytes < Math.min(2 * this.sniffedBytes, SNIFFING_WINDOW)) return '';
-    const bytes = Buffer.concat(this.held);
+    const bytes = this.held.length === 1 ? this.held[0] : Buffer.concat(this.held);
     const { encoding, isCertain } = sniffEncoding(bytes, this.options);
     this.sniffedBytes = bytes.length;
     if (!isCertain && !isLast) return '';

@@ -1,6 +1,7 @@
 import type { EncodingOptions } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import { checkPageSize, type Limits } from '../../base/limits.ts';
+import { keepShape } from '../../base/shapes.ts';
 import { Source } from '../../tree/source.ts';
 import { bytesOf, isMarkup, type Markup } from '../parse.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
@@ -52,7 +53,7 @@ export class EventParser {
   end(): void {
     const rest = this.kind === 'bytes' ? this.decoder.write(new Uint8Array(0), true) : '';
     this.kind = 'ended';
-    this.read(rest, true);
+    if (this.unread !== '' || rest !== '') this.read(rest, true);
     this.sink.flushText();
   }
 
@@ -97,3 +98,5 @@ function* slicesOf(chunk: Markup): Generator<string | Uint8Array> {
     yield typeof whole === 'string' ? whole.slice(start, start + SLICE) : whole.subarray(start, start + SLICE);
   }
 }
+
+keepShape(new EventParser(() => {}));

@@ -1,13 +1,22 @@
 import { escapeAttribute } from '../../base/escape.ts';
+import { asciiLowerCase } from '../../base/strings.ts';
 import { isWhitespace } from '../../base/whitespace.ts';
-import { attributeNameAt, attributeNameStop } from '../../tree/attributes.ts';
+import { attributeNameStop } from '../../tree/attributes.ts';
+import { RECENT_NAMES } from '../../tree/recent-strings.ts';
 import { attributeMarkup } from '../../tree/serialize.ts';
 import { lastOwnAttribute, markupStop, quoteOf, tagNameStop } from '../../tree/spans.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Draft } from './draft.ts';
 
-/** By lower-case name. A `value` of `null` removes the attribute. */
-export type AttributeEdits = Map<string, { name: string; value: string | null }>;
+export interface AttributeEdit {
+  /** The name in lower case. */
+  key: string;
+  name: string;
+  /** `null` removes the attribute. */
+  value: string | null;
+  /** Whether the tag has the attribute already. */
+  isPresent: boolean;
+}
 
 const EQUALS_NEXT = /[\t\n\f\r ]*=/y;
 
@@ -15,24 +24,32 @@ export function escapeInQuotes(value: string, quote: string): string {
   return quote === "'" ? escapeAttribute(value).replaceAll("'", '&#39;') : escapeAttribute(value);
 }
 
-export function editAttributes(draft: Draft, element: number, edits: AttributeEdits): void {
+/** A later edit of a name takes the place of an earlier one. */
+export function withAttributeEdit(edits: AttributeEdit[] | null, name: string, value: string | null): AttributeEdit[] {
+  const edit = { key: asciiLowerCase(name), name, value, isPresent: false };
+  if (edits === null) return [edit];
+  const earlier = edits.findIndex(({ key }) => key === edit.key);
+  edits[earlier < 0 ? edits.length : earlier] = edit;
+  return edits;
+}
+
+export function editAttributes(draft: Draft, element: number, edits: AttributeEdit[]): void {
   const { tree } = draft;
-  const present = new Set<string>();
   let isAllQuoted = true;
   for (let id = element + 1, end = tree.contentStart(element); id < end; id++) {
-    const name = attributeNameAt(tree.source, tree.start(id));
-    const edit = edits.get(name);
+    const name = RECENT_NAMES.get(tree.source, tree.start(id), attributeNameStop(tree.source, tree.start(id)));
+    const edit = edits.find(({ key }) => key === name);
     isAllQuoted &&= quoteOf(tree, id) !== '';
     if (edit === undefined) continue;
     draft.isGone[id] = 1;
     // A repeat would take the place of a removed attribute.
     if (edit.value === null) removeAttribute(draft, id, isAllQuoted);
-    else if (!present.has(name)) setValue(draft, id, edit.value);
-    present.add(name);
+    else if (!edit.isPresent) setValue(draft, id, edit.value);
+    edit.isPresent = true;
   }
   let added = '';
-  for (const [key, { name, value }] of edits) {
-    if (value !== null && !present.has(key)) added += ` ${attributeMarkup(name, value)}`;
+  for (const { name, value, isPresent } of edits) {
+    if (value !== null && !isPresent) added += ` ${attributeMarkup(name, value)}`;
   }
   if (added === '') return;
   if (tree.isImplied(element))

@@ -1,27 +1,25 @@
 import { UsageError } from '../../base/errors.ts';
 import { LineIndex } from '../../base/lines.ts';
-import { BodyRule, bodyRuleOf } from '../../html/modes/body-rules.ts';
 import type { TreeOptions } from '../../html/parse.ts';
 import { Kind, Namespace } from '../../tree/layout.ts';
 import { localName } from '../../tree/names.ts';
-import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { viewOffsets } from './offsets.ts';
+import { Rescan, type TextRange } from './rescan.ts';
 import { type Change, Splices } from './splices.ts';
-import { type TextRange, Tokens } from './tokens.ts';
 
 /** A page and the changes to it so far, which all kinds of edit share. */
 export class Draft {
   readonly tree: Tree;
   readonly splices: Splices;
-  readonly tokens: Tokens;
+  readonly rescan: Rescan;
   /** 1 for each node that an edit has taken out. */
   readonly isGone: Uint8Array;
 
   constructor(tree: Tree, options: TreeOptions) {
     this.tree = tree;
     this.splices = new Splices(tree.source);
-    this.tokens = new Tokens(tree, options);
+    this.rescan = new Rescan(tree, options);
     this.isGone = new Uint8Array(tree.size);
   }
 
@@ -31,7 +29,7 @@ export class Draft {
     const isForeign = tree.namespace(tree.parent(text)) !== Namespace.Html;
     let next = 0;
     let base = 0;
-    for (const range of this.tokens.rangesOf(text)) {
+    for (const range of this.rescan.rangesOf(text)) {
       const end = base + range.value.length;
       const viewOffset = this.viewOffsets(range);
       for (; next < changes.length && changes[next].start < end; next++) {
@@ -63,14 +61,4 @@ export class Draft {
 /** Markup for a place in a CDATA section, which is interrupted unless the markup reads the same there. */
 export function inCdata(markup: string): string {
   return /^[^&<>\]\P{ASCII}]+$/u.test(markup) ? markup : `]]>${markup}<![CDATA[`;
-}
-
-export function isFormatting(tree: Tree, element: number): boolean {
-  const tag = tree.htmlTag(element);
-  return tag !== Tag.none && bodyRuleOf(tag) === BodyRule.Formatting;
-}
-
-/** Whether the parser made this element to carry on a misnested one, whose start tag it shares. */
-export function isCopy(tree: Tree, id: number): boolean {
-  return tree.isImplied(id) && isFormatting(tree, id);
 }

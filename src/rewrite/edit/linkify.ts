@@ -51,7 +51,7 @@ function createFinder(): LinkifyIt {
 
 function linkText(draft: Draft, text: number, attributes: string): void {
   finder ??= createFinder();
-  for (const range of draft.tokens.rangesOf(text)) {
+  for (const range of draft.rescan.rangesOf(text)) {
     const viewOffset = draft.viewOffsets(range);
     for (const { url, index, lastIndex } of finder.match(range.value) ?? []) {
       const start = viewOffset(index);

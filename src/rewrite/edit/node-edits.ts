@@ -1,14 +1,17 @@
 import { escapeText } from '../../base/escape.ts';
+import { keepShape } from '../../base/shapes.ts';
 import { skipNewline } from '../../html/builder/whitespace.ts';
 import { Content, contentOf } from '../../html/tokenizer/tokens.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
+import { skipsNewline } from '../../tree/serialize.ts';
 import { hasEndTag, startTagStop } from '../../tree/spans.ts';
-import { isVoid, Tag } from '../../tree/tags.ts';
+import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
-import type { Tree } from '../../tree/tree.ts';
-import { type AttributeEdits, editAttributes } from './attribute-edits.ts';
-import { type Draft, inCdata, isCopy, isFormatting } from './draft.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
+import { type AttributeEdit, editAttributes } from './attribute-edits.ts';
+import { Draft, inCdata } from './draft.ts';
+import { isChildless, isCopy, isFormatting } from './elements.ts';
 
 /** All that is to be done to one node. The strings are markup. */
 export class NodeEdit {
@@ -19,17 +22,13 @@ export class NodeEdit {
   after = '';
   isRemoved = false;
   isUnwrapped = false;
-  attributes: AttributeEdits | null = null;
+  attributes: AttributeEdit[] | null = null;
 }
 
-/** Whether an element is all in its start tag: it is void, or like `<path/>`. */
-export function isChildless(tree: Tree, element: number): boolean {
-  if (tree.namespace(element) === Namespace.Html) return isVoid(tree.tag(element));
-  const stop = startTagStop(tree, element);
-  return stop === tree.stop(element) && tree.source.view[stop - 2] === '/';
-}
+/** By id. A Map would take several times as long to fill on a large page, and cannot hold as many. */
+export type NodeEdits = (NodeEdit | undefined)[];
 
-export function applyNodeEdits(draft: Draft, edits: Map<number, NodeEdit>): void {
+export function applyNodeEdits(draft: Draft, edits: NodeEdits): void {
   new NodeEditor(draft, edits).run();
 }
 
@@ -37,12 +36,12 @@ export function applyNodeEdits(draft: Draft, edits: Map<number, NodeEdit>): void
 class NodeEditor {
   private readonly draft: Draft;
   private readonly tree: Tree;
-  private readonly edits: Map<number, NodeEdit>;
+  private readonly edits: NodeEdits;
   /** Elements that need no end tag any more, and elements in which none does. */
   private readonly closed = new Set<number>();
   private readonly closedWithin = new Set<number>();
 
-  constructor(draft: Draft, edits: Map<number, NodeEdit>) {
+  constructor(draft: Draft, edits: NodeEdits) {
     this.draft = draft;
     this.tree = draft.tree;
     this.edits = edits;
@@ -54,7 +53,8 @@ class NodeEditor {
     const leaveBefore = (id: number) => {
       while (open.length > 0 && tree.end(open.at(-1) as number) <= id) this.leave(open.pop() as number);
     };
-    for (const id of Int32Array.from(this.edits.keys()).sort()) {
+    for (let id = 0; id < this.edits.length; id++) {
+      if (this.edits[id] === undefined) continue;
       leaveBefore(id);
       if (this.draft.isGone[id]) continue;
       this.enter(id);
@@ -65,7 +65,7 @@ class NodeEditor {
 
   private enter(id: number): void {
     const { tree, draft } = this;
-    const edit = this.edits.get(id) as NodeEdit;
+    const edit = this.edits[id] as NodeEdit;
     if (tree.kind(id) === Kind.Text) {
       this.editText(id, edit);
       return;
@@ -86,7 +86,7 @@ class NodeEditor {
     if (edit.isUnwrapped) draft.splices.inText(start, contentStart, '');
     const isNewlineLost =
       /^[\r\n]/.test(edit.prepend || (content ?? '')) &&
-      skipsNewline(tree, id) &&
+      skipsNewline(tree.htmlTag(id)) &&
       contentStart === startTagStop(tree, id);
     this.insert(contentStart, (isNewlineLost ? '\n' : '') + edit.prepend);
     if (content === null) return;
@@ -97,7 +97,7 @@ class NodeEditor {
 
   private leave(id: number): void {
     const { tree } = this;
-    const edit = this.edits.get(id) as NodeEdit;
+    const edit = this.edits[id] as NodeEdit;
     if (tree.kind(id) === Kind.Text) return;
     const isOpen = tree.kind(id) === Kind.Element && !hasEndTag(tree, id);
     if (!edit.isRemoved && (edit.append !== '' || edit.isUnwrapped || (isOpen && edit.after !== ''))) {
@@ -111,14 +111,18 @@ class NodeEditor {
     if (edit.isRemoved || edit.isUnwrapped || edit.after !== '') this.closed.add(id);
     if (edit.after === '') return;
     this.insert(
-      edit.isRemoved ? this.stop(id) : isOpen ? this.contentStop(id) : this.draft.tokens.usable(tree.stop(id)),
+      edit.isRemoved
+        ? this.stop(id)
+        : isOpen
+          ? this.contentStop(id)
+          : this.draft.rescan.beforeUnfinished(tree.stop(id)),
       edit.after,
     );
   }
 
   private editText(id: number, { before, content, after, isRemoved }: NodeEdit): void {
     const { draft } = this;
-    const ranges = draft.tokens.rangesOf(id);
+    const ranges = draft.rescan.rangesOf(id);
     if (ranges.length === 0) return;
     const isForeign = this.tree.namespace(this.tree.parent(id)) !== Namespace.Html;
     const outside = (markup: string, isRaw: boolean) => (markup && isRaw && isForeign ? inCdata(markup) : markup);
@@ -132,7 +136,7 @@ class NodeEditor {
       );
       draft.isGone[id] = 1;
     }
-    this.insert(draft.tokens.usable(last.stop), outside(after, last.isRaw));
+    this.insert(draft.rescan.beforeUnfinished(last.stop), outside(after, last.isRaw));
   }
 
   private insert(at: number, markup: string): void {
@@ -166,13 +170,13 @@ class NodeEditor {
 
   private contentStart(element: number): number {
     const { tree } = this;
-    if (tree.isImplied(element)) return this.draft.tokens.usable(this.start(element));
+    if (tree.isImplied(element)) return this.draft.rescan.beforeUnfinished(this.start(element));
     const stop = startTagStop(tree, element);
-    return skipsNewline(tree, element) ? skipNewline(tree.source, stop, tree.split(element)) : stop;
+    return skipsNewline(tree.htmlTag(element)) ? skipNewline(tree.source, stop, tree.split(element)) : stop;
   }
 
   private contentStop(element: number): number {
-    return Math.max(this.contentStart(element), this.draft.tokens.usable(this.tree.split(element)));
+    return Math.max(this.contentStart(element), this.draft.rescan.beforeUnfinished(this.tree.split(element)));
   }
 
   /** Descendants can outlast an element, as those of `<form><div></form>` do. */
@@ -189,7 +193,7 @@ class NodeEditor {
   private isFollowedAlike(id: number, { isRemoved, after }: NodeEdit): boolean {
     const { tree } = this;
     const next = tree.nextSibling(id);
-    if (!isRemoved || after !== '' || next === NONE || this.edits.has(next)) return false;
+    if (!isRemoved || after !== '' || next === NONE || this.edits[next] !== undefined) return false;
     return tree.head(next) === tree.head(id) && tree.start(next) === tree.stop(id);
   }
 
@@ -219,7 +223,4 @@ class NodeEditor {
   }
 }
 
-function skipsNewline(tree: Tree, element: number): boolean {
-  const tag = tree.htmlTag(element);
-  return tag === Tag.pre || tag === Tag.listing || tag === Tag.textarea;
-}
+keepShape(new NodeEdit(), new NodeEditor(new Draft(IDLE_TREE, {}), []));

@@ -1,5 +1,5 @@
 // Finds whole words and phrases in a text, in any case and any form of their characters.
-import { UNSPACED } from '../segments.ts';
+import { UNSPACED } from '../segments/words.ts';
 
 /** A soft hyphen or a zero-width character, which can stand in a word unseen. */
 const UNSEEN = /[\u00ad\u200b\u2060\ufeff]/;

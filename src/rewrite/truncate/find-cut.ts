@@ -1,6 +1,6 @@
 import { lastAtOrBelow } from '../../base/search.ts';
 import { keepShape } from '../../base/shapes.ts';
-import { isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
+import { afterWhitespace, isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
 import { skipWhitespace } from '../../html/builder/whitespace.ts';
 import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, LITERAL, NONE, RAW, ROOT } from '../../tree/layout.ts';
@@ -10,14 +10,15 @@ import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
-import { afterGraphemes, afterWhitespace, afterWords, backToWordEnd } from '../segments.ts';
+import { afterGraphemes } from '../segments/graphemes.ts';
+import { afterWords, backToWordEnd } from '../segments/words.ts';
 
 /** How much text beyond the limit settles where a grapheme or a word ends. */
 export const LOOKAHEAD = 32;
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
 const SPACE = 0x20;
-const DECODED = new Escaping({ decoding: 'text', escape: String, changing: /[\0\r&]/, changingInUtf8: /[\0\r&]/ });
+const DECODED = new Escaping({ decoding: 'text', escape: String });
 const UNCUTTABLE = tagTable([1, 'applet audio canvas math object picture ruby select svg textarea video']);
 
 export interface Limit {

@@ -6,7 +6,7 @@ import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { walkContent } from '../../tree/walk.ts';
-import { checkedChoice, checkedCount, checkedString } from '../options.ts';
+import { checkedChoice, checkedString, checkedWholeNumber } from '../options.ts';
 import { contextFor } from '../write/context.ts';
 import type { SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
@@ -59,8 +59,8 @@ function limitOf({ chars, words, cut = 'word' }: TruncateOptions): Limit {
   if ((chars === undefined) === (words === undefined)) {
     throw new UsageError('give the length as either chars (--chars) or words (--words)');
   }
-  if (chars === undefined) return { count: checkedCount('words', words), unit: 'words', keepsWords: false };
-  return { count: checkedCount('chars', chars), unit: 'chars', keepsWords };
+  if (chars === undefined) return { count: checkedWholeNumber('words', words), unit: 'words', keepsWords: false };
+  return { count: checkedWholeNumber('chars', chars), unit: 'chars', keepsWords };
 }
 
 /** A table that is still open may get more cells in the row that is cut, or have text moved in front of it. */

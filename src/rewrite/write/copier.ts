@@ -2,7 +2,7 @@ import { attributeValue } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
-import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/tags.ts';
+import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/attributes.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';

@@ -1,14 +1,13 @@
 import { escapeAttribute, escapeText } from '../../base/escape.ts';
-import { trimWhitespace } from '../../base/whitespace.ts';
+import { afterWhitespace, trimWhitespace } from '../../base/whitespace.ts';
 import { Namespace, NONE } from '../../tree/layout.ts';
 import { HTML_TEXT, HTML_VALUE } from '../../tree/output/escaping.ts';
 import { Mark, openAttribute, writeEndTag } from '../../tree/output/tags.ts';
 import { TextBuilder } from '../../tree/output/text-builder.ts';
-import { holdsRawText } from '../../tree/serialize.ts';
+import { holdsRawText, skipsNewline } from '../../tree/serialize.ts';
 import { isVoid, Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { afterWhitespace } from '../segments.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
 
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
@@ -201,9 +200,8 @@ function isRaw({ namespace, tag }: Frame): boolean {
   return namespace === Namespace.Html && holdsRawText(tag);
 }
 
-/** A parser drops the first line break of these. */
 function mayLoseLineBreak({ isEmpty, namespace, tag }: Frame): boolean {
-  return isEmpty && (tag === Tag.pre || tag === Tag.textarea) && namespace === Namespace.Html;
+  return isEmpty && skipsNewline(tag) && namespace === Namespace.Html;
 }
 
 function newFrame(parent: Frame | null, name: string, tag: Tag, namespace: Namespace, layout: Layout): Frame {

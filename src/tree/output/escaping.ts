@@ -14,10 +14,16 @@ const RETURN = 0x0d;
 const LINE_FEED = 0x0a;
 const FIRST_BEYOND_ASCII = 0x80;
 
-const codesOf = (pattern: RegExp) =>
-  Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
-const IN_REFERENCE = codesOf(/[\w#;=]/);
-const ENDS_REFERENCE = codesOf(/[;=]/);
+/** What reads differently once decoded. */
+const ENCODED = '\0\r&';
+const IN_REFERENCE = codesOf('#;=0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz');
+const ENDS_REFERENCE = codesOf(';=');
+
+function codesOf(characters: string): Uint8Array {
+  const table = new Uint8Array(256);
+  for (let at = 0; at < characters.length; at++) table[characters.charCodeAt(at)] = 1;
+  return table;
+}
 
 /**
  * Where the shortest range from `start` stops that decodes alone as it does in its place: a character reference
@@ -36,10 +42,10 @@ interface Rules {
   /** How the source is read. */
   decoding: 'text' | 'attributeValue';
   escape(value: string): string;
-  /** The codes at which decoding or escaping may change something, in a source that is a string. */
-  changing: RegExp;
-  /** The same for one whose codes are bytes of UTF-8, where the first byte stands for a character. */
-  changingInUtf8: RegExp;
+  /** The ASCII characters that `escape` may change: controls, "&", angle brackets and the double quote at most. */
+  escaped?: string;
+  /** The code that starts the other characters that it may change, in a string and in UTF-8. */
+  beyondAscii?: [inString: string, inUtf8: string];
 }
 
 /** One way to write the texts or the attribute values of a source. */
@@ -53,9 +59,12 @@ export class Escaping {
 
   constructor(rules: Rules) {
     this.escape = rules.escape;
-    this.changing = codesOf(rules.changing);
-    this.changingInUtf8 = codesOf(rules.changingInUtf8);
-    this.lowest = this.changing.findLastIndex((changes, code) => changes && code < SPACE && code !== RETURN) + 1;
+    const ascii = ENCODED + (rules.escaped ?? '');
+    const [inString, inUtf8] = rules.beyondAscii ?? ['', ''];
+    this.changing = codesOf(ascii + inString);
+    this.changingInUtf8 = codesOf(ascii + inUtf8);
+    const controls = this.changing.subarray(0, SPACE);
+    this.lowest = controls.findLastIndex((changes, code) => changes && code !== RETURN) + 1;
     this.units = new RecentStrings((source, start, stop) => rules.escape(source[rules.decoding](start, stop)));
   }
 
@@ -95,16 +104,18 @@ function firstOf(marked: Uint8Array, codes: Uint8Array, start: number, stop: num
   return at;
 }
 
+const NO_BREAK_SPACE: Rules['beyondAscii'] = ['\xa0', '\xc2'];
+
 export const HTML_TEXT = new Escaping({
   decoding: 'text',
   escape: escapeText,
-  changing: /[\0\r&<>\xa0]/,
-  changingInUtf8: /[\0\r&<>\xc2]/,
+  escaped: '<>',
+  beyondAscii: NO_BREAK_SPACE,
 });
 
 export const HTML_VALUE = new Escaping({
   decoding: 'attributeValue',
   escape: escapeAttribute,
-  changing: /[\0\r&<>"\xa0]/,
-  changingInUtf8: /[\0\r&<>"\xc2]/,
+  escaped: '<>"',
+  beyondAscii: NO_BREAK_SPACE,
 });

@@ -1,3 +1,5 @@
+import { constants } from 'node:buffer';
+import { LimitError } from '../../base/errors.ts';
 import { detach } from '../../base/strings.ts';
 import type { Source } from '../source.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from '../words.ts';
@@ -130,6 +132,10 @@ export class TextBuilder {
   }
 
   private flush(): string[] {
+    // A short page can ask for this much, as a parser repeats a misnested tag with all its attributes.
+    if (this.length > constants.MAX_STRING_LENGTH) {
+      throw new LimitError(`the result is over the ${constants.MAX_STRING_LENGTH} characters that a string can hold`);
+    }
     this.pieces ??= [];
     if (this.pendingLength > 0) this.pieces.push(this.pendingText());
     this.piecesLength += this.pendingLength;

@@ -3,7 +3,7 @@
 import { resolveUrl } from '../../base/url.ts';
 import type { Document } from '../../dom/document.ts';
 import { spliced } from '../../rewrite/edit/splices.ts';
-import { quotedUrl } from '../../rewrite/edit/urls.ts';
+import { quotedUrl } from '../../rewrite/found-url.ts';
 import { attributesOf, attributeValue } from '../../tree/attributes.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
 import { localName, namespaceUri } from '../../tree/names.ts';

@@ -19,7 +19,7 @@ interface Scan {
   wholeEnd: number;
 }
 
-export class Tokens {
+export class Rescan {
   private readonly tree: Tree;
   private readonly options: TreeOptions;
   private scanned: Scan | undefined;
@@ -31,7 +31,7 @@ export class Tokens {
   }
 
   /** Moves a place at the very end in front of unfinished markup, which would swallow what is put there. */
-  usable(offset: number): number {
+  beforeUnfinished(offset: number): number {
     return offset < this.tree.source.length ? offset : this.scan().wholeEnd;
   }
 
