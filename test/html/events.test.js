@@ -105,6 +105,16 @@ test('an endless comment meets the size limit', () => {
   expect(() => eventsOf(['<!--', ...Array(100).fill('x'.repeat(1000))], { maxPageBytes: 10_000 })).toThrow(LimitError);
 });
 
+test('a parser needs a function to call', () => {
+  expect(() => new EventParser()).toThrow(UsageError);
+  expect(() => new EventParser({ encoding: 'gbk' })).toThrow('needs a function');
+});
+
+test('any name is an attribute of its own, and of repeats the first counts', () => {
+  const [{ attrs }] = eventsOf(['<p __proto__=a constructor=b É=c __proto__=d CONSTRUCTOR=e>']);
+  expect(JSON.stringify(attrs)).toBe('{"__proto__":"a","constructor":"b","É":"c"}');
+});
+
 test('strings and bytes do not mix', () => {
   expect(() => eventsOf(['<p>', Buffer.from('x')])).toThrow(UsageError);
 });

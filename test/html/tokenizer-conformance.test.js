@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect } from 'vitest';
 import { LineIndex } from '../../src/base/lines.ts';
 import { checkInputStream, TokenInspector } from '../../src/html/errors/token-inspector.ts';
+import { decodedAttributes } from '../../src/html/stream/event-sink.ts';
 import { readDoctype } from '../../src/html/tokenizer/doctype.ts';
 import { NO_END_TAG } from '../../src/html/tokenizer/text-content.ts';
 import { Tokenizer } from '../../src/html/tokenizer/tokenizer.ts';
@@ -35,7 +36,7 @@ class Recorder {
     }
   }
   startTag(token) {
-    const attributes = Object.fromEntries(token.attributes(this.source));
+    const attributes = decodedAttributes(token, this.source);
     this.tokens.push(['StartTag', token.name(this.source), attributes, ...(token.selfClosing ? [true] : [])]);
     token.selfClosing = false;
   }

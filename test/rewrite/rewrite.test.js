@@ -127,6 +127,12 @@ cases('mask', [
   ],
   ['da<table><tr><td>x</td>rn</table>', (page) => page.mask('darn'), '**<table><tr><td>x</td>**</table>'],
   ['oh\n my, oh no, a$$', (page) => page.mask(['oh my', 'a$$', '']), '**\n **, oh no, ***'],
+  [
+    'ＤＡＲＮ da\u00adrn darné darn\u0301 x.darn',
+    (page) => page.mask('darn'),
+    '**** **\u00ad** darné darn\u0301 x.****',
+  ],
+  ['STRASSE e\u0301te\u0301 ΟΔΟΣ 𝐚𝐛', (page) => page.mask(['straße', 'été', 'οδος', 'ab']), '******* *** **** **'],
   ['你是笨蛋吗', (page) => page.mask('笨蛋'), '你是**吗'],
 ]);
 

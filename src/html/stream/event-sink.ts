@@ -1,22 +1,12 @@
 import { adjustAttributeName, adjustElementName } from '../../tree/foreign-names.ts';
-import { Namespace } from '../../tree/layout.ts';
+import { NAME_START, NAME_STOP, Namespace, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import { instructionTarget } from '../../tree/names.ts';
 import { RECENT_NAMES } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { type Doctype, IDLE_TREE } from '../../tree/tree.ts';
 import { readDoctype } from '../tokenizer/doctype.ts';
 import { Tokenizer } from '../tokenizer/tokenizer.ts';
-import {
-  Content,
-  contentOf,
-  NAME_START,
-  NAME_STOP,
-  SPAN,
-  type TagToken,
-  type TokenSink,
-  VALUE_START,
-  VALUE_STOP,
-} from '../tokenizer/tokens.ts';
+import { Content, contentOf, type TagToken, type TokenSink } from '../tokenizer/tokens.ts';
 import { NamespaceTracker } from './namespaces.ts';
 
 /** One token of a page, as it was written: no tag is implied, dropped or moved. */
@@ -60,7 +50,7 @@ export class EventSink implements TokenSink {
     const name = token.name(source);
     const namespace = this.namespaces.start(token, name, source);
     if (namespace === Namespace.Html) this.tokenizer.expect(contentOf(token.tag), name);
-    const attrs = attributesOf(token, source, namespace);
+    const attrs = decodedAttributes(token, source, namespace);
     this.send({ type: 'start', name: adjustElementName(name, namespace), attrs, selfClosing: token.selfClosing });
   }
 
@@ -105,7 +95,11 @@ export class EventSink implements TokenSink {
 }
 
 /** Of a repeated name the first counts. */
-function attributesOf({ spans, spansLength }: TagToken, source: Source, namespace: Namespace): Record<string, string> {
+export function decodedAttributes(
+  { spans, spansLength }: TagToken,
+  source: Source,
+  namespace = Namespace.Html,
+): Record<string, string> {
   let attributes: Record<string, string> = {};
   for (let at = 0; at < spansLength; at += SPAN) {
     const name = adjustAttributeName(

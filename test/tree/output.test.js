@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { escapeAttribute, escapeText } from '../../src/base/escape.ts';
+import { collapseWhitespace } from '../../src/base/whitespace.ts';
+import { LimitError, parse, parseFragment, truncate, xml } from '../../src/index.ts';
+
+const PIECES = [
+  ...['word', ' ', '  ', '\n', '\r\n', '\r', '\t', '\v', '>', '< ', '=', ';', "'", 'é', 'ÿ', '\xa0', '«', '花园', '🌵'],
+  ...[
+    '&',
+    '&amp;',
+    '&amp',
+    '&notit;',
+    '&copy=',
+    '&#32;',
+    '&#10',
+    '&#xa0;',
+    '&nbsp;',
+    '&lt;',
+    '&quot;',
+    'x'.repeat(600),
+  ],
+];
+const markups = fc.array(fc.constantFrom(...PIECES), { maxLength: 30 }).map((pieces) => pieces.join(''));
+
+test('what is written in pieces is what decoding and escaping the whole would give', () => {
+  fc.assert(
+    fc.property(markups, fc.boolean(), (markup, isBytes) => {
+      const html = `<p title="${markup}">${markup}</p>`;
+      const [p] = parse(isBytes ? Buffer.from(html) : html, { encoding: 'utf-8' }).css('p');
+      expect(p.outerHTML).toBe(`<p title="${escapeAttribute(p.attr('title'))}">${escapeText(p.textContent)}</p>`);
+      expect(p.text).toBe(collapseWhitespace(p.textContent));
+    }),
+    { seed: 11, numRuns: 500 },
+  );
+});
+
+test('a result is the same wherever it passes the end of the buffer', () => {
+  for (const word of ['a', 'abcdefg', 'x'.repeat(511), 'x'.repeat(513), 'é']) {
+    const html = `<i title="${word}">${word}&amp;</i>`.repeat(Math.ceil(50_000 / (word.length + 10)));
+    expect(parseFragment(Buffer.from(html), { encoding: 'utf-8' }).outerHTML).toBe(html);
+  }
+});
+
+test('names that have the same codes in different encodings stay apart', () => {
+  const pages = ['<p 花=1 ÿ=2>', '<p 园=1 园园=2>', '<p Ã©=1>', Buffer.from('<p é=1>')];
+  expect(pages.map((page) => parseFragment(page).outerHTML)).toEqual([
+    '<p 花="1" ÿ="2"></p>',
+    '<p 园="1" 园园="2"></p>',
+    '<p Ã©="1"></p>',
+    '<p é="1"></p>',
+  ]);
+});
+
+test('a result that no string can hold is refused, and the next one is whole', () => {
+  const html = `<p><b title="${'x'.repeat(1e6)}">${'<p>a'.repeat(600)}`;
+  expect(() => xml(html)).toThrow(LimitError);
+  expect(truncate('<p>one two', { chars: 5 })).toBe('<p>one…</p>');
+}, 60_000);
