@@ -15,3 +15,11 @@ export type CrawlEvent =
   | { type: 'progress'; progress: CrawlProgress };
 
 export type Listener = (event: CrawlEvent) => void;
+
+/** Stands in for a listener, as a warning or a failed page must not pass unnoticed. */
+export const emitProblems: Listener = (event) => {
+  const emit = (url: string | undefined, message: string | undefined) =>
+    process.emitWarning(`${url ? `${url}: ` : ''}${message}`, 'CrawlWarning');
+  if (event.type === 'warning') emit(event.url, event.message);
+  if (event.type === 'page' && event.result.outcome === 'failed') emit(event.result.url, event.result.reason);
+};

@@ -7,18 +7,18 @@ import type { ClientOptions } from '../net/options.ts';
 import { type RenderOptions, wantsRendering } from '../net/render/options.ts';
 import { RunArchive } from './archive.ts';
 import { type CacheOptions, PageCache } from './cache.ts';
-import type { Listener } from './events.ts';
+import { emitProblems, type Listener } from './events.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
 import { reportProgress } from './progress.ts';
 import { ResultReader } from './results.ts';
 import { beginRun, finishRun, type RunOptions } from './run.ts';
-import { SeedList, type SeedOptions } from './seed-list.ts';
+import { SeedList, type SeedOptions } from './seed-list/seed-list.ts';
 import { type CrawlSettings, crawlSettings } from './settings.ts';
 import { lockFolder } from './state-file.ts';
 import type { Counts, CrawlStore, Outcome, PageResult } from './store.ts';
+import type { CrawlParts } from './task-runner.ts';
 import type { Fetch, Visitor } from './visitor.ts';
-import type { CrawlParts } from './worker.ts';
 
 export interface JobOptions
   extends Partial<CrawlSettings>,
@@ -212,8 +212,7 @@ export class CrawlJob {
   }
 
   private warn(message: string): void {
-    if (this.options.onEvent) this.options.onEvent({ type: 'warning', message });
-    else process.emitWarning(message);
+    (this.options.onEvent ?? emitProblems)({ type: 'warning', message });
   }
 }
 

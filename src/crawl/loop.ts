@@ -1,5 +1,5 @@
 import type { Task } from './store.ts';
-import { type CrawlParts, Worker } from './worker.ts';
+import { type CrawlParts, TaskRunner } from './task-runner.ts';
 
 const LONGEST_SLEEP_MS = 60_000;
 
@@ -9,7 +9,7 @@ const LONGEST_SLEEP_MS = 60_000;
  */
 export async function* crawlLoop(parts: CrawlParts, signal?: AbortSignal): AsyncGenerator<void> {
   const stop = new AbortController();
-  const worker = new Worker(parts, stop.signal);
+  const runner = new TaskRunner(parts, stop.signal);
   const running = new Set<Promise<void>>();
   const bell = new Bell();
   const end = (reason: unknown) => {
@@ -17,7 +17,7 @@ export async function* crawlLoop(parts: CrawlParts, signal?: AbortSignal): Async
     bell.ring();
   };
   const start = (task: Task) => {
-    const work: Promise<void> = worker
+    const work: Promise<void> = runner
       .work(task, bell.ring)
       .catch(end)
       .then(() => {

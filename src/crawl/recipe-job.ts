@@ -4,7 +4,7 @@ import { hasCredentials } from '../net/request-headers.ts';
 import { prepare } from '../recipe/compile.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import type { ThreadOptions } from '../threads/workforce.ts';
-import type { Listener } from './events.ts';
+import { emitProblems } from './events.ts';
 import type { JobOptions } from './job.ts';
 import type { QueueOptions } from './queue/index.ts';
 import type { RecipeVisitorOptions } from './recipe-visitor.ts';
@@ -51,12 +51,3 @@ function seedOptions(recipe: Recipe<unknown>, options: CrawlOptions): JobOptions
   }
   return { seeds, seedsAreFound: true };
 }
-
-/** With nobody listening, a failed page must still not pass unnoticed. */
-const emitProblems: Listener = (event) => {
-  if (event.type === 'warning')
-    process.emitWarning(`${event.url ? `${event.url}: ` : ''}${event.message}`, 'CrawlWarning');
-  if (event.type === 'page' && event.result.outcome === 'failed') {
-    process.emitWarning(`${event.result.url}: ${event.result.reason}`, 'CrawlWarning');
-  }
-};

@@ -4,13 +4,13 @@ import { Gate } from '../base/gate.ts';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import type { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
-import type { Turn } from '../net/render/relay.ts';
+import type { InTurn } from '../net/render/relay.ts';
 import { Renderer, type RendererOptions } from '../net/render/renderer.ts';
 import { Recent } from './recent.ts';
 import { RobotsOfSites } from './robots/sites.ts';
+import type { CrawlParts } from './task-runner.ts';
 import { crawlUrl, hostOf, originOf, pathOf } from './urls.ts';
 import type { Fetch } from './visitor.ts';
-import type { CrawlParts } from './worker.ts';
 
 const REMEMBERED_HOSTS = 10_000;
 
@@ -47,7 +47,7 @@ export class RenderingFetch {
     const warn = (message: string) => this.parts.onEvent?.({ type: 'warning', message, url });
     // The page holds one of its host's slots, which is all that other workers know of.
     const slot = new Gate(1);
-    const turn: Turn = async (address, send, ended) => {
+    const turn: InTurn = async (address, send, ended) => {
       const target = crawlUrl(address);
       if (target === null) return send();
       const checked = async () => {

@@ -1,6 +1,6 @@
 // Whether a store's run is resumed, retried or begun anew.
 import { UsageError } from '../base/errors.ts';
-import type { SeedList } from './seed-list.ts';
+import type { SeedList } from './seed-list/seed-list.ts';
 import type { CrawlStore } from './store.ts';
 
 export interface RunOptions {

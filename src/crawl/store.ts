@@ -1,5 +1,6 @@
 // What the crawl loop needs of its storage. Every value here is plain data that survives JSON.
 import type { Fields } from '../export/exporter.ts';
+import { CRAWL_DEFAULTS } from './settings.ts';
 
 /** A URL to fetch. */
 export interface Entry {
@@ -138,6 +139,9 @@ export interface CrawlStore {
   flush(): Promise<void>;
   close(): Promise<void>;
 }
+
+/** Pages finish in any order. Under a tight limit on depth a page's links are kept, in case a shorter way to it is found. */
+export const keepsLinks = (maxDepth: number) => maxDepth < CRAWL_DEFAULTS.maxDepth;
 
 export const noCounts = (): Counts => ({
   queued: 0,

@@ -3,6 +3,7 @@ import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { Refusal } from './fetch-error.ts';
 import type { ClientOptions } from './options.ts';
+import { bareHost } from './target.ts';
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 
@@ -82,11 +83,6 @@ export class AddressRules {
   private trusts(host: string): boolean {
     return this.allowPrivate || this.namedHosts.has(host) || this.isNamedHost?.(host) === true;
   }
-}
-
-/** Without the brackets of an IPv6 address or the dot that may end a name. */
-function bareHost(hostname: string): string {
-  return hostname.replace(/^\[|[\].]$/g, '');
 }
 
 function refusal(subject: string): Refusal {

@@ -2,7 +2,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { UsageError } from '../base/errors.ts';
 import type { ClientOptions } from './options.ts';
-import { withoutCredentials } from './target.ts';
+import { bareHost, withoutCredentials } from './target.ts';
 
 export interface ProxyServer {
   /** Without the login. */
@@ -12,6 +12,7 @@ export interface ProxyServer {
 
 export interface Proxies {
   http: ProxyServer | undefined;
+  /** That of `http` where no other is set. */
   https: ProxyServer | undefined;
   /** Hosts that are reached directly, as `no_proxy` lists them. */
   exempt: string[];
@@ -31,7 +32,7 @@ export function proxiesOf({ proxy }: ClientOptions): Proxies {
 export function proxyFor(origin: string, { http, https, exempt }: Proxies): ProxyServer | undefined {
   const { protocol, hostname, port } = new URL(origin);
   const isSecure = protocol === 'https:';
-  const spellings = [hostname, hostname.replace(/^\[|\]$/g, ''), `${hostname}:${port || (isSecure ? 443 : 80)}`];
+  const spellings = [hostname, bareHost(hostname), `${hostname}:${port || (isSecure ? 443 : 80)}`];
   const covers = (entry: string) =>
     entry === '*' || spellings.some((name) => `.${name}`.endsWith(entry.replace(/^(\*?\.)?/, '.')));
   if (exempt.some(covers)) return undefined;

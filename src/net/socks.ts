@@ -5,6 +5,7 @@ import type { buildConnector } from 'undici';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import { Refusal } from './fetch-error.ts';
 import type { ProxyServer } from './proxies.ts';
+import { bareHost } from './target.ts';
 
 const USUAL_PORT = 1080;
 
@@ -51,5 +52,5 @@ async function negotiate(socket: Socket, { url, login }: ProxyServer, target: bu
 }
 
 function addressOf({ hostname, port }: Pick<URL, 'hostname' | 'port'>, usualPort: number) {
-  return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) || usualPort };
+  return { host: bareHost(hostname), port: Number(port) || usualPort };
 }

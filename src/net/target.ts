@@ -43,6 +43,11 @@ export function requestPath({ href, origin }: URL): string {
   return href.slice(origin.length, fragment < 0 ? undefined : fragment);
 }
 
+/** Without the brackets of an IPv6 address or the dot that may end a name. */
+export function bareHost(hostname: string): string {
+  return hostname.replace(/^\[|[\].]$/g, '');
+}
+
 export function isHttp({ protocol }: URL): boolean {
   return protocol === 'https:' || protocol === 'http:';
 }

@@ -37,7 +37,7 @@ export class Transport {
     });
     const direct = this.guarded(open);
     const proxies = proxiesOf(options);
-    this.proxied = proxies.https !== undefined;
+    this.proxied = Boolean(proxies.http ?? proxies.https);
     this.dispatcher = new Pools((origin) => {
       const proxy = this.proxied ? proxyFor(origin, proxies) : undefined;
       if (proxy?.url.protocol.startsWith('http')) return httpProxyAgent(proxy, connecting);

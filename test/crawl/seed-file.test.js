@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { SeedList } from '../../src/crawl/seed-list.ts';
+import { SeedList } from '../../src/crawl/seed-list/seed-list.ts';
 import { seeds } from '../../src/index.ts';
 import { temporaryFolder } from '../support/folder.js';
 

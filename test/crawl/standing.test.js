@@ -1,7 +1,7 @@
 // Which hosts may be private, and which get the credentials.
 import { expect, test } from 'vitest';
-import { Origins } from '../../src/crawl/origins.ts';
-import { SeedList } from '../../src/crawl/seed-list.ts';
+import { Origins } from '../../src/crawl/seed-list/origins.ts';
+import { SeedList } from '../../src/crawl/seed-list/seed-list.ts';
 import { checkLinks, seeds } from '../../src/index.ts';
 import { RequestHeaders } from '../../src/net/request-headers.ts';
 import { runCli } from '../support/cli.js';

@@ -63,7 +63,8 @@ export class LocalSite {
     // Only a folder is known to be a site's top, above which nothing is served.
     const mayClimb = root !== target && this.options.root === undefined && this.options.url === undefined;
     for (const file of queue) {
-      if (this.checked.size === this.checked.add(path.resolve(file)).size) continue;
+      if (this.checked.has(path.resolve(file))) continue;
+      this.checked.add(path.resolve(file));
       this.attempt(file, () => this.checkFile(file, root, mayClimb, queue));
       await new Promise(setImmediate);
       this.options.signal?.throwIfAborted();

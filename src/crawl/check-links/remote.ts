@@ -4,7 +4,7 @@ import path from 'node:path';
 import { removeOnExit } from '../../base/temporary.ts';
 import { hostPattern, urlPattern } from '../../base/url-pattern.ts';
 import { CrawlJob, type JobOptions } from '../job.ts';
-import { Landings } from '../site-job.ts';
+import { Landings } from '../landings.ts';
 import { explained } from '../state-file.ts';
 import { crawlUrl, hostOf, siteOf } from '../urls.ts';
 import type { CheckLinksOptions } from './check.ts';
@@ -117,7 +117,9 @@ async function* pagesOf(job: CrawlJob): AsyncGenerator<{ url: string; mentions: 
   const seen = new Set<string>();
   for await (const { url, records } of job.results('done')) {
     const { mentions, isSheet } = (records[0] ?? {}) as Checked;
-    if (mentions && seen.size < seen.add(url).size) yield { url, mentions, isSheet };
+    if (!mentions || seen.has(url)) continue;
+    seen.add(url);
+    yield { url, mentions, isSheet };
   }
 }
 
@@ -142,7 +144,9 @@ async function pagesWithin(
     for (const page of level) {
       for (const target of graph.get(page)?.targets ?? []) {
         const isSheet = graph.get(target)?.isSheet;
-        if ((isSheet || steps < depth) && near.size < near.add(target).size) (isSheet ? level : next).push(target);
+        if (near.has(target) || !(isSheet || steps < depth)) continue;
+        near.add(target);
+        (isSheet ? level : next).push(target);
       }
     }
     level = next;

@@ -1,14 +1,13 @@
 import type { Database } from '../../base/sqlite.ts';
 import { Recent } from '../recent.ts';
-import { CRAWL_DEFAULTS } from '../settings.ts';
-import { type Counts, type Entry, entryKey, type Task } from '../store.ts';
+import { type Counts, type Entry, entryKey, keepsLinks, type Task } from '../store.ts';
 import { hostOf } from '../urls.ts';
 import type { Hosts } from './hosts.ts';
 
 /** Most links lead to pages that were linked a moment ago, and are turned away without a query. */
 const REMEMBERED_KEYS = 30_000;
 
-export interface Tally extends Counts {
+export interface Totals extends Counts {
   lastId: number;
 }
 
@@ -17,13 +16,13 @@ export class Frontier {
   private readonly depths = new Recent<number>(REMEMBERED_KEYS);
   private readonly database: Database;
   private readonly hosts: Hosts;
-  private readonly tally: Tally;
+  private readonly totals: Totals;
   private readonly maxDepth: number;
 
-  constructor(database: Database, hosts: Hosts, tally: Tally, maxDepth: number) {
+  constructor(database: Database, hosts: Hosts, totals: Totals, maxDepth: number) {
     this.database = database;
     this.hosts = hosts;
-    this.tally = tally;
+    this.totals = totals;
     this.maxDepth = maxDepth;
   }
 
@@ -47,12 +46,12 @@ export class Frontier {
 
   /** As `add`, with a few statements for a whole list. The seeds have no variants, and come before all links. */
   addSeeds(seeds: Entry[]): void {
-    const { database, tally } = this;
-    const first = tally.lastId + 1;
+    const { database, totals } = this;
+    const first = totals.lastId + 1;
     const urls = JSON.stringify(seeds.map(({ url }) => url));
     const added = database.run('INSERT OR IGNORE INTO seen SELECT value, ? + key, 0 FROM json_each(?)', [first, urls]);
-    tally.lastId += seeds.length;
-    tally.queued += added;
+    totals.lastId += seeds.length;
+    totals.queued += added;
     const isNew = (url: string, id: number) =>
       added === seeds.length || database.get('SELECT 1 FROM seen WHERE key = ? AND id = ?', [url, id]);
     const rows = seeds.flatMap((seed, index) =>
@@ -65,12 +64,9 @@ export class Frontier {
     this.hosts.scheduleAll([...new Set(seeds.map(({ url }) => hostOf(url)))]);
   }
 
-  /**
-   * Adds the links of a page that has turned out to be at `depth`. Pages finish in any order, so a shorter way to one
-   * may be found later. Under a tight limit on depth its links are kept, to be added again from there.
-   */
+  /** Adds the links of a page that has turned out to be at `depth`. */
   addLinks(task: Task, depth: number, links: Entry[]): void {
-    if (this.maxDepth < CRAWL_DEFAULTS.maxDepth && links.length > 0) {
+    if (keepsLinks(this.maxDepth) && links.length > 0) {
       this.database.run('INSERT OR REPLACE INTO links VALUES (?, ?, ?)', [task.id, task.depth, JSON.stringify(links)]);
     }
     this.add(raised(links, task.depth - depth));
@@ -85,17 +81,17 @@ export class Frontier {
       entry.depth,
       JSON.stringify(entry),
     ]);
-    this.tally.queued++;
+    this.totals.queued++;
     return host;
   }
 
   /** Gives the id under which to queue the entry, if it is to be. Links to add again go into `lists`. */
   private admit(key: string, { url, depth, variant }: Entry, lists: Entry[][]): number | undefined {
-    const { database, tally, maxDepth } = this;
+    const { database, totals, maxDepth } = this;
     const known = database.get<{ id: number | null; depth: number }>('SELECT id, depth FROM seen WHERE key = ?', [key]);
     this.depths.set(key, Math.min(depth, known?.depth ?? depth));
     if (known && known.depth <= depth) return undefined;
-    const id = known?.id ?? ++tally.lastId;
+    const id = known?.id ?? ++totals.lastId;
     database.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?)', [key, id, depth]);
     if (known && known.depth <= maxDepth) {
       database.run('UPDATE queue SET depth = ? WHERE id = ?', [depth, id]);
@@ -105,7 +101,7 @@ export class Frontier {
       if (kept) lists.push(raised(JSON.parse(kept.entries), kept.depth - depth));
       return undefined;
     }
-    tally.tooDeep += Number(depth > maxDepth) - Number(known !== undefined);
+    totals.tooDeep += Number(depth > maxDepth) - Number(known !== undefined);
     if (depth > maxDepth) return undefined;
     if (variant !== undefined) database.run('INSERT OR IGNORE INTO seen VALUES (?, NULL, 0)', [url]);
     return id;

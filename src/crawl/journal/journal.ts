@@ -17,7 +17,7 @@ import {
 import { hostOf, siteOf } from '../urls.ts';
 import { Batches } from './batches.ts';
 import { JOURNAL_FORMAT, TABLES } from './format.ts';
-import { Frontier, type Tally } from './frontier.ts';
+import { Frontier, type Totals } from './frontier.ts';
 import { type Host, Hosts } from './hosts.ts';
 
 /** How much JSON one call of `results` reads, beyond its first row. */
@@ -33,7 +33,7 @@ export class Journal implements CrawlStore {
   private readonly batches: Batches;
   private readonly hosts: Hosts;
   private readonly frontier: Frontier;
-  private readonly tally: Tally = { ...noCounts(), lastId: 0 };
+  private readonly totals: Totals = { ...noCounts(), lastId: 0 };
   private readonly maxPages: number;
   private readonly held = new Set<Task['id']>();
   /** When each host may get the next of a task's further requests. No other process needs to know. */
@@ -41,12 +41,12 @@ export class Journal implements CrawlStore {
 
   constructor(limits: StoreLimits, file = IN_MEMORY) {
     this.database = openStateFile(file, JOURNAL_FORMAT);
-    this.batches = new Batches(this.database, file, () => this.writeNote('tally', this.tally));
+    this.batches = new Batches(this.database, file, () => this.writeNote('totals', this.totals));
     this.hosts = new Hosts(this.database, limits);
-    this.frontier = new Frontier(this.database, this.hosts, this.tally, limits.maxDepth);
+    this.frontier = new Frontier(this.database, this.hosts, this.totals, limits.maxDepth);
     this.maxPages = limits.maxPages;
     this.batches.change(() => {
-      Object.assign(this.tally, this.readNote('tally'));
+      Object.assign(this.totals, this.readNote('totals'));
       this.database.run('UPDATE queue SET due = 0 WHERE due IS NULL');
       this.hosts.recover();
     });
@@ -69,7 +69,7 @@ export class Journal implements CrawlStore {
     return this.batches.change(() => {
       const now = Date.now();
       const tasks: Task[] = [];
-      const room = Math.min(count, this.maxPages - this.tally.done - this.tally.failed - this.held.size);
+      const room = Math.min(count, this.maxPages - this.totals.done - this.totals.failed - this.held.size);
       while (tasks.length < room) {
         const host = this.hosts.next(now);
         if (!host) break;
@@ -107,7 +107,7 @@ export class Journal implements CrawlStore {
         task.id,
         entry,
       ]);
-      this.tally.queued--;
+      this.totals.queued--;
       this.count(result, 1);
       this.frontier.addLinks(task, row.depth, links);
     });
@@ -139,7 +139,7 @@ export class Journal implements CrawlStore {
   }
 
   async counts(): Promise<Counts> {
-    const { lastId, ...counts } = this.tally;
+    const { lastId, ...counts } = this.totals;
     return counts;
   }
 
@@ -164,7 +164,7 @@ export class Journal implements CrawlStore {
   async clear(): Promise<void> {
     this.batches.change(() => {
       for (const table of TABLES) this.database.exec(`DELETE FROM ${table}`);
-      Object.assign(this.tally, noCounts());
+      Object.assign(this.totals, noCounts());
       this.frontier.forget();
       this.held.clear();
     });
@@ -193,9 +193,9 @@ export class Journal implements CrawlStore {
   }
 
   private count({ outcome, records, incomplete = 0 }: PageResult, sign: 1 | -1): void {
-    this.tally[outcome] += sign;
-    this.tally.records += sign * records.length;
-    this.tally.incomplete += sign * incomplete;
+    this.totals[outcome] += sign;
+    this.totals.records += sign * records.length;
+    this.totals.incomplete += sign * incomplete;
   }
 
   private resultAfter(position: number, only: Outcome | undefined): ResultRow | undefined {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Landings } from '../site-job.ts';
+import { Landings } from '../landings.ts';
 import { crawlUrl } from '../urls.ts';
 import type { MirrorFolder } from './folder.ts';
 import { importMapScript } from './modules.ts';

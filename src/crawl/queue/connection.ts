@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import { OutputError, UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
 import { describeError, errorCode } from '../../base/system-error.ts';
-import { withoutCredentials } from '../../net/target.ts';
+import { bareHost, withoutCredentials } from '../../net/target.ts';
 
 const LONGEST_RECONNECT_MS = 1000;
 /** How long a process that is ending waits for a Redis that does not answer. */
@@ -144,7 +144,7 @@ function hintFor(failure: unknown): string {
   return isCutShort ? '; check the port, and whether it takes redis:// or rediss://' : '';
 }
 
-const nameOf = ({ hostname }: URL) => (isIP(hostname) || hostname.startsWith('[') ? undefined : hostname);
+const nameOf = ({ hostname }: URL) => (isIP(bareHost(hostname)) ? undefined : bareHost(hostname));
 
 function checkServer(info: string): void {
   const field = (name: string) => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];

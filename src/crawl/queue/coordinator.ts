@@ -97,9 +97,9 @@ class Coordinator extends RedisStore {
     await connection.reply(connection.redis.set(this.keys.session, session.id));
     for (let lonelySince = performance.now(); ; ) {
       signal?.throwIfAborted();
-      const [standing, workers] = await Promise.all([this.standing(), shifts.active()]);
-      if (standing.session !== session.id) throw lostData(connection);
-      if (standing.finished) return await this.endSession();
+      const [status, workers] = await Promise.all([this.status(), shifts.active()]);
+      if (status.session !== session.id) throw lostData(connection);
+      if (status.finished) return await this.endSession();
       if (workers.length > 0) lonelySince = performance.now();
       else if (performance.now() - lonelySince > LONELY_MS) {
         onEvent?.({ type: 'warning', message: `waiting for a worker: tagsift worker --queue ${connection.address}` });
@@ -128,7 +128,7 @@ class Coordinator extends RedisStore {
   }
 
   private async endSession(): Promise<void> {
-    if ((await this.standing()).session !== this.session.id) return;
+    if ((await this.status()).session !== this.session.id) return;
     await this.connection.reply(this.connection.redis.del(this.keys.session));
     const deadline = performance.now() + LEAVING_MS;
     while ((await this.shifts.active()).length > 0 && performance.now() < deadline) await sleep(POLL_MS / 5);

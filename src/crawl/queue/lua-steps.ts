@@ -55,14 +55,14 @@ local function handOut(name, id)
 end
 
 -- How many more tasks may be handed out, and whether the crawl is over.
-local function standing()
+local function status()
   local pages, holding = call('HMGET', counts, 'done', 'failed', 'queued'), call('HLEN', held)
   local room = maxPages - (pages[1] or 0) - (pages[2] or 0) - holding
   return room, holding == 0 and (room <= 0 or tonumber(pages[3] or 0) == 0)
 end
 
-function steps.standing()
-  local _, finished = standing()
+function steps.status()
+  local _, finished = status()
   return { call('GET', session) or '', finished and 1 or 0 }
 end
 
@@ -73,7 +73,7 @@ function steps.take(forSession, shift, holder, serial, wanted, known)
     takeBack(holder, cjson.decode(known), 0)
     for name in pairs(touched) do saveHost(name) end
   end
-  local room, finished = standing()
+  local room, finished = status()
   local tasks = {}
   while #tasks < math.min(room, tonumber(wanted)) do
     local name, time = nextHost((serial + #tasks) % 2 == 0)

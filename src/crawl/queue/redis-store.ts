@@ -1,12 +1,12 @@
 import { hash, randomUUID } from 'node:crypto';
 import { OutputError } from '../../base/errors.ts';
 import { Recent } from '../recent.ts';
-import { CRAWL_DEFAULTS } from '../settings.ts';
 import {
   type Counts,
   type CrawlStore,
   type Entry,
   entryKey,
+  keepsLinks,
   noCounts,
   type Offer,
   type Outcome,
@@ -92,14 +92,14 @@ export class RedisStore implements CrawlStore {
   }
 
   async commit({ id, depth }: Task, result: PageResult, links: Entry[]): Promise<void> {
-    const keepsLinks = this.limits.maxDepth < CRAWL_DEFAULTS.maxDepth;
+    const areKept = keepsLinks(this.limits.maxDepth);
     const isNews = (link: Entry) => (this.depths.get(entryKey(link)) ?? Number.POSITIVE_INFINITY) > link.depth;
-    const sent = keepsLinks ? links : links.filter(isNews);
+    const sent = areKept ? links : links.filter(isNews);
     const { outcome, records, incomplete = 0 } = result;
     const facts = [outcome, records.length, incomplete, JSON.stringify(result)];
-    const counted = await this.step('commit', id, depth, ...facts, linesOf(sent), Number(keepsLinks));
+    const counted = await this.step('commit', id, depth, ...facts, linesOf(sent), Number(areKept));
     this.held.delete(id);
-    if (counted && !keepsLinks) for (const link of sent) this.depths.set(entryKey(link), link.depth);
+    if (counted && !areKept) for (const link of sent) this.depths.set(entryKey(link), link.depth);
   }
 
   beginRequest(host: string, delay: number): Promise<number> {
@@ -174,8 +174,8 @@ export class RedisStore implements CrawlStore {
       if (!alive.has(shift)) await this.step('dismiss', shift, holder, 1);
   }
 
-  async standing(): Promise<{ session: string; finished: boolean }> {
-    const [session, finished] = await this.step<[string, number]>('standing');
+  async status(): Promise<{ session: string; finished: boolean }> {
+    const [session, finished] = await this.step<[string, number]>('status');
     return { session, finished: finished === 1 };
   }
 

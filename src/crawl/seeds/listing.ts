@@ -9,8 +9,8 @@ import { nonPageSignature } from '../../net/not-a-page.ts';
 import { compileQuery } from '../../query/index.ts';
 import { Kind } from '../../tree/layout.ts';
 import { parseRobots } from '../robots/rules.ts';
-import { flawOf, SAMPLE_LENGTH, seedOnLine } from '../seed-file.ts';
-import { delimiterOf, tableSeeds } from '../seed-table.ts';
+import { flawOf, SAMPLE_LENGTH, seedOnLine } from '../seed-list/file.ts';
+import { delimiterOf, tableSeeds } from '../seed-list/table.ts';
 import { crawlUrl } from '../urls.ts';
 import { type Item, isXmlList, readXmlList } from './xml.ts';
 

@@ -3,7 +3,8 @@ import { checkedCount } from '../../base/limits.ts';
 import { urlPattern } from '../../base/url-pattern.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { compileQuery } from '../../query/index.ts';
-import { namesUrl, type SiteJobOptions, warnOf, withStanding } from '../site-job.ts';
+import { emitProblems } from '../events.ts';
+import { namesUrl, type SiteJobOptions, withStanding } from '../site-job.ts';
 import { crawlUrl } from '../urls.ts';
 import { Finder, type Found } from './finder.ts';
 import { isoDate } from './listing.ts';
@@ -53,7 +54,7 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
   const plans = sources.map((source) => planOf(source, options));
   const given = plans.flatMap(({ read }) => read ?? []);
   const finder = new Finder(withStanding(options, given), {
-    warn: (message, source) => warnOf(options, message, source),
+    warn: (message, url) => (options.onEvent ?? emitProblems)({ type: 'warning', message, url }),
     fail: (reason, source) => (onFailure ? onFailure({ source, reason }) : failures.push(`${source}: ${reason}`)),
   });
 

@@ -57,7 +57,7 @@ async function readRecord(reader: ByteReader, number: number, options: InputOpti
   const headerLength = await reader.findEmptyLine(LONGEST_HEADER);
   if (headerLength < 0) {
     if ((await reader.peek(LONGEST_HEADER)).length < LONGEST_HEADER) throw cutOff('');
-    return damaged('', 'its header has no end');
+    return damaged('', `its header has no end within ${LONGEST_HEADER / 2 ** 20} MiB`);
   }
   const header = (await reader.take(headerLength)).toString();
   const length = contentLength(header) ?? '';

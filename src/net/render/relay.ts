@@ -5,7 +5,7 @@ import type { HttpRequest, HttpResponse } from '../messages.ts';
 import type { Assets } from './assets.ts';
 
 /** Calls `send` when the URL's host may be asked, or rejects with a `FetchError` if it may not. */
-export type Turn = <Result>(url: string, send: () => Promise<Result>, signal: AbortSignal) => Promise<Result>;
+export type InTurn = <Result>(url: string, send: () => Promise<Result>, signal: AbortSignal) => Promise<Result>;
 
 /** A request as the DevTools protocol describes it. */
 export interface Asked {
@@ -21,7 +21,7 @@ export interface RelayParts {
   client: HttpClient;
   assets: Assets;
   initiator: Initiator;
-  turn: Turn;
+  turn: InTurn;
   signal: AbortSignal;
   warn(message: string): void;
 }

@@ -16,7 +16,7 @@ import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
 import { Chromium, unlessFrozen } from './browser.ts';
 import type { RenderOptions } from './options.ts';
-import { MOST_BODY_BYTES, TOO_LARGE, type Turn } from './relay.ts';
+import { type InTurn, MOST_BODY_BYTES, TOO_LARGE } from './relay.ts';
 import { type Rendering, Tab, type TabParts } from './tab.ts';
 
 const TABS = Math.min(16, 2 * availableParallelism());
@@ -87,7 +87,7 @@ export class Renderer {
   ): Promise<PageBytes> {
     const { client } = this;
     const { signal, maxNodes, maxRedirects = NET_DEFAULTS.maxRedirects } = this.options;
-    const turn: Turn = (url, send) => {
+    const turn: InTurn = (url, send) => {
       const host = URL.parse(url)?.hostname ?? '';
       const gate = this.hostGates.get(host) ?? new Gate(perHost);
       this.hostGates.set(host, gate);

@@ -1,6 +1,6 @@
 // Seeds in a table, as a spreadsheet or `tagsift seeds -o urls.csv` saves them.
 import { pipeline } from 'node:stream';
-import { UsageError } from '../base/errors.ts';
+import { UsageError } from '../../base/errors.ts';
 
 /** A seed as it is written, and the line on which it ends. */
 export interface WrittenSeed {

@@ -34,7 +34,7 @@ const PAGE_REQUEST: HttpRequest = { read: 'page' };
 const DISALLOWED = 'disallowed by robots.txt';
 
 /** Takes one task from its delivery to its commit. */
-export class Worker {
+export class TaskRunner {
   private readonly parts: CrawlParts;
   private readonly scope: Scope;
   private readonly robots: RobotsOfSites | undefined;

@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { InputError, UsageError } from '../base/errors.ts';
-import { detach } from '../base/strings.ts';
-import { describeError } from '../base/system-error.ts';
-import type { ClientOptions } from '../net/options.ts';
-import { hasCredentials } from '../net/request-headers.ts';
-import { withoutCredentials } from '../net/target.ts';
+import { InputError, UsageError } from '../../base/errors.ts';
+import { detach } from '../../base/strings.ts';
+import { describeError } from '../../base/system-error.ts';
+import type { ClientOptions } from '../../net/options.ts';
+import { hasCredentials } from '../../net/request-headers.ts';
+import { withoutCredentials } from '../../net/target.ts';
+import type { Entry } from '../store.ts';
+import { crawlUrl, originOf } from '../urls.ts';
+import type { Link } from '../visitor.ts';
+import { flawOf, writtenSeeds } from './file.ts';
 import { Origins } from './origins.ts';
-import { flawOf, writtenSeeds } from './seed-file.ts';
-import { BARE_HOST, type WrittenSeed } from './seed-table.ts';
-import type { Entry } from './store.ts';
-import { crawlUrl, originOf } from './urls.ts';
-import type { Link } from './visitor.ts';
+import { BARE_HOST, type WrittenSeed } from './table.ts';
 
 export type Seed = string | URL | Omit<Link, 'sameDepth'>;
 

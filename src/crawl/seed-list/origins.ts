@@ -1,5 +1,5 @@
-import { Database, IN_MEMORY } from '../base/sqlite.ts';
-import { explained } from './state-file.ts';
+import { Database, IN_MEMORY } from '../../base/sqlite.ts';
+import { explained } from '../state-file.ts';
 
 const NAME = "the temporary list of the seeds' hosts";
 

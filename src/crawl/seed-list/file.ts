@@ -1,9 +1,9 @@
 // The file of `--seeds`: a URL on each line, or a table.
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
-import { UsageError } from '../base/errors.ts';
-import { peek } from '../input/bytes.ts';
-import { nonPageSignature } from '../net/not-a-page.ts';
-import { delimiterOf, tableSeeds, type WrittenSeed } from './seed-table.ts';
+import { UsageError } from '../../base/errors.ts';
+import { peek } from '../../input/bytes.ts';
+import { nonPageSignature } from '../../net/not-a-page.ts';
+import { delimiterOf, tableSeeds, type WrittenSeed } from './table.ts';
 
 /** How much of a file tells whether it is a table. */
 export const SAMPLE_LENGTH = 16 * 1024;
