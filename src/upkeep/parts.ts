@@ -5,6 +5,8 @@ import type { ExtractOptions } from '../recipe/index.ts';
 import type { FieldPlan } from '../recipe/plan.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import { NONE, ROOT } from '../tree/layout.ts';
+import type { Outline } from './outline.ts';
+import { sample } from './sample.ts';
 
 /** One value, or one record. */
 export interface Reading {
@@ -26,6 +28,8 @@ export interface Part {
   /** Whether all matches count, or only the first in each scope. */
   all: boolean;
   holdsRecords: boolean;
+  /** Whether it has an `as`. */
+  isTyped: boolean;
   /** The nodes of the records that it was read in, or the page. */
   scopes: number[];
   /** Without what is empty or a default. */
@@ -81,7 +85,7 @@ export function partsOn(recipe: Recipe, page: Document, options: ReadOptions = {
 }
 
 function newPart(name: string, keys: string[], parent: Part | undefined): Part {
-  return { name, keys, parent, all: false, holdsRecords: false, scopes: [], readings: [] };
+  return { name, keys, parent, all: false, holdsRecords: false, isTyped: false, scopes: [], readings: [] };
 }
 
 function addFields(
@@ -91,15 +95,31 @@ function addFields(
   prefix: string,
   keys: string[],
 ): void {
-  for (const { name, all, fields: inner } of fields) {
+  for (const { name, all, convert, fields: inner } of fields) {
     const part = {
       ...newPart(prefix + name, [...keys, 'fields', name], parent),
       all,
       holdsRecords: inner !== undefined,
+      isTyped: convert !== undefined,
     };
     parts.set(part.name, part);
     if (inner) addFields(parts, inner, part, `${part.name}.`, part.keys);
   }
+}
+
+/** The numbers of the scopes in which a part has a value. */
+export function filledScopes({ readings }: Part): Set<number> {
+  return new Set(readings.map(({ scope }) => scope));
+}
+
+/** Whether a part takes something else than the text of its nodes, as it does with a `regex` or `take: html`. */
+export function reshapesText({ readings }: Part, outline: Outline): boolean {
+  return sample(readings, 8).some(({ node, raw }) => isShown(outline, node) && raw !== outline.text(node));
+}
+
+/** Whether a reading's node is a part of the page that a selector could name in its place. */
+export function isShown(outline: Outline, node: number): boolean {
+  return node !== NONE && node !== ROOT && outline.name(outline.elementOf(node)) !== 'script';
 }
 
 /** The same part among those read on another page. */

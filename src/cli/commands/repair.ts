@@ -61,7 +61,7 @@ async function run(
   );
 }
 
-function linesFor({ field, problem, selector, doubt, score, lead, before, after }: FieldRepair): string[] {
+function linesFor({ field, problem, selector, regex, doubt, score, lead, before, after }: FieldRepair): string[] {
   const values = (list: unknown[]) => {
     const more = list.length > SHOWN_VALUES ? ` and ${list.length - SHOWN_VALUES} more` : '';
     return (
@@ -74,6 +74,7 @@ function linesFor({ field, problem, selector, doubt, score, lead, before, after 
   return [
     `${field}: ${problem}`,
     selector === null ? `  unsure:   ${doubt}` : `  selector: ${selector}`,
+    ...(regex === null ? [] : [`  regex:    ${regex}`]),
     ...(score === null
       ? []
       : [`  score:    ${score.toFixed(2)}${lead === null ? '' : `, a lead of ${lead.toFixed(2)} over the runner-up`}`]),

@@ -2,10 +2,10 @@ import type { Document } from '../../dom/document.ts';
 import { compile, type FieldDefinition } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type Outline, outlineOf } from '../outline.ts';
-import { scopesOn } from '../selectors/index.ts';
 import { peersOf } from '../selectors/peers.ts';
 import { findList, type List } from '../selectors/records.ts';
-import { type Scope, scopeOf, searchSelector } from '../selectors/search.ts';
+import { type Scope, scopeOf, scopesOn } from '../selectors/scopes.ts';
+import { searchSelector } from '../selectors/search.ts';
 import { type Draft, type DraftField, fieldOf } from './draft.ts';
 import { jsonLdPaths, type Place } from './places.ts';
 

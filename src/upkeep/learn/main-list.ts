@@ -4,10 +4,12 @@ import { compileQuery } from '../../query/index.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { type Outline, outlineOf } from '../outline.ts';
-import { scopesOn, suggestField } from '../selectors/index.ts';
+import { sample } from '../sample.ts';
+import { suggestField } from '../selectors/index.ts';
 import { peersOf } from '../selectors/peers.ts';
 import { findList, type List } from '../selectors/records.ts';
-import { sample, searchSelector } from '../selectors/search.ts';
+import { scopesOn } from '../selectors/scopes.ts';
+import { searchSelector } from '../selectors/search.ts';
 import { type Draft, fieldOf } from './draft.ts';
 
 const FEWEST_RECORDS = 3;

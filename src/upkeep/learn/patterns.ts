@@ -61,6 +61,6 @@ function endsFor(after: string): string[] {
   return [...closing, ...stops.flatMap((stop) => [`(.+?)(?:${stop}|$)`, `(.+)${stop}`])];
 }
 
-function literal(text: string): string {
+export function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

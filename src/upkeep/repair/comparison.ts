@@ -2,6 +2,7 @@
 import type { Outline } from '../outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { anchorsWithin } from './anchors.ts';
+import { agreement, type Build, buildOf } from './build.ts';
 import { type Piece, piecesOf } from './pieces.ts';
 import { describer } from './traits.ts';
 
@@ -21,6 +22,7 @@ type Numbering = (topic: string) => (fact: string | number) => number;
 export class Version {
   readonly outline: Outline;
   readonly pieces: Piece[];
+  readonly builds: Build[];
   /** For each piece, its facts and their weights in turn. */
   readonly facts: number[][] = [];
   /** For each fact, the pieces that have it and its weights in turn. */
@@ -36,6 +38,7 @@ export class Version {
   constructor(outline: Outline, pieces: Piece[], anchors: Map<Piece, number[]>, numbering: Numbering) {
     this.outline = outline;
     this.pieces = pieces;
+    this.builds = pieces.map((piece) => buildOf(outline, piece));
     this.sortIntoKinds();
     const describe = describer(outline, anchors);
     const counts: number[] = [];
@@ -87,6 +90,11 @@ export class Version {
   }
 }
 
+interface Match {
+  piece: number;
+  score: number;
+}
+
 export class Comparison {
   readonly before: Version;
   readonly after: Version;
@@ -94,6 +102,7 @@ export class Comparison {
   private readonly worths: number[] = [];
   /** The share of its worth that each fact counts against two pieces of which only one has it. */
   private readonly lapses: number[] = [];
+  private readonly successors = new Map<number, Match>();
 
   /** `records` are those of the new version that are to be kept apart from their content. */
   constructor(before: Outline, after: Outline, records?: ReadonlySet<number>) {
@@ -117,7 +126,7 @@ export class Comparison {
   likeness(from: Version, piece: number): Float32Array {
     const to = from === this.before ? this.after : this.before;
     const [shared, spared] = [new Float32Array(to.pieces.length), new Float32Array(to.pieces.length)];
-    const facts = from.facts[piece];
+    const [facts, { text }] = [from.facts[piece], from.pieces[piece]];
     for (let at = 0; at < facts.length; at += 2) {
       const holders = to.holders[facts[at]] ?? [];
       const [worth, lapse, weight] = [this.worths[facts[at]], this.lapses[facts[at]], facts[at + 1]];
@@ -128,9 +137,26 @@ export class Comparison {
       }
     }
     for (let other = 0; other < shared.length; other++) {
-      if (shared[other] > 0) shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
+      if (shared[other] === 0) continue;
+      shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
+      const kept = agreement(from.builds[piece], to.builds[other]);
+      if (kept < 1 && (text === '' || text !== to.pieces[other].text)) shared[other] *= kept;
     }
     return shared;
+  }
+
+  /** The new piece that is most like an old one. */
+  successorOf(old: number): Match {
+    let best = this.successors.get(old);
+    if (best === undefined) {
+      const likeness = this.likeness(this.before, old);
+      best = { piece: 0, score: 0 };
+      for (let piece = 0; piece < likeness.length; piece++) {
+        if (likeness[piece] > best.score) best = { piece, score: likeness[piece] };
+      }
+      this.successors.set(old, best);
+    }
+    return best;
   }
 
   private numbersFor(topic: string): ReturnType<Numbering> {

@@ -4,19 +4,27 @@ import { isXPath } from '../../query/index.ts';
 import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
 import { pairAt, rangeIn, writtenFor } from '../yaml-text.ts';
 
-/** The recipe with `selector` as the first choice of the part at `keys`, unless that part has no selector. */
-export function withSelectorFirst(text: string, keys: readonly string[], selector: string): string | undefined {
+/** The recipe with a rule as the first choice of the part at `keys`, unless that part has no rule to stand before. */
+export function withRuleFirst(
+  text: string,
+  keys: readonly string[],
+  { selector, regex }: { selector: string; regex?: string },
+): string | undefined {
   const { isMap, isNode } = yaml();
   const part = keys.reduce<unknown>((map, key) => pairAt(map, key)?.value, parseYaml(text).contents);
   if (!isNode(part) || part.anchor) return undefined;
   const editor = new Editor(text);
-  if (!isMap(part)) return editor.prepend(part, selector);
-  const [ownKey, otherKey] = isXPath(selector) ? ['xpath', 'css'] : ['css', 'xpath'];
-  const same = pairAt(part, 'any') ?? pairAt(part, ownKey);
-  if (same) return editor.prepend(same.value as Yaml.Node, selector);
-  const other = pairAt(part, otherKey);
-  return other && editor.widen(other, selector);
+  const language = isXPath(selector) ? 'xpath' : 'css';
+  const rule = regex === undefined ? selector : { [language]: selector, regex };
+  if (!isMap(part)) return editor.prepend(part, rule);
+  const same = pairAt(part, 'any') ?? (regex === undefined ? pairAt(part, language) : undefined);
+  if (same) return editor.prepend(same.value as Yaml.Node, rule);
+  const other =
+    pairAt(part, 'css') ?? pairAt(part, 'xpath') ?? (pairAt(part, 'path') ? undefined : pairAt(part, 'jsonld'));
+  return other && editor.widen(other, rule);
 }
+
+type Rule = string | Record<string, string>;
 
 class Editor {
   private readonly text: string;
@@ -26,24 +34,24 @@ class Editor {
     this.text = text;
   }
 
-  prepend(node: Yaml.Node, selector: string): string | undefined {
+  prepend(node: Yaml.Node, rule: Rule): string | undefined {
     const { text, quote } = this;
     const [start, end] = rangeIn(this.text, node);
-    if (yaml().isScalar(node)) return this.splice(start, end, quote([selector, String(node.value)]));
+    if (yaml().isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
     if (!yaml().isSeq(node)) return undefined;
-    if (node.flow) return this.splice(start + 1, start + 1, `${quote(selector)}, `);
+    if (node.flow) return this.splice(start + 1, start + 1, `${quote(rule)}, `);
     const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
-    return this.splice(start, start, `- ${quote(selector)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
+    return this.splice(start, start, `- ${quote(rule)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
   }
 
-  /** `css: old` becomes `any: [new, { css: old }]`, where the new selector is of the other language. */
-  widen({ key, value }: Yaml.Pair, selector: string): string | undefined {
+  /** `css: old` becomes `any: [new, { css: old }]`, where the new rule is of another kind. */
+  widen({ key, value }: Yaml.Pair, rule: Rule): string | undefined {
     const { quote } = this;
     const old = value as Yaml.Node;
     if (yaml().isAlias(old)) return undefined;
     const [start, end] = [rangeIn(this.text, key as Yaml.Node)[0], rangeIn(this.text, old)[1]];
     const items = [old.toJSON()].flat();
-    const any = `${quote('any')}: ${quote([selector, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
+    const any = `${quote('any')}: ${quote([rule, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
     // The comments between the items of a list move above it.
     const comments =
       yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];

@@ -1,88 +1,242 @@
-// Which pieces of the new page belong to a list.
-import { sample } from '../selectors/search.ts';
+// Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
+import { sample, shareOf } from '../sample.ts';
+import { lastingClasses } from '../selectors/peers.ts';
 import type { Version } from './comparison.ts';
-import type { Piece } from './pieces.ts';
-import type { Task } from './proposal.ts';
+import { isDivided, type Piece } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';
+import type { Task } from './task.ts';
+
+/** What it is worth that a selector matches a piece. Between the two ends, a simple selector may decide. */
+export enum Standing {
+  Member = 1,
+  Likely = 0.3,
+  Possible = 0.05,
+  Unlikely = -0.2,
+  Stranger = -2,
+}
 
 const VOTERS = 5;
-/** In a list up to this long there is time to judge each piece. */
-export const MOST_ASKED = 120;
+/** So many pieces of one kind are judged together. */
+const SMALLEST_GROUP = 3;
+/** In a list up to this long there is time to judge each piece; in a longer one, those of rare kinds. */
+const MOST_ASKED = 120;
 /** How many times more like the wanted pieces than like any other a piece must be: alone, and in a vote of its kind. */
 const CLEAR_RATIO = 1.3;
 const PLAIN_RATIO = 1.15;
-/** The share of the best piece's score that the others of its list reach. */
-export const FELLOW_SHARE = 0.45;
+/** The share of the best piece's score that the others of its list reach: with their kind, and alone. */
+const FELLOW_SHARE = 0.45;
+const LONER_SHARE = 0.8;
+/** A higher score comes of having kept the same text, which the others need not have. */
+const HIGHEST_BAR = 0.6;
+/** A piece this much like another old one does not belong for its looks alone. */
+const SUGGESTIVE = 0.4;
+/** A class marks the list if this share of the pieces that have it are members. */
+const MARKING_SHARE = 0.75;
 
-/** Gives a test of whether a piece is one of the list. Pieces that the template makes alike are judged together. */
-export function membership({ comparison, suitors, old, targetsOf }: Task, best: number): (piece: number) => boolean {
-  const { before, after } = comparison;
-  const kindOf = (version: Version, piece: number) =>
-    `${version.kinds[piece]} ${old.all ? '' : version.twinRanks[piece]}`;
-  const least = suitors.claim(best).own * FELLOW_SHARE;
-  const isPlain = (piece: number) =>
-    suitors.claim(piece).own >= Math.max(least, (old.all ? PLAIN_RATIO : 1) * suitors.claim(piece).other);
-  const wantsText = [...suitors.wanted].every((piece) => before.outline.length(before.pieces[piece].elements[0]) > 0);
-  // The old selector may have taken only some of a kind, such as the items under one heading.
-  const oldKinds = new Set([...suitors.wanted].map((piece) => kindOf(before, piece)));
-  const tookSome = before.pieces.some((_, piece) => oldKinds.has(kindOf(before, piece)) && !suitors.wanted.has(piece));
-  const groupOf = (piece: number) =>
-    `${kindOf(after, piece)} ${tookSome && after.isDescribed(piece) ? after.pieces[piece].parent?.elements[0] : ''}`;
-  const groups = new Map<string, number[]>();
-  for (const piece of after.pieces.keys()) {
-    if (!after.isDescribed(piece)) continue;
-    for (const key of new Set([groupOf(piece), `${kindOf(after, piece)} `]))
-      groups.get(key)?.push(piece) ?? groups.set(key, [piece]);
+/** The pieces that are not plain strangers, likeliest first. */
+export function standingsAround(task: Task, best: number): Map<number, Standing> {
+  const judge = new Judge(task, best);
+  const standings = new Map([[best, Standing.Member]]);
+  const { suitors, comparison, targetsOf } = task;
+  // An item that is built like no other is found only by its own old self.
+  const successors = sample([...suitors.wanted], MOST_ASKED)
+    .filter((old) => comparison.before.isDescribed(old))
+    .map((old) => comparison.successorOf(old).piece)
+    .filter((piece) => targetsOf(piece).length > 0);
+  for (const piece of new Set([...suitors.nearly(best, FELLOW_SHARE / 2), ...successors])) {
+    if (piece !== best) standings.set(piece, judge.standingOf(piece));
   }
-  const verdicts = new Map<string, boolean>();
-  return (piece) => {
-    if (wantsText && after.outline.length(after.pieces[piece].elements[0]) === 0) return false;
-    // A piece's own clear answer stands.
-    const { own, other } = suitors.wanted.size <= MOST_ASKED ? suitors.claim(piece) : { own: 0, other: 0 };
-    if (Math.max(own, other) >= RECOGNISED && Math.max(own, other) > CLEAR_RATIO * Math.min(own, other))
-      return own > other;
-    const group = groupOf(piece);
-    if (!verdicts.has(group)) {
-      const votes = sample(
-        (groups.get(group) ?? []).filter((one) => targetsOf(one).length > 0),
-        VOTERS,
-      ).map(isPlain);
-      verdicts.set(group, votes.filter(Boolean).length > votes.length / 2);
+  for (const piece of lookAlikes(task, standings)) {
+    const standing = standings.get(piece) ?? Standing.Stranger;
+    if (standing < Standing.Likely && task.targetsOf(piece).length > 0 && judge.mayGoByLooks(piece))
+      standings.set(piece, Standing.Likely);
+  }
+  if (!isNested(task.comparison.before, task.suitors.wanted)) dropNested(task, standings);
+  return new Map([...standings].filter(([, standing]) => standing !== Standing.Stranger));
+}
+
+/** Pieces that the template makes alike are judged together, unless one has a clear answer of its own. */
+class Judge {
+  private readonly task: Task;
+  private readonly best: number;
+  private readonly wasOneRow: boolean;
+  private readonly bestScore: number;
+  private readonly wantsText: boolean;
+  /** The old selector may have taken only some of a kind, such as the items under one heading. */
+  private readonly tookSome: boolean;
+  private readonly groups = new Map<string, number[]>();
+  private readonly votes = new Map<string, boolean>();
+
+  constructor(task: Task, best: number) {
+    const { before, after } = task.comparison;
+    const { wanted } = task.suitors;
+    this.task = task;
+    this.best = best;
+    this.wasOneRow = task.old.all && new Set([...wanted].map((piece) => before.pieces[piece].parent)).size === 1;
+    this.bestScore = Math.min(task.suitors.claim(best).own, HIGHEST_BAR);
+    this.wantsText = [...wanted].every((piece) => before.pieces[piece].length > 0);
+    const oldKinds = new Set([...wanted].map((piece) => this.kindOf(before, piece)));
+    this.tookSome = before.pieces.some((_, piece) => oldKinds.has(this.kindOf(before, piece)) && !wanted.has(piece));
+    for (const piece of after.pieces.keys()) {
+      if (!after.isDescribed(piece)) continue;
+      for (const key of new Set([this.groupOf(piece), this.kindOf(after, piece)]))
+        this.groups.get(key)?.push(piece) ?? this.groups.set(key, [piece]);
     }
-    return piece === best || (verdicts.get(group) as boolean);
-  };
+  }
+
+  /** Whether so little speaks against a piece that looking like the members is enough. */
+  mayGoByLooks(piece: number): boolean {
+    if (this.clearStandingOf(piece) === Standing.Stranger || this.isFarOff(piece)) return false;
+    if (!this.isAsked(piece)) return true;
+    const { own, other } = this.task.suitors.claim(piece);
+    if (this.task.comparison.after.pieces[piece].length === 0) return own > other && own >= SUGGESTIVE;
+    return other <= (other < SUGGESTIVE ? 2 : CLEAR_RATIO) * own;
+  }
+
+  /** The standing of a piece that leaves no doubt by itself. */
+  private clearStandingOf(piece: number): Standing | undefined {
+    if (this.wantsText && this.task.comparison.after.pieces[piece].length === 0) return Standing.Stranger;
+    if (!this.isAsked(piece)) return undefined;
+    const { own, other } = this.task.suitors.claim(piece);
+    if (own > CLEAR_RATIO * other && this.task.suitors.hasOldText(piece)) return Standing.Member;
+    if (Math.max(own, other) < RECOGNISED || Math.max(own, other) <= CLEAR_RATIO * Math.min(own, other))
+      return undefined;
+    return own > other ? Standing.Member : Standing.Stranger;
+  }
+
+  standingOf(piece: number): Standing {
+    const clear = this.clearStandingOf(piece);
+    if (clear !== undefined) return clear;
+    const group = this.groupOf(piece);
+    if (!this.isAsked(piece)) return this.voteOf(group) ? Standing.Member : Standing.Stranger;
+    const { own, other } = this.task.suitors.claim(piece);
+    const isAlone = (this.groups.get(group) ?? []).length < SMALLEST_GROUP;
+    if (this.isFarOff(piece)) return own > other ? Standing.Unlikely : Standing.Stranger;
+    if (this.task.comparison.after.pieces[piece].length === 0 && !this.mayGoByLooks(piece))
+      return own > other ? Standing.Possible : Standing.Unlikely;
+    if (!isAlone && this.voteOf(group) && this.mayGoByLooks(piece))
+      return own > other ? Standing.Member : Standing.Likely;
+    if (own < this.bestScore * FELLOW_SHARE || other > CLEAR_RATIO * own) return Standing.Stranger;
+    if (own <= CLEAR_RATIO * other) return isAlone && own > other ? Standing.Possible : Standing.Unlikely;
+    if (!isAlone) return Standing.Possible;
+    return own >= this.bestScore * LONER_SHARE ? Standing.Member : Standing.Likely;
+  }
+
+  /** Where the old list was one row of siblings, what is elsewhere and has no class of the best is another list. */
+  private isFarOff(piece: number): boolean {
+    const { after } = this.task.comparison;
+    const { pieces, kinds } = after;
+    if (!this.wasOneRow || kinds[piece] === kinds[this.best] || pieces[piece].parent === pieces[this.best].parent)
+      return false;
+    const [own, best] = [piece, this.best].map((one) => classesOf(after, one));
+    return own.length + best.length > 0 && !own.some((name) => best.includes(name));
+  }
+
+  private isAsked(piece: number): boolean {
+    const { suitors, comparison } = this.task;
+    if (!comparison.after.isDescribed(piece)) return false;
+    const kin = this.groups.get(this.kindOf(comparison.after, piece)) as number[];
+    return suitors.wanted.size <= MOST_ASKED || kin.length <= MOST_ASKED / 4;
+  }
+
+  private voteOf(group: string): boolean {
+    const { suitors, old, targetsOf } = this.task;
+    const isPlain = (piece: number) => {
+      const { own, other } = suitors.claim(piece);
+      return own >= Math.max(this.bestScore * FELLOW_SHARE, (old.all ? PLAIN_RATIO : 1) * other);
+    };
+    if (!this.votes.has(group)) {
+      const voters = (this.groups.get(group) ?? []).filter((piece) => targetsOf(piece).length > 0);
+      this.votes.set(group, shareOf(sample(voters, VOTERS), isPlain) > 0.5);
+    }
+    return this.votes.get(group) as boolean;
+  }
+
+  private kindOf(version: Version, piece: number): string {
+    return `${version.kinds[piece]} ${this.task.old.all ? '' : version.twinRanks[piece]}`;
+  }
+
+  private groupOf(piece: number): string {
+    const { after } = this.task.comparison;
+    const kind = this.kindOf(after, piece);
+    return this.tookSome && after.isDescribed(piece) ? `${kind} ${after.pieces[piece].parent?.elements[0]}` : kind;
+  }
 }
 
-/** Gives a test of whether a match is plainly something else. */
-export function strangerTest(
-  { suitors }: Task,
-  best: number,
-  belongs: (piece: number) => boolean,
-): (piece: number | undefined) => boolean {
-  const least = suitors.claim(best).own * FELLOW_SHARE;
-  const isLikely = (piece: number) => suitors.isFree(piece) && suitors.claim(piece).own >= least;
-  return (piece) => piece === undefined || !(belongs(piece) || (suitors.wanted.size <= MOST_ASKED && isLikely(piece)));
+/** The pieces that share a class with hardly any but members, or stand or look as only items of the old list did. */
+function lookAlikes({ comparison, suitors, old }: Task, standings: Map<number, Standing>): number[] {
+  const { before, after } = comparison;
+  const isMember = (piece: number) => standings.get(piece) === Standing.Member;
+  const members = [...standings.keys()].filter(isMember);
+  const holders = new Map(
+    sample(members, 12).flatMap((piece) => classesOf(after, piece).map((name) => [name, [] as number[]])),
+  );
+  for (const piece of after.pieces.keys()) for (const name of classesOf(after, piece)) holders.get(name)?.push(piece);
+  const found = [...holders.values()].filter((pieces) => shareOf(pieces, isMember) >= MARKING_SHARE).flat();
+  for (const traitOf of old.all ? [placeOf, tagOf, lookInPlace] : []) {
+    const was = new Set([...suitors.wanted].map((piece) => traitOf(before, before.pieces[piece])));
+    const is = new Set(members.map((piece) => traitOf(after, after.pieces[piece])));
+    const has = (traits: Set<string | undefined>, version: Version, piece: number) => {
+      const trait = traitOf(version, version.pieces[piece]);
+      return trait !== undefined && traits.has(trait);
+    };
+    if (before.pieces.some((_, piece) => !suitors.wanted.has(piece) && has(was, before, piece))) continue;
+    // A redesign may have given the items a tag that much else has.
+    const alike = [...after.pieces.keys()].filter((piece) => has(is, after, piece));
+    if (alike.length <= 2 * members.length) found.push(...alike);
+  }
+  return found;
 }
 
-/** Pieces that are not plainly of the list, but might be: by their own score, or as siblings where all siblings were. */
-export function contendersAmong(
-  { comparison: { before, after }, suitors }: Task,
-  near: number[],
-  fellows: number[],
-  isStranger: (piece: number) => boolean,
-): number[] {
-  const hasText = ({ outline }: Version, { elements }: Piece) => outline.length(elements[0]) > 0;
-  const wanted = new Set([...suitors.wanted].map((piece) => before.pieces[piece]));
-  const tookAllSiblings = [...new Set([...wanted].map(({ parent }) => parent))].every((parent) =>
-    parent?.children.every((child) => wanted.has(child) || !hasText(before, child)),
-  );
-  const placeOf = ({ parent, elements }: Piece) => `${parent?.elements[0]} ${after.outline.name(elements[0])}`;
-  const places = new Set(tookAllSiblings ? fellows.map((piece) => placeOf(after.pieces[piece])) : []);
-  const known = new Set(fellows);
-  return near.filter(
-    (piece) =>
-      !known.has(piece) &&
-      hasText(after, after.pieces[piece]) &&
-      (places.has(placeOf(after.pieces[piece])) || !isStranger(piece)),
-  );
+function classesOf({ pieces, outline }: Version, piece: number): string[] {
+  return pieces[piece].elements.flatMap((id) => lastingClasses(outline, id));
+}
+
+function placeOf(_: Version, { parent, length }: Piece): string | undefined {
+  return length > 0 ? String(parent?.elements[0]) : undefined;
+}
+
+function tagOf({ outline }: Version, { elements }: Piece): string {
+  return outline.name(elements[elements.length - 1]);
+}
+
+function lookInPlace({ outline }: Version, { elements: [outer], parent }: Piece): string {
+  return `${parent?.elements[0]} ${outline.name(outer)}.${lastingClasses(outline, outer)}`;
+}
+
+function isNested({ pieces }: Version, list: ReadonlySet<number>): boolean {
+  const all = new Set([...list].map((piece) => pieces[piece]));
+  return [...all].some((piece) => outerPieces(piece).some((outer) => all.has(outer)));
+}
+
+/** Where no old item held another, only the likelier of two such new ones is an item. */
+function dropNested({ comparison: { before, after }, suitors }: Task, standings: Map<number, Standing>): void {
+  const numbers = new Map([...standings.keys()].map((piece) => [after.pieces[piece], piece]));
+  const inners = new Map<number, number[]>();
+  for (const [piece, standing] of standings) {
+    if (standing === Standing.Stranger) continue;
+    for (const outer of outerPieces(after.pieces[piece]).flatMap((one) => numbers.get(one) ?? []))
+      inners.get(outer)?.push(piece) ?? inners.set(outer, [piece]);
+  }
+  // Among plain values, one with parts is a box around the value and something else.
+  const wasPlain = [...suitors.wanted].every((piece) => !isDivided(before.pieces[piece]));
+  const isBox = (piece: number) => wasPlain && isDivided(after.pieces[piece]) && !isDivided(after.pieces[best]);
+  const [best] = standings.keys();
+  const rankOf = (piece: number) =>
+    piece === best
+      ? Number.POSITIVE_INFINITY
+      : isBox(piece)
+        ? 0
+        : (standings.get(piece) as Standing) + suitors.claim(piece).own;
+  for (const [outer, within] of [...inners].sort(([one], [other]) => one - other)) {
+    if (standings.get(outer) === Standing.Stranger) continue;
+    const isHolder = within.some((piece) => rankOf(piece) > rankOf(outer));
+    for (const piece of isHolder ? [outer] : within) standings.set(piece, Standing.Stranger);
+  }
+}
+
+function outerPieces(piece: Piece): Piece[] {
+  const found: Piece[] = [];
+  for (let outer = piece.parent; outer; outer = outer.parent) found.push(outer);
+  return found;
 }

@@ -10,6 +10,8 @@ export interface Piece {
   children: Piece[];
   /** Its place among its parent's children. */
   rank: number;
+  /** How much text it holds, spaces aside. */
+  length: number;
   /** The start of its text, squeezed and in lower case; for an image or the like, of its main attribute. */
   text: string;
 }
@@ -43,6 +45,7 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
       parent,
       children: [],
       rank: parent?.children.length ?? 0,
+      length,
       text: textOf(outline, id),
     };
     parent?.children.push(piece);
@@ -50,6 +53,11 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
     pieces.push(piece);
   }
   return pieces;
+}
+
+/** Whether some of its text is in pieces of their own. */
+export function isDivided({ children }: Piece): boolean {
+  return children.some(({ length }) => length > 0);
 }
 
 function isOnlyChild({ tree }: Outline, element: number): boolean {

@@ -1,180 +1,220 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
-import { lastAtOrBelow } from '../../base/search.ts';
 import { compileQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
+import { sample, shareOf } from '../sample.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
-import { type Scope, sample, scopeOf, searchSelector, type Wanted } from '../selectors/search.ts';
+import { coveringSelector, type Trial } from '../selectors/cover.ts';
+import { scopeOf } from '../selectors/scopes.ts';
+import { searchSelector } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
-import type { Comparison } from './comparison.ts';
-import { contendersAmong, FELLOW_SHARE, MOST_ASKED, membership, strangerTest } from './membership.ts';
-import type { Suitors } from './suitors.ts';
+import { Standing, standingsAround } from './membership.ts';
+import type { Task } from './task.ts';
 
 export interface Proposal extends Candidate {
   /** What it reads on the new page. */
   nodes: number[];
-  /** Those that seem to belong. */
-  members: number[];
-  /** How many do not. */
-  strangers: number;
-  /** How many pieces that seem to belong it leaves out. */
-  missed: number;
-}
-
-export interface Task {
-  comparison: Comparison;
-  suitors: Suitors;
-  old: Part;
-  /** The records of the new page that the part is read in. */
-  records: number[] | undefined;
-  others: readonly Scope[];
-  targetsOf(piece: number): number[];
+  /** Those of them that do not belong. */
+  strangers: number[];
+  /** The nodes that seem to belong, and that it leaves out. */
+  missed: number[];
+  /** The sum of the standings of what it reads, less its cost. */
+  merit: number;
 }
 
 const MOST_WRAPPERS = 4;
-const MOST_TRIED = 40;
 /** So many records stand for all in the search for a field's selector. */
 const MOST_SHOWN = 30;
 /** A selector this cheap that fits exactly ends the search. */
 const PLAIN_COST = 6;
-/** A selector that matches this many times the likely pieces is not worth judging. */
-const MOST_GROWTH = 3;
+/** What one unit of a selector's cost is worth, where a member is worth 1. */
+const COST_WORTH = 0.02;
+const MISSING_WORTH = 0.2;
 /** For a selector that has not been tried on further pages. */
-const GENERAL_COST = 2;
-/** A match that does not belong undoes this many that do. */
-const STRANGER_WEIGHT = 2;
-/** What one unit of a selector's cost is worth, as a share of a list. */
-const COST_SHARE = 0.004;
+const UNTRIED_COST = 2;
 const HARM_COST = 12;
 /** Fields such as "@id" and "> td" need the record's own element, not a wrapper. */
 const OTHER_TAG_COST = 1.5;
+/** A list that must be pieced together, or trimmed, by positions is a guess. */
+const BY_POSITIONS = /, .*:nth-|:nth-.*, |:not\(:nth-| \| /;
 
 export function propose(task: Task, best: number): Proposal | undefined {
-  const { comparison, old, records, others } = task;
-  const { outline } = comparison.after;
-  const oldTag = comparison.before.outline.name(comparison.before.outline.elementOf(old.readings[0].node));
-  const targets = task.targetsOf(best).slice(0, MOST_WRAPPERS);
-  const belongs = membership(task, best);
-  const wanted = {
-    outline,
-    records,
-    others,
-    name: old.keys.at(-1),
-    extraCost: (text: string) => harmToOldPage(task, text),
-  };
-  const isList = old.all || records !== undefined;
-  const isStranger = strangerTest(task, best, belongs);
-  const near = isList ? task.suitors.nearly(best, FELLOW_SHARE / 2) : [];
-  const fellows = near.filter(belongs);
-  const contenders = old.all ? contendersAmong(task, near, fellows, isStranger) : [];
+  const isList = task.old.all || task.records !== undefined;
+  const standings = isList ? standingsAround(task, best) : new Map([[best, Standing.Member]]);
+  for (const node of task.refused ?? []) standings.delete(task.comparison.after.pieceAt(node) as number);
+  const search = new Search(task, standings);
+  const proposals = task
+    .targetsOf(best)
+    .slice(0, MOST_WRAPPERS)
+    .flatMap((node) => search.assess(search.exactly(node)));
+  // Ever wider circles of pieces are tried, until a cheap selector leaves no doubt.
+  let size = 0;
+  for (const least of isList ? [Standing.Member, Standing.Likely, Standing.Possible] : []) {
+    const pieces = search.atLeast(least);
+    const isPlain = ({ nodes, strangers, cost }: Proposal) =>
+      nodes.length >= pieces.length && strangers.length === 0 && cost < PLAIN_COST;
+    const isNeeded = least !== Standing.Possible || proposals.every(({ missed }) => missed.length > 0);
+    if (pieces.length > size && isNeeded && !proposals.some(isPlain))
+      proposals.push(...search.assess(search.covering(pieces)));
+    size = pieces.length;
+  }
+  return proposals.sort((one, other) => other.merit - one.merit || byCost(one, other))[0];
+}
 
-  const missedBy = (nodes: number[], pieces: Set<number | undefined>) => {
-    const served = new Set(nodes.map((id) => scopeOf({ records }, id)));
-    // One that only its kind speaks for, and that is itself more like something else, is not missed.
-    const isMissed = (piece: number) =>
-      !pieces.has(piece) && (fellows.length > MOST_ASKED || task.suitors.isFree(piece));
-    // Where the list has become shorter, a piece that might be one of the rest casts doubt on it.
-    const doubtful = nodes.length < old.readings.length ? contenders.filter((piece) => !pieces.has(piece)) : [];
-    const left = [...fellows.filter(isMissed), ...doubtful].map((piece) => task.targetsOf(piece)[0]);
-    return left.filter((id) => (old.all ? !overlapsAny(outline, nodes, id) : !served.has(scopeOf({ records }, id))))
-      .length;
-  };
+class Search {
+  private readonly task: Task;
+  private readonly standings: Map<number, Standing>;
+  private readonly oldTag: string;
+  private readonly name: string | undefined;
 
-  const readBy = (text: string) => {
-    const query = compileQuery(text);
-    return (records ?? [ROOT]).flatMap((scope) => query.select(outline.tree, scope).slice(0, old.all ? undefined : 1));
-  };
-  const assess = (node: number, { text, cost }: Candidate): Proposal[] => {
-    const nodes = readBy(text);
-    // A list that must be pieced together, or trimmed, by positions is a guess.
-    if (old.all && /, .*:nth-|:nth-.*, |:not\(:nth-/.test(text)) return [];
-    if (!nodes.includes(node) || nodes.length > MOST_GROWTH * (fellows.length + 1)) return [];
-    const pieces = new Set(nodes.map((id) => comparison.after.pieceAt(id)));
-    const strangers = nodes.length - [...pieces].filter((piece) => !isStranger(piece)).length;
-    const tagCost = outline.name(outline.elementOf(node)) === oldTag ? 0 : OTHER_TAG_COST;
-    const members = nodes.filter((id) => id === node || !isStranger(comparison.after.pieceAt(id)));
-    return [{ text, cost: cost + tagCost, nodes, members, strangers, missed: missedBy(nodes, pieces) }];
-  };
-  const merit = ({ nodes, strangers, cost }: Proposal) =>
-    nodes.length - (1 + STRANGER_WEIGHT) * strangers - cost * COST_SHARE * Math.max(fellows.length, 1);
+  constructor(task: Task, standings: Map<number, Standing>) {
+    const { outline } = task.comparison.before;
+    this.task = task;
+    this.standings = standings;
+    this.oldTag = outline.name(outline.elementOf(task.old.readings[0].node));
+    this.name = task.old.keys.at(-1);
+  }
 
-  const proposals = targets.flatMap((node) => {
-    const exact = searchSelector({ ...wanted, ...nodesWanted(task, node, fellows) });
-    const found = exact ? assess(node, exact) : [];
-    if (!isList || found.some(({ strangers, missed, cost }) => strangers + missed === 0 && cost < PLAIN_COST))
-      return found;
-    // What the template makes alike is a better guide to a list's edges than each item's own score.
-    const general = candidatesFor(outline, node, scopeOf({ records }, node), wanted.name).slice(0, MOST_TRIED);
-    found.push(
-      ...general.flatMap(({ text, cost }) =>
-        assess(node, { text, cost: cost + GENERAL_COST + wanted.extraCost(text) }),
-      ),
+  /** The pieces of this standing or better; for a field with one value, the likeliest in each record. */
+  atLeast(least: Standing): number[] {
+    const ranked = [...this.standings].filter(([, standing]) => standing >= least).sort((a, b) => b[1] - a[1]);
+    const pieces = ranked.map(([piece]) => piece);
+    const served = new Set<number>();
+    const isFirstIn = (scope: number) => !served.has(scope) && served.add(scope);
+    return this.task.old.all ? pieces : pieces.filter((piece) => isFirstIn(this.scopeOf(piece)));
+  }
+
+  /** The best selector for just the members, read at the nodes that are most like the given one. */
+  exactly(model: number): Candidate | undefined {
+    const { comparison, old, records, others, targetsOf } = this.task;
+    const { outline } = comparison.after;
+    const element = outline.elementOf(model);
+    const likeness = (node: number) => {
+      const other = outline.elementOf(node);
+      return (
+        Number(outline.paths[other] === outline.paths[element]) +
+        Number(outline.name(other) === outline.name(element)) +
+        Number(outline.classes(other)[0] === outline.classes(element)[0])
+      );
+    };
+    const members = this.atLeast(Standing.Member);
+    if (members.length === 0) return undefined;
+    const nodes = (old.all ? members : sample(members, MOST_SHOWN)).map((piece) => {
+      const targets = targetsOf(piece);
+      return targets.includes(model) ? model : targets.toSorted((one, other) => likeness(other) - likeness(one))[0];
+    });
+    const found = searchSelector({
+      ...{ outline, records, others, name: this.name },
+      ...(old.all ? { include: nodes.sort((a, b) => a - b), match: 'exactly' } : { include: nodes, match: 'first' }),
+      extraCost: (text) => (old.all && BY_POSITIONS.test(text) ? Number.POSITIVE_INFINITY : this.harmOf(text)),
+    });
+    const isGuess = found && old.all && BY_POSITIONS.test(found.text);
+    return found && !isGuess ? { text: found.text, cost: found.cost + this.tagCostOf(model) } : undefined;
+  }
+
+  /** A selector that matches these pieces and no stranger, and is free to match those in between. */
+  covering(pieces: number[]): Candidate | undefined {
+    const { comparison, records, targetsOf } = this.task;
+    const { outline } = comparison.after;
+    const scopes = records ? sample(records, 2 * MOST_SHOWN) : [ROOT];
+    const items = pieces.filter((piece) => scopes.includes(this.scopeOf(piece)));
+    const owners = new Map(items.map((piece) => [this.scopeOf(piece), piece]));
+    const found = coveringSelector({
+      outline,
+      items,
+      basesOf: (piece) =>
+        targetsOf(piece)
+          .slice(0, MOST_WRAPPERS)
+          .flatMap((model) =>
+            candidatesFor(outline, model, this.scopeOf(piece), this.name).map(({ text, cost }) => ({
+              text,
+              cost: cost + this.tagCostOf(model),
+              model,
+            })),
+          ),
+      tryOut: (selector) => this.tryOut(selector, scopes, owners),
+    });
+    return found && { text: found.text, cost: found.cost + UNTRIED_COST + this.harmOf(found.text) };
+  }
+
+  assess(candidate: Candidate | undefined): Proposal[] {
+    if (candidate === undefined) return [];
+    const { comparison, old, records, targetsOf } = this.task;
+    const query = compileQuery(candidate.text);
+    const { tree } = comparison.after.outline;
+    const nodes = (records ?? [ROOT]).flatMap((scope) => query.select(tree, scope).slice(0, old.all ? undefined : 1));
+    const read = new Set<number | undefined>();
+    const standings = nodes.map((node) => this.standingAt(node, read));
+    const served = new Set(
+      nodes.filter((_, at) => standings[at] >= Standing.Likely).map((node) => scopeOf(this.task, node)),
     );
-    const [widest] = found.toSorted((one, other) => one.missed - other.missed || one.strangers - other.strangers);
-    if (!widest?.strangers) return found;
-    const trimmed = searchSelector({ ...wanted, ...withoutStrangers(task, widest, [best, ...fellows], node) });
-    return trimmed ? [...found, ...assess(node, trimmed)] : found;
-  });
-  return proposals.sort((one, other) => merit(other) - merit(one) || byCost(one, other))[0];
+    // Where the list has become shorter, a piece that may be one of the rest casts doubt on it.
+    const least = old.all && nodes.length < old.readings.length ? Standing.Possible : Standing.Member;
+    const missed = this.atLeast(least)
+      .filter((piece) => (old.all ? !read.has(piece) : !served.has(this.scopeOf(piece))))
+      .map((piece) => targetsOf(piece)[0]);
+    // A few uncertain values may go with many sure ones.
+    const isShaky = shareOf(standings, (standing) => standing >= Standing.Likely) <= 0.5;
+    const strangers = nodes.filter((_, at) => standings[at] <= (isShaky ? Standing.Possible : Standing.Stranger));
+    const merit =
+      standings.reduce((sum, standing) => sum + standing, 0) -
+      missed.length * MISSING_WORTH -
+      candidate.cost * COST_WORTH;
+    return nodes.length > 0 ? [{ ...candidate, nodes, strangers, missed, merit }] : [];
+  }
+
+  /** `owners` has the piece that a field with one value should read in each record. */
+  private tryOut(selector: string, scopes: number[], owners: Map<number, number>): Trial<number> {
+    const { comparison, old } = this.task;
+    const query = compileQuery(selector);
+    const trial: Trial<number> = { items: [], faults: [], worth: 0 };
+    const read = new Set<number | undefined>();
+    for (const scope of scopes) {
+      for (const node of query.select(comparison.after.outline.tree, scope)) {
+        const [standing, piece] = [this.standingAt(node, read), comparison.after.pieceAt(node) as number];
+        const isInTheWay = !old.all && owners.has(scope) && piece !== owners.get(scope);
+        if (standing === Standing.Stranger || isInTheWay) {
+          trial.faults.push(node);
+          continue;
+        }
+        trial.items.push(piece);
+        trial.worth += standing / COST_WORTH;
+        if (!old.all) break;
+      }
+    }
+    return trial;
+  }
+
+  /** `read` gathers the pieces, of which none may be read twice. */
+  private standingAt(node: number, read: Set<number | undefined>): Standing {
+    const { comparison, old, targetsOf } = this.task;
+    const piece = comparison.after.pieceAt(node);
+    const standing = this.standings.get(piece as number);
+    if (standing !== undefined && !read.has(piece) && targetsOf(piece as number).includes(node)) {
+      read.add(piece);
+      return standing;
+    }
+    const givesNothing = !old.all && !old.holdsRecords && comparison.after.outline.text(node) === '';
+    return givesNothing ? Standing.Unlikely : Standing.Stranger;
+  }
+
+  private scopeOf(piece: number): number {
+    return scopeOf(this.task, this.task.targetsOf(piece)[0]);
+  }
+
+  private tagCostOf(node: number): number {
+    const { outline } = this.task.comparison.after;
+    return outline.name(outline.elementOf(node)) === this.oldTag ? 0 : OTHER_TAG_COST;
+  }
+
+  private harmOf(selector: string): number {
+    return harmToOldPage(this.task.comparison.before.outline, this.task.old, selector);
+  }
 }
 
-/** Whether a node lies within one of these, or holds one. */
-export function overlapsAny(outline: Outline, nodes: number[], node: number): boolean {
-  const at = lastAtOrBelow(nodes, node);
-  return (
-    (at >= 0 && outline.contains(nodes[at], node)) || (at + 1 < nodes.length && outline.contains(node, nodes[at + 1]))
-  );
-}
-
-/** For each fellow piece, the node that is most like the given one. */
-function nodesWanted(
-  { comparison, old, records, targetsOf }: Task,
-  node: number,
-  fellows: number[],
-): Pick<Wanted, 'include' | 'match'> {
-  const { outline } = comparison.after;
-  const element = outline.elementOf(node);
-  const likeness = (id: number) => {
-    const other = outline.elementOf(id);
-    const isSameClass = outline.classes(other)[0] === outline.classes(element)[0];
-    return (
-      Number(outline.paths[other] === outline.paths[element]) +
-      Number(outline.name(other) === outline.name(element)) +
-      Number(isSameClass)
-    );
-  };
-  const nodes = new Set([
-    node,
-    ...fellows.flatMap((piece) => targetsOf(piece).sort((one, other) => likeness(other) - likeness(one))[0] ?? []),
-  ]);
-  if (old.all) return { include: [...nodes].sort((a, b) => a - b), match: 'exactly' };
-  // The fellows come likeliest first.
-  const byRecord = new Map([...nodes].reverse().map((id) => [scopeOf({ records }, id), id]));
-  return { include: sample([...byRecord.values()].reverse(), MOST_SHOWN), match: 'first' };
-}
-
-/** What to ask of a selector so that it reads what a proposal does, less what does not belong. */
-function withoutStrangers(
-  task: Task,
-  { nodes, members }: Proposal,
-  fellows: number[],
-  node: number,
-): Pick<Wanted, 'include' | 'exclude' | 'vacant' | 'match'> {
-  if (task.old.all) return { include: members, match: 'exactly' };
-  const kept = new Set(members);
-  const exclude = sample(
-    nodes.filter((id) => !kept.has(id)),
-    MOST_SHOWN,
-  );
-  const filled = new Set(fellows.map((piece) => scopeOf(task, task.targetsOf(piece)[0])));
-  const vacant = exclude.map((id) => scopeOf(task, id)).filter((scope) => !filled.has(scope));
-  return { ...nodesWanted(task, node, fellows), exclude, vacant };
-}
-
-/** The new selector is tried first, so on pages of the old layout it must match the same or nothing. */
-function harmToOldPage({ comparison, old }: Task, selector: string): number {
-  const { outline } = comparison.before;
+/** The new selector is tried first, so on pages of the old layout it should match the same or nothing. */
+function harmToOldPage(outline: Outline, old: Part, selector: string): number {
   const query = compileQuery(selector);
   const isHarmless = sample([...old.scopes.entries()], 10).every(([index, scope]) => {
     const matches = query.select(outline.tree, scope).slice(0, old.all ? undefined : 1);

@@ -1,21 +1,20 @@
-// Finds on a changed page what a part of a recipe read on the old one.
+// Finds on a changed page what a part of a recipe read on the old one, and says whether that is certain.
 import { isDeepStrictEqual } from 'node:util';
-import type { Document } from '../../dom/document.ts';
-import { Kind, NONE } from '../../tree/layout.ts';
-import { overlap } from '../names.ts';
-import { type Outline, outlineOf } from '../outline.ts';
+import { lastAtOrBelow } from '../../base/search.ts';
+import { NONE } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import { type Scope, sample } from '../selectors/search.ts';
-import { Comparison, type Version } from './comparison.ts';
-import type { Piece } from './pieces.ts';
-import { overlapsAny, propose } from './proposal.ts';
-import { SHORTEST_TELLING_TEXT, Suitors } from './suitors.ts';
-import { targetsFor } from './targets.ts';
-import { wordsIn } from './traits.ts';
+import type { Version } from './comparison.ts';
+import type { PagePair } from './page-pair.ts';
+import { type Proposal, propose } from './proposal.ts';
+import { type Hints, type Task, taskFor } from './task.ts';
+import { haveSameValues, misfitOf, SHORTEST_COLUMN, type Values } from './values.ts';
 
 export interface Relocation {
   selector: string;
-  /** What it reads on the new page. */
+  /** Cuts the value out of the text of each match. */
+  regex?: string;
+  /** What the selector reads on the new page. */
   nodes: number[];
   /** How alike the old and the new element are, from 0 to 1. */
   score: number;
@@ -36,111 +35,69 @@ export interface Doubt {
 const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 /** Values that are still the same need less. */
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
+/** So do records, which their fields put to the test. */
+const FOR_RECORDS = { score: 0.2, lead: 0.07 };
 /** Below this score, no other old element may come this near. */
 const CONTESTED = { score: 0.35, share: 0.9 };
-const MOST_MISFITS = 0.02;
-const LEAST_SHARED_WORDS = 0.5;
-const SHORTEST_COLUMN = 3;
-/** How many times longer than the longest of one column the shortest of the other may be. */
-const MOST_LENGTH_GAP = 2;
-/** Is added to each length, so that a unit or a label beside a short value does not count. */
-const LENGTH_SLACK = 10;
+/** From this score on, a single value may be of any sort. */
+const UNMISTAKABLE = 0.5;
+/** The share of a list that may be misjudged. It comes to nothing unless the list is too long to judge each item. */
+const MOST_MISFITS = 0.008;
 
 const answers = new WeakMap<Part, { pair: PagePair; scopes: number[]; found: Relocation | Doubt }>();
 
-/** Two versions of one page. They are compared when first needed. */
-export class PagePair {
-  readonly before: Document;
-  readonly after: Document;
-  private known: Comparison | undefined;
-
-  constructor(before: Document, after: Document) {
-    this.before = before;
-    this.after = after;
-  }
-
-  get comparison(): Comparison {
-    this.known ??= new Comparison(outlineOf(this.before.tree), outlineOf(this.after.tree));
-    return this.known;
-  }
-}
-
-/** `old` is the part as read on the old page, and `now` on the new one. `others` are its scopes on further pages. */
-export function relocate(pair: PagePair, old: Part, now: Part, others: readonly Scope[] = []): Relocation | Doubt {
+/** `old` is the part as read on the old page, and `now` on the new one. */
+export function relocate(pair: PagePair, old: Part, now: Part, hints: Hints = {}): Relocation | Doubt {
   // Finding a break, mending it and checking the result all ask the same question.
   const known = answers.get(old);
-  if (known?.pair === pair && others.length === 0 && isDeepStrictEqual(known.scopes, now.scopes)) return known.found;
-  const found = relocateBy(comparisonFor(pair, old, now), old, now, others);
-  if (others.length === 0) answers.set(old, { pair, scopes: now.scopes, found });
+  const isUsual = !hints.others?.length && !hints.refused?.length;
+  if (isUsual && known?.pair === pair && isDeepStrictEqual(known.scopes, now.scopes)) return known.found;
+  const task = now.scopes.includes(NONE) ? undefined : taskFor(pair.comparisonFor(old, now), old, now, hints);
+  const found = task ? search(task) : { doubt: 'its value does not come from an element' };
+  if (!hints.others?.length) answers.set(old, { pair, scopes: now.scopes, found });
   return found;
 }
 
-/** A record with one value left is one piece with it, which is then like neither the old record nor the old value. */
-function comparisonFor({ comparison }: PagePair, old: Part, now: Part): Comparison {
-  const { before, after } = comparison;
-  if (!old.parent || old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope])))
-    return comparison;
-  const isBare = (record: number) => {
-    const piece = after.pieceAt(record);
-    return (
-      piece !== undefined &&
-      after.pieces[piece].elements.at(-1) !== record &&
-      after.pieces[piece].children.every(isEmptyPiece)
-    );
-  };
-  const isEmptyPiece = ({ elements }: Piece) => after.outline.length(elements[0]) === 0;
-  if (now.scopes.includes(NONE) || now.scopes.filter(isBare).length <= now.scopes.length / 2) return comparison;
-  return new Comparison(before.outline, after.outline, new Set(now.scopes));
-}
-
-function relocateBy(comparison: Comparison, old: Part, now: Part, others: readonly Scope[]): Relocation | Doubt {
-  const { before, after } = comparison;
-  const oldNodes = old.readings
-    .map(({ node }) => node)
-    .filter((node) => node !== NONE && before.pieceAt(node) !== undefined);
-  if (oldNodes.length === 0 || now.scopes.includes(NONE)) return { doubt: 'its value does not come from an element' };
-  const records = now.parent && now.scopes;
-  const targetsOf = targetsFor(comparison, old, oldNodes, records);
-  const suitors = new Suitors(
-    comparison,
-    oldNodes.map((node) => before.pieceAt(node) as number),
-    (piece) => targetsOf(piece).length > 0,
-    old.parent ? old.scopes.flatMap((scope) => before.pieceAt(scope) ?? []) : [],
-  );
+function search(task: Task): Relocation | Doubt {
+  const { suitors, old } = task;
   const best = suitors.best();
   if (best === undefined) return { doubt: 'nothing on the page takes its place' };
-  const score = suitors.claim(best).own;
-  const found = propose({ comparison, suitors, old, records, others, targetsOf }, best);
+  const { own: score, other } = suitors.claim(best);
+  const found = propose(task, best);
   if (found === undefined) return { doubt: 'no selector sets the likeliest element apart', score };
 
-  const { nodes } = found;
-  const repeats = repeatTest(after, nodes, old.all, targetsOf);
+  const { nodes, strangers, missed } = found;
+  const repeats = repeatTest(task, found);
   const runnerUp = suitors.best((piece) => !repeats(piece));
   const lead = score - (runnerUp === undefined ? 0 : suitors.claim(runnerUp).own);
-  const isRecognised = score >= CONTESTED.score && lead >= WITH_OTHER_VALUES.lead;
-  const needs =
-    !isRecognised && haveSameValues(before.outline, oldNodes, after.outline, nodes)
-      ? WITH_SAME_VALUES
-      : WITH_OTHER_VALUES;
+  const was: Values = { outline: task.comparison.before.outline, nodes: task.oldNodes };
+  const is: Values = { outline: task.comparison.after.outline, nodes };
+  const isSame = haveSameValues(was, is);
+  const needs = isSame ? WITH_SAME_VALUES : old.holdsRecords && old.all ? FOR_RECORDS : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
-  if (needs === WITH_OTHER_VALUES && score < CONTESTED.score && suitors.claim(best).other > score * CONTESTED.share)
+  if (!isSame && score < CONTESTED.score && other > score * CONTESTED.share)
     return { doubt: 'the likeliest element is as much like another old one', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
-  if (old.parent && !haveLikeLengths(before.outline, oldNodes, after.outline, nodes))
-    return { doubt: 'the likeliest values are of quite another length', score, lead };
-  const unsure = { score, lead, nodes: old.all ? nodes : found.members };
-  if (found.missed > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', ...unsure };
-  if (found.strangers > nodes.length * MOST_MISFITS) return { doubt: 'its matches are not all of one kind', ...unsure };
+  if (!isSame && score < UNMISTAKABLE && hasJoinedList(task, best))
+    return { doubt: 'the likeliest element is an item of a list, as the old one was not', score, lead };
+  const misfit = isSame || old.holdsRecords ? undefined : misfitOf(was, is, score >= UNMISTAKABLE);
+  if (misfit) return { doubt: misfit, score, lead };
+  const outside = new Set(strangers);
+  const unsure = { score, lead, nodes: [...nodes.filter((node) => !outside.has(node)), ...missed] };
+  if (missed.length > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', ...unsure };
+  if (outside.size > nodes.length * MOST_MISFITS) return { doubt: 'its matches are not all of one kind', ...unsure };
   return { selector: found.text, nodes, score, lead };
 }
 
+function hasJoinedList({ comparison: { before, after }, suitors, old, records }: Task, best: number): boolean {
+  if (old.all || records !== undefined) return false;
+  const countOf = ({ kinds }: Version, piece: number) => kinds.filter((kind) => kind === kinds[piece]).length;
+  const [wanted] = suitors.wanted;
+  return countOf(before, wanted) === 1 && countOf(after, best) > SHORTEST_COLUMN;
+}
+
 /** Gives a test of whether a piece is no rival: it gives what has been found already, or nothing. */
-function repeatTest(
-  after: Version,
-  nodes: number[],
-  all: boolean,
-  targetsOf: (piece: number) => number[],
-): (piece: number) => boolean {
+function repeatTest({ comparison: { after }, old, targetsOf }: Task, { nodes }: Proposal): (piece: number) => boolean {
   const { outline } = after;
   const chosen = new Set(nodes.map((node) => after.pieceAt(node)));
   const textOf = (piece: number, node: number) =>
@@ -150,25 +107,16 @@ function repeatTest(
   return (piece) => {
     const [node] = targetsOf(piece);
     // The pieces within an item share its words.
-    const isWithin = all && overlapsAny(outline, nodes, node);
-    const isFiller = all && hasText && outline.length(node) === 0;
+    const isWithin = old.all && overlapsAny(outline, nodes, node);
+    const isFiller = old.all && hasText && outline.length(node) === 0;
     return isFiller || chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
   };
 }
 
-/** One value may grow or shrink at will, but a whole column that does is another column. */
-function haveLikeLengths(before: Outline, oldNodes: number[], after: Outline, nodes: number[]): boolean {
-  if (Math.min(oldNodes.length, nodes.length) < SHORTEST_COLUMN) return true;
-  const lengthsOf = (outline: Outline, ids: number[]) => sample(ids, 30).map((id) => outline.length(id) + LENGTH_SLACK);
-  const [was, is] = [lengthsOf(before, oldNodes), lengthsOf(after, nodes)];
-  return Math.min(...is) <= MOST_LENGTH_GAP * Math.max(...was) && Math.min(...was) <= MOST_LENGTH_GAP * Math.max(...is);
-}
-
-function haveSameValues(before: Outline, oldNodes: number[], after: Outline, nodes: number[]): boolean {
-  const isByWords = oldNodes.length > 1 && before.tree.kind(oldNodes[0]) === Kind.Element;
-  const valuesOf = (outline: Outline, ids: number[]) =>
-    new Set(ids.flatMap((id) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase())));
-  const old = valuesOf(before, oldNodes);
-  const size = isByWords ? old.size : [...old].join('').length;
-  return size >= SHORTEST_TELLING_TEXT && overlap(old, valuesOf(after, nodes)) >= LEAST_SHARED_WORDS;
+/** Whether a node lies within one of these, or holds one. */
+function overlapsAny(outline: Outline, nodes: number[], node: number): boolean {
+  const at = lastAtOrBelow(nodes, node);
+  return (
+    (at >= 0 && outline.contains(nodes[at], node)) || (at + 1 < nodes.length && outline.contains(node, nodes[at + 1]))
+  );
 }

@@ -1,5 +1,9 @@
-import { sample } from '../selectors/search.ts';
+import { NONE } from '../../tree/layout.ts';
+import type { Part } from '../parts.ts';
+import { sample } from '../sample.ts';
 import type { Comparison } from './comparison.ts';
+import { isDivided } from './pieces.ts';
+import { SHORTEST_TELLING_TEXT } from './values.ts';
 
 /** How alike a new piece is to the nearest of the wanted old pieces, and to the nearest of all other old pieces. */
 export interface Claim {
@@ -7,8 +11,13 @@ export interface Claim {
   other: number;
 }
 
-/** A shorter value, such as "0" or "Yes", may be the same by chance. */
-export const SHORTEST_TELLING_TEXT = 5;
+interface Limits {
+  /** Whether a new piece may be a candidate. */
+  isEligible?(piece: number): boolean;
+  /** Whether another old piece may claim one. */
+  isRival?(old: number): boolean;
+}
+
 const MODELS = 6;
 const MOST_EXAMINED = 60;
 /** A piece this much like an old one is that one, even if the wanted piece had the same text. */
@@ -17,6 +26,11 @@ export const RECOGNISED = 0.55;
 const COPY_SHARE = 0.75;
 /** An old piece that lives on elsewhere has only this share of its claim to another. */
 const SETTLED_SHARE = 0.7;
+/** It does so if it is this many times more like some other new piece. */
+const SETTLING_LEAD = 1.25;
+const MOST_RIVALS = 12;
+/** An old piece with this share of the best one's likeness is not worth sorting. */
+const WEAKEST_RIVAL = 0.4;
 
 /**
  * The pieces of the new page that may be the wanted old ones. A piece that is more like some other old piece is
@@ -25,26 +39,29 @@ const SETTLED_SHARE = 0.7;
 export class Suitors {
   private readonly comparison: Comparison;
   readonly wanted: Set<number>;
-  /** The old records around them. A record with one value left is one piece with it, and so has no claim. */
+  /** The old records that had them, and the kinds of the old pieces right around them. */
   private readonly records: Set<number>;
+  private readonly holderKinds: Set<number>;
   private readonly wantedTexts: Set<string>;
   private readonly newTexts: Set<string>;
   private readonly scores: Float32Array;
   private readonly ranked: number[];
   private readonly isEligible: (piece: number) => boolean;
+  private readonly isRival: (old: number) => boolean;
   private readonly claims = new Map<number, Claim>();
 
-  constructor(
-    comparison: Comparison,
-    wanted: number[],
-    isEligible: (piece: number) => boolean,
-    records: number[] = [],
-  ) {
+  constructor(comparison: Comparison, { readings, scopes, parent }: Part, limits: Limits = {}) {
     const { before, after } = comparison;
+    const pieceAt = (node: number | undefined) =>
+      node === undefined || node === NONE ? [] : (before.pieceAt(node) ?? []);
+    const wanted = readings.flatMap(({ node }) => pieceAt(node));
     this.comparison = comparison;
-    this.isEligible = isEligible;
+    this.isEligible = limits.isEligible ?? (() => true);
+    this.isRival = limits.isRival ?? (() => true);
     this.wanted = new Set(wanted);
-    this.records = new Set(records);
+    this.records = new Set(parent ? readings.flatMap(({ scope }) => pieceAt(scopes[scope])) : []);
+    const holders = wanted.flatMap((piece) => pieceAt(before.pieces[piece].parent?.elements[0]));
+    this.holderKinds = new Set(holders.map((piece) => before.kinds[piece]));
     this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
     this.scores = new Float32Array(after.pieces.length);
     this.newTexts = new Set(after.pieces.map(({ text }) => text));
@@ -70,46 +87,68 @@ export class Suitors {
     return undefined;
   }
 
-  /** The pieces that reach a share of another's score, likeliest first. */
+  /** The pieces that reach a share of another's score, likeliest first, and the rest of their kinds. */
   nearly(piece: number, share: number): number[] {
-    const near = this.ranked.filter(
-      (other) => this.scores[other] >= this.scores[piece] * share && this.isEligible(other),
-    );
-    const { after } = this.comparison;
-    const known = near.slice(0, 3 * this.wanted.size + MOST_EXAMINED);
-    const kinds = new Set(known.map((other) => after.kinds[other]));
-    const isLater = (other: number) =>
-      !after.isDescribed(other) && kinds.has(after.kinds[other]) && this.isEligible(other);
-    return [...known, ...[...after.pieces.keys()].filter(isLater)];
+    const { kinds, pieces } = this.comparison.after;
+    const known = this.ranked
+      .filter((other) => this.scores[other] >= this.scores[piece] * share && this.isEligible(other))
+      .slice(0, 3 * this.wanted.size + MOST_EXAMINED);
+    const knownKinds = new Set(known.map((other) => kinds[other]));
+    const alike = [...pieces.keys()].filter((other) => knownKinds.has(kinds[other]) && this.isEligible(other));
+    return [...new Set([...known, ...alike])];
   }
 
   claim(piece: number): Claim {
     let claim = this.claims.get(piece);
     if (claim === undefined) {
-      const { before, after } = this.comparison;
-      const likeness = this.comparison.likeness(after, piece);
-      const isSingle = after.pieces[piece].children.every((child) => after.outline.length(child.elements[0]) === 0);
-      const { text } = after.pieces[piece];
-      const hasOldValue = text.length >= SHORTEST_TELLING_TEXT && this.wantedTexts.has(text);
+      const likeness = this.comparison.likeness(this.comparison.after, piece);
       claim = { own: 0, other: 0 };
+      for (const old of this.wanted) claim.own = Math.max(claim.own, likeness[old]);
+      const highest = likeness.reduce((most, score, old) => (this.wanted.has(old) ? most : Math.max(most, score)), 0);
+      const rivals: number[] = [];
       for (let old = 0; old < likeness.length; old++) {
-        const score = likeness[old];
-        if (this.wanted.has(old)) claim.own = Math.max(claim.own, score);
-        else if (score <= claim.other || (isSingle && this.records.has(old))) continue;
-        else if (!hasOldValue && !this.wantedTexts.has(before.pieces[old].text))
-          claim.other = Math.max(claim.other, this.livesOn(old, piece) ? score * SETTLED_SHARE : score);
-        else if (score >= RECOGNISED) claim.other = Math.max(claim.other, score * COPY_SHARE);
+        if (likeness[old] > highest * WEAKEST_RIVAL && !this.wanted.has(old)) rivals.push(old);
+      }
+      for (const old of rivals.sort((one, other) => likeness[other] - likeness[one]).slice(0, MOST_RIVALS)) {
+        if (likeness[old] <= claim.other) break;
+        claim.other = Math.max(claim.other, likeness[old] * this.shareOf(old, piece, likeness[old]));
       }
       this.claims.set(piece, claim);
     }
     return claim;
   }
 
-  /** Whether an old piece's text is still on the page, but not in this new piece. */
-  private livesOn(old: number, piece: number): boolean {
+  hasOldText(piece: number): boolean {
+    const { text } = this.comparison.after.pieces[piece];
+    return text.length >= SHORTEST_TELLING_TEXT && this.wantedTexts.has(text);
+  }
+
+  /** The share of its likeness with which another old piece claims a new one. */
+  private shareOf(old: number, piece: number, score: number): number {
+    const { before } = this.comparison;
+    if (!this.isRival(old) || this.hasShrunk(old, piece)) return 0;
+    if (this.hasOldText(piece) || this.wantedTexts.has(before.pieces[old].text))
+      return score >= RECOGNISED ? COPY_SHARE : 0;
+    return this.livesOn(old, piece, score) ? SETTLED_SHARE : 1;
+  }
+
+  /** What held a wanted piece becomes one piece with it when all else in it goes, or is reduced to a label. */
+  private hasShrunk(old: number, piece: number): boolean {
+    const now = this.comparison.after.pieces[piece];
+    const { kinds, pieces } = this.comparison.before;
+    const isHolder = this.holderKinds.has(kinds[old]) && isDivided(pieces[old]);
+    if (isDivided(now)) return isHolder && now.children.length === 1 && /[:：]$/.test(now.children[0].text);
+    return this.records.has(old) || (now.elements.length > 1 && isHolder);
+  }
+
+  /** Whether an old piece has gone on as some other new piece than this one. */
+  private livesOn(old: number, piece: number, score: number): boolean {
     const { before, after } = this.comparison;
     const { text } = before.pieces[old];
-    return text.length >= SHORTEST_TELLING_TEXT && text !== after.pieces[piece].text && this.newTexts.has(text);
+    if (text.length >= SHORTEST_TELLING_TEXT && text !== after.pieces[piece].text && this.newTexts.has(text))
+      return true;
+    const successor = this.comparison.successorOf(old);
+    return successor.score > score * SETTLING_LEAD && after.kinds[successor.piece] !== after.kinds[piece];
   }
 
   isFree(piece: number): boolean {

@@ -1,11 +1,16 @@
+// Which node of a new piece would be read: the element itself, a wrapper, or an attribute.
 import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Part } from '../parts.ts';
-import { sample, scopeOf } from '../selectors/search.ts';
-import type { Comparison } from './comparison.ts';
+import { sample } from '../sample.ts';
+import { scopeOf } from '../selectors/scopes.ts';
+import type { Comparison, Version } from './comparison.ts';
+import { isDivided } from './pieces.ts';
 
-const MOST_COUNTED_ROWS = 400;
+const MOST_COUNTED_NODES = 400;
+/** Attributes that never hold another's data. */
+const PRESENTATION = /^(?:class|style|role|rel|type|target|loading|width|height|aria-.*)$/;
 
 /** Gives a function that lists the nodes of a new piece that could stand for the old nodes of a part. */
 export function targetsFor(
@@ -18,41 +23,70 @@ export function targetsFor(
   const [model] = oldNodes;
   const oldTree = before.outline.tree;
   const staysInRecord = before.outline.contains(old.scopes[old.readings[0].scope], old.readings[0].node);
-  const wasRecord = old.readings.some(({ node, scope }) => before.outline.elementOf(node) === old.scopes[scope]);
+  const wasRecord = old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope]));
   const wantsMeta = before.outline.name(before.outline.elementOf(model)) === 'meta';
   const attributeOf =
     oldTree.kind(model) === Kind.Attribute ? attributeFinder(oldTree, oldNodes, outline.tree) : undefined;
-  return (piece) => {
-    // A record with several texts in it is no stand-in for one of them.
-    const isDivided = after.pieces[piece].children.some((child) => outline.length(child.elements[0]) > 0);
+  // A type reads a date or a number from the text as well as from the attribute that spelled it out.
+  const mayBeText = attributeOf && old.isTyped && /^(?:datetime|content)$/.test(attributeName(oldTree, model));
+  const targetsOf = (piece: number) => {
     const elements = after.pieces[piece].elements.filter((id) => {
       const scope = scopeOf({ records }, id);
-      if (id === scope && isDivided && !wasRecord && !attributeOf) return false;
+      // A record with several texts in it is no stand-in for one of them.
+      if (id === scope && isDivided(after.pieces[piece]) && !wasRecord && !attributeOf) return false;
       return scope !== NONE && (!staysInRecord || outline.contains(scope, id));
     });
-    if (attributeOf) return elements.map(attributeOf).filter((id) => id !== NONE);
+    const attributes = attributeOf ? elements.map(attributeOf).filter((id) => id !== NONE) : [];
+    if (attributeOf && (attributes.length > 0 || !mayBeText)) return attributes;
     if (!old.holdsRecords)
       return elements.filter((id) => (outline.name(id) === 'meta' ? wantsMeta : outline.length(id) > 0)).reverse();
     // A record must keep all of its links and images.
     return elements.filter((id) => addressCount(outline.tree, id) === addressCount(outline.tree, elements[0]));
   };
+  const known = new Map<number, number[]>();
+  return (piece) => known.get(piece) ?? (known.set(piece, targetsOf(piece)).get(piece) as number[]);
 }
 
-/** Finds the attribute of the old name, or else one of an element like the old that has an old value. */
+/** A link may move from a title to an image or a whole card, whose old selves had none and so have no claim to it. */
+export function attributeRivalTest({ outline: { tree }, pieces }: Version, model: number): (old: number) => boolean {
+  const name = attributeName(tree, model);
+  const hasLink = (id: number) => findAttribute(tree, id, attributeKey('href')) !== NONE;
+  return (old) => name !== 'href' || pieces[old].elements.some(hasLink);
+}
+
+/**
+ * Finds the attribute of the old name. On an element of the old tag it may be another: one that has an old value or,
+ * if the old name is gone or holds a placeholder, the one new attribute whose value has the old form.
+ */
 function attributeFinder(old: Tree, oldNodes: number[], tree: Tree): (element: number) => number {
-  const values = new Set(sample(oldNodes, 8).map((id) => attributeValue(old, id)));
+  const values = sample(oldNodes, 8).map((id) => attributeValue(old, id));
+  const forms = new Set(values.map(formOf));
+  const oldElement = old.parent(oldNodes[0]);
+  const oldNames = attributesOf(old, oldElement);
   const key = attributeKey(attributeName(old, oldNodes[0]));
-  const hasOldValue = (id: number) => values.has(attributeValue(tree, id));
+  const hasOldValue = (id: number) => values.includes(attributeValue(tree, id));
+  const hasOldForm = (id: number) => forms.has(formOf(attributeValue(tree, id)));
   return (element) => {
     const named = findAttribute(tree, element, key);
-    if ((named !== NONE && hasOldValue(named)) || tree.tag(element) !== old.tag(old.parent(oldNodes[0]))) return named;
-    return [...attributesOf(tree, element).values()].find(hasOldValue) ?? named;
+    if ((named !== NONE && hasOldValue(named)) || tree.tag(element) !== old.tag(oldElement)) return named;
+    const attributes = [...attributesOf(tree, element)];
+    const same = attributes.find(([, id]) => hasOldValue(id));
+    if (same || (named !== NONE && hasOldForm(named))) return same?.[1] ?? named;
+    const added = attributes.filter(([name, id]) => !oldNames.has(name) && !PRESENTATION.test(name) && hasOldForm(id));
+    if (added.length === 1) return added[0][1];
+    return named !== NONE && formOf(attributeValue(tree, named)) === 'placeholder' ? NONE : named;
   };
+}
+
+function formOf(value: string): string {
+  if (/^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value)) return 'placeholder';
+  if (/\s/.test(value)) return 'words';
+  return value.includes('/') ? 'address' : `${/\p{L}/u.test(value)} ${/\d/.test(value)}`;
 }
 
 function addressCount(tree: Tree, element: number): number {
   let count = 0;
-  for (let id = element; id < Math.min(tree.end(element), element + MOST_COUNTED_ROWS); id++) {
+  for (let id = element; id < Math.min(tree.end(element), element + MOST_COUNTED_NODES); id++) {
     if (tree.kind(id) === Kind.Attribute && /^(?:href|src)$/.test(attributeName(tree, id))) count++;
   }
   return count;

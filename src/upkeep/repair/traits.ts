@@ -3,6 +3,7 @@ import { attributeName, attributeValue } from '../../tree/attributes.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { kindOfName, NameKind, wordsOf } from '../names.ts';
 import type { Outline } from '../outline.ts';
+import { meaningsOf, plainWords } from './meanings.ts';
 import { LONGEST_TEXT, type Piece, VALUE_ATTRIBUTE } from './pieces.ts';
 
 /** Is told a group of facts on one topic, which share the weight. */
@@ -31,13 +32,18 @@ export function describer(outline: Outline, anchors: Map<Piece, number[]>): (pie
   const known = new Map<Piece, Looks>();
   const looks = (piece: Piece) => known.get(piece) ?? (known.set(piece, looksOf(outline, piece)).get(piece) as Looks);
   let heading = '';
+  let titleEnd: number | undefined;
   return (piece, note) => {
     const own = looks(piece);
     noteContent(outline, piece, own, note);
     note('tag', 2.5, own.tags);
     note('class', 3, own.classes);
     note('role', 4, own.roles);
-    note('name', 2.5, own.nameWords);
+    const key = keyOf(piece, looks);
+    note('key', 5, [key]);
+    const words = key === '' ? own.nameWords : [...new Set([...own.nameWords, ...plainWords([key])])];
+    note('name', 2.5, words);
+    note('meaning', 5, meaningsOf([...own.tags, ...words], [piece.text, ...own.values]));
     note('attribute', 1.2, own.attributes);
     note('value', 2.5, own.values);
     note('classes', 0.5, [own.classes.length]);
@@ -66,6 +72,10 @@ export function describer(outline: Outline, anchors: Map<Piece, number[]>): (pie
       inner = around;
     }
     note('heading', 1.5, [heading]);
+    const start = outline.offsets[piece.elements[0]];
+    if (titleEnd !== undefined && start >= titleEnd)
+      note('below title', 1.5, roughly(Math.log10(start - titleEnd + 10)));
+    if (own.tags.includes('h1') && piece.length > 0) titleEnd = start + piece.length;
     if (own.tags.some((tag) => /^h[1-6]$/.test(tag))) heading = own.label;
   };
 }
@@ -95,12 +105,25 @@ function looksOf(outline: Outline, { elements, text }: Piece): Looks {
   return {
     ...{ classes, roles, attributes, values },
     tags: telling.length > 0 ? telling : tags.slice(-1),
-    nameWords: wordsOf(names.join(' '))
-      .filter((word) => word.length > 2)
-      .slice(0, MOST_WORDS),
+    nameWords: plainWords(names).slice(0, MOST_WORDS),
     label: text.length <= 60 ? text.replace(/\d+/g, '0').replace(/[:：]$/, '') : '',
     shape: text.length > 40 ? 'long' : shapeOf(text),
   };
+}
+
+/** What names a value, wherever it stands: the header of its column, or a label before it or at its start. */
+function keyOf(piece: Piece, looks: (piece: Piece) => Looks): string {
+  const { parent, rank, children } = piece;
+  const isLabel = (one: Piece) =>
+    /[:：]$/.test(one.text) || looks(one).tags.some((tag) => tag === 'dt' || tag === 'th');
+  if (children.length === 1 && isLabel(children[0])) return looks(children[0]).label;
+  if (parent === undefined || isLabel(piece)) return '';
+  const headers = [parent.parent?.parent?.children[0], parent.parent?.children[0]].find(
+    (row) =>
+      row?.children.length === parent.children.length && row.children.every((cell) => looks(cell).tags.includes('th')),
+  );
+  if (headers) return looks(headers.children[rank]).label;
+  return rank > 0 && isLabel(parent.children[rank - 1]) ? looks(parent.children[rank - 1]).label : '';
 }
 
 /** `£51.77` is `£0.0`, and any run of letters is `a`. */
@@ -171,12 +194,6 @@ function noteNeighbours(piece: Piece, looks: (piece: Piece) => Looks, note: Note
   note('after tag', 0.5, after?.tags ?? ['none']);
   note('rank', 1, [rank]);
   note('siblings', 1, [siblings.length]);
-  const firstRow = parent.parent?.children[0];
-  const table = parent.parent?.parent;
-  const headers = [table?.children[0], firstRow].find(
-    (row) => row?.children.length === siblings.length && row.children.every((cell) => looks(cell).tags.includes('th')),
-  );
-  if (headers && headers !== parent) note('column', 5, [looks(headers.children[rank]).label]);
 }
 
 function noteSurroundings(outline: Outline, piece: Piece, looks: (piece: Piece) => Looks, note: Note): void {

@@ -7,7 +7,8 @@ import { NONE, ROOT } from '../../tree/layout.ts';
 import { outlineOf } from '../outline.ts';
 import { findNextLink, nextLinkCandidate } from './next-link.ts';
 import { findList } from './records.ts';
-import { type Scope, scopeOf, searchSelector } from './search.ts';
+import { scopeOf, scopesOn } from './scopes.ts';
+import { searchSelector } from './search.ts';
 
 export { type FieldSuggestion, suggestField } from './suggest.ts';
 
@@ -70,18 +71,6 @@ export function nextLinkSelector(node: Node): GeneratedSelector | null {
   const link = node.type === 'document' ? findNextLink(node) : node.closest('a[href], link[href]');
   const found = link && nextLinkCandidate(link);
   return found ? { selector: found.text, matches: node.document.css(found.text) } : null;
-}
-
-/** The records of further pages, or the pages themselves. */
-export function scopesOn(pages: readonly Document[], except: Document, each?: string): Scope[] {
-  return pages
-    .filter((page) => page !== except)
-    .flatMap(({ tree }) =>
-      (each === undefined ? [ROOT] : compileQuery(each).select(tree, ROOT)).map((id) => ({
-        outline: outlineOf(tree),
-        id,
-      })),
-    );
 }
 
 function targetOf(node: Node): number {

@@ -2,7 +2,8 @@ import { Kind, ROOT } from '../../tree/layout.ts';
 import { overlap } from '../names.ts';
 import type { Outline } from '../outline.ts';
 import { peersOf } from './peers.ts';
-import { type Scope, searchSelector } from './search.ts';
+import type { Scope } from './scopes.ts';
+import { searchSelector } from './search.ts';
 import type { Candidate } from './steps.ts';
 
 /** The selector of a list's records, and the records. */

@@ -4,15 +4,12 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
+import { sample } from '../sample.ts';
 import { candidatesFor } from './candidates.ts';
+import { filtersFor, positionFilter, withFilter } from './filters.ts';
 import { keyOf, peersOf } from './peers.ts';
-import { type Candidate, cssIdentifier, stepsFor } from './steps.ts';
-
-/** A record, or a whole page. */
-export interface Scope {
-  outline: Outline;
-  id: number;
-}
+import { type Scope, scopeOf } from './scopes.ts';
+import type { Candidate } from './steps.ts';
 
 export interface Wanted {
   outline: Outline;
@@ -22,8 +19,6 @@ export interface Wanted {
   match: 'first' | 'like' | 'exactly';
   /** The records of this page, in order. Without them, the scope is the page. */
   records?: readonly number[];
-  /** Records that lack the value, in which nothing may match. */
-  vacant?: readonly number[];
   /** Scopes on further pages, where the selector should work too. */
   others?: readonly Scope[];
   name?: string;
@@ -74,17 +69,6 @@ function tightest(candidates: Candidate[], wanted: Wanted): Candidate[] {
   return covering.sort((one, other) => one.count - other.count).slice(0, MOST_TRIMMED);
 }
 
-/** The record that holds a node or stands right before it. NONE if it comes before them all. */
-export function scopeOf({ records }: Pick<Wanted, 'records'>, node: number): number {
-  return records ? (records[lastAtOrBelow(records, node)] ?? NONE) : ROOT;
-}
-
-/** At most `count` items, evenly spread. */
-export function sample<Item>(items: readonly Item[], count: number): Item[] {
-  if (items.length <= count) return [...items];
-  return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]);
-}
-
 /** Gives what a selector's flaws cost: infinity if it does not do what is wanted. */
 function judge(wanted: Wanted): (selector: string) => number {
   const { outline, include, exclude = [], match, records = [], others = [] } = wanted;
@@ -103,7 +87,6 @@ function judge(wanted: Wanted): (selector: string) => number {
 
   return (selector) => {
     const query = compileQuery(selector);
-    if (wanted.vacant?.some((scope) => query.first(outline.tree, scope) !== NONE)) return Number.POSITIVE_INFINITY;
     let flaws = 0;
     for (const [scope, nodes] of includedIn) {
       if (match === 'first') {
@@ -149,47 +132,11 @@ function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
     const matches = compileQuery(text).select(outline.tree, scope);
     const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
     if (unwanted.length === 0) continue;
-    const [, start, end] = /^(.*?)(::attr\(.*\))?$/s.exec(text) as string[];
-    const tests = sample(unwanted, 3).map((id) => testsFor(outline, outline.elementOf(id)));
-    const child = outline.children(outline.elementOf(include[0]))[0];
-    const filters = tests.flat().map((test) => ({ text: `:not(${test.text})`, cost: test.cost }));
-    if (child !== undefined)
-      filters.push(
-        ...stepsFor(outline, child)
-          .slice(0, 2)
-          .map((step) => ({ text: `:has(${step.text})`, cost: step.cost })),
-      );
-    const eachKind = new Set(
-      sample(unwanted, 12).map((id) => testsFor(outline, outline.elementOf(id))[0]?.text ?? '*'),
-    );
-    if (eachKind.size > 1 && eachKind.size <= MOST_UNITED) {
-      filters.push({ text: `:not(${[...eachKind].join(', ')})`, cost: 2.5 * eachKind.size });
-    }
-    filters.push({ text: ':not([class])', cost: 4 });
-    if (unwanted.length <= MOST_UNITED) {
-      const places = unwanted.map((id) => `:nth-of-type(${outline.position(outline.elementOf(id))})`);
-      filters.push({ text: `:not(${[...new Set(places)].join(', ')})`, cost: 8 });
-    }
+    const filters = [...filtersFor(outline, include[0], unwanted), ...positionFilter(outline, unwanted)];
     for (const filter of filters)
-      found.push({ text: start + filter.text + (end ?? ''), cost: cost + filter.cost + NARROWING_COST });
+      found.push({ text: withFilter(text, filter.text), cost: cost + filter.cost + NARROWING_COST });
   }
   return [...new Map(found.map((candidate) => [candidate.text, candidate])).values()].sort((a, b) => a.cost - b.cost);
-}
-
-/** What might tell an element from its peers: its own marks, its parent's, or a child. */
-function testsFor(outline: Outline, element: number): Candidate[] {
-  const marks = (id: number) =>
-    stepsFor(outline, id)
-      .filter(({ text }) => /^[.#[]/.test(text))
-      .slice(0, 4);
-  const above = outline.ancestors(element).slice(0, 3).flatMap(marks);
-  const below = outline.children(element).slice(0, 2);
-  return [
-    ...marks(element),
-    ...above.map(({ text, cost }) => ({ text: `${text} *`, cost: cost + 1 })),
-    ...below.map((id) => ({ text: `:has(${marks(id)[0]?.text ?? cssIdentifier(outline.name(id))})`, cost: 3.5 })),
-    ...(outline.tree.firstChild(element) === NONE ? [{ text: ':empty', cost: 2 }] : []),
-  ];
 }
 
 /** For nodes of different kinds: a list of selectors, one for each kind. */

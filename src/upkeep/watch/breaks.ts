@@ -3,12 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type Outline, outlineOf } from '../outline.ts';
-import { counterpart, type Part } from '../parts.ts';
-import { type PagePair, relocate } from '../repair/relocate.ts';
+import { counterpart, filledScopes, type Part } from '../parts.ts';
+import type { PagePair } from '../repair/page-pair.ts';
+import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
+import { sample } from '../sample.ts';
 import { columnHeader, labelOf } from '../selectors/labels.ts';
 import { lastingClasses } from '../selectors/peers.ts';
-import { sample } from '../selectors/search.ts';
 
 export interface Break {
   /** `each`, or a field such as `price` or `offers.seller`. */
@@ -47,8 +48,8 @@ export function breakOf(pair: PagePair, old: Part, now: Part): Break | undefined
 
 type Finding = Omit<Break, 'field'> | undefined;
 
-function filled({ readings }: Part): number {
-  return new Set(readings.map(({ scope }) => scope)).size;
+function filled(part: Part): number {
+  return filledScopes(part).size;
 }
 
 function collapse(old: Part, now: Part): Finding {
@@ -90,12 +91,23 @@ function changeOfType(old: Part, now: Part): Finding {
 function move(pair: PagePair, old: Part, now: Part): Finding {
   const [before, after] = [outlineOf(pair.before.tree), outlineOf(pair.after.tree)];
   if ([...old.readings, ...now.readings].some(({ node }) => node === NONE)) return undefined;
+  const readsRecord = ({ readings, scopes }: Part) => readings.every(({ node, scope }) => node === scopes[scope]);
+  if (readsRecord(old) && readsRecord(now) && now.readings.length > 0) return undefined;
   const contents = (outline: Outline, part: Part) =>
     part.readings.map(({ node, raw }) => (part.holdsRecords ? outline.length(node) : raw));
   if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
   const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all)));
   const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all)));
   if (isSettled && now.readings.length >= old.readings.length) return undefined;
+
+  const emptyIn = (outline: Outline, part: Part) =>
+    part.readings.filter(({ node }) => outline.length(node) === 0).length;
+  const [wereEmpty, areEmpty] = [emptyIn(before, old), emptyIn(after, now)];
+  if (!isSettled && old.holdsRecords && areEmpty > wereEmpty && areEmpty < now.readings.length)
+    return {
+      kind: 'count',
+      message: `${areEmpty} of its ${now.readings.length} records are empty, where ${wereEmpty} were`,
+    };
 
   const found = relocate(pair, old, now);
   const example = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
@@ -156,10 +168,9 @@ function markupOf(outline: Outline, element: number): string {
 
 /** Whether a fair share of what is read now is plainly the successor of something that was not read before. */
 function readsOthers({ comparison }: PagePair, old: Part, now: Part): boolean {
-  const wanted = old.readings.flatMap(({ node }) => comparison.before.pieceAt(node) ?? []);
-  const suitors = new Suitors(comparison, wanted, () => true);
+  const suitors = new Suitors(comparison, old);
   const claims = sample(now.readings, 20)
     .flatMap(({ node }) => comparison.after.pieceAt(node) ?? [])
     .map((piece) => suitors.claim(piece));
-  return wanted.length > 0 && claims.filter(({ own, other }) => other > 1.25 * own).length > claims.length / 5;
+  return suitors.wanted.size > 0 && claims.filter(({ own, other }) => other > 1.25 * own).length > claims.length / 5;
 }

@@ -3,8 +3,7 @@ import { isEmpty } from '../../recipe/empty-fields.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { partsOn, type ReadOptions } from '../parts.ts';
-import type { PageVersions } from '../repair/index.ts';
-import { PagePair } from '../repair/relocate.ts';
+import { PagePair, type PageVersions } from '../repair/page-pair.ts';
 import { type Break, findBreaks } from './breaks.ts';
 import { diffRecords, type RecordChange } from './diff.ts';
 
@@ -33,7 +32,7 @@ export function comparePages(
   const changes = diffRecords(oldRecords, records);
   if (changes.length === 0) return { verdict: 'unchanged', changes, breaks: [], records };
   const old = partsOn(recipe, before, options);
-  const breaks = findBreaks(new PagePair(before, after), old, partsOn(recipe, after, options));
+  const breaks = findBreaks(new PagePair({ before, after }), old, partsOn(recipe, after, options));
   // An edit to the recipe may have broken it for the old page too.
   const has = (list: Fields[], name: string) => list.some((record) => !isEmpty(record[name]));
   for (const { name, readings } of breaks.length === 0 ? old : []) {

@@ -1,0 +1,93 @@
+// Where no element is recognised, the old values may have turned up in another form: an attribute, part of a text.
+import { compileQuery } from '../../query/index.ts';
+import { attributeName } from '../../tree/attributes.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { type Place, placesOf } from '../learn/places.ts';
+import { type Outline, outlineOf } from '../outline.ts';
+import { isShown, type Part, reshapesText } from '../parts.ts';
+import { sample } from '../sample.ts';
+import { scopeOf } from '../selectors/scopes.ts';
+import { searchSelector } from '../selectors/search.ts';
+import type { PagePair } from './page-pair.ts';
+import type { Relocation } from './relocate.ts';
+import { RECOGNISED, Suitors } from './suitors.ts';
+import { SHORTEST_COLUMN, SHORTEST_TELLING_TEXT } from './values.ts';
+
+const MOST_VALUES = 4;
+const LEAST_SCORE = 0.14;
+const MOST_PLACES = 3;
+/** In a longer text, the value is only mentioned. */
+const LONGEST_CONTEXT = 30;
+
+/** A part that read no node, such as JSON-LD or an XPath string, as if it had read the elements that show its values. */
+export function withShownNodes({ before }: PagePair, old: Part): Part {
+  const outline = outlineOf(before.tree);
+  if (old.all || old.readings.some(({ node }) => isShown(outline, node))) return old;
+  const readings = sample(old.readings, 30).flatMap((reading) => {
+    const scope = old.scopes[reading.scope];
+    const nodes = (isTelling(reading.raw) && scope !== NONE ? placesOf(before, reading.raw) : [])
+      .filter(({ node, cost }) => cost === 0 && outline.contains(scope, node))
+      .map(({ node }) => node);
+    // Of several copies, nothing tells which was meant.
+    const isOne = nodes.length > 0 && nodes.every((node) => outline.contains(node, nodes[0]));
+    return isOne ? { ...reading, node: nodes[0] } : [];
+  });
+  return readings.length > 0 ? { ...old, readings } : old;
+}
+
+function isTelling(value: unknown): value is string {
+  return typeof value === 'string' && value.length >= SHORTEST_TELLING_TEXT;
+}
+
+/** Finds most of the old values in a place that the old page did not have them in. */
+export function relocateByValue(pair: PagePair, old: Part, now: Part): Relocation | undefined {
+  if (old.holdsRecords || reshapesText(old, outlineOf(pair.before.tree)) || now.scopes.includes(NONE)) return undefined;
+  const outline = outlineOf(pair.after.tree);
+  const records = now.parent && now.scopes;
+  const values = new Set(old.readings.map(({ raw }) => raw));
+  const suitors = new Suitors(pair.comparison, old);
+  for (const value of sample([...values].filter(isTelling), MOST_VALUES)) {
+    for (const { node, keys } of newPlaces(pair, old, suitors, value)) {
+      const scope = scopeOf({ records }, node);
+      if (scope === NONE || !outline.contains(scope, node)) continue;
+      const match = old.all ? 'like' : 'first';
+      const extraCost = (selector: string) => (selector.includes(value) ? Number.POSITIVE_INFINITY : 0);
+      const found = searchSelector({ outline, include: [node], match, records, name: old.keys.at(-1), extraCost });
+      if (found === undefined) continue;
+      const query = compileQuery(found.text);
+      const nodes = now.scopes.flatMap((id) => query.select(outline.tree, id).slice(0, old.all ? undefined : 1));
+      const regex = keys.regex as string | undefined;
+      const pattern = new RegExp(regex ?? '(.*)', 'su');
+      const read = new Set(nodes.map((id) => pattern.exec(outline.text(id))?.[1]));
+      const kept = [...read].filter((text) => values.has(text)).length;
+      const score = kept / Math.max(values.size, read.size);
+      if (score > 0.5) return { selector: found.text, regex, nodes, score, lead: score };
+    }
+  }
+  return undefined;
+}
+
+/** Likeliest first; none if the value is all over the page. */
+function newPlaces({ before, after, comparison }: PagePair, old: Part, suitors: Suitors, value: string): Place[] {
+  const [was, is] = [outlineOf(before.tree), outlineOf(after.tree)];
+  const formOf = (outline: Outline, node: number) =>
+    `${outline.tree.kind(node) === Kind.Attribute ? attributeName(outline.tree, node) : ''} ${outline.text(node)}`;
+  const isOwn = (node: number) =>
+    old.readings.some((own) => own.node !== NONE && (was.contains(node, own.node) || was.contains(own.node, node)));
+  const copies = new Set(placesOf(before, value).flatMap(({ node }) => (isOwn(node) ? [] : formOf(was, node))));
+  const isNew = ({ node, keys }: Place) => {
+    const piece = comparison.after.pieceAt(node);
+    if (piece === undefined || keys.as || keys.take || copies.has(formOf(is, node))) return false;
+    if (is.text(node).length > value.length + LONGEST_CONTEXT || comparison.after.builds[piece].isStruck) return false;
+    // A single value that the old page repeated, such as its title, is repeated on the new one too.
+    const isUnique = copies.size === 0 || old.readings.length >= SHORTEST_COLUMN;
+    if (is.tree.kind(node) === Kind.Attribute || is.name(node) === 'meta') return isUnique && keys.regex === undefined;
+    const { own, other } = suitors.claim(piece);
+    return isUnique ? other < Math.max(own, RECOGNISED / 2) : own > Math.max(other, LEAST_SCORE);
+  };
+  const places = placesOf(after, value).filter(isNew);
+  const count = new Set(places.map(({ node }) => comparison.after.pieceAt(node))).size;
+  return count > MOST_PLACES && !old.parent
+    ? []
+    : places.sort((one, other) => one.cost - other.cost).slice(0, MOST_PLACES);
+}

@@ -1,0 +1,33 @@
+// Sites name the same few things in different ways. A redesign changes the way, and not the thing.
+import { wordsOf } from '../names.ts';
+
+/** Each meaning, and the tags and words in names that have it. */
+const MEANINGS = new Map(
+  Object.entries({
+    title: 'h1 title headline',
+    author: 'author authors byline writer creator',
+    date: 'date time published timestamp pubdate',
+    price: 'price cost',
+    description: 'description desc summary excerpt',
+    stock: 'stock availability',
+    rating: 'rating stars score',
+    tags: 'tag tags chip chips keywords topics',
+  }).flatMap(([meaning, words]) => words.split(' ').map((word) => [word, meaning])),
+);
+/** Tried on squeezed text, and on a link's address. */
+const TELLING_VALUES: [string, RegExp][] = [
+  ['price', /^\p{Sc}\d[\d.,]*$|^\d[\d.,]*\p{Sc}$/u],
+  ['author', /\/(?:authors?|profiles?|people)\/./],
+];
+
+/** The words of classes, ids or a label, with one word for all that mean the same. */
+export function plainWords(names: readonly string[]): string[] {
+  const words = wordsOf(names.join(' ')).map((word) => MEANINGS.get(word) ?? word);
+  return [...new Set(words.filter((word) => word.length > 2))];
+}
+
+/** The meanings that some tags or plain words have, or that some values show. */
+export function meaningsOf(words: readonly string[], values: readonly string[]): string[] {
+  const shown = TELLING_VALUES.filter(([, pattern]) => values.some((value) => pattern.test(value)));
+  return [...new Set([...words.flatMap((word) => MEANINGS.get(word) ?? []), ...shown.map(([meaning]) => meaning)])];
+}

@@ -1,0 +1,186 @@
+// One pass over a recipe, outer parts first, that mends each broken part on all pages.
+import type { Document } from '../../dom/document.ts';
+import { compile, type Recipe } from '../../recipe/index.ts';
+import { NONE } from '../../tree/layout.ts';
+import { outlineOf } from '../outline.ts';
+import { counterpart, filledScopes, type Part, partsOn, type ReadOptions } from '../parts.ts';
+import { type Break, breakOf } from '../watch/breaks.ts';
+import { relocateByValue, withShownNodes } from './by-value.ts';
+import { withRuleFirst } from './edit.ts';
+import type { PagePair } from './page-pair.ts';
+import { type Doubt, type Relocation, relocate } from './relocate.ts';
+import { unlabelled } from './unlabel.ts';
+
+export interface FieldRepair {
+  /** `each`, or a field such as `price` or `offers.seller`. */
+  field: string;
+  /** How it broke. */
+  problem: string;
+  /** The proposal, or `null` where there is none. */
+  selector: string | null;
+  /** A pattern that goes with the selector, where the value has become part of a longer text. */
+  regex: string | null;
+  /** Why there is no proposal. */
+  doubt: string | null;
+  /** How alike the old and the new element are, from 0 to 1. */
+  score: number | null;
+  /** The score's lead over the runner-up. */
+  lead: number | null;
+  /** The values on the old page; for records, their text. */
+  before: unknown[];
+  /** The values on the new page, with the proposal. */
+  after: unknown[];
+}
+
+export interface Repair {
+  /** One for each broken field. */
+  fields: FieldRepair[];
+  /** The recipe with each proposal before the selector that it replaces. Its comments are kept. */
+  text: string;
+  recipe: Recipe;
+}
+
+interface Start extends Omit<Repair, 'fields'> {
+  pairs: PagePair[];
+  /** For each pair, the parts as read on its old page. */
+  olds: Part[][];
+  options: ReadOptions;
+}
+
+/** One part on one pair of pages. */
+interface Case {
+  pair: PagePair;
+  old: Part;
+  now: Part;
+  broken: Break | undefined;
+}
+
+type Located = Relocation & { pair: PagePair };
+
+/** So many pages are searched for each field. The rest only check the proposal. */
+const MOST_SEARCHED = 3;
+
+export class Mending {
+  readonly result: Repair;
+  private readonly start: Start;
+  private readonly refused: number[][];
+  /** For each pair, the parts as the recipe so far reads them on its new page. */
+  private current: Part[][];
+  /** The parts that stay broken, and those within them. */
+  private readonly lost = new Set<Part | undefined>();
+  private readonly mended = new Set<Part | undefined>();
+
+  /** `refused` has, for each pair, the nodes that are no records. */
+  constructor(start: Start, refused: number[][] = []) {
+    this.start = start;
+    this.refused = refused;
+    this.result = { fields: [], text: start.text, recipe: start.recipe };
+    this.current = this.read(start.recipe);
+    for (const part of start.olds[0] ?? []) {
+      if (this.lost.has(part.parent)) this.lost.add(part);
+      else this.mend(part);
+    }
+  }
+
+  get hasMendedRecords(): boolean {
+    return this.mended.has(this.each);
+  }
+
+  get hasLostAllFields(): boolean {
+    const fields = this.recordFields.filter(({ readings }) => readings.length > 0);
+    return fields.length > 0 && fields.every((part) => this.lost.has(part));
+  }
+
+  /** For each pair, the records that lack most of the fields that all old records had: headers, advertisements. */
+  hollowRecords(): number[][] {
+    return this.current.map((parts, index) => {
+      const fields = this.recordFields
+        .filter((part) => !this.lost.has(part))
+        .map((part) => counterpart(part, this.start.olds[index]))
+        .filter((old) => old.readings.length > 0 && filledScopes(old).size === old.scopes.length)
+        .map((old) => filledScopes(counterpart(old, parts)));
+      const isHollow = (scope: number) => fields.filter((filled) => filled.has(scope)).length < fields.length / 2;
+      return counterpart(this.each as Part, parts).readings.flatMap(({ node }, scope) => (isHollow(scope) ? node : []));
+    });
+  }
+
+  private get each(): Part | undefined {
+    return this.start.olds[0]?.find(({ keys }) => keys.length === 1);
+  }
+
+  private get recordFields(): Part[] {
+    return this.start.olds[0].filter(({ parent }) => parent !== undefined && parent === this.each);
+  }
+
+  private read(recipe: Recipe): Part[][] {
+    return this.start.pairs.map((pair) => partsOn(recipe, pair.after, this.start.options));
+  }
+
+  private casesOf(part: Part, parts: Part[][]): Case[] {
+    return this.start.pairs.map((pair, index) => {
+      const [old, now] = [counterpart(part, this.start.olds[index]), counterpart(part, parts[index])];
+      return { pair, old, now, broken: breakOf(pair, old, now) };
+    });
+  }
+
+  private mend(part: Part): void {
+    const cases = this.casesOf(part, this.current);
+    const broken = cases.filter((one) => one.broken);
+    if (broken.length === 0) return;
+    const [first] = broken;
+    const found = this.bestOf(part, broken);
+    const entry: FieldRepair = {
+      ...{ field: part.name, problem: (first.broken as Break).message, selector: null, regex: null, doubt: null },
+      ...{ score: found.score ?? null, lead: found.lead ?? null, before: valuesOf(first.old, first.pair.before) },
+      after: [],
+      ...('doubt' in found ? { doubt: found.doubt } : this.adopt(part, found, cases)),
+    };
+    this.result.fields.push(entry);
+    (entry.doubt === null ? this.mended : this.lost).add(part);
+  }
+
+  /** The best proposal from the first few pages. */
+  private bestOf(part: Part, broken: Case[]): Located | Doubt {
+    const found = broken.slice(0, MOST_SEARCHED).map(({ pair, old, now }) => {
+      const others = broken
+        .filter((one) => one.pair !== pair)
+        .flatMap(({ pair: { after }, now: { scopes } }) =>
+          scopes.filter((id) => id !== NONE).map((id) => ({ outline: outlineOf(after.tree), id })),
+        );
+      const refused = part === this.each ? this.refused[this.start.pairs.indexOf(pair)] : undefined;
+      const shown = withShownNodes(pair, old);
+      const byLikeness = relocate(pair, shown, now, { others, refused });
+      const sure = 'doubt' in byLikeness ? relocateByValue(pair, shown, now) : unlabelled(byLikeness, pair, old, now);
+      return sure ? { ...sure, pair } : (byLikeness as Doubt);
+    });
+    const sure = found.filter((one) => 'selector' in one);
+    return sure.sort((one, other) => other.score - one.score)[0] ?? found[0];
+  }
+
+  /** Takes a proposal if the recipe then works on all pages, and otherwise tells why not. */
+  private adopt(part: Part, found: Located, cases: Case[]): Partial<FieldRepair> {
+    const { selector, regex = null } = found;
+    const text = withRuleFirst(this.result.text, part.keys, found);
+    if (text === undefined) return { doubt: `it has no selector of its own to replace; try ${selector}` };
+    const recipe = compile(text, { plugins: this.start.recipe.plugins });
+    const parts = this.read(recipe);
+    const after = this.casesOf(part, parts);
+    const first = cases.findIndex(({ broken }) => broken);
+    const nodes = new Set(found.nodes);
+    const isAsFound = ({ pair, now, broken }: Case) =>
+      broken?.kind === 'moved' && pair === found.pair && now.readings.every(({ node }) => nodes.has(node));
+    // On a further page the value may simply be absent.
+    const failing = after.find(
+      (one, index) =>
+        one.broken && !isAsFound(one) && (!cases[index].broken || index === first || one.broken.kind !== 'fill'),
+    );
+    if (failing) return { doubt: `the likeliest selector, ${selector}, does not mend it: ${failing.broken?.message}` };
+    Object.assign(this.result, { text, recipe });
+    this.current = parts;
+    return { selector, regex, after: valuesOf(after[first].now, after[first].pair.after) };
+  }
+}
+
+function valuesOf({ readings, holdsRecords }: Part, { tree }: Document): unknown[] {
+  return readings.map(({ node, value }) => (holdsRecords && node !== NONE ? outlineOf(tree).text(node) : value));
+}

@@ -1,0 +1,43 @@
+import type { Document } from '../../dom/document.ts';
+import { NONE } from '../../tree/layout.ts';
+import { outlineOf } from '../outline.ts';
+import type { Part } from '../parts.ts';
+import { shareOf } from '../sample.ts';
+import { Comparison } from './comparison.ts';
+import { isDivided } from './pieces.ts';
+
+/** A page on which the recipe worked, and one of the same kind as it is now. */
+export interface PageVersions {
+  before: Document;
+  after: Document;
+}
+
+/** Two versions of one page. They are compared when first needed. */
+export class PagePair {
+  readonly before: Document;
+  readonly after: Document;
+  private known: Comparison | undefined;
+
+  constructor({ before, after }: PageVersions) {
+    this.before = before;
+    this.after = after;
+  }
+
+  get comparison(): Comparison {
+    this.known ??= new Comparison(outlineOf(this.before.tree), outlineOf(this.after.tree));
+    return this.known;
+  }
+
+  /** A record with one value left is one piece with it, which is then like neither the old record nor the old value. */
+  comparisonFor(old: Part, now: Part): Comparison {
+    const { before, after } = this.comparison;
+    const wasBare = old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope]));
+    if (!old.parent || wasBare || now.scopes.includes(NONE)) return this.comparison;
+    const isBare = (record: number) => {
+      const piece = after.pieces[after.pieceAt(record) ?? NONE];
+      return piece !== undefined && piece.elements.at(-1) !== record && !isDivided(piece);
+    };
+    if (shareOf(now.scopes, isBare) <= 0.5) return this.comparison;
+    return new Comparison(before.outline, after.outline, new Set(now.scopes));
+  }
+}

@@ -1,0 +1,57 @@
+// A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
+import { Kind } from '../../tree/layout.ts';
+import { literal } from '../learn/patterns.ts';
+import { type Outline, outlineOf } from '../outline.ts';
+import { type Part, reshapesText } from '../parts.ts';
+import { sample } from '../sample.ts';
+import { searchSelector } from '../selectors/search.ts';
+import type { PagePair } from './page-pair.ts';
+import type { Relocation } from './relocate.ts';
+import { SHORTEST_COLUMN } from './values.ts';
+
+const LABEL = /^\p{L}[\p{L} ]{0,24}[:：](?!\/\/) ?(?=.)/u;
+const BYLINE = /^(?:\p{L}+ed |written |words |recipe )?by (?=\p{L})/iu;
+
+/** The same relocation, reading only the value: from an element within, or else by a pattern. */
+export function unlabelled(found: Relocation, { before, after }: PagePair, old: Part, now: Part): Relocation {
+  if (old.holdsRecords || reshapesText(old, outlineOf(before.tree))) return found;
+  const outline = outlineOf(after.tree);
+  const nodes = sample(found.nodes, 30);
+  const oldTexts = new Set(old.readings.map(({ raw }) => String(raw)));
+  const label = newLabel(outline, nodes, oldTexts);
+  if (label === undefined) return found;
+  const inner = found.nodes.flatMap((node) => {
+    const value = outline.text(node).slice(label.length);
+    return outline.children(node).find((child) => outline.text(child) === value) ?? [];
+  });
+  const direct =
+    inner.length === found.nodes.length &&
+    searchSelector({
+      outline,
+      include: old.all ? inner : sample(inner, 30),
+      match: old.all ? 'exactly' : 'first',
+      records: now.parent && now.scopes,
+      name: old.keys.at(-1),
+    });
+  if (direct) return { ...found, selector: direct.text, nodes: inner };
+  return { ...found, regex: `^${literal(label.trimEnd())}\\s*(.+)` };
+}
+
+/** What all the new values start with, if that is a label and the old ones had none. */
+function newLabel(outline: Outline, nodes: number[], oldTexts: Set<string>): string | undefined {
+  const labelOf = (text: string) => (LABEL.exec(text) ?? BYLINE.exec(text))?.[0];
+  const [first] = nodes;
+  const texts = new Set(nodes.map((node) => outline.text(node)));
+  const label = labelOf(outline.text(first));
+  if (label === undefined || outline.tree.kind(first) !== Kind.Element) return undefined;
+  if ([...oldTexts].some((text) => /[:：]|\bby /i.test(text))) return undefined;
+  if (![...texts].every((text) => text.startsWith(label))) return undefined;
+  // One value alone may be a title, such as "Dune: Part Two" or "By the Sea".
+  const isSure =
+    texts.size >= SHORTEST_COLUMN ||
+    oldTexts.has(outline.text(first).slice(label.length)) ||
+    (!/^h[1-3]$/.test(outline.name(first)) &&
+      (!LABEL.test(outline.text(first)) ||
+        outline.children(first).some((child) => outline.text(child) === label.trimEnd())));
+  return isSure ? label : undefined;
+}

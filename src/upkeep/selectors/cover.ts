@@ -1,0 +1,102 @@
+// Builds a CSS selector for an uneven list: rule by rule, each narrowed until it matches nothing that it must not.
+import { isXPath } from '../../query/index.ts';
+import type { Outline } from '../outline.ts';
+import { sample } from '../sample.ts';
+import { contentFilters, filtersFor, withFilter } from './filters.ts';
+import { byCost, type Candidate } from './steps.ts';
+
+export interface Trial<Item> {
+  /** The items that a rule matches. */
+  items: Item[];
+  /** The nodes that it matches and must not. */
+  faults: number[];
+  /** What its other matches are worth; a cost of 1 makes up for a worth of 1. */
+  worth: number;
+}
+
+export interface Cover<Item> {
+  outline: Outline;
+  /** What must be matched, likeliest first. */
+  items: Item[];
+  /** Selectors that match an item, and perhaps more. */
+  basesOf(item: Item): Rule[];
+  tryOut(selector: string): Trial<Item>;
+}
+
+export interface Rule extends Candidate {
+  /** A node that it matches. */
+  model: number;
+}
+
+type Tried<Item> = Rule & Trial<Item>;
+
+const MOST_RULES = 4;
+const MOST_FILTERS = 3;
+const CHEAPEST_BASES = 50;
+const OTHER_BASES = 70;
+const NARROWED_BASES = 4;
+
+/** Matches all items, or as many as a few rules can. */
+export function coveringSelector<Item>(cover: Cover<Item>): Candidate | undefined {
+  const rules: Candidate[] = [];
+  const open = new Set(cover.items);
+  for (let round = 0; open.size > 0 && round < MOST_RULES; round++) {
+    const [item] = open;
+    const rule = bestRule(cover, item, open, rules.length === 0);
+    if (rule) rules.push(rule);
+    for (const done of [item, ...(rule?.items ?? [])]) open.delete(done);
+  }
+  if (rules.length === 0) return undefined;
+  return { text: rules.map(({ text }) => text).join(', '), cost: rules.reduce((sum, { cost }) => sum + cost, 0) };
+}
+
+/** The faultless rule that is made for one item, and matches the most open ones. */
+function bestRule<Item>(cover: Cover<Item>, item: Item, open: Set<Item>, isFirst: boolean): Tried<Item> | undefined {
+  const attempt = (rule: Rule): Tried<Item> => {
+    const trial = cover.tryOut(rule.text);
+    return { ...rule, ...trial, items: trial.items.filter((one) => open.has(one)) };
+  };
+  const all = cover
+    .basesOf(item)
+    .filter(({ text }) => text !== '.' && !isXPath(text))
+    .sort(byCost);
+  const rest = all.slice(CHEAPEST_BASES);
+  const short = rest.filter(({ text }) => /^\S+(?: > \S+)?$/.test(text));
+  const bases = [...new Set([...all.slice(0, CHEAPEST_BASES), ...sample(short, OTHER_BASES), ...sample(rest, 30)])]
+    .map(attempt)
+    // A list that must be pieced together by positions is a guess.
+    .filter(
+      ({ text, items }) => items.length > 0 && (!text.includes(':nth-') || (isFirst && items.length === open.size)),
+    );
+  const byMerit = (one: Tried<Item>, other: Tried<Item>) =>
+    other.items.length - one.items.length ||
+    one.faults.length - other.faults.length ||
+    one.cost - one.worth - (other.cost - other.worth);
+  const [plain] = bases.filter(({ faults }) => faults.length === 0).sort(byMerit);
+  const wider = bases.filter(({ items }) => items.length > (plain?.items.length ?? 0)).sort(byMerit);
+  const distinct = new Map(wider.toReversed().map((base) => [`${base.items.length} ${base.faults}`, base]));
+  const narrowed = [...distinct.values()]
+    .sort(byMerit)
+    .slice(0, NARROWED_BASES)
+    .flatMap((base) => narrow(cover.outline, base, attempt) ?? []);
+  return [...narrowed, ...(plain ? [plain] : [])].sort(byMerit)[0];
+}
+
+/** Adds the filters that remove the most faults and no item. */
+function narrow<Item>(
+  outline: Outline,
+  base: Tried<Item>,
+  attempt: (rule: Rule) => Tried<Item>,
+): Tried<Item> | undefined {
+  let rule = base;
+  for (let count = 0; count < MOST_FILTERS && rule.faults.length > 0; count++) {
+    const { text, cost, model, faults, items } = rule;
+    const filters = [...filtersFor(outline, model, faults), ...contentFilters(outline, model, faults)];
+    [rule] = [...new Map(filters.map((filter) => [filter.text, filter])).values()]
+      .map((filter) => attempt({ text: withFilter(text, filter.text), cost: cost + filter.cost, model }))
+      .filter((next) => next.items.length === items.length && next.faults.length < faults.length)
+      .sort((one, other) => one.faults.length - other.faults.length || byCost(one, other));
+    if (rule === undefined) return undefined;
+  }
+  return rule.faults.length === 0 ? rule : undefined;
+}
