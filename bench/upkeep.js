@@ -13,7 +13,7 @@ const PAGE_RANGE = TRIAL_PAGES === 'all' ? [] : TRIAL_PAGES.split('-').map(Numbe
 const LONG_LIST = 4000;
 const LARGE_PAGE = 500_000;
 const TIMED_PAGES = 5;
-/** The rules were tuned on failures on the pages at even places. Of those at odd places, only totals were seen. */
+/** The pages at even places, and those at odd ones. docs/upkeep.md says which of them the rules were tuned on. */
 const HALVES = { tuned: 0, unseen: 1 };
 
 const percent = (part, whole) => `${part} (${rounded((100 * part) / (whole || 1))}%)`;

@@ -6,7 +6,7 @@ import type { Recipe } from '../recipe/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { type Baseline, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
 import type { ReadOptions } from './parts.ts';
-import type { PageVersions } from './repair/index.ts';
+import type { PageVersions } from './repair/page-pair.ts';
 import type { Break } from './watch/breaks.ts';
 import { comparePages, recordsOn } from './watch/compare.ts';
 import { diffRecords, type RecordChange } from './watch/diff.ts';

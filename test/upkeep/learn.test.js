@@ -85,3 +85,9 @@ test('a field is not named after the value before it', () => {
   const page = `<ul>${PLANTS.map(([name, , grower]) => `<li><b>${name}</b><i>Grown at ${grower}</i>`).join('')}</ul>`;
   expect(Object.keys(learn(page).records[0])).toEqual(['text', 'text_2']);
 });
+
+test('bare items within a record are named after their list', () => {
+  const item = (name) => `<div class="plant"><h3>${name}</h3><ul class="tags"><li>${name[0]} range<li>shade</ul></div>`;
+  const { records } = learn(['Boston fern', 'Sheet moss', 'English ivy', 'Peace lily'].map(item).join(''));
+  expect(records[0]).toEqual({ title: 'Boston fern', tags: ['B range', 'shade'] });
+});

@@ -16,6 +16,8 @@ const FEWEST_RECORDS = 3;
 const MOST_LISTS = 6;
 const MOST_FIELDS = 16;
 const SAMPLED_RECORDS = 12;
+/** A value that only a long chain of positions reaches is not worth proposing. */
+const MOST_FIELD_COST = 16;
 const LEAST_FILL = 0.3;
 
 export function draftMainList(pages: readonly Document[]): Draft | undefined {
@@ -126,6 +128,7 @@ function fieldsOf(pages: readonly Document[], { text, records }: List): Draft['f
       records,
       others,
       name,
+      mostCost: MOST_FIELD_COST,
     });
     if (all) for (const id of peers) covered.add(id);
     if (found === undefined) continue;

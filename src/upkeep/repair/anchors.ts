@@ -21,7 +21,10 @@ export function anchorsWithin(before: Piece[], after: Piece[]): Map<Piece, numbe
   for (const piece of [...before, ...after].reverse()) {
     const own = within.get(piece);
     if (!own || !piece.parent) continue;
-    within.set(piece.parent, [...(within.get(piece.parent) ?? []), ...own].sort((a, b) => a - b).slice(0, KEPT));
+    const known = within.get(piece.parent);
+    if (known === undefined) within.set(piece.parent, own);
+    else if (known.length < KEPT || own[0] < known[KEPT - 1])
+      within.set(piece.parent, [...known, ...own].sort((a, b) => a - b).slice(0, KEPT));
   }
   return within;
 }

@@ -78,7 +78,7 @@ function newPlaces({ before, after, comparison }: PagePair, old: Part, suitors: 
   const isNew = ({ node, keys }: Place) => {
     const piece = comparison.after.pieceAt(node);
     if (piece === undefined || keys.as || keys.take || copies.has(formOf(is, node))) return false;
-    if (is.text(node).length > value.length + LONGEST_CONTEXT || comparison.after.builds[piece].isStruck) return false;
+    if (is.text(node).length > value.length + LONGEST_CONTEXT || comparison.after.builds[piece]?.isStruck) return false;
     // A single value that the old page repeated, such as its title, is repeated on the new one too.
     const isUnique = copies.size === 0 || old.readings.length >= SHORTEST_COLUMN;
     if (is.tree.kind(node) === Kind.Attribute || is.name(node) === 'meta') return isUnique && keys.regex === undefined;

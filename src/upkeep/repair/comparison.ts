@@ -1,4 +1,5 @@
 // How alike the pieces of two versions of a page are.
+import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { anchorsWithin } from './anchors.ts';
@@ -22,7 +23,9 @@ type Numbering = (topic: string) => (fact: string | number) => number;
 export class Version {
   readonly outline: Outline;
   readonly pieces: Piece[];
-  readonly builds: Build[];
+  readonly builds: Build[] = [];
+  /** The pieces that have facts, in order. */
+  readonly described: number[] = [];
   /** For each piece, its facts and their weights in turn. */
   readonly facts: number[][] = [];
   /** For each fact, the pieces that have it and its weights in turn. */
@@ -33,12 +36,13 @@ export class Version {
   readonly kinds: number[] = [];
   /** For each piece, how many siblings of its kind come before it. */
   readonly twinRanks: number[] = [];
-  private readonly numbers = new Map<number, number>();
+  /** For each element, the number of its piece. */
+  private readonly numbers: Int32Array;
 
   constructor(outline: Outline, pieces: Piece[], anchors: Map<Piece, number[]>, numbering: Numbering) {
     this.outline = outline;
     this.pieces = pieces;
-    this.builds = pieces.map((piece) => buildOf(outline, piece));
+    this.numbers = new Int32Array(outline.paths.length).fill(NONE);
     this.sortIntoKinds();
     const describe = describer(outline, anchors);
     const counts: number[] = [];
@@ -47,6 +51,8 @@ export class Version {
       this.facts.push(own);
       counts[this.kinds[index]] = (counts[this.kinds[index]] ?? 0) + 1;
       if (counts[this.kinds[index]] > MOST_DESCRIBED) continue;
+      this.described.push(index);
+      this.builds[index] = buildOf(outline, piece);
       describe(piece, (topic, weight, facts) => {
         const numberOf = numbering(topic);
         for (const fact of facts) {
@@ -71,11 +77,11 @@ export class Version {
     const { outline } = this;
     const kindNumbers = new Map<string, number>();
     const latest: { parent: Piece | undefined; rank: number }[] = [];
-    for (const [index, { elements, parent }] of this.pieces.entries()) {
-      for (const element of elements) this.numbers.set(element, index);
+    for (const [index, { elements, parent, length }] of this.pieces.entries()) {
+      for (const element of elements) this.numbers[element] = index;
       const [outer] = elements;
       const parentKind = parent && this.kinds[this.pieceAt(parent.elements[0]) as number];
-      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${outline.length(outer) > 0}`;
+      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${length > 0}`;
       if (!kindNumbers.has(markup)) kindNumbers.set(markup, kindNumbers.size);
       const kind = kindNumbers.get(markup) as number;
       latest[kind] = { parent, rank: parent && latest[kind]?.parent === parent ? latest[kind].rank + 1 : 0 };
@@ -86,7 +92,8 @@ export class Version {
 
   /** The number of the piece that a node belongs to. */
   pieceAt(node: number): number | undefined {
-    return this.numbers.get(this.outline.elementOf(node));
+    const piece = node === NONE ? NONE : this.numbers[this.outline.elementOf(node)];
+    return piece === NONE ? undefined : piece;
   }
 }
 
@@ -98,6 +105,7 @@ interface Match {
 export class Comparison {
   readonly before: Version;
   readonly after: Version;
+  readonly newTexts: Set<string>;
   /** How much each fact tells: the rarer, the more. */
   private readonly worths: number[] = [];
   /** The share of its worth that each fact counts against two pieces of which only one has it. */
@@ -113,6 +121,7 @@ export class Comparison {
     const anchors = anchorsWithin(old, now);
     this.before = new Version(before, old, anchors, numbering);
     this.after = new Version(after, now, anchors, numbering);
+    this.newTexts = new Set(now.map(({ text }) => text));
     const size = Math.max(this.before.pieces.length, this.after.pieces.length);
     for (let fact = 0; fact < this.lapses.length; fact++) {
       const [was, is] = [this.before.holders[fact]?.length ?? 0, this.after.holders[fact]?.length ?? 0];
@@ -136,7 +145,7 @@ export class Comparison {
         spared[holders[next]] += common * lapse;
       }
     }
-    for (let other = 0; other < shared.length; other++) {
+    for (const other of to.described) {
       if (shared[other] === 0) continue;
       shared[other] /= shared[other] + from.totals[piece] + to.totals[other] - 2 * spared[other];
       const kept = agreement(from.builds[piece], to.builds[other]);
@@ -151,7 +160,7 @@ export class Comparison {
     if (best === undefined) {
       const likeness = this.likeness(this.before, old);
       best = { piece: 0, score: 0 };
-      for (let piece = 0; piece < likeness.length; piece++) {
+      for (const piece of this.after.described) {
         if (likeness[piece] > best.score) best = { piece, score: likeness[piece] };
       }
       this.successors.set(old, best);

@@ -1,7 +1,7 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { sample, shareOf } from '../sample.ts';
-import { lastingClasses } from '../selectors/peers.ts';
 import type { Version } from './comparison.ts';
+import { classesOf, markedLike, placedLike } from './look-alikes.ts';
 import { isDivided, type Piece } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';
 import type { Task } from './task.ts';
@@ -26,12 +26,12 @@ const PLAIN_RATIO = 1.15;
 /** The share of the best piece's score that the others of its list reach: with their kind, and alone. */
 const FELLOW_SHARE = 0.45;
 const LONER_SHARE = 0.8;
+/** With this share, a field's value may still belong if it is like nothing else. */
+const FAINT_SHARE = 0.3;
 /** A higher score comes of having kept the same text, which the others need not have. */
 const HIGHEST_BAR = 0.6;
 /** A piece this much like another old one does not belong for its looks alone. */
 const SUGGESTIVE = 0.4;
-/** A class marks the list if this share of the pieces that have it are members. */
-const MARKING_SHARE = 0.75;
 
 /** The pieces that are not plain strangers, likeliest first. */
 export function standingsAround(task: Task, best: number): Map<number, Standing> {
@@ -39,19 +39,24 @@ export function standingsAround(task: Task, best: number): Map<number, Standing>
   const standings = new Map([[best, Standing.Member]]);
   const { suitors, comparison, targetsOf } = task;
   // An item that is built like no other is found only by its own old self.
-  const successors = sample([...suitors.wanted], MOST_ASKED)
-    .filter((old) => comparison.before.isDescribed(old))
+  const oneOfEachKind = new Map(suitors.models.map((old) => [comparison.before.kinds[old], old])).values();
+  const successors = sample([...oneOfEachKind], MOST_ASKED)
     .map((old) => comparison.successorOf(old).piece)
     .filter((piece) => targetsOf(piece).length > 0);
-  for (const piece of new Set([...suitors.nearly(best, FELLOW_SHARE / 2), ...successors])) {
+  // In the later records of a long list, a field's value goes by its kind.
+  const among = task.old.all ? comparison.after.pieces.keys() : comparison.after.described;
+  for (const piece of new Set([...suitors.nearly(best, FELLOW_SHARE / 2, among), ...successors])) {
     if (piece !== best) standings.set(piece, judge.standingOf(piece));
   }
-  for (const piece of lookAlikes(task, standings)) {
-    const standing = standings.get(piece) ?? Standing.Stranger;
-    if (standing < Standing.Likely && task.targetsOf(piece).length > 0 && judge.mayGoByLooks(piece))
-      standings.set(piece, Standing.Likely);
+  const members = [...standings.keys()].filter((piece) => standings.get(piece) === Standing.Member);
+  const marked = new Set(suitors.wanted.size > MOST_ASKED ? [] : markedLike(comparison.after, members));
+  const placed = suitors.wanted.size > MOST_ASKED || !task.old.all ? [] : placedLike(task, members);
+  for (const piece of new Set([...marked, ...placed])) {
+    if ((standings.get(piece) ?? Standing.Stranger) >= Standing.Likely || targetsOf(piece).length === 0) continue;
+    if (judge.mayGoByLooks(piece)) standings.set(piece, Standing.Likely);
+    else if (marked.has(piece) && judge.clearStandingOf(piece) === undefined) standings.set(piece, Standing.Possible);
   }
-  if (!isNested(task.comparison.before, task.suitors.wanted)) dropNested(task, standings);
+  if (!isNested(comparison.before, suitors.models)) dropNested(task, standings);
   return new Map([...standings].filter(([, standing]) => standing !== Standing.Stranger));
 }
 
@@ -75,10 +80,9 @@ class Judge {
     this.wasOneRow = task.old.all && new Set([...wanted].map((piece) => before.pieces[piece].parent)).size === 1;
     this.bestScore = Math.min(task.suitors.claim(best).own, HIGHEST_BAR);
     this.wantsText = [...wanted].every((piece) => before.pieces[piece].length > 0);
-    const oldKinds = new Set([...wanted].map((piece) => this.kindOf(before, piece)));
-    this.tookSome = before.pieces.some((_, piece) => oldKinds.has(this.kindOf(before, piece)) && !wanted.has(piece));
-    for (const piece of after.pieces.keys()) {
-      if (!after.isDescribed(piece)) continue;
+    const oldKinds = new Set(task.suitors.models.map((piece) => this.kindOf(before, piece)));
+    this.tookSome = before.described.some((piece) => oldKinds.has(this.kindOf(before, piece)) && !wanted.has(piece));
+    for (const piece of after.described) {
       for (const key of new Set([this.groupOf(piece), this.kindOf(after, piece)]))
         this.groups.get(key)?.push(piece) ?? this.groups.set(key, [piece]);
     }
@@ -94,7 +98,7 @@ class Judge {
   }
 
   /** The standing of a piece that leaves no doubt by itself. */
-  private clearStandingOf(piece: number): Standing | undefined {
+  clearStandingOf(piece: number): Standing | undefined {
     if (this.wantsText && this.task.comparison.after.pieces[piece].length === 0) return Standing.Stranger;
     if (!this.isAsked(piece)) return undefined;
     const { own, other } = this.task.suitors.claim(piece);
@@ -116,7 +120,11 @@ class Judge {
       return own > other ? Standing.Possible : Standing.Unlikely;
     if (!isAlone && this.voteOf(group) && this.mayGoByLooks(piece))
       return own > other ? Standing.Member : Standing.Likely;
-    if (own < this.bestScore * FELLOW_SHARE || other > CLEAR_RATIO * own) return Standing.Stranger;
+    if (other > CLEAR_RATIO * own) return Standing.Stranger;
+    if (own < this.bestScore * FELLOW_SHARE) {
+      const isNothingElse = !this.task.old.all && own > CLEAR_RATIO * other && own > this.bestScore * FAINT_SHARE;
+      return isNothingElse ? Standing.Possible : Standing.Stranger;
+    }
     if (own <= CLEAR_RATIO * other) return isAlone && own > other ? Standing.Possible : Standing.Unlikely;
     if (!isAlone) return Standing.Possible;
     return own >= this.bestScore * LONER_SHARE ? Standing.Member : Standing.Likely;
@@ -163,49 +171,8 @@ class Judge {
   }
 }
 
-/** The pieces that share a class with hardly any but members, or stand or look as only items of the old list did. */
-function lookAlikes({ comparison, suitors, old }: Task, standings: Map<number, Standing>): number[] {
-  const { before, after } = comparison;
-  const isMember = (piece: number) => standings.get(piece) === Standing.Member;
-  const members = [...standings.keys()].filter(isMember);
-  const holders = new Map(
-    sample(members, 12).flatMap((piece) => classesOf(after, piece).map((name) => [name, [] as number[]])),
-  );
-  for (const piece of after.pieces.keys()) for (const name of classesOf(after, piece)) holders.get(name)?.push(piece);
-  const found = [...holders.values()].filter((pieces) => shareOf(pieces, isMember) >= MARKING_SHARE).flat();
-  for (const traitOf of old.all ? [placeOf, tagOf, lookInPlace] : []) {
-    const was = new Set([...suitors.wanted].map((piece) => traitOf(before, before.pieces[piece])));
-    const is = new Set(members.map((piece) => traitOf(after, after.pieces[piece])));
-    const has = (traits: Set<string | undefined>, version: Version, piece: number) => {
-      const trait = traitOf(version, version.pieces[piece]);
-      return trait !== undefined && traits.has(trait);
-    };
-    if (before.pieces.some((_, piece) => !suitors.wanted.has(piece) && has(was, before, piece))) continue;
-    // A redesign may have given the items a tag that much else has.
-    const alike = [...after.pieces.keys()].filter((piece) => has(is, after, piece));
-    if (alike.length <= 2 * members.length) found.push(...alike);
-  }
-  return found;
-}
-
-function classesOf({ pieces, outline }: Version, piece: number): string[] {
-  return pieces[piece].elements.flatMap((id) => lastingClasses(outline, id));
-}
-
-function placeOf(_: Version, { parent, length }: Piece): string | undefined {
-  return length > 0 ? String(parent?.elements[0]) : undefined;
-}
-
-function tagOf({ outline }: Version, { elements }: Piece): string {
-  return outline.name(elements[elements.length - 1]);
-}
-
-function lookInPlace({ outline }: Version, { elements: [outer], parent }: Piece): string {
-  return `${parent?.elements[0]} ${outline.name(outer)}.${lastingClasses(outline, outer)}`;
-}
-
-function isNested({ pieces }: Version, list: ReadonlySet<number>): boolean {
-  const all = new Set([...list].map((piece) => pieces[piece]));
+function isNested({ pieces }: Version, list: number[]): boolean {
+  const all = new Set(list.map((piece) => pieces[piece]));
   return [...all].some((piece) => outerPieces(piece).some((outer) => all.has(outer)));
 }
 

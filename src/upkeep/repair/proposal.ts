@@ -1,14 +1,13 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
 import { compileQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
-import type { Part } from '../parts.ts';
 import { sample, shareOf } from '../sample.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../selectors/cover.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
+import { isHarmless } from './harm.ts';
 import { Standing, standingsAround } from './membership.ts';
 import type { Task } from './task.ts';
 
@@ -33,6 +32,7 @@ const COST_WORTH = 0.02;
 const MISSING_WORTH = 0.2;
 /** For a selector that has not been tried on further pages. */
 const UNTRIED_COST = 2;
+/** For a selector that reads something else on pages of the old layout. */
 const HARM_COST = 12;
 /** Fields such as "@id" and "> td" need the record's own element, not a wrapper. */
 const OTHER_TAG_COST = 1.5;
@@ -44,10 +44,11 @@ export function propose(task: Task, best: number): Proposal | undefined {
   const standings = isList ? standingsAround(task, best) : new Map([[best, Standing.Member]]);
   for (const node of task.refused ?? []) standings.delete(task.comparison.after.pieceAt(node) as number);
   const search = new Search(task, standings);
-  const proposals = task
-    .targetsOf(best)
-    .slice(0, MOST_WRAPPERS)
-    .flatMap((node) => search.assess(search.exactly(node)));
+  const proposals: Proposal[] = [];
+  const isSettled = () => proposals.some(({ strangers, missed }) => strangers.length + missed.length === 0);
+  const targets = task.targetsOf(best).slice(0, MOST_WRAPPERS);
+  const exact = targets.flatMap((node) => search.exactly(node, task.old.all ? PLAIN_COST : undefined) ?? []);
+  for (const candidate of exact.sort(byCost)) if (!isSettled()) proposals.push(...search.assess(candidate));
   // Ever wider circles of pieces are tried, until a cheap selector leaves no doubt.
   let size = 0;
   for (const least of isList ? [Standing.Member, Standing.Likely, Standing.Possible] : []) {
@@ -59,12 +60,15 @@ export function propose(task: Task, best: number): Proposal | undefined {
       proposals.push(...search.assess(search.covering(pieces)));
     size = pieces.length;
   }
+  if (task.old.all && !isSettled()) proposals.push(...search.assess(search.exactly(targets[0])));
   return proposals.sort((one, other) => other.merit - one.merit || byCost(one, other))[0];
 }
 
 class Search {
   private readonly task: Task;
   private readonly standings: Map<number, Standing>;
+  private readonly circles = new Map<Standing, number[]>();
+  private readonly memberKinds: Set<number>;
   private readonly oldTag: string;
   private readonly name: string | undefined;
 
@@ -73,11 +77,17 @@ class Search {
     this.task = task;
     this.standings = standings;
     this.oldTag = outline.name(outline.elementOf(task.old.readings[0].node));
+    this.memberKinds = new Set(this.atLeast(Standing.Likely).map((piece) => task.comparison.after.kinds[piece]));
     this.name = task.old.keys.at(-1);
   }
 
   /** The pieces of this standing or better; for a field with one value, the likeliest in each record. */
   atLeast(least: Standing): number[] {
+    if (!this.circles.has(least)) this.circles.set(least, this.gather(least));
+    return this.circles.get(least) as number[];
+  }
+
+  private gather(least: Standing): number[] {
     const ranked = [...this.standings].filter(([, standing]) => standing >= least).sort((a, b) => b[1] - a[1]);
     const pieces = ranked.map(([piece]) => piece);
     const served = new Set<number>();
@@ -86,7 +96,7 @@ class Search {
   }
 
   /** The best selector for just the members, read at the nodes that are most like the given one. */
-  exactly(model: number): Candidate | undefined {
+  exactly(model: number, mostCost?: number): Candidate | undefined {
     const { comparison, old, records, others, targetsOf } = this.task;
     const { outline } = comparison.after;
     const element = outline.elementOf(model);
@@ -105,7 +115,7 @@ class Search {
       return targets.includes(model) ? model : targets.toSorted((one, other) => likeness(other) - likeness(one))[0];
     });
     const found = searchSelector({
-      ...{ outline, records, others, name: this.name },
+      ...{ outline, records, others, mostCost, name: this.name },
       ...(old.all ? { include: nodes.sort((a, b) => a - b), match: 'exactly' } : { include: nodes, match: 'first' }),
       extraCost: (text) => (old.all && BY_POSITIONS.test(text) ? Number.POSITIVE_INFINITY : this.harmOf(text)),
     });
@@ -117,12 +127,17 @@ class Search {
   covering(pieces: number[]): Candidate | undefined {
     const { comparison, records, targetsOf } = this.task;
     const { outline } = comparison.after;
-    const scopes = records ? sample(records, 2 * MOST_SHOWN) : [ROOT];
+    const last = pieces.reduce((most, piece) => Math.max(most, this.scopeOf(piece)), ROOT);
+    const known = records?.filter((id, index) => id <= last || index < 2 * MOST_SHOWN);
+    const scopes = known ? sample(known, 2 * MOST_SHOWN) : [ROOT];
     const items = pieces.filter((piece) => scopes.includes(this.scopeOf(piece)));
     const owners = new Map(items.map((piece) => [this.scopeOf(piece), piece]));
     const found = coveringSelector({
       outline,
       items,
+      deservesRule: (piece) =>
+        this.standings.get(piece) === Standing.Member &&
+        (!this.task.old.all || comparison.after.pieces[piece].length > 0),
       basesOf: (piece) =>
         targetsOf(piece)
           .slice(0, MOST_WRAPPERS)
@@ -142,20 +157,24 @@ class Search {
     if (candidate === undefined) return [];
     const { comparison, old, records, targetsOf } = this.task;
     const query = compileQuery(candidate.text);
-    const { tree } = comparison.after.outline;
-    const nodes = (records ?? [ROOT]).flatMap((scope) => query.select(tree, scope).slice(0, old.all ? undefined : 1));
+    const { outline } = comparison.after;
+    const nodes = (records ?? [ROOT]).flatMap((scope) =>
+      query.select(outline.tree, scope).slice(0, old.all ? undefined : 1),
+    );
     const read = new Set<number | undefined>();
     const standings = nodes.map((node) => this.standingAt(node, read));
-    const served = new Set(
-      nodes.filter((_, at) => standings[at] >= Standing.Likely).map((node) => scopeOf(this.task, node)),
-    );
+    const hasValue = (node: number) =>
+      old.all || old.holdsRecords || outline.length(node) > 0 || outline.text(node) !== '';
+    const hasLostSome =
+      nodes.filter(hasValue).length / (records?.length ?? 1) < old.readings.length / old.scopes.length;
     // Where the list has become shorter, a piece that may be one of the rest casts doubt on it.
-    const least = old.all && nodes.length < old.readings.length ? Standing.Possible : Standing.Member;
-    const missed = this.atLeast(least)
+    const [needed, enough] = hasLostSome ? [Standing.Possible, Standing.Possible] : [Standing.Member, Standing.Likely];
+    const served = new Set(nodes.filter((_, at) => standings[at] >= enough).map((node) => scopeOf(this.task, node)));
+    const missed = this.atLeast(needed)
       .filter((piece) => (old.all ? !read.has(piece) : !served.has(this.scopeOf(piece))))
       .map((piece) => targetsOf(piece)[0]);
     // A few uncertain values may go with many sure ones.
-    const isShaky = shareOf(standings, (standing) => standing >= Standing.Likely) <= 0.5;
+    const isShaky = hasLostSome && shareOf(standings, (standing) => standing >= Standing.Likely) <= 0.5;
     const strangers = nodes.filter((_, at) => standings[at] <= (isShaky ? Standing.Possible : Standing.Stranger));
     const merit =
       standings.reduce((sum, standing) => sum + standing, 0) -
@@ -190,6 +209,8 @@ class Search {
   private standingAt(node: number, read: Set<number | undefined>): Standing {
     const { comparison, old, targetsOf } = this.task;
     const piece = comparison.after.pieceAt(node);
+    const isLater = piece !== undefined && !old.all && !comparison.after.isDescribed(piece);
+    if (isLater && this.memberKinds.has(comparison.after.kinds[piece])) return Standing.Member;
     const standing = this.standings.get(piece as number);
     if (standing !== undefined && !read.has(piece) && targetsOf(piece as number).includes(node)) {
       read.add(piece);
@@ -209,20 +230,6 @@ class Search {
   }
 
   private harmOf(selector: string): number {
-    return harmToOldPage(this.task.comparison.before.outline, this.task.old, selector);
+    return isHarmless(this.task.comparison.before.outline, this.task.old, selector) ? 0 : HARM_COST;
   }
-}
-
-/** The new selector is tried first, so on pages of the old layout it should match the same or nothing. */
-function harmToOldPage(outline: Outline, old: Part, selector: string): number {
-  const query = compileQuery(selector);
-  const isHarmless = sample([...old.scopes.entries()], 10).every(([index, scope]) => {
-    const matches = query.select(outline.tree, scope).slice(0, old.all ? undefined : 1);
-    if (matches.length === 0) return true;
-    const expected = old.readings.filter((reading) => reading.scope === index).map(({ node }) => node);
-    const isSame = (id: number, at: number) =>
-      id === expected[at] || (!old.holdsRecords && outline.text(id) === outline.text(expected[at]));
-    return matches.length === expected.length && matches.every(isSame);
-  });
-  return isHarmless ? 0 : HARM_COST;
 }

@@ -37,12 +37,10 @@ const WITH_OTHER_VALUES = { score: 0.28, lead: 0.07 };
 const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
 /** So do records, which their fields put to the test. */
 const FOR_RECORDS = { score: 0.2, lead: 0.07 };
-/** Below this score, no other old element may come this near. */
+/** For a single value, and for a list below this score, no other old element may come this near. */
 const CONTESTED = { score: 0.35, share: 0.9 };
 /** From this score on, a single value may be of any sort. */
 const UNMISTAKABLE = 0.5;
-/** The share of a list that may be misjudged. It comes to nothing unless the list is too long to judge each item. */
-const MOST_MISFITS = 0.008;
 
 const answers = new WeakMap<Part, { pair: PagePair; scopes: number[]; found: Relocation | Doubt }>();
 
@@ -75,7 +73,7 @@ function search(task: Task): Relocation | Doubt {
   const isSame = haveSameValues(was, is);
   const needs = isSame ? WITH_SAME_VALUES : old.holdsRecords && old.all ? FOR_RECORDS : WITH_OTHER_VALUES;
   if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
-  if (!isSame && score < CONTESTED.score && other > score * CONTESTED.share)
+  if (!isSame && (nodes.length === 1 || score < CONTESTED.score) && other > score * CONTESTED.share)
     return { doubt: 'the likeliest element is as much like another old one', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
   if (!isSame && score < UNMISTAKABLE && hasJoinedList(task, best))
@@ -84,8 +82,8 @@ function search(task: Task): Relocation | Doubt {
   if (misfit) return { doubt: misfit, score, lead };
   const outside = new Set(strangers);
   const unsure = { score, lead, nodes: [...nodes.filter((node) => !outside.has(node)), ...missed] };
-  if (missed.length > nodes.length * MOST_MISFITS) return { doubt: 'no selector matches the whole list', ...unsure };
-  if (outside.size > nodes.length * MOST_MISFITS) return { doubt: 'its matches are not all of one kind', ...unsure };
+  if (missed.length > 0) return { doubt: 'no selector matches the whole list', ...unsure };
+  if (outside.size > 0) return { doubt: 'its matches are not all of one kind', ...unsure };
   return { selector: found.text, nodes, score, lead };
 }
 

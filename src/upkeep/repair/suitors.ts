@@ -18,6 +18,7 @@ interface Limits {
   isRival?(old: number): boolean;
 }
 
+const MOST_HOLDERS = 300;
 const MODELS = 6;
 const MOST_EXAMINED = 60;
 /** A piece this much like an old one is that one, even if the wanted piece had the same text. */
@@ -39,11 +40,13 @@ const WEAKEST_RIVAL = 0.4;
 export class Suitors {
   private readonly comparison: Comparison;
   readonly wanted: Set<number>;
+  /** The described old pieces: those that are wanted, and the rest. */
+  readonly models: number[];
+  private readonly unwanted: number[];
   /** The old records that had them, and the kinds of the old pieces right around them. */
   private readonly records: Set<number>;
   private readonly holderKinds: Set<number>;
   private readonly wantedTexts: Set<string>;
-  private readonly newTexts: Set<string>;
   private readonly scores: Float32Array;
   private readonly ranked: number[];
   private readonly isEligible: (piece: number) => boolean;
@@ -52,26 +55,27 @@ export class Suitors {
 
   constructor(comparison: Comparison, { readings, scopes, parent }: Part, limits: Limits = {}) {
     const { before, after } = comparison;
-    const pieceAt = (node: number | undefined) =>
-      node === undefined || node === NONE ? [] : (before.pieceAt(node) ?? []);
+    const pieceAt = (node = NONE) => before.pieceAt(node) ?? [];
+    // Of a long list, the start tells all that its end would.
+    const first = readings.slice(0, MOST_HOLDERS);
     const wanted = readings.flatMap(({ node }) => pieceAt(node));
     this.comparison = comparison;
     this.isEligible = limits.isEligible ?? (() => true);
     this.isRival = limits.isRival ?? (() => true);
     this.wanted = new Set(wanted);
-    this.records = new Set(parent ? readings.flatMap(({ scope }) => pieceAt(scopes[scope])) : []);
-    const holders = wanted.flatMap((piece) => pieceAt(before.pieces[piece].parent?.elements[0]));
+    this.records = new Set(parent ? first.flatMap(({ scope }) => pieceAt(scopes[scope])) : []);
+    const holders = wanted.slice(0, MOST_HOLDERS).flatMap((piece) => pieceAt(before.pieces[piece].parent?.elements[0]));
     this.holderKinds = new Set(holders.map((piece) => before.kinds[piece]));
     this.wantedTexts = new Set(wanted.map((piece) => before.pieces[piece].text).filter(Boolean));
     this.scores = new Float32Array(after.pieces.length);
-    this.newTexts = new Set(after.pieces.map(({ text }) => text));
-    const described = wanted.filter((piece) => before.isDescribed(piece));
-    const surviving = described.filter((piece) => this.newTexts.has(before.pieces[piece].text));
-    for (const model of new Set([...sample(described, MODELS), ...sample(surviving, MODELS)])) {
+    this.models = before.described.filter((piece) => this.wanted.has(piece));
+    this.unwanted = before.described.filter((piece) => !this.wanted.has(piece));
+    const surviving = this.models.filter((piece) => comparison.newTexts.has(before.pieces[piece].text));
+    for (const model of new Set([...sample(this.models, MODELS), ...sample(surviving, MODELS)])) {
       const likeness = comparison.likeness(before, model);
-      this.scores = this.scores.map((score, piece) => Math.max(score, likeness[piece]));
+      for (const piece of after.described) this.scores[piece] = Math.max(this.scores[piece], likeness[piece]);
     }
-    this.ranked = [...this.scores.keys()]
+    this.ranked = after.described
       .filter((piece) => this.scores[piece] > 0)
       .sort((one, other) => this.scores[other] - this.scores[one]);
   }
@@ -87,14 +91,14 @@ export class Suitors {
     return undefined;
   }
 
-  /** The pieces that reach a share of another's score, likeliest first, and the rest of their kinds. */
-  nearly(piece: number, share: number): number[] {
-    const { kinds, pieces } = this.comparison.after;
+  /** The pieces that reach a share of another's score, likeliest first, and those of their kinds `among` others. */
+  nearly(piece: number, share: number, among: Iterable<number>): number[] {
+    const { kinds } = this.comparison.after;
     const known = this.ranked
       .filter((other) => this.scores[other] >= this.scores[piece] * share && this.isEligible(other))
       .slice(0, 3 * this.wanted.size + MOST_EXAMINED);
     const knownKinds = new Set(known.map((other) => kinds[other]));
-    const alike = [...pieces.keys()].filter((other) => knownKinds.has(kinds[other]) && this.isEligible(other));
+    const alike = [...among].filter((other) => knownKinds.has(kinds[other]) && this.isEligible(other));
     return [...new Set([...known, ...alike])];
   }
 
@@ -103,12 +107,10 @@ export class Suitors {
     if (claim === undefined) {
       const likeness = this.comparison.likeness(this.comparison.after, piece);
       claim = { own: 0, other: 0 };
-      for (const old of this.wanted) claim.own = Math.max(claim.own, likeness[old]);
-      const highest = likeness.reduce((most, score, old) => (this.wanted.has(old) ? most : Math.max(most, score)), 0);
-      const rivals: number[] = [];
-      for (let old = 0; old < likeness.length; old++) {
-        if (likeness[old] > highest * WEAKEST_RIVAL && !this.wanted.has(old)) rivals.push(old);
-      }
+      let highest = 0;
+      for (const old of this.models) claim.own = Math.max(claim.own, likeness[old]);
+      for (const old of this.unwanted) highest = Math.max(highest, likeness[old]);
+      const rivals = this.unwanted.filter((old) => likeness[old] > highest * WEAKEST_RIVAL);
       for (const old of rivals.sort((one, other) => likeness[other] - likeness[one]).slice(0, MOST_RIVALS)) {
         if (likeness[old] <= claim.other) break;
         claim.other = Math.max(claim.other, likeness[old] * this.shareOf(old, piece, likeness[old]));
@@ -127,9 +129,9 @@ export class Suitors {
   private shareOf(old: number, piece: number, score: number): number {
     const { before } = this.comparison;
     if (!this.isRival(old) || this.hasShrunk(old, piece)) return 0;
-    if (this.hasOldText(piece) || this.wantedTexts.has(before.pieces[old].text))
-      return score >= RECOGNISED ? COPY_SHARE : 0;
-    return this.livesOn(old, piece, score) ? SETTLED_SHARE : 1;
+    if (this.hasOldText(piece)) return score >= RECOGNISED ? COPY_SHARE : 0;
+    const share = this.wantedTexts.has(before.pieces[old].text) ? COPY_SHARE : 1;
+    return this.livesOn(old, piece, score) ? share * SETTLED_SHARE : share;
   }
 
   /** What held a wanted piece becomes one piece with it when all else in it goes, or is reduced to a label. */
@@ -145,7 +147,7 @@ export class Suitors {
   private livesOn(old: number, piece: number, score: number): boolean {
     const { before, after } = this.comparison;
     const { text } = before.pieces[old];
-    if (text.length >= SHORTEST_TELLING_TEXT && text !== after.pieces[piece].text && this.newTexts.has(text))
+    if (text.length >= SHORTEST_TELLING_TEXT && text !== after.pieces[piece].text && this.comparison.newTexts.has(text))
       return true;
     const successor = this.comparison.successorOf(old);
     return successor.score > score * SETTLING_LEAD && after.kinds[successor.piece] !== after.kinds[piece];

@@ -7,6 +7,7 @@ import { sample } from '../sample.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import type { Comparison, Version } from './comparison.ts';
 import { isDivided } from './pieces.ts';
+import { isPlaceholder } from './values.ts';
 
 const MOST_COUNTED_NODES = 400;
 /** Attributes that never hold another's data. */
@@ -26,7 +27,9 @@ export function targetsFor(
   const wasRecord = old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope]));
   const wantsMeta = before.outline.name(before.outline.elementOf(model)) === 'meta';
   const attributeOf =
-    oldTree.kind(model) === Kind.Attribute ? attributeFinder(oldTree, oldNodes, outline.tree) : undefined;
+    oldTree.kind(model) === Kind.Attribute
+      ? attributeFinder(oldTree, oldNodes, outline.tree, new Set(wasRecord ? records : []))
+      : undefined;
   // A type reads a date or a number from the text as well as from the attribute that spelled it out.
   const mayBeText = attributeOf && old.isTyped && /^(?:datetime|content)$/.test(attributeName(oldTree, model));
   const targetsOf = (piece: number) => {
@@ -55,31 +58,37 @@ export function attributeRivalTest({ outline: { tree }, pieces }: Version, model
 }
 
 /**
- * Finds the attribute of the old name. On an element of the old tag it may be another: one that has an old value or,
+ * Finds the attribute of the old name. On an element of the old tag, or one of `records`, it may be another: one that has an old value or,
  * if the old name is gone or holds a placeholder, the one new attribute whose value has the old form.
  */
-function attributeFinder(old: Tree, oldNodes: number[], tree: Tree): (element: number) => number {
+function attributeFinder(
+  old: Tree,
+  oldNodes: number[],
+  tree: Tree,
+  records: ReadonlySet<number>,
+): (element: number) => number {
   const values = sample(oldNodes, 8).map((id) => attributeValue(old, id));
   const forms = new Set(values.map(formOf));
   const oldElement = old.parent(oldNodes[0]);
   const oldNames = attributesOf(old, oldElement);
   const key = attributeKey(attributeName(old, oldNodes[0]));
   const hasOldValue = (id: number) => values.includes(attributeValue(tree, id));
+  const isLikeOld = (element: number) => tree.tag(element) === old.tag(oldElement) || records.has(element);
   const hasOldForm = (id: number) => forms.has(formOf(attributeValue(tree, id)));
   return (element) => {
     const named = findAttribute(tree, element, key);
-    if ((named !== NONE && hasOldValue(named)) || tree.tag(element) !== old.tag(oldElement)) return named;
+    if ((named !== NONE && hasOldValue(named)) || !isLikeOld(element)) return named;
     const attributes = [...attributesOf(tree, element)];
     const same = attributes.find(([, id]) => hasOldValue(id));
     if (same || (named !== NONE && hasOldForm(named))) return same?.[1] ?? named;
     const added = attributes.filter(([name, id]) => !oldNames.has(name) && !PRESENTATION.test(name) && hasOldForm(id));
     if (added.length === 1) return added[0][1];
-    return named !== NONE && formOf(attributeValue(tree, named)) === 'placeholder' ? NONE : named;
+    return named !== NONE && isPlaceholder(attributeValue(tree, named)) ? NONE : named;
   };
 }
 
 function formOf(value: string): string {
-  if (/^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value)) return 'placeholder';
+  if (isPlaceholder(value)) return 'placeholder';
   if (/\s/.test(value)) return 'words';
   return value.includes('/') ? 'address' : `${/\p{L}/u.test(value)} ${/\d/.test(value)}`;
 }

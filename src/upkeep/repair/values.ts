@@ -15,13 +15,19 @@ export interface Values {
 export const SHORTEST_TELLING_TEXT = 5;
 /** From so many values on, what they have in common is no chance. */
 export const SHORTEST_COLUMN = 3;
+const MOST_COMPARED = 200;
 const LEAST_SHARED_WORDS = 0.5;
 /** How many times longer than the longest of one column the shortest of the other may be; and of single values. */
 const MOST_LENGTH_GAP = { column: 2, single: 3 };
 const SHORTEST_TELLING_START = 3;
 const LONGEST_NUMBER_WITH_UNIT = 30;
 
-export function textsOf({ outline, nodes }: Values): string[] {
+/** What stands in for an address until a script puts the real one there. */
+export function isPlaceholder(value: string): boolean {
+  return /^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value);
+}
+
+function textsOf({ outline, nodes }: Values): string[] {
   return sample(nodes, 30).map((node) => outline.text(node));
 }
 
@@ -30,7 +36,11 @@ export function haveSameValues(was: Values, is: Values): boolean {
   const kind = was.outline.tree.kind(was.nodes[0]);
   const isByWords = was.nodes.length > 1 && kind === Kind.Element;
   const valuesOf = ({ outline, nodes }: Values) =>
-    new Set(nodes.flatMap((id) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase())));
+    new Set(
+      nodes
+        .slice(0, MOST_COMPARED)
+        .flatMap((id) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase())),
+    );
   const old = valuesOf(was);
   const size = isByWords ? old.size : [...old].join('').length;
   if (size >= SHORTEST_TELLING_TEXT && overlap(old, valuesOf(is)) >= LEAST_SHARED_WORDS) return true;

@@ -16,7 +16,10 @@ const LONGEST_PATH = 500;
 /** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
 export function candidatesFor(outline: Outline, node: number, scope: number, fieldName?: string): Candidate[] {
   const element = outline.elementOf(node);
-  const found = elementCandidates(outline, element, scope, fieldName).sort(byCost);
+  const seen = new Set<string>();
+  const found = elementCandidates(outline, element, scope, fieldName)
+    .sort(byCost)
+    .filter(({ text }) => !seen.has(text) && seen.add(text));
   if (outline.tree.kind(node) !== Kind.Attribute) return found;
   const name = attributeName(outline.tree, node);
   if (!/^[a-z][\w-]*$/i.test(name)) {

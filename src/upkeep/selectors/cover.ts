@@ -18,6 +18,8 @@ export interface Cover<Item> {
   outline: Outline;
   /** What must be matched, likeliest first. */
   items: Item[];
+  /** Whether an item that the first rule leaves out is worth a rule of its own. */
+  deservesRule(item: Item): boolean;
   /** Selectors that match an item, and perhaps more. */
   basesOf(item: Item): Rule[];
   tryOut(selector: string): Trial<Item>;
@@ -40,8 +42,9 @@ const NARROWED_BASES = 4;
 export function coveringSelector<Item>(cover: Cover<Item>): Candidate | undefined {
   const rules: Candidate[] = [];
   const open = new Set(cover.items);
-  for (let round = 0; open.size > 0 && round < MOST_RULES; round++) {
-    const [item] = open;
+  for (let round = 0; round < MOST_RULES; round++) {
+    const item = [...open].find((one) => round === 0 || cover.deservesRule(one));
+    if (item === undefined) break;
     const rule = bestRule(cover, item, open, rules.length === 0);
     if (rule) rules.push(rule);
     for (const done of [item, ...(rule?.items ?? [])]) open.delete(done);

@@ -22,6 +22,8 @@ export interface Wanted {
   /** Scopes on further pages, where the selector should work too. */
   others?: readonly Scope[];
   name?: string;
+  /** Gives up on selectors that cost more, and so never pieces one together. */
+  mostCost?: number;
   /** What else may speak against a selector. */
   extraCost?(selector: string): number;
 }
@@ -35,46 +37,64 @@ const DIFFERENT_ELSEWHERE = 7;
 const NARROWING_COST = 0.5;
 const MOST_OTHER_SCOPES = 24;
 const MOST_UNITED = 4;
+const MOST_COUNTED = 200;
 const MOST_TRIMMED = 3;
 
 /** The selector that is likeliest to last, if any does what is wanted. */
 export function searchSelector(wanted: Wanted): Candidate | undefined {
-  const { outline, include, match } = wanted;
-  const flawsOf = judge(wanted);
+  const { outline, include, match, mostCost = Number.POSITIVE_INFINITY } = wanted;
+  const select = rememberedMatches(outline);
+  const flawsOf = judge(wanted, select);
   let best: Candidate | undefined;
-  const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name);
+  const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name).filter(
+    ({ cost }) => cost <= mostCost,
+  );
   const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST < best.cost;
-  for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted)]) {
+  for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted, select)]) {
     for (const { text, cost } of group()) {
       if (best && cost >= best.cost) break;
       const total = cost + flawsOf(text);
       if (total < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text, cost: total };
     }
   }
-  if (best || (match === 'first' && include.length === 1)) return best;
+  if (best || wanted.mostCost !== undefined || (match === 'first' && include.length === 1)) return best;
   const isFit = ({ text }: Candidate) => Number.isFinite(flawsOf(text));
-  const trimmed = match === 'exactly' ? narrowed(tightest(candidates, wanted), wanted).find(isFit) : undefined;
+  const trimmed =
+    match === 'exactly' ? narrowed(tightest(candidates, wanted, select), wanted, select).find(isFit) : undefined;
   const union = trimmed ? undefined : united(wanted);
   return trimmed ?? (union && (match !== 'first' || isFit(union)) ? union : undefined);
 }
 
+type Select = (selector: string, scope: number) => number[];
+
+/** A search comes back to the same selectors, and one over a whole page is its main cost. */
+function rememberedMatches({ tree }: Outline): Select {
+  const known = new Map<string, number[]>();
+  return (selector, scope) => {
+    if (scope !== ROOT) return compileQuery(selector).select(tree, scope);
+    if (!known.has(selector)) known.set(selector, compileQuery(selector).select(tree, ROOT));
+    return known.get(selector) as number[];
+  };
+}
+
 /** The candidates that match all that is wanted and the least else, whatever they cost. */
-function tightest(candidates: Candidate[], wanted: Wanted): Candidate[] {
+function tightest(candidates: Candidate[], wanted: Wanted, select: Select): Candidate[] {
   const scope = scopeOf(wanted, wanted.include[0]);
   const own = wanted.include.filter((id) => scopeOf(wanted, id) === scope);
-  const covering = candidates.flatMap((candidate) => {
-    const matches = compileQuery(candidate.text).select(wanted.outline.tree, scope);
+  const covering = sample(candidates, MOST_COUNTED).flatMap((candidate) => {
+    const matches = select(candidate.text, scope);
     return own.every((id) => matches[lastAtOrBelow(matches, id)] === id) ? { ...candidate, count: matches.length } : [];
   });
   return covering.sort((one, other) => one.count - other.count).slice(0, MOST_TRIMMED);
 }
 
 /** Gives what a selector's flaws cost: infinity if it does not do what is wanted. */
-function judge(wanted: Wanted): (selector: string) => number {
+function judge(wanted: Wanted, select: Select): (selector: string) => number {
   const { outline, include, exclude = [], match, records = [], others = [] } = wanted;
   const scopes = [...new Set([...include, ...exclude].map((id) => scopeOf(wanted, id)))].filter((id) => id !== NONE);
   const includedIn = new Map(scopes.map((scope): [number, number[]] => [scope, []]));
   for (const id of include) includedIn.get(scopeOf(wanted, id))?.push(id);
+  if (match === 'exactly') for (const nodes of includedIn.values()) nodes.sort((a, b) => a - b);
   const excluded = new Set(exclude);
   const model = outline.elementOf(include[0]);
   const peers = new Set(
@@ -95,7 +115,10 @@ function judge(wanted: Wanted): (selector: string) => number {
         if (flaws === 0 && query.select(outline.tree, scope).length > 1) flaws = NOT_THE_ONLY_MATCH;
         continue;
       }
-      const matches = query.select(outline.tree, scope);
+      // Most candidates fail on their first match, which spares a search of the whole page.
+      if (match === 'exactly' && nodes.length > 0 && query.first(outline.tree, scope) !== nodes[0])
+        return Number.POSITIVE_INFINITY;
+      const matches = select(selector, scope);
       const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
       if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
       if (match === 'exactly' || nodes.length === 0) continue;
@@ -122,14 +145,14 @@ function placeOf(outline: Outline, element: number, scope: number): string {
 }
 
 /** The cheapest candidates, with a `:not()` for what they match and should not. */
-function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
+function narrowed(candidates: Candidate[], wanted: Wanted, select: Select): Candidate[] {
   const { outline, include, exclude = [], match } = wanted;
   if (match !== 'exactly' && exclude.length === 0) return [];
   const included = new Set(include);
   const scope = scopeOf(wanted, include[0]);
   const found: Candidate[] = [];
   for (const { text, cost } of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
-    const matches = compileQuery(text).select(outline.tree, scope);
+    const matches = select(text, scope);
     const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
     if (unwanted.length === 0) continue;
     const filters = [...filtersFor(outline, include[0], unwanted), ...positionFilter(outline, unwanted)];

@@ -87,9 +87,18 @@ function nameOf(node: Node): string {
     chain.some(({ name }) => /^(?:h[1-4]|title)$/.test(name)) ? 'title' : leadingLabel(outline, element.index),
     PRICE.test(text) ? 'price' : undefined,
     ...classes.filter((name) => kindOfName(name) === NameKind.Meaningful).map(withoutFiller),
+    listName(outline, element.index),
     element.name === 'time' || WHOLE_DATE.test(text) ? 'date' : undefined,
   ];
   return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
+}
+
+/** Bare items are named after their list: `<ul class="tags">`. */
+function listName(outline: Outline, element: number): string | undefined {
+  const list = outline.ancestors(element).find((id) => outline.length(id) > outline.length(element));
+  if (list === undefined || new Set(outline.children(list).map((id) => outline.name(id))).size > 1) return undefined;
+  const name = outline.classes(list).find((one) => kindOfName(one) === NameKind.Meaningful);
+  return name && /s$/.test(name) ? withoutFiller(name) : undefined;
 }
 
 /** Bold text that differs from record to record, such as an author before a comment, is data and names nothing. */

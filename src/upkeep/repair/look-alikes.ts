@@ -1,0 +1,46 @@
+// Pieces that are not much like any old item, but have the marks of the list.
+import { sample, shareOf } from '../sample.ts';
+import { lastingClasses } from '../selectors/peers.ts';
+import type { Version } from './comparison.ts';
+import type { Piece } from './pieces.ts';
+import type { Task } from './task.ts';
+
+type Trait = (version: Version, piece: Piece) => string | undefined;
+
+/** A class marks the list if this share of the pieces that have it are members. */
+const MARKING_SHARE = 0.75;
+/** A redesign may give the items a tag that much else has. It then finds over this many times the members. */
+const MOST_GROWTH = 2;
+
+const amongSiblings: Trait = (_, { parent, length }) => (length > 0 ? String(parent?.elements[0]) : undefined);
+const tag: Trait = ({ outline }, { elements }) => outline.name(elements[elements.length - 1]);
+const markupAmongSiblings: Trait = ({ outline }, { elements: [outer], parent }) =>
+  `${parent?.elements[0]} ${outline.name(outer)}.${lastingClasses(outline, outer)}`;
+
+/** The pieces with a class that hardly any but members have. */
+export function markedLike(version: Version, members: number[]): number[] {
+  const known = new Set(members);
+  const names = sample(members, 12).flatMap((piece) => classesOf(version, piece));
+  const holders = new Map(names.map((name): [string, number[]] => [name, []]));
+  for (const piece of version.pieces.keys()) {
+    for (const name of classesOf(version, piece)) holders.get(name)?.push(piece);
+  }
+  return [...holders.values()].filter((pieces) => shareOf(pieces, (one) => known.has(one)) >= MARKING_SHARE).flat();
+}
+
+/** The pieces that share with members a trait that, on the old page, only items of the list had. */
+export function placedLike({ comparison: { before, after }, suitors: { wanted } }: Task, members: number[]): number[] {
+  return [amongSiblings, tag, markupAmongSiblings].flatMap((traitOf) => {
+    const alike = (version: Version, models: Iterable<number>) => {
+      const traits = new Set([...models].map((piece) => traitOf(version, version.pieces[piece])));
+      traits.delete(undefined);
+      return [...version.pieces.keys()].filter((piece) => traits.has(traitOf(version, version.pieces[piece])));
+    };
+    const found = alike(before, wanted).every((piece) => wanted.has(piece)) ? alike(after, members) : [];
+    return found.length <= MOST_GROWTH * members.length ? found : [];
+  });
+}
+
+export function classesOf({ pieces, outline }: Version, piece: number): string[] {
+  return pieces[piece].elements.flatMap((id) => lastingClasses(outline, id));
+}
