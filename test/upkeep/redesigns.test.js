@@ -181,3 +181,22 @@ test('an address with a number in it is no number', () => {
   const recipe = compile({ fields: { next: '.next::attr(href)' } });
   expect(comparePages(recipe, { before: link('/p/1'), after: link('/p/last') }).verdict).toBe('data changed');
 });
+
+test('a hidden value is read from its own element, as a wrapper would give nothing', () => {
+  const list = (price) =>
+    shop(each(PLANTS, ([name, cost]) => `<div class="plant"><h3>${name}</h3>${price(cost)}</div>`));
+  const before = list((cost) => `<span class="price" hidden>${cost}</span>`);
+  const after = list((cost) => `<p class="box"><span class="css-1x9k2z" hidden>${cost}</span></p>`);
+  expect(mend(RECIPE, before, after).records).toEqual(recordsOf(PLANTS));
+});
+
+test('of two like neighbours with new texts, neither is taken for the one that is left', () => {
+  const form = (buttons) =>
+    shop(`<form><input name="q">${each(buttons, ([name, text]) => `<p class="${name}">${text}</p>`)}</form>`);
+  const before = form([
+    ['set', 'Apply'],
+    ['cancel', 'Close'],
+  ]);
+  const { fields } = mend({ fields: { label: '.set' } }, before, form([['css-1x9k2z', 'Later']]));
+  expect(fields.map(({ selector }) => selector)).toEqual([null]);
+});

@@ -32,6 +32,8 @@ const FAINT_SHARE = 0.3;
 const HIGHEST_BAR = 0.6;
 /** A piece this much like another old one does not belong for its looks alone. */
 const SUGGESTIVE = 0.4;
+/** Nor does one that is less like the old items than this. */
+const FAINTEST = 0.1;
 
 /** The pieces that are not plain strangers, likeliest first. */
 export function standingsAround(task: Task, best: number): Map<number, Standing> {
@@ -94,7 +96,7 @@ class Judge {
     if (!this.isAsked(piece)) return true;
     const { own, other } = this.task.suitors.claim(piece);
     if (this.task.comparison.after.pieces[piece].length === 0) return own > other && own >= SUGGESTIVE;
-    return other <= (other < SUGGESTIVE ? 2 : CLEAR_RATIO) * own;
+    return own >= FAINTEST && other <= (other < SUGGESTIVE ? 2 : CLEAR_RATIO) * own;
   }
 
   /** The standing of a piece that leaves no doubt by itself. */

@@ -155,7 +155,7 @@ class Search {
 
   assess(candidate: Candidate | undefined): Proposal[] {
     if (candidate === undefined) return [];
-    const { comparison, old, records, targetsOf } = this.task;
+    const { comparison, suitors, old, records, targetsOf } = this.task;
     const query = compileQuery(candidate.text);
     const { outline } = comparison.after;
     const nodes = (records ?? [ROOT]).flatMap((scope) =>
@@ -175,7 +175,12 @@ class Search {
       .map((piece) => targetsOf(piece)[0]);
     // A few uncertain values may go with many sure ones.
     const isShaky = hasLostSome && shareOf(standings, (standing) => standing >= Standing.Likely) <= 0.5;
-    const strangers = nodes.filter((_, at) => standings[at] <= (isShaky ? Standing.Possible : Standing.Stranger));
+    const isOdd = (node: number) =>
+      old.all && outline.length(node) > 0 && !suitors.isFree(comparison.after.pieceAt(node) as number);
+    const strangers = nodes.filter(
+      (node, at) =>
+        standings[at] === Standing.Stranger || (standings[at] <= Standing.Possible && (isShaky || isOdd(node))),
+    );
     const merit =
       standings.reduce((sum, standing) => sum + standing, 0) -
       missed.length * MISSING_WORTH -

@@ -2,6 +2,7 @@
 import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import type { Tree } from '../../tree/tree.ts';
+import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import { sample } from '../sample.ts';
 import { scopeOf } from '../selectors/scopes.ts';
@@ -10,6 +11,7 @@ import { isDivided } from './pieces.ts';
 import { isPlaceholder } from './values.ts';
 
 const MOST_COUNTED_NODES = 400;
+const HIDING_KEYS = ['hidden', 'style'].map((name) => attributeKey(name));
 /** Attributes that never hold another's data. */
 const PRESENTATION = /^(?:class|style|role|rel|type|target|loading|width|height|aria-.*)$/;
 
@@ -42,7 +44,9 @@ export function targetsFor(
     const attributes = attributeOf ? elements.map(attributeOf).filter((id) => id !== NONE) : [];
     if (attributeOf && (attributes.length > 0 || !mayBeText)) return attributes;
     if (!old.holdsRecords)
-      return elements.filter((id) => (outline.name(id) === 'meta' ? wantsMeta : outline.length(id) > 0)).reverse();
+      return withinHidden(outline, elements)
+        .filter((id) => (outline.name(id) === 'meta' ? wantsMeta : outline.length(id) > 0))
+        .reverse();
     // A record must keep all of its links and images.
     return elements.filter((id) => addressCount(outline.tree, id) === addressCount(outline.tree, elements[0]));
   };
@@ -85,6 +89,12 @@ function attributeFinder(
     if (added.length === 1) return added[0][1];
     return named !== NONE && isPlaceholder(attributeValue(tree, named)) ? NONE : named;
   };
+}
+
+/** A hidden element gives its text, but the wrappers around it give none. */
+function withinHidden(outline: Outline, elements: number[]): number[] {
+  const mayHide = (id: number) => HIDING_KEYS.some((key) => findAttribute(outline.tree, id, key) !== NONE);
+  return elements.slice(1).some(mayHide) ? elements.filter((id) => outline.text(id) !== '') : elements;
 }
 
 function formOf(value: string): string {

@@ -50,10 +50,10 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
     kind: 'count',
     message: `it finds ${readNodes.size} of the ${found.nodes?.length} that the page has`,
   };
+  // The edges of a list are less certain than a field's place in its record.
+  const missesMany = () => unread.length > (old.all || isSettled ? readNodes.size / 3 : 0) && missesNew();
   if ('doubt' in found) {
-    // The edges of a list are less certain than a field's place in its record.
-    const tolerated = old.all || isSettled ? readNodes.size / 3 : 0;
-    if (unread.length > tolerated && missesNew()) return partial;
+    if (missesMany()) return partial;
     if (isSettled) return undefined;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
@@ -63,8 +63,8 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   if (isDeepStrictEqual(read, meant)) return undefined;
   const meantSet = new Set(meant);
   if (read.length < meant.length && read.every((text) => meantSet.has(text))) return missesNew() ? partial : undefined;
-  // A list whose items all stand where the old ones did has only lost some.
-  if (isSettled && old.all) return undefined;
+  // A list whose items all stand where the old ones did has only lost some, unless those are still there.
+  if (isSettled && old.all) return missesMany() ? partial : undefined;
   return readsOthers(pair, old, now) || (!isSettled && read.length >= meant.length) ? moved : undefined;
 }
 
