@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import { decode, type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedLimit, checkPageSize, DEFAULT_MAX_NODES, type Limits, tooManyNodes } from '../base/limits.ts';
+import type { Allocate } from '../base/memory.ts';
 import { keepShape } from '../base/shapes.ts';
 import { Source } from '../tree/source.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -19,18 +20,18 @@ export function parseTree(markup: Markup, options: TreeOptions = {}): Tree {
   return buildTree(decodeInput(markup, options), options);
 }
 
-/** Checks the size of a page, decides its encoding, and drops its byte order mark. `isBorrowed` is as in `Source.ofText`. */
-export function decodeInput(markup: Markup, options: TreeOptions, isBorrowed = false): Source {
+/** Checks the size of a page, decides its encoding, and drops its byte order mark. */
+export function decodeInput(markup: Markup, options: TreeOptions, allocate?: Allocate): Source {
   if (typeof markup === 'string') {
     checkPageSize(markup.length, options.maxPageBytes);
-    return Source.ofText(markup.startsWith('\ufeff') ? markup.slice(1) : markup, 'UTF-8', isBorrowed);
+    return Source.ofText(markup.startsWith('\ufeff') ? markup.slice(1) : markup, 'UTF-8', allocate);
   }
   const bytes = bytesOf(markup);
   checkPageSize(bytes.length, options.maxPageBytes);
   const { encoding } = sniffEncoding(bytes, options);
-  if (encoding !== 'UTF-8') return Source.ofText(decode(bytes, encoding), encoding);
+  if (encoding !== 'UTF-8') return Source.ofText(decode(bytes, encoding), encoding, allocate);
   const hasBom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-  return Source.ofUtf8(hasBom ? bytes.subarray(3) : bytes);
+  return Source.ofUtf8(hasBom ? bytes.subarray(3) : bytes, allocate);
 }
 
 export function buildTree(source: Source, options: TreeOptions): Tree {

@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import type { Allocate } from '../base/memory.ts';
 import { keepShape } from '../base/shapes.ts';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
@@ -47,7 +48,7 @@ export class PageReader {
   private kept: Map<unknown, unknown> | undefined = undefined;
 
   /** @internal */
-  constructor(page: Markup | Document, options: ExtractOptions) {
+  constructor(page: Markup | Document, options: ExtractOptions, allocate?: Allocate) {
     this.options = options;
     this.stepsLeft = freeSteps(options.timeLimit);
     this.url = options.url ? checkedUrl(String(options.url)) : page instanceof Document ? page.url : null;
@@ -55,7 +56,7 @@ export class PageReader {
       this.source = page.tree.source;
       this.parsed = this.url === page.url ? page : new Document(page.tree, options);
     } else {
-      this.source = decodeInput(page, options);
+      this.source = decodeInput(page, options, allocate);
     }
   }
 

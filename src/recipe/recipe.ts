@@ -1,4 +1,5 @@
 import { checkedLimit } from '../base/limits.ts';
+import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
 import type { Document } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import type { Markup } from '../html/parse.ts';
@@ -60,7 +61,10 @@ export class Recipe<Row = Fields> {
 
   /** The page's records. */
   extract(page: Markup | Document, options: ExtractOptions = {}): Row[] {
-    return this.run(new PageReader(page, options), options, this.readRecord) as Row[];
+    const read = (allocate?: Allocate) =>
+      this.run(new PageReader(page, options, allocate), options, this.readRecord) as Row[];
+    // Only a plug-in could keep a node of the page.
+    return this.plugins.length > 0 ? read() : withBorrowedMemory(read);
   }
 
   /** The page's records, each with the element that it came from. */

@@ -1,4 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { type Allocate, ownMemory } from '../base/memory.ts';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
@@ -17,18 +18,6 @@ const UNIT_BYTES = Buffer.from(UNITS.buffer);
 /** What `toString` calls in the end. Going there directly saves a quarter of the cost of a short string. */
 type Slicer = (this: Buffer, start: number, stop: number) => string;
 const { latin1Slice, utf8Slice }: Record<'latin1Slice' | 'utf8Slice', Slicer> = Buffer.prototype;
-
-/** Memory for a source, with the views through which it is read and written. */
-function storageOf(size: number) {
-  const codes = Buffer.allocUnsafe(size);
-  const { buffer, byteOffset } = codes;
-  return {
-    codes,
-    words: new DataView(buffer, byteOffset, size),
-    clamped: new Uint8ClampedArray(buffer, byteOffset, size),
-  };
-}
-const SHARED = storageOf(4096);
 
 /**
  * A page's markup, which the offsets in a tree refer to.
@@ -52,22 +41,22 @@ export class Source {
   readonly encoding: string;
   /** Whether offsets count bytes of UTF-8. */
   readonly isUtf8: boolean;
+  /** Where its memory is from, as will be its tree's. */
+  readonly allocate: Allocate;
   private knownView: string | undefined;
 
   /** Copies the bytes, so the caller is free to reuse them. */
-  static ofUtf8(bytes: Uint8Array): Source {
-    const source = new Source(storageOf(bytes.length + PADDING), bytes.length, 'UTF-8', undefined);
+  static ofUtf8(bytes: Uint8Array, allocate = ownMemory): Source {
+    const source = new Source(allocate, bytes.length, 'UTF-8', undefined);
     source.codes.set(bytes);
     return source;
   }
 
-  /** A short one that `isBorrowed` takes no memory of its own, and is good only until the next such one is made. */
-  static ofText(text: string, encoding = 'UTF-8', isBorrowed = false): Source {
-    const size = text.length + PADDING;
-    const storage = isBorrowed && size <= SHARED.codes.length ? SHARED : storageOf(size);
-    const source = new Source(storage, text.length, encoding, text);
-    const { codes, clamped } = storage;
+  static ofText(text: string, encoding = 'UTF-8', allocate = ownMemory): Source {
+    const source = new Source(allocate, text.length, encoding, text);
+    const { codes } = source;
     if (/[\u0100-\uffff]/.test(text)) {
+      const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset, text.length);
       for (let at = 0; at < text.length; at += UNITS.length) {
         const written = UNIT_BYTES.write(text.slice(at, at + UNITS.length), 'utf16le');
         clamped.set(UNITS.subarray(0, written / UNITS.BYTES_PER_ELEMENT), at);
@@ -78,9 +67,10 @@ export class Source {
     return source;
   }
 
-  private constructor({ codes, words }: typeof SHARED, length: number, encoding: string, text: string | undefined) {
-    this.codes = codes;
-    this.words = words;
+  private constructor(allocate: Allocate, length: number, encoding: string, text: string | undefined) {
+    this.allocate = allocate;
+    this.codes = allocate(length + PADDING);
+    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + PADDING);
     for (let at = length; at < length + PADDING; at += WORD) this.words.setInt32(at, repeated(GREATER_THAN));
     this.length = length;
     this.encoding = encoding;

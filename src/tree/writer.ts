@@ -173,15 +173,14 @@ export class TreeWriter {
     this.reorder();
   }
 
-  /** A tree that `isBorrowed` may stay in the reused array, and is then good only until the next parse. */
-  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean, isBorrowed = false): Tree {
-    const parts = this.links ? renumber(this, this.links) : this.partsInOrder(isBorrowed);
+  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
+    const parts = this.links ? renumber(this, this.links) : this.partsInOrder();
     if (this.rows.length <= LARGEST_KEPT_CAPACITY * ROW) spareRows = this.rows;
     const { rows, literals, templateContents } = parts;
     return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
   }
 
-  private partsInOrder(isBorrowed: boolean) {
+  private partsInOrder() {
     const { rows, count } = this;
     rows[END] = count;
     if (this.closedEarly.length > 1) this.closedEarly.sort((a, b) => b - a);
@@ -190,7 +189,9 @@ export class TreeWriter {
       while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
       rows[element * ROW + END] = end;
     }
-    const used = isBorrowed ? rows.subarray(0, count * ROW) : copyOf(rows, count * ROW);
+    const { buffer, byteOffset } = this.source.allocate(count * ROW * rows.BYTES_PER_ELEMENT);
+    const used = new Int32Array(buffer, byteOffset, count * ROW);
+    used.set(rows.subarray(0, used.length));
     return { rows: used, literals: this.literals, templateContents: NO_TEMPLATES };
   }
 
@@ -208,11 +209,3 @@ export class TreeWriter {
 }
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();
-
-/** Quicker than `slice`, which clears the memory first and never takes it from Node's pool. */
-function copyOf(rows: Int32Array, length: number): Int32Array {
-  const { buffer, byteOffset } = Buffer.allocUnsafe(length * rows.BYTES_PER_ELEMENT);
-  const copy = new Int32Array(buffer, byteOffset, length);
-  copy.set(rows.subarray(0, length));
-  return copy;
-}

@@ -159,8 +159,8 @@ export class TreeBuilder implements TokenSink {
     this.lateNotes = this.lateNotes.filter(({ parent }) => parent !== owner.node);
   }
 
-  /** Ends the input and gives the tree. One that `isBorrowed` is good only until the next parse. */
-  finish(isBorrowed = false): Tree {
+  /** Ends the input and gives the tree. */
+  finish(): Tree {
     const { tree, open } = this;
     open.position = tree.source.length;
     for (let mode: InsertionMode | null = this.mode; mode !== null; ) mode = mode.end(this);
@@ -170,8 +170,7 @@ export class TreeBuilder implements TokenSink {
     open.pop();
     this.addLateNotes(open.bottom);
     for (const [element, [start, stop]] of this.lateEndTags) tree.writer.setEndTag(element.node, start, stop);
-    const staysInPlace = isBorrowed && !this.hasSelectedContent;
-    const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks, staysInPlace);
+    const finished = tree.writer.finish(tree.tagNames, this.doctypeFields, this.quirks);
     return this.hasSelectedContent ? fillSelectedContent(finished, tree.writer.limit) : finished;
   }
 

@@ -1,6 +1,7 @@
 import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
+import { type Allocate, withBorrowedMemory } from '../../base/memory.ts';
 import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -27,11 +28,13 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
 /** A try that would leave out less than this part of the input takes all of it. */
 const NEARLY_ALL = 1.15;
 const GROWTH = 4;
-/** The source and the tree are done with before anything else is parsed, so they need no memory of their own. */
-const BORROWED = true;
 
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
 export function truncate(html: Markup, options: TruncateOptions): string {
+  return withBorrowedMemory((allocate) => teaserOf(html, options, allocate));
+}
+
+function teaserOf(html: Markup, options: TruncateOptions, allocate: Allocate): string {
   const limit = limitOf(options ?? {});
   const ellipsis = checkedString('ellipsis', options.ellipsis ?? '…');
   const whole = typeof html === 'string' ? html : bytesOf(html);
@@ -40,12 +43,12 @@ export function truncate(html: Markup, options: TruncateOptions): string {
   for (let size = likelySize(whole, limit); ; size *= GROWTH) {
     const isWhole = size * NEARLY_ALL >= whole.length;
     const prefix = isWhole ? whole : typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
-    const source = decodeInput(prefix, { encoding, maxPageBytes }, BORROWED);
+    const source = decodeInput(prefix, { encoding, maxPageBytes }, allocate);
     const context = contextFor(source);
     if (context === 'table' && !isWhole) continue;
     const builder = createBuilder(source, { context, maxNodes });
     builder.tokenizer.write(source, isWhole);
-    const tree = builder.finish(BORROWED);
+    const tree = builder.finish();
     const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
     const output = new Output(tree);
