@@ -74,8 +74,8 @@ export class GridBuilder {
         const value = oneLineText(tree, cell);
         const width = Math.min(span(tree, cell, COLSPAN) || 1, LARGEST_COLSPAN);
         const height = Math.min(span(tree, cell, ROWSPAN) || LARGEST_ROWSPAN, LARGEST_ROWSPAN, rows.length - y);
-        if (!this.spend((width * height - (isNested ? 0 : 1)) * Math.ceil((value.length + 1) / CHARACTERS_PER_CELL)))
-          return false;
+        const repeats = width * height - (isNested ? 0 : 1);
+        if (!this.spend(repeats * (Math.ceil(value.length / CHARACTERS_PER_CELL) || 1))) return false;
         for (let below = y; below < y + height; below++) {
           const row = rows[below].values;
           if (row.length < x && !this.spend(x - row.length)) return false;

@@ -13,7 +13,7 @@ import { linkify } from './edit/linkify.ts';
 import { mask } from './edit/mask.ts';
 import { applyNodeEdits, NodeEdit, type NodeEdits } from './edit/node-edits.ts';
 import { mapPageUrls } from './edit/urls.ts';
-import type { UrlMapper } from './found-url.ts';
+import { checkedMapper, type UrlMapper } from './found-url.ts';
 import { checkedChoice, checkedString, checkedStrings } from './options.ts';
 
 /** CSS or XPath, or nodes of the editor's `document`. */
@@ -97,8 +97,7 @@ export class Editor {
 
   /** Maps every URL in the page. A second mapper is given what the first one makes. */
   mapUrls(mapper: UrlMapper): this {
-    if (typeof mapper !== 'function') throw new UsageError('a URL mapper must be a function, such as absoluteUrls');
-    this.mappers.push(mapper);
+    this.mappers.push(checkedMapper(mapper));
     return this;
   }
 

@@ -1,4 +1,5 @@
 // What mapping URLs means in a page and in a style sheet alike.
+import { UsageError } from '../base/errors.ts';
 import { resolveUrl } from '../base/url.ts';
 import type { Document } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
@@ -61,6 +62,11 @@ export function quotedUrl(url: string, quoting: UrlQuoting): string {
     default:
       return url.replace(/[^ -~]|["'<\\]/gu, cssEscaped);
   }
+}
+
+export function checkedMapper(mapper: UrlMapper): UrlMapper {
+  if (typeof mapper === 'function') return mapper;
+  throw new UsageError('a URL mapper must be a function, such as absoluteUrls');
 }
 
 export function mapped(mapper: UrlMapper, href: string, found: FoundUrl): string {

@@ -7,7 +7,7 @@ import { cssUrls } from '../tree/urls/index.ts';
 import { applySplices, type Rewritten } from './edit/apply.ts';
 import { viewOffsets } from './edit/offsets.ts';
 import type { Change } from './edit/splices.ts';
-import { FoundUrl, mapped, quotedUrl, type UrlMapper } from './found-url.ts';
+import { checkedMapper, FoundUrl, mapped, quotedUrl, type UrlMapper } from './found-url.ts';
 
 export interface StyleSheetOptions extends EncodingOptions, Pick<Limits, 'maxPageBytes'> {
   /** The sheet's own address, against which its URLs resolve. */
@@ -22,6 +22,7 @@ export function mapStyleSheetUrls<Sheet extends Markup>(
   mapper: UrlMapper,
   options: StyleSheetOptions = {},
 ): Rewritten<Sheet> {
+  checkedMapper(mapper);
   const source = decodeInput(css, { ...options, encoding: options.encoding ?? declaredEncoding(css, options) });
   const base = options.url ? String(options.url) : null;
   const viewOffset = viewOffsets(source, 0, source.length, 'rawText');

@@ -79,3 +79,9 @@ test.each([
   expect(tables(doc, { onProblem: (problem) => problems.push(problem) }).map(drawn)).toEqual(['', 'ok']);
   expect(problems).toMatchObject([{ line: 2, message: expect.stringContaining('maxSpanCells') }]);
 });
+
+test('a repeated value counts as a cell for each 32 characters', () => {
+  const read = (length) => () => tables(parse(`<table><td colspan=2>${'x'.repeat(length)}`), { maxSpanCells: 1 });
+  expect(read(32)()[0].rows[0]).toHaveLength(2);
+  expect(read(33)).toThrow(LimitError);
+});

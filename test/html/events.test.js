@@ -105,6 +105,21 @@ test('an endless comment meets the size limit', () => {
   expect(() => eventsOf(['<!--', ...Array(100).fill('x'.repeat(1000))], { maxPageBytes: 10_000 })).toThrow(LimitError);
 });
 
+test.each([
+  ['<!--', '-->'],
+  ['<a href="', '">'],
+  ['</a ', '>'],
+  ['<?a ', '?>'],
+  ['<!DOCTYPE ', '>'],
+])('the size limit on %s is exact, wherever the chunks are cut', (opening, closing) => {
+  const read = (length, size) => () =>
+    eventsOf(cut(`a${opening.padEnd(length - closing.length, 'x')}${closing}b`, [size]), { maxPageBytes: 5000 });
+  for (const size of [7, 3000, 10_000]) {
+    expect(read(5000, size)()).toHaveLength(3);
+    expect(read(5001, size)).toThrow(LimitError);
+  }
+});
+
 test('a parser needs a function to call', () => {
   expect(() => new EventParser()).toThrow(UsageError);
   expect(() => new EventParser({ encoding: 'gbk' })).toThrow('needs a function');

@@ -81,3 +81,7 @@ sharedTest(
   },
   180_000,
 );
+
+test('a style sheet needs a mapper', () => {
+  expect(() => mapStyleSheetUrls('a{b:url(c)}')).toThrow(UsageError);
+});

@@ -1,6 +1,6 @@
 import type { EncodingOptions } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
-import { checkPageSize, type Limits } from '../../base/limits.ts';
+import { checkedLimit, DEFAULT_MAX_PAGE_BYTES, type Limits } from '../../base/limits.ts';
 import { keepShape } from '../../base/shapes.ts';
 import { Source } from '../../tree/source.ts';
 import { bytesOf, isMarkup, type Markup } from '../parse.ts';
@@ -19,7 +19,6 @@ const LONGEST_EAGER_TOKEN = 1024;
 export class EventParser {
   private readonly sink: EventSink;
   private readonly decoder: ChunkDecoder;
-  private readonly maxTokenLength: number | undefined;
   private kind: 'strings' | 'bytes' | 'ended' | undefined;
   private unread = '';
   private unfinishedLength = 0;
@@ -30,9 +29,8 @@ export class EventParser {
         'EventParser needs a function to call with each event, as in new EventParser((event) => {})',
       );
     }
-    this.sink = new EventSink(onEvent);
+    this.sink = new EventSink(onEvent, checkedLimit('maxPageBytes', options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES));
     this.decoder = new ChunkDecoder(options);
-    this.maxTokenLength = options.maxPageBytes;
   }
 
   /** The encoding of the bytes, once enough of them have been written to decide it. */
@@ -66,12 +64,12 @@ export class EventParser {
 
   private read(text: string, isLast: boolean): void {
     this.unread += text;
-    if (!isLast && this.unfinishedLength > LONGEST_EAGER_TOKEN && this.unread.length < 2 * this.unfinishedLength)
-      return;
+    const worthReading = Math.min(2 * this.unfinishedLength, this.sink.longestToken);
+    if (!isLast && this.unfinishedLength > LONGEST_EAGER_TOKEN && this.unread.length < worthReading) return;
     this.sink.source = Source.ofText(this.unread);
     this.unread = this.unread.slice(this.sink.tokenizer.write(this.sink.source, isLast));
     this.unfinishedLength = this.unread.length;
-    checkPageSize(this.unfinishedLength, this.maxTokenLength);
+    this.sink.checkTokenLength(this.unfinishedLength);
   }
 }
 

@@ -1,3 +1,4 @@
+import { LimitError } from '../../base/errors.ts';
 import { adjustAttributeName, adjustElementName } from '../../tree/foreign-names.ts';
 import { NAME_START, NAME_STOP, Namespace, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import { instructionTarget } from '../../tree/names.ts';
@@ -26,12 +27,21 @@ export class EventSink implements TokenSink {
   readonly tokenizer = new Tokenizer(this);
   /** The chunk that is being tokenized. */
   source = IDLE_TREE.source;
+  readonly longestToken: number;
   private readonly emit: (event: HtmlEvent) => void;
   private readonly namespaces = new NamespaceTracker();
   private heldText = '';
 
-  constructor(emit: (event: HtmlEvent) => void) {
+  constructor(emit: (event: HtmlEvent) => void, longestToken: number) {
     this.emit = emit;
+    this.longestToken = longestToken;
+  }
+
+  checkTokenLength(length: number): void {
+    if (length <= this.longestToken) return;
+    throw new LimitError(
+      `a tag or comment is over the limit of ${this.longestToken} characters; raise it with maxPageBytes`,
+    );
   }
 
   text(start: number, stop: number, content: Content): void {
@@ -46,6 +56,7 @@ export class EventSink implements TokenSink {
   }
 
   startTag(token: TagToken): void {
+    this.checkTokenLength(token.stop - token.start);
     const { source } = this;
     const name = token.name(source);
     const namespace = this.namespaces.start(token, name, source);
@@ -55,26 +66,31 @@ export class EventSink implements TokenSink {
   }
 
   endTag(token: TagToken): void {
+    this.checkTokenLength(token.stop - token.start);
     const name = token.name(this.source);
     this.send({ type: 'end', name: adjustElementName(name, this.namespaces.end(token, name)) });
   }
 
-  comment(_start: number, _stop: number, dataStart: number, dataStop: number): void {
+  comment(start: number, stop: number, dataStart: number, dataStop: number): void {
+    this.checkTokenLength(stop - start);
     this.send({ type: 'comment', text: this.source.rawText(dataStart, dataStop) });
   }
 
-  instruction(start: number, _stop: number, dataStart: number, dataStop: number): void {
+  instruction(start: number, stop: number, dataStart: number, dataStop: number): void {
+    this.checkTokenLength(stop - start);
     const name = instructionTarget(this.source, start, dataStart);
     this.send({ type: 'instruction', name, text: this.source.rawText(dataStart, dataStop) });
   }
 
   doctype(start: number, stop: number): void {
+    this.checkTokenLength(stop - start);
     const { name, publicId, systemId } = readDoctype(this.source, start, stop);
     this.send({ type: 'doctype', name, publicId, systemId });
   }
 
-  dropped(): void {
-    // It makes no event.
+  /** It makes no event. */
+  dropped(start: number, stop: number): void {
+    this.checkTokenLength(stop - start);
   }
 
   allowsCdata(): boolean {
