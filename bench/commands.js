@@ -19,12 +19,16 @@ const SIZES = {
 const FILE_KINDS = Object.keys(KINDS).filter((kind) => KINDS[kind].encoding !== undefined);
 /** The status of a command that ran and found nothing, or found errors in the page. */
 const FOUND_PROBLEM = 1;
+/** Some peers take minutes for 20 MB. They are stopped, and their cells get no ratio. */
+const LONGEST_RUN_MILLISECONDS = 8000;
 // Extra certificates slow down every start of Node, which would hide the difference.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 function millisecondsOf(args, cwd) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const options = { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], timeout: LONGEST_RUN_MILLISECONDS };
+  const { status, stderr, error } = spawnSync(process.execPath, args, options);
+  if (error?.code === 'ETIMEDOUT') return Number.POSITIVE_INFINITY;
   const time = performance.now() - start;
   const hasRun = status === 0 || (status === FOUND_PROBLEM && !/^\s+at /m.test(stderr));
   if (!hasRun) throw new Error(`${args.join(' ')} failed: ${stderr}`);
@@ -50,7 +54,7 @@ function measure(cell, input, folder) {
     sides.map((args) => millisecondsOf(args, folder)),
   );
   const [ours, theirs] = sides.map((_, side) => Math.min(...rounds.map((round) => round[side])));
-  return { ...cell, milliseconds: ours, ratio: theirs / ours, peer };
+  return { ...cell, milliseconds: ours, ratio: Number.isFinite(theirs) ? theirs / ours : undefined, peer };
 }
 
 export async function run() {

@@ -130,3 +130,13 @@ sharedTest(
   },
   180_000,
 );
+
+test.each([
+  '花园每天早上九点开放，天黑以后关门。欢迎（大家）前来参观：“图书馆”在2号楼，Wi-Fi免费！',
+  '庭は毎朝九時に開きます。暗くなったら、「コンピューター室」も閉まります！',
+])('a cut by characters steps back to where a cut by words falls, in %s', (text) => {
+  const byWords = Array.from(text, (_, index) => truncate(text, { words: index + 1, ellipsis: '' }));
+  for (let chars = byWords[0].length; chars < text.length; chars++) {
+    expect(truncate(text, { chars, ellipsis: '' })).toBe(byWords.findLast(({ length }) => length <= chars));
+  }
+});

@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { absoluteUrls, mapStyleSheetUrls, mapUrls, parse, resources, rewrite, swapPrefix, UsageError } from '../../src/index.ts';
+import {
+  absoluteUrls,
+  mapStyleSheetUrls,
+  mapUrls,
+  parse,
+  resources,
+  rewrite,
+  swapPrefix,
+  UsageError,
+} from '../../src/index.ts';
 import { sharedTest } from '../support/shared.js';
 import { runs } from '../support/tag-soup.js';
 import { savedPages } from './judge.js';

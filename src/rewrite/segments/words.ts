@@ -9,6 +9,8 @@ const CLAUSE_END = /[、。！，：；？]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
 const SPACE = /\s/;
+/** How much text beyond a place settles where a grapheme or a word ends. */
+export const LOOKAHEAD = 32;
 /** How far to either side of a place the dictionary reads to find the word there. */
 const WORD_CONTEXT = 8;
 
@@ -46,19 +48,24 @@ export function afterWords(text: string, count: number): number {
 /** The last place at or before `offset` that is in no word; 0 within the first word. */
 export function backToWordEnd(text: string, offset: number): number {
   if (SPACE.test(text[offset]) || SPACE.test(text.charAt(offset - 1))) return offset;
+  if (startsClause(text, offset)) return offset;
   return shortWordStart(text, offset) ?? lastWordEnd(text, offset);
 }
 
 function lastWordEnd(text: string, offset: number): number {
   let start = offset;
-  while (start > 0 && !SPACE.test(text[start - 1])) start--;
+  while (start > 0 && !SPACE.test(text[start - 1]) && !startsClause(text, start)) start--;
   if (isAscii(text.slice(start, offset + 1))) return start;
   let last = start;
-  for (const end of wordEnds(text, start)) {
+  for (const end of wordEnds(text.slice(0, offset + LOOKAHEAD), start)) {
     if (end > offset) break;
     last = end;
   }
   return last;
+}
+
+function startsClause(text: string, at: number): boolean {
+  return CLAUSE_END.test(text[at - 1]) && IN_SHORT_WORD.test(text[at]) && IN_SHORT_WORD.test(text.charAt(at - 2));
 }
 
 /**

@@ -11,10 +11,8 @@ import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes } from '../segments/graphemes.ts';
-import { afterWords, backToWordEnd } from '../segments/words.ts';
+import { afterWords, backToWordEnd, LOOKAHEAD } from '../segments/words.ts';
 
-/** How much text beyond the limit settles where a grapheme or a word ends. */
-export const LOOKAHEAD = 32;
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
 const SPACE = 0x20;

@@ -1,12 +1,13 @@
 // Guesses, which decide only how much is parsed at the first try.
 import { isWhitespace } from '../../base/whitespace.ts';
-import { type Limit, LOOKAHEAD } from './find-cut.ts';
+import { LOOKAHEAD } from '../segments/words.ts';
+import type { Limit } from './find-cut.ts';
 
 const CHARS_PER_WORD = 7;
 const BYTES_PER_CHAR = 8;
 const SPARE_TEXT = 1.1;
 /** Looking at a tag costs a third of parsing it, so after so many the rest is taken to be like them. */
-const SAMPLED_TAGS = 24;
+const SAMPLED_TAGS = 12;
 /** What is guessed from a sample has this much to spare. */
 const SPARE_MARKUP = 1.5;
 /** A sample with less text is the head of a page or the like, and says nothing about what follows. */

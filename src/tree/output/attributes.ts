@@ -22,11 +22,15 @@ export function unrepeatedAttributes(tree: Tree, element: number, end: number): 
   return mayRepeat(tree, element + 1, end) ? new Set(attributesOf(tree, element).values()) : null;
 }
 
-/** Attributes of the same name have the same head. Many are not compared, as that would be quadratic. */
+/** Many attributes are not compared, as that would be quadratic. */
 function mayRepeat(tree: Tree, first: number, end: number): boolean {
   if (end - first > MOST_COMPARED) return true;
   for (let id = first + 1; id < end; id++) {
-    for (let earlier = first; earlier < id; earlier++) if (tree.head(earlier) === tree.head(id)) return true;
+    for (let earlier = first; earlier < id; earlier++) if (haveSameName(tree, earlier, id)) return true;
   }
   return false;
+}
+
+function haveSameName(tree: Tree, one: number, other: number): boolean {
+  return tree.head(one) === tree.head(other) && recentAttributeName(tree, one) === recentAttributeName(tree, other);
 }
