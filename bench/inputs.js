@@ -12,7 +12,7 @@ const SIZES = {
   '2KB': { bytes: 2e3, count: 24, rounds: 3, hasPeers: true },
   '100KB': { bytes: 1e5, count: 2, rounds: 3, hasPeers: true },
   '2MB': { bytes: 2e6, count: 1, rounds: 2 },
-  '20MB': { bytes: 2e7, count: 1, rounds: 1 },
+  '20MB': { bytes: 2e7, count: 1, rounds: 2 },
 };
 const LARGE_KINDS = ['article', 'dense', 'tables', 'chinese'];
 const SAVED_PAGES = 24;
