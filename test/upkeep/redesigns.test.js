@@ -19,7 +19,6 @@ describe.each([
   ['the same', PLANTS],
   ['other', OTHER_PLANTS],
 ])('with %s values', (_, plants) => {
-  const tile = ([name, price, grower]) => `<div class="tile"><h2>${name}</h2><b>${price}</b><i>${grower}</i></div>`;
   const cards = (price) =>
     shop(
       `<ul>${each(plants, (plant, index) => `<li class="plant"><h3>${plant[0]}</h3>${price(plant[1], index)}<p class="grower">${plant[2]}</p></li>`)}</ul>`,
@@ -32,7 +31,6 @@ describe.each([
       cards((price, index) => `<p>${index % 2 ? '<del>£19.99</del>' : ''}<b>${price}</b></p>`),
     ],
     ['a former price on all', cards((price, index) => `<s class="was">£2${index}.00</s><b class="now">${price}</b>`)],
-    ['advertisements', shop(`<div>${each(plants, tile)}<div class="tile promo"><h2>Free postage</h2></div></div>`)],
   ])('%s', (_name, after) => {
     const recipe = { each: '.plant', fields: { ...RECIPE.fields, grower: '.grower' } };
     const { records } = mend(recipe, listing(), after);
@@ -199,4 +197,26 @@ test('of two like neighbours with new texts, neither is taken for the one that i
   ]);
   const { fields } = mend({ fields: { label: '.set' } }, before, form([['css-1x9k2z', 'Later']]));
   expect(fields.map(({ selector }) => selector)).toEqual([null]);
+});
+
+describe('a record that lacks most of its fields', () => {
+  const recipe = { each: '.plant', fields: { ...RECIPE.fields, grower: '.grower' } };
+  const tile = ([name, price, grower]) => `<div class="tile"><h2>${name}</h2><b>${price}</b><i>${grower}</i></div>`;
+  const tiles = (plants, odd, state = 'out') =>
+    shop(`<div>${each(plants, tile)}<div class="tile ${state}"><h2>${odd}</h2><u>Soon</u></div></div>`);
+  const namesIn = (after) => mend(recipe, listing(), after).records.map(({ name }) => name);
+  const NAMES = PLANTS.map(([name]) => name);
+
+  test('is left out if it is an advertisement', () => {
+    expect(namesIn(tiles(PLANTS, 'Free postage', 'promo'))).toEqual(NAMES);
+  });
+
+  test('is kept if it has an old value', () => {
+    expect(namesIn(tiles(PLANTS.slice(0, 3), NAMES[3]))).toEqual(NAMES);
+  });
+
+  test('stops the repair if it may be data', () => {
+    const { fields } = mend(recipe, listing(), tiles(PLANTS, 'Rubber tree'));
+    expect(fields).toMatchObject([{ field: 'each', selector: null }]);
+  });
 });

@@ -83,7 +83,8 @@ function newPlaces({ before, after, comparison }: PagePair, old: Part, suitors: 
     const isUnique = copies.size === 0 || old.readings.length >= SHORTEST_COLUMN;
     if (is.tree.kind(node) === Kind.Attribute || is.name(node) === 'meta') return isUnique && keys.regex === undefined;
     const { own, other } = suitors.claim(piece);
-    return isUnique ? other < Math.max(own, RECOGNISED / 2) : own > Math.max(other, LEAST_SCORE);
+    if (old.readings.length >= SHORTEST_COLUMN) return other < Math.max(own, RECOGNISED / 2);
+    return own > Math.max(other, LEAST_SCORE);
   };
   const places = placesOf(after, value).filter(isNew);
   const count = new Set(places.map(({ node }) => comparison.after.pieceAt(node))).size;

@@ -1,101 +1,19 @@
 // How alike the pieces of two versions of a page are.
-import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { sample, shareOf } from '../sample.ts';
 import { anchorsWithin } from './anchors.ts';
-import { agreement, type Build, buildOf } from './build.ts';
-import { type Piece, piecesOf } from './pieces.ts';
-import { describer } from './traits.ts';
+import { agreement } from './build.ts';
+import { piecesOf } from './pieces.ts';
+import { type Numbering, Version } from './version.ts';
 
 /** A fact that only one version has anywhere says little: the redesign has swept it away, or brought it in. */
 const ONE_SIDED_SHARE = 0.12;
 /** The same data speaks for two pieces more than different data speaks against them. */
 const DATA_TOPICS = new Set(['text', 'word', 'label', 'value', 'holds']);
 const DATA_LAPSE = 0.3;
-
-/** So many pieces of one kind are described. */
-const MOST_DESCRIBED = 150;
-
-/** Gives each fact of a topic its number. */
-type Numbering = (topic: string) => (fact: string | number) => number;
-
-/** One version of the page. Facts are numbers, which both versions share. */
-export class Version {
-  readonly outline: Outline;
-  readonly pieces: Piece[];
-  readonly builds: Build[] = [];
-  /** The pieces that have facts, in order. */
-  readonly described: number[] = [];
-  /** For each piece, its facts and their weights in turn. */
-  readonly facts: number[][] = [];
-  /** For each fact, the pieces that have it and its weights in turn. */
-  readonly holders: number[][] = [];
-  /** The weight of all that is known of each piece. */
-  totals: number[] = [];
-  /** Pieces have the same number here if they and all around them have the same tags and classes. */
-  readonly kinds: number[] = [];
-  /** For each piece, how many siblings of its kind come before it. */
-  readonly twinRanks: number[] = [];
-  /** For each element, the number of its piece. */
-  private readonly numbers: Int32Array;
-
-  constructor(outline: Outline, pieces: Piece[], anchors: Map<Piece, number[]>, numbering: Numbering) {
-    this.outline = outline;
-    this.pieces = pieces;
-    this.numbers = new Int32Array(outline.paths.length).fill(NONE);
-    this.sortIntoKinds();
-    const describe = describer(outline, anchors);
-    const counts: number[] = [];
-    for (const [index, piece] of pieces.entries()) {
-      const own: number[] = [];
-      this.facts.push(own);
-      counts[this.kinds[index]] = (counts[this.kinds[index]] ?? 0) + 1;
-      if (counts[this.kinds[index]] > MOST_DESCRIBED) continue;
-      this.described.push(index);
-      this.builds[index] = buildOf(outline, piece);
-      describe(piece, (topic, weight, facts) => {
-        const numberOf = numbering(topic);
-        for (const fact of facts) {
-          if (fact === '') continue;
-          const number = numberOf(fact);
-          while (this.holders.length <= number) this.holders.push([]);
-          const holders = this.holders[number];
-          if (holders.length > 0 && holders[holders.length - 2] === index) continue;
-          holders.push(index, weight / facts.length);
-          own.push(number, weight / facts.length);
-        }
-      });
-    }
-  }
-
-  /** The later pieces of a long list are known only by their kind. */
-  isDescribed(piece: number): boolean {
-    return this.facts[piece].length > 0;
-  }
-
-  private sortIntoKinds(): void {
-    const { outline } = this;
-    const kindNumbers = new Map<string, number>();
-    const latest: { parent: Piece | undefined; rank: number }[] = [];
-    for (const [index, { elements, parent, length }] of this.pieces.entries()) {
-      for (const element of elements) this.numbers[element] = index;
-      const [outer] = elements;
-      const parentKind = parent && this.kinds[this.pieceAt(parent.elements[0]) as number];
-      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${length > 0}`;
-      if (!kindNumbers.has(markup)) kindNumbers.set(markup, kindNumbers.size);
-      const kind = kindNumbers.get(markup) as number;
-      latest[kind] = { parent, rank: parent && latest[kind]?.parent === parent ? latest[kind].rank + 1 : 0 };
-      this.kinds.push(kind);
-      this.twinRanks.push(latest[kind].rank);
-    }
-  }
-
-  /** The number of the piece that a node belongs to. */
-  pieceAt(node: number): number | undefined {
-    const piece = node === NONE ? NONE : this.numbers[this.outline.elementOf(node)];
-    return piece === NONE ? undefined : piece;
-  }
-}
+const NAMING_TOPICS = new Set(['meaning', 'key', 'role', 'label']);
+/** A page is rebuilt if over this share of its pieces reach this score with no old one. */
+const NOVEL = { score: 0.35, share: 0.3, sampled: 30 };
 
 interface Match {
   piece: number;
@@ -110,6 +28,9 @@ export class Comparison {
   private readonly worths: number[] = [];
   /** The share of its worth that each fact counts against two pieces of which only one has it. */
   private readonly lapses: number[] = [];
+  /** The facts that say what a piece is. */
+  private readonly naming = new Set<number>();
+  private rebuilt: boolean | undefined;
   private readonly successors = new Map<number, Match>();
 
   /** `records` are those of the new version that are to be kept apart from their content. */
@@ -154,6 +75,21 @@ export class Comparison {
     return shared;
   }
 
+  /** Whether much of the new page is like nothing on the old one. An element may then be taken for another by chance. */
+  get isRebuilt(): boolean {
+    const isNovel = (piece: number) => this.likeness(this.after, piece).every((score) => score < NOVEL.score);
+    const texts = () => this.after.described.filter((piece) => this.after.pieces[piece].length > 0);
+    this.rebuilt ??= shareOf(sample(texts(), NOVEL.sampled), isNovel) > NOVEL.share;
+    return this.rebuilt;
+  }
+
+  /** Whether an old and a new piece agree on what they are, and not only on how they look and where they stand. */
+  shareIdentity(old: number, now: number): boolean {
+    const namingOf = (facts: number[]) => facts.filter((fact, at) => at % 2 === 0 && this.naming.has(fact));
+    const own = namingOf(this.after.facts[now]);
+    return namingOf(this.before.facts[old]).some((fact) => own.includes(fact));
+  }
+
   /** The new piece that is most like an old one. */
   successorOf(old: number): Match {
     let best = this.successors.get(old);
@@ -176,6 +112,7 @@ export class Comparison {
       if (number === undefined) {
         number = this.lapses.push(lapse) - 1;
         numbers.set(fact, number);
+        if (NAMING_TOPICS.has(topic)) this.naming.add(number);
       }
       return number;
     };

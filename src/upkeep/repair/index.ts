@@ -23,9 +23,10 @@ export function repair(
   if (!each?.selector || !first.hasMendedRecords) return first.result;
   const withdrawn = (doubt: string) => ({ text, recipe, fields: [{ ...each, selector: null, doubt, after: [] }] });
   if (first.hasLostAllFields) return withdrawn('the likeliest records have none of the fields');
-  const hollow = first.hollowRecords();
-  if (hollow.every((nodes) => nodes.length === 0)) return first.result;
-  const second = new Mending(start, hollow);
-  const isMended = second.hasMendedRecords && !second.hasLostAllFields && second.hollowRecords().flat().length === 0;
-  return isMended ? second.result : withdrawn('some of the likeliest records lack the fields');
+  const hollow = first.hollowRecords;
+  if (hollow.flat().length === 0) return first.result;
+  const fillers = hollow.map((records) => records.filter(({ isFiller }) => isFiller).map(({ node }) => node));
+  const second = new Mending(start, fillers);
+  const isMended = second.hasMendedRecords && !second.hasLostAllFields && second.hollowRecords.flat().length === 0;
+  return isMended ? second.result : withdrawn(`some matches of ${each.selector} lack most of the fields`);
 }

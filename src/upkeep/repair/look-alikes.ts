@@ -1,9 +1,9 @@
 // Pieces that are not much like any old item, but have the marks of the list.
 import { sample, shareOf } from '../sample.ts';
 import { lastingClasses } from '../selectors/peers.ts';
-import type { Version } from './comparison.ts';
 import type { Piece } from './pieces.ts';
 import type { Task } from './task.ts';
+import type { Version } from './version.ts';
 
 type Trait = (version: Version, piece: Piece) => string | undefined;
 

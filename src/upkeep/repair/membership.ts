@@ -1,10 +1,10 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { sample, shareOf } from '../sample.ts';
-import type { Version } from './comparison.ts';
 import { classesOf, markedLike, placedLike } from './look-alikes.ts';
 import { isDivided, type Piece } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';
 import type { Task } from './task.ts';
+import type { Version } from './version.ts';
 
 /** What it is worth that a selector matches a piece. Between the two ends, a simple selector may decide. */
 export enum Standing {
@@ -23,6 +23,8 @@ const MOST_ASKED = 120;
 /** How many times more like the wanted pieces than like any other a piece must be: alone, and in a vote of its kind. */
 const CLEAR_RATIO = 1.3;
 const PLAIN_RATIO = 1.15;
+/** With this ratio, a sibling of the best piece belongs even if it is built like no other. */
+const UNRIVALLED_RATIO = 3;
 /** The share of the best piece's score that the others of its list reach: with their kind, and alone. */
 const FELLOW_SHARE = 0.45;
 const LONER_SHARE = 0.8;
@@ -56,7 +58,7 @@ export function standingsAround(task: Task, best: number): Map<number, Standing>
   for (const piece of new Set([...marked, ...placed])) {
     if ((standings.get(piece) ?? Standing.Stranger) >= Standing.Likely || targetsOf(piece).length === 0) continue;
     if (judge.mayGoByLooks(piece)) standings.set(piece, Standing.Likely);
-    else if (marked.has(piece) && judge.clearStandingOf(piece) === undefined) standings.set(piece, Standing.Possible);
+    else if (marked.has(piece) && judge.isContested(piece)) standings.set(piece, Standing.Possible);
   }
   if (!isNested(comparison.before, suitors.models)) dropNested(task, standings);
   return new Map([...standings].filter(([, standing]) => standing !== Standing.Stranger));
@@ -99,8 +101,14 @@ class Judge {
     return own >= FAINTEST && other <= (other < SUGGESTIVE ? 2 : CLEAR_RATIO) * own;
   }
 
+  /** Whether a piece is at least half as much like the old items as like anything else. */
+  isContested(piece: number): boolean {
+    const { own, other } = this.task.suitors.claim(piece);
+    return this.clearStandingOf(piece) === undefined && own >= other / 2;
+  }
+
   /** The standing of a piece that leaves no doubt by itself. */
-  clearStandingOf(piece: number): Standing | undefined {
+  private clearStandingOf(piece: number): Standing | undefined {
     if (this.wantsText && this.task.comparison.after.pieces[piece].length === 0) return Standing.Stranger;
     if (!this.isAsked(piece)) return undefined;
     const { own, other } = this.task.suitors.claim(piece);
@@ -129,7 +137,9 @@ class Judge {
     }
     if (own <= CLEAR_RATIO * other) return isAlone && own > other ? Standing.Possible : Standing.Unlikely;
     if (!isAlone) return Standing.Possible;
-    return own >= this.bestScore * LONER_SHARE ? Standing.Member : Standing.Likely;
+    const { pieces } = this.task.comparison.after;
+    const isPlainSibling = pieces[piece].parent === pieces[this.best].parent && own > UNRIVALLED_RATIO * other;
+    return isPlainSibling || own >= this.bestScore * LONER_SHARE ? Standing.Member : Standing.Likely;
   }
 
   /** Where the old list was one row of siblings, what is elsewhere and has no class of the best is another list. */

@@ -3,10 +3,11 @@ import type { Document } from '../../dom/document.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { outlineOf } from '../outline.ts';
-import { counterpart, filledScopes, type Part, partsOn, type ReadOptions } from '../parts.ts';
+import { counterpart, type Part, partsOn, type ReadOptions } from '../parts.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
 import { relocateByValue, withShownNodes } from './by-value.ts';
 import { withRuleFirst } from './edit.ts';
+import { type Hollow, hollowAmong } from './hollow.ts';
 import type { PagePair } from './page-pair.ts';
 import { type Doubt, type Relocation, relocate } from './relocate.ts';
 import { unlabelled } from './unlabel.ts';
@@ -91,17 +92,15 @@ export class Mending {
     return fields.length > 0 && fields.every((part) => this.lost.has(part));
   }
 
-  /** For each pair, the records that lack most of the fields that all old records had: headers, advertisements. */
-  hollowRecords(): number[][] {
-    return this.current.map((parts, index) => {
-      const fields = this.recordFields
-        .filter((part) => !this.lost.has(part))
-        .map((part) => counterpart(part, this.start.olds[index]))
-        .filter((old) => old.readings.length > 0 && filledScopes(old).size === old.scopes.length)
-        .map((old) => filledScopes(counterpart(old, parts)));
-      const isHollow = (scope: number) => fields.filter((filled) => filled.has(scope)).length < fields.length / 2;
-      return counterpart(this.each as Part, parts).readings.flatMap(({ node }, scope) => (isHollow(scope) ? node : []));
-    });
+  /** For each pair, the records that lack most of their fields. */
+  get hollowRecords(): Hollow[][] {
+    const fields = this.recordFields.filter((part) => !this.lost.has(part));
+    return this.current.map((parts, index) =>
+      hollowAmong(
+        outlineOf(this.start.pairs[index].after.tree),
+        fields.map((part) => [counterpart(part, this.start.olds[index]), counterpart(part, parts)]),
+      ),
+    );
   }
 
   private get each(): Part | undefined {

@@ -88,7 +88,12 @@ class Search {
   }
 
   private gather(least: Standing): number[] {
-    const ranked = [...this.standings].filter(([, standing]) => standing >= least).sort((a, b) => b[1] - a[1]);
+    const { kinds } = this.task.comparison.after;
+    const [best] = this.standings.keys();
+    // Of two members in one record, the one that the template makes as it does the best is meant.
+    const ranked = [...this.standings]
+      .filter(([, standing]) => standing >= least)
+      .sort((a, b) => b[1] - a[1] || Number(kinds[b[0]] === kinds[best]) - Number(kinds[a[0]] === kinds[best]));
     const pieces = ranked.map(([piece]) => piece);
     const served = new Set<number>();
     const isFirstIn = (scope: number) => !served.has(scope) && served.add(scope);

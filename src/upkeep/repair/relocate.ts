@@ -4,11 +4,12 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import type { Version } from './comparison.ts';
 import type { PagePair } from './page-pair.ts';
+import type { Piece } from './pieces.ts';
 import { type Proposal, propose } from './proposal.ts';
 import { type Hints, type Task, taskFor } from './task.ts';
 import { haveSameValues, misfitOf, SHORTEST_COLUMN, type Values } from './values.ts';
+import type { Version } from './version.ts';
 
 export interface Relocation {
   selector: string;
@@ -39,6 +40,8 @@ const WITH_SAME_VALUES = { score: 0.14, lead: 0.02 };
 const FOR_RECORDS = { score: 0.2, lead: 0.07 };
 /** For a single value, and for a list below this score, no other old element may come this near. */
 const CONTESTED = { score: 0.35, share: 0.9 };
+/** On a page that is built anew, some element reaches a lower score by chance. */
+const BEYOND_CHANCE = 0.36;
 /** From this score on, a single value may be of any sort. */
 const UNMISTAKABLE = 0.5;
 
@@ -72,7 +75,8 @@ function search(task: Task): Relocation | Doubt {
   const is: Values = { outline: task.comparison.after.outline, nodes };
   const isSame = haveSameValues(was, is);
   const needs = isSame ? WITH_SAME_VALUES : old.holdsRecords && old.all ? FOR_RECORDS : WITH_OTHER_VALUES;
-  if (score < needs.score) return { doubt: 'nothing on the page is enough like it', score, lead };
+  if (score < needs.score || (!isSame && score < BEYOND_CHANCE && mayBeChance(task, best)))
+    return { doubt: 'nothing on the page is enough like it', score, lead };
   if (!isSame && (nodes.length === 1 || score < CONTESTED.score) && other > score * CONTESTED.share)
     return { doubt: 'the likeliest element is as much like another old one', score, lead };
   if (lead < needs.lead) return { doubt: 'two elements are about as likely', score, lead, ...(old.all && { nodes }) };
@@ -85,6 +89,11 @@ function search(task: Task): Relocation | Doubt {
   if (missed.length > 0) return { doubt: 'no selector matches the whole list', ...unsure };
   if (outside.size > 0) return { doubt: 'its matches are not all of one kind', ...unsure };
   return { selector: found.text, nodes, score, lead };
+}
+
+function mayBeChance({ comparison, suitors, old }: Task, best: number): boolean {
+  if (old.all || !comparison.isRebuilt) return false;
+  return !suitors.models.some((model) => comparison.shareIdentity(model, best));
 }
 
 function hasJoinedList({ comparison: { before, after }, suitors, old, records }: Task, best: number): boolean {
@@ -105,10 +114,16 @@ function repeatTest({ comparison: { after }, old, targetsOf }: Task, { nodes }: 
   return (piece) => {
     const [node] = targetsOf(piece);
     // The pieces within an item share its words.
-    const isWithin = old.all && overlapsAny(outline, nodes, node);
+    const isWithin = (old.all || holdsLabelAndValue(after.pieces[piece])) && overlapsAny(outline, nodes, node);
     const isFiller = old.all && hasText && outline.length(node) === 0;
     return isFiller || chosen.has(piece) || texts.has(textOf(piece, node)) || isWithin;
   };
+}
+
+/** "By <a>Ann Lee</a>", or "<b>Price:</b> <span>£4.50</span>". */
+function holdsLabelAndValue({ text, children }: Piece): boolean {
+  const value = children.at(-1)?.text ?? '';
+  return value !== '' && text.endsWith(value) && /^\p{L}{0,25}(?:[:：]|by)$/u.test(text.slice(0, -value.length));
 }
 
 /** Whether a node lies within one of these, or holds one. */

@@ -18,6 +18,7 @@ interface Limits {
   isRival?(old: number): boolean;
 }
 
+/** Of a long list, the start tells all that its end would. */
 const MOST_HOLDERS = 300;
 const MODELS = 6;
 const MOST_EXAMINED = 60;
@@ -56,7 +57,6 @@ export class Suitors {
   constructor(comparison: Comparison, { readings, scopes, parent }: Part, limits: Limits = {}) {
     const { before, after } = comparison;
     const pieceAt = (node = NONE) => before.pieceAt(node) ?? [];
-    // Of a long list, the start tells all that its end would.
     const first = readings.slice(0, MOST_HOLDERS);
     const wanted = readings.flatMap(({ node }) => pieceAt(node));
     this.comparison = comparison;
@@ -113,7 +113,7 @@ export class Suitors {
       const rivals = this.unwanted.filter((old) => likeness[old] > highest * WEAKEST_RIVAL);
       for (const old of rivals.sort((one, other) => likeness[other] - likeness[one]).slice(0, MOST_RIVALS)) {
         if (likeness[old] <= claim.other) break;
-        claim.other = Math.max(claim.other, likeness[old] * this.shareOf(old, piece, likeness[old]));
+        claim.other = Math.max(claim.other, likeness[old] * this.strengthOf(old, piece, likeness[old]));
       }
       this.claims.set(piece, claim);
     }
@@ -126,7 +126,7 @@ export class Suitors {
   }
 
   /** The share of its likeness with which another old piece claims a new one. */
-  private shareOf(old: number, piece: number, score: number): number {
+  private strengthOf(old: number, piece: number, score: number): number {
     const { before } = this.comparison;
     if (!this.isRival(old) || this.hasShrunk(old, piece)) return 0;
     if (this.hasOldText(piece)) return score >= RECOGNISED ? COPY_SHARE : 0;

@@ -6,9 +6,10 @@ import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import { sample } from '../sample.ts';
 import { scopeOf } from '../selectors/scopes.ts';
-import type { Comparison, Version } from './comparison.ts';
+import type { Comparison } from './comparison.ts';
 import { isDivided } from './pieces.ts';
 import { isPlaceholder } from './values.ts';
+import type { Version } from './version.ts';
 
 const MOST_COUNTED_NODES = 400;
 const HIDING_KEYS = ['hidden', 'style'].map((name) => attributeKey(name));

@@ -1,0 +1,43 @@
+// A record without its fields may be a row of headers or an advertisement. It may also be a product that is sold out.
+import { NONE } from '../../tree/layout.ts';
+import { wordsOf } from '../names.ts';
+import type { Outline } from '../outline.ts';
+import { filledScopes, type Part } from '../parts.ts';
+
+export interface Hollow {
+  node: number;
+  /** Whether leaving it out surely loses no data. */
+  isFiller: boolean;
+}
+
+const ADVERTISEMENT = /^(?:ads?|advert|advertisement|banner|promo|promotion|sponsor|sponsored)$/;
+
+/** The new records that lack most of the fields that all old ones had, and that no old value vouches for. */
+export function hollowAmong(outline: Outline, fields: [old: Part, now: Part][]): Hollow[] {
+  const usual = fields.filter(([old]) => old.readings.length > 0 && filledScopes(old).size === old.scopes.length);
+  if (usual.length === 0 || usual[0][1].scopes.includes(NONE)) return [];
+  const filled = usual.map(([, now]) => filledScopes(now));
+  const known = new Set(
+    usual.flatMap(([old, now]) => {
+      const values = new Set(old.holdsRecords ? [] : old.readings.map(({ raw }) => raw));
+      return now.readings.filter(({ raw }) => values.has(raw)).map(({ scope }) => scope);
+    }),
+  );
+  const records = usual[0][1].scopes;
+  const markOf = (node: number) => `${outline.name(node)}.${outline.classes(node)[0]}`;
+  const usualMarks = new Set(records.filter((_, scope) => filled.every((scopes) => scopes.has(scope))).map(markOf));
+  const isFiller = (node: number, count: number) =>
+    outline.length(node) === 0 ||
+    isHeaderRow(outline, node) ||
+    wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word)) ||
+    (count === 0 && !usualMarks.has(markOf(node)));
+  return records.flatMap((node, scope) => {
+    const count = filled.filter((scopes) => scopes.has(scope)).length;
+    return count < usual.length / 2 && !known.has(scope) ? { node, isFiller: isFiller(node, count) } : [];
+  });
+}
+
+function isHeaderRow(outline: Outline, row: number): boolean {
+  const cells = outline.children(row);
+  return cells.length > 0 && cells.every((cell) => outline.name(cell) === 'th');
+}

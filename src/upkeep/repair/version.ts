@@ -1,0 +1,90 @@
+import { NONE } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
+import { lastingClasses } from '../selectors/peers.ts';
+import { type Build, buildOf } from './build.ts';
+import type { Piece } from './pieces.ts';
+import { describer } from './traits.ts';
+
+/** So many pieces of one kind are described. */
+const MOST_DESCRIBED = 150;
+
+/** Gives each fact of a topic its number. */
+export type Numbering = (topic: string) => (fact: string | number) => number;
+
+/** One version of the page. Facts are numbers, which both versions share. */
+export class Version {
+  readonly outline: Outline;
+  readonly pieces: Piece[];
+  readonly builds: Build[] = [];
+  /** The pieces that have facts, in order. */
+  readonly described: number[] = [];
+  /** For each piece, its facts and their weights in turn. */
+  readonly facts: number[][] = [];
+  /** For each fact, the pieces that have it and its weights in turn. */
+  readonly holders: number[][] = [];
+  /** The weight of all that is known of each piece. */
+  totals: number[] = [];
+  /** Pieces have the same number here if they and all around them have the same tags and classes. */
+  readonly kinds: number[] = [];
+  /** For each piece, how many siblings of its kind come before it. */
+  readonly twinRanks: number[] = [];
+  /** For each element, the number of its piece. */
+  private readonly numbers: Int32Array;
+
+  constructor(outline: Outline, pieces: Piece[], anchors: Map<Piece, number[]>, numbering: Numbering) {
+    this.outline = outline;
+    this.pieces = pieces;
+    this.numbers = new Int32Array(outline.paths.length).fill(NONE);
+    this.sortIntoKinds();
+    const describe = describer(outline, anchors);
+    const counts: number[] = [];
+    for (const [index, piece] of pieces.entries()) {
+      const own: number[] = [];
+      this.facts.push(own);
+      counts[this.kinds[index]] = (counts[this.kinds[index]] ?? 0) + 1;
+      if (counts[this.kinds[index]] > MOST_DESCRIBED) continue;
+      this.described.push(index);
+      this.builds[index] = buildOf(outline, piece);
+      describe(piece, (topic, weight, facts) => {
+        const numberOf = numbering(topic);
+        for (const fact of facts) {
+          if (fact === '') continue;
+          const number = numberOf(fact);
+          while (this.holders.length <= number) this.holders.push([]);
+          const holders = this.holders[number];
+          if (holders.length > 0 && holders[holders.length - 2] === index) continue;
+          holders.push(index, weight / facts.length);
+          own.push(number, weight / facts.length);
+        }
+      });
+    }
+  }
+
+  /** The later pieces of a long list are known only by their kind. */
+  isDescribed(piece: number): boolean {
+    return this.facts[piece].length > 0;
+  }
+
+  private sortIntoKinds(): void {
+    const { outline } = this;
+    const kindNumbers = new Map<string, number>();
+    const latest: { parent: Piece | undefined; rank: number }[] = [];
+    for (const [index, { elements, parent, length }] of this.pieces.entries()) {
+      for (const element of elements) this.numbers[element] = index;
+      const [outer] = elements;
+      const parentKind = parent && this.kinds[this.pieceAt(parent.elements[0]) as number];
+      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${length > 0}`;
+      if (!kindNumbers.has(markup)) kindNumbers.set(markup, kindNumbers.size);
+      const kind = kindNumbers.get(markup) as number;
+      latest[kind] = { parent, rank: parent && latest[kind]?.parent === parent ? latest[kind].rank + 1 : 0 };
+      this.kinds.push(kind);
+      this.twinRanks.push(latest[kind].rank);
+    }
+  }
+
+  /** The number of the piece that a node belongs to. */
+  pieceAt(node: number): number | undefined {
+    const piece = node === NONE ? NONE : this.numbers[this.outline.elementOf(node)];
+    return piece === NONE ? undefined : piece;
+  }
+}
