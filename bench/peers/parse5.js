@@ -1,0 +1,7 @@
+import { parse } from 'parse5';
+
+export function errors(html) {
+  const found = [];
+  parse(html, { onParseError: (error) => found.push(error) });
+  return found;
+}
