@@ -1,7 +1,8 @@
 // Mends JSON only where that changes no value. Repair libraries also guess: they close a text that
 // was cut off, fill a gap with null and quote stray words, each of which makes up data.
-import { decodeHTML } from 'entities/decode';
+
 import { parseJson } from '../base/json.ts';
+import { decodeReferences } from '../base/references.ts';
 
 /** Whitespace, comments, and the marks that hide a script from HTML and XML parsers. */
 const IGNORED =
@@ -23,7 +24,7 @@ export function jsonValuesIn(text: string): unknown[] {
 }
 
 function readBrokenJson(text: string): unknown[] {
-  const json = ESCAPED_THROUGHOUT.test(text) ? decodeHTML(text) : text;
+  const json = ESCAPED_THROUGHOUT.test(text) ? decodeReferences(text) : text;
   const values: unknown[] = [];
   for (let at = 0; at < json.length; ) {
     const skipped = matchAt(IGNORED, json, at) ?? (values.length > 0 ? matchAt(BETWEEN_VALUES, json, at) : null);

@@ -1,5 +1,5 @@
-import { decodeHTML } from 'entities/decode';
 import type { Allocate } from '../base/memory.ts';
+import { decodeReferences } from '../base/references.ts';
 import { keepShape } from '../base/shapes.ts';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
@@ -85,7 +85,7 @@ export class PageReader {
 
   /** Text from the source as the options want it. @internal */
   decoded(text: string): string {
-    return this.options.decodeEntities ? decodeHTML(text) : text;
+    return this.options.decodeEntities ? decodeReferences(text) : text;
   }
 
   /** Announces work of up to this many steps. If the sum is large, the page is started again under a time limit. */

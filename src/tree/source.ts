@@ -1,5 +1,5 @@
-import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { type Allocate, ownMemory } from '../base/memory.ts';
+import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
@@ -151,11 +151,11 @@ export class Source {
   }
 
   text(start: number, stop: number): string {
-    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeHTML(this.rawText(start, stop));
+    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeReferences(this.rawText(start, stop));
   }
 
   attributeValue(start: number, stop: number): string {
-    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeHTMLAttribute(this.rawText(start, stop));
+    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeAttributeReferences(this.rawText(start, stop));
   }
 
   /** A range that `isPlain`. */

@@ -1,18 +1,26 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state
-import { DecodingMode, HtmlEntityDecoder } from 'entities/decode';
+import { entities } from '../../base/references.ts';
 import type { ReportError } from '../tokenizer/doctype.ts';
 
 const REFERENCE = /&(?:#(?:[xX]([\da-fA-F]*)|(\d*))|[a-zA-Z\d]+)(;?)/g;
 const LAST_CODE_POINT = 0x10ffff;
+const FAULTY_REFERENCES = {
+  surrogate: 'surrogate-character-reference',
+  noncharacter: 'noncharacter-character-reference',
+  'control-character': 'control-character-reference',
+};
 
-export const CONTROL = /[^\P{Cc}\t\n\f\r]/u;
-export const NONCHARACTER = /\p{Noncharacter_Code_Point}/u;
-export const SURROGATE = /\p{Cs}/u;
+/** What kind of character this is, if it is one that a page should not have. */
+export function unfitKind(character: string): 'surrogate' | 'noncharacter' | 'control-character' | undefined {
+  if (/\p{Cs}/u.test(character)) return 'surrogate';
+  if (/\p{Noncharacter_Code_Point}/u.test(character)) return 'noncharacter';
+  return /[^\P{Cc}\t\n\f\r]/u.test(character) ? 'control-character' : undefined;
+}
 
 /** Reports the faulty character references in `text`, which stands at `start`. */
 export function checkReferences(text: string, start: number, inAttribute: boolean, report: ReportError): void {
   if (!text.includes('&')) return;
-  for (const match of text.matchAll(REFERENCE)) {
+  for (let match = REFERENCE.exec(text); match !== null; match = REFERENCE.exec(text)) {
     const [reference, hexDigits, decimalDigits, semicolon] = match;
     const stop = start + match.index + reference.length;
     const digits = hexDigits ?? decimalDigits;
@@ -33,10 +41,10 @@ export function checkReferences(text: string, start: number, inAttribute: boolea
   }
 }
 
-const decoder = new HtmlEntityDecoder(() => {});
-
 /** The length of the named reference whose "&" is at `at`, or 0. */
 function namedLength(text: string, at: number, inAttribute: boolean): number {
+  const { DecodingMode, HtmlEntityDecoder } = entities();
+  const decoder = new HtmlEntityDecoder(() => {});
   decoder.startEntity(inAttribute ? DecodingMode.Attribute : DecodingMode.Legacy);
   const length = decoder.write(text, at + 1);
   return length < 0 ? decoder.end() : length;
@@ -46,7 +54,6 @@ function faultOf(code: number): string | undefined {
   if (code === 0) return 'null-character-reference';
   if (code > LAST_CODE_POINT) return 'character-reference-outside-unicode-range';
   const character = String.fromCodePoint(code);
-  if (SURROGATE.test(character)) return 'surrogate-character-reference';
-  if (NONCHARACTER.test(character)) return 'noncharacter-character-reference';
-  return character === '\r' || CONTROL.test(character) ? 'control-character-reference' : undefined;
+  const kind = character === '\r' ? 'control-character' : unfitKind(character);
+  return kind && FAULTY_REFERENCES[kind];
 }

@@ -1,21 +1,23 @@
 // The tokenizer looks for no errors. This finds them afterwards, in the markup of each token.
 // https://html.spec.whatwg.org/multipage/parsing.html#parse-errors
-import { NAME_START, NAME_STOP, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import { Source } from '../../tree/source.ts';
+import { Char } from '../tokenizer/characters.ts';
 import { type ReportError, readDoctype } from '../tokenizer/doctype.ts';
 import { readTag, UNFINISHED } from '../tokenizer/tags.ts';
 import { TextContent } from '../tokenizer/text-content.ts';
 import { Content, TagToken, type TokenSink } from '../tokenizer/tokens.ts';
-import { CONTROL, checkReferences, NONCHARACTER, SURROGATE } from './references.ts';
+import { checkReferences, unfitKind } from './references.ts';
+import { checkTag, reportEach } from './tags.ts';
+
+/** All that `unfitKind` might name. NUL has an error of its own. */
+const UNUSUAL_CHARACTER = /[\ud800-\udbff][\udc00-\udfff]|[^\0\t\n\r -~\xa0-\ud7ff\uff00-\ufffd]/g;
 
 /** The errors that belong to no token. `finalContent` is what the tokenizer was reading when the text ended. */
 export function checkInputStream(text: string, finalContent: Content, report: ReportError): void {
   if (finalContent === Content.Cdata) report('eof-in-cdata', text.length);
-  const kinds = { surrogate: SURROGATE, noncharacter: NONCHARACTER, 'control-character': CONTROL };
-  for (const [kind, pattern] of Object.entries(kinds)) {
-    for (const match of text.matchAll(new RegExp(pattern, 'gu'))) {
-      if (match[0] !== '\0') report(`${kind}-in-input-stream`, match.index);
-    }
+  for (const { 0: character, index } of text.matchAll(UNUSUAL_CHARACTER)) {
+    const kind = unfitKind(character);
+    if (kind) report(`${kind}-in-input-stream`, index);
   }
 }
 
@@ -24,18 +26,20 @@ export class TokenInspector implements TokenSink {
   private readonly source: Source;
   private readonly next: TokenSink;
   private readonly report: ReportError;
+  private readonly hasNul: boolean;
 
   constructor(source: Source, next: TokenSink, report: ReportError) {
     this.source = source;
     this.next = next;
     this.report = report;
+    this.hasNul = source.view.includes('\0');
   }
 
   text(start: number, stop: number, content: Content): void {
     const { view } = this.source;
     if (content !== Content.Cdata) this.checkNul(start, stop);
     if (content <= Content.EscapableText) checkReferences(view.slice(start, stop), start, false, this.report);
-    if (content === Content.Data) this.checkStrayOpenings(start, stop);
+    if (content === Content.Data && this.source.find(Char.LessThan, start) < stop) this.checkStrayOpenings(start, stop);
     if (stop === view.length && content === Content.Script && endsEscaped(view.slice(start))) {
       this.report('eof-in-script-html-comment-like-text', stop);
     }
@@ -43,12 +47,14 @@ export class TokenInspector implements TokenSink {
   }
 
   startTag(token: TagToken): void {
+    this.checkNul(token.start, token.stop);
     checkTag(this.source, token, this.report);
     this.next.startTag(token);
     if (token.selfClosing) this.report('non-void-html-element-start-tag-with-trailing-solidus', token.start);
   }
 
   endTag(token: TagToken): void {
+    this.checkNul(token.start, token.stop);
     checkTag(this.source, token, this.report);
     if (token.spansLength > 0) this.report('end-tag-with-attributes', token.stop - 1);
     if (token.selfClosing) this.report('end-tag-with-trailing-solidus', token.stop - 1);
@@ -90,7 +96,7 @@ export class TokenInspector implements TokenSink {
   }
 
   private checkNul(start: number, stop: number): void {
-    reportEach(this.source, start, stop, /\0/g, 'unexpected-null-character', this.report);
+    if (this.hasNul) reportEach(this.source, start, stop, /\0/g, 'unexpected-null-character', this.report);
   }
 
   private checkStrayOpenings(start: number, stop: number): void {
@@ -114,6 +120,7 @@ export class TokenInspector implements TokenSink {
   /** Finishes the tag in order to find the errors in the part that is there. */
   private checkUnfinishedTag(markup: string, start: number): void {
     const token = new TagToken();
+    this.checkNul(start, start + markup.length);
     for (const ending of ['>', '">', "'>"]) {
       const source = Source.ofText(markup + ending);
       if (readTag(token, source, markup.startsWith('</') ? 2 : 1) === UNFINISHED) continue;
@@ -122,44 +129,6 @@ export class TokenInspector implements TokenSink {
     }
     this.report('eof-in-tag', start + markup.length);
   }
-}
-
-function checkTag(source: Source, token: TagToken, report: ReportError): void {
-  const { view } = source;
-  const { spans } = token;
-  const names = new Set<string>();
-  const checkGap = (start: number, stop: number): void => {
-    for (const { index } of view.slice(start, stop + 1).matchAll(/\/(?=[^>])/g)) {
-      report('unexpected-solidus-in-tag', start + index + 1);
-    }
-  };
-  reportEach(source, token.start, token.stop, /\0/g, 'unexpected-null-character', report);
-  let gapStart = token.nameStop;
-  for (let at = 0; at < token.spansLength; at += SPAN) {
-    const [nameStart, nameStop] = [spans[at + NAME_START], spans[at + NAME_STOP]];
-    const [valueStart, valueStop] = [spans[at + VALUE_START], spans[at + VALUE_STOP]];
-    checkGap(gapStart, nameStart);
-    if (gapStart === nameStart) report('missing-whitespace-between-attributes', nameStart);
-    if (view[nameStart] === '=') report('unexpected-equals-sign-before-attribute-name', nameStart);
-    reportEach(source, nameStart, nameStop, /["'<]/g, 'unexpected-character-in-attribute-name', report);
-    const name = source.name(nameStart, nameStop);
-    if (names.has(name)) report('duplicate-attribute', nameStop);
-    names.add(name);
-
-    const hasValue = valueStart > nameStop;
-    const isQuoted = hasValue && /["']/.test(view[valueStart - 1]);
-    checkReferences(view.slice(valueStart, valueStop), valueStart, true, report);
-    if (hasValue && !isQuoted) {
-      if (valueStart === valueStop) report('missing-attribute-value', valueStart);
-      reportEach(source, valueStart, valueStop, /["'<=`]/g, 'unexpected-character-in-unquoted-attribute-value', report);
-    }
-    gapStart = isQuoted ? valueStop + 1 : valueStop;
-  }
-  checkGap(gapStart, token.stop - 1);
-}
-
-function reportEach({ view }: Source, start: number, stop: number, pattern: RegExp, code: string, report: ReportError) {
-  for (const { index } of view.slice(start, stop).matchAll(pattern)) report(code, start + index);
 }
 
 /** Whether a script's text ends inside "<!--". */

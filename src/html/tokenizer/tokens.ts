@@ -49,18 +49,6 @@ export class TagToken {
     }
     return null;
   }
-
-  /** All attributes, decoded. Of a repeated name the first counts. */
-  attributes(source: Source): Map<string, string> {
-    const { spans } = this;
-    const attributes = new Map<string, string>();
-    for (let at = 0; at < this.spansLength; at += SPAN) {
-      const name = source.name(spans[at + NAME_START], spans[at + NAME_STOP]);
-      if (!attributes.has(name))
-        attributes.set(name, source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]));
-    }
-    return attributes;
-  }
 }
 
 /** What the tokenizer takes the coming input for. Start tags change it, through their sink. */
