@@ -52,6 +52,23 @@ export const takeDigitsApart: Take = (tree, id) => {
   return text;
 };
 
+/** For a number that no further rule picks out: the space in `<s>299</s> <b>199</b>` does not group thousands. */
+export const takeGroupsApart: Take = (tree, id) => {
+  const text = takeDigitsApart(tree, id);
+  if (tree.end(id) <= id + 2 || !/\d\s\d{3}/.test(text)) return text;
+  let parentOfDigit = NONE;
+  for (let inner = id + 1; inner < tree.end(id); inner++) {
+    const piece = tree.kind(inner) === Kind.Text ? textContent(tree, inner).trim() : '';
+    if (piece === '') continue;
+    const parent = tree.parent(inner);
+    if (parentOfDigit !== NONE && parentOfDigit !== parent && /^\d{3}/.test(piece)) {
+      return text.replace(/(?<=\d)\s(?=\d{3})/g, '\n');
+    }
+    parentOfDigit = /\d/.test(piece.slice(-1)) ? parent : NONE;
+  }
+  return text;
+};
+
 function metaContent(tree: Tree, id: number): string {
   return getAttribute(tree, id, CONTENT) ?? '';
 }

@@ -58,6 +58,14 @@ describe('number', () => {
     ['<span>19</span><span>99</span> €', 'en', null],
     ['$19.<sup>99</sup>', 'en', 19.99],
     ['1<!-- -->9', 'en', 19],
+    ['<span>19</span> <span>990</span>', 'en', null],
+    ['<s>299</s>&nbsp;<b>199</b> €', 'de', null],
+    ['$3<sup>499</sup>', 'en', null],
+    ['19<span>&thinsp;</span>990 ₽', 'ru', 19990],
+    ['<b>19 990</b> <i>₽</i>', 'ru', 19990],
+    ['3.4b', 'en', null],
+    ['221b', 'en', 221],
+    ['3.4 bar', 'en', 3.4],
     ['1.000 €', 'en', null],
     ['3 Tausend', 'de', null],
     ['5 tys.', 'pl', null],
@@ -217,6 +225,12 @@ describe('date', () => {
     ['4 maart 2026 om 14u30', 'nl', '2026-03-04T14:30:00'],
     ['March 4, 2026 12:00 midnight', 'en', null],
     ['March 4, 2026, 3:45 min', 'en', '2026-03-04'],
+    ['March 4, 2026 Duration 12:45', 'en', '2026-03-04'],
+    ['Length: 1:12:45 | March 4, 2026', 'en', '2026-03-04'],
+    ['4. März 2026, 20:15 Uhr, Dauer: 45:10', 'de', '2026-03-04T20:15:00'],
+    ['4 mars 2026 · Durée : 1h30', 'fr', '2026-03-04'],
+    ['March 4, 2026 Duration 10:00–12:00', 'en', null],
+    ['March 4, 2026 Kick-off 12:45', 'en', '2026-03-04T12:45:00'],
     ['4 March 2026 10:00 GMT +1', 'en', '2026-03-04T10:00:00+01:00'],
     ['4 March 2026 10:00 GMT+5.5', 'en', null],
     ['4 March 2026 10:00 +12 comments', 'en', '2026-03-04T10:00:00'],
@@ -246,3 +260,9 @@ test.each([
   ['json', `${'['.repeat(9000)}${']'.repeat(9000)}`, null],
   ['url', 'http://[', null],
 ])('%s, case %#', (as, text, expected) => expectRead(as, text, 'en', expected));
+
+test('digits in several elements are one number where the recipe says so', () => {
+  for (const rule of [{ take: 'text' }, { regex: '[\\d ]+' }]) {
+    expect(read('number', '<span>19</span> <span>990</span>', 'en', rule).value).toBe(19990);
+  }
+});

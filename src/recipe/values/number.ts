@@ -49,7 +49,7 @@ function readNumber(raw: unknown, context: ValueContext): number {
   const [before, after] = [text.slice(Math.max(0, match.index - 16), match.index), text.slice(NUMBER.lastIndex)];
   const currency = currencyBeside(before, after);
   if (hasSecondNumber(raw, match[0], after)) throw new Unreadable('holds more than one number; pick one with regex');
-  if (startsWithScale(after, currency !== undefined, () => localeIn(context))) {
+  if (startsWithScale(match[0], after, currency !== undefined, () => localeIn(context))) {
     throw new Unreadable('may be a number of thousands or millions; pick the digits with regex');
   }
   if (/^\d\d?$/.test(match[0]) && CENTS.test(after)) {

@@ -28,12 +28,19 @@ function firstWord(text: string): string | undefined {
 }
 
 /** Whether the text after a number starts with such a word. `locale` is asked only if it has to be. */
-export function startsWithScale(after: string, isMoney: boolean, locale: () => string | undefined): boolean {
+export function startsWithScale(
+  digits: string,
+  after: string,
+  isMoney: boolean,
+  locale: () => string | undefined,
+): boolean {
   // "5-million", "5+ million", "5,- Mio."
   const text = after.replace(/^(?:,?[-–]|\+)(?= ?\p{L}{3})/u, '');
   const word = firstWord(text);
   if (word === undefined) return false;
   if (ABBREVIATION.test(text) || WORD.test(text) || OF_A_CROWD.test(text)) return true;
+  // "221b" is a house, but "3.4b" is not.
+  if (/[.,]/.test(digits) && /^ ?b(?![\p{L}/])/u.test(text)) return true;
   if (isMoney ? AFTER_MONEY.test(text) : /^m [A-Z]{3}\b/.test(text)) return true;
   const language = locale() ?? 'en';
   // Chinese sites write w for 万.

@@ -21,6 +21,13 @@ const TIME = new RegExp(
   ].join(''),
   'iu',
 );
+const LENGTH_WORDS =
+  'duration length runtime run.time running.time play.?time read(?:ing)?.time dauer länge laufzeit spielzeit lesezeit durée duración duração durata duur speelduur längd varighet czas.trwania délka süre длительность продолжительность тривалость 再生時間 时长 時長 재생.?시간';
+/** "Duration 12:45" is no time of day, though "Duration 10:00–12:00" and "Dauer: 10:00 Uhr" have one. */
+const LENGTH = new RegExp(
+  String.raw`(?<!\p{Script=Latin})(?:${LENGTH_WORDS.replaceAll(' ', '|')})[ :]*\d+(?:(?::\d\d){1,2}| ?h ?\d\d)(?![\d:]| ?(?:[-–] ?\d\d?[:h]|[ap]\.?m\b|uhr))`,
+  'giu',
+);
 const SEVERAL = 'holds more than one time; pick one with regex';
 
 export function twoDigits(value: number | string): string {
@@ -31,6 +38,7 @@ export function twoDigits(value: number | string): string {
 function respelled(text: string): string {
   return (
     text
+      .replace(LENGTH, '')
       .replace(/(?<!\d:\d\d )\b(?:12 )?noon\b/i, '12:00')
       .replace(/(?<=\d[時时点시]) ?[半반]/, '30')
       .replace(/(?<=(?<![\d:.])\d\d?) Uhr (?=\d\d(?![\d./-]| \p{L}))/u, ':')
