@@ -44,6 +44,14 @@ export interface FormatChoice {
 /** Extensions that promise no format. */
 const PLAIN_EXTENSIONS = ['.txt', '.out'];
 
+/** Extensions of formats that we do not write, by the nearest that we do. No program would open such a file. */
+const FOREIGN_EXTENSIONS = {
+  '.xlsx': /^\.(?:xls[mb]?|ods|numbers|docx?|odt|pdf)$/,
+  '.sqlite': /^\.(?:sql|mdb|accdb|dbf|duckdb)$/,
+  '.parquet': /^\.(?:arrow|feather|avro|orc)$/,
+  '.gz': /^\.(?:zip|7z|bz2|xz|zst)$/,
+};
+
 export function chooseExporter(choice: FormatChoice, warn: (message: string) => void): Exporter {
   if (typeof choice.format === 'object') return choice.format;
   const exporters = [...(choice.exporters ?? []), ...BUILT_IN_EXPORTERS];
@@ -57,6 +65,8 @@ export function chooseExporter(choice: FormatChoice, warn: (message: string) => 
   const extension = /[^/\\](\.\w+)$/.exec(choice.file?.toLowerCase().replace(/\.gz$/, '') ?? '')?.[1];
   const byExtension = exporters.find(({ extensions }) => extension && extensions?.includes(extension));
   if (byExtension) return byExtension;
+  const nearest = Object.entries(FOREIGN_EXTENSIONS).find(([, pattern]) => pattern.test(extension ?? ''))?.[0];
+  if (nearest) throw new UsageError(`cannot write ${extension} files; use ${nearest}, or choose with --format`);
   const fallback = named(choice.defaultFormat ?? jsonLines.name);
   if (extension && !PLAIN_EXTENSIONS.includes(extension)) {
     warn(`no format has the extension ${extension}, so the file holds ${fallback.name}; choose with --format`);

@@ -218,7 +218,13 @@ describe('choosing a format', () => {
     expect((await exported('a.csv', [], { format: 'xml' })).format).toBe('xml');
     expect((await exported('a.csv', [], { defaultFormat: 'xml' })).format).toBe('csv');
     expect(await exported('a.txt', [], { defaultFormat: 'xml' })).toMatchObject({ format: 'xml', warnings: [] });
-    expect((await exported('a.xls', [])).warnings).toEqual([expect.stringContaining('.xls')]);
+    expect((await exported('a.dat', [])).warnings).toEqual([expect.stringContaining('.dat')]);
+  });
+
+  test('the extension of a format that is not written is refused, unless a format is chosen', async () => {
+    await expect(exported('a.XLS', [])).rejects.toThrow('use .xlsx');
+    await expect(exported('a.csv.zip', [])).rejects.toThrow('use .gz');
+    expect((await exported('a.xls', [], { format: 'tsv' })).format).toBe('tsv');
   });
 
   test('.gz compresses the format before it', async () => {
