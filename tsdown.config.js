@@ -1,6 +1,7 @@
 import { defineConfig } from 'tsdown';
 import {
   asciiLiterals,
+  builtInsWithoutRequire,
   bundledLicences,
   constantBindings,
   joinedStyles,
@@ -29,6 +30,7 @@ const code = defineConfig({
     inlineHelpers('engine'),
     asciiLiterals(),
     constantBindings(),
+    builtInsWithoutRequire(),
     lazyPackages(INLINED_FILES),
     withoutSubprocesses(),
   ],

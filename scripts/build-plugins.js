@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { tokenizer, tokTypes } from 'acorn';
 
@@ -55,6 +56,17 @@ export function lazyPackages(inlined) {
         return { id: `./${fileName}`, external: true };
       },
     },
+  };
+}
+
+/** Gets Node's own modules without `require`, which a program that is bundled into an ES module does not have. */
+export function builtInsWithoutRequire() {
+  return {
+    name: 'built-ins-without-require',
+    renderChunk: (code) =>
+      code.replace(/(?<![\w$.])require\("([\w:/]+)"\)/g, (call, name) =>
+        isBuiltin(name) ? `process.getBuiltinModule("${name}")` : call,
+      ),
   };
 }
 

@@ -34,6 +34,21 @@ for await (const { name } of crawl(recipe, { seeds, allowPrivate: true, jobs: 2 
 server.close();
 `;
 
+const SMALL_PROGRAM = `
+import { compile, parse } from 'tagsift';
+console.log(compile('fields: { name: h1 }').extract(parse('<h1>Fern'))[0].name);
+`;
+
+/** The bundles run where no package is in reach. */
+function checkBundles(project) {
+  fs.writeFileSync(path.join(project, 'small.js'), SMALL_PROGRAM);
+  for (const [format, file] of Object.entries({ cjs: 'bundle.cjs', esm: 'bundle.mjs' })) {
+    const flags = ['--bundle', '--platform=node', '--log-level=warning', `--format=${format}`, `--outfile=../${file}`];
+    run(project, 'node_modules/.bin/esbuild', 'small.js', ...flags);
+    assert.equal(run(scratch, process.execPath, file), 'Fern\n');
+  }
+}
+
 async function checkWorkbench(project, command) {
   const child = spawn(command, ['workbench', '--no-open'], { cwd: project, stdio: ['ignore', 'pipe', 'inherit'] });
   try {
@@ -61,7 +76,7 @@ async function check(name, specifier) {
   const project = path.join(scratch, name);
   fs.mkdirSync(project);
   fs.writeFileSync(path.join(project, 'package.json'), '{ "type": "module" }');
-  run(project, 'npm', 'install', specifier, '@types/node@20');
+  run(project, 'npm', 'install', specifier, '@types/node@20', 'esbuild');
 
   const command = path.join(project, 'node_modules/.bin/tagsift');
   const example = ['plants.yaml', 'plants.html'].map((file) => path.join(checkout, 'examples', file));
@@ -75,8 +90,11 @@ async function check(name, specifier) {
   run(project, path.join(checkout, 'node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'consumer.ts');
   assert.equal(run(project, process.execPath, 'consumer.js'), '庭 7.5\n');
 
+  checkBundles(project);
   await checkWorkbench(project, command);
-  console.log(`Installed from a ${name}: the command, the library and its types, threads and the workbench work.`);
+  console.log(
+    `Installed from a ${name}: the command, the library and its types, bundles, threads and the workbench work.`,
+  );
 }
 
 try {

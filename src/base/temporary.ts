@@ -11,7 +11,7 @@ export function removeOnExit(path: string): () => void {
 }
 
 function remove(path: string): void {
-  fs.rmSync(path, { recursive: true, force: true });
+  fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   if (paths.delete(path) && paths.size === 0) listen('off');
 }
 
@@ -29,5 +29,7 @@ function onSignal(signal: NodeJS.Signals): void {
   // A program that handles the signal itself may still want to finish its files.
   if (process.listenerCount(signal) > 1) return;
   removeAll();
-  process.kill(process.pid, signal);
+  // Others, such as Playwright, clean up on `exit`, which a signal would skip. The signal still ends the process.
+  process.on('exit', () => process.kill(process.pid, signal));
+  process.exit(1);
 }

@@ -22,7 +22,7 @@ export async function run(args: string[]): Promise<void> {
     .addHelpText('after', examples("query 'h1' page.html", 'extract recipe.yaml pages/ -o out.csv', 'help extract'));
 
   const names = Object.hasOwn(COMMANDS, args[0]) ? [args[0]] : Object.keys(COMMANDS);
-  for (const name of names) {
+  for (const name of args[0] === '--version' ? [] : names) {
     const { define } = await COMMANDS[name]();
     define(program.command(name).showHelpAfterError(`(see tagsift ${name} --help)`));
   }

@@ -6,6 +6,7 @@ import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 
 const DIST = path.dirname(CLI);
+const RUNTIME = `${process.version}-${process.arch}`;
 
 /** A copy of the built package, with no bytecode yet and no other package in reach. */
 function installed(files = {}) {
@@ -17,6 +18,10 @@ function installed(files = {}) {
 
 test('a query needs no other package', () => {
   expect(installed().query()).toBe('café\n');
+});
+
+test('--version loads no command', () => {
+  expect(installed().node('dist/cli.cjs', '--version')).toMatch(/^\d+\.\d+/);
 });
 
 test('importing the library loads the engine, and a feature comes with its first call', () => {
@@ -46,13 +51,35 @@ test('the built library exports what the source does', async () => {
 test('bytecode is kept by the first run, used by the next, and replaced if it is damaged', () => {
   const { query, cache } = installed();
   query();
-  const file = path.join(cache, process.versions.v8, 'cli');
+  const file = path.join(cache, RUNTIME, 'cli');
   const { ino, size } = fs.statSync(file);
   expect(query()).toBe('café\n');
   expect(fs.statSync(file).ino).toBe(ino);
   fs.truncateSync(file, size >> 1);
   expect(query()).toBe('café\n');
   expect(fs.statSync(file).size).toBeGreaterThan(size >> 1);
+});
+
+test('bytecode is not used for other code of the same length, as after a copy over an older install', () => {
+  const { query, cache } = installed();
+  const file = path.join(cache, '../cli.cjs');
+  const code = fs.readFileSync(file, 'utf8');
+  fs.writeFileSync(file, `console.log('old');${code}`);
+  query();
+  fs.writeFileSync(file, `console.log('new');${code}`);
+  expect(query()).toBe('new\ncafé\n');
+});
+
+test('the command runs where bytecode cannot be read', () => {
+  const { query, cache } = installed();
+  fs.mkdirSync(path.join(cache, RUNTIME, 'cli'), { recursive: true });
+  expect(query()).toBe('café\n');
+});
+
+test('no optional peer is named where a bundler would look for it', () => {
+  const files = fs.readdirSync(path.join(DIST, 'lib')).filter((name) => name.endsWith('.cjs'));
+  const code = files.map((name) => fs.readFileSync(path.join(DIST, 'lib', name), 'utf8')).join('');
+  expect(code.match(/(?:import|require)\(["'](?:playwright-core|ioredis|bullmq)/g)).toBeNull();
 });
 
 test('the command runs where bytecode cannot be kept', () => {

@@ -326,8 +326,7 @@ test('a server that never answers is given up', async () => {
 });
 
 test('a missing peer is named with its install command', async () => {
-  const absent = Object.assign(new Error('Cannot find package'), { code: 'ERR_MODULE_NOT_FOUND' });
-  await expect(optionalPeer(Promise.reject(absent), '--queue', 'bullmq ioredis')).rejects.toThrow(
+  await expect(optionalPeer('not-installed', '--queue', 'bullmq ioredis')).rejects.toThrow(
     'npm install bullmq ioredis',
   );
 });

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { fetchDocument, readInputs, runWorker } from '../../src/index.ts';
 import { asked, crawled, TITLES } from '../crawl/helpers.js';
 import { hasChromium } from '../support/chromium.js';
-import { runCli } from '../support/cli.js';
+import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { hasRedis } from '../support/redis.js';
 import { startRedis } from '../support/redis-server.js';
@@ -282,4 +282,19 @@ test('what cannot be rendered is a mistake of usage', { timeout: 60_000 }, async
   expect(await runCli(['query', 'h1', site.url(), '--render', '--chromium', 'absent'])).toEqual(
     mistake('no browser at absent'),
   );
+});
+
+browserTest('Ctrl-C leaves no temporary folder', async () => {
+  let arrive;
+  const reached = new Promise((resolve) => {
+    arrive = resolve;
+  });
+  const site = await serve({ '/': shell(fetched('/hang')), '/hang': () => arrive() });
+  const TMPDIR = temporaryFolder({});
+  const child = startCli(['query', 'h1', site.url(), '--render'], { env: { TMPDIR } });
+  await reached;
+  expect(fs.readdirSync(TMPDIR)).not.toEqual([]);
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+  expect(fs.readdirSync(TMPDIR)).toEqual([]);
 });

@@ -13,6 +13,8 @@ const SILENCE_MS = 15_000;
 
 type BullMq = typeof import('bullmq');
 
+const peer = <Module>(name: string) => optionalPeer<Module>(name, '--queue', 'bullmq ioredis');
+
 /** A Redis or Valkey server. Once it has been reached, commands wait out any outage and are then sent again. */
 export class Connection {
   readonly redis: Redis;
@@ -37,11 +39,7 @@ export class Connection {
       );
     }
     const address = withoutCredentials(url.href).replace(/\?.*/s, '');
-    const [{ Redis }, bullmq] = await optionalPeer(
-      Promise.all([import('ioredis'), import('bullmq')]),
-      '--queue',
-      'bullmq ioredis',
-    );
+    const [{ Redis }, bullmq] = await Promise.all([peer<typeof import('ioredis')>('ioredis'), peer<BullMq>('bullmq')]);
     let reached = false;
     // As `URL` spells it: for REDISS://, ioredis would send the password without TLS.
     const redis = new Redis(url.href, {

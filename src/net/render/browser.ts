@@ -1,9 +1,11 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Browser, BrowserType } from 'playwright-core';
 import { UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
 import { describeError } from '../../base/system-error.ts';
+import { removeOnExit } from '../../base/temporary.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
 /** Where installers put a browser without adding it to the PATH. */
@@ -44,7 +46,7 @@ export class Chromium {
   }
 
   static async find(setting = process.env.TAGSIFT_CHROMIUM || undefined): Promise<Chromium> {
-    const { chromium } = await optionalPeer(import('playwright-core'), '--render', 'playwright-core');
+    const { chromium } = await optionalPeer<{ chromium: BrowserType }>('playwright-core', '--render');
     const candidates =
       setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
     // The PATH may name folders that we cannot read, for which stat alone would throw.
@@ -67,8 +69,12 @@ export class Chromium {
   }
 
   private async launch(): Promise<Browser> {
+    // For what a browser that is killed leaves behind. Playwright removes its own folders when the process exits.
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
+    const removeFolder = removeOnExit(folder);
     try {
       const browser = await this.launcher.launch({
+        env: { ...process.env, TMPDIR: folder },
         executablePath: this.program,
         args: [...NO_NETWORK, '--blink-settings=imagesEnabled=false'],
         // Chromium refuses to run as root with its sandbox.
@@ -78,8 +84,10 @@ export class Chromium {
       });
       return browser.on('disconnected', () => {
         this.running = undefined;
+        removeFolder();
       });
     } catch (cause) {
+      removeFolder();
       const text = describeError(cause);
       const reason = /sandboxing failed|No usable sandbox/i.test(text)
         ? 'its sandbox does not work here; allow user namespaces, or install chromium-sandbox'
