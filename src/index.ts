@@ -3,6 +3,7 @@ export * from './core.ts';
 export * from './crawl/check-links/index.ts';
 export * from './crawl/index.ts';
 export * from './crawl/mirror/index.ts';
+export { runWorker, type WorkerOptions } from './crawl/queue/index.ts';
 export * from './crawl/seeds/index.ts';
 export * from './export/index.ts';
 export * from './extractors/index.ts';

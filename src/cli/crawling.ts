@@ -1,5 +1,7 @@
 // What the commands that run on the crawl loop share.
+
 import type { Command } from 'commander';
+import { counted } from '../base/counted.ts';
 import type { CrawlProgress, Listener } from '../crawl/events.ts';
 import type { JobOptions } from '../crawl/job.ts';
 import { CRAWL_DEFAULTS } from '../crawl/settings.ts';
@@ -96,7 +98,7 @@ export async function attended<Result>(
     if (event.type === 'progress') progress = event.progress;
     else if (event.type === 'warning') warn(event.message, event.url);
     else if (event.type === 'start' && event.resumed && process.stderr.isTTY) {
-      printMessage(`resuming after ${event.counts.done} pages, with ${event.counts.queued} queued`);
+      printMessage(`resuming after ${counted(event.counts.done, 'page')}, with ${event.counts.queued} queued`);
     }
   };
   const stopProgress = showProgress(status ?? (() => (progress ? describeProgress(progress) : 'reading the seeds')), {
@@ -125,5 +127,5 @@ export function reportFailure({ url, reason, from, redirectedFrom }: Failure): v
 
 function describeProgress({ done, pagesPerSecond, queued, failed, records }: CrawlProgress): string {
   const rate = pagesPerSecond.toFixed(pagesPerSecond < 10 ? 1 : 0);
-  return `${done} pages, ${rate} pages/s, ${queued} queued, ${failed} failed, ${records} records`;
+  return `${counted(done, 'page')}, ${rate} pages/s, ${queued} queued, ${failed} failed, ${counted(records, 'record')}`;
 }

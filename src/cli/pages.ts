@@ -1,3 +1,4 @@
+import { counted } from '../base/counted.ts';
 import { InputError, UsageError } from '../base/errors.ts';
 import {
   type InputFailure,
@@ -70,6 +71,6 @@ export function parseOptions(page: Page, { encoding, maxPageBytes, maxNodes }: I
 function describeProgress(sources: number, seconds: number): string {
   const done = tally.read + tally.failed;
   // One source may hold many pages, and then the total is not known.
-  const count = done <= sources ? `${done} of ${sources}` : done;
-  return `${count} pages, ${Math.round(done / seconds)} a second${tally.failed > 0 ? `, ${tally.failed} failed` : ''}`;
+  const count = done <= sources ? `${done} of ${counted(sources, 'page')}` : counted(done, 'page');
+  return `${count}, ${Math.round(done / seconds)} a second${tally.failed > 0 ? `, ${tally.failed} failed` : ''}`;
 }

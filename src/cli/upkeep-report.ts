@@ -17,10 +17,6 @@ export function printResult(result: object, lines: string[], { json }: { json?: 
   return printText(whole(`${json ? JSON.stringify(result) : escapeForTerminal(lines.join('\n'))}\n`), {});
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** A value as JSON, cut to a line's width from `start` on. */
 export function shown(value: unknown, start = 0): string {
   const text = JSON.stringify(value);

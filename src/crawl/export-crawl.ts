@@ -25,6 +25,7 @@ export interface CrawlReport extends CrawlSummary {
   emptyFields: string[];
 }
 
+/** Crawls into a file or a stream, as the command does. An old file is replaced only by a complete one. */
 export async function exportCrawl(
   given: Recipe<unknown> | string | object,
   options: ExportCrawlOptions,

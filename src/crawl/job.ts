@@ -11,7 +11,7 @@ import { emitProblems, type Listener } from './events.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
 import { reportProgress } from './progress.ts';
-import { ResultReader } from './results.ts';
+import { findingNote, ResultReader } from './results.ts';
 import { beginRun, finishRun, type RunOptions } from './run.ts';
 import { SeedList, type SeedOptions } from './seed-list/seed-list.ts';
 import { type CrawlSettings, crawlSettings } from './settings.ts';
@@ -55,6 +55,7 @@ export interface CrawlSummary extends Counts {
 /** One run of a crawl, with all that it holds open. Use `crawlPages` unless the steps are needed one by one. */
 export class CrawlJob {
   private readonly options: JobOptions;
+  private readonly visitor: Visitor;
   private readonly closers: (() => unknown)[] = [];
   private readonly began = performance.now();
   private parts!: CrawlParts;
@@ -62,15 +63,16 @@ export class CrawlJob {
   private resumed = false;
   private dropped = { records: 0, incomplete: 0 };
 
-  private constructor(options: JobOptions) {
+  private constructor(visitor: Visitor, options: JobOptions) {
+    this.visitor = visitor;
     this.options = options;
   }
 
   /** `identity` is whatever decides the visitor's results, as JSON. A run is not resumed under another. */
   static async open(visitor: Visitor, options: JobOptions, identity?: unknown): Promise<CrawlJob> {
-    const job = new CrawlJob(options);
+    const job = new CrawlJob(visitor, options);
     try {
-      await job.begin(visitor, identity);
+      await job.begin(identity);
       return job;
     } catch (error) {
       await job.close();
@@ -117,6 +119,10 @@ export class CrawlJob {
       maxDepth: `links were not followed beyond the default depth of ${maxDepth}; raise it with --max-depth (maxDepth), or exclude what has no end`,
     };
     for (const limit of summary.limits) if (this.options[limit] === undefined) this.warn(messages[limit]);
+    if (summary.done > 0) {
+      const wasFound = async (finding: string) => (await this.parts.store.note(findingNote(finding))) === true;
+      for (const message of (await this.visitor.closingWarnings?.(wasFound)) ?? []) this.warn(message);
+    }
     if (!this.options.offline) this.cache?.prune();
     await finishRun(this.parts.store);
     return summary;
@@ -132,8 +138,8 @@ export class CrawlJob {
     }
   }
 
-  private async begin(visitor: Visitor, identity: unknown): Promise<void> {
-    const { options } = this;
+  private async begin(identity: unknown): Promise<void> {
+    const { visitor, options } = this;
     const { state, offline, onEvent } = options;
     const seeds = await SeedList.read(options);
     if (seeds.count === 0 && !options.retryFailed) {

@@ -7,14 +7,12 @@ import type { ThreadOptions } from '../threads/workforce.ts';
 import { emitProblems } from './events.ts';
 import type { JobOptions } from './job.ts';
 import type { QueueOptions } from './queue/index.ts';
-import type { RecipeVisitorOptions } from './recipe-visitor.ts';
+import { ALL_LINKS, type RecipeVisitorOptions } from './recipe-visitor.ts';
 import { ThreadedVisitor } from './threaded-visitor.ts';
 import { crawlUrl, originOf } from './urls.ts';
 
 /** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
 export interface CrawlOptions extends JobOptions, QueueOptions, ThreadOptions, Partial<RecipeVisitorOptions> {}
-
-const ALL_LINKS = 'a[href], area[href]';
 
 /** The arguments for `CrawlJob.open` and `crawlPages` that crawl as a recipe says. */
 export async function recipeJob(

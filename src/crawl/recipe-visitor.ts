@@ -28,6 +28,8 @@ interface Reading {
   visit: string | undefined;
 }
 
+export const ALL_LINKS = 'a[href], area[href]';
+
 const HREF = new AttributeKey('href');
 const SRC = new AttributeKey('src');
 
@@ -37,7 +39,7 @@ export class RecipeVisitor implements Visitor {
   readonly columns: readonly string[] | undefined;
   private readonly own: Reading | undefined;
   private readonly kinds: (Reading & { matches(url: string): boolean })[];
-  private readonly follow: Query[];
+  private readonly follow: { selector: string; query: Query }[];
   /** Those that have a `visit`. */
   private readonly steps: (Reading | undefined)[];
   private readonly options: ExtractOptions;
@@ -63,7 +65,7 @@ export class RecipeVisitor implements Visitor {
     ];
     this.maySuggestRendering = !isRendered;
     this.steps = [this.own, ...this.kinds].filter((reading) => reading?.visit !== undefined);
-    this.follow = follow.map(linkQuery);
+    this.follow = follow.map((selector) => ({ selector, query: linkQuery(selector) }));
     this.options = { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities };
   }
 
@@ -98,7 +100,7 @@ export class RecipeVisitor implements Visitor {
       if (targets.length === 0) records.push(this.widened(record));
       for (const url of targets) links.push(linkTo(url, record));
     }
-    if (document) this.addLinks(document, links);
+    const findings = document && this.addLinks(document, links);
     return {
       records,
       links,
@@ -106,6 +108,7 @@ export class RecipeVisitor implements Visitor {
       baseUrl: document?.baseUrl,
       encoding: document?.encoding,
       warnings,
+      findings,
       incomplete: incomplete.size || undefined,
     };
   }
@@ -117,6 +120,17 @@ export class RecipeVisitor implements Visitor {
     const warnings = outcome === 'skipped' ? [`a record is written without the fields of ${url}: ${reason}`] : [];
     const { standsInFor } = this.legOf(entry, undefined);
     return { records: [this.widened((data as Carried).record)], standsInFor, warnings };
+  }
+
+  async closingWarnings(wasFound: (selector: string) => Promise<boolean>): Promise<string[]> {
+    const warnings: string[] = [];
+    for (const { selector } of this.follow) {
+      if (selector === ALL_LINKS || (await wasFound(selector))) continue;
+      const isText = /^[\p{L} ]{2,}$/u.test(selector);
+      const hint = isText ? `; for links with that text, write //a[contains(., "${selector}")]` : '';
+      warnings.push(`--follow (follow) "${selector}" selected no link on any page${hint}`);
+    }
+    return warnings;
   }
 
   private legOf({ url, data }: Entry, reading: Reading | undefined) {
@@ -134,8 +148,11 @@ export class RecipeVisitor implements Visitor {
     return { ...Object.fromEntries((this.columns ?? []).map((name) => [name, null])), ...record };
   }
 
-  private addLinks({ tree, index }: Document, links: Link[]): void {
-    for (const query of this.follow) {
+  /** Gives the selectors that found a link. */
+  private addLinks({ tree, index }: Document, links: Link[]): string[] {
+    const fruitful: string[] = [];
+    for (const { selector, query } of this.follow) {
+      const before = links.length;
       for (const node of query.select(tree, index)) {
         if (tree.kind(node) !== Kind.Element) {
           links.push({ url: textContent(tree, node) });
@@ -148,7 +165,9 @@ export class RecipeVisitor implements Visitor {
           for (const href of compileQuery('a::attr(href)').select(tree, node))
             links.push({ url: textContent(tree, href) });
       }
+      if (links.length > before) fruitful.push(selector);
     }
+    return fruitful;
   }
 }
 

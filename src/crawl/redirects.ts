@@ -1,3 +1,4 @@
+import { counted } from '../base/counted.ts';
 import type { Scope } from './scope.ts';
 import type { CrawlStore, Entry } from './store.ts';
 import type { Miss } from './visitor.ts';
@@ -22,7 +23,7 @@ export async function followRedirect(
   await rules.store.setNote(`redirect ${entry.url}`, location);
   const circles = await leadsTo(entry.url, location, rules);
   if (circles && (circling >= MAX_CIRCLING_HOPS || hops >= rules.maxRedirects)) return failure('redirect loop');
-  if (hops >= rules.maxRedirects) return failure(`more than ${rules.maxRedirects} redirects`);
+  if (hops >= rules.maxRedirects) return failure(`more than ${counted(rules.maxRedirects, 'redirect')}`);
 
   const forSeed = entry.from === undefined;
   const objection = await rules.scope.objection(location, forSeed);

@@ -3,6 +3,8 @@ import type { Visit } from './visitor.ts';
 
 /** The note that holds the `replacesStandIns` of a visit to this URL. */
 export const replacedNote = (url: string) => `replaced ${url}`;
+/** The note that says that some visit had this among its `findings`. */
+export const findingNote = (finding: string) => `found ${finding}`;
 
 /** One pass over a run's results, which may still be growing. */
 export class ResultReader {

@@ -62,6 +62,8 @@ export interface PageResult {
   /** Why it failed or was skipped. */
   reason?: string;
   status?: number;
+  /** It failed for a cause that may pass, such as a timeout. */
+  retryable?: boolean;
   /** Where it redirects. */
   location?: string;
   /** The page that linked to it. A seed has none. */

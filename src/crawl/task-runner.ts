@@ -4,7 +4,7 @@ import type { HttpRequest, HttpResponse } from '../net/messages.ts';
 import type { Listener } from './events.ts';
 import { ANSWERED, NO_REQUEST, retryWait, turnAfterFailure, turnUnder } from './pacing.ts';
 import { followRedirect } from './redirects.ts';
-import { replacedNote } from './results.ts';
+import { findingNote, replacedNote } from './results.ts';
 import { RobotsOfSites } from './robots/sites.ts';
 import { Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
@@ -40,6 +40,7 @@ export class TaskRunner {
   private readonly robots: RobotsOfSites | undefined;
   private readonly fetch: Fetch;
   private readonly signal: AbortSignal;
+  private readonly noted = new Set<string>();
 
   constructor(parts: CrawlParts, signal: AbortSignal) {
     const { store, settings, fetch } = parts;
@@ -65,7 +66,8 @@ export class TaskRunner {
 
   private async attempt(task: Task): Promise<Attempt> {
     const { settings, visitor } = this.parts;
-    if (task.host.givenUp) return { turn: NO_REQUEST, miss: { outcome: 'failed', reason: task.host.givenUp } };
+    if (task.host.givenUp)
+      return { turn: NO_REQUEST, miss: { outcome: 'failed', reason: task.host.givenUp, retryable: true } };
     let answered = ANSWERED;
     try {
       if (this.robots) {
@@ -117,7 +119,7 @@ export class TaskRunner {
     }
     // A link to an image or a PDF is nobody's fault.
     const outcome = kind === 'not-a-page' && task.from !== undefined ? 'skipped' : 'failed';
-    await this.miss(task, { outcome, reason: turn.giveUp ?? reason, status, error });
+    await this.miss(task, { outcome, reason: turn.giveUp ?? reason, status, error, ...(retryable && { retryable }) });
   }
 
   private async miss(task: Task, miss: Miss, entries: Entry[] = []): Promise<void> {
@@ -163,6 +165,11 @@ export class TaskRunner {
     // Records that the limit on depth stops here replace nothing.
     if (visit.replacesStandIns && !entries.some((entry) => entry.variant && entry.depth > settings.maxDepth)) {
       await store.setNote(replacedNote(from), visit.replacesStandIns);
+    }
+    for (const finding of visit.findings ?? []) {
+      if (this.noted.has(finding)) continue;
+      await store.setNote(findingNote(finding), true);
+      this.noted.add(finding);
     }
     await store.commit(task, result, entries);
     for (const message of warnings) onEvent?.({ type: 'warning', message, url: from });

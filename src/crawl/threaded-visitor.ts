@@ -58,6 +58,10 @@ export class ThreadedVisitor implements Visitor {
     return this.own.missed(entry, miss);
   }
 
+  closingWarnings(wasFound: (finding: string) => Promise<boolean>): Promise<string[]> {
+    return this.own.closingWarnings(wasFound);
+  }
+
   close(): Promise<void> {
     return this.workforce.close();
   }

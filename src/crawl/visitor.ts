@@ -27,6 +27,8 @@ export interface Visit {
   /** Those for this visit's URL. If what replaces them is itself a stand-in, this is the URL that it stands in for. */
   replacesStandIns?: true | string;
   warnings?: string[];
+  /** Names for what the page has shown to be so. The run remembers them for `closingWarnings`. */
+  findings?: string[];
   /** How many of the records lack a required field. */
   incomplete?: number;
 }
@@ -36,6 +38,7 @@ export interface Miss {
   outcome: Exclude<Outcome, 'done'>;
   reason?: string;
   error?: FetchError;
+  retryable?: boolean;
   status?: number;
   /** Where it redirects, even if that is not followed. */
   location?: string;
@@ -48,6 +51,8 @@ export interface Visitor {
   visit(response: HttpResponse, entry: Entry): Visit | Promise<Visit>;
   /** For an entry that redirects, is skipped or has failed for good, and for a link with a variant that is out of scope. */
   missed?(entry: Entry, miss: Miss): Visit | undefined | Promise<Visit | undefined>;
+  /** Called at the end of a run in which a page was visited. */
+  closingWarnings?(wasFound: (finding: string) => Promise<boolean>): Promise<string[]>;
   /** Called when the job is closed. */
   close?(): void | Promise<void>;
 }

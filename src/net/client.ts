@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type MessageEvent, WebSocket } from 'undici';
+import { counted } from '../base/counted.ts';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { errorCode } from '../base/system-error.ts';
 import { exchange } from './exchange.ts';
@@ -146,7 +147,7 @@ export class HttpClient {
   private checkRedirectCount(visited: string[], next: string): void {
     const { maxRedirects } = this.settings;
     if (visited.length <= maxRedirects) return;
-    const reason = visited.includes(next) ? 'redirect loop' : `more than ${maxRedirects} redirects`;
+    const reason = visited.includes(next) ? 'redirect loop' : `more than ${counted(maxRedirects, 'redirect')}`;
     throw new FetchError(visited[0], { kind: 'redirect', reason });
   }
 }

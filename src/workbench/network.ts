@@ -1,3 +1,4 @@
+import { counted } from '../base/counted.ts';
 import { InputError } from '../base/errors.ts';
 import { PageCache } from '../crawl/cache.ts';
 import type { Fetch } from '../crawl/visitor.ts';
@@ -44,7 +45,7 @@ export class Network {
       if (response.location === undefined) return response;
       url = response.location;
     }
-    throw new InputError(`more than ${maxRedirects} redirects`);
+    throw new InputError(`more than ${counted(maxRedirects, 'redirect')}`);
   }
 
   /** For a page's styles and images. One that fails is not worth a retry. */

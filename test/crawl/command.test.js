@@ -83,7 +83,10 @@ describe('seeds', () => {
 
   test.each(['utf8', 'utf16le', 'stdin'])('are read as people save them: %s', async (how) => {
     const site = await serve({ '/a': page('a'), '/b': page('b') });
-    const { run, pipe } = project({ 'seeds.txt': Buffer.from(list(site), how === 'stdin' ? 'utf8' : how) });
+    const { run, pipe } = project({
+      'r.yaml': 'fields: { title: h1 }',
+      'seeds.txt': Buffer.from(list(site), how === 'stdin' ? 'utf8' : how),
+    });
     const result = await (how === 'stdin' ? pipe(list(site), '--seeds', '-') : run('--seeds', 'seeds.txt'));
     expect(result).toEqual({ status: 0, stdout: lines('a', 'b'), stderr: '' });
   });
@@ -242,4 +245,20 @@ test('a seed that fails after a redirect is named as it was given', async () => 
   const site = await serve({ '/old': redirect('/new') });
   const { stderr } = await project().run(site.url('/old'));
   expect(stderr).toContain(`/new: HTTP 404 Not Found (redirected from ${site.url('/old')})`);
+});
+
+test.each(['1', '2'])('a follow that selects no link on any page is warned of, with --jobs %s', async (jobs) => {
+  const site = await serve({ '/': page('home', '/a'), '/a': page('a') });
+  const { status, stderr } = await project().run(site.url(), '--follow', 'weiter', '--jobs', jobs);
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^warning: .*"weiter" selected no link.*contains\(\., "weiter"\)]\n$/);
+});
+
+test('the last words of a failed crawl fit what happened', async () => {
+  const site = await serve({ '/busy': reply('', {}, 503) });
+  const gone = await project().run(site.url('/gone'), '-o', 'j.csv');
+  expect(gone.stderr).toContain('1 of 1 page failed, so j.csv is not written');
+  expect(gone.stderr).not.toContain('--retry-failed');
+  const busy = await project({ 'j.csv': 'old' }).run(site.url('/busy'), '-o', 'j.csv');
+  expect(busy.stderr).toMatch(/j.csv is left as it was.*--retry-failed/s);
 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { escapeForTerminal } from '../../base/terminal.ts';
 import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../crawl/check-links/index.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
@@ -58,7 +59,7 @@ async function check(targets: string[], flags: Flags): Promise<void> {
   }
   await printLines(batches(), flags, { columns: COLUMNS, line });
   if (process.stderr.isTTY || broken > 0)
-    printMessage(`${links} links in ${pages} pages: ${broken} broken, ${unchecked} unchecked`);
+    printMessage(`${counted(links, 'link')} in ${counted(pages, 'page')}: ${broken} broken, ${unchecked} unchecked`);
 }
 
 function line({ page, line, state, href, url, reason }: LinkProblem): string {

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { UsageError } from '../../base/errors.ts';
-import { checkOutput } from '../../crawl/export-crawl.ts';
-import { type CrawlReport, exportCrawl } from '../../crawl/index.ts';
+import { type CrawlReport, checkOutput, exportCrawl } from '../../crawl/export-crawl.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED, defaultStateFolder } from '../../crawl/settings.ts';
 import { crawlUrl } from '../../crawl/urls.ts';
@@ -116,6 +117,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
   const { follow, cache, maxCacheBytes, offline, restart, retryFailed, maxFailed } = flags;
   const { encoding, maxNodes, timeLimit, decodeEntities } = flags;
   const failures: Failure[] = [];
+  let mayRetry = false;
   const farewell = 'stopped; run the same command to resume';
   const report = await attended({ output: flags.output, farewell }, (attendance) =>
     exportCrawl(recipe, {
@@ -131,7 +133,8 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       workerTimeout: flags.workerTimeout,
       state: flags.state ?? (flags.queue === undefined ? defaultStateFolder(recipeFile) : undefined),
       output: { ...exportOptions(flags), exporters },
-      onFailure({ url, reason, status, from, redirectedFrom }) {
+      onFailure({ url, reason, status, from, redirectedFrom, retryable }) {
+        if (retryable) mayRetry = true;
         const failure = { url, reason, status, from, redirectedFrom };
         reportFailure(failure);
         if (failures.length < MOST_SUMMARY_FAILURES) failures.push(failure);
@@ -140,6 +143,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
   );
   if (!report) return;
   conclude(report, flags);
+  if (mayRetry) printMessage('add --retry-failed to fetch only the failed pages again');
   if (flags.summary !== undefined)
     await printText(whole(`${JSON.stringify({ ...report, failures }, null, 2)}\n`), { output: flags.summary });
 }
@@ -151,18 +155,18 @@ function conclude(report: CrawlReport, { output }: Flags): void {
   if (partial || incomplete > 0) raiseStatus(ExitStatus.problem);
   if (partial) {
     const cause =
-      partial === 'no-records' ? 'the recipe found no values' : `${failed} of ${done + failed} pages failed`;
-    warn(file === null ? cause : `${cause}, so ${output} is left as it was and the partial output is in ${file}`);
+      partial === 'no-records' ? 'the recipe found no values' : `${failed} of ${counted(done + failed, 'page')} failed`;
+    const fate = output !== undefined && existsSync(output) ? 'is left as it was' : 'is not written';
+    warn(file === null ? cause : `${cause}, so ${output} ${fate} and the partial output is in ${file}`);
   }
   if (!process.stderr.isTTY && !process.exitCode) return;
   const rest = [
-    `${records} records`,
+    `${counted(records, 'record')}`,
     `${failed} failed`,
     skipped > 0 && `${skipped} skipped`,
-    incomplete > 0 && `${incomplete} records incomplete`,
+    incomplete > 0 && `${counted(incomplete, 'record')} incomplete`,
   ];
-  printMessage(`${done} pages in ${seconds.toFixed(1)} s: ${rest.filter(Boolean).join(', ')}`);
-  if (failed > 0) printMessage('add --retry-failed to fetch only the failed pages again');
+  printMessage(`${counted(done, 'page')} in ${seconds.toFixed(1)} s: ${rest.filter(Boolean).join(', ')}`);
 }
 
 function origins(text: string, earlier?: string[]): string[] {

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { counted } from '../../base/counted.ts';
 import type { Document } from '../../dom/document.ts';
 import { whole } from '../../export/destination.ts';
 import { parsePage } from '../../upkeep/baseline.ts';
@@ -9,7 +10,7 @@ import { addInputOptions, addOutputFile, type FileFlags, INPUTS_HELP, type Input
 import { printText, protectInputs } from '../output.ts';
 import { mapPages, tally } from '../pages.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
-import { counted, shown } from '../upkeep-report.ts';
+import { shown } from '../upkeep-report.ts';
 
 interface LearnFlags extends InputFlags, FileFlags {
   example?: Map<string, string[]>;

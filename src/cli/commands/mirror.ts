@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { mirror } from '../../crawl/mirror/index.ts';
 import { whole } from '../../export/destination.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions, reportFailure } from '../crawling.ts';
@@ -43,5 +44,7 @@ async function save(urls: string[], flags: Flags): Promise<void> {
   for (const failure of missing) reportFailure(failure);
   await printText(whole(start.map(({ file }) => (file === null ? '' : `${file}\n`)).join('')), {});
   if (process.stderr.isTTY || missing.length > 0)
-    printMessage(`${pages} pages and ${files - pages} other files saved, ${missing.length} missing`);
+    printMessage(
+      `${counted(pages, 'page')} and ${counted(files - pages, 'other file')} saved, ${missing.length} missing`,
+    );
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { OutputError } from '../../base/errors.ts';
 import { whole } from '../../export/destination.ts';
 import type { Page } from '../../input/index.ts';
@@ -13,7 +14,7 @@ import { addInputOptions, type InputFlags } from '../options.ts';
 import { printText } from '../output.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { ExitStatus, printMessage, raiseStatus, reportError } from '../report.ts';
-import { counted, JSON_HELP, printResult, shown } from '../upkeep-report.ts';
+import { JSON_HELP, printResult, shown } from '../upkeep-report.ts';
 
 const SHOWN_VALUES = 3;
 

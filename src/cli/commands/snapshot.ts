@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { snapshot } from '../../upkeep/snapshots.ts';
@@ -8,7 +9,7 @@ import { mapPages } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
-import { breakLines, counted } from '../upkeep-report.ts';
+import { breakLines } from '../upkeep-report.ts';
 
 export function define(command: Command): void {
   command

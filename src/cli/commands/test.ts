@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
+import { counted } from '../../base/counted.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { testRecipe } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
-import { changeLines, counted, JSON_HELP, printResult } from '../upkeep-report.ts';
+import { changeLines, JSON_HELP, printResult } from '../upkeep-report.ts';
 
 export function define(command: Command): void {
   command

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { runWorker } from '../../crawl/index.ts';
+import { counted } from '../../base/counted.ts';
+import { runWorker } from '../../crawl/queue/index.ts';
 import { loadPlugin } from '../../plugins/index.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
 import { attended, repeated } from '../crawling.ts';
@@ -34,7 +35,7 @@ export function define(command: Command): void {
 async function work({ plugin = [], ...flags }: Flags): Promise<void> {
   const plugins = await Promise.all(plugin.map(loadPlugin));
   const counts = { done: 0, failed: 0, skipped: 0, redirected: 0 };
-  const status = () => `${counts.done} pages, ${counts.failed} failed`;
+  const status = () => `${counted(counts.done, 'page')}, ${counts.failed} failed`;
   await attended({ farewell: 'stopped; its pages go to the other workers', status }, ({ signal }) =>
     runWorker({
       ...flags,

@@ -1,5 +1,7 @@
 // Seeds in a table, as a spreadsheet or `tagsift seeds -o urls.csv` saves them.
+
 import { pipeline } from 'node:stream';
+import { counted } from '../../base/counted.ts';
 import { UsageError } from '../../base/errors.ts';
 
 /** A seed as it is written, and the line on which it ends. */
@@ -99,7 +101,7 @@ class UrlColumn {
     if (header ? cells.slice(width).some(Boolean) : cells.length !== width) {
       throw this.mistake(
         line,
-        `this row has ${cells.length} cells and the first has ${width}; put a URL that holds the delimiter in quotes`,
+        `this row has ${counted(cells.length, 'cell')} and the first has ${width}; put a URL that holds the delimiter in quotes`,
       );
     }
     // Files that were joined have several headers.

@@ -1,5 +1,4 @@
-// What the library exports. The rest loads with the first call.
-import type { FoundSeed, SeedsOptions } from './seeds.ts';
+import { type FoundSeed, type SeedsOptions, seedBatches } from './seeds.ts';
 
 export type { FoundSeed, SeedsOptions };
 
@@ -8,6 +7,5 @@ export async function* seeds(
   sources: string | URL | readonly (string | URL)[],
   options: SeedsOptions = {},
 ): AsyncGenerator<FoundSeed> {
-  for await (const batch of (await import('./seeds.ts')).seedBatches([sources].flat().map(String), options))
-    yield* batch;
+  for await (const batch of seedBatches([sources].flat().map(String), options)) yield* batch;
 }

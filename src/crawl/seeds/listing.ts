@@ -1,4 +1,5 @@
 // What one file or response lists, whatever its kind. Its bytes decide that, as names and types are often wrong.
+import { counted } from '../../base/counted.ts';
 import { decode, sniffEncoding } from '../../base/encoding.ts';
 import { InputError } from '../../base/errors.ts';
 import { type Document, parse } from '../../dom/document.ts';
@@ -54,7 +55,7 @@ export function readListing(given: Uint8Array, options: ListingOptions): Listing
   const text = decode(bytes, sniffEncoding(bytes, { contentType }).encoding).trimStart();
   if (isXmlList(text)) {
     const { isIndex, items, isCutOff } = readXmlList(text, url);
-    const failure = isCutOff ? `the XML is cut off after ${items.length} entries` : undefined;
+    const failure = isCutOff ? `the XML is cut off after ${counted(items.length, 'entry', 'entries')}` : undefined;
     return { ...listingOf(isIndex ? 'index' : 'list', items, url), failure };
   }
   if (text.startsWith('{')) return listingOf('list', jsonFeedItems(text), url);

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Browser } from 'playwright-core';
+import { counted } from '../../base/counted.ts';
 import { decode } from '../../base/encoding.ts';
 import { TagsiftError, UsageError } from '../../base/errors.ts';
 import { Gate } from '../../base/gate.ts';
@@ -101,7 +102,7 @@ export class Renderer {
       if (location === undefined)
         return { bytes: body, url, contentType, encoding: 'utf-8', maxNodes, maxPageBytes: client.maxPageBytes };
       if (hops >= maxRedirects)
-        throw new FetchError(url, { kind: 'redirect', reason: `more than ${maxRedirects} redirects` });
+        throw new FetchError(url, { kind: 'redirect', reason: `more than ${counted(maxRedirects, 'redirect')}` });
       address = location;
     }
   }
