@@ -31,6 +31,8 @@ test.each([
   ['tabs without a header', 'urls.txt', `one\t${A}\ntwo\t${B}\n`],
   ['UTF-16 from a spreadsheet', 'urls.txt', Buffer.from(`\ufeffname\tLink\r\né\t${A}\r\nè\t${B}\r\n`, 'utf16le')],
   ['a legacy encoding outside the URLs', 'urls.csv', Buffer.from(`é,"${A}"\nè,${B}`, 'latin1')],
+  ['first cells that start with #', 'urls.csv', `order;url\r\n#1001;${A}\r\n# 3;${B}/old\r\n#${B};\r\n#N/A;${B}\r\n`],
+  ['such cells and no header', 'urls.csv', `# orders\n#1;${A}\n#2;${B}`],
   ['two files joined', 'urls.csv', `url;n\n${A};1\nurl;n\n${B};2\n`],
 ])('%s', async (_, name, content) => {
   const file = saved(name, content);
@@ -49,6 +51,7 @@ test.each([
   ['urls.csv', `${A}\n${B}`, /:2: .*in quotes/],
   ['urls.csv', `a.test/x,one\n${B},two`, /:1: "a.test\/x" lacks/],
   ['urls.csv', `url,name\n${B},one\nTotal,1`, /:3: the seed "Total"/],
+  ['urls.csv', `url,name\n# a,"b\n${B},one"\n${B},two`, /:2: this comment opens a quote/],
   ['urls.xlsx', 'PK\x03\x04', /is an archive; save/],
   ['urls.csv', 'name,city\none,Ely', /no column has URLs/],
   ['urls.csv', `url,name\n${B},"one\n${B},two`, /not a whole table/],

@@ -19,6 +19,8 @@ const URL_START = /^https?:\/\//i;
 const HAS_URL_CELL = /(?:^|[\t;,|])[\s"]*https?:\/\//i;
 /** A URL that lacks its scheme must not pass for a heading. */
 export const BARE_HOST = /^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/;
+/** A first cell such as "#1001" or "#N/A" is data. */
+const COMMENT = /^#(?!\d|[A-Z/0]+[!?]?[\t;,|])/;
 const ROWS_PER_BATCH = 1000;
 
 /** The delimiter, if a list is a table. A URL may hold a comma, so it takes a file's name, a header or a tab to say so. */
@@ -27,7 +29,7 @@ export function delimiterOf(file: string, start: string): string | undefined {
   const lines = start
     .replace(/"[^"]*"/g, (cell) => cell.replace(/[\t;,|\r\n]/g, ' '))
     .split(/[\r\n]+/)
-    .filter((line) => /^\s*[^\s#]/.test(line))
+    .filter((line) => line.trim() !== '' && !COMMENT.test(line.trim()))
     .map((line) => line.replace(/\s#.*/, ''));
   const first = lines.findIndex((line) => HAS_URL_CELL.test(line));
   const heads = lines.slice(0, Math.max(first, 0));
@@ -50,8 +52,6 @@ export async function* tableSeeds(
   const parser = parse({
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
-    comment: '#',
-    comment_no_infix: true,
     relax_column_count: true,
     relax_quotes: true,
     raw: true,
@@ -62,7 +62,12 @@ export async function* tableSeeds(
   try {
     // A failure anywhere in the pipeline surfaces where its end is read.
     for await (const { record, raw } of pipeline(text, parser, () => {}) as AsyncIterable<Row>) {
-      line += raw.replace(/(?:\r\n?|\n)$/, '').split(/\r\n?|\n/).length;
+      const height = raw.replace(/(?:\r\n?|\n)$/, '').split(/\r\n?|\n/).length;
+      line += height;
+      if (COMMENT.test(raw)) {
+        if (height === 1) continue;
+        throw new UsageError(`${file}:${line - height + 1}: this comment opens a quote that takes in the next lines`);
+      }
       const written = column.cellOf(
         record.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1')),
         line,
