@@ -120,24 +120,30 @@ export class Filter {
   }
 }
 
+// These take four rows a turn, because V8 spends more on each turn of a loop than on the test. `| 0` spares it a
+// check for overflow.
+
+function headOf(rows: Int32Array, at: number, ahead: number): number {
+  return rows[(at + ahead * ROW + HEAD) | 0];
+}
+
 function findHead(rows: Int32Array, from: number, to: number, head: number): number {
-  let id = from;
-  // Four rows a turn, because V8 spends more on each turn of a loop than on the test.
-  for (let at = from * ROW + HEAD; id < to - 3; id += 4, at += 4 * ROW) {
-    if ((rows[at] & KIND_AND_NAME_MASK) === head) return id;
-    if ((rows[at + ROW] & KIND_AND_NAME_MASK) === head) return id + 1;
-    if ((rows[at + 2 * ROW] & KIND_AND_NAME_MASK) === head) return id + 2;
-    if ((rows[at + 3 * ROW] & KIND_AND_NAME_MASK) === head) return id + 3;
+  let id = from | 0;
+  for (let at = id * ROW; id < ((to - 3) | 0); id = (id + 4) | 0, at = (at + 4 * ROW) | 0) {
+    if ((headOf(rows, at, 0) & KIND_AND_NAME_MASK) === head) return id;
+    if ((headOf(rows, at, 1) & KIND_AND_NAME_MASK) === head) return id + 1;
+    if ((headOf(rows, at, 2) & KIND_AND_NAME_MASK) === head) return id + 2;
+    if ((headOf(rows, at, 3) & KIND_AND_NAME_MASK) === head) return id + 3;
   }
   for (; id < to; id++) if ((rows[id * ROW + HEAD] & KIND_AND_NAME_MASK) === head) return id;
   return NONE;
 }
 
 function findInSieve(rows: Int32Array, from: number, to: number, sieve: Uint8Array): number {
-  let id = from;
-  for (let at = from * ROW + HEAD; id < to - 3; id += 4, at += 4 * ROW) {
-    const firstTwo = sieve[slotOf(rows[at])] | sieve[slotOf(rows[at + ROW])];
-    if ((firstTwo | sieve[slotOf(rows[at + 2 * ROW])] | sieve[slotOf(rows[at + 3 * ROW])]) !== 0) break;
+  let id = from | 0;
+  for (let at = id * ROW; id < ((to - 3) | 0); id = (id + 4) | 0, at = (at + 4 * ROW) | 0) {
+    const firstTwo = sieve[slotOf(headOf(rows, at, 0))] | sieve[slotOf(headOf(rows, at, 1))];
+    if ((firstTwo | sieve[slotOf(headOf(rows, at, 2))] | sieve[slotOf(headOf(rows, at, 3))]) !== 0) break;
   }
   for (; id < to; id++) if (sieve[slotOf(rows[id * ROW + HEAD])] !== 0) return id;
   return NONE;

@@ -25,7 +25,7 @@ const BUSY_SHARE = 0.4;
 /** How many threads a job can use, given the share of its time that it spends on extraction. */
 export type Demand = (share: number) => number;
 
-export const everyCore: Demand = (share) => (share >= BUSY_SHARE ? Number.POSITIVE_INFINITY : 1);
+const everyCore: Demand = (share) => (share >= BUSY_SHARE ? Number.POSITIVE_INFINITY : 1);
 
 /** For a main thread that keeps its other work for each page. Workers that it cannot feed would only take memory. */
 export const asManyAsFed: Demand = (share) => Math.round(share / (1 - share));

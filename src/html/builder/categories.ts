@@ -14,9 +14,9 @@ export const END_TAG_IMPLIED = 1 << 3;
 export const FOSTERS = 1 << 4;
 export const FOREIGN = 1 << 5;
 /** An SVG or MathML element whose content is HTML. */
-export const HTML_INTEGRATION = 1 << 6;
+const HTML_INTEGRATION = 1 << 6;
 /** As above, but for <mglyph> and <malignmark>. */
-export const MATH_TEXT_INTEGRATION = 1 << 7;
+const MATH_TEXT_INTEGRATION = 1 << 7;
 
 // The standard counts <search> as special too, but Chromium does not.
 export const HTML_CATEGORIES = tagTable(

@@ -9,7 +9,7 @@ import { ancestorsOrSelf, attributeOf, elementById, elementsOn, hasAttribute, ke
 import { Memo, type Run } from '../run.ts';
 
 export const TEXT_TYPES = splitOnWhitespace('text search url tel email password');
-export const DATE_TYPES = splitOnWhitespace('date month week time datetime-local');
+const DATE_TYPES = splitOnWhitespace('date month week time datetime-local');
 /** The types of <input> that a user types into. */
 export const TYPED_TYPES = [...TEXT_TYPES, ...DATE_TYPES, 'number'];
 const TYPES = [
