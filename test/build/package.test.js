@@ -16,8 +16,10 @@ function installed(files = {}) {
   return { node, query: () => node('dist/cli.cjs', 'query', 'p', 'a.html'), cache: path.join(cwd, 'dist/lib/cache') };
 }
 
-test('a query needs no other package', () => {
-  expect(installed().query()).toBe('café\n');
+test('a query and the help need no other package', () => {
+  const { query, node } = installed();
+  expect(query()).toBe('café\n');
+  expect(node('dist/cli.cjs', '--help')).toContain('crawl');
 });
 
 test('--version loads no command', () => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../base/counted.ts';
 import { UsageError } from '../../base/errors.ts';
-import { type CrawlReport, checkOutput, exportCrawl } from '../../crawl/export-crawl.ts';
+import type { CrawlReport } from '../../crawl/export-crawl.ts';
 import { DEFAULT_WORKER_TIMEOUT } from '../../crawl/queue/index.ts';
 import { DEFAULT_MAX_FAILED, defaultStateFolder } from '../../crawl/settings.ts';
 import { crawlUrl } from '../../crawl/urls.ts';
@@ -101,6 +101,8 @@ export function define(command: Command): void {
 }
 
 async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<void> {
+  // Not at the top, as the list of all commands loads this file.
+  const { checkOutput, exportCrawl } = await import('../../crawl/export-crawl.ts');
   const { recipe, exporters } = await openRecipe(recipeFile, flags);
   const inputs = [recipeFile, flags.seeds ?? ''];
   protectInputs(inputs, flags);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type SeedsOptions, seedBatches } from '../../crawl/seeds/seeds.ts';
+import type { SeedsOptions } from '../../crawl/seeds/seeds.ts';
 import { addPolitenessOptions, attended, type CrawlFlags, jobOptions, repeated } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
@@ -56,6 +56,7 @@ async function listSeeds(sources: string[], flags: Flags): Promise<void> {
     printMessage(`error: ${source}: ${reason}`);
     raiseStatus(ExitStatus.io);
   };
+  const { seedBatches } = await import('../../crawl/seeds/seeds.ts');
   await attended({ output: flags.output, farewell: 'stopped' }, (attendance) => {
     async function* batches() {
       const options = { ...jobOptions(flags), ...attendance, from, select, shallow, since, limit, url, onFailure };
