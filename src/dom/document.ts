@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { keepShape } from '../base/shapes.ts';
 import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
 import { type Markup, parseTree, type TreeOptions } from '../html/parse.ts';
@@ -90,12 +91,6 @@ export class Document extends Node {
     for (let i = 0; i < ids.length; i++) nodes[i] = this.nodeAt(ids[i]);
     return nodes;
   }
-}
-
-/** An address or a context in the place of the options would otherwise be passed over in silence. */
-function checkedOptions<Options>(options: Options): Options {
-  if (options !== null && typeof options !== 'string' && !(options instanceof URL)) return options;
-  throw new UsageError(`the options must be an object, like { url: 'https://example.com/' }, not "${options}"`);
 }
 
 export function checkedUrl(url: string): string {

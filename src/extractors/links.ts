@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { resolveUrl } from '../base/url.ts';
 import { collapseWhitespace, oneLine } from '../base/whitespace.ts';
 import type { Node } from '../dom/node.ts';
@@ -40,7 +41,8 @@ const CONDITION = /^\s*\[if\b[^\]]*\]\s*>/i;
 const UNKNOWN_PAGE = 'http://page.invalid/';
 
 /** The `<a>` and `<area>` links of a page or selection, in order. */
-export function links(selection: Selection, { only, unique, conditionalComments = false }: LinkOptions = {}): Link[] {
+export function links(selection: Selection, options: LinkOptions = {}): Link[] {
+  const { only, unique, conditionalComments = false } = checkedOptions(options);
   const found = rootsOf(selection, 'links').flatMap((node) => {
     const within: Link[] = [];
     collect(node, node.tree, node.index, conditionalComments, within);

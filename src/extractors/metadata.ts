@@ -1,3 +1,4 @@
+import { checkedOptions } from '../base/options.ts';
 import { collapseWhitespace, splitOnWhitespace } from '../base/whitespace.ts';
 import type { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
@@ -42,7 +43,8 @@ const NAMING = ['property', 'name', 'http-equiv'].map((name) => new AttributeKey
 const FEED_TYPE = /^(?:application|text)\/(?:(?:rss|atom|rdf)\+xml|feed\+json)$/;
 
 /** What a page says about itself. For a node, JSON-LD and microdata are those within it. */
-export function metadata(node: Node, { onProblem }: MetadataOptions = {}): Metadata {
+export function metadata(node: Node, options: MetadataOptions = {}): Metadata {
+  const { onProblem } = checkedOptions(options);
   checkNode(node, 'metadata');
   const { document, tree } = node;
   const resolve = (href: string) => absoluteOrWritten(node, href);

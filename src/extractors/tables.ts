@@ -1,5 +1,6 @@
 import { LimitError } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
+import { checkedOptions } from '../base/options.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { oneLineText } from '../tree/readable-text.ts';
 import { Tag } from '../tree/tags.ts';
@@ -29,7 +30,7 @@ const SCOPE = new AttributeKey('scope');
 
 /** The tables of a page or selection, in order. A nested table follows the one that holds it. */
 export function tables(selection: Selection, options: TableOptions = {}): Table[] {
-  const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = options;
+  const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = checkedOptions(options);
   const allowance = { cells: checkedLimit('maxSpanCells', maxSpanCells) };
   const tooLarge = `spans and nested tables add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
   return rootsOf(selection, 'tables').flatMap((node) => {

@@ -1,5 +1,6 @@
 import type { EncodingOptions } from '../base/encoding.ts';
 import type { Limits } from '../base/limits.ts';
+import { checkedOptions } from '../base/options.ts';
 import { keepShape } from '../base/shapes.ts';
 import { asciiLowerCase } from '../base/strings.ts';
 import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
@@ -44,7 +45,7 @@ const OF_PAGES = tagTable([ALWAYS, 'body head html title'], [IF_TRUSTED, 'base f
 
 /** Well-formed HTML that reads as the input does, and by default has nothing active in it. */
 export function clean(html: Markup, options: CleanOptions = {}): string {
-  const { indent = 0 } = options;
+  const { indent = 0 } = checkedOptions(options);
   const spaces = typeof indent === 'boolean' ? 2 * Number(indent) : checkedWholeNumber('indent', indent);
   const source = decodeInput(html, options);
   const tree = buildTree(source, {

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { keepShape } from '../base/shapes.ts';
 import { Document, type FragmentOptions } from '../dom/document.ts';
 import { type Markup, parseTree } from '../html/parse.ts';
@@ -20,7 +21,7 @@ export function rewrite<Page extends Markup>(
   if (typeof edit !== 'function') {
     throw new UsageError("the edits must be a function, like (page) => page.remove('script')");
   }
-  const tree = parseTree(page, options);
+  const tree = parseTree(page, checkedOptions(options));
   const draft = new Draft(tree, options);
   const editor = new Editor(new Document(tree, options), draft);
   if (edit(editor) instanceof Promise) throw new UsageError('the edits must be made at once, not in an async function');

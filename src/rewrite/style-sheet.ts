@@ -1,6 +1,7 @@
 import { labelToName } from '@exodus/bytes/encoding.js';
 import type { EncodingOptions } from '../base/encoding.ts';
 import type { Limits } from '../base/limits.ts';
+import { checkedOptions } from '../base/options.ts';
 import { bytesOf, decodeInput, type Markup } from '../html/parse.ts';
 import { NONE } from '../tree/layout.ts';
 import { cssUrls } from '../tree/urls/index.ts';
@@ -23,6 +24,7 @@ export function mapStyleSheetUrls<Sheet extends Markup>(
   options: StyleSheetOptions = {},
 ): Rewritten<Sheet> {
   checkedMapper(mapper);
+  checkedOptions(options);
   const source = decodeInput(css, { ...options, encoding: options.encoding ?? declaredEncoding(css, options) });
   const base = options.url ? String(options.url) : null;
   const viewOffset = viewOffsets(source, 0, source.length, 'rawText');

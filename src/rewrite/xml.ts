@@ -1,5 +1,6 @@
 import type { EncodingOptions } from '../base/encoding.ts';
 import type { Limits } from '../base/limits.ts';
+import { checkedOptions } from '../base/options.ts';
 import { keepShape } from '../base/shapes.ts';
 import { escapeXmlAttribute, escapeXmlText, NOT_XML, XML_DECLARATION } from '../base/xml.ts';
 import { type Markup, parseTree } from '../html/parse.ts';
@@ -40,7 +41,7 @@ const XML_VALUE = new Escaping({
 
 /** A page as well-formed XML, in which HTML, SVG and MathML each have their namespace. */
 export function xml(html: Markup, options: XmlOptions = {}): string {
-  const tree = parseTree(html, { ...options, context: undefined });
+  const tree = parseTree(html, { ...checkedOptions(options), context: undefined });
   const writer = new XmlWriter(tree);
   writer.builder.addShort(XML_DECLARATION);
   walkContent(tree, ROOT, writer);

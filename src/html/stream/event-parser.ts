@@ -1,6 +1,7 @@
 import type { EncodingOptions } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES, type Limits } from '../../base/limits.ts';
+import { checkedOptions } from '../../base/options.ts';
 import { keepShape } from '../../base/shapes.ts';
 import { Source } from '../../tree/source.ts';
 import { bytesOf, isMarkup, type Markup } from '../parse.ts';
@@ -29,7 +30,8 @@ export class EventParser {
         'EventParser needs a function to call with each event, as in new EventParser((event) => {})',
       );
     }
-    this.sink = new EventSink(onEvent, checkedLimit('maxPageBytes', options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES));
+    const { maxPageBytes } = checkedOptions(options);
+    this.sink = new EventSink(onEvent, checkedLimit('maxPageBytes', maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES));
     this.decoder = new ChunkDecoder(options);
   }
 
