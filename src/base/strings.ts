@@ -1,5 +1,5 @@
 /** V8 copies substrings shorter than this, and makes longer ones point into their parent. */
-const SHORTEST_SLICE = 13;
+export const SHORTEST_SLICE = 13;
 
 /** An equal string that does not keep alive the page it was sliced from. */
 export function detach(text: string): string {

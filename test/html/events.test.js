@@ -169,3 +169,34 @@ test.each([
       .join(''),
   ).toBe(doc.textContent);
 });
+
+test.each(['write', 'end'])('a handler that calls %s is refused, and no event comes twice', (method) => {
+  const names = [];
+  const parser = new EventParser(({ name }) => {
+    names.push(name);
+    if (name === 'b') expect(() => parser[method]('<q>')).toThrow(/handler cannot call/);
+  });
+  parser.write('<a><b><i>');
+  parser.end();
+  expect(names).toEqual(['a', 'b', 'i']);
+});
+
+test('after a handler has thrown, no event comes again', () => {
+  const names = [];
+  const parser = new EventParser(({ name }) => {
+    if (names.push(name) === 2) throw new RangeError('enough');
+  });
+  expect(() => parser.write('<a><b><i>')).toThrow(RangeError);
+  expect(() => parser.write('<u>')).toThrow(/stopped by an error/);
+  parser.end();
+  expect(names).toEqual(['a', 'b']);
+});
+
+test('a chunk may be reused while the encoding is undecided', () => {
+  const events = [];
+  const parser = new EventParser((event) => events.push(event));
+  const chunk = Buffer.alloc(3);
+  for (const text of ['one', 'two', 'six']) parser.write(chunk.fill(text));
+  parser.end();
+  expect(events).toEqual([{ type: 'text', text: 'onetwosix' }]);
+});

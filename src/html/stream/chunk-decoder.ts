@@ -17,17 +17,22 @@ export class ChunkDecoder {
 
   write(chunk: Uint8Array, isLast: boolean): string {
     if (this.decoder) return this.decoder.decode(chunk, { stream: !isLast });
-    this.held.push(Buffer.from(chunk));
     this.heldBytes += chunk.length;
     // Looking again only after the bytes have doubled keeps tiny chunks from being quadratic.
-    if (!isLast && this.heldBytes < Math.min(2 * this.sniffedBytes, SNIFFING_WINDOW)) return '';
-    const bytes = this.held.length === 1 ? this.held[0] : Buffer.concat(this.held);
+    if (!isLast && this.heldBytes < Math.min(2 * this.sniffedBytes, SNIFFING_WINDOW)) return this.hold(chunk);
+    const bytes = this.held.length === 0 ? chunk : Buffer.concat([...this.held, chunk]);
     const { encoding, isCertain } = sniffEncoding(bytes, this.options);
     this.sniffedBytes = bytes.length;
-    if (!isCertain && !isLast) return '';
+    if (!isCertain && !isLast) return this.hold(chunk);
     this.held = [];
     this.encoding = encoding;
     this.decoder = new TextDecoder(encoding);
     return this.write(bytes, isLast);
+  }
+
+  /** Keeps a copy, as the caller is free to reuse the chunk. */
+  private hold(chunk: Uint8Array): string {
+    this.held.push(Buffer.from(chunk));
+    return '';
   }
 }

@@ -15,12 +15,20 @@ export type EventOptions = EncodingOptions & Pick<Limits, 'maxPageBytes'>;
 const SLICE = 64 * 1024;
 /** An unfinished token beyond this length is read again only once it has doubled, to stay linear. */
 const LONGEST_EAGER_TOKEN = 1024;
+const NO_BYTES = new Uint8Array(0);
+
+const REFUSALS = {
+  reading: 'an event handler cannot call write() or end() of its own parser; to stop early, throw an error',
+  failed: 'this parser was stopped by an error; make a new one for the next page',
+  ended: 'this parser has ended; make a new one for the next page',
+};
 
 /** Reads a page of any size in chunks, and calls back with each event. It builds no tree. */
 export class EventParser {
   private readonly sink: EventSink;
   private readonly decoder: ChunkDecoder;
-  private kind: 'strings' | 'bytes' | 'ended' | undefined;
+  private kind: 'strings' | 'bytes' | undefined;
+  private state: 'ready' | keyof typeof REFUSALS = 'ready';
   private unread = '';
   private unfinishedLength = 0;
 
@@ -43,25 +51,49 @@ export class EventParser {
   /** Chunks may be cut anywhere. They are all strings or all bytes. */
   write(chunk: Markup): void {
     if (chunk === '') return;
-    const isFirst = this.kind === undefined;
-    this.continueWith(typeof chunk === 'string' ? 'strings' : 'bytes');
-    for (const slice of slicesOf(isFirst && typeof chunk === 'string' ? chunk.replace(/^\ufeff/, '') : chunk)) {
-      this.read(typeof slice === 'string' ? slice : this.decoder.write(slice, false), false);
-    }
+    const whole = typeof chunk === 'string' ? chunk : bytesOf(chunk);
+    const start = this.kind === undefined && typeof whole === 'string' && whole.startsWith('\ufeff') ? 1 : 0;
+    this.checkReady();
+    this.continueWith(typeof whole === 'string' ? 'strings' : 'bytes');
+    this.exclusively(() => {
+      for (let at = start; at < whole.length; at += SLICE) {
+        const slice = sliceAt(whole, at);
+        this.read(typeof slice === 'string' ? slice : this.decoder.write(slice, false), false);
+      }
+    });
   }
 
   end(): void {
-    const rest = this.kind === 'bytes' ? this.decoder.write(new Uint8Array(0), true) : '';
-    this.kind = 'ended';
-    if (this.unread !== '' || rest !== '') this.read(rest, true);
-    this.sink.flushText();
+    if (this.state === 'ended' || this.state === 'failed') return;
+    this.checkReady();
+    this.exclusively(() => {
+      const rest = this.kind === 'bytes' ? this.decoder.write(NO_BYTES, true) : '';
+      if (this.unread !== '' || rest !== '') this.read(rest, true);
+      this.sink.flushText();
+    });
+    this.state = 'ended';
+  }
+
+  private checkReady(): void {
+    if (this.state !== 'ready') throw new UsageError(REFUSALS[this.state]);
   }
 
   private continueWith(kind: 'strings' | 'bytes'): void {
-    if (this.kind === 'ended') throw new UsageError('this parser has ended; make a new one for the next page');
     if (this.kind !== undefined && this.kind !== kind)
       throw new UsageError(`a page that starts as ${this.kind} cannot go on as ${kind}`);
     this.kind = kind;
+  }
+
+  /** A chunk that is left half read, for a nested call or by an error, would give its events again. */
+  private exclusively(work: () => void): void {
+    this.state = 'reading';
+    try {
+      work();
+    } catch (error) {
+      this.state = 'failed';
+      throw error;
+    }
+    this.state = 'ready';
   }
 
   private read(text: string, isLast: boolean): void {
@@ -83,8 +115,9 @@ export async function* streamEvents(
   const events: HtmlEvent[] = [];
   const parser = new EventParser((event) => events.push(event), options);
   for await (const chunk of isMarkup(input) ? [input] : input) {
-    for (const slice of slicesOf(chunk)) {
-      parser.write(slice);
+    const whole = typeof chunk === 'string' ? chunk : bytesOf(chunk);
+    for (let at = 0; at < whole.length; at += SLICE) {
+      parser.write(sliceAt(whole, at));
       for (const event of events.splice(0)) yield event;
     }
   }
@@ -92,11 +125,9 @@ export async function* streamEvents(
   yield* events;
 }
 
-function* slicesOf(chunk: Markup): Generator<string | Uint8Array> {
-  const whole = typeof chunk === 'string' ? chunk : bytesOf(chunk);
-  for (let start = 0; start < whole.length; start += SLICE) {
-    yield typeof whole === 'string' ? whole.slice(start, start + SLICE) : whole.subarray(start, start + SLICE);
-  }
+function sliceAt(whole: string | Uint8Array, start: number): string | Uint8Array {
+  if (start === 0 && whole.length <= SLICE) return whole;
+  return typeof whole === 'string' ? whole.slice(start, start + SLICE) : whole.subarray(start, start + SLICE);
 }
 
 keepShape(new EventParser(() => {}));

@@ -1,4 +1,5 @@
 import { LimitError } from '../../base/errors.ts';
+import { SHORTEST_SLICE } from '../../base/strings.ts';
 import { adjustAttributeName, adjustElementName } from '../../tree/foreign-names.ts';
 import { NAME_START, NAME_STOP, Namespace, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
 import { instructionTarget } from '../../tree/names.ts';
@@ -45,8 +46,9 @@ export class EventSink implements TokenSink {
   }
 
   text(start: number, stop: number, content: Content): void {
-    this.heldText +=
-      content <= Content.EscapableText ? this.source.text(start, stop) : this.source.rawText(start, stop);
+    const { source } = this;
+    if (content > Content.EscapableText) this.heldText += source.rawText(start, stop);
+    else this.heldText += shortPlain(source, start, stop) ?? source.text(start, stop);
     while (this.heldText.length > LONGEST_TEXT) {
       const endsInsidePair = (this.heldText.codePointAt(LONGEST_TEXT - 1) as number) > 0xffff;
       const text = this.heldText.slice(0, endsInsidePair ? LONGEST_TEXT - 1 : LONGEST_TEXT);
@@ -110,6 +112,11 @@ export class EventSink implements TokenSink {
   }
 }
 
+/** A short range that needs no decoding is quickest to cut from the chunk's text, which V8 then copies. */
+function shortPlain(source: Source, start: number, stop: number): string | undefined {
+  return stop - start < SHORTEST_SLICE && source.isPlain(start, stop) ? source.slice(start, stop) : undefined;
+}
+
 /** Of a repeated name the first counts. */
 export function decodedAttributes(
   { spans, spansLength }: TagToken,
@@ -123,7 +130,9 @@ export function decodedAttributes(
       namespace,
     );
     if (at > 0 && Object.hasOwn(attributes, name)) continue;
-    const value = source.attributeValue(spans[at + VALUE_START], spans[at + VALUE_STOP]);
+    const start = spans[at + VALUE_START];
+    const stop = spans[at + VALUE_STOP];
+    const value = shortPlain(source, start, stop) ?? source.attributeValue(start, stop);
     // Assigning to this name would be taken for a change of prototype.
     if (name === '__proto__') attributes = { ...attributes, [name]: value };
     else attributes[name] = value;

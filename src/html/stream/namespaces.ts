@@ -6,6 +6,8 @@ import type { TagToken } from '../tokenizer/tokens.ts';
 
 /** Elements that lie deeper are not followed, which bounds the memory. */
 const MOST_FOLLOWED = 512;
+/** A plain array is far quicker to copy than a typed one is to make. */
+const NONE_UNCLOSED = Array.from({ length: KNOWN_TAGS }, () => 0);
 
 interface OpenElement {
   name: number;
@@ -19,7 +21,7 @@ export class NamespaceTracker {
   /** The outermost <svg> or <math> and all that is open in it, HTML too. */
   private readonly open: OpenElement[] = [];
   /** By tag, how many HTML elements outside of that have had no end tag. Names with no fixed number share a count. */
-  private readonly unclosed = new Int32Array(KNOWN_TAGS);
+  private readonly unclosed = NONE_UNCLOSED.slice();
 
   get isInForeignContent(): boolean {
     return (this.open.at(-1)?.namespace ?? Namespace.Html) !== Namespace.Html;
