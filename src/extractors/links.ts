@@ -43,17 +43,19 @@ const UNKNOWN_PAGE = 'http://page.invalid/';
 /** The `<a>` and `<area>` links of a page or selection, in order. */
 export function links(selection: Selection, options: LinkOptions = {}): Link[] {
   const { only, unique, conditionalComments = false } = checkedOptions(options);
-  const found = rootsOf(selection, 'links').flatMap((node) => {
-    const within: Link[] = [];
-    collect(node, node.tree, node.index, conditionalComments, within);
-    return only === undefined ? within : within.filter(sideFilter(node, only));
-  });
+  const found: Link[] = [];
+  for (const node of rootsOf(selection, 'links')) {
+    const isWanted = only === undefined ? undefined : sideFilter(node, only);
+    visitLinks(node, node.tree, node.index, conditionalComments, (link) => {
+      if (isWanted === undefined || isWanted(link)) found.push(link);
+    });
+  }
   if (!unique) return found;
   const seen = new Set<string>();
   return found.filter(({ url, href }) => seen.size < seen.add(url ?? href).size);
 }
 
-function collect(page: Node, tree: Tree, root: number, readsComments: boolean, found: Link[]): void {
+function visitLinks(page: Node, tree: Tree, root: number, readsComments: boolean, visit: (link: Link) => void): void {
   for (let id = root, end = tree.end(root); id < end; id++) {
     const tag = tree.tag(id);
     if (tag === Tag.a || tag === Tag.area) {
@@ -61,10 +63,10 @@ function collect(page: Node, tree: Tree, root: number, readsComments: boolean, f
       if (href === null) continue;
       const rel = getAttribute(tree, id, REL);
       const text = oneLineText(tree, id) || altText(tree, id);
-      found.push({ url: absoluteUrl(page, href), href, text, rel: rel ? collapseWhitespace(rel).toLowerCase() : '' });
+      visit({ url: absoluteUrl(page, href), href, text, rel: rel ? collapseWhitespace(rel).toLowerCase() : '' });
     } else if (readsComments && tree.kind(id) === Kind.Comment) {
       const comment = textContent(tree, id);
-      if (CONDITION.test(comment)) collect(page, parseTree(comment, { context: 'template' }), ROOT, false, found);
+      if (CONDITION.test(comment)) visitLinks(page, parseTree(comment, { context: 'template' }), ROOT, false, visit);
     }
   }
 }
