@@ -133,6 +133,7 @@ sharedTest(
 
 test.each([
   '花园每天早上九点开放，天黑以后关门。欢迎（大家）前来参观：“图书馆”在2号楼，Wi-Fi免费！',
+  '请在10月5日用iPhone打开网页，输入abc以后选择コーヒー牛乳或者ケーキを食べます。',
   '庭は毎朝九時に開きます。暗くなったら、「コンピューター室」も閉まります！',
 ])('a cut by characters steps back to where a cut by words falls, in %s', (text) => {
   const byWords = Array.from(text, (_, index) => truncate(text, { words: index + 1, ellipsis: '' }));

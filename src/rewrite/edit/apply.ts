@@ -2,7 +2,7 @@
 import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { lazy } from '../../base/lazy.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
-import { isAscii } from '../../base/strings.ts';
+import { detach, isAscii } from '../../base/strings.ts';
 import { bytesOf, type Markup } from '../../html/parse.ts';
 import type { Source } from '../../tree/source.ts';
 import { byteOffsets, MULTI_BYTE } from './byte-offsets.ts';
@@ -20,7 +20,9 @@ const ASCII_MODE = '\x1b(B';
 export function applySplices<Page extends Markup>(page: Page, source: Source, splices: Change[]): Rewritten<Page> {
   const { view, isUtf8 } = source;
   if (typeof page === 'string') {
-    return (page.slice(0, page.length - view.length) + spliced(view, splices)) as Rewritten<Page>;
+    const result = page.slice(0, page.length - view.length) + spliced(view, splices);
+    // It is made of slices, which would keep alive all that was removed.
+    return (2 * result.length < page.length ? detach(result) : result) as Rewritten<Page>;
   }
   const { buffer, byteOffset, length } = bytesOf(page);
   const bytes = Buffer.from(buffer, byteOffset, length);

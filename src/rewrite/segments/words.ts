@@ -5,6 +5,8 @@ import { segmenterOf, segments } from './segmenter.ts';
 export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 /** A letter of the scripts whose words are short enough for `WORD_CONTEXT`. */
 const IN_SHORT_WORD = /[\u3041-\u3096\u4e00-\u9fff]/;
+/** What else is sure to be part of a word, where such a letter follows. */
+const ENDS_WORD = /[\da-zA-Z\u30a1-\u30fa\u30fc]/;
 const CLAUSE_END = /[、。！，：；？]/;
 const PUNCTUATION = /^\p{P}+$/u;
 const OPENING = /^[\p{Ps}\p{Pi}]+$/u;
@@ -84,5 +86,5 @@ function shortWordStart(text: string, offset: number): number | undefined {
       .segment(window)
       .containing(inWord - from)?.index ?? 0);
   const before = text.charAt(CLAUSE_END.test(text.charAt(start - 1)) ? start - 2 : start - 1);
-  return start > from && IN_SHORT_WORD.test(before) ? start : undefined;
+  return start > from && (IN_SHORT_WORD.test(before) || ENDS_WORD.test(before)) ? start : undefined;
 }

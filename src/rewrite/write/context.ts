@@ -1,7 +1,8 @@
 import type { Source } from '../../tree/source.ts';
 
 /** The start of a page, or with a group, of a part of a table. */
-const START = /^(?:\s|<[!?][^>]*>)*<(?:!doctype|html|head|body|(caption|colgroup|t[dhr]|tbody|tfoot|thead))[\s>]/i;
+const START =
+  /^(?:[\t\n\f\r ]|<[!?][^>]*>)*<(?:!doctype|html|head|body|(caption|colgroup|t[dhr]|tbody|tfoot|thead))[\t\n\f\r >]/i;
 const SEARCHED_LENGTH = 1024;
 
 /**
