@@ -55,7 +55,8 @@ export type Selection = Node | readonly Node[];
 /** The nodes of a selection without those that are within the one before, which would be read twice. */
 export function rootsOf(selection: Selection, extractor: string): Node[] {
   const roots: Node[] = [];
-  for (const node of Array.isArray(selection) ? selection : [selection]) {
+  const nodes: readonly Node[] = Array.isArray(selection) ? selection : [selection];
+  for (const node of nodes) {
     checkNode(node, extractor);
     const last = roots.at(-1);
     const isWithin = last?.tree === node.tree && node.index >= last.index && node.index < last.tree.end(last.index);
