@@ -15,18 +15,10 @@ const MOST_MARKUP_PER_CHAR = 16;
 /** So short a markup is parsed whole sooner than it is looked through. */
 const SHORT_MARKUP = 4096;
 
-function wantedChars({ count, unit }: Limit): number {
-  return Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
-}
-
-/** As `likelySize`, for bytes that are not looked at. */
-export function likelyBytes(limit: Limit): number {
-  return wantedChars(limit) * BYTES_PER_CHAR;
-}
-
 /** A length of markup that is likely to hold enough text. */
-export function likelySize(markup: string, limit: Limit): number {
-  const wanted = wantedChars(limit);
+export function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
+  const wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
+  if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
   let found = 0;
   for (let at = 0, tags = 1; ; tags++) {
     const tag = markup.indexOf('<', at);

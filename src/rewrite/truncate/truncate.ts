@@ -1,8 +1,8 @@
-import type { EncodingOptions } from '../../base/encoding.ts';
+import { type EncodingOptions, sniffEncoding } from '../../base/encoding.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { type Allocate, withBorrowedMemory } from '../../base/memory.ts';
-import { createBuilder, type Markup } from '../../html/parse.ts';
+import { bytesOf, createBuilder, decodeInput, type Markup } from '../../html/parse.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
@@ -12,7 +12,7 @@ import { contextFor } from '../write/context.ts';
 import type { SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
 import { type Cut, findCut, type Limit } from './find-cut.ts';
-import { Prefixes } from './prefixes.ts';
+import { likelySize } from './likely-size.ts';
 import { Teaser } from './teaser.ts';
 
 export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits {
@@ -25,6 +25,10 @@ export interface TruncateOptions extends SafetyOptions, EncodingOptions, Limits 
   cut?: 'word' | 'anywhere';
 }
 
+/** A try that would leave out less than this part of the input takes all of it. */
+const NEARLY_ALL = 1.15;
+const GROWTH = 4;
+
 /** The start of some HTML, as a balanced fragment that is safe to put into another page. */
 export function truncate(html: Markup, options: TruncateOptions): string {
   return withBorrowedMemory((allocate) => teaserOf(html, options, allocate));
@@ -33,10 +37,13 @@ export function truncate(html: Markup, options: TruncateOptions): string {
 function teaserOf(html: Markup, options: TruncateOptions, allocate: Allocate): string {
   const limit = limitOf(options ?? {});
   const ellipsis = checkedString('ellipsis', options.ellipsis ?? '…');
-  const { maxNodes } = options;
-  for (const prefixes = new Prefixes(html, limit, options); ; ) {
-    const source = prefixes.next(allocate);
-    const { isWhole } = prefixes;
+  const whole = typeof html === 'string' ? html : bytesOf(html);
+  const encoding = typeof whole === 'string' ? undefined : sniffEncoding(whole, options).encoding;
+  const { maxPageBytes, maxNodes } = options;
+  for (let size = likelySize(whole, limit); ; size *= GROWTH) {
+    const isWhole = size * NEARLY_ALL >= whole.length;
+    const prefix = isWhole ? whole : typeof whole === 'string' ? whole.slice(0, size) : whole.subarray(0, size);
+    const source = decodeInput(prefix, { encoding, maxPageBytes }, allocate);
     const context = contextFor(source);
     if (context === 'table' && !isWhole) continue;
     const builder = createBuilder(source, { context, maxNodes });
