@@ -1,4 +1,5 @@
 // Sites name the same few things in different ways. A redesign changes the way, and not the thing.
+import { remembered } from '../../recipe/values/remembered.ts';
 import { wordsOf } from '../names.ts';
 
 /** Each meaning, and the tags and words in names that have it. */
@@ -20,14 +21,21 @@ const TELLING_VALUES: [string, RegExp][] = [
   ['author', /\/(?:authors?|profiles?|people)\/./],
 ];
 
-/** The words of classes, ids or a label, with one word for all that mean the same. */
-export function plainWords(names: readonly string[]): string[] {
-  const words = wordsOf(names.join(' ')).map((word) => MEANINGS.get(word) ?? word);
+const plainWordsOf = remembered((names) => {
+  const words = wordsOf(names).map((word) => MEANINGS.get(word) ?? word);
   return [...new Set(words.filter((word) => word.length > 2))];
+});
+
+/** The words of classes, ids or a label, with one word for all that mean the same. */
+export function plainWords(names: readonly string[]): readonly string[] {
+  return names.length === 0 ? [] : plainWordsOf(names.join(' '));
 }
 
 /** The meanings that some tags or plain words have, or that some values show. */
 export function meaningsOf(words: readonly string[], values: readonly string[]): string[] {
-  const shown = TELLING_VALUES.filter(([, pattern]) => values.some((value) => pattern.test(value)));
-  return [...new Set([...words.flatMap((word) => MEANINGS.get(word) ?? []), ...shown.map(([meaning]) => meaning)])];
+  const found: string[] = [];
+  const add = (meaning?: string) => meaning && !found.includes(meaning) && found.push(meaning);
+  for (const word of words) add(MEANINGS.get(word));
+  for (const [meaning, pattern] of TELLING_VALUES) if (values.some((value) => pattern.test(value))) add(meaning);
+  return found;
 }

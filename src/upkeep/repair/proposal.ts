@@ -1,6 +1,6 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
 import { compileQuery } from '../../query/index.ts';
-import { ROOT } from '../../tree/layout.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
 import { sample, shareOf } from '../sample.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../selectors/cover.ts';
@@ -199,8 +199,17 @@ class Search {
     const query = compileQuery(selector);
     const trial: Trial<number> = { items: [], faults: [], worth: 0 };
     const read = new Set<number | undefined>();
+    const { tree } = comparison.after.outline;
+    // A field with one value mostly needs no more than its first match.
+    function* matchesIn(scope: number) {
+      if (old.all) return yield* query.select(tree, scope);
+      const first = query.first(tree, scope);
+      if (first === NONE) return;
+      yield first;
+      yield* query.select(tree, scope).slice(1);
+    }
     for (const scope of scopes) {
-      for (const node of query.select(comparison.after.outline.tree, scope)) {
+      for (const node of matchesIn(scope)) {
         const [standing, piece] = [this.standingAt(node, read), comparison.after.pieceAt(node) as number];
         const isInTheWay = !old.all && owners.has(scope) && piece !== owners.get(scope);
         if (standing === Standing.Stranger || isInTheWay) {

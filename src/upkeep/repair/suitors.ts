@@ -1,7 +1,7 @@
 import { NONE } from '../../tree/layout.ts';
 import type { Part } from '../parts.ts';
 import { sample } from '../sample.ts';
-import type { Comparison } from './comparison.ts';
+import { type Comparison, likeliest } from './comparison.ts';
 import { isDivided } from './pieces.ts';
 import { SHORTEST_TELLING_TEXT } from './values.ts';
 
@@ -31,7 +31,7 @@ const SETTLED_SHARE = 0.7;
 /** It does so if it is this many times more like some other new piece. */
 const SETTLING_LEAD = 1.25;
 const MOST_RIVALS = 12;
-/** An old piece with this share of the best one's likeness is not worth sorting. */
+/** An old piece with this share of the best one's likeness is no rival. */
 const WEAKEST_RIVAL = 0.4;
 
 /**
@@ -107,12 +107,10 @@ export class Suitors {
     if (claim === undefined) {
       const likeness = this.comparison.likeness(this.comparison.after, piece);
       claim = { own: 0, other: 0 };
-      let highest = 0;
       for (const old of this.models) claim.own = Math.max(claim.own, likeness[old]);
-      for (const old of this.unwanted) highest = Math.max(highest, likeness[old]);
-      const rivals = this.unwanted.filter((old) => likeness[old] > highest * WEAKEST_RIVAL);
-      for (const old of rivals.sort((one, other) => likeness[other] - likeness[one]).slice(0, MOST_RIVALS)) {
-        if (likeness[old] <= claim.other) break;
+      const rivals = likeliest(this.unwanted, likeness, MOST_RIVALS);
+      for (const old of rivals) {
+        if (likeness[old] <= Math.max(claim.other, likeness[rivals[0]] * WEAKEST_RIVAL)) break;
         claim.other = Math.max(claim.other, likeness[old] * this.strengthOf(old, piece, likeness[old]));
       }
       this.claims.set(piece, claim);

@@ -3,15 +3,22 @@ import { attributeName, attributeValue } from '../../tree/attributes.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { kindOfName, NameKind, wordsOf } from '../names.ts';
 import type { Outline } from '../outline.ts';
+import type { FactWriter, Numbering } from './facts.ts';
 import { meaningsOf, plainWords } from './meanings.ts';
 import { LONGEST_TEXT, type Piece, VALUE_ATTRIBUTE } from './pieces.ts';
 
 /** Is told a group of facts on one topic, which share the weight. */
-export type Note = (topic: string, weight: number, facts: readonly (string | number)[]) => void;
+type Note = (topic: string, weight: number, facts: readonly (string | number)[]) => void;
 
 const MOST_WORDS = 20;
 const NEIGHBOURS = 6;
 const ANCESTORS = 5;
+const LEVEL_TOPICS = [0, 1, 2].map((level) => ({
+  tag: `tag ${level}`,
+  class: `class ${level}`,
+  place: `place ${level}`,
+  size: `size ${level}`,
+}));
 const ROLE_ATTRIBUTE = /^(?:id|itemprop|itemtype|property|name|rel|role|data-(?:test|testid|test-id|qa|cy|field))$/;
 
 /** What other pieces use of a piece too. */
@@ -27,13 +34,37 @@ interface Looks {
   shape: string;
 }
 
+/** What a piece's ancestors tell of it: facts with their weights, and the ancestors' ranks and tags. */
+interface Surroundings {
+  facts: number[];
+  weights: number[];
+  route: string;
+  path: string;
+}
+
 /** Gives a function that tells the facts of each piece. It must be called for them in document order. */
-export function describer(outline: Outline, anchors: Map<Piece, number[]>): (piece: Piece, note: Note) => void {
+export function describer(
+  outline: Outline,
+  anchors: Map<Piece, number[]>,
+  numbering: Numbering,
+  writer: FactWriter,
+): (piece: Piece) => void {
+  const noteTo =
+    (sink: Pick<FactWriter, 'add'>): Note =>
+    (topic, weight, facts) => {
+      if (facts.length === 0) return;
+      const numberOf = numbering(topic);
+      for (let at = 0; at < facts.length; at++)
+        if (facts[at] !== '') sink.add(numberOf(facts[at]), weight / facts.length);
+    };
+  const note = noteTo(writer);
+  // Siblings have the same surroundings.
+  const surroundings = new Map<Piece | undefined, Surroundings>();
   const known = new Map<Piece, Looks>();
   const looks = (piece: Piece) => known.get(piece) ?? (known.set(piece, looksOf(outline, piece)).get(piece) as Looks);
   let heading = '';
   let titleEnd: number | undefined;
-  return (piece, note) => {
+  return (piece) => {
     const own = looks(piece);
     noteContent(outline, piece, own, note);
     note('tag', 2.5, own.tags);
@@ -61,7 +92,13 @@ export function describer(outline: Outline, anchors: Map<Piece, number[]>): (pie
       children.map(({ shape }) => shape),
     );
     noteNeighbours(piece, looks, note);
-    noteSurroundings(outline, piece, looks, note);
+    if (!surroundings.has(piece.parent)) surroundings.set(piece.parent, surroundingsOf(outline, piece, looks, noteTo));
+    const { facts, weights, route, path } = surroundings.get(piece.parent) as Surroundings;
+    for (let at = 0; at < facts.length; at++) writer.add(facts[at], weights[at]);
+    note('route', 1.5, [piece.rank + route]);
+    note('path', 1.5, [own.tags.at(-1) + path]);
+    note('repeats', 1, roughly(Math.log2(outline.samePath(piece.elements[0]).length)));
+    note('height', 1, roughly((10 * outline.offsets[piece.elements[0]]) / (outline.letters.length + 1)));
     note('holds', 2, anchors.get(piece) ?? []);
     // The nearest surroundings that are known again, and the next larger ones.
     let [outer, inner] = [piece.parent, anchors.get(piece)];
@@ -103,7 +140,10 @@ function looksOf(outline: Outline, { elements, text }: Piece): Looks {
   const tags = some.map((id) => outline.name(id));
   const telling = tags.filter((tag) => tag !== 'div' && tag !== 'span');
   return {
-    ...{ classes, roles, attributes, values },
+    classes,
+    roles,
+    attributes,
+    values,
     tags: telling.length > 0 ? telling : tags.slice(-1),
     nameWords: plainWords(names).slice(0, MOST_WORDS),
     label: text.length <= 60 ? text.replace(/\d+/g, '0').replace(/[:：]$/, '') : '',
@@ -136,8 +176,8 @@ function shapeOf(text: string): string {
 }
 
 /** Two coarse scales that overlap, so that near numbers share at least one mark. */
-function roughly(number: number): string[] {
-  return [`${Math.floor(number)}`, `~${Math.round(number)}`];
+function roughly(number: number): number[] {
+  return [2 * Math.floor(number), 2 * Math.round(number) + 1];
 }
 
 function noteContent(outline: Outline, piece: Piece, { label, shape }: Looks, note: Note): void {
@@ -196,24 +236,30 @@ function noteNeighbours(piece: Piece, looks: (piece: Piece) => Looks, note: Note
   note('siblings', 1, [siblings.length]);
 }
 
-function noteSurroundings(outline: Outline, piece: Piece, looks: (piece: Piece) => Looks, note: Note): void {
-  const [element] = piece.elements;
+function surroundingsOf(
+  outline: Outline,
+  piece: Piece,
+  looks: (piece: Piece) => Looks,
+  noteTo: (sink: Pick<FactWriter, 'add'>) => Note,
+): Surroundings {
+  const facts: number[] = [];
+  const weights: number[] = [];
+  const note = noteTo({ add: (fact, weight) => facts.push(fact) && weights.push(weight) });
   const above: Piece[] = [];
   for (let outer = piece.parent; outer && above.length < ANCESTORS; outer = outer.parent) above.push(outer);
-  for (const [level, outer] of above.slice(0, 3).entries()) {
+  for (const [level, outer] of above.slice(0, LEVEL_TOPICS.length).entries()) {
     const { tags, classes, roles, nameWords } = looks(outer);
     const share = 1 / (level + 1);
-    note(`tag ${level}`, share, tags);
-    note(`class ${level}`, 1.5 * share, [...roles, ...classes].slice(0, NEIGHBOURS));
+    const topics = LEVEL_TOPICS[level];
+    note(topics.tag, share, tags);
+    note(topics.class, 1.5 * share, [...roles, ...classes].slice(0, NEIGHBOURS));
     note('outer name', 1.5 * share, nameWords.slice(0, NEIGHBOURS));
-    note(`place ${level}`, 0.7, [`${outer.rank}/${outer.parent?.children.length}`]);
-    note(`size ${level}`, 0.7, roughly(Math.log2(outline.length(outer.elements[0]) + 1)));
+    note(topics.place, 0.7, [`${outer.rank}/${outer.parent?.children.length}`]);
+    note(topics.size, 0.7, roughly(Math.log2(outline.length(outer.elements[0]) + 1)));
     const before = outer.parent?.children[outer.rank - 1];
     if (before) note('outer before', share, [looks(before).label]);
   }
   note('lineage', 1.5, [above.map(({ children }) => children.length).join()]);
-  note('route', 1.5, [[piece, ...above].map(({ rank }) => rank).join()]);
-  note('path', 1.5, [[piece, ...above].map((one) => looks(one).tags.at(-1)).join()]);
-  note('repeats', 1, roughly(Math.log2(outline.samePath(element).length)));
-  note('height', 1, roughly((10 * outline.offsets[element]) / (outline.letters.length + 1)));
+  const route = above.map(({ rank }) => `,${rank}`).join('');
+  return { facts, weights, route, path: above.map((one) => `,${looks(one).tags.at(-1)}`).join('') };
 }

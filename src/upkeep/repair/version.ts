@@ -2,14 +2,12 @@ import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { type Build, buildOf } from './build.ts';
+import { FactWriter, type Lists, type Numbering, sizeAt } from './facts.ts';
 import type { Piece } from './pieces.ts';
 import { describer } from './traits.ts';
 
 /** So many pieces of one kind are described. */
 const MOST_DESCRIBED = 150;
-
-/** Gives each fact of a topic its number. */
-export type Numbering = (topic: string) => (fact: string | number) => number;
 
 /** One version of the page. Facts are numbers, which both versions share. */
 export class Version {
@@ -18,10 +16,8 @@ export class Version {
   readonly builds: Build[] = [];
   /** The pieces that have facts, in order. */
   readonly described: number[] = [];
-  /** For each piece, its facts and their weights in turn. */
-  readonly facts: number[][] = [];
-  /** For each fact, the pieces that have it and its weights in turn. */
-  readonly holders: number[][] = [];
+  /** For each piece, its facts. */
+  readonly facts: Lists;
   /** The weight of all that is known of each piece. */
   totals: number[] = [];
   /** Pieces have the same number here if they and all around them have the same tags and classes. */
@@ -36,33 +32,24 @@ export class Version {
     this.pieces = pieces;
     this.numbers = new Int32Array(outline.paths.length).fill(NONE);
     this.sortIntoKinds();
-    const describe = describer(outline, anchors);
+    const writer = new FactWriter(pieces.length);
+    const describe = describer(outline, anchors, numbering, writer);
     const counts: number[] = [];
     for (const [index, piece] of pieces.entries()) {
-      const own: number[] = [];
-      this.facts.push(own);
       counts[this.kinds[index]] = (counts[this.kinds[index]] ?? 0) + 1;
-      if (counts[this.kinds[index]] > MOST_DESCRIBED) continue;
-      this.described.push(index);
-      this.builds[index] = buildOf(outline, piece);
-      describe(piece, (topic, weight, facts) => {
-        const numberOf = numbering(topic);
-        for (const fact of facts) {
-          if (fact === '') continue;
-          const number = numberOf(fact);
-          while (this.holders.length <= number) this.holders.push([]);
-          const holders = this.holders[number];
-          if (holders.length > 0 && holders[holders.length - 2] === index) continue;
-          holders.push(index, weight / facts.length);
-          own.push(number, weight / facts.length);
-        }
-      });
+      if (counts[this.kinds[index]] <= MOST_DESCRIBED) {
+        this.described.push(index);
+        this.builds[index] = buildOf(outline, piece);
+        describe(piece);
+      }
+      writer.endPiece();
     }
+    this.facts = writer.lists;
   }
 
   /** The later pieces of a long list are known only by their kind. */
   isDescribed(piece: number): boolean {
-    return this.facts[piece].length > 0;
+    return sizeAt(this.facts, piece) > 0;
   }
 
   private sortIntoKinds(): void {

@@ -9,6 +9,7 @@ import { candidatesFor } from './candidates.ts';
 import { filtersFor, positionFilter, withFilter } from './filters.ts';
 import { keyOf, peersOf } from './peers.ts';
 import { type Scope, scopeOf } from './scopes.ts';
+import { Screen } from './screen.ts';
 import type { Candidate } from './steps.ts';
 
 export interface Wanted {
@@ -53,7 +54,7 @@ export function searchSelector(wanted: Wanted): Candidate | undefined {
   for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted, select)]) {
     for (const { text, cost } of group()) {
       if (best && cost >= best.cost) break;
-      const total = cost + flawsOf(text);
+      const total = cost + flawsOf(text, (best?.cost ?? Number.POSITIVE_INFINITY) - cost);
       if (total < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text, cost: total };
     }
   }
@@ -88,8 +89,8 @@ function tightest(candidates: Candidate[], wanted: Wanted, select: Select): Cand
   return covering.sort((one, other) => one.count - other.count).slice(0, MOST_TRIMMED);
 }
 
-/** Gives what a selector's flaws cost: infinity if it does not do what is wanted. */
-function judge(wanted: Wanted, select: Select): (selector: string) => number {
+/** Gives what a selector's flaws cost: infinity if it does not do what is wanted, or if they plainly exceed `most`. */
+function judge(wanted: Wanted, select: Select): (selector: string, most?: number) => number {
   const { outline, include, exclude = [], match, records = [], others = [] } = wanted;
   const scopes = [...new Set([...include, ...exclude].map((id) => scopeOf(wanted, id)))].filter((id) => id !== NONE);
   const includedIn = new Map(scopes.map((scope): [number, number[]] => [scope, []]));
@@ -105,20 +106,29 @@ function judge(wanted: Wanted, select: Select): (selector: string) => number {
   const elsewhere = [...sample(otherRecords, MOST_OTHER_SCOPES), ...sample(others, MOST_OTHER_SCOPES)];
   const modelPlace = placeOf(outline, model, scopeOf(wanted, include[0]));
 
-  return (selector) => {
+  const screen = records.length === 0 && match !== 'like' ? new Screen(outline.tree, include) : undefined;
+
+  return (selector, most = Number.POSITIVE_INFINITY) => {
+    if (screen?.stops(selector)) return Number.POSITIVE_INFINITY;
     const query = compileQuery(selector);
     let flaws = 0;
     for (const [scope, nodes] of includedIn) {
+      if (flaws > most) return Number.POSITIVE_INFINITY;
       if (match === 'first') {
         const first = query.first(outline.tree, scope);
+        if (first < nodes[0]) screen?.add(first);
         if (excluded.has(first) || nodes.some((id) => id !== first)) return Number.POSITIVE_INFINITY;
         if (flaws === 0 && query.select(outline.tree, scope).length > 1) flaws = NOT_THE_ONLY_MATCH;
         continue;
       }
       // Most candidates fail on their first match, which spares a search of the whole page.
-      if (match === 'exactly' && nodes.length > 0 && query.first(outline.tree, scope) !== nodes[0])
+      const first = match === 'exactly' && nodes.length > 0 ? query.first(outline.tree, scope) : nodes[0];
+      if (first !== nodes[0]) {
+        screen?.add(first);
         return Number.POSITIVE_INFINITY;
+      }
       const matches = select(selector, scope);
+      if (match === 'exactly') screen?.add(matches.find((id, at) => id !== nodes[at]) ?? NONE);
       const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
       if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
       if (match === 'exactly' || nodes.length === 0) continue;
@@ -128,6 +138,7 @@ function judge(wanted: Wanted, select: Select): (selector: string) => number {
       flaws = Math.max(flaws, missed + (found < matches.length ? STRANGERS * (1.25 - found / matches.length) : 0));
     }
     for (const scope of elsewhere) {
+      if (flaws > most) return Number.POSITIVE_INFINITY;
       const matches = query.select(scope.outline.tree, scope.id);
       const isDifferent =
         matches.length > 0 && placeOf(scope.outline, scope.outline.elementOf(matches[0]), scope.id) !== modelPlace;

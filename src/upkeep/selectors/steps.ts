@@ -25,6 +25,9 @@ const ROLE_COSTS: [RegExp, number][] = [
 ];
 const LONGEST_ROLE = 60;
 const MOST_CLASSES = 5;
+/** A class of one or two letters says more than a bare tag, unless it is one of many that a minifier has made. */
+const SHORT_CLASS_COST = 2.5;
+const MOST_BESIDE_SHORT = 2;
 const NAMED_AS_FIELD_BONUS = 0.45;
 
 export function cssIdentifier(name: string): string {
@@ -42,16 +45,27 @@ export function byCost(one: Candidate, other: Candidate): number {
   return one.cost - other.cost || one.text.length - other.text.length;
 }
 
+const knownSteps = new WeakMap<Outline, Map<string, Candidate[]>>();
+
 /** Cheapest first. A class or an id that has a word of `fieldName` is preferred. */
-export function stepsFor(outline: Outline, element: number, fieldName = ''): Candidate[] {
+export function stepsFor(outline: Outline, element: number, fieldName = ''): readonly Candidate[] {
+  const known = knownSteps.get(outline) ?? new Map<string, Candidate[]>();
+  const key = `${element} ${fieldName}`;
+  if (!known.has(key)) knownSteps.set(outline, known.set(key, findSteps(outline, element, fieldName)));
+  return known.get(key) as Candidate[];
+}
+
+function findSteps(outline: Outline, element: number, fieldName: string): Candidate[] {
   const name = outline.name(element);
   const tag = cssIdentifier(name);
   const fieldWords = wordsOf(fieldName);
   const costOf = (word: string) =>
     NAME_COSTS[kindOfName(word)] - (wordsOf(word).some((part) => fieldWords.includes(part)) ? NAMED_AS_FIELD_BONUS : 0);
+  const hasFewClasses = outline.classes(element).length <= MOST_BESIDE_SHORT;
+  const classCost = (word: string) => (hasFewClasses && /^[a-z]{1,2}$/i.test(word) ? SHORT_CLASS_COST : costOf(word));
   const classes = outline
     .classes(element)
-    .map((word) => ({ text: `.${cssIdentifier(word)}`, cost: costOf(word) }))
+    .map((word) => ({ text: `.${cssIdentifier(word)}`, cost: classCost(word) }))
     .sort((one, other) => one.cost - other.cost)
     .slice(0, MOST_CLASSES);
   const marks = [...classes, ...attributeMarks(outline, element, costOf)];
