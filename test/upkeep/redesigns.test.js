@@ -220,3 +220,72 @@ describe('a record that lacks most of its fields', () => {
     expect(fields).toMatchObject([{ field: 'each', selector: null }]);
   });
 });
+
+describe('a new record that has only a title', () => {
+  const recipe = { each: '.plant', fields: { ...RECIPE.fields, grower: '.grower' } };
+  const title = (name) => `<h3><a href="/p/${name.length}">${name}</a></h3>`;
+  const cards = (kind) =>
+    each(
+      PLANTS,
+      ([name, price, grower]) =>
+        `<div class="${kind}">${title(name)}<p class="price">${price}</p><p class="grower">${grower}</p></div>`,
+    );
+  const mendWith = (by, kind) =>
+    mend(
+      by,
+      shop(`<section>${cards('plant')}</section>`),
+      shop(`<section>${cards('tile')}<div class="${kind}">${title('Rubber tree')}</div></section>`),
+    );
+
+  test('is kept, though it has a class of its own', () => {
+    expect(mendWith(RECIPE, 'soon tile').records).toEqual([...recordsOf(PLANTS), { name: 'Rubber tree', price: null }]);
+  });
+
+  test('is a change of data where nothing else has changed', () => {
+    const [before, after] = ['', `<div class="soon plant">${title('Rubber tree')}</div>`].map((more) =>
+      parse(shop(`<section>${cards('plant')}${more}</section>`)),
+    );
+    expect(comparePages(compile(recipe), { before, after }).verdict).toBe('data changed');
+  });
+
+  test('is kept among many fields if its classes are those of the others, and else stops the repair', () => {
+    expect(mendWith(recipe, 'tile').records.at(-1)).toEqual({ name: 'Rubber tree', price: null, grower: null });
+    expect(mendWith(recipe, 'soon tile').fields).toMatchObject([{ field: 'each', selector: null }]);
+  });
+});
+
+test('a short class is preferred to a bare tag', () => {
+  const rows = each(PLANTS, ([name, price]) => `<div class="o"><h3>${name}</h3><span class="wo">${price}</span></div>`);
+  const { fields } = mend(RECIPE, listing(), shop(`<section>${rows}</section>`));
+  expect(fields.map(({ selector }) => selector)).toEqual(['.o', '.wo']);
+});
+
+describe('a field whose first match is now another item', () => {
+  const recipe = { each: '.menu', fields: { lead: '.name' } };
+  const MENUS = ['Ferns', 'Mosses', 'Palms', 'Cacti', 'Herbs', 'Bulbs', 'Roses', 'Vines'];
+  const menus = (tag, swapped) =>
+    shop(
+      each(MENUS, (name, index) => {
+        const item = (text, isSpaced) =>
+          `<li class="${isSpaced ? 'spaced' : ''}"><a class="link"><${tag} class="name">${text}</${tag}></a></li>`;
+        const items = [
+          item(`All ${name}`, index % 3 === 0),
+          item(`New ${name}`),
+          item(`Old ${name}`, name === 'Herbs'),
+        ];
+        if (name === swapped) items.unshift(items.pop());
+        return `<ul class="menu">${items.join('')}</ul>`;
+      }),
+    );
+  const compare = (after) => comparePages(compile(recipe), { before: parse(menus('div')), after: parse(after) });
+
+  test('is a break if unlike items changed places in new markup', () => {
+    expect(compare(menus('section', 'Herbs')).breaks).toMatchObject([{ field: 'lead', kind: 'moved' }]);
+    const { fields, records } = mend(recipe, menus('div'), menus('section', 'Herbs'));
+    expect(fields[0].selector === null || records[4].lead === 'All Herbs').toBe(true);
+  });
+
+  test.each(['Palms', 'Herbs'])('is a change of data if the items of %s were only ranked anew', (name) => {
+    expect(compare(menus('div', name)).verdict).toBe('data changed');
+  });
+});

@@ -12,7 +12,7 @@ export interface Hollow {
 
 const ADVERTISEMENT = /^(?:ads?|advert|advertisement|banner|promo|promotion|sponsor|sponsored)$/;
 
-/** The new records that lack most of the fields that all old ones had, and that no old value vouches for. */
+/** The new records that lack most of the fields that all old ones had, and that neither an old value nor their classes vouch for. */
 export function hollowAmong(outline: Outline, fields: [old: Part, now: Part][]): Hollow[] {
   const usual = fields.filter(([old]) => old.readings.length > 0 && filledScopes(old).size === old.scopes.length);
   if (usual.length === 0 || usual[0][1].scopes.includes(NONE)) return [];
@@ -24,16 +24,23 @@ export function hollowAmong(outline: Outline, fields: [old: Part, now: Part][]):
     }),
   );
   const records = usual[0][1].scopes;
-  const markOf = (node: number) => `${outline.name(node)}.${outline.classes(node)[0]}`;
-  const usualMarks = new Set(records.filter((_, scope) => filled.every((scopes) => scopes.has(scope))).map(markOf));
+  const marksOf = (node: number) => {
+    const classes = outline.classes(node);
+    return (classes.length > 0 ? classes : ['']).map((name) => `${outline.name(node)}.${name}`);
+  };
+  const whole = records.filter((_, scope) => filled.every((scopes) => scopes.has(scope)));
+  const usualMarks = new Set(whole.flatMap(marksOf));
+  const markupOf = (node: number) => `${outline.paths[node]}.${outline.classes(node)}`;
+  const usualMarkup = new Set(whole.filter((node) => outline.classes(node).length > 0).map(markupOf));
   const isFiller = (node: number, count: number) =>
     outline.length(node) === 0 ||
     isHeaderRow(outline, node) ||
     wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word)) ||
-    (count === 0 && !usualMarks.has(markOf(node)));
+    (count === 0 && !marksOf(node).some((mark) => usualMarks.has(mark)));
   return records.flatMap((node, scope) => {
     const count = filled.filter((scopes) => scopes.has(scope)).length;
-    return count < usual.length / 2 && !known.has(scope) ? { node, isFiller: isFiller(node, count) } : [];
+    const isData = known.has(scope) || (count > 0 && usualMarkup.has(markupOf(node)));
+    return count < usual.length / 2 && !isData ? { node, isFiller: isFiller(node, count) } : [];
   });
 }
 

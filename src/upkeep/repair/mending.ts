@@ -5,6 +5,7 @@ import { NONE } from '../../tree/layout.ts';
 import { outlineOf } from '../outline.ts';
 import { counterpart, type Part, partsOn, type ReadOptions } from '../parts.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
+import { displacement } from '../watch/displaced.ts';
 import { relocateByValue, withShownNodes } from './by-value.ts';
 import { withRuleFirst } from './edit.ts';
 import { type Hollow, hollowAmong } from './hollow.ts';
@@ -166,8 +167,11 @@ export class Mending {
     const after = this.casesOf(part, parts);
     const first = cases.findIndex(({ broken }) => broken);
     const nodes = new Set(found.nodes);
-    const isAsFound = ({ pair, now, broken }: Case) =>
-      broken?.kind === 'moved' && pair === found.pair && now.readings.every(({ node }) => nodes.has(node));
+    const isAsFound = ({ pair, old, now, broken }: Case) =>
+      broken?.kind === 'moved' &&
+      pair === found.pair &&
+      now.readings.every(({ node }) => nodes.has(node)) &&
+      !displacement(pair, old, now);
     // On a further page the value may simply be absent.
     const failing = after.find(
       (one, index) =>

@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type Outline, outlineOf } from '../outline.ts';
-import type { Part } from '../parts.ts';
+import type { Part, Reading } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
 import { sample } from '../sample.ts';
-import { columnHeader, labelOf } from '../selectors/labels.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { displacement } from './displaced.ts';
 import { type Finding, lossOfFill } from './finding.ts';
+import { hasLook, lookOf, markupOf, settingOf } from './looks.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
@@ -26,7 +26,8 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all)));
   const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all)));
   if (isSettled && now.readings.length >= old.readings.length) return undefined;
-  return (isSettled ? undefined : emptyRecords(pair, old, now)) ?? straying(pair, old, now, isSettled);
+  if (isSettled) return straying(pair, old, now, true);
+  return emptyRecords(pair, old, now) ?? straying(pair, old, now, false) ?? displacement(pair, old, now);
 }
 
 function emptyRecords({ before, after }: PagePair, old: Part, now: Part): Finding | undefined {
@@ -57,7 +58,7 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
     if (isSettled) return undefined;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
-  const [read, meant] = [[...readNodes], found.nodes].map((nodes) =>
+  const [read, meant] = [withoutLoneValues(pair, now, found.nodes), found.nodes].map((nodes) =>
     nodes.map((node) => after.text(node)).filter(Boolean),
   );
   if (isDeepStrictEqual(read, meant)) return undefined;
@@ -68,33 +69,23 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   return readsOthers(pair, old, now) || (!isSettled && read.length >= meant.length) ? moved : undefined;
 }
 
+/** What is read, less the only values of their records that look like those `found`: a repair may take them for records. */
+function withoutLoneValues({ comparison: { after } }: PagePair, now: Part, found: number[]): number[] {
+  const { outline } = after;
+  const known = new Set(found);
+  const markup = new Set(sample(found, 20).map((node) => markupOf(outline, outline.elementOf(node))));
+  const isLone = ({ node, scope }: Reading) =>
+    now.parent !== undefined &&
+    after.pieceAt(node) === after.pieceAt(now.scopes[scope]) &&
+    markup.has(markupOf(outline, outline.elementOf(node)));
+  return [...new Set(now.readings.filter((one) => known.has(one.node) || !isLone(one)).map(({ node }) => node))];
+}
+
 /** Whether the old page had an element that looks like this one and was not read, and so was left out on purpose. */
 function wasLeftOut(before: Outline, old: Part, after: Outline, node: number): boolean {
   const [look, tag] = [lookOf(after, node), after.name(after.elementOf(node))];
   const read = new Set(old.readings.map((reading) => before.elementOf(reading.node)));
-  return before.groups.some(
-    (group) => before.name(group[0]) === tag && group.some((id) => !read.has(id) && lookOf(before, id) === look),
-  );
-}
-
-/** What surrounds a node in the template. New data alone leaves it as it is. */
-function settingOf(outline: Outline, node: number, isItem: boolean): string {
-  const element = outline.elementOf(node);
-  const label = labelOf(outline, element);
-  const before = isItem || outline.previous(element) === NONE ? '' : markupOf(outline, outline.previous(element));
-  return [lookOf(outline, element), before, label?.isHeading ? '' : label?.text, columnHeader(outline, element)].join(
-    ' ',
-  );
-}
-
-function lookOf(outline: Outline, node: number): string {
-  const element = outline.elementOf(node);
-  // The classes of <html> and <body> tell of the page's data.
-  return [element, ...outline.ancestors(element).slice(0, -2)].map((id) => markupOf(outline, id)).join(' ');
-}
-
-function markupOf(outline: Outline, element: number): string {
-  return `${outline.name(element)}.${lastingClasses(outline, element)}`;
+  return hasLook(before, tag, look, read);
 }
 
 /** Whether a fair share of what is read now is plainly the successor of something that was not read before. */

@@ -1,0 +1,53 @@
+// A field with one value reads the first match, and a redesign may put another match before the one that was meant.
+import { quoted } from '../../recipe/problems.ts';
+import { NONE } from '../../tree/layout.ts';
+import type { Part } from '../parts.ts';
+import type { PagePair } from '../repair/page-pair.ts';
+import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
+import type { Version } from '../repair/version.ts';
+import { scopeOf } from '../selectors/scopes.ts';
+import type { Finding } from './finding.ts';
+import { hasLook, lookOf } from './looks.ts';
+
+/**
+ * A finding if an old value now stands unread behind an item of another kind, in markup that the old page did not have.
+ * A list that is only ranked anew, or has a new first item, keeps its markup.
+ */
+export function displacement(pair: PagePair, old: Part, now: Part): Finding | undefined {
+  if (old.all || old.holdsRecords || [...old.scopes, ...now.scopes].includes(NONE)) return undefined;
+  const { before, after } = pair.comparison;
+  const stillRead = new Set(now.readings.map(({ raw }) => raw));
+  const lost = old.readings.filter(({ raw, node }) => !stillRead.has(raw) && before.outline.elementOf(node) === node);
+  const texts = new Set(lost.map(({ node }) => before.pieces[before.pieceAt(node) ?? NONE]?.text));
+  const copies = unreadCopies(before, old, texts);
+  const firsts = new Map(now.readings.map((reading) => [now.scopes[reading.scope], reading]));
+  const { outline } = after;
+  for (const [text, elements] of unreadCopies(after, now, texts)) {
+    for (const element of copies.has(text) ? [] : elements) {
+      const first = firsts.get(scopeOf({ records: now.parent && now.scopes }, element));
+      if (!first || first.node > element || outline.name(outline.elementOf(first.node)) !== outline.name(element))
+        continue;
+      if (String(outline.classes(first.node)) !== String(outline.classes(element))) continue;
+      const look = lookOf(outline, element);
+      if (look === lookOf(outline, first.node) || hasLook(before.outline, outline.name(element), look)) continue;
+      return {
+        kind: 'moved',
+        message: `it now reads ${quoted(first.raw)}, which has come before ${quoted(outline.text(element))}`,
+      };
+    }
+  }
+  return undefined;
+}
+
+/** For each of these texts, the elements in a part's scopes that have it and are not read. */
+function unreadCopies(version: Version, part: Part, texts: Set<string | undefined>): Map<string, number[]> {
+  const read = new Set(part.readings.map(({ node }) => version.pieceAt(node)));
+  const found = new Map<string, number[]>();
+  for (const [piece, { text, elements }] of version.pieces.entries()) {
+    if (text.length < SHORTEST_TELLING_TEXT || !texts.has(text) || read.has(piece)) continue;
+    const scope = scopeOf({ records: part.parent && part.scopes }, elements[0]);
+    if (scope === NONE || !version.outline.contains(scope, elements[0])) continue;
+    found.get(text)?.push(...elements) ?? found.set(text, [...elements]);
+  }
+  return found;
+}
