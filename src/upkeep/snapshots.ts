@@ -36,12 +36,17 @@ export async function snapshot(
   const origin = await baseline.originOf(page, options.inputs);
   const after = parsePage(page, options);
   const records = recordsOn(recipe, after, options);
+  const old = options.force ? undefined : baseline.find(origin);
   if (!options.force) {
-    const old = baseline.find(origin);
     const breaks = old ? comparePages(recipe, { before: baseline.page(old, options), after }, options).breaks : [];
     if (breaks.length > 0 || isEmpty(records)) return { records, breaks: breaks.length > 0 ? breaks : [NOTHING_FOUND] };
   }
-  await baseline.save(origin, { ...page, encoding: page.encoding ?? options.encoding }, records);
+  // A URL that the user once named stays named.
+  await baseline.save(
+    old?.kind === 'url' ? old : origin,
+    { ...page, encoding: page.encoding ?? options.encoding },
+    records,
+  );
   return { records, breaks: [] };
 }
 

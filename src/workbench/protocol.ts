@@ -155,6 +155,8 @@ export interface RepairReview {
     field: string;
     problem: string;
     selector: string;
+    /** Cuts the value out of the selector's text. */
+    regex: string | null;
     score: number;
     lead: number;
     before: string[];

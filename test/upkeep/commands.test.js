@@ -133,3 +133,27 @@ test('extract and crawl warn of a field that is always empty', async () => {
     ]);
   }
 });
+
+test('learn prints no recipe if an input is an example without its option, or cannot be read', async () => {
+  const { run } = await shop();
+  expect(await run('learn', 'page.html', 'name=Sheet moss')).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('put --example before it'),
+  });
+  expect(await run('learn', 'page.html', 'missing.html')).toMatchObject({ status: 3, stdout: '' });
+});
+
+test("snapshot reads a recipe's start, which has no right to private addresses or credentials", async () => {
+  const { run, site, cwd } = await shop();
+  fs.appendFileSync(path.join(cwd, 'shop.yaml'), `crawl: { start: '${site.url()}' }\n`);
+  expect((await run('snapshot', 'shop.yaml')).stderr).toContain('--allow-private');
+  expect((await run('snapshot', 'shop.yaml', '--allow-private', '--auth', 'a:b')).status).toBe(2);
+  expect(site.requests).toEqual([]);
+  expect((await run('snapshot', 'shop.yaml', '--allow-private')).stderr).toContain('saved 1 page with 4 records');
+  expect((await run('watch', 'shop.yaml')).stdout).toMatch(/^fetch failed/);
+  expect((await run('watch', 'shop.yaml', '--allow-private')).stdout).toMatch(/^unchanged/);
+  await run('snapshot', 'shop.yaml', site.url());
+  await run('snapshot', 'shop.yaml', '--allow-private');
+  expect((await run('watch', 'shop.yaml')).stdout).toMatch(/^unchanged/);
+});

@@ -103,3 +103,18 @@ test('any element, whatever its names, gets a selector that a recipe reads it wi
   };
   fc.assert(fc.property(fc.array(tag, { maxLength: 8 }), check), { seed: 8, numRuns: 40 });
 });
+
+test.each([
+  ['de', '1. März 2026', 'date'],
+  ['de', '01.03.2026', 'date'],
+  ['es', '1 de marzo de 2026', 'date'],
+  ['ja', '2026年3月1日', 'date'],
+  ['', 'March 1, 2026', 'date'],
+  ['', '2026-03-01T10:00:00+01:00', 'date'],
+  ['', '13/04/2026', undefined],
+  ['', '20260301', undefined],
+  ['', '31 February 2026', undefined],
+  ['de', 'Konzert am 1. März 2026', undefined],
+])('on a page in "%s", %s gets the type %s', (language, text, as) => {
+  expect(suggestField(one(parse(`<html lang="${language}"><p>${text}</p>`), 'p')).as).toBe(as);
+});

@@ -238,6 +238,10 @@ test('a snapshot serves the commands, and a repair of it is proposed with nothin
   expect(review.proposals).toMatchObject([{ field: 'price', after: ['£10.50', '£11.50', '£12.50'] }]);
   expect(review.text).toMatch(/^# books\n[\s\S]*price: \[.+, \.price\]\n$/);
   expect(fs.readFileSync(recipe, 'utf8')).toBe(text);
+
+  routes['/1'] = routes['/1'].replaceAll('£', 'Price: £');
+  await call('fetchPage', { url: site.url('/1') });
+  expect((await call('repair', { text })).proposals).toMatchObject([{ regex: expect.stringContaining('Price') }]);
 });
 
 test("Process reaches a recipe's private start only once its host has been typed", async () => {

@@ -1,7 +1,10 @@
+import fs from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../base/counted.ts';
+import { UsageError } from '../../base/errors.ts';
 import type { Document } from '../../dom/document.ts';
 import { whole } from '../../export/destination.ts';
+import { quoted } from '../../recipe/problems.ts';
 import { parsePage } from '../../upkeep/baseline.ts';
 import { LearnError } from '../../upkeep/learn/error.ts';
 import { learn } from '../../upkeep/learn/index.ts';
@@ -45,15 +48,22 @@ function addExample(text: string, earlier = new Map<string, string[]>()): Map<st
   return earlier.set(name, [...(earlier.get(name) ?? []), value]);
 }
 
+function refuseBareExamples(inputs: string[]): void {
+  const bare = inputs.find((input) => /^[^=/\\:*]+=/.test(input) && !fs.existsSync(input));
+  if (bare !== undefined)
+    throw new UsageError(`${quoted(bare)} is no file; if it is an example, put --example before it`);
+}
+
 async function run(inputs: string[], flags: LearnFlags): Promise<void> {
   protectInputs(inputs, flags);
+  refuseBareExamples(inputs);
   const pages: Document[] = [];
   for await (const page of mapPages(inputs, flags, (read) => parsePage(read, flags))) {
-    // The examples are those of the first input.
-    if (pages.length === 0 && tally.failed > 0) return;
+    if (tally.failed > 0) break;
     if (pages.push(page) === MOST_PAGES) break;
   }
-  if (pages.length === 0) return;
+  // A recipe from fewer pages than were named is not the one that was asked for.
+  if (pages.length === 0 || tally.failed > 0) return;
   try {
     const { text, definition, records } = learn(pages, Object.fromEntries(flags.example ?? []));
     await printText(

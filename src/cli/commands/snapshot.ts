@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
+import { UsageError } from '../../base/errors.ts';
+import { readSources } from '../../input/index.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
+import type { Recipe } from '../../recipe/index.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { snapshot } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, INPUTS_HELP, type InputFlags } from '../options.ts';
-import { mapPages } from '../pages.ts';
+import { clientOptions } from '../network.ts';
+import { addInputOptions, type InputFlags } from '../options.ts';
+import { mapInputs } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
 import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
@@ -18,11 +22,25 @@ export function define(command: Command): void {
       'Save pages and their records in RECIPE.snapshots, for test, watch and repair. A page on which the recipe is broken is not saved, and the exit status is 1.',
     )
     .argument('<recipe>', 'the file of the recipe')
-    .argument('[input...]', INPUTS_HELP)
+    .argument(
+      '[input...]',
+      "URLs, files, folders, globs, .gz or WARC files; - is stdin (default: the recipe's crawl.start, or stdin)",
+    )
     .option('--force', 'save a page even if the recipe seems broken on it')
     .addHelpText('after', examples('snapshot shop.yaml https://example.com/catalogue/', 'snapshot shop.yaml saved/'))
     .action(run);
   addInputOptions(addRecipeOptions(command));
+}
+
+async function startOf({ crawl }: Recipe, flags: InputFlags): Promise<string[]> {
+  if (!crawl?.start.length) return [];
+  const { hasCredentials } = await import('../../net/request-headers.ts');
+  if (hasCredentials(clientOptions(flags, [])))
+    throw new UsageError(
+      '--auth and --header are not sent to a site that only the recipe names; name its URL after the recipe',
+    );
+  printMessage(`reading ${counted(crawl.start.length, 'page')} of the recipe's crawl.start`);
+  return crawl.start.map((url) => new URL(url).href);
 }
 
 async function run(
@@ -34,7 +52,10 @@ async function run(
   const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];
-  const results = mapPages(inputs, flags, async (page) => ({
+  const start = inputs.length > 0 ? [] : await startOf(recipe, flags);
+  // A recipe may be a stranger's, so only what the user named may be private.
+  const read: typeof readSources = (sources, options) => readSources(sources, { ...options, namedUrls: inputs });
+  const results = mapInputs([...inputs, ...start], flags, read, async (page) => ({
     name: page.name,
     ...(await snapshot(recipe, baseline, page, { ...flags, inputs })),
   }));

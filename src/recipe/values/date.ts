@@ -112,13 +112,18 @@ function exists({ year, month, day = 1 }: Day): boolean {
   return date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
 }
 
+function takeApart(raw: string, context: ValueContext) {
+  const text = plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6');
+  const parts = takeTime(text.replace(OFFSET_OF_DAY, '').replace(VIETNAMESE_WEEKDAY, ''), context);
+  const day = findDay(parts.rest.replace(/ +/g, ' '), context);
+  return { ...parts, ...(day ?? { found: undefined, before: '', after: '' }) };
+}
+
 function readDate(raw: unknown, context: ValueContext): string {
   if (typeof raw !== 'string') throw new Unreadable('is not a date');
   if (raw.length > LONGEST_TEXT) throw new Unreadable('is too long for a date; pick the date with regex');
   if (SIMPLE_ISO.test(raw)) return raw;
-  const text = plainText(raw).trim().replace(COMPACT_ISO, '$1-$2-$3T$4:$5:$6');
-  const { time, zone, rest } = takeTime(text.replace(OFFSET_OF_DAY, '').replace(VIETNAMESE_WEEKDAY, ''), context);
-  const { found, before, after } = findDay(rest.replace(/ +/g, ' '), context) ?? { before: '', after: '' };
+  const { time, zone, rest, found, before, after } = takeApart(raw, context);
   if (!found) {
     const advice = /\p{L}{3}.*\d{4}/u.test(rest) ? "; if its month is not in the page's language, set locale" : '';
     throw new Unreadable(`is not a date with a month and a four-digit year${advice}`);
@@ -140,6 +145,25 @@ function readDate(raw: unknown, context: ValueContext): string {
   const local = `${month}-${twoDigits(found.day)}${time}`;
   // The zone may follow the day: "10:00, 4 March 2026 (UTC)".
   return local + offsetOf(time && (zone || knownZoneAt(after, context).zone), local);
+}
+
+/** Whether a text is a day's date and no more, in a form that can be read whatever the day. */
+export function isWholeDate(text: string, context: ValueContext): boolean {
+  if (!/\d{4}/.test(text) || /^\d+$/.test(text)) return false;
+  try {
+    readDate(text, context);
+    // 13/04/2026 can be read anywhere, but 01/02/2026 only where the page's language tells the order.
+    readDate(
+      text.replace(/^\d\d?([-/.] ?)\d\d?(?=\D)/, (_, mark) => `1${mark}2`),
+      context,
+    );
+    const { found, before, after } = takeApart(text, context);
+    // One letter may be left, such as the 日 or г. that ends a date.
+    return found?.day !== undefined && /^[\s,.]*\p{L}?[\s,.]*$/u.test(before + after);
+  } catch (error) {
+    if (error instanceof Unreadable) return false;
+    throw error;
+  }
 }
 
 export const date: ValueType = { name: 'date', read: readDate, isSettled: isLocaleSettled };

@@ -1,4 +1,6 @@
 import type { Node } from '../../dom/node.ts';
+import { PageReader } from '../../recipe/page.ts';
+import { isWholeDate } from '../../recipe/values/date.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { NONE } from '../../tree/layout.ts';
 import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
@@ -15,11 +17,6 @@ export interface FieldSuggestion {
 }
 
 const PRICE = /^(?:\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]*$|^\d[\d.,' ]*(?:\p{Sc}|[A-Z]{3})$/u;
-const DATE = /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d\d? MONTH,? \d{4}|MONTH \d\d?,? \d{4})$/.source;
-const WHOLE_DATE = new RegExp(
-  DATE.replaceAll('MONTH', '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?'),
-  'i',
-);
 const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:src|href|url))$/;
 const VALUE_ATTRIBUTES: Record<string, string[]> = {
   img: ['data-src', 'src'],
@@ -59,11 +56,15 @@ function valueNodeOf(node: Node): Node {
 function typeOf(node: Node, name: string): FieldSuggestion['as'] {
   if (node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)) return 'url';
   const text = outlineOf(node.tree).text(node.index);
-  if (WHOLE_DATE.test(text)) return 'date';
+  if (isDate(node, text)) return 'date';
   // A code is made of digits, but is no number.
   if (/(?:^|_)(?:id|sku|upc|ean|isbn|gtin|zip|code|phone|version)(?:$|_)/.test(name)) return undefined;
   if (/^(?:0|[1-9]\d{0,6})$/.test(text)) return 'integer';
   return PRICE.test(text) || /^-?\d+\.\d\d?$/.test(text) ? 'number' : undefined;
+}
+
+function isDate({ document, type }: Node, text: string): boolean {
+  return isWholeDate(text, { locale: undefined, isData: type === 'attribute', page: new PageReader(document, {}) });
 }
 
 function nameOf(node: Node): string {
@@ -88,7 +89,7 @@ function nameOf(node: Node): string {
     PRICE.test(text) ? 'price' : undefined,
     ...classes.filter((name) => kindOfName(name) === NameKind.Meaningful).map(withoutFiller),
     listName(outline, element.index),
-    element.name === 'time' || WHOLE_DATE.test(text) ? 'date' : undefined,
+    element.name === 'time' || isDate(node, text) ? 'date' : undefined,
   ];
   return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
 }

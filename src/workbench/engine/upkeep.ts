@@ -46,13 +46,14 @@ export async function repair(
   const found = proposeRepair(await workspace.recipe(text), await withBaseline(baseline, inputsOf(workspace)));
   const review: RepairReview = { text: found.text, proposals: [], unsure: [] };
   const shown = (values: unknown[]) => values.slice(0, SHOWN_VALUES).map(asText);
-  for (const { field, problem, selector, doubt, score, lead, before, after } of found.fields) {
+  for (const { field, problem, selector, regex, doubt, score, lead, before, after } of found.fields) {
     if (selector === null) review.unsure.push({ field, reason: doubt ?? problem });
     else
       review.proposals.push({
         field,
         problem,
         selector,
+        regex,
         score: score ?? 0,
         lead: lead ?? 0,
         before: shown(before),

@@ -128,7 +128,7 @@ function Repair({ text, proposals, unsure }: RepairReview) {
       {proposals.length + unsure.length === 0 && (
         <p>Every field works on the loaded pages as it did in the snapshot.</p>
       )}
-      {proposals.map(({ field, problem, selector, score, lead, before, after }) => (
+      {proposals.map(({ field, problem, selector, regex, score, lead, before, after }) => (
         <section key={field} class="proposal">
           <h3>
             {field} <code>{selector}</code>
@@ -138,6 +138,14 @@ function Repair({ text, proposals, unsure }: RepairReview) {
             best.
           </p>
           <dl>
+            {regex !== null && (
+              <>
+                <dt>Regex</dt>
+                <dd>
+                  <code>{regex}</code>
+                </dd>
+              </>
+            )}
             <dt>Before</dt>
             <dd>{before.join(' · ')}</dd>
             <dt>After</dt>
