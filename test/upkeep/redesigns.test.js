@@ -289,3 +289,10 @@ describe('a field whose first match is now another item', () => {
     expect(compare(menus('div', name)).verdict).toBe('data changed');
   });
 });
+
+test.each(['By', 'Author:'])('a label that has lost its value, "%s", does not take its place', (label) => {
+  const article = (byline) => shop(`${byline}<p>Ferns like it damp and dim.</p>`);
+  const before = article('<p class="author">Ann Lee</p>');
+  const { fields } = mend({ fields: { author: '.author' } }, before, article(`<p class="entry-author">${label}</p>`));
+  expect(fields).toMatchObject([{ selector: null, doubt: 'only a label is left of it' }]);
+});

@@ -21,6 +21,8 @@ const LEAST_SHARED_WORDS = 0.5;
 const MOST_LENGTH_GAP = { column: 2, single: 3 };
 const SHORTEST_TELLING_START = 3;
 const LONGEST_NUMBER_WITH_UNIT = 30;
+/** "Written by" or "Price:". */
+const BARE_LABEL = /^(?:\p{L}+ )?by$|^[\p{L} ]{1,25}[:：]$/iu;
 
 /** What stands in for an address until a script puts the real one there. */
 export function isPlaceholder(value: string): boolean {
@@ -61,8 +63,10 @@ function folderOf(values: Values): string {
 /** One value of an unmistakable element may change at will, but a whole column that does is another column. */
 export function misfitOf(was: Values, is: Values, isUnmistakable: boolean): string | undefined {
   const isColumn = Math.min(was.nodes.length, is.nodes.length) >= SHORTEST_COLUMN;
-  if (!isColumn && isUnmistakable) return undefined;
   const [old, now] = [textsOf(was), textsOf(is).filter(Boolean)];
+  const isLabel = (text: string) => BARE_LABEL.test(text);
+  if (shareOf(now, isLabel) === 1 && !old.some(isLabel)) return 'only a label is left of it';
+  if (!isColumn && isUnmistakable) return undefined;
   const [oldLengths, newLengths] = [old, now].map((texts) => texts.map(({ length }) => length + LENGTH_SLACK));
   const gap = Math.max(
     Math.min(...newLengths) / Math.max(...oldLengths),
