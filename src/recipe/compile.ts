@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { describeError } from '../base/system-error.ts';
 import { translateChunks } from './chunks/translate.ts';
 import { translateCursorScript } from './cursor/translate.ts';
@@ -30,7 +31,7 @@ export function compile<const Definition extends RecipeDefinition>(
 ): Recipe<RecordOf<Definition['fields']>>;
 export function compile(recipe: string | object, options?: CompileOptions): Recipe;
 export function compile(recipe: string | object, options: CompileOptions = {}): Recipe {
-  const plan = translate(recipe, options);
+  const plan = translate(recipe, checkedOptions(options));
   if (hasScripts(plan)) throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
   return new Recipe(plan, recipe, options.plugins);
 }
@@ -42,7 +43,7 @@ export function prepare<const Definition extends RecipeDefinition>(
 ): Promise<Recipe<RecordOf<Definition['fields']>>>;
 export function prepare(recipe: string | object, options?: CompileOptions): Promise<Recipe>;
 export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
-  const plan = translate(recipe, options);
+  const plan = translate(recipe, checkedOptions(options));
   if (hasScripts(plan)) await loadSandbox();
   return new Recipe(plan, recipe, options.plugins);
 }

@@ -1,4 +1,5 @@
 import type { Allocate } from '../base/memory.ts';
+import { checkedOptions } from '../base/options.ts';
 import { decodeReferences } from '../base/references.ts';
 import { keepShape } from '../base/shapes.ts';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
@@ -49,7 +50,7 @@ export class PageReader {
 
   /** @internal */
   constructor(page: Markup | Document, options: ExtractOptions, allocate?: Allocate) {
-    this.options = options;
+    this.options = checkedOptions(options);
     this.stepsLeft = freeSteps(options.timeLimit);
     this.url = options.url ? checkedUrl(String(options.url)) : page instanceof Document ? page.url : null;
     if (page instanceof Document) {
