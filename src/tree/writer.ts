@@ -25,6 +25,8 @@ import { type Doctype, Tree } from './tree.ts';
 
 const FIRST_CAPACITY = 1 << 12;
 const LARGEST_KEPT_CAPACITY = 1 << 18;
+const SPARE_GROWTH = 1.1;
+const GREATEST_GROWTH = 32;
 
 /** Rows are written to one array that is reused from page to page, and copied out once at the end. */
 let spareRows: Int32Array | undefined;
@@ -175,7 +177,7 @@ export class TreeWriter {
 
   finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
     const parts = this.links ? renumber(this, this.links) : this.partsInOrder();
-    if (this.rows.length <= LARGEST_KEPT_CAPACITY * ROW) spareRows = this.rows;
+    if (this.isReusable()) spareRows = this.rows;
     const { rows, literals, templateContents } = parts;
     return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
   }
@@ -189,19 +191,37 @@ export class TreeWriter {
       while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
       rows[element * ROW + END] = end;
     }
-    const { buffer, byteOffset } = this.source.allocate(count * ROW * rows.BYTES_PER_ELEMENT);
-    const used = new Int32Array(buffer, byteOffset, count * ROW);
-    used.set(rows.subarray(0, used.length));
-    return { rows: used, literals: this.literals, templateContents: NO_TEMPLATES };
+    return { rows: this.rowsToKeep(), literals: this.literals, templateContents: NO_TEMPLATES };
+  }
+
+  private rowsToKeep(): Int32Array {
+    const used = this.rows.subarray(0, this.count * ROW);
+    // An array that no other page will use, and that is nearly full, is not worth a copy.
+    if (!this.isReusable() && this.capacity <= this.count * SPARE_GROWTH ** 2) return used;
+    const { buffer, byteOffset } = this.source.allocate(used.byteLength);
+    const copy = new Int32Array(buffer, byteOffset, used.length);
+    copy.set(used);
+    return copy;
+  }
+
+  private isReusable(): boolean {
+    return this.rows.length <= LARGEST_KEPT_CAPACITY * ROW;
   }
 
   private copyRow(id: number, parent: number): number {
     return this.add(this.field(id, HEAD), parent, this.field(id, START), this.field(id, STOP), this.field(id, SPLIT));
   }
 
+  /** The rest of a large page is probably like its start. Growing to that at once spares copies and fresh memory. */
+  private expectedRows(): number {
+    if (this.count < LARGEST_KEPT_CAPACITY) return 0;
+    const shareRead = (this.field(this.count - 1, STOP) + 1) / this.source.length;
+    return this.count * Math.min(SPARE_GROWTH / shareRead, GREATEST_GROWTH);
+  }
+
   private grow(): void {
     if (this.count + 1 > this.limit.rows) throw this.limit.exceeded();
-    this.capacity = Math.min(this.capacity * 2 + 1, this.limit.rows) | 0;
+    this.capacity = Math.min(Math.max(this.capacity * 2 + 1, this.expectedRows()), this.limit.rows) | 0;
     const rows = new Int32Array(this.capacity * ROW);
     rows.set(this.rows.subarray(0, this.count * ROW));
     this.rows = rows;
