@@ -6,6 +6,7 @@ import {
   constantBindings,
   joinedStyles,
   lazyPackages,
+  loopsInFunctions,
   withoutSubprocesses,
 } from './scripts/build-plugins.js';
 import { LIBRARY_PARTS, PROGRAMS } from './scripts/entry-points.js';
@@ -14,7 +15,17 @@ import { inlineHelpers } from './scripts/inline.js';
 // Most runs need these. Inlined, they spare Node from finding and loading over a hundred files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'yaml'];
 const INLINED_FILES = INLINED.map((name) => new RegExp(`^${name}(/|$)`));
-const ENGINE = /src[\\/](dom[\\/]document|recipe[\\/]take)\.ts$/;
+// Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
+// loads, and calls within a file are quicker.
+const GROUPS = {
+  engine: 'dom/document net/options recipe/take',
+  files: 'input/index export/index export/destination net/render/shell',
+  shell: 'cli/options cli/output cli/pages cli/help cli/render-options',
+};
+const groups = Object.entries(GROUPS).map(([name, files]) => ({
+  name,
+  test: (id) => files.split(' ').some((file) => id.replaceAll('\\', '/').endsWith(`/src/${file}.ts`)),
+}));
 const FOR_NODE = { platform: 'node', target: 'node20.19' };
 
 // CommonJS, because a synchronous call can load it, and because V8's bytecode for it can be kept.
@@ -30,13 +41,13 @@ const code = defineConfig({
     inlineHelpers('engine'),
     asciiLiterals(),
     constantBindings(),
+    loopsInFunctions(),
     builtInsWithoutRequire(),
     lazyPackages(INLINED_FILES),
     withoutSubprocesses(),
   ],
   outputOptions: {
-    // Calls within a file are quicker than calls between files, so the engine is one.
-    codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
+    codeSplitting: { groups },
     comments: { jsdoc: false },
     exports: 'named',
     strict: true,

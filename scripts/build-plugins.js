@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { tokenizer, tokTypes } from 'acorn';
+import MagicString from 'magic-string';
 
 /** A build plug-in that ships the licence of each package whose code is inlined. */
 export function bundledLicences() {
@@ -137,6 +138,21 @@ export function asciiLiterals() {
         }
         chunk.code = result + code.slice(copied);
       }
+    },
+  };
+}
+
+/** A loop at the top level would make V8 compile all of a chunk's start-up code, which runs once, to machine code. */
+export function loopsInFunctions() {
+  return {
+    name: 'loops-in-functions',
+    renderChunk(code) {
+      const output = new MagicString(code);
+      for (const { type, init, left, start, end } of this.parse(code).body) {
+        if (!type.startsWith('For') || (init ?? left)?.kind === 'var') continue;
+        output.appendLeft(start, '(() => {').appendRight(end, '})();');
+      }
+      return output.toString();
     },
   };
 }

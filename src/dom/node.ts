@@ -166,7 +166,7 @@ export class Node {
 
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     const html = this.outerHTML;
-    return `${this.constructor.name} ${JSON.stringify(html.length > 80 ? `${html.slice(0, 79)}…` : html)}`;
+    return `${this.constructor.name} ${JSON.stringify(html.length > 80 ? html.slice(0, 79).concat('…') : html)}`;
   }
 
   private toIds(variables: XPathVariables): Record<string, string | number | boolean | number[]> {
