@@ -37,17 +37,27 @@ export function valueTest(operator: Operator, text: string, ignoreCase = false):
   const compare = COMPARISONS[operator];
   const wanted = ignoreCase ? asciiLowerCase(text) : text;
   if (operator === '~=' && [...wanted].some((letter) => isWhitespace(letter.charCodeAt(0)))) return () => false;
-  const printable = /^[ -=?-~]+$/.test(wanted) ? asciiLowerCase(wanted) : null;
+  const printable = /^[ -%'-=?-~]+$/.test(wanted) ? asciiLowerCase(wanted) : null;
   return (tree, attribute) => {
     const start = tree.split(attribute);
     const stop = tree.stop(attribute);
     // Decoding never makes a value longer.
     if (stop - start < wanted.length) return false;
-    if (printable !== null && stop - start < SHORT_VALUE && !mayContain(tree.source, start, stop, printable))
-      return false;
+    if (printable !== null) {
+      const { source } = tree;
+      // With nothing to spare, each operator asks for the text itself.
+      if (stop - start === wanted.length) return ignoreCase ? source.spells(start, wanted) : has(source, start, wanted);
+      if (operator === '=' && source.isPlain(start, stop)) return false;
+      if (stop - start < SHORT_VALUE && !mayContain(source, start, stop, printable)) return false;
+    }
     const value = attributeValue(tree, attribute);
     return compare(ignoreCase ? asciiLowerCase(value) : value, wanted);
   };
+}
+
+function has({ codes }: Source, start: number, ascii: string): boolean {
+  for (let i = 0; i < ascii.length; i++) if (codes[start + i] !== ascii.charCodeAt(i)) return false;
+  return true;
 }
 
 /** Below this length, reading a value in place beats slicing it out. */
