@@ -239,7 +239,7 @@ describe('date', () => {
     ['4 March 2026 10:00 Eastern', 'en', '2026-03-04T10:00:00-05:00'],
     ['4 March 2026 10:00 PST', 'en-PH', '2026-03-04T10:00:00+08:00'],
     ['Wed, 04 Mar 2026', 'fi', '2026-03-04'],
-    ['03/04/2026', 'en-FR', null],
+    ['03/04/2026', 'en-BR', null],
     ['03/04/2026', 'es-US', null],
     ['Issue 12, March 2026', 'en', null],
     ['4 March 2026 until 6 March', 'en', null],

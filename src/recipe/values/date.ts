@@ -65,7 +65,7 @@ const FORMS = [
 const orderOf = remembered((locale) => {
   const { language, region } = new Intl.Locale(locale);
   const format = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' });
-  // For a region that it does not know, as in en-FR, `Intl` gives the order of the United States.
+  // For a region that it does not know, as in en-BR, `Intl` gives the order of the United States.
   if (language === 'en' ? !new Intl.Locale(format.resolvedOptions().locale).region : region === 'US') return undefined;
   const [first] = format.formatToParts(0);
   return first.type === 'day' || first.type === 'month' ? first.type : undefined;
