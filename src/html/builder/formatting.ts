@@ -43,7 +43,7 @@ export class ActiveFormatting {
     entry.sameTagBefore = firstListed(this.lastByTag[element.tag]);
     this.lastByTag[element.tag] = entry;
     this.link(entry, this.last);
-    if (entry.sameTagBefore !== null && this.mayHaveTooManyEquals(entry)) this.dropOldestEqual(entry);
+    if (this.mayHaveTooManyEquals(entry)) this.dropOldestEqual(entry);
   }
 
   /** The last entry with this tag after the last marker. */

@@ -1,4 +1,4 @@
-// Nine end tags in ten close the current element and are written plainly. Checking that guess is quicker than
+// Most end tags close the current element and are written plainly. Checking that guess is quicker than
 // reading a tag, since the processor can go on past it without waiting for the page's bytes.
 import type { Source } from '../../tree/source.ts';
 import { KNOWN_TAGS, Tag } from '../../tree/tags.ts';
