@@ -103,15 +103,22 @@ export function constantBindings() {
           functions += `const ${node.id.name} = ${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)};\n`;
         copied = node.end;
       }
-      return withConstantImports(`'use strict';\n${functions}${rest}${code.slice(copied)}`);
+      return withPlainExports(withConstantImports(`'use strict';\n${functions}${rest}${code.slice(copied)}`));
     },
   };
 }
 
-/** Each use of an import would otherwise call a getter of the other chunk. No module of ours exports a variable. */
+/** No module of ours exports a variable, so no export needs a getter. */
+function withPlainExports(code) {
+  const getter =
+    /^Object\.defineProperty\(exports, ['"](\w+)['"], \{\s+enumerable: true,\s+get: function ?\(\) \{\s+return (.+);\s+\}\s+\}\);/gm;
+  return code.replace(getter, 'exports.$1 = $2;');
+}
+
+/** Each use of an import would otherwise look it up in the other chunk's exports. */
 function withConstantImports(code) {
   let result = code;
-  for (const [line, chunk] of code.matchAll(/^const (require_\w+(?:\$\d+)?) = require\("\.\/.*$/gm)) {
+  for (const [line, chunk] of code.matchAll(/^const (require_\w+(?:\$\d+)?) = require\(['"]\.\/.*$/gm)) {
     const names = new Set();
     const uses = new RegExp(String.raw`\b${chunk.replace('$', '\\$')}\.([\w$]+)`, 'g');
     result = result.replace(uses, (_, name) => names.add(name) && `${chunk}$${name}`);

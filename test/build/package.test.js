@@ -22,6 +22,12 @@ test('a query and the help need no other package', () => {
   expect(node('dist/cli.cjs', '--help')).toContain('crawl');
 });
 
+test('imports and exports between the built files are plain constants', () => {
+  const files = fs.readdirSync(path.join(DIST, 'lib')).filter((name) => name.endsWith('.cjs'));
+  const code = files.map((name) => fs.readFileSync(path.join(DIST, 'lib', name), 'utf8')).join('\n');
+  expect(code.match(/^\t.*\brequire_engine\.\w+|^Object\.defineProperty\(exports, "\w+"/m)).toBeNull();
+});
+
 test('--version loads no command', () => {
   expect(installed().node('dist/cli.cjs', '--version')).toMatch(/^\d+\.\d+/);
 });
