@@ -1,6 +1,7 @@
 import { type Allocate, ownMemory } from '../base/memory.ts';
 import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
-import { asciiLowerCase, detach } from '../base/strings.ts';
+import { asciiLowerCase, detach, latin1Slice, utf8Slice } from '../base/strings.ts';
+import { writeClamped } from './unit-window.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
 
 const NUL = 0x00;
@@ -11,13 +12,8 @@ const CASE_DISTANCE = 0x20;
 const PADDING = 3 * WORD;
 /** Beyond this distance, a call into native code is quicker than reading on. */
 const NEAR = 160;
-/** Text passes through here, piece by piece, on its way to one byte for each character. */
-const UNITS = new Uint16Array(8192);
-const UNIT_BYTES = Buffer.from(UNITS.buffer);
 
-/** What `toString` calls in the end. Going there directly saves a quarter of the cost of a short string. */
-type Slicer = (this: Buffer, start: number, stop: number) => string;
-const { latin1Slice, utf8Slice }: Record<'latin1Slice' | 'utf8Slice', Slicer> = Buffer.prototype;
+let sourcesMade = 0;
 
 /**
  * A page's markup, which the offsets in a tree refer to.
@@ -41,6 +37,9 @@ export class Source {
   readonly encoding: string;
   /** Whether offsets count bytes of UTF-8. */
   readonly isUtf8: boolean;
+  /** Whether it is a text with a character that no code can hold. */
+  readonly isWide: boolean;
+  readonly serial = sourcesMade++;
   /** Where its memory is from, as will be its tree's. */
   readonly allocate: Allocate;
   private knownView: string | undefined;
@@ -54,16 +53,8 @@ export class Source {
 
   static ofText(text: string, encoding = 'UTF-8', allocate = ownMemory): Source {
     const source = new Source(allocate, text.length, encoding, text);
-    const { codes } = source;
-    if (/[\u0100-\uffff]/.test(text)) {
-      const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset, text.length);
-      for (let at = 0; at < text.length; at += UNITS.length) {
-        const written = UNIT_BYTES.write(text.slice(at, at + UNITS.length), 'utf16le');
-        clamped.set(UNITS.subarray(0, written / UNITS.BYTES_PER_ELEMENT), at);
-      }
-    } else {
-      codes.write(text, 'latin1');
-    }
+    if (source.isWide) writeClamped(source, source.codes);
+    else source.codes.write(text, 'latin1');
     return source;
   }
 
@@ -75,6 +66,7 @@ export class Source {
     this.length = length;
     this.encoding = encoding;
     this.isUtf8 = text === undefined;
+    this.isWide = text !== undefined && /[\u0100-\uffff]/.test(text);
     this.knownView = text;
   }
 

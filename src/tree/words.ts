@@ -17,6 +17,11 @@ export function markEqual(word: number, pattern: number): number {
   return (difference - LOW_BITS) & ~difference & HIGH_BITS;
 }
 
+/** `floors` repeats an ASCII character. */
+export function markBelow(word: number, floors: number): number {
+  return (word - floors) & ~word & HIGH_BITS;
+}
+
 export function markNonLetters(word: number): number {
   return ~word & LETTER_BITS;
 }

@@ -42,6 +42,17 @@ test('a result is the same wherever it passes the end of the buffer', () => {
   }
 });
 
+test('wide characters are the same wherever they pass the end of a buffer, with two pages in turn', () => {
+  const pages = ['花', '🌵é', `${'x'.repeat(70)}’`, '园'.repeat(511), '🌵'.repeat(257)].map((word) =>
+    `<i title="${word}">${word}&amp;${word}</i>`.repeat(Math.ceil(40_000 / (word.length + 10))),
+  );
+  const items = pages.map((html) => parseFragment(html).css('i'));
+  for (const html of pages) expect(parseFragment(html).outerHTML).toBe(html);
+  for (let index = 40; index >= 0; index--) {
+    for (const [page, html] of pages.entries()) expect(items[page][index].outerHTML).toBe(html.match(/<i.*?<\/i>/)[0]);
+  }
+});
+
 test('names that have the same codes in different encodings stay apart', () => {
   const pages = ['<p 花=1 ÿ=2>', '<p 园=1 园园=2>', '<p Ã©=1>', Buffer.from('<p é=1>')];
   expect(pages.map((page) => parseFragment(page).outerHTML)).toEqual([

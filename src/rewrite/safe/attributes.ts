@@ -1,6 +1,8 @@
 // The attributes that default output may have, and the values that they may take.
 import { splitOnWhitespace } from '../../base/whitespace.ts';
+import { attributeValue } from '../../tree/attributes.ts';
 import { Namespace } from '../../tree/layout.ts';
+import type { Tree } from '../../tree/tree.ts';
 import { srcsetUrls } from '../../tree/urls/values.ts';
 import { inertStyle } from './style.ts';
 
@@ -108,4 +110,15 @@ const RULES = {
 /** How an attribute can stand in someone else's page, if it can at all. */
 export function ruleFor(name: string, namespace: Namespace): Rule | undefined {
   return RULES[namespace].get(name);
+}
+
+/** An attribute's value, or of a usual URL only the start, on which its rule alone keeps or drops it. */
+export function judgedValue(tree: Tree, attribute: number, name: string): string {
+  const start = tree.split(attribute);
+  if ((name === 'href' || name === 'src') && start < tree.stop(attribute)) {
+    if (tree.source.spells(start, '/')) return '/';
+    if (tree.source.spells(start, 'https:')) return 'https:';
+    if (tree.source.spells(start, 'http:')) return 'http:';
+  }
+  return attributeValue(tree, attribute);
 }

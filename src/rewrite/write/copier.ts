@@ -1,4 +1,3 @@
-import { attributeValue } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
@@ -6,7 +5,7 @@ import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/att
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
-import { ANY_VALUE, ID_PREFIX, ruleFor } from '../safe/attributes.ts';
+import { ANY_VALUE, ID_PREFIX, judgedValue, ruleFor } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
@@ -81,7 +80,7 @@ export class Copier implements Visitor {
     const rule = this.trusted ? ANY_VALUE : ruleFor(name, tree.namespace(tree.parent(attribute)));
     if (rule === undefined) return false;
     if (rule === ANY_VALUE) return newValue ?? true;
-    const value = newValue ?? attributeValue(tree, attribute);
+    const value = newValue ?? judgedValue(tree, attribute, name);
     const inert = rule(value, elementName, this.idPrefix);
     return newValue === undefined && inert === value ? true : (inert ?? false);
   }

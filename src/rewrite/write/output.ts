@@ -30,10 +30,10 @@ interface Frame extends Place {
   depth: number;
   /** The <p> that a block here would close. It becomes a <div> instead. */
   paragraph: Frame | null;
-  /** For a <p>, the piece of the output that is its name. */
-  namePiece: number;
-  /** The piece before inline content at the start of a block, which becomes a line break if a block follows. */
-  firstLinePiece: number;
+  /** Where its name is in the output. */
+  nameStart: number;
+  /** Where inline content starts a block. A line break goes there if a block follows. */
+  firstLineStart: number;
   /** The list or table that was supplied around the latest children, and is not closed yet. */
   list: string;
   /** Whitespace that is held back, as a line break may take its place. */
@@ -69,15 +69,16 @@ export class Output {
     const frame = newFrame(parent, name, tag, namespace, layout);
     this.frame = frame;
     builder.addCode(Mark.Open);
-    if (isHtml && tag === Tag.p) frame.namePiece = builder.addReplaceable(name);
-    else builder.addShort(name);
+    frame.nameStart = builder.length;
+    builder.addShort(name);
     if (!hidesParagraph(tag)) frame.paragraph = parent.paragraph;
     if (!isHtml) return;
     frame.within = withinOf(parent, tag);
     if (!closesParagraph(tag)) return;
-    if (parent.paragraph !== null) {
-      parent.paragraph.name = 'div';
-      builder.replace(parent.paragraph.namePiece, 'div');
+    const { paragraph } = parent;
+    if (paragraph?.name === 'p') {
+      builder.replace(paragraph.nameStart, paragraph.nameStart + paragraph.name.length, 'div');
+      paragraph.name = 'div';
     }
     frame.paragraph = tag === Tag.p ? frame : null;
   }
@@ -104,7 +105,8 @@ export class Output {
     const parent = frame.parent as Frame;
     this.endContent();
     if (frame.hasLines && frame.layout === Layout.Block) {
-      if (frame.firstLinePiece !== NONE) builder.replace(frame.firstLinePiece, this.lineBreak(frame));
+      const { firstLineStart } = frame;
+      if (firstLineStart !== NONE) builder.replace(firstLineStart, firstLineStart, this.lineBreak(frame));
       builder.addShort(this.lineBreak(parent));
     }
     if (frame.namespace !== Namespace.Html || !isVoid(frame.tag)) writeEndTag(builder, frame.name);
@@ -163,7 +165,7 @@ export class Output {
     const isFirst = frame.isEmpty && list === '';
     if (this.indent !== '' || list !== '' || frame.list !== '' || frame.space !== '') {
       if (frame.isEmpty && frame.layout === Layout.Block && (!isBlock || list !== ''))
-        frame.firstLinePiece = builder.addReplaceable('');
+        frame.firstLineStart = builder.length;
       this.changeList(list);
       if (isBlock || frame.isAfterBlock) {
         if (frame.parent !== null || !isFirst) builder.addShort(this.lineBreak(frame));
@@ -180,7 +182,7 @@ export class Output {
   private endContent(): void {
     const { frame } = this;
     this.changeList('');
-    if (frame.layout !== Layout.Block && !frame.isAfterBlock) this.builder.add(frame.space);
+    if (frame.space !== '' && frame.layout !== Layout.Block && !frame.isAfterBlock) this.builder.add(frame.space);
   }
 
   private changeList(list: string): void {
@@ -214,8 +216,8 @@ function newFrame(parent: Frame | null, name: string, tag: Tag, namespace: Names
     layout: layout | ((parent?.layout ?? 0) & Layout.Verbatim),
     depth: parent === null ? 0 : parent.depth + (layout & Layout.Block),
     paragraph: null,
-    namePiece: NONE,
-    firstLinePiece: NONE,
+    nameStart: NONE,
+    firstLineStart: NONE,
     list: '',
     space: '',
     isEmpty: true,

@@ -55,6 +55,8 @@ export class Escaping {
   private readonly changingInUtf8: Uint8Array;
   /** No control character from this one up changes, but for CR. */
   private readonly lowest: number;
+  /** The code beyond ASCII that changes in a string, or else one that is marked anyway. */
+  private readonly special: number;
   private readonly units: RecentStrings;
 
   constructor(rules: Rules) {
@@ -65,6 +67,7 @@ export class Escaping {
     this.changingInUtf8 = codesOf(ascii + inUtf8);
     const controls = this.changing.subarray(0, SPACE);
     this.lowest = controls.findLastIndex((changes, code) => changes && code !== RETURN) + 1;
+    this.special = inString === '' ? AMPERSAND : inString.charCodeAt(0);
     this.units = new RecentStrings((source, start, stop) => rules.escape(source[rules.decoding](start, stop)));
   }
 
@@ -79,7 +82,7 @@ export class Escaping {
 
   /** For a range of a text that is neither LITERAL nor RAW, or of a value. */
   write(builder: TextBuilder, start: number, stop: number): void {
-    const copied = builder.copyUnmarked(start, stop, this.lowest);
+    const copied = builder.copyUnmarked(start, stop, this.lowest, this.special);
     if (copied < stop) this.writeMarked(builder, copied, stop);
   }
 

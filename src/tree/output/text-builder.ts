@@ -1,24 +1,38 @@
 import { constants } from 'node:buffer';
 import { LimitError } from '../../base/errors.ts';
-import { detach } from '../../base/strings.ts';
+import { codeAt, detach, latin1Slice, ucs2Slice } from '../../base/strings.ts';
 import type { Source } from '../source.ts';
-import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from '../words.ts';
+import { UNIT, unitsAt, unitWindow } from '../unit-window.ts';
+import { firstMarkedOfTwo, markBelow, markEqual, repeated, WORD } from '../words.ts';
 
 const CAPACITY = 1 << 14;
 /** A longer range is quicker to make a string of than to copy. */
 const LONGEST_COPIED = 512;
+/** Up to this many characters, a loop over single ones is quicker than a native call. */
+const LONGEST_LOOPED = 64;
 const BEYOND_ASCII = 0x80808080 | 0;
-const LAST_ASCII = 0x7f;
+const LAST_LATIN1 = 0xff;
+const RETURNS = repeated(0x0d);
 // "<" differs from ">" in one bit, and so does a quote from "&". With that bit set, one test finds both.
 const BRACKETS = repeated(0x3e);
 const BRACKET_BITS = repeated(0x02);
 const AMPERSANDS = repeated(0x26);
 const QUOTE_BITS = repeated(0x04);
 
-/** ASCII gathers here until it is made a string. All builders share it, so one must finish before the next starts. */
+// Text gathers here until it is made a string. All builders share it, so one must finish before the next starts.
+// A character takes a byte of `pending`. Where that is too little, `units` takes over all up to that character, at
+// the same offsets.
 const pending = Buffer.allocUnsafeSlow(CAPACITY + LONGEST_COPIED + WORD);
 const pendingWords = new DataView(pending.buffer, pending.byteOffset, pending.length);
-const { latin1Slice }: { latin1Slice(this: Buffer, start: number, stop: number): string } = Buffer.prototype;
+const units = new Uint16Array(pending.length);
+const unitWords = new DataView(units.buffer);
+const unitBytes = Buffer.from(units.buffer);
+
+interface Replacement {
+  start: number;
+  stop: number;
+  text: string;
+}
 
 /**
  * Makes one string of many ranges of a source and short strings. Adding them with `+` would make two objects of
@@ -26,12 +40,18 @@ const { latin1Slice }: { latin1Slice(this: Buffer, start: number, stop: number):
  */
 export class TextBuilder {
   readonly source: Source;
+  /** The bits that mark a code which is not the character itself, but part of one. */
+  private readonly partBits: number;
   private pieces: string[] | undefined = undefined;
   private piecesLength = 0;
   private pendingLength = 0;
+  /** How much of the pending text is in `units`. */
+  private unitsLength = 0;
+  private replacements: Replacement[] | undefined = undefined;
 
   constructor(source: Source) {
     this.source = source;
+    this.partBits = source.isUtf8 ? BEYOND_ASCII : 0;
   }
 
   /** How long the text is, if nothing was replaced. */
@@ -41,16 +61,17 @@ export class TextBuilder {
 
   /** Adds characters as they are written in the source. */
   copy(start: number, stop: number): void {
-    const { source, pendingLength } = this;
+    const { source, pendingLength, partBits } = this;
     if (stop - start <= LONGEST_COPIED) {
       const { words } = source;
       let bits = 0;
-      for (let from = start, to = pendingLength; from < stop && (bits & BEYOND_ASCII) === 0; from += WORD, to += WORD) {
-        bits = words.getInt32(from, true);
-        pendingWords.setInt32(to, bits, true);
+      for (let from = start, to = pendingLength; from < stop && (bits & partBits) === 0; from += WORD, to += WORD) {
+        const word = words.getInt32(from, true);
+        pendingWords.setInt32(to, word, true);
+        bits |= word;
       }
-      if ((bits & BEYOND_ASCII) === 0) {
-        this.extendTo(pendingLength + stop - start);
+      if ((bits & partBits) === 0) {
+        this.takeCopied(start, stop, bits);
         return;
       }
     }
@@ -58,24 +79,33 @@ export class TextBuilder {
   }
 
   /**
-   * Adds the start of a range, for as long as it `isPlain` and has no angle bracket or quote, and gives where it
-   * stopped. This spares reading the usual text twice.
+   * Adds the start of a range, and gives where it stopped: at the latest before an angle bracket, a quote, "&", CR,
+   * a code below `lowest`, or the code `special`. This spares reading the usual text twice.
    */
-  copyUnmarked(start: number, stop: number, lowest: number): number {
+  copyUnmarked(start: number, stop: number, lowest: number, special: number): number {
+    const { partBits } = this;
     const { words } = this.source;
     const floors = repeated(lowest);
+    const specials = repeated(special);
     const shift = this.pendingLength - start;
     let copied = Math.min(stop, start + LONGEST_COPIED);
+    let bits = 0;
     for (let at = start; at < copied; at += WORD) {
       const word = words.getInt32(at, true);
       pendingWords.setInt32(at + shift, word, true);
+      bits |= word;
       const marks =
-        markEncoded(word, floors) | markEqual(word | BRACKET_BITS, BRACKETS) | markEqual(word | QUOTE_BITS, AMPERSANDS);
+        (word & partBits) |
+        markBelow(word, floors) |
+        markEqual(word, RETURNS) |
+        markEqual(word, specials) |
+        markEqual(word | BRACKET_BITS, BRACKETS) |
+        markEqual(word | QUOTE_BITS, AMPERSANDS);
       if (marks === 0) continue;
       copied = Math.min(copied, at + firstMarkedOfTwo(marks, 0));
       break;
     }
-    this.extendTo(copied + shift);
+    this.takeCopied(start, copied, bits);
     return copied;
   }
 
@@ -91,33 +121,65 @@ export class TextBuilder {
     const { length } = text;
     let bits = length <= LONGEST_COPIED ? 0 : BEYOND_ASCII;
     for (let at = 0; at < length && at < LONGEST_COPIED; at++) {
-      const code = text.charCodeAt(at);
+      const code = codeAt(text, at);
       bits |= code;
       pending[pendingLength + at] = code;
     }
-    if ((bits & ~LAST_ASCII) === 0) this.extendTo(pendingLength + length);
+    if ((bits & ~LAST_LATIN1) === 0) this.extendTo(pendingLength + length);
     else this.add(text);
   }
 
   add(text: string): void {
-    if (text !== '') this.addReplaceable(text);
+    const { length } = text;
+    if (length > LONGEST_LOOPED) {
+      this.piecesLength += length;
+      this.flush().push(text);
+      return;
+    }
+    const start = this.pendingLength;
+    let bits = 0;
+    for (let at = 0; at < length; at++) {
+      const code = codeAt(text, at);
+      bits |= code;
+      pending[start + at] = code;
+      units[start + at] = code;
+    }
+    if (bits > LAST_LATIN1) this.takeUnits(length);
+    this.extendTo(start + length);
   }
 
-  /** Adds a piece, and gives the number by which `replace` finds it. */
-  addReplaceable(text: string): number {
-    this.piecesLength += text.length;
-    return this.flush().push(text) - 1;
-  }
-
-  replace(piece: number, text: string): void {
-    (this.pieces as string[])[piece] = text;
+  /** Changes a range of what was added, by its offsets before any change. Ranges do not overlap. */
+  replace(start: number, stop: number, text: string): void {
+    this.replacements ??= [];
+    this.replacements.push({ start, stop, text });
   }
 
   /** The text so far. It does not keep the page alive. */
   finish(): string {
-    if (this.pieces === undefined) return this.pendingText();
-    const pieces = this.flush();
-    return pieces.length === 1 ? detach(pieces[0]) : pieces.join('');
+    const text = this.pieces === undefined ? this.pendingText() : joined(this.flush());
+    return this.replacements === undefined ? text : replaced(text, this.replacements);
+  }
+
+  /** For a range whose codes, which have these bits, were just put after the pending text. */
+  private takeCopied(start: number, stop: number, bits: number): void {
+    if ((bits & BEYOND_ASCII) !== 0 && this.source.isWide) this.copyUnits(start, stop);
+    this.extendTo(this.pendingLength + stop - start);
+  }
+
+  private copyUnits(start: number, stop: number): void {
+    const from = unitsAt(this.source, start, stop);
+    const to = this.pendingLength * UNIT;
+    for (let at = 0, size = (stop - start) * UNIT; at < size; at += WORD)
+      unitWords.setInt32(to + at, unitWindow.getInt32(from + at, true), true);
+    this.takeUnits(stop - start);
+  }
+
+  /** For characters that were just put into `units`, after the pending text. */
+  private takeUnits(count: number): void {
+    const { unitsLength: from, pendingLength } = this;
+    if (pendingLength - from > LONGEST_LOOPED) units.set(pending.subarray(from, pendingLength), from);
+    else for (let at = from; at < pendingLength; at++) units[at] = pending[at];
+    this.unitsLength = pendingLength + count;
   }
 
   private extendTo(length: number): void {
@@ -126,9 +188,12 @@ export class TextBuilder {
   }
 
   private pendingText(): string {
-    return this.pendingLength === 1
-      ? String.fromCharCode(pending[0])
-      : latin1Slice.call(pending, 0, this.pendingLength);
+    const { pendingLength } = this;
+    if (this.unitsLength > 0) {
+      this.takeUnits(0);
+      return ucs2Slice.call(unitBytes, 0, pendingLength * UNIT);
+    }
+    return pendingLength === 1 ? String.fromCharCode(pending[0]) : latin1Slice.call(pending, 0, pendingLength);
   }
 
   private flush(): string[] {
@@ -140,6 +205,22 @@ export class TextBuilder {
     if (this.pendingLength > 0) this.pieces.push(this.pendingText());
     this.piecesLength += this.pendingLength;
     this.pendingLength = 0;
+    this.unitsLength = 0;
     return this.pieces;
   }
+}
+
+function joined(pieces: string[]): string {
+  return pieces.length === 1 ? detach(pieces[0]) : pieces.join('');
+}
+
+function replaced(text: string, replacements: Replacement[]): string {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (const { start, stop, text: newText } of replacements.sort((a, b) => a.start - b.start)) {
+    pieces.push(text.slice(copied, start), newText);
+    copied = stop;
+  }
+  pieces.push(text.slice(copied));
+  return pieces.join('');
 }

@@ -1,0 +1,40 @@
+// A stretch of one text as 16-bit units, which are far quicker to copy than a string's characters are to read.
+// All sources share the window, so that none holds its text twice.
+
+/** The bytes of a unit. */
+export const UNIT = 2;
+export const WINDOW_UNITS = 2048;
+
+/** With a unit to spare, as they are read in pairs. */
+const units = new Uint16Array(WINDOW_UNITS + 1);
+const bytes = Buffer.from(units.buffer);
+export const unitWindow = new DataView(units.buffer);
+
+interface Text {
+  readonly view: string;
+  /** No other text has it. The window knows a text by this, since a reference would keep the page alive. */
+  readonly serial: number;
+}
+
+const shown = { serial: -1, start: 0, stop: 0 };
+
+/** Shows as much of a text from `start` on as fits, and gives how much that is. */
+function show({ view, serial }: Text, start: number): number {
+  const count = bytes.write(view.slice(start, start + WINDOW_UNITS), 'utf16le') / UNIT;
+  shown.serial = serial;
+  shown.start = start;
+  shown.stop = start + count;
+  return count;
+}
+
+/** The byte of `unitWindow` at which a range now starts. It has at most WINDOW_UNITS characters. */
+export function unitsAt(text: Text, start: number, stop: number): number {
+  if (text.serial !== shown.serial || start < shown.start || stop > shown.stop) show(text, start);
+  return (start - shown.start) * UNIT;
+}
+
+/** Writes a byte for each character: its code, or 255 if that is less. */
+export function writeClamped(text: Text, codes: Uint8Array): void {
+  const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset, codes.length);
+  for (let at = 0; at < text.view.length; at += WINDOW_UNITS) clamped.set(units.subarray(0, show(text, at)), at);
+}
