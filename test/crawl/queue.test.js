@@ -11,6 +11,7 @@ import { runWorker } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { redisTest } from '../support/redis.js';
+import { startRedis } from '../support/redis-server.js';
 import { inTurn, reply, selfSigned, serve } from '../support/server.js';
 import { asked, crawled, page, TITLES } from './helpers.js';
 
@@ -129,6 +130,46 @@ redisTest(
     expect(site.load.most).toBe(2);
   },
   { args: ['--appendfsync', 'always'] },
+);
+
+const REPLICATING = ['--repl-diskless-sync-delay', '0'];
+
+redisTest(
+  'a failover is waited out, also by a worker that is idle, until the name leads to the new primary',
+  async (old) => {
+    const next = await startRedis(REPLICATING);
+    onTestFinished(next.close);
+    for (const { client } of [old, next]) await client.config('SET', 'masterauth', old.password);
+    await next.client.replicaof('127.0.0.1', old.port);
+    await until(async () => (await old.client.info('replication')).includes('state=online'));
+    // It stands for a name in the DNS: connections that are open stay where they are.
+    let named = old;
+    const front = net.createServer((socket) =>
+      pipeline(socket, net.connect(named.port, '127.0.0.1'), socket, () => {}),
+    );
+    await once(front.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void front.close());
+    const queue = `redis://:${old.password}@127.0.0.1:${front.address().port}`;
+    const lost = [expect.stringContaining('lost the connection')];
+    const troubles = { busy: [], idle: [] };
+    workHere({ queue, onTrouble: (message) => troubles.busy.push(message) });
+    workHere({ queue: `${queue}/1`, onTrouble: (message) => troubles.idle.push(message) });
+    const site = await web(60);
+    const crawling = crawled(RECIPE, { queue, seeds: site.url('/0'), workerTimeout: 2000 });
+    await until(() => site.requests.length > 10);
+
+    await old.client.failover();
+    const connections = async () => Number(/connections_received:(\d+)/.exec(await old.client.info('stats'))[1]);
+    const before = await connections();
+    await Promise.race([crawling, until(async () => (await connections()) > before + 10)]);
+    named = next;
+
+    const { titles, warnings } = await crawling;
+    expect(titles).toEqual(numbers(60).sort());
+    expect((await crawled(TITLES, { queue: `${queue}/1`, seeds: site.url('/0') })).titles).toEqual(['0']);
+    expect({ warnings, ...troubles }).toEqual({ warnings: lost, busy: lost, idle: lost });
+  },
+  { args: REPLICATING },
 );
 
 redisTest('the delay holds across workers', async ({ url: queue }) => {
@@ -286,7 +327,7 @@ redisTest('a crawl runs over TLS, with the host named in the handshake', async (
   const names = new Set();
   const front = tls.createServer(pem, (socket) => {
     names.add(socket.servername);
-    pipeline(socket, net.connect(new URL(redis.url).port, '127.0.0.1'), socket, () => {});
+    pipeline(socket, net.connect(redis.port, '127.0.0.1'), socket, () => {});
   });
   await once(front.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void front.close());

@@ -10,7 +10,7 @@ const PASSWORD = 'redis-s3cret';
 
 /**
  * A real redis-server on a free loopback port, with a password and an append-only file.
- * The result has `url`, `password`, `folder`, a `client`, `kill()`, `start()` and `close()`.
+ * The result has `url`, `port`, `password`, `folder`, a `client`, `kill()`, `start()` and `close()`.
  */
 export async function startRedis(args = []) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-redis-'));
@@ -38,7 +38,7 @@ export async function startRedis(args = []) {
     await kill();
     fs.rmSync(folder, { recursive: true, force: true });
   };
-  return { url, password: PASSWORD, folder, client, kill, start, close };
+  return { url, port, password: PASSWORD, folder, client, kill, start, close };
 }
 
 async function freePort() {

@@ -10,6 +10,11 @@ const LONGEST_RECONNECT_MS = 1000;
 const PARTING_MS = 3000;
 /** A server that leaves a command unanswered for this long counts as lost. BullMQ's own commands block for up to 10 s. */
 const SILENCE_MS = 15_000;
+/** A failover leaves connections to the old primary open, and only a write shows that it has become a replica. */
+const PROBE_MS = 1000;
+/** How a replica refuses a write, and any command while it copies its primary or is without one. */
+const NOT_THE_PRIMARY = /\b(READONLY|LOADING|MASTERDOWN) /;
+const RECONNECT_AND_RESEND = 2;
 
 type BullMq = typeof import('bullmq');
 
@@ -21,6 +26,8 @@ export class Connection {
   readonly bullmq: BullMq;
   /** Without the password. */
   readonly address: string;
+  /** False from the start of an outage until a server takes writes again. */
+  isUp = true;
   private readonly copies: Redis[] = [];
   private readonly closed = new AbortController();
   private readonly waiting = new Set<(reason: unknown) => void>();
@@ -51,8 +58,8 @@ export class Connection {
       socketTimeout: SILENCE_MS,
       // ioredis does not name the host in the handshake, and hosted servers pick their certificate by that.
       ...(url.protocol === 'rediss:' && { tls: { servername: nameOf(url) } }),
-      // After a failover the old primary is a replica, and the name leads to the new one.
-      reconnectOnError: ({ message }) => message.includes('READONLY'),
+      // Sooner or later the name leads to the new primary.
+      reconnectOnError: ({ message }) => NOT_THE_PRIMARY.test(message) && RECONNECT_AND_RESEND,
       retryStrategy: (attempt) => (reached ? Math.min(attempt * 100, LONGEST_RECONNECT_MS) : null),
     });
     // Each crawl that a worker serves listens to it. Not 0, to which BullMQ would add.
@@ -72,15 +79,9 @@ export class Connection {
       throw new OutputError(`cannot use Redis at ${address}: ${describeError(failure ?? error)}${hintFor(failure)}`);
     }
     reached = true;
-    let isUp = true;
-    redis.on('ready', () => {
-      isUp = true;
-    });
-    redis.on('reconnecting', () => {
-      if (isUp) warn(`lost the connection to Redis at ${address}; waiting for it to return`);
-      isUp = false;
-    });
-    return new Connection(redis, bullmq, address);
+    const connection = new Connection(redis, bullmq, address);
+    connection.watchOutages(warn);
+    return connection;
   }
 
   /** Channels, unlike keys, are shared by all of a server's databases. */
@@ -114,7 +115,7 @@ export class Connection {
 
   /** Keeps an outage from holding up a process that has been told to stop. */
   closeSoonAfter(signal: AbortSignal | undefined): void {
-    const check = () => (this.redis.status === 'ready' ? later() : this.close(signal?.reason));
+    const check = () => (this.isUp ? later() : this.close(signal?.reason));
     const later = () => void (this.closed.signal.aborted || setTimeout(check, PARTING_MS).unref());
     signal?.addEventListener('abort', later, { signal: this.closed.signal });
   }
@@ -124,6 +125,23 @@ export class Connection {
     this.closed.abort(reason);
     for (const reject of this.waiting) reject(reason);
     for (const redis of [this.redis, ...this.copies]) redis.disconnect();
+  }
+
+  private watchOutages(warn: (message: string) => void): void {
+    // A write that changes nothing, and that a full server takes too. It is sent until a primary answers.
+    const probe = () => this.redis.persist('tagsift:probe').catch(() => {});
+    const prober = setInterval(() => this.isUp && probe(), PROBE_MS).unref();
+    this.closed.signal.addEventListener('abort', () => clearInterval(prober));
+    this.onOutage(async () => {
+      if (!this.isUp) return;
+      this.isUp = false;
+      warn(`lost the connection to Redis at ${this.address}; waiting for it to return`);
+      await probe();
+      if (this.closed.signal.aborted) return;
+      // A subscriber never writes, and would stay with an old primary.
+      for (const copy of this.copies) copy.disconnect(true);
+      this.isUp = true;
+    });
   }
 }
 

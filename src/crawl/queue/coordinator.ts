@@ -114,7 +114,7 @@ class Coordinator extends RedisStore {
   override async close(): Promise<void> {
     const { connection } = this;
     try {
-      if (connection.redis.status !== 'ready') return;
+      if (!connection.isUp) return;
       await this.endSession();
       if (!(await isFinished(this))) return;
       await this.shifts.remove();

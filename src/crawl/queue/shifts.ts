@@ -77,7 +77,7 @@ export class Shifts {
       clearTimeout(watchdog);
       stopListening();
       // A gentle close waits for Redis, however long that is away.
-      await worker.close(this.connection.redis.status !== 'ready');
+      await worker.close(!this.connection.isUp);
       // Not awaited for the same reason. It takes its listeners off the connection, which outlives many shifts.
       this.queue.close().catch(() => {});
     }
