@@ -3,7 +3,8 @@ import dgram from 'node:dgram';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fetchDocument, readInputs, runWorker } from '../../src/index.ts';
 import { asked, crawled, TITLES } from '../crawl/helpers.js';
 import { hasChromium } from '../support/chromium.js';
@@ -208,10 +209,16 @@ browserTest('a page that hangs or never shows the selector fails alone', async (
   expect(stderr).toMatch(/\/hang: the page hung.*\n.*\/empty: nothing matched "h1" within 8 s/);
 });
 
-browserTest('a page that crashes its tab fails alone', async () => {
-  const folder = temporaryFolder({ browser: '#!/bin/sh\nexec chromium --js-flags=--max-old-space-size=32 "$@"\n' });
+/** A program that starts Chromium with `flags`, and the process ids of those that it has started. */
+function ownBrowser(flags = '') {
+  const folder = temporaryFolder({ browser: `#!/bin/sh\necho $$ >> "$0.pids"\nexec chromium ${flags} "$@"\n` });
   const chromium = path.join(folder, 'browser');
   fs.chmodSync(chromium, 0o755);
+  return { chromium, pids: () => fs.readFileSync(`${chromium}.pids`, 'utf8').trim().split('\n').map(Number) };
+}
+
+browserTest('a page that crashes its tab fails alone', async () => {
+  const { chromium } = ownBrowser('--js-flags=--max-old-space-size=32');
   const site = await serve({
     '/greedy': shell('for (let all = []; ; ) all = [all, {}];'),
     '/good': shell(show("'good'")),
@@ -222,16 +229,42 @@ browserTest('a page that crashes its tab fails alone', async () => {
 });
 
 browserTest('one browser serves all pages, and is started again if it dies', async () => {
-  const folder = temporaryFolder({ browser: '#!/bin/sh\necho $$ >> "$0.pids"\nexec chromium "$@"\n' });
-  const chromium = path.join(folder, 'browser');
-  fs.chmodSync(chromium, 0o755);
-  const pids = () => fs.readFileSync(`${chromium}.pids`, 'utf8').trim().split('\n');
+  const { chromium, pids } = ownBrowser();
   const site = await serve({
     '/page': shell(show(fetched('/api'))),
-    '/api': inTurn(reply('good'), () => process.kill(Number(pids()[0]), 'SIGKILL'), reply('good')),
+    '/api': inTurn(reply('good'), () => process.kill(pids()[0], 'SIGKILL'), reply('good')),
   });
   const seeds = [1, 2, 3, 4].map((number) => site.url(`/page?${number}`));
   expect((await crawled(TITLES, { seeds, waitFor: 'h1', chromium, perHost: 1 })).titles).toEqual(Array(4).fill('good'));
+  expect(pids()).toHaveLength(2);
+});
+
+browserTest('a browser that freezes is ended, and its pages go to a new one', async () => {
+  const { chromium, pids } = ownBrowser();
+  const signal = (name) => {
+    try {
+      return process.kill(pids()[0], name);
+    } catch {
+      return false;
+    }
+  };
+  let wasEnded;
+  const freeze = async (request, response) => {
+    signal('SIGSTOP');
+    reply('lost')(request, response);
+    // It has a minute and a half to come round, which passes quickly here.
+    for (let seconds = 0; seconds < 200 && signal(0); seconds++) {
+      vi.advanceTimersByTime(1000);
+      await sleep(20);
+    }
+    wasEnded = !signal('SIGKILL');
+  };
+  const site = await serve({ '/page': shell(show(fetched('/api'))), '/api': inTurn(freeze, reply('good')) });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  const seeds = [1, 2, 3].map((number) => site.url(`/page?${number}`));
+  const { titles } = await crawled(TITLES, { seeds, waitFor: 'h1', chromium });
+  expect({ titles, wasEnded }).toEqual({ titles: Array(3).fill('good'), wasEnded: true });
   expect(pids()).toHaveLength(2);
 });
 
