@@ -1,6 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
+import { unlink } from 'node:fs/promises';
 import { UsageError } from '../base/errors.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
+import { partialName } from '../export/write-file.ts';
 import { prepare } from '../recipe/compile.ts';
 import { EmptyFields } from '../recipe/empty-fields.ts';
 import { Recipe } from '../recipe/recipe.ts';
@@ -48,6 +50,8 @@ export async function exportCrawl(
     const settle = () => (shortfall(before, empty.hasAnyValue, maxFailed) ? 'partial' : 'replace');
     const batches = batchesOf(toFile ? job.results() : job.stream(), empty);
     const { file = null } = await exportBatches(batches, { ...output, settle });
+    // That of an earlier crawl would pass for the newer of the two.
+    if (file !== null && settle() === 'replace') await unlink(partialName(file)).catch(() => {});
     if (onFailure) for await (const page of job.results('failed')) onFailure(page);
     const summary = await job.finish();
     return { ...summary, partial: shortfall(summary, empty.hasAnyValue, maxFailed), file, emptyFields: empty.names };

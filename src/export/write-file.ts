@@ -41,8 +41,6 @@ export async function writeFile(content: Chunks, file: string, settle?: () => Se
     } catch (error) {
       throw cannotWrite(name, error);
     }
-    // It would pass for the newer of the two. Without `settle`, a file of that name is not ours.
-    if (settle && settlement === 'replace') await fs.promises.unlink(partialName(target)).catch(() => {});
     return name;
   } finally {
     removeDraft();
@@ -50,7 +48,7 @@ export async function writeFile(content: Chunks, file: string, settle?: () => Se
 }
 
 /** `out.csv` gives `out.partial.csv`, which still opens in the same program. */
-function partialName(file: string): string {
+export function partialName(file: string): string {
   return file.replace(/(?<=[^/\\])(\.\w+(\.gz)?)?$/i, '.partial$&');
 }
 

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
 import { OutputError, UsageError } from '../../src/base/errors.ts';
 import { exportRecords } from '../../src/export/index.ts';
+import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 
 const read = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
@@ -43,6 +44,12 @@ test('a finished file can be set beside the old one, or discarded', async () => 
   const result = await exportRecords([{ a: 1 }], { file, settle: () => 'partial' });
   expect(result.file).toBe(path.join(folder, 'out.partial.csv'));
   expect([read(file), read(result.file)]).toEqual(['old', 'a\n1\n']);
+});
+
+test("a file with the name of a partial one may be the user's, and stays", async () => {
+  const folder = temporaryFolder({ 'page.partial.html': '<p>mine' });
+  expect((await runCli(['clean', 'page.partial.html', '-o', 'page.html'], { cwd: folder })).status).toBe(0);
+  expect(fs.readdirSync(folder)).toEqual(['page.html', 'page.partial.html']);
 });
 
 test.each([{ 'data/real.csv': 'old' }, { 'data/other': '' }])('a link stays a link, with %j', async (files) => {
