@@ -7,18 +7,24 @@ import { hostOf, siteOf } from './urls.ts';
 const REMEMBERED_SITES = 10_000;
 const OFF_SITE = "is not on the seeds' sites; allow its host with --site (sites)";
 
+/** Whether a URL is on one of `sites`, which are patterns for hosts and may be written as URLs. */
+export function sitesTest(sites: readonly string[]): (url: string) => boolean {
+  const hosts = sites.map((site) => hostPattern(site.replace(/^https?:\/\/|\/$/gi, '')));
+  return (url) => hosts.some((matches) => matches(siteOf(url)) || matches(hostOf(url)));
+}
+
 /** Decides which URLs belong to a crawl. */
 export class Scope {
   private readonly include: UrlPattern[];
   private readonly exclude: UrlPattern[];
-  private readonly hosts: ((host: string) => boolean)[];
+  private readonly isOnFurtherSite: (url: string) => boolean;
   private readonly seedSites = new Recent<boolean>(REMEMBERED_SITES);
   private readonly store: CrawlStore;
 
   constructor({ include, exclude, sites }: CrawlSettings, store: CrawlStore) {
     this.include = include.map(urlPattern);
     this.exclude = exclude.map(urlPattern);
-    this.hosts = sites.map((site) => hostPattern(site.replace(/^https?:\/\/|\/$/gi, '')));
+    this.isOnFurtherSite = sitesTest(sites);
     this.store = store;
   }
 
@@ -37,8 +43,8 @@ export class Scope {
       if (matching.some(({ namesHost }) => namesHost)) return undefined;
       if (matching.length === 0 && !forSeed) return 'is not included';
     }
+    if (this.isOnFurtherSite(url)) return undefined;
     const site = siteOf(url);
-    if (this.hosts.some((matches) => matches(site) || matches(hostOf(url)))) return undefined;
     const known = this.seedSites.get(site);
     if (known !== undefined) return known ? undefined : OFF_SITE;
     return this.store.hasSite(site).then((has) => {

@@ -43,6 +43,12 @@ test('links and resources are reported with their page and line, and each URL is
   ]);
 });
 
+test('a further site that is written as a URL is not external', async () => {
+  const other = await serve({ '/': page('other', '/gone') });
+  const site = await serve({ '/': page('home', other.url()) });
+  expect(hrefs(await check(site.origin, { sites: [other.url()], external: false }))).toEqual(['/gone']);
+});
+
 test('fragments are looked for across pages, redirects and sites', async () => {
   const other = await serve({
     '/': '<p id=there><a href=/never>x</a>',

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { removeOnExit } from '../../base/temporary.ts';
-import { hostPattern, urlPattern } from '../../base/url-pattern.ts';
+import { urlPattern } from '../../base/url-pattern.ts';
 import { CrawlJob, type JobOptions } from '../job.ts';
 import { Landings } from '../landings.ts';
+import { sitesTest } from '../scope.ts';
 import { explained } from '../state-file.ts';
-import { crawlUrl, hostOf, siteOf } from '../urls.ts';
+import { crawlUrl, siteOf } from '../urls.ts';
 import type { CheckLinksOptions } from './check.ts';
 import { type Finding, MALFORMED, type Mention, type Tally } from './report.ts';
 import { type Checked, LinkVisitor } from './visitor.ts';
@@ -73,9 +74,8 @@ export function ignoredBy(
 ): (url: string) => boolean {
   const excluded = [exclude].flat().map(urlPattern);
   const own = new Set(starts.map(siteOf));
-  const hosts = [sites].flat().map(hostPattern);
-  const isOwn = (url: string) =>
-    own.has(siteOf(url)) || hosts.some((matches) => matches(hostOf(url)) || matches(siteOf(url)));
+  const isOnFurtherSite = sitesTest([sites].flat());
+  const isOwn = (url: string) => own.has(siteOf(url)) || isOnFurtherSite(url);
   return (url) => excluded.some(({ matches }) => matches(url)) || (external === false && !isOwn(url));
 }
 
