@@ -1,8 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { unlink } from 'node:fs/promises';
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
 import { partialName } from '../export/write-file.ts';
+import { checkArgument, checkOptions } from '../net/arguments.ts';
 import { prepare } from '../recipe/compile.ts';
 import { EmptyFields } from '../recipe/empty-fields.ts';
 import { Recipe } from '../recipe/recipe.ts';
@@ -32,6 +34,8 @@ export async function exportCrawl(
   given: Recipe<unknown> | string | object,
   options: ExportCrawlOptions,
 ): Promise<CrawlReport> {
+  checkArgument('output', checkedOptions(options)?.output, 'a plain object');
+  checkOptions(options, { 'a function': ['onFailure'] });
   const { maxFailed = DEFAULT_MAX_FAILED, onFailure } = options;
   if (!(maxFailed >= 0 && maxFailed <= 1))
     throw new UsageError(`maxFailed must be a share from 0 to 1, not ${maxFailed}`);

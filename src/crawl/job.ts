@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { checkOptions, type OptionTypes } from '../net/arguments.ts';
 import { HttpClient } from '../net/client.ts';
-import type { ClientOptions } from '../net/options.ts';
-import { type RenderOptions, wantsRendering } from '../net/render/options.ts';
+import { CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
+import { RENDER_TYPES, type RenderOptions, wantsRendering } from '../net/render/options.ts';
 import { RunArchive } from './archive.ts';
 import { type CacheOptions, PageCache } from './cache.ts';
 import { emitProblems, type Listener } from './events.ts';
@@ -42,6 +43,19 @@ export interface JobOptions
   openStore?: (settings: CrawlSettings, seeds: SeedList) => CrawlStore | Promise<CrawlStore>;
   /** Stands in for the crawl loop, where other processes run it. */
   loop?: typeof crawlLoop;
+}
+
+const JOB_TYPES: OptionTypes<JobOptions> = {
+  'a string': ['state', 'warc', 'seedsFile'],
+  'a string or an array of them': ['include', 'exclude', 'sites'],
+  'true or false': ['robots', 'cache', 'offline', 'restart', 'retryFailed', 'seedsAreNamed'],
+  'a function': ['onEvent', 'wrapFetch'],
+};
+
+/** For each function that starts a job, with the types of the options that it adds. */
+export function checkJobOptions<Options extends JobOptions>(options: Options, own: OptionTypes<Options>): void {
+  checkOptions<JobOptions>(options, CLIENT_TYPES, RENDER_TYPES, JOB_TYPES);
+  checkOptions(options, own);
 }
 
 export interface CrawlSummary extends Counts {

@@ -5,7 +5,7 @@ import { prepare } from '../recipe/compile.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import type { ThreadOptions } from '../threads/workforce.ts';
 import { emitProblems } from './events.ts';
-import type { JobOptions } from './job.ts';
+import { checkJobOptions, type JobOptions } from './job.ts';
 import type { QueueOptions } from './queue/index.ts';
 import { ALL_LINKS, type RecipeVisitorOptions } from './recipe-visitor.ts';
 import { ThreadedVisitor } from './threaded-visitor.ts';
@@ -19,6 +19,7 @@ export async function recipeJob(
   given: Recipe<unknown> | string | object,
   options: CrawlOptions,
 ): Promise<[ThreadedVisitor, JobOptions, unknown]> {
+  checkJobOptions(options, { 'a string': ['queue'], 'a string or an array of them': ['follow'] });
   const recipe = given instanceof Recipe ? given : await prepare(given);
   const merged = (key: 'follow' | 'include' | 'exclude' | 'sites') =>
     [recipe.crawl?.[key] ?? [], options[key] ?? []].flat();

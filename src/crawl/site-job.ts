@@ -1,4 +1,6 @@
 // What seeds, check-links and mirror have in common.
+import { checkArgument } from '../net/arguments.ts';
+import type { RenderOptions } from '../net/render/options.ts';
 import type { JobOptions } from './job.ts';
 
 /** The crawler's options for scope, politeness and the network. */
@@ -17,7 +19,16 @@ export type SiteJobOptions = Omit<
   | 'loop'
   | 'restart'
   | 'retryFailed'
+  | keyof RenderOptions
 >;
+
+/** What a site job works on: one URL or file, or several. */
+export type Targets = string | URL | readonly (string | URL)[];
+
+export function targetList(name: string, targets: Targets): string[] {
+  checkArgument(name, targets, 'a string, a URL or an array of them');
+  return [targets].flat().map(String);
+}
 
 /** A URL, as against the name of a file. */
 export const namesUrl = (source: string) => /^\s*(?:[a-z][a-z\d+.-]+|\{[^/]*\}|http\{[^/]*\}):\/\//i.test(source);

@@ -1,7 +1,9 @@
 import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
 import { batchSize } from './batch-size.ts';
+import { checkRecords, checkTypes, refuseUnwritable } from './checks.ts';
 import { writeOutput } from './destination.ts';
-import type { Chunks, ColumnSurvey, Exporter, RecordBatch } from './exporter.ts';
+import type { Chunks, ColumnSurvey, Exporter, Fields, RecordBatch } from './exporter.ts';
 import { jsonLines } from './formats/json.ts';
 import { chooseExporter } from './formats.ts';
 import type { ExportOptions, ExportResult } from './options.ts';
@@ -13,7 +15,8 @@ const BATCH_RECORDS = 256;
 
 type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
 
-export async function runExport(batches: Batches, options: ExportOptions): Promise<ExportResult> {
+export async function runExport(batches: Batches, options: ExportOptions = {}): Promise<ExportResult> {
+  checkTypes(checkedOptions(options));
   const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
   const exporter = chooseExporter(options, warn);
   checkOptions(exporter, options);
@@ -21,17 +24,18 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
   // Bytes would reach a terminal unescaped.
   const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
   let count = 0;
-  let latest: readonly unknown[] = [];
+  let latest: readonly Fields[] = [];
 
   async function* counted(): AsyncGenerator<RecordBatch> {
     for await (const batch of batches) {
-      const serialized = takesSerialized && batch.serialized;
+      const serialized = takesSerialized && batch?.serialized;
       if (serialized) {
         count += serialized.count;
         yield { records: [], serialized };
         continue;
       }
-      const { source, columns, records } = batch;
+      const { source, columns, records } = batch ?? {};
+      checkRecords(records, count);
       count += records.length;
       latest = records;
       for (let start = 0, size = 1; start < records.length; start += size) {
@@ -63,23 +67,6 @@ export async function runExport(batches: Batches, options: ExportOptions): Promi
     throw error;
   } finally {
     scratch.remove();
-  }
-}
-
-/** Records from code may hold anything. They are checked only after a failure, so that sound ones cost nothing. */
-function refuseUnwritable(records: readonly unknown[], earlier: number): void {
-  for (const [index, record] of records.entries()) {
-    const name = `record ${earlier + index + 1}`;
-    if (typeof record !== 'object' || record === null) throw new UsageError(`${name} is not an object`);
-    for (const [field, value] of Object.entries(record)) {
-      try {
-        JSON.stringify(value);
-      } catch (cause) {
-        const reason =
-          cause instanceof RangeError ? 'is too large or too deeply nested' : 'is not one that JSON can hold';
-        throw new UsageError(`${name}, field "${field}": the value ${reason}`, { cause });
-      }
-    }
   }
 }
 

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { InputError, UsageError } from '../base/errors.ts';
-import { wantsRendering } from '../net/render/options.ts';
+import { checkArgument, checkOptions } from '../net/arguments.ts';
+import { CLIENT_TYPES } from '../net/options.ts';
+import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
 import { asInputError, failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
@@ -19,11 +21,13 @@ export async function* readInputs(
   inputs: readonly string[],
   options: InputOptions = {},
 ): AsyncGenerator<Page | InputFailure> {
+  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'], 'a stream': ['stdin'] });
   yield* readSources(await listSources(inputs), options);
 }
 
 /** Expands folders and globs, without reading a page. */
 export async function listSources(inputs: readonly string[]): Promise<Source[]> {
+  checkArgument('the inputs', inputs, 'an array of strings');
   const sources: Source[][] = [];
   for (const input of inputs) sources.push(await sourcesOf(input).catch((error) => [failedSource(input, error)]));
   return sources.flat();
@@ -94,5 +98,6 @@ async function startDownloads(sources: readonly Source[], options: InputOptions)
 
 /** Starts a WARC archive, in place of any file of that name. It is compressed if the name ends in `.gz`. */
 export async function createArchive(file: string): Promise<WarcWriter> {
+  checkArgument('the file', file, 'a string');
   return new (await import('./warc/write.ts')).WarcWriter(file);
 }

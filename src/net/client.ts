@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type MessageEvent, WebSocket } from 'undici';
 import { counted } from '../base/counted.ts';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
+import { checkedOptions } from '../base/options.ts';
 import { errorCode } from '../base/system-error.ts';
 import { exchange } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
@@ -53,12 +54,12 @@ export class HttpClient {
   /** One request with no retry. A redirect is returned, with its `location`. */
   async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
     const target = parseTarget(url);
-    return this.hop(target.url, target, request, this.settings.timeout);
+    return this.hop(target.url, target, checkedOptions(request), this.settings.timeout);
   }
 
   /** Follows redirects and retries what may pass. A POST that the server may have acted on is not sent again. */
   async fetch(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    const first = parseTarget(request.start ?? url);
+    const first = parseTarget(checkedOptions(request).start ?? url);
     const deadline = performance.now() + this.settings.timeout;
     const signal = request.signal ?? this.signal;
     const visited: string[] = [];

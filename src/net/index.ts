@@ -1,9 +1,11 @@
 // What the library exports. The client and undici load with the first call.
+import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
+import { checkOptions } from './arguments.ts';
 import type { HttpClient } from './client.ts';
-import type { ClientOptions } from './options.ts';
+import { CLIENT_TYPES, type ClientOptions } from './options.ts';
 import type { PageBytes, PageOptions } from './page.ts';
-import { type RenderOptions, wantsRendering } from './render/options.ts';
+import { RENDER_TYPES, type RenderOptions, wantsRendering } from './render/options.ts';
 
 export { FetchError, type FetchErrorKind } from './fetch-error.ts';
 export type { HttpRequest, HttpResponse } from './messages.ts';
@@ -16,12 +18,14 @@ export interface FetchOptions extends ClientOptions, PageOptions, RenderOptions 
 }
 
 export async function createClient(options: ClientOptions = {}): Promise<HttpClient> {
+  checkOptions(options, CLIENT_TYPES);
   const { HttpClient } = await import('./client.ts');
   return new HttpClient(options);
 }
 
 /** A page's title as in a browser, or `null`. The download ends as soon as the title is certain. */
 export async function fetchTitle(url: string | URL, options: FetchOptions = {}): Promise<string | null> {
+  checkFetchOptions(options);
   if (wantsRendering(options)) return (await fetchDocument(url, options)).title;
   const { readTitle } = await import('./page.ts');
   return readTitle(options.client ?? (await createClient(options)), url, options);
@@ -34,6 +38,7 @@ export async function fetchDocument(url: string | URL, options: FetchOptions = {
 
 /** A page's bytes with the options to parse them by: `parse(page.bytes, page)`. */
 export async function fetchPage(url: string | URL, options: FetchOptions = {}): Promise<PageBytes> {
+  checkFetchOptions(options);
   const client = options.client ?? (await createClient(options));
   if (!wantsRendering(options)) return (await import('./page.ts')).readPage(client, url, options);
   const renderer = await (await import('./render/renderer.ts')).Renderer.open(client, options);
@@ -42,4 +47,10 @@ export async function fetchPage(url: string | URL, options: FetchOptions = {}): 
   } finally {
     await renderer.close();
   }
+}
+
+function checkFetchOptions(options: FetchOptions): void {
+  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'] });
+  if (options.client === undefined || typeof options.client?.fetch === 'function') return;
+  throw new UsageError('client must be the result of "await createClient()"');
 }

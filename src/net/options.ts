@@ -1,4 +1,5 @@
 import type { LookupFunction } from 'node:net';
+import type { OptionTypes } from './arguments.ts';
 
 /** How a client fetches. All but `lookup`, `signal` and the internal ones are plain data, so they can travel to a worker. */
 export interface ClientOptions {
@@ -39,6 +40,16 @@ export interface ClientOptions {
   /** Ends every call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
+
+export const CLIENT_TYPES: OptionTypes<ClientOptions> = {
+  'a string': ['userAgent', 'auth', 'cookiesFile', 'cookiesText'],
+  'a string or false': ['proxy'],
+  'an array of strings': ['namedUrls', 'credentialUrls'],
+  'true or false': ['allowPrivate', 'insecure'],
+  'a function': ['lookup'],
+  'a plain object': ['headers'],
+  'an AbortSignal': ['signal'],
+};
 
 export const NET_DEFAULTS = {
   timeout: 30_000,

@@ -1,5 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { UsageError } from '../base/errors.ts';
+import { checkArgument } from './arguments.ts';
 import { Cookies } from './cookies.ts';
 import { ACCEPT_ENCODING } from './decompress.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
@@ -31,7 +32,7 @@ export class RequestHeaders {
     const custom = checkedHeaders(userAgent === undefined ? headers : { ...headers, 'user-agent': userAgent });
     for (const name in custom) (HARMLESS_HEADER.test(name) ? this.forAll : this.secret)[name] = custom[name];
     if (auth !== undefined) {
-      if (typeof auth !== 'string' || !auth.includes(':')) throw new UsageError('auth must be "user:password"');
+      if (!auth.includes(':')) throw new UsageError('auth must be "user:password"');
       this.secret.authorization = basic(utf8Bytes(auth));
     }
     if (cookiesFile !== undefined) this.cookies.load(cookiesFile);
@@ -79,9 +80,10 @@ export function hasCredentials({ auth, headers }: ClientOptions): boolean {
 }
 
 /** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */
-export function checkedHeaders(headers: HeaderMap | undefined): HeaderMap {
+export function checkedHeaders(headers: HeaderMap = {}): HeaderMap {
+  checkArgument('headers', headers, 'a plain object');
   const checked: HeaderMap = {};
-  for (const [givenName, givenValue] of Object.entries(headers ?? {})) {
+  for (const [givenName, givenValue] of Object.entries(headers)) {
     const name = givenName.toLowerCase();
     const value = utf8Bytes(String(givenValue).trim());
     try {

@@ -1,3 +1,4 @@
+import { checkArgument } from './arguments.ts';
 import { FetchError, Refusal } from './fetch-error.ts';
 
 /** A URL that can be requested, with its credentials set apart so that they are never printed or stored. */
@@ -8,6 +9,7 @@ export interface Target {
 }
 
 export function parseTarget(address: string | URL): Target {
+  checkArgument('the address', address, 'a string or a URL');
   const url = typeof address === 'string' ? URL.parse(address) : address;
   if (!url || !isHttp(url)) {
     const reason = url ? 'only http: and https: URLs can be fetched' : 'not a valid http: or https: URL';

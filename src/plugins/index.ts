@@ -25,6 +25,7 @@ export function pluginFile(plugin: RecipePlugin): string | undefined {
 
 /** Imports a plug-in's file, which runs with all the rights of this process. */
 export async function loadPlugin(path: string): Promise<Plugin> {
+  if (typeof path !== 'string') throw new UsageError("a plug-in is loaded by its file's path, as a string");
   const { href } = pathToFileURL(path);
   const refuse = (reason: string, cause?: unknown) =>
     new UsageError(`cannot load the plug-in ${path}: ${reason}`, { cause });

@@ -50,6 +50,7 @@ export async function prepare(recipe: string | object, options: CompileOptions =
 
 /** As `prepare`, for a file. */
 export async function loadRecipe(path: string | URL, options: CompileOptions = {}): Promise<Recipe> {
+  checkedOptions(options);
   if (typeof path === 'string' && /^https?:\/\//i.test(path)) {
     throw new UsageError(`a recipe is a file, but ${path} is a URL; name the recipe first, and the pages after it`);
   }
@@ -68,6 +69,9 @@ function hasScripts(plan: Plan): boolean {
 }
 
 function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {
+  if (recipe instanceof Promise) throw new UsageError('the recipe is a promise; await it first');
+  if (recipe instanceof Uint8Array)
+    throw new UsageError('a recipe is text or an object, not bytes; use loadRecipe for a file');
   const vocabulary = vocabularyOf(plugins);
   if (typeof recipe !== 'string') return translateNative(readObject(recipe, file), vocabulary);
   const text = recipe.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
@@ -76,7 +80,9 @@ function translate(recipe: string | object, { file, plugins, syntax }: CompileOp
       return translateCursorScript(text, file);
     case 'chunks':
       return translateChunks(text, file, vocabulary);
-    default:
+    case 'native':
       return translateNative(readText(text, file), vocabulary);
+    default:
+      throw new UsageError(`syntax must be native, cursor or chunks, not ${String(syntax)}`);
   }
 }

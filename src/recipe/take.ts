@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { oneLine } from '../base/whitespace.ts';
-import type { Node } from '../dom/node.ts';
+import { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
 import { oneLineText, readableText } from '../tree/readable-text.ts';
@@ -76,5 +76,6 @@ function metaContent(tree: Tree, id: number): string {
 /** A node as a string, as a recipe's `take` gives it. */
 export function take(node: Node, how: TakeName = 'text'): string {
   if (!Object.hasOwn(TAKES, how)) throw new UsageError(`take must be one of ${TAKE_NAMES.join(', ')}, not "${how}"`);
+  if (!(node instanceof Node)) throw new UsageError('take needs one node, such as document.css(selector)[0]');
   return TAKES[how](node.tree, node.index);
 }

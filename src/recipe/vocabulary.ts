@@ -21,6 +21,9 @@ const BUILT_IN: RecipePlugin = {
 
 /** Of two with one name, the later wins. */
 export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary {
+  if (!Array.isArray(plugins) || !plugins.every(isPlugin)) {
+    throw new UsageError('plugins must be an array of plug-ins, as "await loadPlugin(file)" gives them');
+  }
   const all = [BUILT_IN, ...plugins.map(checkedPlugin)];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));
   const parsers = byName(all.flatMap((plugin) => plugin.parsers ?? []));
@@ -28,3 +31,5 @@ export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary 
   if (taken) throw new UsageError(`a plug-in's parser cannot be named "${taken}", which is a key of every field`);
   return { parsers, types: byName(all.flatMap((plugin) => plugin.types ?? [])) };
 }
+
+const isPlugin = (plugin: unknown) => typeof plugin === 'object' && plugin !== null && !(plugin instanceof Promise);

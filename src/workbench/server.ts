@@ -3,7 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { UsageError } from '../base/errors.ts';
+import { checkedLimit } from '../base/limits.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
+import { checkOptions } from '../net/arguments.ts';
+import { CLIENT_TYPES } from '../net/options.ts';
 import { createApp } from './app.ts';
 import { createKeys } from './guard.ts';
 import type { Workbench, WorkbenchOptions } from './index.ts';
@@ -12,14 +15,21 @@ import { Session } from './session.ts';
 const HOST = '127.0.0.1';
 
 export async function listen(options: WorkbenchOptions): Promise<Workbench> {
+  checkOptions(options, CLIENT_TYPES, {
+    'a string': ['recipe'],
+    'an array of strings': ['plugins'],
+    'true or false': ['offline'],
+  });
+  // Node would take a string for the path of a socket.
+  const wanted = checkedLimit('port', options.port ?? 0);
   const session = await Session.open(options);
   const server = createServer();
   try {
-    await once(server.listen(options.port ?? 0, HOST), 'listening');
+    await once(server.listen(wanted, HOST), 'listening');
   } catch (cause) {
     await session.close();
     const reason = errorCode(cause) === 'EADDRINUSE' ? 'it is in use; choose another' : describeError(cause);
-    throw new UsageError(`cannot listen on port ${options.port}: ${reason}`, { cause });
+    throw new UsageError(`cannot listen on port ${wanted}: ${reason}`, { cause });
   }
   const { port } = server.address() as AddressInfo;
   const keys = createKeys();

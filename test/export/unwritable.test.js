@@ -7,6 +7,7 @@ const DEEP = JSON.parse('['.repeat(200_000) + ']'.repeat(200_000));
 
 test.each([
   ['csv', null, 'record 2 is not an object'],
+  ['csv', 'text', 'record 2 is not an object'],
   ['jsonl', { a: 1n }, 'record 2, field "a": the value is not one that JSON can hold'],
   ['xml', { a: DEEP }, 'record 2, field "a": the value is too large or too deeply nested'],
   ['sqlite', { a: DEEP }, 'record 2, field "a": the value is too large or too deeply nested'],

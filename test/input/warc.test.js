@@ -217,4 +217,17 @@ describe.each(['out.warc', 'out.warc.gz'])('writing %s', (name) => {
     expect(text).toContain('location: https://site.test/next');
     expect(text).not.toContain('hush');
   });
+
+  test('an archive takes only whole responses, and touches no other file once it is closed', () => {
+    const folder = temporaryFolder();
+    const writer = new WarcWriter(path.join(folder, 'out.warc'));
+    const page = { url: 'https://a.test/', status: 200, headers: {}, body: Buffer.from('é') };
+    for (const wrong of [null, { ...page, body: 'é' }]) expect(() => writer.write(wrong)).toThrow('takes a response');
+    writer.close();
+    const other = fs.openSync(path.join(folder, 'other'), 'w');
+    expect(() => writer.write(page)).toThrow('is closed');
+    writer.close();
+    expect(fs.fstatSync(other).size).toBe(0);
+    fs.closeSync(other);
+  });
 });

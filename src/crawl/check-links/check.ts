@@ -1,4 +1,5 @@
 import { UsageError } from '../../base/errors.ts';
+import { checkJobOptions } from '../job.ts';
 import { namesUrl, type SiteJobOptions, withStanding } from '../site-job.ts';
 import { LocalSite } from './local.ts';
 import { checkMentions, checkSites } from './remote.ts';
@@ -18,6 +19,7 @@ export interface CheckLinksOptions extends SiteJobOptions {
 }
 
 export async function checkLinks(targets: string[], options: CheckLinksOptions): Promise<LinkReport> {
+  checkJobOptions(options, { 'a string': ['url', 'root'], 'true or false': ['external', 'fragments', 'cleanUrls'] });
   if (targets.length === 0) throw new UsageError('give a URL, a folder or a file to check');
   const tally = new Tally(options.fragments !== false);
   const local = new LocalSite(options, tally);

@@ -1,6 +1,6 @@
 import { UsageError } from '../../base/errors.ts';
 import { checkedCount } from '../../base/limits.ts';
-import { CrawlJob } from '../job.ts';
+import { CrawlJob, checkJobOptions } from '../job.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { SiteJobOptions } from '../site-job.ts';
 import { crawlUrl } from '../urls.ts';
@@ -31,7 +31,8 @@ export interface MirrorReport {
 const MOST_URLS_PER_PAGE = 1000;
 
 export async function mirror(urls: string[], options: MirrorOptions): Promise<MirrorReport> {
-  if (!options?.folder) throw new UsageError('name the folder to save in');
+  if (!options?.folder) throw new UsageError('name the folder to save in, with the option folder');
+  checkJobOptions(options, { 'a string': ['folder'] });
   if (urls.length === 0) throw new UsageError('give the URL of a site or a page');
   const maxPages =
     options.maxPages === undefined ? undefined : checkedCount('--max-pages (maxPages)', options.maxPages);

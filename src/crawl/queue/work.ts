@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { TagsiftError, UsageError } from '../../base/errors.ts';
 import { checkedCount } from '../../base/limits.ts';
+import { checkedOptions } from '../../base/options.ts';
+import { checkArgument, checkOptions } from '../../net/arguments.ts';
 import { HttpClient } from '../../net/client.ts';
 import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
 import { prepare } from '../../recipe/compile.ts';
@@ -49,6 +51,12 @@ const ANSWER_MS = 5000;
 const REST_MS = 30_000;
 
 export async function runWorker(options: WorkerOptions): Promise<never> {
+  checkArgument('queue', checkedOptions(options)?.queue, 'a string');
+  checkOptions(options, {
+    'a string': ['chromium'],
+    'a function': ['onEvent', 'onTrouble'],
+    'an AbortSignal': ['signal'],
+  });
   if (options.concurrency !== undefined) checkedCount('concurrency', options.concurrency);
   const { signal, onTrouble = (message) => process.emitWarning(message, 'CrawlWarning') } = options;
   const connection = await Connection.open(options.queue, onTrouble);

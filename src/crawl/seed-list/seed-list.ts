@@ -44,7 +44,7 @@ export class SeedList {
   private constructor(options: Options) {
     const { seeds = [], seedsFile } = options;
     this.options = options;
-    this.given = typeof seeds === 'object' && Symbol.iterator in seeds ? [...seeds] : [seeds];
+    this.given = typeof seeds === 'object' && seeds !== null && Symbol.iterator in seeds ? [...seeds] : [seeds];
     this.file = seedsFile;
   }
 
@@ -94,6 +94,8 @@ export class SeedList {
     };
     yield this.given.map((seed) => {
       const link = typeof seed === 'string' || seed instanceof URL ? { url: String(seed) } : seed;
+      if (link?.url === undefined)
+        throw new UsageError('each of the seeds must be a string, a URL or an object with a url');
       return { ...link, url: checked(String(link.url)), depth: 0 };
     });
     for await (const seeds of this.fromFile()) {

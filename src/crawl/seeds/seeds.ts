@@ -4,6 +4,7 @@ import { urlPattern } from '../../base/url-pattern.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { compileQuery } from '../../query/index.ts';
 import { emitProblems } from '../events.ts';
+import { checkJobOptions } from '../job.ts';
 import { namesUrl, type SiteJobOptions, withStanding } from '../site-job.ts';
 import { crawlUrl } from '../urls.ts';
 import { Finder, type Found } from './finder.ts';
@@ -40,6 +41,12 @@ const MOST_READ = 100_000;
 const BATCH = 1000;
 
 export async function* seedBatches(sources: string[], options: SeedsOptions): AsyncGenerator<FoundSeed[]> {
+  checkJobOptions(options, {
+    'a string': ['select', 'url'],
+    'a string or a Date': ['since'],
+    'true or false': ['shallow'],
+    'a function': ['onFailure'],
+  });
   const { from, select, limit, onFailure } = options;
   if (sources.length === 0) throw new UsageError('give a site, a sitemap, a feed, a page or a template');
   if (from !== undefined && !['sitemap', 'feed', 'links'].includes(from)) {

@@ -23,6 +23,8 @@ export class WarcWriter {
   size: number;
   private readonly file: string;
   private readonly fd: number;
+  /** The system gives the number of a closed file to the next that is opened. */
+  private isClosed = false;
 
   /** Keeps the first `keep` bytes of the file, a `size` that an earlier writer reached, and drops the rest. */
   constructor(file: string, keep = 0) {
@@ -45,7 +47,14 @@ export class WarcWriter {
   }
 
   /** Stores no request, no login and no cookie. */
-  write({ url, status, headers, body }: ArchivedResponse): void {
+  write(response: ArchivedResponse): void {
+    if (this.isClosed) throw new UsageError(`the archive ${this.file} is closed`);
+    if (!isResponse(response)) {
+      throw new UsageError(
+        "an archive takes a response as a client's fetch gives it: url, status, headers and bytes as body",
+      );
+    }
+    const { url, status, headers, body } = response;
     const statusLine = `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`;
     const head = lines([statusLine, ...headerLines(headers), `content-length: ${body.length}`, '']);
     const fields = [
@@ -58,7 +67,8 @@ export class WarcWriter {
   }
 
   close(): void {
-    fs.closeSync(this.fd);
+    if (!this.isClosed) fs.closeSync(this.fd);
+    this.isClosed = true;
   }
 
   private append(fields: string[], block: Uint8Array[]): void {
@@ -82,6 +92,12 @@ export class WarcWriter {
     }
     this.size += bytes.length;
   }
+}
+
+/** A body of text would be stored with the wrong length. */
+function isResponse(response: ArchivedResponse | undefined): boolean {
+  const { url = '', status, headers, body } = response ?? {};
+  return URL.canParse(url) && Number.isInteger(status) && Boolean(headers) && body instanceof Uint8Array;
 }
 
 function headerLines(headers: ResponseHeaders): string[] {

@@ -1,0 +1,42 @@
+// Callers in plain JavaScript may pass anything. Messages give the type and not the value, which may be secret.
+import { UsageError } from '../base/errors.ts';
+import { checkedOptions } from '../base/options.ts';
+
+const isString = (value: unknown) => typeof value === 'string';
+const isAddress = (value: unknown) => isString(value) || value instanceof URL;
+const isArrayOf = (test: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(test);
+const isOneOrMore = (test: (item: unknown) => boolean) => (value: unknown) => [value].flat().every(test);
+const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
+const TYPES = {
+  'a string': isString,
+  'a string or false': (value) => isString(value) || value === false,
+  'a string or a Date': (value) => isString(value) || value instanceof Date,
+  'a string or a URL': isAddress,
+  'an array of strings': isArrayOf(isString),
+  'a string or an array of them': isOneOrMore(isString),
+  'a string, a URL or an array of them': isOneOrMore(isAddress),
+  'true or false': (value) => typeof value === 'boolean',
+  'a function': (value) => typeof value === 'function',
+  'a plain object': (value) => tagOf(value) === 'Object',
+  'a stream': (value) => Symbol.asyncIterator in Object(value),
+  'an AbortSignal': (value) => value instanceof AbortSignal,
+} satisfies Record<string, (value: unknown) => boolean>;
+
+type Type = keyof typeof TYPES;
+
+/** Numbers are left out, as their ranges are checked where they are used. */
+export type OptionTypes<Options> = { [Name in Type]?: readonly (keyof Options & string)[] };
+
+export function checkArgument(name: string, value: unknown, type: Type): void {
+  if (TYPES[type](value)) return;
+  const found = Array.isArray(value) ? `an array of ${[...new Set(value.map(tagOf))].join(', ')}` : tagOf(value);
+  throw new UsageError(`${name} must be ${type}, not ${found}`);
+}
+
+export function checkOptions<Options>(options: Options, ...tables: OptionTypes<Options>[]): void {
+  checkedOptions(options);
+  for (const [type, names] of tables.flatMap((table) => Object.entries(table))) {
+    for (const name of names) if (options[name] !== undefined) checkArgument(name, options[name], type as Type);
+  }
+}
