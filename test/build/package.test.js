@@ -25,7 +25,7 @@ test('a query and the help need no other package', () => {
 test('imports and exports between the built files are plain constants', () => {
   const files = fs.readdirSync(path.join(DIST, 'lib')).filter((name) => name.endsWith('.cjs'));
   const code = files.map((name) => fs.readFileSync(path.join(DIST, 'lib', name), 'utf8')).join('\n');
-  expect(code.match(/^\t.*\brequire_engine\.\w+|^Object\.defineProperty\(exports, "\w+"/m)).toBeNull();
+  expect(code.match(/\brequire_engine\.\w+\(|^Object\.defineProperty\(exports, "\w+"/m)).toBeNull();
 });
 
 test('--version loads no command', () => {
