@@ -52,6 +52,14 @@ browserTest('a page in a legacy encoding, which fills itself late', async () => 
   expect(await heading(site.url())).toBe('café');
 });
 
+browserTest('links go by the address that an app gives itself, unless it has a base', async () => {
+  const app = shell(`history.replaceState(null, '', '/shop/tools/'); ${show("'<a href=rake></a>'")}`);
+  const site = await serve({ '/': app, '/based': `<base href=/other/>${app}` });
+  const recipe = { fields: { link: { css: 'a', as: 'url' } } };
+  const { records } = await crawled(recipe, { seeds: [site.url(), site.url('/based')], waitFor: 'h1' });
+  expect(records.map(({ link }) => link).sort()).toEqual([site.url('/other/rake'), site.url('/shop/tools/rake')]);
+});
+
 browserTest('nothing that a page does reaches a host that the address rules bar', async () => {
   const barred = await serve(reply('secret', { 'access-control-allow-origin': '*' }));
   const udp = dgram.createSocket('udp4');

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'playwright-core';
+import { escapeXmlAttribute } from '../../base/xml.ts';
 import { parse } from '../../dom/document.ts';
 import type { Query } from '../../query/index.ts';
 import { statusFailure } from '../failures.ts';
@@ -91,7 +92,8 @@ export class Tab {
     });
     await session.send('Fetch.enable');
     await page.goto(this.url, { waitUntil: 'commit', timeout: 0 });
-    return { html: await this.whenReady(page) };
+    const html = await this.whenReady(page);
+    return { html: await withBase(html, new URL(this.url), new URL(page.url())) };
   }
 
   private async whenReady(page: Page): Promise<string> {
@@ -162,6 +164,21 @@ async function markupOf(page: Page): Promise<string | undefined> {
     if (page.isClosed()) throw error;
     return undefined;
   }
+}
+
+/** An app may change its address with `history.pushState`, and its relative links then go by the new one. */
+async function withBase(html: string, fetched: URL, shown: URL): Promise<string> {
+  if (shown.origin !== fetched.origin || shown.pathname === fetched.pathname) return html;
+  const { rewrite } = await import('../../rewrite/rewrite.ts');
+  const base = `<base href="${escapeXmlAttribute(shown.origin + shown.pathname + shown.search)}">`;
+  return rewrite(
+    html,
+    (editor) => {
+      if (editor.document.css('base[href]').length === 0) editor.insertRawHtml('/html/head', 'prepend', base);
+    },
+    // Whoever reads the page applies the user's limit.
+    { maxPageBytes: Number.POSITIVE_INFINITY },
+  );
 }
 
 function matches(query: Query, html: string): boolean {
