@@ -1,17 +1,19 @@
 // How well watch and repair cope with changed pages, and how long learning and repairing take.
 import fs from 'node:fs';
 import { learn, parse, repair } from '../dist/index.js';
+import { coldTimes } from './support/cold-upkeep.js';
 import { trial } from './support/mutation-trial.js';
 import { MutablePage, seeded, unmarked } from './support/mutations.js';
 import { REDESIGNS, redesignOutcomes } from './support/redesigns.js';
 import { cpuSeconds, median, rounded } from './support/timing.js';
 
 // docs/upkeep.md explains these settings.
-const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,redesigns,tuned,unseen' } = process.env;
+const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,commands,redesigns,tuned,unseen' } = process.env;
 const PARTS = TRIAL_PARTS.split(',');
 const PAGE_RANGE = TRIAL_PAGES === 'all' ? [] : TRIAL_PAGES.split('-').map(Number);
 const LONG_LIST = 4000;
 const LARGE_PAGE = 500_000;
+const COLD_SIZES = { least: 350_000, most: 600_000 };
 const TIMED_PAGES = 5;
 /** The pages at even places, and those at odd ones. docs/upkeep.md says which of them the rules were tuned on. */
 const HALVES = { tuned: 0, unseen: 1 };
@@ -115,8 +117,17 @@ function timings(pages) {
   console.table(rows);
 }
 
+function commands(pages) {
+  const rows = pages.filter(({ length }) => length >= COLD_SIZES.least && length <= COLD_SIZES.most).map(coldTimes);
+  console.log(
+    'Whole runs of the command, by the clock: learn with no examples, and repair after all classes and ids are renamed. Target: under a second',
+  );
+  console.table(rows);
+}
+
 export async function run(pages) {
   if (PARTS.includes('timings')) timings(pages);
+  if (PARTS.includes('commands')) commands(pages);
   if (PARTS.includes('redesigns')) redesigns();
   if (PARTS.some((part) => part in HALVES)) mutations(pages);
 }

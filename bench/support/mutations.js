@@ -79,7 +79,8 @@ export class MutablePage {
     return below(body).filter((node) => node.namespaceURI === HTML && this.kinds.has(node));
   }
 
-  renameClasses() {
+  /** `share` is that of the names that change. */
+  renameClasses(share) {
     const { next, pick } = this.random;
     const hash = () => next().toString(36).slice(2, 8);
     const rename = pick([
@@ -88,7 +89,7 @@ export class MutablePage {
       () => `${pick(NEW_NAMES)}-${pick(NEW_NAMES)}-${pick(NEW_NAMES)}`,
       (name) => `${name.replace(/-/g, '_')}__${hash()}`,
     ]);
-    const share = pick([0.6, 1, 1]);
+    share ??= pick([0.6, 1, 1]);
     const renamed = consistent((name) => (next() < share ? rename(name) : name));
     for (const { attrs } of this.elements) {
       for (const one of attrs) if (/^(?:class|id)$/.test(one.name)) one.value = one.value.replace(/\S+/g, renamed);

@@ -32,6 +32,7 @@ export class Outline {
   readonly paths: Int32Array;
   private readonly onPath: number[][] = [[ROOT]];
   private readonly knownClasses = new Map<number, string[]>();
+  private readonly splitClasses = new Map<string, string[]>();
   private readonly knownTexts = new Map<number, string>();
   private readonly previousElements: Int32Array;
 
@@ -72,10 +73,13 @@ export class Outline {
     return elementName(this.tree, element);
   }
 
-  classes(element: number): string[] {
+  /** Elements with the same attribute share the array. */
+  classes(element: number): readonly string[] {
     let classes = this.knownClasses.get(element);
     if (classes === undefined) {
-      classes = splitOnWhitespace(getAttribute(this.tree, element, CLASS) ?? '');
+      const attribute = getAttribute(this.tree, element, CLASS) ?? '';
+      classes = this.splitClasses.get(attribute) ?? splitOnWhitespace(attribute);
+      this.splitClasses.set(attribute, classes);
       this.knownClasses.set(element, classes);
     }
     return classes;

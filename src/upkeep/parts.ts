@@ -84,6 +84,20 @@ export function partsOn(recipe: Recipe, page: Document, options: ReadOptions = {
   return [...(each ? [each] : []), ...fields.values()];
 }
 
+/** `parts` as a recipe reads them that has been edited at one of them. No other field is read again. */
+export function partsAfterEdit(
+  recipe: Recipe,
+  page: Document,
+  options: ReadOptions,
+  parts: Part[],
+  edited: Part,
+): Part[] {
+  const fields = recipe.plan.fields.filter(({ name }) => name === edited.keys[1]);
+  if (fields.length === 0) return partsOn(recipe, page, options);
+  const fresh = partsOn(new Recipe({ ...recipe.plan, fields }, recipe.source), page, options);
+  return parts.map((part) => (part.keys[1] === edited.keys[1] ? counterpart(part, fresh) : part));
+}
+
 function newPart(name: string, keys: string[], parent: Part | undefined): Part {
   return { name, keys, parent, all: false, holdsRecords: false, isTyped: false, scopes: [], readings: [] };
 }

@@ -1,9 +1,10 @@
 // How alike the pieces of two versions of a page are.
+import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import { sample, shareOf } from '../sample.ts';
 import { anchorsWithin } from './anchors.ts';
 import { agreement } from './build.ts';
-import { inverted, type Lists, listAt, type Numbering, sizeAt } from './facts.ts';
+import { inverted, type Lists, listAt, Numbering, sizeAt } from './facts.ts';
 import { piecesOf } from './pieces.ts';
 import { Version } from './version.ts';
 
@@ -12,6 +13,7 @@ const ONE_SIDED_SHARE = 0.12;
 /** The same data speaks for two pieces more than different data speaks against them. */
 const DATA_TOPICS = new Set(['text', 'word', 'label', 'value', 'holds']);
 const DATA_LAPSE = 0.3;
+/** These say what a piece is. */
 const NAMING_TOPICS = new Set(['meaning', 'key', 'role', 'label']);
 /** A page is rebuilt if over this share of its pieces reach this score with no old one. */
 const NOVEL = { score: 0.35, share: 0.3, sampled: 30 };
@@ -27,11 +29,11 @@ export class Comparison {
   readonly after: Version;
   readonly newTexts: Set<string>;
   /** How much each fact tells: the rarer, the more. */
-  private readonly worths: number[] = [];
+  private readonly worths: Float64Array;
   /** The share of its worth that each fact counts against two pieces of which only one has it. */
-  private readonly lapses: number[] = [];
-  /** The facts that say what a piece is. */
-  private readonly naming = new Set<number>();
+  private readonly lapses: Float64Array;
+  /** For each fact, its topic. */
+  private readonly topics: string[];
   /** For each fact, the pieces that have it. */
   private readonly oldHolders: Lists;
   private readonly newHolders: Lists;
@@ -44,24 +46,20 @@ export class Comparison {
 
   /** `records` are those of the new version that are to be kept apart from their content. */
   constructor(before: Outline, after: Outline, records?: ReadonlySet<number>) {
-    const topics = new Map<string, ReturnType<Numbering>>();
-    const numbering: Numbering = (topic) =>
-      topics.get(topic) ?? (topics.set(topic, this.numbersFor(topic)).get(topic) as ReturnType<Numbering>);
+    const numbering = new Numbering();
     const [old, now] = [piecesOf(before), piecesOf(after, records)];
     const anchors = anchorsWithin(old, now);
     this.before = new Version(before, old, anchors, numbering);
     this.after = new Version(after, now, anchors, numbering);
     this.newTexts = new Set(now.map(({ text }) => text));
     const size = Math.max(this.before.pieces.length, this.after.pieces.length);
-    this.oldHolders = inverted(this.before.facts, this.lapses.length);
-    this.newHolders = inverted(this.after.facts, this.lapses.length);
-    for (let fact = 0; fact < this.lapses.length; fact++) {
-      const [was, is] = [sizeAt(this.oldHolders, fact), sizeAt(this.newHolders, fact)];
-      const rarity = Math.log(1 + size / Math.max(was, is)) / Math.log(1 + size);
-      this.worths.push(was > 0 && is > 0 ? rarity : rarity * ONE_SIDED_SHARE);
-    }
-    for (const version of [this.before, this.after])
-      version.totals = version.pieces.map((_, piece) => this.total(version.facts, piece));
+    this.topics = numbering.topics;
+    this.oldHolders = inverted(this.before.facts, this.topics.length);
+    this.newHolders = inverted(this.after.facts, this.topics.length);
+    this.worths = new Float64Array(this.topics.length);
+    this.lapses = new Float64Array(this.topics.length);
+    this.weighFacts(size);
+    for (const version of [this.before, this.after]) this.addUpTotals(version);
     this.sums = [new Float64Array(size), new Float64Array(size)];
   }
 
@@ -78,19 +76,21 @@ export class Comparison {
 
   private compare(from: Version, piece: number): Float32Array {
     const to = from === this.before ? this.after : this.before;
-    const [inMarkup, inData] = this.sums;
+    const inMarkup = this.sums[0];
+    const inData = this.sums[1];
     this.addUp(from.facts, piece, to === this.after ? this.newHolders : this.oldHolders);
     const scores = new Float32Array(to.pieces.length);
-    const { text } = from.pieces[piece];
-    const [total, build] = [from.totals[piece], from.builds[piece]];
-    for (let at = 0; at < to.described.length; at++) {
-      const other = to.described[at];
+    const text = from.texts[piece];
+    const total = from.totals[piece];
+    const build = from.builds[piece];
+    const { described, texts, totals, builds } = to;
+    for (let at = 0; at < described.length; at++) {
+      const other = described[at];
       const shared = inMarkup[other] + inData[other];
       if (shared === 0) continue;
       const spared = inMarkup[other] + inData[other] * DATA_LAPSE;
-      const kept = agreement(build, to.builds[other]);
-      const share = kept < 1 && (text === '' || text !== to.pieces[other].text) ? kept : 1;
-      scores[other] = (share * shared) / (shared + total + to.totals[other] - 2 * spared);
+      const share = text !== NONE && text === texts[other] ? 1 : agreement(build, builds[other]);
+      scores[other] = (share * shared) / (shared + total + totals[other] - 2 * spared);
     }
     return scores;
   }
@@ -122,7 +122,7 @@ export class Comparison {
   /** Whether an old and a new piece agree on what they are, and not only on how they look and where they stand. */
   shareIdentity(old: number, now: number): boolean {
     const own = listAt(this.after.facts, now);
-    return listAt(this.before.facts, old).some((fact) => this.naming.has(fact) && own.includes(fact));
+    return listAt(this.before.facts, old).some((fact) => NAMING_TOPICS.has(this.topics[fact]) && own.includes(fact));
   }
 
   /** The new piece that is most like an old one. */
@@ -137,25 +137,22 @@ export class Comparison {
     return best;
   }
 
-  private numbersFor(topic: string): ReturnType<Numbering> {
-    const numbers = new Map<string | number, number>();
-    const lapse = DATA_TOPICS.has(topic) ? DATA_LAPSE : 1;
-    return (fact) => {
-      let number = numbers.get(fact);
-      if (number === undefined) {
-        number = this.lapses.push(lapse) - 1;
-        numbers.set(fact, number);
-        if (NAMING_TOPICS.has(topic)) this.naming.add(number);
-      }
-      return number;
-    };
+  private weighFacts(pieces: number): void {
+    for (let fact = 0; fact < this.topics.length; fact++) {
+      const was = sizeAt(this.oldHolders, fact);
+      const is = sizeAt(this.newHolders, fact);
+      const rarity = Math.log(1 + pieces / Math.max(was, is)) / Math.log(1 + pieces);
+      this.worths[fact] = was > 0 && is > 0 ? rarity : rarity * ONE_SIDED_SHARE;
+      this.lapses[fact] = DATA_TOPICS.has(this.topics[fact]) ? DATA_LAPSE : 1;
+    }
   }
 
-  private total({ starts, numbers, weights }: Lists, piece: number): number {
-    let sum = 0;
-    for (let at = starts[piece]; at < starts[piece + 1]; at++)
-      sum += this.worths[numbers[at]] * this.lapses[numbers[at]] * weights[at];
-    return sum;
+  private addUpTotals({ facts: { starts, numbers, weights }, totals }: Version): void {
+    const { worths, lapses } = this;
+    for (let piece = 0; piece < totals.length; piece++) {
+      for (let at = starts[piece]; at < starts[piece + 1]; at++)
+        totals[piece] += worths[numbers[at]] * lapses[numbers[at]] * weights[at];
+    }
   }
 }
 

@@ -1,5 +1,21 @@
-/** Gives each fact of a topic its number. */
-export type Numbering = (topic: string) => (fact: string | number) => number;
+type Fact = string | number;
+
+/** Gives each fact of each topic its number. Both versions of a page share one. */
+export class Numbering {
+  /** For each number, the topic of its fact. */
+  readonly topics: string[] = [];
+  private readonly known = new Map<string, Map<Fact, number>>();
+
+  numberOf(topic: string, fact: Fact): number {
+    const numbers = this.known.get(topic);
+    return numbers?.get(fact) ?? this.add(topic, fact, numbers);
+  }
+
+  private add(topic: string, fact: Fact, numbers = new Map<Fact, number>()): number {
+    this.known.set(topic, numbers.set(fact, this.topics.length));
+    return this.topics.push(topic) - 1;
+  }
+}
 
 /** Lists of weighted numbers, laid end to end. List `n` runs from `starts[n]` to `starts[n + 1]`. */
 export interface Lists {
@@ -17,24 +33,50 @@ export class FactWriter {
   private weights = new Float64Array(FIRST_SIZE);
   /** For each fact, one more than the last piece that had it. */
   private lastHolders = new Int32Array(FIRST_SIZE);
-  private size = 0;
+  private readonly numbering: Numbering;
+  /** How many facts have been written. */
+  size = 0;
   private piece = 0;
 
-  constructor(pieces: number) {
+  constructor(pieces: number, numbering: Numbering) {
     this.starts = new Int32Array(pieces + 1);
+    this.numbering = numbering;
   }
 
-  /** A fact that the piece has already keeps its weight. */
-  add(fact: number, weight: number): void {
-    if (fact >= this.lastHolders.length) this.lastHolders = holding(new Int32Array(2 * fact), this.lastHolders);
-    if (this.lastHolders[fact] > this.piece) return;
-    this.lastHolders[fact] = this.piece + 1;
-    if (this.size === this.numbers.length) {
-      this.numbers = holding(new Int32Array(2 * this.size), this.numbers);
-      this.weights = holding(new Float64Array(2 * this.size), this.weights);
-    }
-    this.numbers[this.size] = fact;
+  /** An empty text is no fact. One that the piece has already keeps its weight. */
+  note(topic: string, weight: number, fact: Fact): void {
+    if (fact === '') return;
+    const number = this.numbering.numberOf(topic, fact);
+    if (number >= this.lastHolders.length) this.lastHolders = holding(new Int32Array(2 * number), this.lastHolders);
+    if (this.lastHolders[number] > this.piece) return;
+    this.lastHolders[number] = this.piece + 1;
+    if (this.size === this.numbers.length) this.grow();
+    this.numbers[this.size] = number;
     this.weights[this.size++] = weight;
+  }
+
+  /** The facts share the weight. */
+  noteAll(topic: string, weight: number, facts: readonly Fact[]): void {
+    for (let at = 0; at < facts.length; at++) this.note(topic, weight / facts.length, facts[at]);
+  }
+
+  /** Notes an amount on two coarse scales that overlap, so that near amounts share at least one mark. */
+  noteRoughly(topic: string, weight: number, amount: number): void {
+    this.note(topic, weight / 2, 2 * Math.floor(amount));
+    this.note(topic, weight / 2, 2 * Math.round(amount) + 1);
+  }
+
+  /** Writes again what was written between two sizes, on topics that the piece has no other facts on. */
+  repeat(from: number, to: number): void {
+    if (this.size + to - from > this.numbers.length) this.grow();
+    this.numbers.copyWithin(this.size, from, to);
+    this.weights.copyWithin(this.size, from, to);
+    this.size += to - from;
+  }
+
+  private grow(): void {
+    this.numbers = holding(new Int32Array(2 * this.numbers.length), this.numbers);
+    this.weights = holding(new Float64Array(2 * this.weights.length), this.weights);
   }
 
   endPiece(): void {

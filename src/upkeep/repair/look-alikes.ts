@@ -20,12 +20,9 @@ const markupAmongSiblings: Trait = ({ outline }, { elements: [outer], parent }) 
 /** The pieces with a class that hardly any but members have. */
 export function markedLike(version: Version, members: number[]): number[] {
   const known = new Set(members);
-  const names = sample(members, 12).flatMap((piece) => classesOf(version, piece));
-  const holders = new Map(names.map((name): [string, number[]] => [name, []]));
-  for (const piece of version.pieces.keys()) {
-    for (const name of classesOf(version, piece)) holders.get(name)?.push(piece);
-  }
-  return [...holders.values()].filter((pieces) => shareOf(pieces, (one) => known.has(one)) >= MARKING_SHARE).flat();
+  const names = new Set(sample(members, 12).flatMap((piece) => version.classesOf(piece)));
+  const holders = [...names].map((name) => version.piecesWithClass(name));
+  return holders.filter((pieces) => shareOf(pieces, (one) => known.has(one)) >= MARKING_SHARE).flat();
 }
 
 /** The pieces that share with members a trait that, on the old page, only items of the list had. */
@@ -39,8 +36,4 @@ export function placedLike({ comparison: { before, after }, suitors: { wanted } 
     const found = alike(before, wanted).every((piece) => wanted.has(piece)) ? alike(after, members) : [];
     return found.length <= MOST_GROWTH * members.length ? found : [];
   });
-}
-
-export function classesOf({ pieces, outline }: Version, piece: number): string[] {
-  return pieces[piece].elements.flatMap((id) => lastingClasses(outline, id));
 }

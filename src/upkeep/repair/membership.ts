@@ -1,6 +1,6 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { sample, shareOf } from '../sample.ts';
-import { classesOf, markedLike, placedLike } from './look-alikes.ts';
+import { markedLike, placedLike } from './look-alikes.ts';
 import { isDivided, type Piece } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';
 import type { Task } from './task.ts';
@@ -64,6 +64,9 @@ export function standingsAround(task: Task, best: number): Map<number, Standing>
   return new Map([...standings].filter(([, standing]) => standing !== Standing.Stranger));
 }
 
+/** A kind, or a kind and a parent. */
+type Group = number | string;
+
 /** Pieces that the template makes alike are judged together, unless one has a clear answer of its own. */
 class Judge {
   private readonly task: Task;
@@ -73,8 +76,8 @@ class Judge {
   private readonly wantsText: boolean;
   /** The old selector may have taken only some of a kind, such as the items under one heading. */
   private readonly tookSome: boolean;
-  private readonly groups = new Map<string, number[]>();
-  private readonly votes = new Map<string, boolean>();
+  private readonly groups = new Map<Group, number[]>();
+  private readonly votes = new Map<Group, boolean>();
 
   constructor(task: Task, best: number) {
     const { before, after } = task.comparison;
@@ -87,9 +90,13 @@ class Judge {
     const oldKinds = new Set(task.suitors.models.map((piece) => this.kindOf(before, piece)));
     this.tookSome = before.described.some((piece) => oldKinds.has(this.kindOf(before, piece)) && !wanted.has(piece));
     for (const piece of after.described) {
-      for (const key of new Set([this.groupOf(piece), this.kindOf(after, piece)]))
-        this.groups.get(key)?.push(piece) ?? this.groups.set(key, [piece]);
+      this.join(this.kindOf(after, piece), piece);
+      if (this.tookSome) this.join(this.groupOf(piece), piece);
     }
+  }
+
+  private join(group: Group, piece: number): void {
+    this.groups.get(group)?.push(piece) ?? this.groups.set(group, [piece]);
   }
 
   /** Whether so little speaks against a piece that looking like the members is enough. */
@@ -148,7 +155,7 @@ class Judge {
     const { pieces, kinds } = after;
     if (!this.wasOneRow || kinds[piece] === kinds[this.best] || pieces[piece].parent === pieces[this.best].parent)
       return false;
-    const [own, best] = [piece, this.best].map((one) => classesOf(after, one));
+    const [own, best] = [piece, this.best].map((one) => after.classesOf(one));
     return own.length + best.length > 0 && !own.some((name) => best.includes(name));
   }
 
@@ -159,7 +166,7 @@ class Judge {
     return suitors.wanted.size <= MOST_ASKED || kin.length <= MOST_ASKED / 4;
   }
 
-  private voteOf(group: string): boolean {
+  private voteOf(group: Group): boolean {
     const { suitors, old, targetsOf } = this.task;
     const isPlain = (piece: number) => {
       const { own, other } = suitors.claim(piece);
@@ -172,11 +179,11 @@ class Judge {
     return this.votes.get(group) as boolean;
   }
 
-  private kindOf(version: Version, piece: number): string {
-    return `${version.kinds[piece]} ${this.task.old.all ? '' : version.twinRanks[piece]}`;
+  private kindOf({ kinds, twinRanks }: Version, piece: number): number {
+    return this.task.old.all ? kinds[piece] : kinds[piece] + kinds.length * twinRanks[piece];
   }
 
-  private groupOf(piece: number): string {
+  private groupOf(piece: number): Group {
     const { after } = this.task.comparison;
     const kind = this.kindOf(after, piece);
     return this.tookSome && after.isDescribed(piece) ? `${kind} ${after.pieces[piece].parent?.elements[0]}` : kind;

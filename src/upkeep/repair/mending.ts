@@ -3,7 +3,7 @@ import type { Document } from '../../dom/document.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { outlineOf } from '../outline.ts';
-import { counterpart, type Part, partsOn, type ReadOptions } from '../parts.ts';
+import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
 import { displacement } from '../watch/displaced.ts';
 import { relocateByValue, withShownNodes } from './by-value.ts';
@@ -77,7 +77,7 @@ export class Mending {
     this.start = start;
     this.refused = refused;
     this.result = { fields: [], text: start.text, recipe: start.recipe };
-    this.current = this.read(start.recipe);
+    this.current = start.pairs.map((pair) => partsOn(start.recipe, pair.after, start.options));
     for (const part of start.olds[0] ?? []) {
       if (this.lost.has(part.parent)) this.lost.add(part);
       else this.mend(part);
@@ -110,10 +110,6 @@ export class Mending {
 
   private get recordFields(): Part[] {
     return this.start.olds[0].filter(({ parent }) => parent !== undefined && parent === this.each);
-  }
-
-  private read(recipe: Recipe): Part[][] {
-    return this.start.pairs.map((pair) => partsOn(recipe, pair.after, this.start.options));
   }
 
   private casesOf(part: Part, parts: Part[][]): Case[] {
@@ -163,7 +159,9 @@ export class Mending {
     const text = withRuleFirst(this.result.text, part.keys, found);
     if (text === undefined) return { doubt: `it has no selector of its own to replace; try ${selector}` };
     const recipe = compile(text, { plugins: this.start.recipe.plugins });
-    const parts = this.read(recipe);
+    const parts = this.start.pairs.map((pair, index) =>
+      partsAfterEdit(recipe, pair.after, this.start.options, this.current[index], part),
+    );
     const after = this.casesOf(part, parts);
     const first = cases.findIndex(({ broken }) => broken);
     const nodes = new Set(found.nodes);

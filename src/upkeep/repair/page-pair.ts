@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { NONE } from '../../tree/layout.ts';
 import { outlineOf } from '../outline.ts';
@@ -17,6 +18,8 @@ export class PagePair {
   readonly before: Document;
   readonly after: Document;
   private known: Comparison | undefined;
+  /** The latest comparison that keeps records apart, which all their fields ask for. */
+  private apart: { records: number[]; comparison: Comparison } | undefined;
 
   constructor({ before, after }: PageVersions) {
     this.before = before;
@@ -38,6 +41,11 @@ export class PagePair {
       return piece !== undefined && piece.elements.at(-1) !== record && !isDivided(piece);
     };
     if (shareOf(now.scopes, isBare) <= 0.5) return this.comparison;
-    return new Comparison(before.outline, after.outline, new Set(now.scopes));
+    if (!this.apart || !isDeepStrictEqual(this.apart.records, now.scopes))
+      this.apart = {
+        records: now.scopes,
+        comparison: new Comparison(before.outline, after.outline, new Set(now.scopes)),
+      };
+    return this.apart.comparison;
   }
 }

@@ -1,9 +1,10 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
 import { compileQuery } from '../../query/index.ts';
-import { NONE, ROOT } from '../../tree/layout.ts';
+import { ROOT } from '../../tree/layout.ts';
 import { sample, shareOf } from '../sample.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../selectors/cover.ts';
+import { matcherOf } from '../selectors/matcher.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
@@ -143,17 +144,18 @@ class Search {
       deservesRule: (piece) =>
         this.standings.get(piece) === Standing.Member &&
         (!this.task.old.all || comparison.after.pieces[piece].length > 0),
+      elementsOf: (piece) => comparison.after.pieces[piece].elements,
       basesOf: (piece) =>
         targetsOf(piece)
           .slice(0, MOST_WRAPPERS)
           .flatMap((model) =>
-            candidatesFor(outline, model, this.scopeOf(piece), this.name).map(({ text, cost }) => ({
-              text,
-              cost: cost + this.tagCostOf(model),
+            candidatesFor(outline, model, this.scopeOf(piece), this.name).map((candidate) => ({
+              ...candidate,
+              cost: candidate.cost + this.tagCostOf(model),
               model,
             })),
           ),
-      tryOut: (selector) => this.tryOut(selector, scopes, owners),
+      tryOut: (rule) => this.tryOut(rule, scopes, owners),
     });
     return found && { text: found.text, cost: found.cost + UNTRIED_COST + this.harmOf(found.text) };
   }
@@ -194,20 +196,11 @@ class Search {
   }
 
   /** `owners` has the piece that a field with one value should read in each record. */
-  private tryOut(selector: string, scopes: number[], owners: Map<number, number>): Trial<number> {
+  private tryOut(rule: Candidate, scopes: number[], owners: Map<number, number>): Trial<number> {
     const { comparison, old } = this.task;
-    const query = compileQuery(selector);
+    const matchesIn = matcherOf(comparison.after.outline).inScopes(rule);
     const trial: Trial<number> = { items: [], faults: [], worth: 0 };
     const read = new Set<number | undefined>();
-    const { tree } = comparison.after.outline;
-    // A field with one value mostly needs no more than its first match.
-    function* matchesIn(scope: number) {
-      if (old.all) return yield* query.select(tree, scope);
-      const first = query.first(tree, scope);
-      if (first === NONE) return;
-      yield first;
-      yield* query.select(tree, scope).slice(1);
-    }
     for (const scope of scopes) {
       for (const node of matchesIn(scope)) {
         const [standing, piece] = [this.standingAt(node, read), comparison.after.pieceAt(node) as number];

@@ -71,13 +71,12 @@ export class Suitors {
     this.models = before.described.filter((piece) => this.wanted.has(piece));
     this.unwanted = before.described.filter((piece) => !this.wanted.has(piece));
     const surviving = this.models.filter((piece) => comparison.newTexts.has(before.pieces[piece].text));
-    for (const model of new Set([...sample(this.models, MODELS), ...sample(surviving, MODELS)])) {
-      const likeness = comparison.likeness(before, model);
-      for (const piece of after.described) this.scores[piece] = Math.max(this.scores[piece], likeness[piece]);
-    }
+    for (const model of new Set([...sample(this.models, MODELS), ...sample(surviving, MODELS)]))
+      raiseTo(this.scores, comparison.likeness(before, model));
+    const { scores } = this;
     this.ranked = after.described
-      .filter((piece) => this.scores[piece] > 0)
-      .sort((one, other) => this.scores[other] - this.scores[one]);
+      .filter((piece) => scores[piece] > 0)
+      .sort((one, other) => scores[other] - scores[one]);
   }
 
   /** The likeliest piece that no other old piece has a better claim to. */
@@ -155,4 +154,8 @@ export class Suitors {
     const { own, other } = this.claim(piece);
     return own > other;
   }
+}
+
+function raiseTo(scores: Float32Array, others: Float32Array): void {
+  for (let piece = 0; piece < scores.length; piece++) if (others[piece] > scores[piece]) scores[piece] = others[piece];
 }

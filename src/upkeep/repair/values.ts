@@ -4,7 +4,7 @@ import { overlap } from '../names.ts';
 import type { Outline } from '../outline.ts';
 import { sample, shareOf } from '../sample.ts';
 import { LENGTH_SLACK } from './build.ts';
-import { wordsIn } from './traits.ts';
+import { wordsIn } from './words.ts';
 
 export interface Values {
   outline: Outline;

@@ -5,6 +5,8 @@ import type { Outline } from '../outline.ts';
 import { labelCandidates } from './labels.ts';
 import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
+type Joint = ' ' | ' > ' | ' + ' | ' + * ';
+
 const OWN_STEPS = 8;
 const ANCHOR_STEPS = 3;
 const ANCHOR_LEVELS = 10;
@@ -30,7 +32,11 @@ export function candidatesFor(outline: Outline, node: number, scope: number, fie
   }
   const withAttribute = (text: string) =>
     text === '.' ? `@${name}` : isXPath(text) ? `${text}/@${name}` : `${text}::attr(${name})`;
-  return found.map(({ text, cost }) => ({ text: withAttribute(text), cost }));
+  return found.map((wider) => ({
+    text: withAttribute(wider.text),
+    cost: wider.cost,
+    basis: { wider, attribute: name },
+  }));
 }
 
 function elementCandidates(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
@@ -42,13 +48,11 @@ function elementCandidates(outline: Outline, element: number, scope: number, fie
   const own = [...new Set([...steps.slice(0, OWN_STEPS), ...tag]), positionStep(outline, element)];
   const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/')];
   const anchorsAt = (id: number) => stepsFor(outline, id, fieldName).slice(0, ANCHOR_STEPS);
-  const add = (anchors: Candidate[], combinator: string, rests: Candidate[], extra: number) => {
-    const joined = anchors.flatMap((anchor) =>
-      rests.map((rest) => ({
-        text: anchor.text + combinator + rest.text,
-        cost: anchor.cost * ANCHOR_SHARE + rest.cost + extra,
-      })),
-    );
+  const add = (anchors: Candidate[], joint: Joint, rests: Candidate[], extra: number) => {
+    const joined: Candidate[] = [];
+    for (const anchor of anchors) {
+      for (const rest of rests) joined.push(anchored(anchor, joint, rest, extra));
+    }
     found.push(...joined);
     return joined.sort(byCost);
   };
@@ -67,9 +71,25 @@ function elementCandidates(outline: Outline, element: number, scope: number, fie
     if (level < 2 && before !== NONE) add(anchorsAt(before), ' + * ', own.slice(0, 2), 2.5);
   }
   if (outline.previous(element) !== NONE) add(anchorsAt(outline.previous(element)), ' + ', own.slice(0, 3), 1.5);
-  if (scope !== ROOT && ancestors.length === 0) add([{ text: '', cost: 0 }], '> ', own, 0.5);
+  if (scope !== ROOT && ancestors.length === 0)
+    found.push(...own.map(({ text, cost }) => ({ text: `> ${text}`, cost: cost + 0.5 })));
   if (ancestors.length < LONGEST_PATH) found.push(wholePath(outline, [...ancestors.reverse(), element], scope));
   return found;
+}
+
+/** `rest` is one step, or a chain of child steps. */
+function anchored(anchor: Candidate, joint: Joint, rest: Candidate, extraCost: number): Candidate {
+  const top = rest.basis && 'levels' in rest.basis ? rest.basis.levels : 0;
+  return {
+    text: anchor.text + joint + rest.text,
+    cost: anchor.cost * ANCHOR_SHARE + rest.cost + extraCost,
+    basis: {
+      wider: rest,
+      test: joint.includes('+') ? `${anchor.text} + *` : anchor.text,
+      levels: joint === ' + ' ? top : top + 1,
+      orAbove: joint === ' ' || joint === ' + * ',
+    },
+  };
 }
 
 /** A position is as brittle in an anchor as anywhere. */

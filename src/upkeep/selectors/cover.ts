@@ -1,8 +1,9 @@
 // Builds a CSS selector for an uneven list: rule by rule, each narrowed until it matches nothing that it must not.
-import { isXPath } from '../../query/index.ts';
+import { cssQuery, isXPath } from '../../query/index.ts';
 import type { Outline } from '../outline.ts';
 import { sample } from '../sample.ts';
 import { contentFilters, filtersFor, withFilter } from './filters.ts';
+import { dependsOnScope, matcherOf } from './matcher.ts';
 import { byCost, type Candidate } from './steps.ts';
 
 export interface Trial<Item> {
@@ -20,9 +21,11 @@ export interface Cover<Item> {
   items: Item[];
   /** Whether an item that the first rule leaves out is worth a rule of its own. */
   deservesRule(item: Item): boolean;
+  /** The elements at which an item may be read. */
+  elementsOf(item: Item): readonly number[];
   /** Selectors that match an item, and perhaps more. */
   basesOf(item: Item): Rule[];
-  tryOut(selector: string): Trial<Item>;
+  tryOut(rule: Candidate): Trial<Item>;
 }
 
 export interface Rule extends Candidate {
@@ -37,9 +40,11 @@ const MOST_FILTERS = 3;
 const CHEAPEST_BASES = 50;
 const OTHER_BASES = 70;
 const NARROWED_BASES = 4;
+const PROBED_ITEMS = 4;
 
 /** Matches all items, or as many as a few rules can. */
-export function coveringSelector<Item>(cover: Cover<Item>): Candidate | undefined {
+export function coveringSelector<Item>(task: Cover<Item>): Candidate | undefined {
+  const cover = { ...task, tryOut: onceForSameMatches(task) };
   const rules: Candidate[] = [];
   const open = new Set(cover.items);
   for (let round = 0; round < MOST_RULES; round++) {
@@ -53,10 +58,20 @@ export function coveringSelector<Item>(cover: Cover<Item>): Candidate | undefine
   return { text: rules.map(({ text }) => text).join(', '), cost: rules.reduce((sum, { cost }) => sum + cost, 0) };
 }
 
+function onceForSameMatches<Item>({ outline, tryOut }: Cover<Item>): Cover<Item>['tryOut'] {
+  const trials = new Map<readonly number[], Trial<Item>>();
+  return (rule) => {
+    if (dependsOnScope(rule)) return tryOut(rule);
+    const matches = matcherOf(outline).onPage(rule);
+    if (!trials.has(matches)) trials.set(matches, tryOut(rule));
+    return trials.get(matches) as Trial<Item>;
+  };
+}
+
 /** The faultless rule that is made for one item, and matches the most open ones. */
 function bestRule<Item>(cover: Cover<Item>, item: Item, open: Set<Item>, isFirst: boolean): Tried<Item> | undefined {
   const attempt = (rule: Rule): Tried<Item> => {
-    const trial = cover.tryOut(rule.text);
+    const trial = cover.tryOut(rule);
     return { ...rule, ...trial, items: trial.items.filter((one) => open.has(one)) };
   };
   const all = cover
@@ -81,22 +96,28 @@ function bestRule<Item>(cover: Cover<Item>, item: Item, open: Set<Item>, isFirst
   const narrowed = [...distinct.values()]
     .sort(byMerit)
     .slice(0, NARROWED_BASES)
-    .flatMap((base) => narrow(cover.outline, base, attempt) ?? []);
+    .flatMap((base) => narrow(cover, base, attempt) ?? []);
   return [...narrowed, ...(plain ? [plain] : [])].sort(byMerit)[0];
 }
 
 /** Adds the filters that remove the most faults and no item. */
 function narrow<Item>(
-  outline: Outline,
+  { outline, elementsOf }: Cover<Item>,
   base: Tried<Item>,
   attempt: (rule: Rule) => Tried<Item>,
 ): Tried<Item> | undefined {
+  // Most filters drop nearly all items, which a few of them show.
+  const probes = sample(base.items, PROBED_ITEMS).map(elementsOf);
+  const mayKeepItems = ({ text }: Candidate) =>
+    probes.every((elements) => elements.some((id) => cssQuery(text).matches(outline.tree, id)));
   let rule = base;
   for (let count = 0; count < MOST_FILTERS && rule.faults.length > 0; count++) {
-    const { text, cost, model, faults, items } = rule;
+    const wider = rule;
+    const { model, faults, items } = wider;
     const filters = [...filtersFor(outline, model, faults), ...contentFilters(outline, model, faults)];
     [rule] = [...new Map(filters.map((filter) => [filter.text, filter])).values()]
-      .map((filter) => attempt({ text: withFilter(text, filter.text), cost: cost + filter.cost, model }))
+      .filter(mayKeepItems)
+      .map((filter) => attempt({ ...withFilter(wider, filter), model }))
       .filter((next) => next.items.length === items.length && next.faults.length < faults.length)
       .sort((one, other) => one.faults.length - other.faults.length || byCost(one, other));
     if (rule === undefined) return undefined;

@@ -10,8 +10,12 @@ const MOST_INNER_TAGS = 5;
 /** So many nodes into an element its content is looked at. */
 const MOST_SCANNED = 200;
 
-export function withFilter(selector: string, filter: string): string {
-  return selector.replace(/(?:::attr\(.*\))?$/s, (end) => filter + end);
+export function withFilter(wider: Candidate, filter: Candidate, extraCost = 0): Candidate {
+  return {
+    text: wider.text.replace(/(?:::attr\(.*\))?$/s, (end) => filter.text + end),
+    cost: wider.cost + filter.cost + extraCost,
+    basis: { wider, test: filter.text, levels: 0, orAbove: false },
+  };
 }
 
 /** Filters that may keep a model and drop the unwanted nodes. They are not tried here. */

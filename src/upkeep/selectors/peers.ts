@@ -54,6 +54,14 @@ function isItem(outline: Outline, element: number): boolean {
   return /^(?:li|tr|article)$/.test(outline.name(element));
 }
 
-export function lastingClasses(outline: Outline, element: number): string[] {
-  return outline.classes(element).filter((name) => kindOfName(name) !== NameKind.Passing);
+const knownLasting = new WeakMap<readonly string[], readonly string[]>();
+
+export function lastingClasses(outline: Outline, element: number): readonly string[] {
+  const classes = outline.classes(element);
+  let lasting = knownLasting.get(classes);
+  if (lasting === undefined) {
+    lasting = classes.filter((name) => kindOfName(name) !== NameKind.Passing);
+    knownLasting.set(classes, lasting);
+  }
+  return lasting;
 }

@@ -1,15 +1,15 @@
 // Chooses among candidate selectors by running them.
 
 import { lastAtOrBelow } from '../../base/search.ts';
-import { compileQuery, isXPath } from '../../query/index.ts';
+import { isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import { sample } from '../sample.ts';
 import { candidatesFor } from './candidates.ts';
 import { filtersFor, positionFilter, withFilter } from './filters.ts';
+import { matcherOf } from './matcher.ts';
 import { keyOf, peersOf } from './peers.ts';
 import { type Scope, scopeOf } from './scopes.ts';
-import { Screen } from './screen.ts';
 import type { Candidate } from './steps.ts';
 
 export interface Wanted {
@@ -44,53 +44,40 @@ const MOST_TRIMMED = 3;
 /** The selector that is likeliest to last, if any does what is wanted. */
 export function searchSelector(wanted: Wanted): Candidate | undefined {
   const { outline, include, match, mostCost = Number.POSITIVE_INFINITY } = wanted;
-  const select = rememberedMatches(outline);
-  const flawsOf = judge(wanted, select);
+  const flawsOf = judge(wanted);
   let best: Candidate | undefined;
   const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name).filter(
     ({ cost }) => cost <= mostCost,
   );
   const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST < best.cost;
-  for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted, select)]) {
-    for (const { text, cost } of group()) {
+  for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted)]) {
+    for (const candidate of group()) {
+      const { text, cost } = candidate;
       if (best && cost >= best.cost) break;
-      const total = cost + flawsOf(text, (best?.cost ?? Number.POSITIVE_INFINITY) - cost);
+      const total = cost + flawsOf(candidate, (best?.cost ?? Number.POSITIVE_INFINITY) - cost);
       if (total < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text, cost: total };
     }
   }
   if (best || wanted.mostCost !== undefined || (match === 'first' && include.length === 1)) return best;
-  const isFit = ({ text }: Candidate) => Number.isFinite(flawsOf(text));
-  const trimmed =
-    match === 'exactly' ? narrowed(tightest(candidates, wanted, select), wanted, select).find(isFit) : undefined;
+  const isFit = (candidate: Candidate) => Number.isFinite(flawsOf(candidate));
+  const trimmed = match === 'exactly' ? narrowed(tightest(candidates, wanted), wanted).find(isFit) : undefined;
   const union = trimmed ? undefined : united(wanted);
   return trimmed ?? (union && (match !== 'first' || isFit(union)) ? union : undefined);
 }
 
-type Select = (selector: string, scope: number) => number[];
-
-/** A search comes back to the same selectors, and one over a whole page is its main cost. */
-function rememberedMatches({ tree }: Outline): Select {
-  const known = new Map<string, number[]>();
-  return (selector, scope) => {
-    if (scope !== ROOT) return compileQuery(selector).select(tree, scope);
-    if (!known.has(selector)) known.set(selector, compileQuery(selector).select(tree, ROOT));
-    return known.get(selector) as number[];
-  };
-}
-
 /** The candidates that match all that is wanted and the least else, whatever they cost. */
-function tightest(candidates: Candidate[], wanted: Wanted, select: Select): Candidate[] {
+function tightest(candidates: Candidate[], wanted: Wanted): Candidate[] {
   const scope = scopeOf(wanted, wanted.include[0]);
   const own = wanted.include.filter((id) => scopeOf(wanted, id) === scope);
   const covering = sample(candidates, MOST_COUNTED).flatMap((candidate) => {
-    const matches = select(candidate.text, scope);
+    const matches = matcherOf(wanted.outline).inScopes(candidate)(scope);
     return own.every((id) => matches[lastAtOrBelow(matches, id)] === id) ? { ...candidate, count: matches.length } : [];
   });
   return covering.sort((one, other) => one.count - other.count).slice(0, MOST_TRIMMED);
 }
 
 /** Gives what a selector's flaws cost: infinity if it does not do what is wanted, or if they plainly exceed `most`. */
-function judge(wanted: Wanted, select: Select): (selector: string, most?: number) => number {
+function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number {
   const { outline, include, exclude = [], match, records = [], others = [] } = wanted;
   const scopes = [...new Set([...include, ...exclude].map((id) => scopeOf(wanted, id)))].filter((id) => id !== NONE);
   const includedIn = new Map(scopes.map((scope): [number, number[]] => [scope, []]));
@@ -106,29 +93,18 @@ function judge(wanted: Wanted, select: Select): (selector: string, most?: number
   const elsewhere = [...sample(otherRecords, MOST_OTHER_SCOPES), ...sample(others, MOST_OTHER_SCOPES)];
   const modelPlace = placeOf(outline, model, scopeOf(wanted, include[0]));
 
-  const screen = records.length === 0 && match !== 'like' ? new Screen(outline.tree, include) : undefined;
-
-  return (selector, most = Number.POSITIVE_INFINITY) => {
-    if (screen?.stops(selector)) return Number.POSITIVE_INFINITY;
-    const query = compileQuery(selector);
+  return (candidate, most = Number.POSITIVE_INFINITY) => {
+    const matchesIn = matcherOf(outline).inScopes(candidate, match === 'first' ? 2 : undefined);
     let flaws = 0;
     for (const [scope, nodes] of includedIn) {
       if (flaws > most) return Number.POSITIVE_INFINITY;
+      const matches = matchesIn(scope);
       if (match === 'first') {
-        const first = query.first(outline.tree, scope);
-        if (first < nodes[0]) screen?.add(first);
+        const [first = NONE] = matches;
         if (excluded.has(first) || nodes.some((id) => id !== first)) return Number.POSITIVE_INFINITY;
-        if (flaws === 0 && query.select(outline.tree, scope).length > 1) flaws = NOT_THE_ONLY_MATCH;
+        if (matches.length > 1) flaws = NOT_THE_ONLY_MATCH;
         continue;
       }
-      // Most candidates fail on their first match, which spares a search of the whole page.
-      const first = match === 'exactly' && nodes.length > 0 ? query.first(outline.tree, scope) : nodes[0];
-      if (first !== nodes[0]) {
-        screen?.add(first);
-        return Number.POSITIVE_INFINITY;
-      }
-      const matches = select(selector, scope);
-      if (match === 'exactly') screen?.add(matches.find((id, at) => id !== nodes[at]) ?? NONE);
       const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
       if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
       if (match === 'exactly' || nodes.length === 0) continue;
@@ -139,13 +115,13 @@ function judge(wanted: Wanted, select: Select): (selector: string, most?: number
     }
     for (const scope of elsewhere) {
       if (flaws > most) return Number.POSITIVE_INFINITY;
-      const matches = query.select(scope.outline.tree, scope.id);
+      const matches = matcherOf(scope.outline).inScopes(candidate, 2)(scope.id);
       const isDifferent =
         matches.length > 0 && placeOf(scope.outline, scope.outline.elementOf(matches[0]), scope.id) !== modelPlace;
       const flaw = matches.length === 0 ? EMPTY_ELSEWHERE : isDifferent ? DIFFERENT_ELSEWHERE : 0;
       flaws += (flaw + (match === 'first' && matches.length > 1 ? NOT_THE_ONLY_MATCH : 0)) / elsewhere.length;
     }
-    return flaws + (wanted.extraCost?.(selector) ?? 0);
+    return flaws + (wanted.extraCost?.(candidate.text) ?? 0);
   };
 }
 
@@ -156,19 +132,18 @@ function placeOf(outline: Outline, element: number, scope: number): string {
 }
 
 /** The cheapest candidates, with a `:not()` for what they match and should not. */
-function narrowed(candidates: Candidate[], wanted: Wanted, select: Select): Candidate[] {
+function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
   const { outline, include, exclude = [], match } = wanted;
   if (match !== 'exactly' && exclude.length === 0) return [];
   const included = new Set(include);
   const scope = scopeOf(wanted, include[0]);
   const found: Candidate[] = [];
-  for (const { text, cost } of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
-    const matches = select(text, scope);
+  for (const candidate of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
+    const matches = matcherOf(outline).inScopes(candidate)(scope);
     const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
     if (unwanted.length === 0) continue;
     const filters = [...filtersFor(outline, include[0], unwanted), ...positionFilter(outline, unwanted)];
-    for (const filter of filters)
-      found.push({ text: withFilter(text, filter.text), cost: cost + filter.cost + NARROWING_COST });
+    for (const filter of filters) found.push(withFilter(candidate, filter, NARROWING_COST));
   }
   return [...new Map(found.map((candidate) => [candidate.text, candidate])).values()].sort((a, b) => a.cost - b.cost);
 }

@@ -6,6 +6,16 @@ import type { Outline } from '../outline.ts';
 export interface Candidate {
   text: string;
   cost: number;
+  /** How its matches follow from those of a wider candidate. */
+  basis?: { wider: Candidate } & (Condition | { attribute: string });
+}
+
+/** Holds for a node if the element so many `levels` above it matches the CSS selector `test`. */
+export interface Condition {
+  test: string;
+  levels: number;
+  /** Whether any element above that one will do as well. */
+  orAbove: boolean;
 }
 
 export const POSITION_COST = 4;
