@@ -65,9 +65,12 @@ export function builtInsWithoutRequire() {
   return {
     name: 'built-ins-without-require',
     renderChunk: (code) =>
-      code.replace(/(?<![\w$.])require\("([\w:/]+)"\)/g, (call, name) =>
-        isBuiltin(name) ? `process.getBuiltinModule("${name}")` : call,
-      ),
+      code
+        .replace(/(?<![\w$.])require\("([\w:/]+)"\)/g, (call, name) =>
+          isBuiltin(name) ? `process.getBuiltinModule("${name}")` : call,
+        )
+        // The bundler would copy each of their members, for each file.
+        .replace(/^(node_\w+) = [\w$.]+__toESM\(\1, 1\);/gm, '$1 = { __proto__: $1, default: $1 };'),
   };
 }
 

@@ -1,4 +1,9 @@
 import { run } from './program.ts';
 import { reportFatal } from './report.ts';
 
-run(process.argv.slice(2)).catch(reportFatal);
+/** Left to itself, Node would first wait for V8 to optimise code that will never run again. */
+function exitIfIdle(): void {
+  if (process.getActiveResourcesInfo().length === 0) process.exit();
+}
+
+run(process.argv.slice(2)).catch(reportFatal).then(exitIfIdle);

@@ -6,6 +6,7 @@ import { type ExportOptions, type ExportResult, exportBatches } from '../export/
 import type { FileFlags, OutputFlags } from './options.ts';
 import { tally } from './pages.ts';
 import { warn } from './report.ts';
+import { standardOutput } from './stdout.ts';
 
 /** Writes text or bytes to stdout or to the file of `-o`. */
 export async function printText(chunks: Chunks, flags: FileFlags): Promise<void> {
@@ -77,7 +78,7 @@ function identity(file: string): string | undefined {
 }
 
 function destination({ output }: FileFlags): Destination {
-  if (output === undefined || output === '-' || output === '/dev/stdout') return { stream: process.stdout };
+  if (output === undefined || output === '-' || output === '/dev/stdout') return { stream: standardOutput() };
   return {
     file: output,
     settle() {

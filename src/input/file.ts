@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { checkPageSize } from '../base/limits.ts';
+import { ownMemory } from '../base/memory.ts';
 import { ARCHIVE_SIGN_BYTES, gunzip, isArchive, isGzip, peek, readAll } from './bytes.ts';
 import type { InputFailure, InputOptions, LocalSource, Page } from './page.ts';
 
@@ -32,13 +33,17 @@ export function stdinSource(): LocalSource {
  * The page of a regular file, or nothing if it is an archive. It is read synchronously, which for small files is
  * several times as fast as the thread pool.
  */
-export function readPageFile(name: string, options: InputOptions): Page | undefined {
+export function readPageFile(name: string, options: InputOptions, allocate = ownMemory): Page | undefined {
   if (ARCHIVE_NAME.test(name)) return undefined;
   const fd = fs.openSync(name, 'r');
   try {
     if (isArchive(fileStart.subarray(0, fs.readSync(fd, fileStart, { position: 0 })))) return undefined;
-    checkPageSize(fs.fstatSync(fd).size, options.maxPageBytes);
-    return page(name, fs.readFileSync(fd), options);
+    const { size } = fs.fstatSync(fd);
+    checkPageSize(size, options.maxPageBytes);
+    const bytes = allocate(size + 1);
+    // A file that is still being written, or that the system makes up, has another size than it said.
+    const isWhole = fs.readSync(fd, bytes, { position: 0 }) === size;
+    return page(name, isWhole ? bytes.subarray(0, size) : fs.readFileSync(fd), options);
   } finally {
     fs.closeSync(fd);
   }

@@ -2,6 +2,7 @@
 
 import { decode } from '../base/encoding.ts';
 import { InputError } from '../base/errors.ts';
+import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
 import { jsonLinesOf } from '../export/formats/json.ts';
 import { readPageFile } from '../input/file.ts';
 import { asInputError, type InputFailure, type Page } from '../input/page.ts';
@@ -45,10 +46,14 @@ export interface Archive {
 export type Outcome = Extraction | InputFailure | Archive;
 
 export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettings): Outcome {
+  return withBorrowedMemory((allocate) => outcomeOf(recipe, task, settings, allocate));
+}
+
+function outcomeOf(recipe: Recipe, task: PageTask, settings: PageSettings, allocate: Allocate): Outcome {
   const { name } = task;
   let page: Page | undefined;
   try {
-    page = task.isUnread ? readPageFile(name, settings) : task;
+    page = task.isUnread ? readPageFile(name, settings, allocate) : task;
   } catch (error) {
     return { name, error: asInputError(error) };
   }
