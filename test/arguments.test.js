@@ -13,12 +13,13 @@ const url = site.url();
 const definition = { fields: { title: 'h1' } };
 const recipe = tagsift.compile(definition);
 const client = await tagsift.createClient({ proxy: false });
-const { crawl, readInputs, seeds } = tagsift;
+const { crawl, extractAll, readInputs, seeds } = tagsift;
 const FUNCTIONS = {
   ...tagsift,
   crawl: (...given) => crawl(...given).next(),
   seeds: (...given) => seeds(...given).next(),
   readInputs: (...given) => readInputs(...given).next(),
+  extractAll: (given, ...rest) => extractAll(given, [url], ...rest).next(),
   'client.fetch': client.fetch.bind(client),
   'client.send': client.send.bind(client),
   'recipe.extract': recipe.extract.bind(recipe),
@@ -40,6 +41,7 @@ const callsIn = (folder, file = path.join(folder, 'out')) => ({
   fetchDocument: [[url], {}, PAGE],
   fetchTitle: [[url], {}, PAGE],
   readInputs: [[[url]], {}, { ...PAGE, stdin: '<h1>' }],
+  extractAll: [[recipe], {}, { ...PAGE, explain: 1, jobs: '2' }],
   crawl: [[definition], { seeds: url }, CRAWL],
   exportCrawl: [[definition], { seeds: url, output: { file } }, { ...CRAWL, output: file, onFailure: 1 }],
   runWorker: [[], { queue: url.replace('http', 'redis') }, { queue: null, onTrouble: 1, signal: {}, concurrency: '1' }],

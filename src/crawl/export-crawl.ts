@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { unlink } from 'node:fs/promises';
+import { checkArgument, checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../export/index.ts';
 import { partialName } from '../export/write-file.ts';
-import { checkArgument, checkOptions } from '../net/arguments.ts';
 import { prepare } from '../recipe/compile.ts';
 import { EmptyFields } from '../recipe/empty-fields.ts';
 import { Recipe } from '../recipe/recipe.ts';

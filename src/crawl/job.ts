@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { checkOptions, type OptionTypes } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { checkOptions, type OptionTypes } from '../net/arguments.ts';
 import { HttpClient } from '../net/client.ts';
 import { CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
 import { RENDER_TYPES, type RenderOptions, wantsRendering } from '../net/render/options.ts';

@@ -1,5 +1,5 @@
 // What seeds, check-links and mirror have in common.
-import { checkArgument } from '../net/arguments.ts';
+import { checkArgument } from '../base/arguments.ts';
 import type { RenderOptions } from '../net/render/options.ts';
 import type { JobOptions } from './job.ts';
 

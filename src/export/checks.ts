@@ -1,19 +1,16 @@
 // Callers in plain JavaScript may pass anything as options and records.
+import type { OptionTypes } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Fields } from './exporter.ts';
 import type { ExportOptions } from './options.ts';
 
-export function checkTypes(options: ExportOptions): void {
-  const check = (name: keyof ExportOptions, isRight: boolean, type: string) => {
-    if (options[name] !== undefined && !isRight) throw new UsageError(`${name} must be ${type}`);
-  };
-  for (const name of ['file', 'temporaryFolder'] as const) check(name, typeof options[name] === 'string', 'a string');
-  for (const name of ['settle', 'onWarning'] as const) check(name, typeof options[name] === 'function', 'a function');
-  for (const name of ['columns', 'exporters'] as const) check(name, Array.isArray(options[name]), 'an array');
-  const { stream, format } = options;
-  check('stream', typeof stream?.write === 'function', "one of Node's writable streams");
-  check('format', typeof format === 'string' || typeof format?.write === 'function', 'a name or an exporter');
-}
+export const EXPORT_TYPES: OptionTypes<ExportOptions> = {
+  'a string': ['file', 'temporaryFolder'],
+  'a function': ['settle', 'onWarning'],
+  'an array': ['columns', 'exporters'],
+  'a writable stream': ['stream'],
+  'a name or an exporter': ['format'],
+};
 
 /** `earlier` counts the records before these. A string would otherwise be written as a column for each character. */
 export function checkRecords(records: readonly Fields[], earlier: number): void {

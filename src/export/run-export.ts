@@ -1,7 +1,7 @@
+import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { checkedOptions } from '../base/options.ts';
 import { batchSize } from './batch-size.ts';
-import { checkRecords, checkTypes, refuseUnwritable } from './checks.ts';
+import { checkRecords, EXPORT_TYPES, refuseUnwritable } from './checks.ts';
 import { writeOutput } from './destination.ts';
 import type { Chunks, ColumnSurvey, Exporter, Fields, RecordBatch } from './exporter.ts';
 import { jsonLines } from './formats/json.ts';
@@ -16,10 +16,10 @@ const BATCH_RECORDS = 256;
 type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
 
 export async function runExport(batches: Batches, options: ExportOptions = {}): Promise<ExportResult> {
-  checkTypes(checkedOptions(options));
+  checkOptions(options, EXPORT_TYPES);
   const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
   const exporter = chooseExporter(options, warn);
-  checkOptions(exporter, options);
+  checkFit(exporter, options);
   const scratch = new ScratchFolder(options.temporaryFolder);
   // Bytes would reach a terminal unescaped.
   const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
@@ -70,7 +70,7 @@ export async function runExport(batches: Batches, options: ExportOptions = {}): 
   }
 }
 
-function checkOptions({ name, binary, options: honoured = [] }: Exporter, options: ExportOptions): void {
+function checkFit({ name, binary, options: honoured = [] }: Exporter, options: ExportOptions): void {
   for (const option of ['delimiter', 'bom'] as const) {
     if (options[option] && !honoured.includes(option)) {
       throw new UsageError(`--${option} does not apply to the ${name} format`);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
+import { checkArgument, checkOptions } from '../base/arguments.ts';
 import { InputError, UsageError } from '../base/errors.ts';
-import { checkArgument, checkOptions } from '../net/arguments.ts';
 import { CLIENT_TYPES } from '../net/options.ts';
 import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';

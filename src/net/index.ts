@@ -1,7 +1,8 @@
 // What the library exports. The client and undici load with the first call.
+
+import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
-import { checkOptions } from './arguments.ts';
 import type { HttpClient } from './client.ts';
 import { CLIENT_TYPES, type ClientOptions } from './options.ts';
 import type { PageBytes, PageOptions } from './page.ts';

@@ -1,5 +1,5 @@
 import type { LookupFunction } from 'node:net';
-import type { OptionTypes } from './arguments.ts';
+import type { OptionTypes } from '../base/arguments.ts';
 
 /** How a client fetches. All but `lookup`, `signal` and the internal ones are plain data, so they can travel to a worker. */
 export interface ClientOptions {

@@ -1,6 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { checkArgument } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { checkArgument } from './arguments.ts';
 import { Cookies } from './cookies.ts';
 import { ACCEPT_ENCODING } from './decompress.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';

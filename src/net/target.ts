@@ -1,4 +1,4 @@
-import { checkArgument } from './arguments.ts';
+import { checkArgument } from '../base/arguments.ts';
 import { FetchError, Refusal } from './fetch-error.ts';
 
 /** A URL that can be requested, with its credentials set apart so that they are never printed or stored. */

@@ -1,4 +1,5 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { checkArgument } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import type { Exporter } from '../export/exporter.ts';
@@ -25,7 +26,7 @@ export function pluginFile(plugin: RecipePlugin): string | undefined {
 
 /** Imports a plug-in's file, which runs with all the rights of this process. */
 export async function loadPlugin(path: string): Promise<Plugin> {
-  if (typeof path !== 'string') throw new UsageError("a plug-in is loaded by its file's path, as a string");
+  checkArgument("the plug-in's file", path, 'a string');
   const { href } = pathToFileURL(path);
   const refuse = (reason: string, cause?: unknown) =>
     new UsageError(`cannot load the plug-in ${path}: ${reason}`, { cause });

@@ -1,3 +1,5 @@
+import { checkOptions } from '../base/arguments.ts';
+import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
 import {
@@ -8,7 +10,8 @@ import {
   readSources,
   type Source,
 } from '../input/index.ts';
-import { wantsRendering } from '../net/render/options.ts';
+import { CLIENT_TYPES } from '../net/options.ts';
+import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Batch, BatchResult, Item } from './extract-in-threads.ts';
@@ -33,6 +36,10 @@ export async function* extractAll<Row = Fields>(
   inputs: readonly string[],
   options: ExtractAllOptions = {},
 ): AsyncGenerator<Extraction<Row> | InputFailure> {
+  if (typeof recipe?.extract !== 'function') {
+    throw new UsageError('the recipe must be one that compile, prepare or loadRecipe has made, and awaited if need be');
+  }
+  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'true or false': ['explain', 'decodeEntities'] });
   for await (const result of extractSources(recipe as Recipe, await listSources(inputs), options)) {
     if ('error' in result) yield result;
     else {

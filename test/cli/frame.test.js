@@ -9,12 +9,15 @@ import { COMMAND_DOCS, commandDocs } from '../../scripts/command-docs.js';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 
+const asTerminal = (name) =>
+  `process.${name}.isTTY = true;${name === 'stdout' ? 'fs.Stats.prototype.isCharacterDevice = () => true;' : ''}`;
+
 const WAIT = { timeout: 30_000 };
 const read = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
 /** Makes the command take these of its streams for terminals. */
 const terminals = (...streams) => ({
   env: { TERM: 'xterm' },
-  nodeArgs: ['--import', `data:text/javascript,${streams.map((name) => `process.${name}.isTTY = true;`).join('')}`],
+  nodeArgs: ['--import', `data:text/javascript,import fs from 'node:fs';${streams.map(asTerminal).join('')}`],
 });
 
 describe('help', () => {
@@ -105,6 +108,23 @@ test('a closed pipe ends the run quietly, and at once', async () => {
   child.stdout.once('data', () => child.stdout.destroy());
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+});
+
+test('a pipe that is closed before any output ends the run quietly', async () => {
+  const child = startCli(['query', 'p']);
+  child.stdout.destroy();
+  child.stdin.end('<p>a');
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+});
+
+test.each([5461, 5462, 16_383, 16_384, 100_000])('%i wide characters come out whole and in order', async (count) => {
+  const line = '花'.repeat(count);
+  const cwd = temporaryFolder({ 'a.html': '<p>a', 'b.html': `<p>${line}` });
+  expect((await runCli(['query', 'p', 'b.html'], { cwd })).stdout).toBe(`${line}\n`);
+  expect((await runCli(['query', 'p', 'a.html', '-', 'b.html', 'a.html'], { cwd, input: '<p>b' })).stdout).toBe(
+    `a\nb\n${line}\na\n`,
+  );
 });
 
 describe('on a terminal', () => {

@@ -1,4 +1,4 @@
-import type { OptionTypes } from '../arguments.ts';
+import type { OptionTypes } from '../../base/arguments.ts';
 
 export interface RenderOptions {
   /** Runs each page's scripts in Chromium, and reads what they have built once the network is quiet. */

@@ -1,11 +1,12 @@
 // Callers in plain JavaScript may pass anything. Messages give the type and not the value, which may be secret.
-import { UsageError } from '../base/errors.ts';
-import { checkedOptions } from '../base/options.ts';
+import { UsageError } from './errors.ts';
+import { checkedOptions } from './options.ts';
 
 const isString = (value: unknown) => typeof value === 'string';
 const isAddress = (value: unknown) => isString(value) || value instanceof URL;
 const isArrayOf = (test: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(test);
 const isOneOrMore = (test: (item: unknown) => boolean) => (value: unknown) => [value].flat().every(test);
+const canWrite = (value: unknown) => typeof Object(value).write === 'function';
 const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
 const TYPES = {
@@ -19,6 +20,9 @@ const TYPES = {
   'true or false': (value) => typeof value === 'boolean',
   'a function': (value) => typeof value === 'function',
   'a plain object': (value) => tagOf(value) === 'Object',
+  'an array': Array.isArray,
+  'a name or an exporter': (value) => isString(value) || canWrite(value),
+  'a writable stream': canWrite,
   'a stream': (value) => Symbol.asyncIterator in Object(value),
   'an AbortSignal': (value) => value instanceof AbortSignal,
 } satisfies Record<string, (value: unknown) => boolean>;
