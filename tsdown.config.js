@@ -7,6 +7,7 @@ import {
   joinedStyles,
   lazyPackages,
   loopsInFunctions,
+  unpackedEntities,
   withoutSubprocesses,
 } from './scripts/build-plugins.js';
 import { LIBRARY_PARTS, PROGRAMS } from './scripts/entry-points.js';
@@ -45,6 +46,7 @@ const code = defineConfig({
     builtInsWithoutRequire(),
     lazyPackages(INLINED_FILES),
     withoutSubprocesses(),
+    unpackedEntities(),
   ],
   outputOptions: {
     codeSplitting: { groups },

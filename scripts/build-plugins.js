@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { tokenizer, tokTypes } from 'acorn';
 import MagicString from 'magic-string';
 
@@ -81,6 +82,30 @@ export function withoutSubprocesses() {
     transform: {
       filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
       handler: (code) => code.replace("require('node:child_process')", 'undefined'),
+    },
+  };
+}
+
+/** Unpacks the table of character references now. `entities` would take 2 ms over that in each run. */
+export function unpackedEntities() {
+  const UNPACKING = 'initDecodeData(htmlDecodeData)';
+  const written = (value) => {
+    if (!ArrayBuffer.isView(value)) return JSON.stringify(value);
+    const base64 = Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64');
+    return `new ${value.constructor.name}(new Uint8Array(Buffer.from('${base64}', 'base64')).buffer)`;
+  };
+  return {
+    name: 'unpacked-entities',
+    transform: {
+      filter: { id: /entities[\\/]dist[\\/]decode\.js$/ },
+      async handler(code, file) {
+        if (!code.includes(UNPACKING)) throw new Error(`${file} no longer has ${UNPACKING}`);
+        const beside = (name) => import(new URL(name, pathToFileURL(file)));
+        const { initDecodeData } = await beside('internal/decode-data-format.js');
+        const { htmlDecodeData } = await beside('generated/decode-data-html.js');
+        const parts = Object.entries(initDecodeData(htmlDecodeData)).map(([name, part]) => `${name}: ${written(part)}`);
+        return code.replace(UNPACKING, () => `({ ${parts.join(', ')} })`);
+      },
     },
   };
 }
