@@ -32,7 +32,7 @@ const FOR_NODE = { platform: 'node', target: 'node20.19' };
 // CommonJS, because a synchronous call can load it, and because V8's bytecode for it can be kept.
 const code = defineConfig({
   ...FOR_NODE,
-  entry: { ...LIBRARY_PARTS, ...PROGRAMS, launch: 'src/launch.ts' },
+  entry: { ...LIBRARY_PARTS, ...PROGRAMS },
   format: 'cjs',
   outDir: 'dist/lib',
   dts: false,
@@ -58,6 +58,17 @@ const code = defineConfig({
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } },
 });
 
+// Apart from the rest, so that it needs no other file.
+const launcher = defineConfig({
+  ...FOR_NODE,
+  entry: 'src/launch.ts',
+  format: 'cjs',
+  clean: false,
+  dts: false,
+  plugins: [builtInsWithoutRequire()],
+  outputOptions: { comments: false },
+});
+
 const types = defineConfig({
   ...FOR_NODE,
   entry: 'src/index.ts',
@@ -80,4 +91,4 @@ const workbenchPage = defineConfig({
   plugins: [bundledLicences(), joinedStyles('src/workbench/page/styles', 'main.css')],
 });
 
-export default [code, types, workbenchPage];
+export default [code, launcher, types, workbenchPage];

@@ -23,9 +23,15 @@ const built = (part) => require(`../dist/lib/${part}.cjs`);
 
 export function writeEntryPoints() {
   writeLibrary();
+  // Each has the launcher in it, as Node takes a millisecond to load one more file.
+  const launcher = fs.readFileSync('dist/launch.cjs', 'utf8');
+  fs.rmSync('dist/launch.cjs');
   for (const name of Object.keys(PROGRAMS)) {
-    const launch = `require('./lib/launch.cjs').launch('${name}.cjs')`;
-    const code = name === 'cli' ? `#!/usr/bin/env node\n${launch};\n` : `module.exports = ${launch}.default;\n`;
+    const launch = `launch('${name}.cjs')`;
+    const code =
+      name === 'cli'
+        ? `#!/usr/bin/env node\n${launcher}${launch};\n`
+        : `${launcher}module.exports = ${launch}.default;\n`;
     fs.writeFileSync(`dist/${name}.cjs`, code, { mode: name === 'cli' ? 0o755 : 0o644 });
   }
 }

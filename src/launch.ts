@@ -1,19 +1,21 @@
 // Loads the built files for the command and for worker threads, keeping V8's bytecode beside each. Compiling would
 // otherwise take a short run longer than its work does. Node's own compile cache needs Node 22.
 import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { Module } from 'node:module';
 import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
 
-const CACHE = join(__dirname, 'cache', `${process.version}-${process.arch}`);
+const LIB = join(__dirname, 'lib');
+const CACHE = join(LIB, 'cache', `${process.version}-${process.arch}`);
+const Module = module.constructor as typeof import('node:module').Module;
 const WRAPPER = '(function (exports, require, module) {';
 
-/** As `require`, for a file in this one's folder. */
+/** As `require`, for a file in lib/. */
 export function launch(name: string): unknown {
-  const file = join(__dirname, name);
+  const file = join(LIB, name);
   // Shared with Node's loader, so a plug-in that imports the library meets the same classes.
   const known = require.cache[file];
   if (known) return known.exports;
+  if (!name.endsWith('.cjs')) return require(file);
   const source = readFileSync(file);
   const code = source.toString();
   // Only code that Node itself has compiled can import.
@@ -25,10 +27,9 @@ export function launch(name: string): unknown {
   return loading.exports;
 }
 
-const requireFromBuild = Object.assign(
-  (name: string) => (name.startsWith('./') && name.endsWith('.cjs') ? launch(name) : require(name)),
-  { resolve: require.resolve },
-);
+const requireFromBuild = Object.assign((name: string) => (name.startsWith('./') ? launch(name) : require(name)), {
+  resolve: require.resolve,
+});
 
 function compile(code: string, filename: string, source: Buffer): Script {
   const cacheFile = join(CACHE, basename(filename, '.cjs'));
