@@ -1,66 +1,38 @@
-import {
-  END,
-  elementHead,
-  HEAD,
-  IMPLIED,
-  KIND_AND_NAME_MASK,
-  KIND_MASK,
-  Kind,
-  LITERAL,
-  NAMESPACE_MASK,
-  NONE,
-  PARENT,
-  ROOT,
-  ROW,
-  SPLIT,
-  START,
-  STOP,
-} from './layout.ts';
+import { END, HEAD, KIND_MASK, Kind, LITERAL, NONE, PARENT, ROOT, ROW, SPLIT, START, STOP } from './layout.ts';
+import type { OrderedRows } from './lift-templates.ts';
 import { type Links, NO_LINK } from './links.ts';
-import { Tag } from './tags.ts';
-import type { TreeParts } from './tree.ts';
 import type { TreeWriter } from './writer.ts';
 
-const HTML_NAME_MASK = KIND_AND_NAME_MASK | NAMESPACE_MASK;
-
-/** Copies linked rows into document order. Neighbouring texts are joined, and template contents go last. */
-export function renumber(writer: TreeWriter, links: Links): Pick<TreeParts, 'rows' | 'literals' | 'templateContents'> {
+/** Copies linked rows to `rows`, in document order. Neighbouring texts are joined. */
+export function renumber(writer: TreeWriter, links: Links, rows: Int32Array): OrderedRows {
   links.catchUp();
-  const copier = new Copier(writer, links);
-  copier.copyChildren(ROOT, copier.copyNode(ROOT, NONE));
-  const templateContents = new Map<number, number>();
-  // Templates within templates join this list while it is read.
-  for (const [original, template] of copier.templates) {
-    const fragment = copier.addFragment();
-    templateContents.set(template, fragment);
-    copier.copyChildren(original, fragment);
-  }
-  return { rows: copier.rows.subarray(0, copier.count * ROW), literals: copier.literals, templateContents };
+  const copier = new Copier(writer, links, rows);
+  copier.copyAll();
+  return { rows: rows.subarray(0, copier.count * ROW), literals: copier.literals };
 }
 
 class Copier {
-  readonly rows: Int32Array;
   count = 0;
   readonly literals = new Map<number, string>();
-  readonly templates: [original: number, copy: number][] = [];
+  private readonly rows: Int32Array;
   private readonly writer: TreeWriter;
   private readonly links: Links;
 
-  constructor(writer: TreeWriter, links: Links) {
+  constructor(writer: TreeWriter, links: Links, rows: Int32Array) {
     this.writer = writer;
     this.links = links;
-    this.rows = new Int32Array((writer.count + writer.templateCount) * ROW);
+    this.rows = rows;
   }
 
-  copyChildren(originalRoot: number, copiedRoot: number): void {
+  copyAll(): void {
     const { links, rows, writer } = this;
-    let originalParent = originalRoot;
-    let parent = copiedRoot;
-    let original = links.firstChild(originalRoot);
+    let originalParent = ROOT;
+    let parent = this.copyNode(ROOT, NONE);
+    let original = links.firstChild(ROOT);
     for (;;) {
       if (original === NO_LINK) {
         rows[parent * ROW + END] = this.count;
-        if (parent === copiedRoot) return;
+        if (parent === ROOT) return;
         original = links.nextSibling(originalParent);
         originalParent = writer.field(originalParent, PARENT);
         parent = rows[parent * ROW + PARENT];
@@ -69,14 +41,12 @@ class Copier {
       } else {
         parent = this.copyNode(original, parent);
         originalParent = original;
-        const isTemplate = (writer.field(original, HEAD) & HTML_NAME_MASK) === elementHead(Tag.template);
-        if (isTemplate) this.templates.push([original, parent]);
-        original = isTemplate ? NO_LINK : links.firstChild(original);
+        original = links.firstChild(original);
       }
     }
   }
 
-  copyNode(original: number, parent: number): number {
+  private copyNode(original: number, parent: number): number {
     const { writer } = this;
     const copy = this.copyRow(original, parent);
     for (let id = original + 1; id < writer.count && writer.isAttributeOf(id, original); id++) this.copyRow(id, copy);
@@ -84,12 +54,6 @@ class Copier {
       for (const id of writer.lateAttributes.get(original) ?? []) this.copyRow(id, copy);
     }
     return copy;
-  }
-
-  addFragment(): number {
-    this.rows[this.count * ROW + HEAD] = Kind.Fragment | IMPLIED;
-    this.rows[this.count * ROW + PARENT] = NONE;
-    return this.count++;
   }
 
   /** Copies a run of texts as one, and returns the sibling after it. */

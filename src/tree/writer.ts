@@ -16,6 +16,7 @@ import {
   VALUE_START,
   VALUE_STOP,
 } from './layout.ts';
+import { liftTemplates, type OrderedRows } from './lift-templates.ts';
 import { Links } from './links.ts';
 import { renumber } from './renumber.ts';
 import type { Source } from './source.ts';
@@ -46,11 +47,11 @@ export interface RowLimit {
 export class TreeWriter {
   rows: Int32Array;
   count = 0;
-  templateCount = 0;
   readonly source: Source;
   readonly literals = new Map<number, string>();
   /** Attributes that were added to an element after its content had begun. */
   lateAttributes: Map<number, number[]> | undefined = undefined;
+  private templateCount = 0;
   private capacity: number;
   readonly limit: RowLimit;
   private links: Links | undefined = undefined;
@@ -172,17 +173,24 @@ export class TreeWriter {
   /** To be called for each <template>, whose children `finish` moves to a fragment of their own. */
   noteTemplate(): void {
     this.templateCount++;
-    this.reorder();
   }
 
   finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
-    const parts = this.links ? renumber(this, this.links) : this.partsInOrder();
+    const { links, count, templateCount } = this;
+    const ordered = links ? renumber(this, links, this.allocateRows(count)) : this.rowsInOrder();
+    const { rows, literals, templateContents } =
+      templateCount > 0
+        ? liftTemplates(ordered, this.allocateRows(count + templateCount))
+        : {
+            rows: links ? ordered.rows : this.kept(ordered.rows),
+            literals: ordered.literals,
+            templateContents: NO_TEMPLATES,
+          };
     if (this.isReusable()) spareRows = this.rows;
-    const { rows, literals, templateContents } = parts;
     return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
   }
 
-  private partsInOrder() {
+  private rowsInOrder(): OrderedRows {
     const { rows, count } = this;
     rows[END] = count;
     if (this.closedEarly.length > 1) this.closedEarly.sort((a, b) => b - a);
@@ -191,17 +199,20 @@ export class TreeWriter {
       while (end < count && rows[end * ROW + PARENT] === element) end = rows[end * ROW + END];
       rows[element * ROW + END] = end;
     }
-    return { rows: this.rowsToKeep(), literals: this.literals, templateContents: NO_TEMPLATES };
+    return { rows: rows.subarray(0, count * ROW), literals: this.literals };
   }
 
-  private rowsToKeep(): Int32Array {
-    const used = this.rows.subarray(0, this.count * ROW);
+  private kept(used: Int32Array): Int32Array {
     // An array that no other page will use, and that is nearly full, is not worth a copy.
     if (!this.isReusable() && this.capacity <= this.count * SPARE_GROWTH ** 2) return used;
-    const { buffer, byteOffset } = this.source.allocate(used.byteLength);
-    const copy = new Int32Array(buffer, byteOffset, used.length);
+    const copy = this.allocateRows(this.count);
     copy.set(used);
     return copy;
+  }
+
+  private allocateRows(count: number): Int32Array {
+    const { buffer, byteOffset } = this.source.allocate(count * ROW * Int32Array.BYTES_PER_ELEMENT);
+    return new Int32Array(buffer, byteOffset, count * ROW);
   }
 
   private isReusable(): boolean {
