@@ -6,6 +6,7 @@ import { anchorsWithin } from './anchors.ts';
 import { agreement } from './build.ts';
 import { inverted, type Lists, listAt, Numbering, sizeAt } from './facts.ts';
 import { piecesOf } from './pieces.ts';
+import { ROUNDING_ERROR, SharedSums } from './shared-sums.ts';
 import { Version } from './version.ts';
 
 /** A fact that only one version has anywhere says little: the redesign has swept it away, or brought it in. */
@@ -34,11 +35,8 @@ export class Comparison {
   private readonly lapses: Float64Array;
   /** For each fact, its topic. */
   private readonly topics: string[];
-  /** For each fact, the pieces that have it. */
-  private readonly oldHolders: Lists;
-  private readonly newHolders: Lists;
-  /** Room to add up the shared facts of markup, and those of data. */
-  private readonly sums: Float64Array[];
+  private readonly oldSums: SharedSums;
+  private readonly newSums: SharedSums;
   /** The fields of a record ask about the same pieces. */
   private readonly likenesses = new Map<number, Float32Array>();
   private rebuilt: boolean | undefined;
@@ -54,13 +52,14 @@ export class Comparison {
     this.newTexts = new Set(now.map(({ text }) => text));
     const size = Math.max(this.before.pieces.length, this.after.pieces.length);
     this.topics = numbering.topics;
-    this.oldHolders = inverted(this.before.facts, this.topics.length);
-    this.newHolders = inverted(this.after.facts, this.topics.length);
+    const oldHolders = inverted(this.before.facts, this.topics.length);
+    const newHolders = inverted(this.after.facts, this.topics.length);
     this.worths = new Float64Array(this.topics.length);
     this.lapses = new Float64Array(this.topics.length);
-    this.weighFacts(size);
+    this.weighFacts(size, oldHolders, newHolders);
     for (const version of [this.before, this.after]) this.addUpTotals(version);
-    this.sums = [new Float64Array(size), new Float64Array(size)];
+    this.oldSums = new SharedSums(this.before.facts, newHolders, now.length, this.worths, this.lapses);
+    this.newSums = new SharedSums(this.after.facts, oldHolders, old.length, this.worths, this.lapses);
   }
 
   /** How alike, from 0 to 1, a piece of one version is to each piece of the other. The result is shared: do not change it. */
@@ -76,9 +75,9 @@ export class Comparison {
 
   private compare(from: Version, piece: number): Float32Array {
     const to = from === this.before ? this.after : this.before;
-    const inMarkup = this.sums[0];
-    const inData = this.sums[1];
-    this.addUp(from.facts, piece, to === this.after ? this.newHolders : this.oldHolders);
+    const sums = from === this.before ? this.oldSums : this.newSums;
+    sums.turnTo(piece);
+    const { inMarkup, inData } = sums;
     const scores = new Float32Array(to.pieces.length);
     const text = from.texts[piece];
     const total = from.totals[piece];
@@ -87,28 +86,12 @@ export class Comparison {
     for (let at = 0; at < described.length; at++) {
       const other = described[at];
       const shared = inMarkup[other] + inData[other];
-      if (shared === 0) continue;
+      if (shared < ROUNDING_ERROR) continue;
       const spared = inMarkup[other] + inData[other] * DATA_LAPSE;
       const share = text !== NONE && text === texts[other] ? 1 : agreement(build, builds[other]);
       scores[other] = (share * shared) / (shared + total + totals[other] - 2 * spared);
     }
     return scores;
-  }
-
-  /** Fills `sums` with the worth of the facts that each piece of the other version shares with this one. */
-  private addUp(facts: Lists, piece: number, { starts, numbers: holders, weights }: Lists): void {
-    for (const sums of this.sums) sums.fill(0);
-    for (let at = facts.starts[piece]; at < facts.starts[piece + 1]; at++) {
-      const fact = facts.numbers[at];
-      const weight = facts.weights[at];
-      const worth = this.worths[fact];
-      const sums = this.sums[this.lapses[fact] === 1 ? 0 : 1];
-      for (let next = starts[fact], end = starts[fact + 1]; next < end; next++) {
-        // `Math.min` is slower, as it looks out for NaN and -0.
-        if (weights[next] < weight) sums[holders[next]] += worth * weights[next];
-        else sums[holders[next]] += worth * weight;
-      }
-    }
   }
 
   /** Whether much of the new page is like nothing on the old one. An element may then be taken for another by chance. */
@@ -137,10 +120,10 @@ export class Comparison {
     return best;
   }
 
-  private weighFacts(pieces: number): void {
+  private weighFacts(pieces: number, oldHolders: Lists, newHolders: Lists): void {
     for (let fact = 0; fact < this.topics.length; fact++) {
-      const was = sizeAt(this.oldHolders, fact);
-      const is = sizeAt(this.newHolders, fact);
+      const was = sizeAt(oldHolders, fact);
+      const is = sizeAt(newHolders, fact);
       const rarity = Math.log(1 + pieces / Math.max(was, is)) / Math.log(1 + pieces);
       this.worths[fact] = was > 0 && is > 0 ? rarity : rarity * ONE_SIDED_SHARE;
       this.lapses[fact] = DATA_TOPICS.has(this.topics[fact]) ? DATA_LAPSE : 1;
