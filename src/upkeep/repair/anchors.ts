@@ -29,7 +29,8 @@ export function anchorsWithin(before: Piece[], after: Piece[]): Map<Piece, numbe
   return within;
 }
 
-function uniqueTexts(pieces: Piece[]): Map<string, Piece | null> {
+/** For each text, its piece; `null` if several have it. */
+export function uniqueTexts(pieces: Piece[]): Map<string, Piece | null> {
   const texts = new Map<string, Piece | null>();
   for (const piece of pieces) {
     if (piece.children.length === 0 && piece.text.length > 3)

@@ -2,6 +2,7 @@ import { compileQuery } from '../../query/index.ts';
 import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import { sample } from '../sample.ts';
+import type { Version } from './version.ts';
 
 /** The new selector is tried first, so on pages of the old layout it should match the same or nothing. */
 export function isHarmless(outline: Outline, old: Part, selector: string): boolean {
@@ -14,4 +15,17 @@ export function isHarmless(outline: Outline, old: Part, selector: string): boole
       id === expected[at] || (!old.holdsRecords && outline.text(id) === outline.text(expected[at]));
     return matches.length === expected.length && matches.every(isSame);
   });
+}
+
+/** Whether a selector finds on the old page much of the old list, but not all, and nothing else. It then has a gap. */
+export function findsOnlyPart(version: Version, wanted: ReadonlySet<number>, old: Part, selector: string): boolean {
+  const query = compileQuery(selector);
+  const found = new Set(
+    old.scopes.flatMap((scope) => query.select(version.outline.tree, scope)).map((node) => version.pieceAt(node)),
+  );
+  return (
+    found.size >= wanted.size / 2 &&
+    found.size < wanted.size &&
+    [...found].every((piece) => wanted.has(piece as number))
+  );
 }

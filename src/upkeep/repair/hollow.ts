@@ -34,14 +34,20 @@ export function hollowAmong(outline: Outline, fields: [old: Part, now: Part][]):
   const usualMarkup = new Set(whole.filter((node) => outline.classes(node).length > 0).map(markupOf));
   const isFiller = (node: number, count: number) =>
     outline.length(node) === 0 ||
-    isHeaderRow(outline, node) ||
-    wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word)) ||
+    isPlainFiller(outline, node) ||
     (count === 0 && !marksOf(node).some((mark) => usualMarks.has(mark)));
   return records.flatMap((node, scope) => {
     const count = filled.filter((scopes) => scopes.has(scope)).length;
     const isData = known.has(scope) || (count > 0 && usualMarkup.has(markupOf(node)));
     return count < usual.length / 2 && !isData ? { node, isFiller: isFiller(node, count) } : [];
   });
+}
+
+/** Whether an element says that it is an advertisement, or a row of headers. */
+export function isPlainFiller(outline: Outline, node: number): boolean {
+  return (
+    isHeaderRow(outline, node) || wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word))
+  );
 }
 
 function isHeaderRow(outline: Outline, row: number): boolean {

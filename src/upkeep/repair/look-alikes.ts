@@ -1,6 +1,6 @@
 // Pieces that are not much like any old item, but have the marks of the list.
 import { sample, shareOf } from '../sample.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { markupOf } from '../selectors/peers.ts';
 import type { Piece } from './pieces.ts';
 import type { Task } from './task.ts';
 import type { Version } from './version.ts';
@@ -15,7 +15,7 @@ const MOST_GROWTH = 2;
 const amongSiblings: Trait = (_, { parent, length }) => (length > 0 ? String(parent?.elements[0]) : undefined);
 const tag: Trait = ({ outline }, { elements }) => outline.name(elements[elements.length - 1]);
 const markupAmongSiblings: Trait = ({ outline }, { elements: [outer], parent }) =>
-  `${parent?.elements[0]} ${outline.name(outer)}.${lastingClasses(outline, outer)}`;
+  `${parent?.elements[0]} ${markupOf(outline, outer)}`;
 
 /** The pieces with a class that hardly any but members have. */
 export function markedLike(version: Version, members: number[]): number[] {

@@ -1,7 +1,7 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { sample, shareOf } from '../sample.ts';
 import { markedLike, placedLike } from './look-alikes.ts';
-import { isDivided, type Piece } from './pieces.ts';
+import { isDivided, outerPieces } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';
 import type { Task } from './task.ts';
 import type { Version } from './version.ts';
@@ -217,12 +217,9 @@ function dropNested({ comparison: { before, after }, suitors }: Task, standings:
   for (const [outer, within] of [...inners].sort(([one], [other]) => one - other)) {
     if (standings.get(outer) === Standing.Stranger) continue;
     const isHolder = within.some((piece) => rankOf(piece) > rankOf(outer));
+    // A box that is surely of the list has its item within.
+    if (isHolder && within.length === 1 && standings.get(within[0]) !== Standing.Stranger)
+      standings.set(within[0], Math.max(standings.get(within[0]) as Standing, standings.get(outer) as Standing));
     for (const piece of isHolder ? [outer] : within) standings.set(piece, Standing.Stranger);
   }
-}
-
-function outerPieces(piece: Piece): Piece[] {
-  const found: Piece[] = [];
-  for (let outer = piece.parent; outer; outer = outer.parent) found.push(outer);
-  return found;
 }

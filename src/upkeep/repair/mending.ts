@@ -176,9 +176,26 @@ export class Mending {
         one.broken && !isAsFound(one) && (!cases[index].broken || index === first || one.broken.kind !== 'fill'),
     );
     if (failing) return { doubt: `the likeliest selector, ${selector}, does not mend it: ${failing.broken?.message}` };
+    const owner = regex === null ? this.ownerOf(after[first], first) : undefined;
+    if (owner) return { doubt: `the likeliest selector, ${selector}, reads what belongs to ${owner.name}` };
     Object.assign(this.result, { text, recipe });
     this.current = parts;
     return { selector, regex, after: valuesOf(after[first].now, after[first].pair.after) };
+  }
+
+  /** A sound field that gives all the values that a mended one does, though they are new to that one. */
+  private ownerOf({ pair, old, now }: Case, index: number): Part | undefined {
+    const oldValues = new Set(old.readings.map(({ raw }) => raw));
+    if (now.readings.length === 0 || now.readings.some(({ raw }) => oldValues.has(raw))) return undefined;
+    const shared = (one: Part, other: Part) => {
+      const values = new Map(other.readings.map(({ node, raw }) => [node, raw]));
+      return one.readings.filter(({ node, raw }) => node !== NONE && values.get(node) === raw).length;
+    };
+    return this.start.olds[index].find((other) => {
+      const current = counterpart(other, this.current[index]);
+      if (other === old || other.parent !== old.parent) return false;
+      return shared(now, current) === now.readings.length && shared(old, other) === 0 && !breakOf(pair, other, current);
+    });
   }
 }
 

@@ -60,6 +60,12 @@ export function isDivided({ children }: Piece): boolean {
   return children.some(({ length }) => length > 0);
 }
 
+export function outerPieces(piece: Piece): Piece[] {
+  const found: Piece[] = [];
+  for (let outer = piece.parent; outer; outer = outer.parent) found.push(outer);
+  return found;
+}
+
 function isOnlyChild({ tree }: Outline, element: number): boolean {
   for (let id = tree.firstChild(tree.parent(element)); id !== NONE; id = tree.nextSibling(id)) {
     if (id !== element && tree.kind(id) === Kind.Element) return false;

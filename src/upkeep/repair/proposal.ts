@@ -8,9 +8,11 @@ import { matcherOf } from '../selectors/matcher.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
+import { oddBoxes } from './boxes.ts';
 import { isHarmless } from './harm.ts';
 import { Standing, standingsAround } from './membership.ts';
 import type { Task } from './task.ts';
+import { lostTwins } from './twins.ts';
 
 export interface Proposal extends Candidate {
   /** What it reads on the new page. */
@@ -145,6 +147,8 @@ class Search {
         this.standings.get(piece) === Standing.Member &&
         (!this.task.old.all || comparison.after.pieces[piece].length > 0),
       elementsOf: (piece) => comparison.after.pieces[piece].elements,
+      // An id within a record is that of one record, and tells nothing of the next.
+      allows: (filter) => records === undefined || !filter.includes('#'),
       basesOf: (piece) =>
         targetsOf(piece)
           .slice(0, MOST_WRAPPERS)
@@ -162,7 +166,7 @@ class Search {
 
   assess(candidate: Candidate | undefined): Proposal[] {
     if (candidate === undefined) return [];
-    const { comparison, suitors, old, records, targetsOf } = this.task;
+    const { comparison, suitors, old, records } = this.task;
     const query = compileQuery(candidate.text);
     const { outline } = comparison.after;
     const nodes = (records ?? [ROOT]).flatMap((scope) =>
@@ -174,25 +178,43 @@ class Search {
       old.all || old.holdsRecords || outline.length(node) > 0 || outline.text(node) !== '';
     const hasLostSome =
       nodes.filter(hasValue).length / (records?.length ?? 1) < old.readings.length / old.scopes.length;
-    // Where the list has become shorter, a piece that may be one of the rest casts doubt on it.
-    const [needed, enough] = hasLostSome ? [Standing.Possible, Standing.Possible] : [Standing.Member, Standing.Likely];
-    const served = new Set(nodes.filter((_, at) => standings[at] >= enough).map((node) => scopeOf(this.task, node)));
-    const missed = this.atLeast(needed)
-      .filter((piece) => (old.all ? !read.has(piece) : !served.has(this.scopeOf(piece))))
-      .map((piece) => targetsOf(piece)[0]);
+    const missed = [
+      ...this.missedBy(nodes, standings, read, hasLostSome),
+      ...(old.all ? lostTwins(this.task, nodes) : []),
+    ];
     // A few uncertain values may go with many sure ones.
     const isShaky = hasLostSome && shareOf(standings, (standing) => standing >= Standing.Likely) <= 0.5;
     const isOdd = (node: number) =>
       old.all && outline.length(node) > 0 && !suitors.isFree(comparison.after.pieceAt(node) as number);
+    const boxes = new Set(old.all ? oddBoxes(this.task, nodes) : []);
     const strangers = nodes.filter(
       (node, at) =>
-        standings[at] === Standing.Stranger || (standings[at] <= Standing.Possible && (isShaky || isOdd(node))),
+        boxes.has(node) ||
+        standings[at] === Standing.Stranger ||
+        (standings[at] <= Standing.Possible && (isShaky || isOdd(node))),
     );
     const merit =
       standings.reduce((sum, standing) => sum + standing, 0) -
       missed.length * MISSING_WORTH -
       candidate.cost * COST_WORTH;
     return nodes.length > 0 ? [{ ...candidate, nodes, strangers, missed, merit }] : [];
+  }
+
+  /** Where the list has become shorter, a piece that may be one of the rest casts doubt on it. */
+  private missedBy(
+    nodes: number[],
+    standings: Standing[],
+    read: Set<number | undefined>,
+    hasLostSome: boolean,
+  ): number[] {
+    const { old, targetsOf } = this.task;
+    const wasInAll = !old.all && old.readings.length === old.scopes.length;
+    const faintest = wasInAll ? Standing.Unlikely : Standing.Possible;
+    const [needed, enough] = hasLostSome ? [faintest, Standing.Possible] : [Standing.Member, Standing.Likely];
+    const served = new Set(nodes.filter((_, at) => standings[at] >= enough).map((node) => scopeOf(this.task, node)));
+    return this.atLeast(needed)
+      .filter((piece) => !read.has(piece) && (old.all || !served.has(this.scopeOf(piece))))
+      .map((piece) => targetsOf(piece)[0]);
   }
 
   /** `owners` has the piece that a field with one value should read in each record. */

@@ -4,6 +4,7 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
+import { findsOnlyPart } from './harm.ts';
 import type { PagePair } from './page-pair.ts';
 import type { Piece } from './pieces.ts';
 import { type Proposal, propose } from './proposal.ts';
@@ -88,6 +89,8 @@ function search(task: Task): Relocation | Doubt {
   const unsure = { score, lead, nodes: [...nodes.filter((node) => !outside.has(node)), ...missed] };
   if (missed.length > 0) return { doubt: 'no selector matches the whole list', ...unsure };
   if (outside.size > 0) return { doubt: 'its matches are not all of one kind', ...unsure };
+  if (old.all && findsOnlyPart(task.comparison.before, suitors.wanted, old, found.text))
+    return { doubt: 'the likeliest selector misses items of the old page', ...unsure };
   return { selector: found.text, nodes, score, lead };
 }
 

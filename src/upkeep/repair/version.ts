@@ -1,6 +1,6 @@
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { lastingClasses, markupOf } from '../selectors/peers.ts';
 import { type Build, buildOf } from './build.ts';
 import { FactWriter, type Lists, type Numbering, sizeAt } from './facts.ts';
 import type { Piece } from './pieces.ts';
@@ -66,7 +66,7 @@ export class Version {
       for (const element of elements) this.numbers[element] = index;
       const [outer] = elements;
       const parentKind = parent && this.kinds[this.pieceAt(parent.elements[0]) as number];
-      const markup = `${parentKind} ${outline.name(outer)}.${lastingClasses(outline, outer)} ${length > 0}`;
+      const markup = `${parentKind} ${markupOf(outline, outer)} ${length > 0}`;
       if (!kindNumbers.has(markup)) kindNumbers.set(markup, kindNumbers.size);
       const kind = kindNumbers.get(markup) as number;
       latest[kind] = { parent, rank: parent && latest[kind]?.parent === parent ? latest[kind].rank + 1 : 0 };

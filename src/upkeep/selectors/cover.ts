@@ -25,6 +25,7 @@ export interface Cover<Item> {
   elementsOf(item: Item): readonly number[];
   /** Selectors that match an item, and perhaps more. */
   basesOf(item: Item): Rule[];
+  allows(filter: string): boolean;
   tryOut(rule: Candidate): Trial<Item>;
 }
 
@@ -102,7 +103,7 @@ function bestRule<Item>(cover: Cover<Item>, item: Item, open: Set<Item>, isFirst
 
 /** Adds the filters that remove the most faults and no item. */
 function narrow<Item>(
-  { outline, elementsOf }: Cover<Item>,
+  { outline, elementsOf, allows }: Cover<Item>,
   base: Tried<Item>,
   attempt: (rule: Rule) => Tried<Item>,
 ): Tried<Item> | undefined {
@@ -116,7 +117,7 @@ function narrow<Item>(
     const { model, faults, items } = wider;
     const filters = [...filtersFor(outline, model, faults), ...contentFilters(outline, model, faults)];
     [rule] = [...new Map(filters.map((filter) => [filter.text, filter])).values()]
-      .filter(mayKeepItems)
+      .filter((filter) => allows(filter.text) && mayKeepItems(filter))
       .map((filter) => attempt({ ...withFilter(wider, filter), model }))
       .filter((next) => next.items.length === items.length && next.faults.length < faults.length)
       .sort((one, other) => one.faults.length - other.faults.length || byCost(one, other));

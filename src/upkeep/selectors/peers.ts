@@ -65,3 +65,7 @@ export function lastingClasses(outline: Outline, element: number): readonly stri
   }
   return lasting;
 }
+
+export function markupOf(outline: Outline, element: number): string {
+  return `${outline.name(element)}.${lastingClasses(outline, element)}`;
+}

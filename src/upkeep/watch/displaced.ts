@@ -1,20 +1,21 @@
 // A field with one value reads the first match, and a redesign may put another match before the one that was meant.
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
+import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
 import type { Version } from '../repair/version.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import type { Finding } from './finding.ts';
-import { hasLook, lookOf } from './looks.ts';
+import { isOfNewLook, lookOf } from './looks.ts';
 
 /**
  * A finding if an old value now stands unread behind an item of another kind, in markup that the old page did not have.
  * A list that is only ranked anew, or has a new first item, keeps its markup.
  */
 export function displacement(pair: PagePair, old: Part, now: Part): Finding | undefined {
-  if (old.all || old.holdsRecords || [...old.scopes, ...now.scopes].includes(NONE)) return undefined;
+  if (!readsFirstNodes(old, now)) return undefined;
   const { before, after } = pair.comparison;
   const stillRead = new Set(now.readings.map(({ raw }) => raw));
   const lost = old.readings.filter(({ raw, node }) => !stillRead.has(raw) && before.outline.elementOf(node) === node);
@@ -25,11 +26,8 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
   for (const [text, elements] of unreadCopies(after, now, texts)) {
     for (const element of copies.has(text) ? [] : elements) {
       const first = firsts.get(scopeOf({ records: now.parent && now.scopes }, element));
-      if (!first || first.node > element || outline.name(outline.elementOf(first.node)) !== outline.name(element))
-        continue;
-      if (String(outline.classes(first.node)) !== String(outline.classes(element))) continue;
-      const look = lookOf(outline, element);
-      if (look === lookOf(outline, first.node) || hasLook(before.outline, outline.name(element), look)) continue;
+      if (!first || first.node > element || !areUnlikeNamesakes(outline, first.node, element)) continue;
+      if (!isOfNewLook(pair, element)) continue;
       return {
         kind: 'moved',
         message: `it now reads ${quoted(first.raw)}, which has come before ${quoted(outline.text(element))}`,
@@ -37,6 +35,43 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
     }
   }
   return undefined;
+}
+
+/**
+ * A finding if a value is a text that stood unread behind an item of another kind, in markup that the old page did not
+ * have. This tells of a displacement where the value that was meant has changed too.
+ */
+export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undefined {
+  if (!readsFirstNodes(old, now)) return undefined;
+  const { before, after } = pair.comparison;
+  const textOf = (version: Version, node: number) => version.pieces[version.pieceAt(node) ?? NONE]?.text;
+  const oldTexts = new Set(old.readings.map(({ node }) => textOf(before, node)));
+  const fresh = now.readings.filter(
+    ({ node }) => after.outline.elementOf(node) === node && !oldTexts.has(textOf(after, node)),
+  );
+  const copies = unreadCopies(before, old, new Set(fresh.map(({ node }) => textOf(after, node))));
+  const firsts = new Map(old.readings.map(({ node, scope }) => [old.scopes[scope], node]));
+  const stoodBehindOther = (element: number) => {
+    const first = firsts.get(scopeOf({ records: old.parent && old.scopes }, element));
+    return first !== undefined && first < element && areUnlikeNamesakes(before.outline, first, element);
+  };
+  const intruder = fresh.find(
+    ({ node }) => copies.get(textOf(after, node))?.some(stoodBehindOther) && isOfNewLook(pair, node),
+  );
+  return intruder && { kind: 'moved', message: `it now reads ${quoted(intruder.raw)}, which stood behind its value` };
+}
+
+function readsFirstNodes(old: Part, now: Part): boolean {
+  return !old.all && !old.holdsRecords && ![...old.scopes, ...now.scopes].includes(NONE);
+}
+
+/** Whether two nodes have one tag and the same classes, within different elements. */
+function areUnlikeNamesakes(outline: Outline, one: number, other: number): boolean {
+  return (
+    outline.name(outline.elementOf(one)) === outline.name(other) &&
+    String(outline.classes(one)) === String(outline.classes(other)) &&
+    lookOf(outline, one) !== lookOf(outline, other)
+  );
 }
 
 /** For each of these texts, the elements in a part's scopes that have it and are not read. */

@@ -1,16 +1,24 @@
 import { NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
+import { type Outline, outlineOf } from '../outline.ts';
+import type { PageVersions } from '../repair/page-pair.ts';
 import { columnHeader, labelOf } from '../selectors/labels.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { markupOf } from '../selectors/peers.ts';
 
 /** What surrounds a node in the template. New data alone leaves it as it is. */
-export function settingOf(outline: Outline, node: number, isItem: boolean): string {
+export function settingOf(outline: Outline, node: number, isItem: boolean, isLabelled: boolean): string {
   const element = outline.elementOf(node);
-  const label = labelOf(outline, element);
   const before = isItem || outline.previous(element) === NONE ? '' : markupOf(outline, outline.previous(element));
-  return [lookOf(outline, element), before, label?.isHeading ? '' : label?.text, columnHeader(outline, element)].join(
-    ' ',
-  );
+  return [
+    lookOf(outline, element),
+    before,
+    isLabelled ? labelTextOf(outline, node) : '',
+    columnHeader(outline, element),
+  ].join(' ');
+}
+
+export function labelTextOf(outline: Outline, node: number): string {
+  const label = labelOf(outline, outline.elementOf(node));
+  return label && !label.isHeading ? label.text : '';
 }
 
 export function lookOf(outline: Outline, node: number): string {
@@ -19,8 +27,10 @@ export function lookOf(outline: Outline, node: number): string {
   return [element, ...outline.ancestors(element).slice(0, -2)].map((id) => markupOf(outline, id)).join(' ');
 }
 
-export function markupOf(outline: Outline, element: number): string {
-  return `${outline.name(element)}.${lastingClasses(outline, element)}`;
+/** Whether the old page has nothing that looks like an element of the new one. */
+export function isOfNewLook({ before, after }: PageVersions, element: number): boolean {
+  const outline = outlineOf(after.tree);
+  return !hasLook(outlineOf(before.tree), outline.name(element), lookOf(outline, element));
 }
 
 /** Whether a page has an element of this tag and look, other than those in `except`. */

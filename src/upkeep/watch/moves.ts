@@ -8,9 +8,11 @@ import type { PagePair } from '../repair/page-pair.ts';
 import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
 import { sample } from '../sample.ts';
-import { displacement } from './displaced.ts';
+import { markupOf } from '../selectors/peers.ts';
+import { displacement, intrusion } from './displaced.ts';
+import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
-import { hasLook, lookOf, markupOf, settingOf } from './looks.ts';
+import { hasLook, labelTextOf, lookOf, settingOf } from './looks.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
@@ -23,19 +25,14 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const contents = (outline: Outline, part: Part) =>
     part.readings.map(({ node, raw }) => (part.holdsRecords ? outline.length(node) : raw));
   if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
-  const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all)));
-  const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all)));
-  if (isSettled && now.readings.length >= old.readings.length) return undefined;
-  if (isSettled) return straying(pair, old, now, true);
-  return emptyRecords(pair, old, now) ?? straying(pair, old, now, false) ?? displacement(pair, old, now);
-}
-
-function emptyRecords({ before, after }: PagePair, old: Part, now: Part): Finding | undefined {
-  const count = (outline: Outline, { readings }: Part) =>
-    readings.filter(({ node }) => outline.length(node) === 0).length;
-  const [were, are] = [count(outlineOf(before.tree), old), count(outlineOf(after.tree), now)];
-  if (!old.holdsRecords || are <= were || are === now.readings.length) return undefined;
-  return { kind: 'count', message: `${are} of its ${now.readings.length} records are empty, where ${were} were` };
+  // Where only some items of a list follow a label, that is an item which ends with a colon.
+  const isLabelled = !old.all || old.readings.every(({ node }) => labelTextOf(before, node) !== '');
+  const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all, isLabelled)));
+  const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all, isLabelled)));
+  const empty = emptyRecords(pair, old, now, isSettled);
+  if (empty) return empty;
+  if (isSettled) return now.readings.length >= old.readings.length ? undefined : straying(pair, old, now, true);
+  return straying(pair, old, now, false) ?? displacement(pair, old, now) ?? intrusion(pair, old, now);
 }
 
 /** Compares what is read with what a repair would read. `isSettled`: all that is read stands where old values did. */
@@ -47,10 +44,11 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   const readNodes = new Set(now.readings.map(({ node }) => node));
   const unread = (found.nodes ?? []).filter((node) => !readNodes.has(node) && after.text(node) !== '');
   const missesNew = () => !isSettled || sample(unread, 3).some((node) => !wasLeftOut(before, old, after, node));
-  const partial: Finding = {
-    kind: 'count',
-    message: `it finds ${readNodes.size} of the ${found.nodes?.length} that the page has`,
-  };
+  const count = found.nodes?.length ?? 0;
+  const partial: Finding =
+    readNodes.size < count
+      ? { kind: 'count', message: `it finds ${readNodes.size} of the ${count} that the page has` }
+      : moved;
   // The edges of a list are less certain than a field's place in its record.
   const missesMany = () => unread.length > (old.all || isSettled ? readNodes.size / 3 : 0) && missesNew();
   if ('doubt' in found) {
@@ -66,7 +64,7 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   if (read.length < meant.length && read.every((text) => meantSet.has(text))) return missesNew() ? partial : undefined;
   // A list whose items all stand where the old ones did has only lost some, unless those are still there.
   if (isSettled && old.all) return missesMany() ? partial : undefined;
-  return readsOthers(pair, old, now) || (!isSettled && read.length >= meant.length) ? moved : undefined;
+  return !isSettled || readsOthers(pair, old, now) ? moved : undefined;
 }
 
 /** What is read, less the only values of their records that look like those `found`: a repair may take them for records. */
