@@ -5,6 +5,7 @@ import { adjustAttributeName } from './foreign-names.ts';
 import { attributeHead, END, HEAD, KIND_MASK, Kind, NONE, ROW, SPLIT, START, STOP } from './layout.ts';
 import type { Source } from './source.ts';
 import type { Tree } from './tree.ts';
+import { firstOf, WORD } from './words.ts';
 
 const SLASH = 0x2f;
 const EQUALS = 0x3d;
@@ -17,11 +18,14 @@ export class AttributeKey {
   readonly name: string;
   /** What the HEAD of a matching row is; NONE where the source's characters cannot be compared in place. */
   readonly head: number;
+  /** A name that fits in a word, as that word; else 0. */
+  readonly word: number;
 
   constructor(name: string) {
     this.name = asciiLowerCase(name);
     const isQuick = name.length <= LONGEST_QUICK_NAME && isAscii(name);
     this.head = isQuick ? attributeHead(name.length, name.charCodeAt(0)) : NONE;
+    this.word = name.length <= WORD ? Buffer.from(this.name.padEnd(WORD, '\0'), 'latin1').readInt32LE() : 0;
   }
 }
 
@@ -50,10 +54,17 @@ export function findAttribute(tree: Tree, element: number, key: AttributeKey): n
   const end = rows[element * ROW + END];
   for (let id = element + 1; id < end; id++) {
     const head = rows[id * ROW + HEAD];
-    if (head === key.head && tree.source.spells(rows[id * ROW + START], key.name)) return id;
+    if (head === key.head && isNamed(tree.source, rows[id * ROW + START], key)) return id;
     if ((head & KIND_MASK) !== Kind.Attribute) break;
   }
   return NONE;
+}
+
+/** Short names, such as `href`, are nearly always in lower case, which one comparison confirms. */
+function isNamed(source: Source, start: number, { name, word }: AttributeKey): boolean {
+  return (
+    (word !== 0 && firstOf(source.words.getInt32(start, true), name.length) === word) || source.spells(start, name)
+  );
 }
 
 /** The decoded value of an element's attribute, or `null`. */

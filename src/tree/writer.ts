@@ -71,25 +71,22 @@ export class TreeWriter {
     const id = this.count;
     if (id === this.capacity) this.grow();
     this.count = id + 1;
-    const { rows } = this;
-    const row = id * ROW;
-    rows[row + HEAD] = head;
-    rows[row + PARENT] = parent;
-    rows[row + END] = id + 1;
-    rows[row + START] = start;
-    rows[row + STOP] = stop;
-    rows[row + SPLIT] = split;
+    writeRow(this.rows, id, head, parent, start, stop, split);
     return id;
   }
 
   /** Adds the attributes in the first `length` entries of `spans` to the element that was added last. */
   addAttributes(element: number, spans: readonly number[], length: number): void {
     const { codes } = this.source;
+    let id = this.count;
+    while (id + ((length / SPAN) | 0) > this.capacity) this.grow();
+    const { rows } = this;
     for (let at = 0; at < length; at += SPAN) {
       const nameStart = spans[at + NAME_START];
       const head = attributeHead(spans[at + NAME_STOP] - nameStart, codes[nameStart]);
-      this.add(head, element, nameStart, spans[at + VALUE_STOP], spans[at + VALUE_START]);
+      writeRow(rows, id++, head, element, nameStart, spans[at + VALUE_STOP], spans[at + VALUE_START]);
     }
+    this.count = id;
   }
 
   /** Hands an attribute that was added with no parent to an earlier element. */
@@ -231,12 +228,31 @@ export class TreeWriter {
   }
 
   private grow(): void {
-    if (this.count + 1 > this.limit.rows) throw this.limit.exceeded();
+    if (this.capacity >= this.limit.rows) throw this.limit.exceeded();
     this.capacity = Math.min(Math.max(this.capacity * 2 + 1, this.expectedRows()), this.limit.rows) | 0;
     const rows = new Int32Array(this.capacity * ROW);
     rows.set(this.rows.subarray(0, this.count * ROW));
     this.rows = rows;
   }
+}
+
+/** `| 0` spares V8 the checks for overflow. */
+function writeRow(
+  rows: Int32Array,
+  id: number,
+  head: number,
+  parent: number,
+  start: number,
+  stop: number,
+  split: number,
+) {
+  const row = (id * ROW) | 0;
+  rows[(row + HEAD) | 0] = head;
+  rows[(row + PARENT) | 0] = parent;
+  rows[(row + END) | 0] = id + 1;
+  rows[(row + START) | 0] = start;
+  rows[(row + STOP) | 0] = stop;
+  rows[(row + SPLIT) | 0] = split;
 }
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();
