@@ -1,6 +1,9 @@
 // The edges of a list: what watch makes of odd items, and when repair must not guess.
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { trial } from '../../bench/support/mutation-trial.js';
 import { comparePages, compile, parse, repair } from '../../src/index.ts';
+import { sharedPath, sharedTest } from '../support/shared.js';
 import { OTHER_PLANTS, PLANTS } from './shop.js';
 
 const NAMES = [...PLANTS, ...OTHER_PLANTS].map(([name, , grower]) => `${name} of ${grower}`);
@@ -127,4 +130,34 @@ describe('a field that now reads a quotation which stood behind its value', () =
   test('has only changed in the old markup', () => {
     expect(compare(recipe, before, comments('div', 'grow', [0, 2])).verdict).toBe('data changed');
   });
+});
+
+describe('a long list in a redesign', () => {
+  const note = '<p>Photographs by the staff</p>';
+  const items = (names) => each(names, (name) => `<p>All about the ${name}</p><p>More on the ${name}</p>`);
+  const site = (style, list) =>
+    `<header class="${style}-top"><a href="/">Leafy and Sons</a></header><h1 class="${style}-title">Plants for shade</h1>
+    <main class="${style}">${list}</main><footer class="${style}-end">Closed on Sundays</footer>`;
+  const recipe = { each: 'main > p:not(:first-of-type)', fields: { text: '.' } };
+  const verdictOf = (list) => compare(recipe, site('old', note + items(NAMES)), site('new', list)).verdict;
+
+  test('breaks if one item that the page still has is no longer read', () => {
+    expect(verdictOf(items(NAMES.slice(0, 2)) + note + items(NAMES.slice(2, -1)))).toBe('layout broke');
+  });
+
+  test('only changes if items are gone', () => {
+    expect(verdictOf(note + items(NAMES.slice(1)))).toBe('data changed');
+  });
+
+  sharedTest(
+    'breaks if it loses a few items, which have new text and which no selector finds',
+    () => {
+      const seeds = { 'htmlparser-benchmark/44f750fab67b.html': 640_219, 'readability/wikipedia-2.html': 751_653 };
+      for (const [file, seed] of Object.entries(seeds)) {
+        const { isBroken, layoutVerdict } = trial(fs.readFileSync(sharedPath('pages', file)), seed, true);
+        expect([file, isBroken, layoutVerdict.verdict]).toEqual([file, true, 'layout broke']);
+      }
+    },
+    60_000,
+  );
 });

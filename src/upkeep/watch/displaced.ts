@@ -1,4 +1,4 @@
-// A field with one value reads the first match, and a redesign may put another match before the one that was meant.
+// A redesign may put another match before the one that was meant, or an item beyond the reach of its list's selector.
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
@@ -6,9 +6,11 @@ import type { Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
 import type { Version } from '../repair/version.ts';
+import { markupOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import type { Finding } from './finding.ts';
 import { isOfNewLook, lookOf } from './looks.ts';
+import { hasNewTemplate } from './new-template.ts';
 
 /**
  * A finding if an old value now stands unread behind an item of another kind, in markup that the old page did not have.
@@ -19,7 +21,7 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
   const { before, after } = pair.comparison;
   const stillRead = new Set(now.readings.map(({ raw }) => raw));
   const lost = old.readings.filter(({ raw, node }) => !stillRead.has(raw) && before.outline.elementOf(node) === node);
-  const texts = new Set(lost.map(({ node }) => before.pieces[before.pieceAt(node) ?? NONE]?.text));
+  const texts = new Set(lost.map(({ node }) => textOf(before, node)));
   const copies = unreadCopies(before, old, texts);
   const firsts = new Map(now.readings.map((reading) => [now.scopes[reading.scope], reading]));
   const { outline } = after;
@@ -44,7 +46,6 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
 export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undefined {
   if (!readsFirstNodes(old, now)) return undefined;
   const { before, after } = pair.comparison;
-  const textOf = (version: Version, node: number) => version.pieces[version.pieceAt(node) ?? NONE]?.text;
   const oldTexts = new Set(old.readings.map(({ node }) => textOf(before, node)));
   const fresh = now.readings.filter(
     ({ node }) => after.outline.elementOf(node) === node && !oldTexts.has(textOf(after, node)),
@@ -61,6 +62,26 @@ export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undef
   return intruder && { kind: 'moved', message: `it now reads ${quoted(intruder.raw)}, which stood behind its value` };
 }
 
+/** A finding if an old item of a list still stands on a redesigned page, just like those that are read, but is not. */
+export function leftBehind(pair: PagePair, old: Part, now: Part): Finding | undefined {
+  if (!old.all || [...old.scopes, ...now.scopes].includes(NONE)) return undefined;
+  const { before, after } = pair.comparison;
+  const stillRead = new Set(now.readings.map(({ node }) => textOf(after, node)));
+  const lost = new Set(old.readings.map(({ node }) => textOf(before, node)).filter((text) => !stillRead.has(text)));
+  const copies = unreadCopies(before, old, lost);
+  const { outline } = after;
+  const read = now.readings.map(({ node }) => node);
+  const markup = new Set(read.map((node) => markupOf(outline, outline.elementOf(node))));
+  const isItem = (id: number) => markup.has(markupOf(outline, id)) && !read.some((node) => outline.contains(node, id));
+  const item = [...unreadCopies(after, now, lost)].flatMap(([text, ids]) => (copies.has(text) ? [] : ids)).find(isItem);
+  if (item === undefined || !hasNewTemplate(pair)) return undefined;
+  return { kind: 'count', message: `it no longer reads ${quoted(outline.text(item))}, which the page still has` };
+}
+
+function textOf(version: Version, node: number): string {
+  return version.pieces[version.pieceAt(node) ?? NONE]?.text ?? '';
+}
+
 function readsFirstNodes(old: Part, now: Part): boolean {
   return !old.all && !old.holdsRecords && ![...old.scopes, ...now.scopes].includes(NONE);
 }
@@ -75,7 +96,7 @@ function areUnlikeNamesakes(outline: Outline, one: number, other: number): boole
 }
 
 /** For each of these texts, the elements in a part's scopes that have it and are not read. */
-function unreadCopies(version: Version, part: Part, texts: Set<string | undefined>): Map<string, number[]> {
+function unreadCopies(version: Version, part: Part, texts: Set<string>): Map<string, number[]> {
   const read = new Set(part.readings.map(({ node }) => version.pieceAt(node)));
   const found = new Map<string, number[]>();
   for (const [piece, { text, elements }] of version.pieces.entries()) {

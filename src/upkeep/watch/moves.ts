@@ -9,10 +9,11 @@ import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
 import { sample } from '../sample.ts';
 import { markupOf } from '../selectors/peers.ts';
-import { displacement, intrusion } from './displaced.ts';
+import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
 import { hasLook, labelTextOf, lookOf, settingOf } from './looks.ts';
+import { hasNewTemplate } from './new-template.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
@@ -32,7 +33,12 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const empty = emptyRecords(pair, old, now, isSettled);
   if (empty) return empty;
   if (isSettled) return now.readings.length >= old.readings.length ? undefined : straying(pair, old, now, true);
-  return straying(pair, old, now, false) ?? displacement(pair, old, now) ?? intrusion(pair, old, now);
+  return (
+    straying(pair, old, now, false) ??
+    displacement(pair, old, now) ??
+    intrusion(pair, old, now) ??
+    leftBehind(pair, old, now)
+  );
 }
 
 /** Compares what is read with what a repair would read. `isSettled`: all that is read stands where old values did. */
@@ -54,6 +60,7 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   if ('doubt' in found) {
     if (missesMany()) return partial;
     if (isSettled) return undefined;
+    if (hasLostItems(pair, old, now, unread)) return partial;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
   const [read, meant] = [withoutLoneValues(pair, now, found.nodes), found.nodes].map((nodes) =>
@@ -65,6 +72,14 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
   // A list whose items all stand where the old ones did has only lost some, unless those are still there.
   if (isSettled && old.all) return missesMany() ? partial : undefined;
   return !isSettled || readsOthers(pair, old, now) ? moved : undefined;
+}
+
+/** Whether a list has shrunk in a redesign that leaves elements unread which are just like its items. */
+function hasLostItems(pair: PagePair, old: Part, now: Part, unread: number[]): boolean {
+  if (now.readings.length >= old.readings.length) return false;
+  const outline = outlineOf(pair.after.tree);
+  const markup = new Set(now.readings.map(({ node }) => markupOf(outline, outline.elementOf(node))));
+  return unread.some((node) => markup.has(markupOf(outline, outline.elementOf(node)))) && hasNewTemplate(pair);
 }
 
 /** What is read, less the only values of their records that look like those `found`: a repair may take them for records. */

@@ -1,0 +1,29 @@
+// Whether a page as a whole has new markup, which makes a small loss more suspect.
+import { NONE } from '../../tree/layout.ts';
+import { outlineOf } from '../outline.ts';
+import { uniqueTexts } from '../repair/anchors.ts';
+import type { PagePair } from '../repair/page-pair.ts';
+import { sample } from '../sample.ts';
+import { isOfNewLook, lookOf } from './looks.ts';
+
+const MOST_COMPARED = 200;
+/** Data alone may bring one or two signs of one sort: a product that has sold out, a video in an article. */
+const FEWEST_SIGNS = 3;
+
+/** The signs are empty records that follow markup of a new look, and new looks of texts that the old page had. */
+export function hasNewTemplate(pair: PagePair, empty: number[] = []): boolean {
+  const outline = outlineOf(pair.after.tree);
+  const previous = sample(empty, MOST_COMPARED).map((node) => outline.previous(outline.elementOf(node)));
+  const cuts = previous.filter((id) => id !== NONE && outline.length(id) > 0 && isOfNewLook(pair, id)).length;
+  const byLook = new Map(sample(keptTexts(pair), MOST_COMPARED).map((id) => [lookOf(outline, id), id]));
+  const looks = [...byLook.values()].filter((id) => isOfNewLook(pair, id)).length;
+  return Math.max(cuts, looks) >= FEWEST_SIGNS || Math.min(cuts, looks) > 0;
+}
+
+/** The new elements of the texts that each version has once. */
+function keptTexts({ comparison: { before, after } }: PagePair): number[] {
+  const old = uniqueTexts(before.pieces);
+  return [...uniqueTexts(after.pieces)].flatMap(([text, piece]) =>
+    piece && old.get(text) ? piece.elements.slice(-1) : [],
+  );
+}
