@@ -17,9 +17,13 @@ export function markEqual(word: number, pattern: number): number {
   return (difference - LOW_BITS) & ~difference & HIGH_BITS;
 }
 
-/** `floors` repeats an ASCII character. */
-export function markBelow(word: number, floors: number): number {
-  return (word - floors) & ~word & HIGH_BITS;
+/** Half of `markEqual`, for an ASCII pattern. `markHinted` does the other half for several of these at once. */
+export function hintEqual(word: number, pattern: number): number {
+  return (word ^ pattern) - LOW_BITS;
+}
+
+export function markHinted(word: number, hints: number): number {
+  return hints & ~word & HIGH_BITS;
 }
 
 export function markNonLetters(word: number): number {

@@ -3,7 +3,7 @@ import { LimitError } from '../../base/errors.ts';
 import { codeAt, detach, latin1Slice, ucs2Slice } from '../../base/strings.ts';
 import type { Source } from '../source.ts';
 import { UNIT, unitsAt, unitWindow } from '../unit-window.ts';
-import { firstMarkedOfTwo, markBelow, markEqual, repeated, WORD } from '../words.ts';
+import { firstMarkedOfTwo, hintEqual, markEqual, markHinted, repeated, WORD } from '../words.ts';
 
 const CAPACITY = 1 << 14;
 /** A longer range is quicker to make a string of than to copy. */
@@ -94,13 +94,12 @@ export class TextBuilder {
       const word = words.getInt32(at, true);
       pendingWords.setInt32(at + shift, word, true);
       bits |= word;
-      const marks =
-        (word & partBits) |
-        markBelow(word, floors) |
-        markEqual(word, RETURNS) |
-        markEqual(word, specials) |
-        markEqual(word | BRACKET_BITS, BRACKETS) |
-        markEqual(word | QUOTE_BITS, AMPERSANDS);
+      const hints =
+        (word - floors) |
+        hintEqual(word, RETURNS) |
+        hintEqual(word | BRACKET_BITS, BRACKETS) |
+        hintEqual(word | QUOTE_BITS, AMPERSANDS);
+      const marks = markHinted(word, hints) | markEqual(word, specials) | (word & partBits);
       if (marks === 0) continue;
       copied = Math.min(copied, at + firstMarkedOfTwo(marks, 0));
       break;
