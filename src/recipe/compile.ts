@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { checkArgument } from '../base/arguments.ts';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
@@ -54,10 +55,17 @@ export async function loadRecipe(path: string | URL, options: CompileOptions = {
   if (typeof path === 'string' && /^https?:\/\//i.test(path)) {
     throw new UsageError(`a recipe is a file, but ${path} is a URL; name the recipe first, and the pages after it`);
   }
-  const bytes = await readFile(path).catch((error) => {
+  return prepare(decodeRecipe(readRecipe(path)), { file: String(path), ...options });
+}
+
+/** Synchronously, since loading `fs/promises` takes a short run longer than its page does. */
+function readRecipe(path: string | URL): Uint8Array {
+  checkArgument('the file', path, 'a string or a URL');
+  try {
+    return readFileSync(path);
+  } catch (error) {
     throw new UsageError(`cannot read the recipe ${path}: ${describeError(error)}`);
-  });
-  return prepare(decodeRecipe(bytes), { file: String(path), ...options });
+  }
 }
 
 export function decodeRecipe(bytes: Uint8Array): string {

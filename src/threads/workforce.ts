@@ -76,7 +76,7 @@ export class Workforce<Task, Result> {
 
   /** Works on this thread, and learns from it. `shareDone` is how far the job has come, where that is known. */
   here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
-    if (this.threads === 1) return work();
+    if (this.threads === 1 || shareDone >= 1) return work();
     this.began ??= timeSpent();
     const before = cpuTime();
     const outcome = work();
