@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { COMMAND_DOCS, commandDocs } from '../../scripts/command-docs.js';
-import { runCli, startCli } from '../support/cli.js';
+import { CLI, runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 
 const asTerminal = (name) =>
@@ -125,6 +126,13 @@ test.each([5461, 5462, 16_383, 16_384, 100_000])('%i wide characters come out wh
   expect((await runCli(['query', 'p', 'a.html', '-', 'b.html', 'a.html'], { cwd, input: '<p>b' })).stdout).toBe(
     `a\nb\n${line}\na\n`,
   );
+});
+
+test.each([10, 100])('a file as stdout that has no room for %i KB is an error', (kilobytes) => {
+  const cwd = temporaryFolder({ 'a.html': `<p>${'word '.repeat(kilobytes * 200)}` });
+  const script = 'ulimit -f 4; exec "$0" "$1" query p a.html > out.txt';
+  const { status, stderr } = spawnSync('bash', ['-c', script, process.execPath, CLI], { cwd, encoding: 'utf8' });
+  expect({ status, stderr }).toEqual({ status: 3, stderr: expect.stringContaining('cannot write the output') });
 });
 
 describe('on a terminal', () => {
