@@ -161,3 +161,34 @@ describe('a long list in a redesign', () => {
     60_000,
   );
 });
+
+describe('a class that tells of a state', () => {
+  const card = (name, state = '') =>
+    `<div class="card ${state}"><h2>${name}</h2><p>About ${name}</p><span class="price">£${name.length}.50</span></div>`;
+  const cards = (names) => each(names, (name) => card(name));
+  const shop = (stock, gone) =>
+    page(`<section class="stock">${stock}</section><section class="gone">${gone}</section>`);
+  const before = shop(cards(NAMES.slice(0, -1)), cards(NAMES.slice(-1)));
+  const after = shop(card(NAMES[1], 'sale') + cards(NAMES.slice(2, -1)), cards([NAMES[0], NAMES.at(-1)]));
+
+  test.each([
+    { each: '.stock .card', fields: { name: 'h2', price: '.price' } },
+    { fields: { names: { css: '.stock h2', all: true } } },
+    { fields: { first: '.stock h2' } },
+  ])('is a change of data for %j', (recipe) => expect(compare(recipe, before, after).verdict).toBe('data changed'));
+});
+
+test.each([
+  [
+    'a bold paragraph, and a heading with a blank line',
+    `<p><b>All about ${NAMES[0]}</b></p>`,
+    '<h2>Update</h2><p></p>',
+  ],
+  ['headings with blank lines', `<p>All about ${NAMES[0]}</p>`, '<h2>Update</h2><p></p><p>More</p>'.repeat(3)],
+  ['a note and a blank line', `<p>All about ${NAMES[0]}</p>`, '<p class="note">Updated</p><p></p>'],
+  ['a picture', `<p>All about ${NAMES[0]}</p>`, '<p class="wide"><img src="a.png"></p>'],
+])('an edit that adds %s is a change of data', (_, first, last) => {
+  const paragraphs = (names) => each(names, (name) => `<p>All about ${name}</p>`);
+  const [before, after] = [page(paragraphs(NAMES)), page(first + paragraphs(NAMES.slice(1)) + last)];
+  expect(compare({ each: 'main p', fields: { text: '.' } }, before, after).verdict).toBe('data changed');
+});

@@ -66,6 +66,6 @@ export function lastingClasses(outline: Outline, element: number): readonly stri
   return lasting;
 }
 
-export function markupOf(outline: Outline, element: number): string {
-  return `${outline.name(element)}.${lastingClasses(outline, element)}`;
+export function markupOf(outline: Outline, element: number, classes = lastingClasses(outline, element)): string {
+  return `${outline.name(element)}.${classes}`;
 }

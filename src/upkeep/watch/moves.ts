@@ -12,7 +12,7 @@ import { markupOf } from '../selectors/peers.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
-import { hasLook, labelTextOf, lookOf, settingOf } from './looks.ts';
+import { hasLook, labelTextOf, lookOf, settingOf, statelessLookOf } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
@@ -28,9 +28,14 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
   // Where only some items of a list follow a label, that is an item which ends with a colon.
   const isLabelled = !old.all || old.readings.every(({ node }) => labelTextOf(before, node) !== '');
-  const settings = new Set(old.readings.map(({ node }) => settingOf(before, node, old.all, isLabelled)));
-  const isSettled = now.readings.every(({ node }) => settings.has(settingOf(after, node, old.all, isLabelled)));
-  const empty = emptyRecords(pair, old, now, isSettled);
+  const placeOf = (outline: Outline, node: number, look: string) =>
+    `${look} ${settingOf(outline, node, old.all, isLabelled)}`;
+  const places = new Set(old.readings.map(({ node }) => placeOf(before, node, lookOf(before, node))));
+  const settled = now.readings.filter(({ node }) =>
+    places.has(placeOf(after, node, statelessLookOf(pair, node, old.all))),
+  ).length;
+  const isSettled = settled === now.readings.length;
+  const empty = emptyRecords(pair, old, now, settled > now.readings.length / 2);
   if (empty) return empty;
   if (isSettled) return now.readings.length >= old.readings.length ? undefined : straying(pair, old, now, true);
   return (

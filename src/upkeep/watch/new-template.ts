@@ -10,10 +10,11 @@ const MOST_COMPARED = 200;
 /** Data alone may bring one or two signs of one sort: a product that has sold out, a video in an article. */
 const FEWEST_SIGNS = 3;
 
-/** The signs are empty records that follow markup of a new look, and new looks of texts that the old page had. */
+/** The signs are empty records with no start tag that follow markup of a new look, and new looks of texts that the old page had. */
 export function hasNewTemplate(pair: PagePair, empty: number[] = []): boolean {
   const outline = outlineOf(pair.after.tree);
-  const previous = sample(empty, MOST_COMPARED).map((node) => outline.previous(outline.elementOf(node)));
+  const implied = empty.filter((node) => outline.tree.isImplied(node));
+  const previous = sample(implied, MOST_COMPARED).map((node) => outline.previous(outline.elementOf(node)));
   const cuts = previous.filter((id) => id !== NONE && outline.length(id) > 0 && isOfNewLook(pair, id)).length;
   const byLook = new Map(sample(keptTexts(pair), MOST_COMPARED).map((id) => [lookOf(outline, id), id]));
   const looks = [...byLook.values()].filter((id) => isOfNewLook(pair, id)).length;
