@@ -145,6 +145,16 @@ describe('a long list in a redesign', () => {
     expect(verdictOf(items(NAMES.slice(0, 2)) + note + items(NAMES.slice(2, -1)))).toBe('layout broke');
   });
 
+  test('breaks if it takes in what it left out by a class, and gets no selector that does the same', () => {
+    const advert = (marks) => `<p class="${marks}">Read also: our guide to compost</p>`;
+    const before = site('old', items(NAMES.slice(0, 3)) + advert('advert') + items(NAMES.slice(3)));
+    const after = site('new', advert('x-promo').replace('compost', 'mulch') + items(NAMES.slice(1)));
+    const picky = { ...recipe, each: 'main > p:not(.advert)' };
+    expect(compare(picky, before, after).verdict).toBe('layout broke');
+    const { fields, recipe: mended } = mend(picky, before, after);
+    expect(fields[0].selector !== null && JSON.stringify(mended.extract(after)).includes('mulch')).toBe(false);
+  });
+
   test('only changes if items are gone', () => {
     expect(verdictOf(note + items(NAMES.slice(1)))).toBe('data changed');
   });

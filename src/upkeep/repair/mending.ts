@@ -1,4 +1,5 @@
 // One pass over a recipe, outer parts first, that mends each broken part on all pages.
+import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
@@ -164,6 +165,9 @@ export class Mending {
     );
     const after = this.casesOf(part, parts);
     const first = cases.findIndex(({ broken }) => broken);
+    const readBy = ({ now }: Case) => now.readings.map(({ node, raw }) => [node, raw]);
+    if (isDeepStrictEqual(readBy(cases[first]), readBy(after[first])))
+      return { doubt: 'the likeliest selector reads the same as the one that broke' };
     const nodes = new Set(found.nodes);
     const isAsFound = ({ pair, old, now, broken }: Case) =>
       broken?.kind === 'moved' &&

@@ -9,6 +9,7 @@ import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
 import { sample } from '../sample.ts';
 import { markupOf } from '../selectors/peers.ts';
+import { admission } from './admitted.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
@@ -42,7 +43,8 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
     straying(pair, old, now, false) ??
     displacement(pair, old, now) ??
     intrusion(pair, old, now) ??
-    leftBehind(pair, old, now)
+    leftBehind(pair, old, now) ??
+    admission(pair, old, now)
   );
 }
 
