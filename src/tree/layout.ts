@@ -83,3 +83,22 @@ export function attributeHead(nameLength: number, firstCode: number): number {
 export function attributeNameLength(head: number): number {
   return head >>> (NAME_SHIFT + 8);
 }
+
+/** Writes a node that has no descendants yet. `| 0` spares V8 the checks for overflow. */
+export function writeRow(
+  rows: Int32Array,
+  id: number,
+  head: number,
+  parent: number,
+  start: number,
+  stop: number,
+  split: number,
+) {
+  const row = (id * ROW) | 0;
+  rows[(row + HEAD) | 0] = head;
+  rows[(row + PARENT) | 0] = parent;
+  rows[(row + END) | 0] = id + 1;
+  rows[(row + START) | 0] = start;
+  rows[(row + STOP) | 0] = stop;
+  rows[(row + SPLIT) | 0] = split;
+}

@@ -11,6 +11,7 @@ import {
   PARENT,
   ROOT,
   ROW,
+  writeRow,
 } from './layout.ts';
 import { Tag } from './tags.ts';
 import type { TreeParts } from './tree.ts';
@@ -72,10 +73,8 @@ function findTemplate(rows: Int32Array, start: number, stop: number): number {
 }
 
 function writeFragment(rows: Int32Array, id: number, descendants: number): void {
-  rows.fill(0, id * ROW, (id + 1) * ROW);
-  rows[id * ROW + HEAD] = Kind.Fragment | IMPLIED;
-  rows[id * ROW + PARENT] = NONE;
-  rows[id * ROW + END] = id + 1 + descendants;
+  writeRow(rows, id, Kind.Fragment | IMPLIED, NONE, 0, 0, 0);
+  rows[id * ROW + END] += descendants;
 }
 
 /** Gives the id after the last copy. */

@@ -1,4 +1,18 @@
-import { END, HEAD, KIND_MASK, Kind, LITERAL, NONE, PARENT, ROOT, ROW, SPLIT, START, STOP } from './layout.ts';
+import {
+  END,
+  HEAD,
+  KIND_MASK,
+  Kind,
+  LITERAL,
+  NONE,
+  PARENT,
+  ROOT,
+  ROW,
+  SPLIT,
+  START,
+  STOP,
+  writeRow,
+} from './layout.ts';
 import type { OrderedRows } from './lift-templates.ts';
 import { type Links, NO_LINK } from './links.ts';
 import type { TreeWriter } from './writer.ts';
@@ -72,14 +86,9 @@ class Copier {
 
   private copyRow(original: number, parent: number): number {
     const id = this.count++;
-    const { rows } = this;
     const from = this.writer.rows;
-    rows[id * ROW + HEAD] = from[original * ROW + HEAD];
-    rows[id * ROW + PARENT] = parent;
-    rows[id * ROW + END] = id + 1;
-    rows[id * ROW + START] = from[original * ROW + START];
-    rows[id * ROW + STOP] = from[original * ROW + STOP];
-    rows[id * ROW + SPLIT] = from[original * ROW + SPLIT];
+    const row = original * ROW;
+    writeRow(this.rows, id, from[row + HEAD], parent, from[row + START], from[row + STOP], from[row + SPLIT]);
     return id;
   }
 }

@@ -3,7 +3,7 @@
 
 /** The bytes of a unit. */
 export const UNIT = 2;
-export const WINDOW_UNITS = 2048;
+const WINDOW_UNITS = 2048;
 
 /** With a unit to spare, as they are read in pairs. */
 const units = new Uint16Array(WINDOW_UNITS + 1);

@@ -15,6 +15,7 @@ import {
   STOP,
   VALUE_START,
   VALUE_STOP,
+  writeRow,
 } from './layout.ts';
 import { liftTemplates, type OrderedRows } from './lift-templates.ts';
 import { Links } from './links.ts';
@@ -234,25 +235,6 @@ export class TreeWriter {
     rows.set(this.rows.subarray(0, this.count * ROW));
     this.rows = rows;
   }
-}
-
-/** `| 0` spares V8 the checks for overflow. */
-function writeRow(
-  rows: Int32Array,
-  id: number,
-  head: number,
-  parent: number,
-  start: number,
-  stop: number,
-  split: number,
-) {
-  const row = (id * ROW) | 0;
-  rows[(row + HEAD) | 0] = head;
-  rows[(row + PARENT) | 0] = parent;
-  rows[(row + END) | 0] = id + 1;
-  rows[(row + START) | 0] = start;
-  rows[(row + STOP) | 0] = stop;
-  rows[(row + SPLIT) | 0] = split;
 }
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();

@@ -1,4 +1,5 @@
 // With no examples: the list that a page is about, and a field for each part of its records.
+import { addToGroup } from '../../base/groups.ts';
 import type { Document } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
@@ -54,7 +55,7 @@ function lookAlikes(outline: Outline, group: number[]): number[][] {
   const kinds = new Map<string, number[]>();
   for (const id of group.filter((member) => outline.length(member) > 0)) {
     const kind = outline.classes(id)[0]?.replace(/\d+/g, '') ?? String(outline.tree.parent(id));
-    kinds.get(kind)?.push(id) ?? kinds.set(kind, [id]);
+    addToGroup(kinds, kind, id);
   }
   const areSiblings = (ids: number[]) => new Set(ids.map((id) => outline.tree.parent(id))).size < ids.length;
   return [...kinds.values()].filter((ids) => ids.length >= FEWEST_RECORDS && areSiblings(ids));

@@ -1,4 +1,5 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
+import { addToGroup } from '../../base/groups.ts';
 import { sample, shareOf } from '../sample.ts';
 import { markedLike, placedLike } from './look-alikes.ts';
 import { isDivided, outerPieces } from './pieces.ts';
@@ -90,13 +91,9 @@ class Judge {
     const oldKinds = new Set(task.suitors.models.map((piece) => this.kindOf(before, piece)));
     this.tookSome = before.described.some((piece) => oldKinds.has(this.kindOf(before, piece)) && !wanted.has(piece));
     for (const piece of after.described) {
-      this.join(this.kindOf(after, piece), piece);
-      if (this.tookSome) this.join(this.groupOf(piece), piece);
+      addToGroup(this.groups, this.kindOf(after, piece), piece);
+      if (this.tookSome) addToGroup(this.groups, this.groupOf(piece), piece);
     }
-  }
-
-  private join(group: Group, piece: number): void {
-    this.groups.get(group)?.push(piece) ?? this.groups.set(group, [piece]);
   }
 
   /** Whether so little speaks against a piece that looking like the members is enough. */
@@ -202,7 +199,7 @@ function dropNested({ comparison: { before, after }, suitors }: Task, standings:
   for (const [piece, standing] of standings) {
     if (standing === Standing.Stranger) continue;
     for (const outer of outerPieces(after.pieces[piece]).flatMap((one) => numbers.get(one) ?? []))
-      inners.get(outer)?.push(piece) ?? inners.set(outer, [piece]);
+      addToGroup(inners, outer, piece);
   }
   // Among plain values, one with parts is a box around the value and something else.
   const wasPlain = [...suitors.wanted].every((piece) => !isDivided(before.pieces[piece]));

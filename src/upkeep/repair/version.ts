@@ -1,3 +1,4 @@
+import { addToGroup } from '../../base/groups.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
 import { lastingClasses, markupOf } from '../selectors/peers.ts';
@@ -88,8 +89,7 @@ export class Version {
     const byClass = new Map<string, number[]>();
     for (let piece = 0; piece < this.pieces.length; piece++) {
       for (const id of this.pieces[piece].elements) {
-        for (const name of lastingClasses(this.outline, id))
-          byClass.get(name)?.push(piece) ?? byClass.set(name, [piece]);
+        for (const name of lastingClasses(this.outline, id)) addToGroup(byClass, name, piece);
       }
     }
     return byClass;

@@ -1,4 +1,5 @@
 // A selector such as `p:not(.advert)` goes on matching when that class is renamed, and takes in what it left out.
+import { addToGroup } from '../../base/groups.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
@@ -22,8 +23,7 @@ export function admission(pair: PagePair, old: Part, now: Part): Finding | undef
 function sortsOf(outline: Outline, { readings }: Part) {
   const items = readings.map(({ node }) => outline.elementOf(node));
   const sorts = new Map<string, number[]>();
-  for (const item of items)
-    sorts.get(markupOf(outline, item))?.push(item) ?? sorts.set(markupOf(outline, item), [item]);
+  for (const item of items) addToGroup(sorts, markupOf(outline, item), item);
   const parents = new Set(items.map((item) => outline.tree.parent(item)));
   const isLeftOut = (id: number) =>
     parents.has(outline.tree.parent(id)) && outline.length(id) > 0 && !sorts.has(markupOf(outline, id));

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { addToGroup } from '../../base/groups.ts';
 import type { Fields } from '../../recipe/plan.ts';
 
 export interface FieldChange {
@@ -47,7 +48,7 @@ function pair(before: readonly Fields[], after: readonly Fields[]): Map<number, 
     const waiting = new Map<string | undefined, number[]>();
     for (const index of [...free].reverse()) {
       const key = keyOf(before[index], index);
-      waiting.get(key)?.push(index) ?? waiting.set(key, [index]);
+      addToGroup(waiting, key, index);
     }
     waiting.delete(undefined);
     for (const [index, record] of after.entries()) {

@@ -6,10 +6,9 @@ import type { Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
 import type { Version } from '../repair/version.ts';
-import { markupOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import type { Finding } from './finding.ts';
-import { isOfNewLook, lookOf } from './looks.ts';
+import { isOfNewLook, lookOf, readMarkupTest } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
 
 /**
@@ -70,9 +69,8 @@ export function leftBehind(pair: PagePair, old: Part, now: Part): Finding | unde
   const lost = new Set(old.readings.map(({ node }) => textOf(before, node)).filter((text) => !stillRead.has(text)));
   const copies = unreadCopies(before, old, lost);
   const { outline } = after;
-  const read = now.readings.map(({ node }) => node);
-  const markup = new Set(read.map((node) => markupOf(outline, outline.elementOf(node))));
-  const isItem = (id: number) => markup.has(markupOf(outline, id)) && !read.some((node) => outline.contains(node, id));
+  const isLikeRead = readMarkupTest(outline, now);
+  const isItem = (id: number) => isLikeRead(id) && !now.readings.some(({ node }) => outline.contains(node, id));
   const item = [...unreadCopies(after, now, lost)].flatMap(([text, ids]) => (copies.has(text) ? [] : ids)).find(isItem);
   if (item === undefined || !hasNewTemplate(pair)) return undefined;
   return { kind: 'count', message: `it no longer reads ${quoted(outline.text(item))}, which the page still has` };

@@ -1,6 +1,8 @@
+import { addToGroup } from '../../base/groups.ts';
 import { NONE } from '../../tree/layout.ts';
 import { kindOfName, NameKind } from '../names.ts';
 import { type Outline, outlineOf } from '../outline.ts';
+import type { Part } from '../parts.ts';
 import type { PageVersions } from '../repair/page-pair.ts';
 import { columnHeader, labelOf } from '../selectors/labels.ts';
 import { lastingClasses, markupOf } from '../selectors/peers.ts';
@@ -27,7 +29,7 @@ class Stock {
       byLook = new Map();
       for (const id of outline.groups.filter(([first]) => outline.name(first) === tag).flat()) {
         const own = lookOf(outline, id);
-        byLook.get(own)?.push(id) ?? byLook.set(own, [id]);
+        addToGroup(byLook, own, id);
       }
       this.looksByTag.set(tag, byLook);
     }
@@ -86,4 +88,11 @@ export function hasLook(outline: Outline, tag: string, look: string, except?: Re
   return stockOf(outline)
     .elementsLike(tag, look)
     .some((id) => !except?.has(id));
+}
+
+/** Gives a test of whether a node has the tag and classes of something that a part reads. */
+export function readMarkupTest(outline: Outline, { readings }: Part): (node: number) => boolean {
+  const markupAt = (node: number) => markupOf(outline, outline.elementOf(node));
+  const read = new Set(readings.map(({ node }) => markupAt(node)));
+  return (node) => read.has(markupAt(node));
 }

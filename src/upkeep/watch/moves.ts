@@ -13,7 +13,7 @@ import { admission } from './admitted.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
-import { hasLook, labelTextOf, lookOf, settingOf, statelessLookOf } from './looks.ts';
+import { hasLook, labelTextOf, lookOf, readMarkupTest, settingOf, statelessLookOf } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
@@ -84,9 +84,7 @@ function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Fin
 /** Whether a list has shrunk in a redesign that leaves elements unread which are just like its items. */
 function hasLostItems(pair: PagePair, old: Part, now: Part, unread: number[]): boolean {
   if (now.readings.length >= old.readings.length) return false;
-  const outline = outlineOf(pair.after.tree);
-  const markup = new Set(now.readings.map(({ node }) => markupOf(outline, outline.elementOf(node))));
-  return unread.some((node) => markup.has(markupOf(outline, outline.elementOf(node)))) && hasNewTemplate(pair);
+  return unread.some(readMarkupTest(outlineOf(pair.after.tree), now)) && hasNewTemplate(pair);
 }
 
 /** What is read, less the only values of their records that look like those `found`: a repair may take them for records. */
