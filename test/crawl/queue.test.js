@@ -94,6 +94,17 @@ redisTest('each record arrives once through kills of a worker, of Redis and of t
   expect(said).not.toContain(redis.password);
 });
 
+redisTest('no living worker is taken for dead, however many there are', async ({ url: queue }) => {
+  // Each page takes longer than several looks for the dead.
+  const site = await web(6, 2000);
+  const seeds = numbers(6).map((number) => site.url(`/${number}`));
+  for (const _ of seeds) workHere({ queue, concurrency: 1 });
+  const { titles } = await crawled(TITLES, { queue, seeds, perHost: 6, robots: false, workerTimeout: 3000 });
+  expect(titles.sort()).toEqual(numbers(6));
+  expect(asked(site)).toHaveLength(6);
+  expect(site.load.most).toBe(6);
+});
+
 redisTest(
   "a killed worker's page, and its host's only slot, go to a worker that joins later",
   async ({ url: queue }) => {

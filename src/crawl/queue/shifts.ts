@@ -31,8 +31,9 @@ export class Shifts {
     await this.connection.reply(this.queue.add('shift', {}, { jobId: randomUUID() }));
   }
 
+  /** All of them: without a range, BullMQ gives only two. */
   active(): Promise<string[]> {
-    return this.connection.reply(this.queue.getRanges(['active']));
+    return this.connection.reply(this.queue.getRanges(['active'], 0, -1));
   }
 
   /**
