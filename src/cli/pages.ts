@@ -17,6 +17,7 @@ import { reportError, warn } from './report.ts';
 export const tally = { read: 0, failed: 0 };
 
 type Flags = InputFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
+type Named = Pick<Page, 'name' | 'warning'>;
 /** Makes something of each page of the sources, as `readSources` does. */
 type Reader<Item> = (sources: Source[], options: InputOptions) => AsyncIterable<Item | InputFailure>;
 
@@ -33,11 +34,21 @@ export function mapPages<Result>(
 }
 
 /** As `mapPages`, for what another reader gives in the place of pages. */
-export async function* mapInputs<Item extends Pick<Page, 'name' | 'warning'>, Result>(
+export function mapInputs<Item extends Named, Result>(
   inputs: readonly string[],
   flags: Flags,
   read: Reader<Item>,
   work: (item: Item) => Result | Promise<Result>,
+): AsyncGenerator<Result> {
+  return flatMapInputs(inputs, flags, read, async (item) => [await work(item)]);
+}
+
+/** As `mapInputs`, for work that gives a page's results in parts, so that they need not be held all at once. */
+export async function* flatMapInputs<Item extends Named, Result>(
+  inputs: readonly string[],
+  flags: Flags,
+  read: Reader<Item>,
+  work: (item: Item) => Iterable<Result> | Promise<Iterable<Result>>,
 ): AsyncGenerator<Result> {
   if (inputs.length === 0 && process.stdin.isTTY) {
     throw new UsageError('no input: name a URL, file or folder, or pipe a page in (- reads the terminal)');
@@ -49,9 +60,8 @@ export async function* mapInputs<Item extends Pick<Page, 'name' | 'warning'>, Re
       try {
         if ('error' in page) throw page.error;
         if (page.warning) warn(page.warning, page.name);
-        const result = await work(page);
+        for (const result of await work(page)) yield result;
         tally.read++;
-        yield result;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         tally.failed++;

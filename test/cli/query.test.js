@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -48,3 +50,17 @@ test('a page with too many nodes is refused by name', async () => {
   const { status, stderr } = await runCli(['query', 'p', '--max-nodes', '0'], { input: page });
   expect({ status, stderr }).toEqual({ status: 3, stderr: expect.stringMatching(/^error: stdin: .*--max-nodes/) });
 });
+
+test.each([
+  ['many', ['p'], '<p>a'.repeat(1_000_000), 2_000_000],
+  ['nested', ['div', '--take', 'raw'], `${'<div>'.repeat(500)}${'é'.repeat(200_000)}`, 500 * 400_001],
+])(
+  '%s matches are written as they are taken, in little memory',
+  async (_, args, page, bytes) => {
+    const cwd = temporaryFolder({ 'page.html': page });
+    const nodeArgs = ['--max-old-space-size=64'];
+    const { status } = await runCli(['query', ...args, 'page.html', '-o', 'out.txt'], { cwd, nodeArgs });
+    expect([status, fs.statSync(path.join(cwd, 'out.txt')).size]).toEqual([0, bytes]);
+  },
+  60_000,
+);

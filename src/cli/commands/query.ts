@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { parse } from '../../dom/document.ts';
-import type { Page } from '../../input/index.ts';
+import { type Page, readSources } from '../../input/index.ts';
 import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
 import { isScriptShell, SHELL_HINT } from '../../net/render/shell.ts';
 import { compileQuery } from '../../query/index.ts';
@@ -9,7 +9,7 @@ import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
-import { mapPages, parseOptions } from '../pages.ts';
+import { flatMapInputs, parseOptions } from '../pages.ts';
 import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 
@@ -18,6 +18,14 @@ interface QueryFlags extends InputFlags, RenderOptions, OutputFlags {
   withSource?: boolean;
 }
 
+interface Matches {
+  source: string;
+  records: { source: string; value: string | number | boolean }[];
+}
+
+const BATCH_CHARACTERS = 256 * 1024;
+/** What a match weighs beside its text. */
+const CHARACTERS_PER_MATCH = 64;
 const TAKE_HELP = 'readable text on one line or with its lines, textContent, outer or inner HTML';
 
 export function define(command: Command): void {
@@ -48,13 +56,14 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   protectInputs(inputs, flags);
   let matches = 0;
   let firstPage: Page | undefined;
-  const batches = mapPages(inputs, flags, (page) => {
+  const batches = flatMapInputs(inputs, flags, readSources, (page) => {
     const { tree, index } = parse(page.bytes, parseOptions(page, flags));
     const result = query.evaluate(tree, index);
-    const values = Array.isArray(result) ? result.map((node) => TAKES[flags.take](tree, node)) : [result];
-    matches += values.length;
+    const source = page.name;
     firstPage ??= page;
-    return { source: page.name, records: values.map((value) => ({ source: page.name, value })) };
+    matches += Array.isArray(result) ? result.length : 1;
+    if (!Array.isArray(result)) return [{ source, records: [{ source, value: result }] }];
+    return inBatches(source, result, (node) => TAKES[flags.take](tree, node));
   });
   await printLines(batches, flags, {
     columns: ['source', 'value'],
@@ -65,4 +74,17 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   raiseStatus(ExitStatus.problem);
   if (firstPage && !wantsRendering(flags) && isScriptShell(firstPage.bytes, parseOptions(firstPage, flags)))
     warn(SHELL_HINT, firstPage.name);
+}
+
+/** A page may have millions of matches, and nested ones repeat its text, so each is taken only when its turn comes. */
+function* inBatches(source: string, nodes: number[], take: (node: number) => string): Generator<Matches> {
+  for (let next = 0; next < nodes.length; ) {
+    const records: Matches['records'] = [];
+    for (let size = 0; size < BATCH_CHARACTERS && next < nodes.length; next++) {
+      const value = take(nodes[next]);
+      records.push({ source, value });
+      size += CHARACTERS_PER_MATCH + value.length;
+    }
+    yield { source, records };
+  }
 }
