@@ -63,6 +63,7 @@ function batchOf({ caption, rows, headerRows }: Table, source: string, table: nu
   const columns = tableColumns(body, bare ? [] : ['source', 'table', 'caption']);
   return {
     columns: [...Object.keys(origin), ...columns],
-    records: tableRecords(body, columns).map((record) => ({ ...origin, ...record })),
+    // Spreading a record takes time by the square of its width.
+    records: tableRecords(body, columns).map((record) => Object.fromEntries([origin, record].flatMap(Object.entries))),
   };
 }
