@@ -38,6 +38,11 @@ export function parsePage({ bytes, url, contentType, encoding }: Page, options: 
   return parse(bytes, { url, contentType, encoding: encoding ?? options.encoding, maxPageBytes, maxNodes });
 }
 
+/** A page that is read again keeps the address and encoding that its snapshot was given, unless it has its own. */
+export function readAsSaved(page: Page, saved: Snapshot | undefined, options: PageOptions): Page {
+  return { ...page, url: page.url ?? saved?.url, encoding: page.encoding ?? options.encoding ?? saved?.encoding };
+}
+
 export function shortHash(text: string): string {
   return crypto().createHash('sha256').update(text).digest('hex').slice(0, 10);
 }

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { baselineIn, compile, watch } from '../../src/index.ts';
-import { runCli } from '../support/cli.js';
+import { baselineIn, comparePages, compile, parse, watch } from '../../src/index.ts';
+import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
 import { listing, PLANTS, RECIPE, redesigned } from './shop.js';
@@ -156,4 +157,27 @@ test("snapshot reads a recipe's start, which has no right to private addresses o
   await run('snapshot', 'shop.yaml', site.url());
   await run('snapshot', 'shop.yaml', '--allow-private');
   expect((await run('watch', 'shop.yaml')).stdout).toMatch(/^unchanged/);
+});
+
+test('snapshot with no input renews the baseline, unless a page is piped in', async () => {
+  const { run, cwd, saved } = await shop();
+  await run('snapshot', 'shop.yaml', 'page.html', '--url', 'https://shop.example/');
+  fs.writeFileSync(path.join(cwd, 'page.html'), listing(cheaper));
+  expect(spawnSync(process.execPath, [CLI, 'snapshot', 'shop.yaml'], { cwd, stdio: 'ignore' }).status).toBe(0);
+  expect(saved()).toEqual([
+    expect.any(String),
+    listing(cheaper),
+    expect.stringContaining('"url": "https://shop.example/"'),
+  ]);
+  await runCli(['snapshot', 'shop.yaml'], { cwd, input: listing() });
+  expect(saved()).toContain(listing());
+});
+
+test.each([
+  [6, 1, '1 record, where there were 6'],
+  [1, 0, '0 records, where there was 1'],
+])('a list that goes from %i to %i is told in the right number', (was, is, message) => {
+  const [before, after] = [was, is].map((count) => parse('<li><b>Fern</b>'.repeat(count)));
+  const { breaks } = comparePages(compile({ each: 'li', fields: { name: 'b' } }), { before, after });
+  expect(breaks).toEqual([{ field: 'each', kind: 'count', message }]);
 });

@@ -1,10 +1,11 @@
+import fs from 'node:fs';
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
 import { UsageError } from '../../base/errors.ts';
 import { readSources } from '../../input/index.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { Recipe } from '../../recipe/index.ts';
-import { baselineOf } from '../../upkeep/baseline.ts';
+import { type Baseline, baselineOf, readAsSaved, type Snapshot } from '../../upkeep/baseline.ts';
 import { snapshot } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
 import { clientOptions } from '../network.ts';
@@ -15,6 +16,8 @@ import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
 import { breakLines } from '../upkeep-report.ts';
 
+const STDIN = 0;
+
 export function define(command: Command): void {
   command
     .summary("save pages and their records as a recipe's baseline")
@@ -24,7 +27,7 @@ export function define(command: Command): void {
     .argument('<recipe>', 'the file of the recipe')
     .argument(
       '[input...]',
-      "URLs, files, folders, globs, .gz or WARC files; - is stdin (default: the recipe's crawl.start, or stdin)",
+      "URLs, files, folders, globs, .gz or WARC files; - is stdin (default: the recipe's crawl.start, a page piped in, or those of the baseline)",
     )
     .option('--force', 'save a page even if the recipe seems broken on it')
     .addHelpText('after', examples('snapshot shop.yaml https://example.com/catalogue/', 'snapshot shop.yaml saved/'))
@@ -43,21 +46,29 @@ async function startOf({ crawl }: Recipe, flags: InputFlags): Promise<string[]> 
   return crawl.start.map((url) => new URL(url).href);
 }
 
+/** The snapshots that can be read again, by their input. None if a page may be coming on stdin. */
+function renewable(baseline: Baseline): Map<string, Snapshot> {
+  const snapshots = fs.fstatSync(STDIN).isCharacterDevice() ? baseline.list() : [];
+  return new Map(snapshots.filter(({ kind }) => kind !== 'other').map((saved) => [baseline.inputOf(saved), saved]));
+}
+
 async function run(
   recipeFile: string,
-  inputs: string[],
+  named: string[],
   flags: InputFlags & RecipeFlags & { force?: boolean },
 ): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
   const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];
-  const start = inputs.length > 0 ? [] : await startOf(recipe, flags);
+  const start = named.length > 0 ? [] : await startOf(recipe, flags);
+  const earlier = named.length + start.length > 0 ? undefined : renewable(baseline);
+  const inputs = earlier ? [...earlier.keys()] : named;
   // A recipe may be a stranger's, so only what the user named may be private.
   const read: typeof readSources = (sources, options) => readSources(sources, { ...options, namedUrls: inputs });
   const results = mapInputs([...inputs, ...start], flags, read, async (page) => ({
     name: page.name,
-    ...(await snapshot(recipe, baseline, page, { ...flags, inputs })),
+    ...(await snapshot(recipe, baseline, readAsSaved(page, earlier?.get(page.name), flags), { ...flags, inputs })),
   }));
   for await (const { name, records, breaks } of results) {
     if (breaks.length > 0) {

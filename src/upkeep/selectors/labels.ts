@@ -18,7 +18,7 @@ const LONGEST_LABEL = 40;
 const LEVELS = 3;
 
 /** The label that stands right before an element. */
-export function labelBefore(outline: Outline, element: number): Label | undefined {
+function labelBefore(outline: Outline, element: number): Label | undefined {
   const before = outline.previous(element);
   if (before === NONE || outline.length(before) === 0 || outline.length(before) > LONGEST_LABEL) return undefined;
   const name = outline.name(before);

@@ -23,7 +23,7 @@ export function matcherOf(outline: Outline): Matcher {
   return matchers.get(outline) as Matcher;
 }
 
-export class Matcher {
+class Matcher {
   private readonly outline: Outline;
   private readonly known = new Map<string, Matches>();
   private readonly sieves = new Map<string, Sieve>();

@@ -4,7 +4,7 @@ import { counterpart, type Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { isPlaceholder } from '../repair/values.ts';
 import { shareOf } from '../sample.ts';
-import { type Finding, lossOfFill } from './finding.ts';
+import { type Finding, lossOfFill, shrinkage } from './finding.ts';
 import { move } from './moves.ts';
 
 export interface Break extends Finding {
@@ -40,9 +40,8 @@ export function breakOf(pair: PagePair, old: Part, now: Part): Break | undefined
 function collapse(old: Part, now: Part): Finding | undefined {
   const [was, is] = [old.readings.length, now.readings.length];
   if (old.parent === undefined && old.all) {
-    const what = old.holdsRecords ? 'records' : 'values';
     const hasCollapsed = is === 0 || (old.holdsRecords && is <= was * COLLAPSE);
-    return hasCollapsed ? { kind: 'count', message: `${is} ${what}, where there were ${was}` } : undefined;
+    return hasCollapsed ? shrinkage(was, is, old.holdsRecords ? 'record' : 'value') : undefined;
   }
   return lossOfFill(old, now, GREAT_LOSS);
 }

@@ -6,6 +6,7 @@ import { partsOn, type ReadOptions } from '../parts.ts';
 import { PagePair, type PageVersions } from '../repair/page-pair.ts';
 import { type Break, findBreaks } from './breaks.ts';
 import { diffRecords, type RecordChange } from './diff.ts';
+import { shrinkage } from './finding.ts';
 
 export interface PageComparison {
   verdict: 'unchanged' | 'data changed' | 'layout broke';
@@ -41,7 +42,7 @@ export function comparePages(
     }
   }
   if (breaks.length === 0 && records.length === 0)
-    breaks.push({ field: 'each', kind: 'count', message: `0 records, where there were ${oldRecords.length}` });
+    breaks.push({ field: 'each', ...shrinkage(oldRecords.length, 0, 'record') });
   return breaks.length > 0
     ? { verdict: 'layout broke', changes: [], breaks, records }
     : { verdict: 'data changed', changes, breaks, records };

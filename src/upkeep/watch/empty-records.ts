@@ -1,5 +1,6 @@
 // Where new markup cuts a record short, as a <div> does a <p>, its end tag makes an empty record in the very setting
 // of the others. So does an editor's blank line, which is only a change of data, and has a start tag of its own.
+import { counted } from '../../base/counted.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type Outline, outlineOf } from '../outline.ts';
@@ -18,7 +19,7 @@ export function emptyRecords(pair: PagePair, old: Part, now: Part, isMostlySettl
   if (are.length <= were.length || are.length === now.readings.length) return undefined;
   const mayBeData = isMostlySettled && !are.some((node) => isOfNewLook(pair, node));
   if (mayBeData && !hasNewTemplate(pair, are)) return undefined;
-  const message = `${are.length} of its ${now.readings.length} records are empty, where ${were.length} were`;
+  const message = `it has ${counted(are.length, 'empty record')} among ${now.readings.length}, where it had ${were.length}`;
   return { kind: 'count', message };
 }
 

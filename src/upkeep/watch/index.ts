@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InputError, type OutputError, UsageError } from '../../base/errors.ts';
+import { LONGEST_TIMER } from '../../base/limits.ts';
 import {
   type InputFailure,
   type InputOptions,
@@ -10,7 +11,15 @@ import {
 } from '../../input/index.ts';
 import { isEmpty } from '../../recipe/empty-fields.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
-import { Baseline, type Origin, type PageOptions, parsePage, type Snapshot, shortHash } from '../baseline.ts';
+import {
+  Baseline,
+  type Origin,
+  type PageOptions,
+  parsePage,
+  readAsSaved,
+  type Snapshot,
+  shortHash,
+} from '../baseline.ts';
 import type { ReadOptions } from '../parts.ts';
 import { NOTHING_FOUND } from '../snapshots.ts';
 import type { Break } from './breaks.ts';
@@ -51,8 +60,6 @@ export interface Watched {
   baseline: Baseline;
   isTemplate?: boolean;
 }
-
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** For watching with no recipe: the matches of a selector, or else the lines of a page's text. */
 export function watchedText(folder: string, selector?: string): Watched {
@@ -138,11 +145,7 @@ function judge(
   try {
     if ('error' in fetched) throw fetched.error;
     const own = options.reset ? undefined : baseline.find(origin);
-    const page = {
-      ...fetched,
-      url: fetched.url ?? own?.url,
-      encoding: fetched.encoding ?? options.encoding ?? own?.encoding,
-    };
+    const page = readAsSaved(fetched, own, options);
     const after = parsePage(page, options);
     const model = own ?? (isTemplate && !options.reset ? baseline.nearest(after, baseline.list(), options) : undefined);
     const found =

@@ -1,14 +1,12 @@
 // What passes between the server and its engine's thread.
+
 import type { RecordBatch } from '../../export/exporter.ts';
+import type { Page } from '../../input/index.ts';
 import type { EngineCalls, RepairReview } from '../protocol.ts';
 
 /** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
-export interface SharedPage {
+export interface SharedPage extends Pick<Page, 'name' | 'bytes' | 'url' | 'contentType'> {
   id: number;
-  name: string;
-  bytes: Uint8Array;
-  url?: string;
-  contentType?: string;
 }
 
 export interface Records {

@@ -142,7 +142,7 @@ function Heading({ name, hue, filled, total }: { name: string; hue: number; fill
       <button
         type="button"
         aria-pressed={isSelected}
-        title={`${filled} of ${total} rows have a value`}
+        title={`Rows with a value: ${filled} of ${total}`}
         onClick={toggle}
       >
         <span class="name">{name}</span>
