@@ -2,7 +2,7 @@
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../outline.ts';
-import type { Part } from '../parts.ts';
+import type { Part, Reading } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
 import type { Version } from '../repair/version.ts';
@@ -22,13 +22,12 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
   const lost = old.readings.filter(({ raw, node }) => !stillRead.has(raw) && before.outline.elementOf(node) === node);
   const texts = new Set(lost.map(({ node }) => textOf(before, node)));
   const copies = unreadCopies(before, old, texts);
-  const firsts = new Map(now.readings.map((reading) => [now.scopes[reading.scope], reading]));
+  const readInstead = readInsteadOf(after.outline, now);
   const { outline } = after;
   for (const [text, elements] of unreadCopies(after, now, texts)) {
     for (const element of copies.has(text) ? [] : elements) {
-      const first = firsts.get(scopeOf({ records: now.parent && now.scopes }, element));
-      if (!first || first.node > element || !areUnlikeNamesakes(outline, first.node, element)) continue;
-      if (!isOfNewLook(pair, element)) continue;
+      const first = readInstead(element);
+      if (!first || !isOfNewLook(pair, element)) continue;
       return {
         kind: 'moved',
         message: `it now reads ${quoted(first.raw)}, which has come before ${quoted(outline.text(element))}`,
@@ -50,13 +49,9 @@ export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undef
     ({ node }) => after.outline.elementOf(node) === node && !oldTexts.has(textOf(after, node)),
   );
   const copies = unreadCopies(before, old, new Set(fresh.map(({ node }) => textOf(after, node))));
-  const firsts = new Map(old.readings.map(({ node, scope }) => [old.scopes[scope], node]));
-  const stoodBehindOther = (element: number) => {
-    const first = firsts.get(scopeOf({ records: old.parent && old.scopes }, element));
-    return first !== undefined && first < element && areUnlikeNamesakes(before.outline, first, element);
-  };
+  const readInstead = readInsteadOf(before.outline, old);
   const intruder = fresh.find(
-    ({ node }) => copies.get(textOf(after, node))?.some(stoodBehindOther) && isOfNewLook(pair, node),
+    ({ node }) => copies.get(textOf(after, node))?.some(readInstead) && isOfNewLook(pair, node),
   );
   return intruder && { kind: 'moved', message: `it now reads ${quoted(intruder.raw)}, which stood behind its value` };
 }
@@ -82,6 +77,15 @@ function textOf(version: Version, node: number): string {
 
 function readsFirstNodes(old: Part, now: Part): boolean {
   return !old.all && !old.holdsRecords && ![...old.scopes, ...now.scopes].includes(NONE);
+}
+
+/** Gives for an element the reading of its record that stands before it and is an unlike namesake, if any. */
+function readInsteadOf(outline: Outline, part: Part): (element: number) => Reading | undefined {
+  const firsts = new Map(part.readings.map((reading) => [part.scopes[reading.scope], reading]));
+  return (element) => {
+    const first = firsts.get(scopeOf({ records: part.parent && part.scopes }, element));
+    return first && first.node < element && areUnlikeNamesakes(outline, first.node, element) ? first : undefined;
+  };
 }
 
 /** Whether two nodes have one tag and the same classes, within different elements. */
