@@ -5,6 +5,7 @@ import { movable } from '../threads/messages.ts';
 import { asManyAsFed, type ThreadOptions, Workforce } from '../threads/workforce.ts';
 import { RecipeVisitor, type RecipeVisitorOptions } from './recipe-visitor.ts';
 import type { Entry } from './store.ts';
+import { dueBreak } from './stretch.ts';
 import type { Miss, Visit, Visitor } from './visitor.ts';
 
 export interface VisitTask extends Pick<HttpResponse, 'contentType'> {
@@ -46,7 +47,11 @@ export class ThreadedVisitor implements Visitor {
   }
 
   visit(response: HttpResponse, entry: Entry): Visit | Promise<Visit> {
-    if (!this.workforce.isThreaded) return this.workforce.here(() => this.own.visit(response, entry));
+    if (!this.workforce.isThreaded) {
+      const pause = dueBreak();
+      if (pause) return pause.then(() => this.visit(response, entry));
+      return this.workforce.here(() => this.own.visit(response, entry));
+    }
     const visit = this.visitInWorker(response, entry);
     // Visits end in the order that they began in, as on one thread.
     const inTurn = Promise.allSettled([this.lastVisit, visit]).then(() => visit);

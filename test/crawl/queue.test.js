@@ -105,6 +105,34 @@ redisTest('no living worker is taken for dead, however many there are', async ({
   expect(site.load.most).toBe(6);
 });
 
+redisTest('a worker keeps its lock through a batch of pages that together outlast it', async ({ url: queue }) => {
+  const count = 24;
+  const waiting = [];
+  const site = await serve((request, response) => {
+    waiting.push(() => reply(page(request.url.slice(1)))(request, response));
+    if (site.requests.length >= count) for (const answer of waiting.splice(0)) answer();
+  });
+  const cwd = temporaryFolder({
+    'recipe.yaml': 'fields:\n  title: { css: h1, as: slow }\n',
+    'seeds.txt': numbers(count)
+      .map((number) => site.url(`/${number}`))
+      .join('\n'),
+    'slow.mjs': `const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+      export default { types: [{ name: 'slow', read: (text) => block() && text }] };`,
+  });
+  const shared = ['--queue', queue, '--plugin', 'slow.mjs'];
+  // One takes all of the pages, and the other looks for the dead.
+  for (const _ of numbers(2)) startCli(['worker', ...shared, '--jobs', '1'], { cwd });
+  const limits = ['--delay', '0', '--per-host', `${count}`, '--concurrency', `${count}`, '--worker-timeout', '3'];
+  const { stdout, stderr } = await runCli(
+    ['crawl', 'recipe.yaml', '--seeds', 'seeds.txt', '--no-robots', ...shared, ...limits],
+    { cwd },
+  );
+  expect(stderr).not.toContain('workers died');
+  expect(titlesIn(stdout).sort()).toEqual(numbers(count).sort());
+  expect(asked(site)).toHaveLength(count);
+});
+
 redisTest(
   "a killed worker's page, and its host's only slot, go to a worker that joins later",
   async ({ url: queue }) => {

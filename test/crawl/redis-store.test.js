@@ -27,8 +27,8 @@ describe.skipIf(!hasRedis)('the Redis store (needs redis-server)', () => {
     return (limits) => new RedisStore(connection, name, limits);
   });
 
-  async function joined(name, shift) {
-    const store = new RedisStore(connection, name, LIMITS);
+  async function joined(name, shift, limits = LIMITS) {
+    const store = new RedisStore(connection, name, limits);
     await redis.client.set(store.keys.session, 'session');
     await store.join('session', shift);
     return store;
@@ -54,6 +54,26 @@ describe.skipIf(!hasRedis)('the Redis store (needs redis-server)', () => {
     for (let round = 0; round < 6; round++)
       verdicts.push((await (await joined('deadly', 'a')).take(1)).tasks[0].host.givenUp);
     expect(verdicts).toEqual([...Array(5).fill(undefined), '5 workers died while they had this page']);
+  });
+
+  test('the pages that were held beside it are not', async () => {
+    const paths = ['before', 'deadly', 'after', 'last'];
+    const nextWorker = () => joined('bystanders', 'a', { ...LIMITS, perHost: paths.length });
+    let worker = await nextWorker();
+    await worker.addSeeds(paths.map(entry));
+    const verdicts = {};
+    for (let round = 0; round < 20; round++) {
+      const tasks = [...(await worker.take(2)).tasks, ...(await worker.take(2)).tasks];
+      if (tasks.some(({ url, host }) => url.endsWith('deadly') && !host.givenUp)) {
+        worker = await nextWorker();
+        continue;
+      }
+      for (const task of tasks) {
+        verdicts[new URL(task.url).pathname] = task.host.givenUp ? 'failed' : 'done';
+        await commit(worker, task);
+      }
+    }
+    expect(verdicts).toEqual({ '/before': 'done', '/deadly': 'failed', '/after': 'done', '/last': 'done' });
   });
 });
 

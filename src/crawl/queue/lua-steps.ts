@@ -2,6 +2,10 @@
 // A step may arrive twice, as commands are sent again after an outage.
 import { STATE } from './lua-state.ts';
 
+export const MOST_DEATHS = 5;
+/** A page with this many is its worker's only one, so that it cannot fail for what another page does. */
+export const LAST_CHANCE = MOST_DEATHS - 1;
+
 /** Its arguments are the step's name, the four limits, and then the step's own. */
 export const SCRIPT = `${STATE}
 local steps = {}
@@ -42,9 +46,9 @@ local function nextHost(preferStarted)
   return first[1], tonumber(first[2])
 end
 
-local function handOut(name, id)
-  local host, line = hostNamed(name), firstLine(name)
-  local entry = readLine(line)
+local function handOut(entry, line, id)
+  local name = entry.host
+  local host = hostNamed(name)
   call('ZREM', queue, line)
   call('HSET', held, id, '1' .. line)
   host.active, host.lastTask = host.active + 1, id
@@ -67,7 +71,7 @@ function steps.status()
 end
 
 -- Gives whether the holder's work is over, the wait or -1, and the tasks.
-function steps.take(forSession, shift, holder, serial, wanted, known)
+function steps.take(forSession, shift, holder, serial, wanted, holding, known)
   if shift ~= '' and (call('GET', session) ~= forSession or call('HGET', shifts, shift) ~= holder) then return { 1, -1, {} } end
   if known ~= '' then
     takeBack(holder, cjson.decode(known), 0)
@@ -79,8 +83,13 @@ function steps.take(forSession, shift, holder, serial, wanted, known)
     local name, time = nextHost((serial + #tasks) % 2 == 0)
     if not name then break end
     if time > now then return { 0, time - now, tasks } end
+    local line = firstLine(name)
+    local entry = readLine(line)
+    local goesAlone = entry.deaths == ${LAST_CHANCE}
+    if goesAlone and holding + #tasks > 0 then break end
     -- With the time in it, an id is new even when this step runs twice.
-    tasks[#tasks + 1] = handOut(name, table.concat({ holder, serial + #tasks, now }, ' '))
+    tasks[#tasks + 1] = handOut(entry, line, table.concat({ holder, serial + #tasks, now }, ' '))
+    if goesAlone then break end
   end
   return { finished and 1 or 0, -1, tasks }
 end

@@ -18,7 +18,7 @@ import {
 import { hostOf, siteOf } from '../urls.ts';
 import type { Connection } from './connection.ts';
 import { KEYS } from './lua-state.ts';
-import { SCRIPT } from './lua-steps.ts';
+import { LAST_CHANCE, MOST_DEATHS, SCRIPT } from './lua-steps.ts';
 
 /** Other workers change the frontier without telling this one, so it looks again this often. */
 const POLL_MS = 100;
@@ -27,7 +27,6 @@ const REMEMBERED_KEYS = 30_000;
 /** Redis serves nobody else during a step, so none may be long. */
 const ENTRIES_PER_STEP = 1000;
 const RESULTS_PER_READ = 200;
-const MOST_DEATHS = 5;
 const DEADLY = `${MOST_DEATHS} workers died while they had this page`;
 
 type Argument = string | number;
@@ -46,6 +45,8 @@ export class RedisStore implements CrawlStore {
   private readonly depths = new Recent<number>(REMEMBERED_KEYS);
   private shift = { session: '', id: '' };
   private serial = 0;
+  /** The task beside which no other may be taken, while it is held. */
+  private loneTask = '';
   private wasCutOff = false;
   private lastRead: { cursor: number; json: string } | undefined;
 
@@ -74,10 +75,14 @@ export class RedisStore implements CrawlStore {
     const known = this.wasCutOff ? JSON.stringify(Object.fromEntries([...this.held].map((id) => [id, true]))) : '';
     this.wasCutOff = false;
     const { session, id } = this.shift;
-    const asked = [session, id, this.holder, this.serial, count, known];
+    const wanted = this.held.has(this.loneTask) ? 0 : count;
+    const asked = [session, id, this.holder, this.serial, wanted, this.held.size, known];
     const [finished, wait, deliveries] = await this.step<[number, number, Delivery[]]>('take', ...asked);
     this.serial += deliveries.length;
-    for (const [task] of deliveries) this.held.add(task);
+    for (const [task, , , , deaths] of deliveries) {
+      this.held.add(task);
+      if (deaths === LAST_CHANCE) this.loneTask = task;
+    }
     if (finished) return { tasks: [], finished: true };
     return { tasks: deliveries.map(taskOf), wait: wait < 0 ? POLL_MS : Math.min(wait, POLL_MS * 5), finished: false };
   }
