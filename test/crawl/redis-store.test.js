@@ -48,6 +48,22 @@ describe.skipIf(!hasRedis)('the Redis store (needs redis-server)', () => {
     expect(await living.counts()).toMatchObject({ done: 1, queued: 0 });
   });
 
+  test('large results are read a few at a time', async () => {
+    const store = await joined('large', 'a');
+    await store.addSeeds(Array.from({ length: 20 }, (_, index) => entry(index)));
+    const records = [{ text: 'x'.repeat(1024 ** 2) }];
+    for (let index = 0; index < 20; index++) {
+      const [task] = (await store.take(1)).tasks;
+      await store.commit(task, { url: task.url, outcome: 'done', records }, []);
+    }
+    const urls = [];
+    for (let read = await store.results(0); read.results.length > 0; read = await store.results(read.cursor)) {
+      expect(read.results.length).toBeLessThan(5);
+      urls.push(...read.results.map(({ url }) => url));
+    }
+    expect(urls).toEqual(Array.from({ length: 20 }, (_, index) => entry(index).url));
+  });
+
   test('a page that kills worker after worker is given up', async () => {
     await (await joined('deadly', 'a')).addSeeds([entry('page')]);
     const verdicts = [];

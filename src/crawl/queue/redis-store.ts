@@ -26,7 +26,8 @@ const POLL_MS = 100;
 const REMEMBERED_KEYS = 30_000;
 /** Redis serves nobody else during a step, so none may be long. */
 const ENTRIES_PER_STEP = 1000;
-const RESULTS_PER_READ = 200;
+/** Redis limits a read only by its rows, so their number goes by the size of the last ones. One of them is read twice. */
+const READ = { leastRows: 2, mostRows: 200, characters: 4 * 1024 ** 2 };
 const DEADLY = `${MOST_DEATHS} workers died while they had this page`;
 
 type Argument = string | number;
@@ -48,6 +49,7 @@ export class RedisStore implements CrawlStore {
   /** The task beside which no other may be taken, while it is held. */
   private loneTask = '';
   private wasCutOff = false;
+  private rowsPerRead = READ.leastRows;
   private lastRead: { cursor: number; json: string } | undefined;
 
   constructor(connection: Connection, name: string, limits: StoreLimits) {
@@ -197,13 +199,15 @@ export class RedisStore implements CrawlStore {
   /** Reads the last row again: if Redis has gone back in time, what follows would repeat some records and miss others. */
   private async rowsAfter(cursor: number): Promise<{ cursor: number; outcome: string; json: string }[]> {
     const { connection, lastRead } = this;
-    const range = connection.redis.xrange(this.keys.results, `0-${cursor}`, '+', 'COUNT', RESULTS_PER_READ);
+    const range = connection.redis.xrange(this.keys.results, `0-${cursor}`, '+', 'COUNT', this.rowsPerRead);
     const rows = (await connection.reply(range)).map(([id, [outcome, json]]) => ({
       cursor: Number(id.slice('0-'.length)),
       outcome,
       json,
     }));
     if (lastRead?.cursor === cursor && rows[0]?.json !== lastRead.json) throw lostData(connection);
+    const fitting = Math.floor(READ.characters / Math.max(1, ...rows.map(({ json }) => json.length)));
+    this.rowsPerRead = Math.max(READ.leastRows, Math.min(fitting, 2 * rows.length, READ.mostRows));
     return rows.filter((row) => row.cursor > cursor);
   }
 
