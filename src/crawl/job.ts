@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { checkOptions, type OptionTypes } from '../base/arguments.ts';
+import { counted } from '../base/counted.ts';
 import { UsageError } from '../base/errors.ts';
 import { HttpClient } from '../net/client.ts';
 import { CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
@@ -129,7 +130,7 @@ export class CrawlJob {
     const summary = await this.summary();
     const { maxDepth, maxPages } = this.parts.settings;
     const messages = {
-      maxPages: `stopped at the default limit of ${maxPages} pages with ${summary.queued} still queued; raise it with --max-pages (maxPages)`,
+      maxPages: `stopped at the default limit of ${counted(maxPages, 'page')} with ${summary.queued} still queued; raise it with --max-pages (maxPages)`,
       maxDepth: `links were not followed beyond the default depth of ${maxDepth}; raise it with --max-depth (maxDepth), or exclude what has no end`,
     };
     for (const limit of summary.limits) if (this.options[limit] === undefined) this.warn(messages[limit]);

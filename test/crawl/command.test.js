@@ -247,6 +247,14 @@ test('a seed that fails after a redirect is named as it was given', async () => 
   expect(stderr).toContain(`/new: HTTP 404 Not Found (redirected from ${site.url('/old')})`);
 });
 
+test.each(['a[', '//a['])('a --follow of %s is refused before anything is fetched', async (selector) => {
+  const site = await serve({ '/': page('home', '/a') });
+  const { status, stderr } = await project().run(site.url(), '--follow', selector);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^error: line 1, column \d: expected/);
+  expect(site.requests).toEqual([]);
+});
+
 test.each(['1', '2'])('a follow that selects no link on any page is warned of, with --jobs %s', async (jobs) => {
   const site = await serve({ '/': page('home', '/a'), '/a': page('a') });
   const { status, stderr } = await project().run(site.url(), '--follow', 'weiter', '--jobs', jobs);

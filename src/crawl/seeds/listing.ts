@@ -85,8 +85,8 @@ function listingOf(kind: Listing['kind'], items: (Item & { isFlawed?: boolean })
   }
   const example = firstBad ? `, such as "${firstBad.slice(0, 100)}"` : '';
   const bad = items.length - entries.length;
-  const warnings =
-    bad > 0 ? [`left out ${bad} of ${items.length} entries that have no whole http: or https: URL${example}`] : [];
+  const total = counted(items.length, 'entry', 'entries');
+  const warnings = bad > 0 ? [`left out ${bad} of ${total} for lack of a whole http: or https: URL${example}`] : [];
   if (kind === 'list') return { kind, entries, lists: [], warnings };
   return { kind, entries: [], lists: entries.map(({ url }) => url), warnings };
 }
