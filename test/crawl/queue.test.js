@@ -5,6 +5,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
+import { Queue } from 'bullmq';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { optionalPeer } from '../../src/base/peer.ts';
 import { runWorker } from '../../src/index.ts';
@@ -44,6 +45,13 @@ async function web(count, pause = 15) {
     }, load.pause);
   });
   return Object.assign(site, { load });
+}
+
+/** Gives the function that tells what a process has written to stderr so far. */
+function saidBy(child) {
+  const chunks = [];
+  child.stderr.on('data', (chunk) => chunks.push(chunk));
+  return () => chunks.join('');
 }
 
 function workHere(options) {
@@ -147,6 +155,62 @@ redisTest(
     expect(asked(site)).toEqual(['/', '/', '/next']);
   },
 );
+
+redisTest('the user is told when the last worker has been killed', async ({ url: queue }) => {
+  const doomed = startCli(['worker', '--queue', queue]);
+  const site = await serve({ '/': inTurn(() => doomed.kill('SIGKILL'), reply(page('home'))) });
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
+  const coordinator = startCli(['crawl', 'recipe.yaml', site.url(), '--queue', queue, '--worker-timeout', '3'], {
+    cwd,
+  });
+  const said = saidBy(coordinator);
+  await until(() => asked(site).length > 0);
+  const before = said().length;
+  await until(() => said().slice(before).includes('waiting for a worker'));
+  workHere({ queue });
+  expect(titlesIn(await text(coordinator.stdout))).toEqual(['home']);
+});
+
+/** BullMQ's queue for the one crawl that is open, once it has a shift on offer. */
+async function shiftsIn({ client }) {
+  const session = await until(async () => (await client.keys('tagsift:*:session'))[0]);
+  const shifts = new Queue('shifts', { connection: client, prefix: session.replace(/:session$/, '') });
+  onTestFinished(() => shifts.close());
+  await until(() => shifts.getWaitingCount());
+  return shifts;
+}
+
+redisTest('workers can join after one has taken the last shift and failed to offer the next', async (redis) => {
+  const site = await serve({ '/': page('home') });
+  const crawling = crawled(TITLES, { queue: redis.url, seeds: site.url() });
+  await (await shiftsIn(redis)).drain();
+  workHere({ queue: redis.url });
+  expect((await crawling).titles).toEqual(['home']);
+});
+
+redisTest('workers can join after a coordinator was killed while it removed the shifts', async (redis) => {
+  const site = await serve({ '/': page('home') });
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
+  const command = ['crawl', 'recipe.yaml', site.url(), '--queue', redis.url];
+  const first = startCli(command, { cwd });
+  // This is the first step of BullMQ's removal.
+  await (await shiftsIn(redis)).pause();
+  first.kill('SIGKILL');
+  await once(first, 'exit');
+  workHere({ queue: redis.url });
+  expect(titlesIn((await runCli(command, { cwd })).stdout)).toEqual(['home']);
+});
+
+redisTest('a limit of Infinity reaches the workers', async ({ url: queue }) => {
+  const site = await serve({ '/': page('home', '/next'), '/next': page('next') });
+  const names = ['timeout', 'maxPageBytes', 'maxNodes', 'timeLimit', 'maxPages', 'maxDepth', 'maxWait', 'perHost'];
+  const limits = Object.fromEntries(names.map((name) => [name, Number.POSITIVE_INFINITY]));
+  workHere({ queue });
+  expect(await crawled(RECIPE, { queue, seeds: site.url(), ...limits })).toMatchObject({
+    titles: ['home', 'next'],
+    warnings: [],
+  });
+});
 
 redisTest(
   'the limit for a host holds when Redis comes back without its last writes',
@@ -310,11 +374,8 @@ redisTest('a plug-in comes from the worker, never from the job', async ({ url: q
   });
   startCli(['worker', '--queue', queue], { cwd });
   const coordinator = startCli(['crawl', 'recipe.yaml', site.url(), '--queue', queue, '--plugin', 'loud.mjs'], { cwd });
-  let said = '';
-  coordinator.stderr.on('data', (chunk) => {
-    said += chunk;
-  });
-  await until(() => said.includes('plug-ins do not travel'));
+  const said = saidBy(coordinator);
+  await until(() => said().includes('plug-ins do not travel'));
   expect(site.requests).toEqual([]);
   startCli(['worker', '--queue', queue, '--plugin', 'loud.mjs'], { cwd });
   expect(titlesIn(await text(coordinator.stdout))).toEqual(['HOME']);

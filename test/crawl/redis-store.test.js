@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../src/crawl/queue/connection.ts';
 import { RedisStore } from '../../src/crawl/queue/redis-store.ts';
 import { hasRedis, redisTest } from '../support/redis.js';
@@ -62,6 +62,17 @@ describe.skipIf(!hasRedis)('the Redis store (needs redis-server)', () => {
       urls.push(...read.results.map(({ url }) => url));
     }
     expect(urls).toEqual(Array.from({ length: 20 }, (_, index) => entry(index).url));
+  });
+
+  test("how long a host has been failing does not depend on a worker's clock", async () => {
+    const hour = 3_600_000;
+    const store = await joined('clocks', 'a');
+    await store.addSeeds([entry('first'), entry('second')]);
+    await store.release((await store.take(1)).tasks[0], { requested: true, health: 'bad' });
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(Date.now() + 24 * hour);
+    const [{ host }] = (await store.take(1)).tasks;
+    expect(Math.abs(Date.now() - host.failingSince)).toBeLessThan(hour);
   });
 
   test('a page that kills worker after worker is given up', async () => {

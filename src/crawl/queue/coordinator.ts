@@ -93,15 +93,16 @@ class Coordinator extends RedisStore {
   async *watch(): AsyncGenerator<void> {
     const { connection, session, shifts } = this;
     const { signal, onEvent } = this.options;
-    await shifts.offer();
+    await shifts.open();
     await connection.reply(connection.redis.set(this.keys.session, session.id));
     for (let lonelySince = performance.now(); ; ) {
       signal?.throwIfAborted();
-      const [status, workers] = await Promise.all([this.status(), shifts.active()]);
+      const [status, isWorked] = await Promise.all([this.status(), shifts.isAnyWorked()]);
       if (status.session !== session.id) throw lostData(connection);
       if (status.finished) return await this.endSession();
-      if (workers.length > 0) lonelySince = performance.now();
-      else if (performance.now() - lonelySince > LONELY_MS) {
+      if (isWorked) lonelySince = performance.now();
+      else await shifts.offerIfNone();
+      if (performance.now() - lonelySince > LONELY_MS) {
         onEvent?.({ type: 'warning', message: `waiting for a worker: tagsift worker --queue ${connection.address}` });
         lonelySince = Number.POSITIVE_INFINITY;
       }
@@ -131,7 +132,7 @@ class Coordinator extends RedisStore {
     if ((await this.status()).session !== this.session.id) return;
     await this.connection.reply(this.connection.redis.del(this.keys.session));
     const deadline = performance.now() + LEAVING_MS;
-    while ((await this.shifts.active()).length > 0 && performance.now() < deadline) await sleep(POLL_MS / 5);
+    while ((await this.shifts.isAnyWorked()) && performance.now() < deadline) await sleep(POLL_MS / 5);
   }
 
   private hear(text: string, orders: string): void {

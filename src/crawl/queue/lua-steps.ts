@@ -54,7 +54,8 @@ local function handOut(entry, line, id)
   host.active, host.lastTask = host.active + 1, id
   host.reserved = host.givenUp and now or after(math.max(delay, host.crawlDelay))
   saveHost(name)
-  local health = cjson.encode({ failures = host.failures, failingSince = host.failingSince, givenUp = host.givenUp })
+  local failingFor = host.failingSince and now - host.failingSince
+  local health = cjson.encode({ failures = host.failures, failingFor = failingFor, givenUp = host.givenUp })
   return { id, entry.json, tonumber(call('HGET', seen, entry.digest)), entry.failures, entry.deaths, health }
 end
 

@@ -60,7 +60,9 @@ export function sessionOf(channel: string): Session {
 }
 
 export function travelling(options: Travelling): Travelling {
-  return Object.fromEntries(TRAVELLING.map((name) => [name, options[name]])) as Travelling;
+  // JSON has no infinity.
+  const finite = (value: unknown) => (value === Number.POSITIVE_INFINITY ? Number.MAX_SAFE_INTEGER : value);
+  return Object.fromEntries(TRAVELLING.map((name) => [name, finite(options[name])])) as Travelling;
 }
 
 export function ordersFor(

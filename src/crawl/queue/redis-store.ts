@@ -239,6 +239,9 @@ function linesOf(entries: Entry[]): string {
 }
 
 function taskOf([id, entry, depth, failures, deaths, health]: Delivery): Task {
-  const host = { ...JSON.parse(health), ...(deaths >= MOST_DEATHS && { givenUp: DEADLY }) };
+  const { failingFor, ...host } = JSON.parse(health);
+  // This machine's clock may differ from that of Redis.
+  if (failingFor !== undefined) host.failingSince = Date.now() - failingFor;
+  if (deaths >= MOST_DEATHS) host.givenUp = DEADLY;
   return Object.assign(JSON.parse(entry), { id, depth, failures, host });
 }

@@ -31,6 +31,23 @@ export class Shifts {
     await this.connection.reply(this.queue.add('shift', {}, { jobId: randomUUID() }));
   }
 
+  /** BullMQ pauses a queue before it removes it, and a coordinator may have been killed in between. */
+  async open(): Promise<void> {
+    await this.connection.reply(this.queue.resume());
+    await this.offer();
+  }
+
+  /** For when the worker who took the last shift could not offer the next, as Redis was full. It may still be. */
+  async offerIfNone(): Promise<void> {
+    if ((await this.connection.reply(this.queue.getWaitingCount())) === 0) await this.offer().catch(() => {});
+  }
+
+  /** Only workers look for the dead, so the shift of the last to die stays active. Its lock runs out. */
+  async isAnyWorked(): Promise<boolean> {
+    const locks = (await this.active()).map((id) => this.queue.toKey(`${id}:lock`));
+    return locks.length > 0 && (await this.connection.reply(this.connection.redis.exists(locks))) > 0;
+  }
+
   /** All of them: without a range, BullMQ gives only two. */
   active(): Promise<string[]> {
     return this.connection.reply(this.queue.getRanges(['active'], 0, -1));
