@@ -1,5 +1,6 @@
 import { asciiLowerCase } from '../base/strings.ts';
 import { elementHead, HEAD, KIND_AND_NAME_MASK, KIND_MASK, Kind, NAME_SHIFT, NONE, ROW } from '../tree/layout.ts';
+import { skipToTag } from '../tree/tag-chains.ts';
 import { knownTag, Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 import { allOf, type Run, type Test } from './run.ts';
@@ -96,7 +97,7 @@ export class Filter {
     const { sieve } = this.nodes;
     const head = sieve === null ? this.headIn(run.tree) : NONE;
     for (let id = from; ; id++) {
-      id = sieve === null ? findHead(rows, id, to, head) : findInSieve(rows, id, to, sieve);
+      id = sieve === null ? findHead(rows, skipToTag(run.tree, head >>> NAME_SHIFT, id), to, head) : findInSieve(rows, id, to, sieve);
       if (id === NONE || test === null || test(run, id)) return id;
     }
   }

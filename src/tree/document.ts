@@ -3,6 +3,7 @@ import { resolveUrl } from '../base/url.ts';
 import { collapseWhitespace } from '../base/whitespace.ts';
 import { AttributeKey, getAttribute } from './attributes.ts';
 import { elementHead, HEAD, KIND_AND_NAME_MASK, NAMESPACE_MASK, NONE, ROOT, ROW } from './layout.ts';
+import { skipToTag } from './tag-chains.ts';
 import { Tag } from './tags.ts';
 import { textContent } from './text-content.ts';
 import type { Tree } from './tree.ts';
@@ -13,7 +14,7 @@ const HREF = new AttributeKey('href');
 export function findElement(tree: Tree, tag: Tag, from = ROOT): number {
   const { rows } = tree;
   const wanted = elementHead(tag);
-  for (let id = from, end = tree.end(ROOT); id < end; id++) {
+  for (let id = skipToTag(tree, tag, from), end = tree.end(ROOT); id < end; id++) {
     if ((rows[id * ROW + HEAD] & (KIND_AND_NAME_MASK | NAMESPACE_MASK)) === wanted) return id;
   }
   return NONE;

@@ -24,6 +24,9 @@ export const START = 3;
 export const STOP = 4;
 export const SPLIT = 5;
 
+/** Enough for nearly any page. Arrays of this size are set aside once; what is never touched costs nothing. */
+export const USUAL_ROWS = 1 << 18;
+
 /** Until it has a row, an attribute is four offsets. One with no value has an empty value where its name stops. */
 export const SPAN = 4;
 export const NAME_START = 0;

@@ -31,11 +31,14 @@ class Copier {
   private readonly rows: Int32Array;
   private readonly writer: TreeWriter;
   private readonly links: Links;
+  /** Only <html> and <body> get any, so few rows need be looked up. */
+  private readonly lastWithLateAttributes: number;
 
   constructor(writer: TreeWriter, links: Links, rows: Int32Array) {
     this.writer = writer;
     this.links = links;
     this.rows = rows;
+    this.lastWithLateAttributes = Math.max(NONE, ...(writer.lateAttributes?.keys() ?? []));
   }
 
   copyAll(): void {
@@ -64,8 +67,8 @@ class Copier {
     const { writer } = this;
     const copy = this.copyRow(original, parent);
     for (let id = original + 1; id < writer.count && writer.isAttributeOf(id, original); id++) this.copyRow(id, copy);
-    if (writer.lateAttributes) {
-      for (const id of writer.lateAttributes.get(original) ?? []) this.copyRow(id, copy);
+    if (original <= this.lastWithLateAttributes) {
+      for (const id of writer.lateAttributes?.get(original) ?? []) this.copyRow(id, copy);
     }
     return copy;
   }

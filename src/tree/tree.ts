@@ -33,6 +33,8 @@ export interface TreeParts {
   quirks: boolean;
 }
 
+let treesMade = 0;
+
 /** A parsed page, which never changes. Nodes are integers; layout.ts explains the rows. */
 export class Tree {
   readonly rows: Int32Array;
@@ -44,6 +46,7 @@ export class Tree {
   readonly templateContents: ReadonlyMap<number, number>;
   readonly doctype: Doctype | null;
   readonly quirks: boolean;
+  readonly serial = treesMade++;
   /** What queries have worked out about this tree, each under a key of its own. */
   readonly memos = new Map<object, unknown>();
 

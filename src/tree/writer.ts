@@ -5,6 +5,7 @@ import {
   KIND_MASK,
   Kind,
   LITERAL,
+  NAME_SHIFT,
   NAME_START,
   NAME_STOP,
   PARENT,
@@ -13,6 +14,7 @@ import {
   SPLIT,
   START,
   STOP,
+  USUAL_ROWS,
   VALUE_START,
   VALUE_STOP,
   writeRow,
@@ -21,17 +23,24 @@ import { liftTemplates, type OrderedRows } from './lift-templates.ts';
 import { Links } from './links.ts';
 import { renumber } from './renumber.ts';
 import type { Source } from './source.ts';
+import { chainElement, clearChains, giveChainsTo } from './tag-chains.ts';
 import type { TagNames } from './tags.ts';
 import { textValue } from './text-content.ts';
 import { type Doctype, Tree } from './tree.ts';
 
-const FIRST_CAPACITY = 1 << 12;
-const LARGEST_KEPT_CAPACITY = 1 << 18;
 const SPARE_GROWTH = 1.1;
 const GREATEST_GROWTH = 32;
 
-/** Rows are written to one array that is reused from page to page, and copied out once at the end. */
-let spareRows: Int32Array | undefined;
+const usualRows = new Int32Array(USUAL_ROWS * ROW);
+/**
+ * Rows are written here, and copied out once at the end. All writers share it, so one must finish before the next
+ * starts. Until a page outgrows the usual rows, V8 takes their address and length for constants.
+ */
+const shared = { rows: usualRows };
+
+function useUsualRows(): void {
+  if (shared.rows !== usualRows) shared.rows = usualRows;
+}
 
 /** How many rows a page may have, and what to throw beyond that. */
 export interface RowLimit {
@@ -46,7 +55,6 @@ export interface RowLimit {
  * calls `reorder` (every move does so itself), and `finish` then renumbers the rows once.
  */
 export class TreeWriter {
-  rows: Int32Array;
   count = 0;
   readonly source: Source;
   readonly literals = new Map<number, string>();
@@ -62,17 +70,19 @@ export class TreeWriter {
   constructor(source: Source, limit: RowLimit) {
     this.source = source;
     this.limit = limit;
-    this.rows = spareRows ?? new Int32Array(FIRST_CAPACITY * ROW);
-    spareRows = undefined;
-    this.capacity = Math.min(this.rows.length / ROW, limit.rows) | 0;
+    useUsualRows();
+    clearChains();
+    this.capacity = Math.min(USUAL_ROWS, limit.rows) | 0;
+  }
+
+  get rows(): Int32Array {
+    return shared.rows;
   }
 
   /** Adds a node as the last child of `parent`. */
   add(head: number, parent: number, start: number, stop: number, split: number): number {
-    const id = this.count;
-    if (id === this.capacity) this.grow();
-    this.count = id + 1;
-    writeRow(this.rows, id, head, parent, start, stop, split);
+    const id = this.addRow(head, parent, start, stop, split);
+    if ((head & KIND_MASK) === Kind.Element) chainElement(head >>> NAME_SHIFT, id);
     return id;
   }
 
@@ -104,7 +114,7 @@ export class TreeWriter {
     const { rows } = this;
     const previous = (this.count - 1) * ROW;
     const followsText = (rows[previous + HEAD] & KIND_MASK) === Kind.Text && rows[previous + PARENT] === parent;
-    const id = this.add(head, parent, start, stop, start);
+    const id = this.addRow(head, parent, start, stop, start);
     // Once nodes have moved, the last row need not be the last child. Renumbering joins those.
     if (!followsText || this.links) return;
     this.joinText(id - 1, id);
@@ -123,13 +133,12 @@ export class TreeWriter {
     rows[first * ROW + STOP] = Math.max(rows[first * ROW + STOP], rows[second * ROW + STOP]);
   }
 
-  /** Adds a copy of a node and its attributes, with more `flags`, as the last child of `parent`. */
+  /** Adds a copy of an element and its attributes, with more `flags`, as the last child of `parent`. */
   addCopy(original: number, parent: number, flags: number): number {
     const count = this.count;
     const copy = this.copyRow(original, parent);
     this.rows[copy * ROW + HEAD] |= flags;
     for (let id = original + 1; id < count && this.isAttributeOf(id, original); id++) this.copyRow(id, copy);
-    if (this.rows[copy * ROW + HEAD] & LITERAL) this.literals.set(copy, textValue(this, original));
     return copy;
   }
 
@@ -184,8 +193,18 @@ export class TreeWriter {
             literals: ordered.literals,
             templateContents: NO_TEMPLATES,
           };
-    if (this.isReusable()) spareRows = this.rows;
-    return new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
+    useUsualRows();
+    const tree = new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
+    if (!links && templateCount === 0) giveChainsTo(tree);
+    return tree;
+  }
+
+  private addRow(head: number, parent: number, start: number, stop: number, split: number): number {
+    const id = this.count;
+    if (id === this.capacity) this.grow();
+    this.count = id + 1;
+    writeRow(this.rows, id, head, parent, start, stop, split);
+    return id;
   }
 
   private rowsInOrder(): OrderedRows {
@@ -202,7 +221,7 @@ export class TreeWriter {
 
   private kept(used: Int32Array): Int32Array {
     // An array that no other page will use, and that is nearly full, is not worth a copy.
-    if (!this.isReusable() && this.capacity <= this.count * SPARE_GROWTH ** 2) return used;
+    if (this.rows !== usualRows && this.capacity <= this.count * SPARE_GROWTH ** 2) return used;
     const copy = this.allocateRows(this.count);
     copy.set(used);
     return copy;
@@ -213,17 +232,12 @@ export class TreeWriter {
     return new Int32Array(buffer, byteOffset, count * ROW);
   }
 
-  private isReusable(): boolean {
-    return this.rows.length <= LARGEST_KEPT_CAPACITY * ROW;
-  }
-
   private copyRow(id: number, parent: number): number {
     return this.add(this.field(id, HEAD), parent, this.field(id, START), this.field(id, STOP), this.field(id, SPLIT));
   }
 
   /** The rest of a large page is probably like its start. Growing to that at once spares copies and fresh memory. */
   private expectedRows(): number {
-    if (this.count < LARGEST_KEPT_CAPACITY) return 0;
     const shareRead = (this.field(this.count - 1, STOP) + 1) / this.source.length;
     return this.count * Math.min(SPARE_GROWTH / shareRead, GREATEST_GROWTH);
   }
@@ -233,7 +247,7 @@ export class TreeWriter {
     this.capacity = Math.min(Math.max(this.capacity * 2 + 1, this.expectedRows()), this.limit.rows) | 0;
     const rows = new Int32Array(this.capacity * ROW);
     rows.set(this.rows.subarray(0, this.count * ROW));
-    this.rows = rows;
+    shared.rows = rows;
   }
 }
 
