@@ -4,6 +4,7 @@ export enum Char {
   Nul = 0x00,
   LineFeed = 0x0a,
   Return = 0x0d,
+  Space = 0x20,
   Bang = 0x21,
   DoubleQuote = 0x22,
   Ampersand = 0x26,

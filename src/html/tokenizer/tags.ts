@@ -35,8 +35,17 @@ export function readTag(token: TagToken, source: Source, nameStart: number): num
     do {
       at = skipLetters(words, at + 1);
       code = codes[at];
-    } while (!endsAttributeName(code));
+    } while (code !== Char.Equals && !endsAttributeName(code));
     const nameStop = at;
+    // Nearly all attributes are written this way.
+    if (code === Char.Equals && codes[at + 1] === Char.DoubleQuote) {
+      const valueStop = source.find(Char.DoubleQuote, at + 2);
+      token.addAttribute(nameStart, nameStop, at + 2, valueStop);
+      at = Math.min(valueStop + 1, source.length);
+      code = codes[at];
+      if (code === Char.Space) code = codes[++at];
+      continue;
+    }
     while (isSpace(code)) code = codes[++at];
 
     let valueStart = nameStop;
