@@ -35,6 +35,11 @@ test.each([
   ['我们喜欢北京，也喜欢上海。', { words: 3 }, '我们喜欢北京，…'],
   ['今日は「天気」です', { words: 2 }, '今日は…'],
   ['我们喜欢北京', { chars: 5 }, '我们喜欢…'],
+  ['请看https://example.org/a/b的图片', { chars: 22 }, '请看…'],
+  ['请看https://example.org/a/b的图片', { words: 3 }, '请看https://example.org/a/b的…'],
+  ['有Apple，Google，Microsoft', { chars: 18 }, '有Apple，Google，…'],
+  ['một việc'.normalize('NFD'), { chars: 7 }, 'một…'.normalize('NFD')],
+  ['<p>&#32;one two three</p>', { chars: 9 }, '<p> one two…</p>'],
   [
     '<table><tr><td>a<table><tr><td>b c<td colspan=2>d<tr><td>e</table><th>f</table>',
     { chars: 3 },
@@ -139,5 +144,30 @@ test.each([
   const byWords = Array.from(text, (_, index) => truncate(text, { words: index + 1, ellipsis: '' }));
   for (let chars = byWords[0].length; chars < text.length; chars++) {
     expect(truncate(text, { chars, ellipsis: '' })).toBe(byWords.findLast(({ length }) => length <= chars));
+  }
+});
+
+test('a cut by characters and one by words agree in any mix of scripts and punctuation', () => {
+  const pieces = `花园 图书馆 的 ありがとう コーヒー สวัสดี ภาษา 𠮷 葛\u{e0100} 한국 Wi-Fi café a/b 25 👍🏽 e\u0323
+    ， 。 、 「 」 （ ） « » ( ) [ , - _ · … \u200b`.split(/[ \n]+/);
+  const property = fc.property(fc.array(fc.constantFrom(...pieces, ' ', ' '), { maxLength: 12 }), (chosen) => {
+    const text = `one ${chosen.join('')} end`.replace(/ +/g, ' ');
+    const units = graphemes(text);
+    const byWords = units.map((_, index) => truncate(text, { words: index + 1, ellipsis: '' }));
+    for (let chars = 'one'.length; chars < units.length; chars++) {
+      const most = units.slice(0, chars).join('').length;
+      const expected = byWords.findLast(({ length }) => length <= most);
+      const cut = truncate(text, { chars, ellipsis: '' });
+      // Punctuation that stands alone is no word, but there is no need to step back over it.
+      expect(cut.replace(/(?: [\p{P}\u200b]+)+$/u, '')).toBe(expected);
+    }
+  });
+  fc.assert(property, runs(300));
+});
+
+test.each(['é', '—', '「'])('a run of millions of %s is cut like any text', (character) => {
+  const text = `one ${character.repeat(5_000_000)} end`;
+  for (const options of [{ words: 2 }, { chars: 4_999_990 }]) {
+    expect(text.startsWith(truncate(text, { ...options, ellipsis: '' }))).toBe(true);
   }
 });

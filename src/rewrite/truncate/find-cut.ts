@@ -11,7 +11,8 @@ import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes } from '../segments/graphemes.ts';
-import { afterWords, backToWordEnd, LOOKAHEAD } from '../segments/words.ts';
+import { backToWordEnd } from '../segments/word-start.ts';
+import { afterWords, LOOKAHEAD } from '../segments/words.ts';
 
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
@@ -114,7 +115,7 @@ class Measurer {
       if (offset === 0) return { node: NONE, text: '', isCertain };
       const piece = lastAtOrBelow(starts, offset - 1);
       const node = nodes[piece];
-      if (tree.kind(node) === Kind.Text) return { node, text: this.startOf(piece, offset - starts[piece]), isCertain };
+      if (tree.kind(node) === Kind.Text) return { node, text: this.valueUpTo(piece, offset), isCertain };
       const isLastRead = piece === starts.length - 1;
       if (text.slice(offset, isLastRead ? undefined : starts[piece + 1]).trim() === '')
         return { node, text: '', isCertain };
@@ -122,9 +123,14 @@ class Measurer {
     }
   }
 
-  private startOf(piece: number, length: number): string {
-    const value = textValue(this.tree, this.nodes[piece]);
-    return value.slice(0, (this.arePreformatted[piece] ? 0 : afterWhitespace(value, 0)) + length);
+  private valueUpTo(piece: number, offset: number): string {
+    const { tree } = this;
+    const node = this.nodes[piece];
+    const start = this.starts[piece];
+    const keptWhitespace = this.arePreformatted[piece];
+    if (!keptWhitespace && !mayStartWithWhitespace(tree, node)) return this.text.slice(start, offset);
+    const value = textValue(tree, node);
+    return value.slice(0, (keptWhitespace ? 0 : afterWhitespace(value, 0)) + offset - start);
   }
 
   private read(id: number): void {
@@ -188,6 +194,11 @@ class Measurer {
     this.text = this.builder.finish();
     return (this.limit.unit === 'chars' ? afterGraphemes : afterWords)(this.text, this.limit.count);
   }
+}
+
+function mayStartWithWhitespace(tree: Tree, text: number): boolean {
+  const start = tree.start(text);
+  return (tree.head(text) & LITERAL) !== 0 || skipWhitespace(tree.source, start, tree.stop(text)) > start;
 }
 
 keepShape(new Measurer(IDLE_TREE, { count: 0, unit: 'chars', keepsWords: true }));
