@@ -39,7 +39,7 @@ const code = defineConfig({
   deps: { alwaysBundle: INLINED_FILES, onlyBundle: INLINED },
   plugins: [
     bundledLicences(),
-    inlineHelpers('engine'),
+    inlineHelpers('engine', 'copier', 'truncate'),
     asciiLiterals(),
     constantBindings(),
     loopsInFunctions(),

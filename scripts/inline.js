@@ -9,8 +9,8 @@ const DEEPEST_NESTING = 5;
 /** An expression with one of these may mean something else in another place. */
 const UNMOVABLE = /Function|Class|This|Assignment|Update|Await|Yield|Object|Template/;
 
-export function inlineHelpers(chunkName) {
-  return { name: 'inline-helpers', renderChunk: (code, { name }) => (name === chunkName ? inline(code) : null) };
+export function inlineHelpers(...chunkNames) {
+  return { name: 'inline-helpers', renderChunk: (code, { name }) => (chunkNames.includes(name) ? inline(code) : null) };
 }
 
 /** In several rounds, since what is written out may itself use helpers. */

@@ -1,5 +1,11 @@
+/** Where some bytes are. Each user makes the view that it needs, as a view takes as long as parsing a tag. */
+export interface Memory {
+  buffer: ArrayBufferLike;
+  byteOffset: number;
+}
+
 /** Gives bytes whose content is left over from other uses. They start at a multiple of eight. */
-export type Allocate = (size: number) => Buffer;
+export type Allocate = (size: number) => Memory;
 
 export const ownMemory: Allocate = Buffer.allocUnsafe;
 
@@ -7,15 +13,15 @@ export const ownMemory: Allocate = Buffer.allocUnsafe;
 const BLOCK_BYTES = 8 * 1024 * 1024;
 const ALIGNMENT = 8;
 
-let block: Buffer | undefined;
+let block: ArrayBufferLike | undefined;
 let lent = 0;
 
-function borrow(size: number): Buffer {
+function borrow(size: number): Memory {
   if (lent + size > BLOCK_BYTES) return ownMemory(size);
-  block ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
-  const start = lent;
+  block ??= Buffer.allocUnsafeSlow(BLOCK_BYTES).buffer;
+  const byteOffset = lent;
   lent += Math.ceil(size / ALIGNMENT) * ALIGNMENT;
-  return block.subarray(start, start + size);
+  return { buffer: block, byteOffset };
 }
 
 /**

@@ -40,7 +40,8 @@ export function readPageFile(name: string, options: InputOptions, allocate = own
     if (isArchive(fileStart.subarray(0, fs.readSync(fd, fileStart, { position: 0 })))) return undefined;
     const { size } = fs.fstatSync(fd);
     checkPageSize(size, options.maxPageBytes);
-    const bytes = allocate(size + 1);
+    const { buffer, byteOffset } = allocate(size + 1);
+    const bytes = Buffer.from(buffer, byteOffset, size + 1);
     // A file that is still being written, or that the system makes up, has another size than it said.
     const isWhole = fs.readSync(fd, bytes, { position: 0 }) === size;
     return page(name, isWhole ? bytes.subarray(0, size) : fs.readFileSync(fd), options);

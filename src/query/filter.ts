@@ -97,7 +97,10 @@ export class Filter {
     const { sieve } = this.nodes;
     const head = sieve === null ? this.headIn(run.tree) : NONE;
     for (let id = from; ; id++) {
-      id = sieve === null ? findHead(rows, skipToTag(run.tree, head >>> NAME_SHIFT, id), to, head) : findInSieve(rows, id, to, sieve);
+      id =
+        sieve === null
+          ? findHead(rows, skipToTag(run.tree, head >>> NAME_SHIFT, id), to, head)
+          : findInSieve(rows, id, to, sieve);
       if (id === NONE || test === null || test(run, id)) return id;
     }
   }

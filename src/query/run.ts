@@ -42,6 +42,7 @@ export class Memo<Kept> {
       return this.keptByRun.get(run) as Kept;
     }
     // Not a WeakMap of trees: an entry for every page makes each garbage collection slower.
+    run.tree.memos ??= new Map();
     const { memos } = run.tree;
     let kept = memos.get(this) as Kept | undefined;
     if (kept === undefined) {

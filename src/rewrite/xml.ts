@@ -10,7 +10,7 @@ import { Kind, Namespace, ROOT } from '../tree/layout.ts';
 import { elementName, localName } from '../tree/names.ts';
 import { recentAttributeName, unrepeatedAttributes } from '../tree/output/attributes.ts';
 import { Escaping } from '../tree/output/escaping.ts';
-import { Mark, openAttribute, writeEndTag } from '../tree/output/tags.ts';
+import { Mark, openAttribute, openTag, writeEndTag } from '../tree/output/tags.ts';
 import { TextBuilder } from '../tree/output/text-builder.ts';
 import { isVoid, KNOWN_TAGS } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
@@ -81,15 +81,14 @@ class XmlWriter implements Visitor {
   }
 
   leave(element: number): void {
-    writeEndTag(this.builder, this.nameOf(element));
+    writeEndTag(this.builder, this.nameOf(element), this.tree.htmlTag(element));
   }
 
   private startTag(element: number): boolean {
     const { tree, builder } = this;
     const namespace = tree.namespace(element);
     const parent = tree.parent(element);
-    builder.addCode(Mark.Open);
-    builder.addShort(this.nameOf(element));
+    openTag(builder, this.nameOf(element), tree.htmlTag(element));
     if (parent === ROOT || namespace !== tree.namespace(parent)) this.declare('xmlns', NAMESPACE_URIS[namespace]);
     const end = tree.contentStart(element);
     if (namespace !== Namespace.Html && this.usesXlink(element, end)) this.declare('xmlns:xlink', PREFIX_URIS.xlink);

@@ -7,7 +7,7 @@ import { Kind } from './layout.ts';
 import { elementName, localName } from './names.ts';
 import { recentAttributeName, unrepeatedAttributes } from './output/attributes.ts';
 import { HTML_TEXT, HTML_VALUE } from './output/escaping.ts';
-import { Mark, openAttribute, writeEndTag } from './output/tags.ts';
+import { Mark, openAttribute, openTag, writeEndTag } from './output/tags.ts';
 import { TextBuilder } from './output/text-builder.ts';
 import { flagsOf, isVoid, Tag, tagTable } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
@@ -83,13 +83,13 @@ class Serializer implements Visitor {
   }
 
   leave(id: number): void {
-    if (this.tree.kind(id) === Kind.Element) writeEndTag(this.builder, elementName(this.tree, id));
+    const { tree } = this;
+    if (tree.kind(id) === Kind.Element) writeEndTag(this.builder, elementName(tree, id), tree.htmlTag(id));
   }
 
   private startTag(element: number): void {
     const { tree, builder } = this;
-    builder.addCode(Mark.Open);
-    builder.addShort(elementName(tree, element));
+    openTag(builder, elementName(tree, element), tree.htmlTag(element));
     const end = tree.contentStart(element);
     const counted = unrepeatedAttributes(tree, element, end);
     for (let id = element + 1; id < end; id++) {

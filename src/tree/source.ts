@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { type Allocate, ownMemory } from '../base/memory.ts';
 import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach, latin1Slice, utf8Slice } from '../base/strings.ts';
@@ -46,28 +47,29 @@ export class Source {
 
   /** Copies the bytes, so the caller is free to reuse them. */
   static ofUtf8(bytes: Uint8Array, allocate = ownMemory): Source {
-    const source = new Source(allocate, bytes.length, 'UTF-8', undefined);
-    source.codes.set(bytes);
-    return source;
+    return new Source(allocate, bytes, 'UTF-8');
   }
 
   static ofText(text: string, encoding = 'UTF-8', allocate = ownMemory): Source {
-    const source = new Source(allocate, text.length, encoding, text);
-    if (source.isWide) writeClamped(source, source.codes);
-    else source.codes.write(text, 'latin1');
-    return source;
+    return new Source(allocate, text, encoding);
   }
 
-  private constructor(allocate: Allocate, length: number, encoding: string, text: string | undefined) {
+  private constructor(allocate: Allocate, markup: string | Uint8Array, encoding: string) {
+    const length = markup.length | 0;
+    const text = typeof markup === 'string' ? markup : undefined;
+    const { buffer, byteOffset } = allocate(length + PADDING);
     this.allocate = allocate;
-    this.codes = allocate(length + PADDING);
-    this.words = new DataView(this.codes.buffer, this.codes.byteOffset, length + PADDING);
+    this.codes = Buffer.from(buffer, byteOffset, length + PADDING);
+    this.words = new DataView(buffer, byteOffset, length + PADDING);
     for (let at = length; at < length + PADDING; at += WORD) this.words.setInt32(at, repeated(GREATER_THAN));
     this.length = length;
     this.encoding = encoding;
     this.isUtf8 = text === undefined;
     this.isWide = text !== undefined && /[\u0100-\uffff]/.test(text);
     this.knownView = text;
+    if (typeof markup !== 'string') this.codes.set(markup);
+    else if (this.isWide) writeClamped(this, new Uint8ClampedArray(buffer, byteOffset, length));
+    else this.codes.write(markup, 'latin1');
   }
 
   /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */

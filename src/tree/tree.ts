@@ -48,7 +48,7 @@ export class Tree {
   readonly quirks: boolean;
   readonly serial = treesMade++;
   /** What queries have worked out about this tree, each under a key of its own. */
-  readonly memos = new Map<object, unknown>();
+  memos: Map<object, unknown> | undefined = undefined;
 
   constructor(parts: TreeParts) {
     this.rows = parts.rows;

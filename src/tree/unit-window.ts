@@ -5,8 +5,8 @@
 export const UNIT = 2;
 const WINDOW_UNITS = 2048;
 
-/** With a unit to spare, as they are read in pairs. */
-const units = new Uint16Array(WINDOW_UNITS + 1);
+/** With some to spare, as they are read in fours. */
+const units = new Uint16Array(WINDOW_UNITS + 3);
 const bytes = Buffer.from(units.buffer);
 export const unitWindow = new DataView(units.buffer);
 
@@ -34,7 +34,6 @@ export function unitsAt(text: Text, start: number, stop: number): number {
 }
 
 /** Writes a byte for each character: its code, or 255 if that is less. */
-export function writeClamped(text: Text, codes: Uint8Array): void {
-  const clamped = new Uint8ClampedArray(codes.buffer, codes.byteOffset, codes.length);
-  for (let at = 0; at < text.view.length; at += WINDOW_UNITS) clamped.set(units.subarray(0, show(text, at)), at);
+export function writeClamped(text: Text, codes: Uint8ClampedArray): void {
+  for (let at = 0; at < text.view.length; at += WINDOW_UNITS) codes.set(units.subarray(0, show(text, at)), at);
 }

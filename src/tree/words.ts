@@ -1,5 +1,5 @@
-// Tests on four characters at once, read as a little-endian 32-bit word. A test gives marks: a bit in
-// each byte that passes. Only the first mark is reliable, since a subtraction borrows from later bytes.
+// Tests on four characters at once, read as a little-endian 32-bit word. A test gives marks: the top bit
+// of each byte that passes. Only the first mark is reliable, since a subtraction borrows from later bytes.
 
 export const WORD = 4;
 const LOW_BITS = 0x01010101;
@@ -27,7 +27,7 @@ export function markHinted(word: number, hints: number): number {
 }
 
 export function markNonLetters(word: number): number {
-  return ~word & LETTER_BITS;
+  return ~(word << 1) & HIGH_BITS;
 }
 
 const AMPERSANDS = 0x26262626;
@@ -38,20 +38,23 @@ export function markEncoded(word: number, floors: number): number {
   return (word | (word - floors) | ((word ^ AMPERSANDS) - LOW_BITS) | ((word ^ RETURNS) - LOW_BITS)) & HIGH_BITS;
 }
 
-/** How many characters come before the first mark; 4 if there is none. */
-function firstMarked(marks: number): number {
-  return (32 - Math.clz32(~marks & (marks - 1))) >> 3;
-}
+/** Multiplying by this moves a bit of each byte to the top one, where they stand side by side, the first highest. */
+const GATHER = 0x08040201;
+const AFTER_EIGHT = 1 << 23;
 
-/** The same for two words in a row, with no branch to mispredict. */
+/** How many characters of two words come before the first mark; 8 if there is none. It has no branch to mispredict. */
 export function firstMarkedOfTwo(first: number, second: number): number {
-  const inFirst = firstMarked(first);
-  return inFirst + (inFirst >> 2) * firstMarked(second);
+  return Math.clz32(Math.imul((first >>> 3) | (second >>> 7), GATHER) | AFTER_EIGHT);
 }
 
 /** The first one to four characters of a word. */
 export function firstOf(word: number, count: number): number {
   return word & (-1 >>> (32 - 8 * count));
+}
+
+/** The first two characters of a word, with 16 bits for each. */
+export function firstTwoAsUnits(word: number): number {
+  return (word & 0xff) | ((word & 0xff00) << 8);
 }
 
 /** Lowers the case of letters, and changes no digit or dash. */

@@ -69,7 +69,7 @@ export class OpenElements {
   private readonly writer: TreeWriter;
   /** By tag. An entry that was taken from the middle of the stack stays in its chain until it is met. */
   private readonly topmostHtml = entriesByTag<OpenElement>();
-  private readonly topmostForeign = entriesByTag<OpenElement>();
+  private foreignEntries: (OpenElement | null)[] | undefined = undefined;
 
   constructor(writer: TreeWriter, root: number) {
     this.writer = writer;
@@ -80,7 +80,7 @@ export class OpenElements {
   admit(tag: number): void {
     while (this.topmostHtml.length <= tag) {
       this.topmostHtml.push(null);
-      this.topmostForeign.push(null);
+      this.foreignEntries?.push(null);
     }
   }
 
@@ -197,6 +197,12 @@ export class OpenElements {
   /** Hands back an element from `find` or `findAny` if it is in table scope. */
   inTableScope(element: OpenElement | null): OpenElement | null {
     return element && !this.hasAbove(element, Tag.table) && !this.hasAbove(element, Tag.template) ? element : null;
+  }
+
+  /** Made on first use, as most fragments have no SVG or MathML. */
+  private get topmostForeign(): (OpenElement | null)[] {
+    this.foreignEntries ??= this.topmostHtml.slice().fill(null);
+    return this.foreignEntries;
   }
 
   private newEntry(): OpenElement {

@@ -2,6 +2,7 @@
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import { Namespace } from '../../tree/layout.ts';
+import type { Source } from '../../tree/source.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { srcsetUrls } from '../../tree/urls/values.ts';
 import { inertStyle } from './style.ts';
@@ -12,6 +13,8 @@ type Rule = (value: string, element: string, idPrefix: string) => string | null;
 /** Keeps an id from replacing an element or a global variable of the host page. */
 export const ID_PREFIX = 'user-content-';
 const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
+/** Stands for each URL whose start shows it to be safe. */
+const USUAL_URL = '/';
 const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
 
 export const ANY_VALUE: Rule = (value) => value;
@@ -25,10 +28,10 @@ const fragment: Rule = (value, _, prefix) => (value.startsWith('#') ? `#${prefix
 
 function url(value: string): string | null {
   // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
-  return SAFE_URL.test(value) ? value : null;
+  return value === USUAL_URL || SAFE_URL.test(value) ? value : null;
 }
 
-const image = (value: string) => (BITMAP.test(value) ? value : url(value));
+const image = (value: string) => url(value) ?? (BITMAP.test(value) ? value : null);
 const images: Rule = (value) => (srcsetUrls(value).every(({ href }) => image(href) !== null) ? value : null);
 const link: Rule = (value, element, prefix) =>
   value === '#top' ? value : (fragment(value, element, prefix) ?? url(value));
@@ -112,13 +115,21 @@ export function ruleFor(name: string, namespace: Namespace): Rule | undefined {
   return RULES[namespace].get(name);
 }
 
-/** An attribute's value, or of a usual URL only the start, on which its rule alone keeps or drops it. */
+/** An attribute's value, or a stand-in on which its rule alone keeps or drops it. */
 export function judgedValue(tree: Tree, attribute: number, name: string): string {
   const start = tree.split(attribute);
-  if ((name === 'href' || name === 'src') && start < tree.stop(attribute)) {
-    if (tree.source.spells(start, '/')) return '/';
-    if (tree.source.spells(start, 'https:')) return 'https:';
-    if (tree.source.spells(start, 'http:')) return 'http:';
-  }
-  return attributeValue(tree, attribute);
+  const isUrl = (name === 'href' || name === 'src') && start < tree.stop(attribute);
+  return isUrl && startsSafely(tree.source, start) ? USUAL_URL : attributeValue(tree, attribute);
+}
+
+function startsSafely(source: Source, at: number): boolean {
+  return (
+    source.spells(at, '/') || source.spells(at, 'https:') || source.spells(at, 'http:') || source.spells(at, '../')
+  );
+}
+
+/** Whether the first character of an id shows that it needs the prefix, as is usual. */
+export function lacksPrefix(tree: Tree, attribute: number): boolean {
+  const start = tree.split(attribute);
+  return start < tree.stop(attribute) && !tree.source.spells(start, ID_PREFIX[0]) && !tree.source.spells(start, '&');
 }

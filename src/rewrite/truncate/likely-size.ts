@@ -12,6 +12,8 @@ const SAMPLED_TAGS = 12;
 const SPARE_MARKUP = 1.5;
 /** A sample with less text is the head of a page or the like, and says nothing about what follows. */
 const MOST_MARKUP_PER_CHAR = 16;
+/** A markup with no more than this for each wanted character is nearly all needed. */
+const USUAL_MARKUP_PER_CHAR = 2.5;
 /** So short a markup is parsed whole sooner than it is looked through. */
 const SHORT_MARKUP = 4096;
 
@@ -19,6 +21,7 @@ const SHORT_MARKUP = 4096;
 export function likelySize(markup: string | Uint8Array, { count, unit }: Limit): number {
   const wanted = Math.ceil((count * (unit === 'words' ? CHARS_PER_WORD : 1) + LOOKAHEAD) * SPARE_TEXT);
   if (typeof markup !== 'string') return wanted * BYTES_PER_CHAR;
+  if (markup.length <= wanted * USUAL_MARKUP_PER_CHAR) return markup.length;
   let found = 0;
   for (let at = 0, tags = 1; ; tags++) {
     const tag = markup.indexOf('<', at);

@@ -5,7 +5,7 @@ import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/att
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
-import { ANY_VALUE, ID_PREFIX, judgedValue, ruleFor } from '../safe/attributes.ts';
+import { ANY_VALUE, ID_PREFIX, judgedValue, lacksPrefix, ruleFor } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
@@ -17,8 +17,10 @@ export interface SafetyOptions {
   links?: boolean;
 }
 
+/** The value stays, after the prefix for ids. */
+const PREFIXED = Symbol('prefixed');
 /** What becomes of an attribute: a new value, or whether it stays as it is. */
-export type Kept = string | boolean;
+export type Kept = string | boolean | typeof PREFIXED;
 
 const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
 
@@ -80,6 +82,7 @@ export class Copier implements Visitor {
     const rule = this.trusted ? ANY_VALUE : ruleFor(name, tree.namespace(tree.parent(attribute)));
     if (rule === undefined) return false;
     if (rule === ANY_VALUE) return newValue ?? true;
+    if (name === 'id' && newValue === undefined && lacksPrefix(tree, attribute)) return PREFIXED;
     const value = newValue ?? judgedValue(tree, attribute, name);
     const inert = rule(value, elementName, this.idPrefix);
     return newValue === undefined && inert === value ? true : (inert ?? false);
@@ -106,7 +109,8 @@ export class Copier implements Visitor {
       if (counted?.has(id) === false) continue;
       const attributeName = recentAttributeName(tree, id);
       const kept = this.kept(id, attributeName, name);
-      if (kept === true) output.attributeNode(attributeName, id);
+      if (kept === true) output.attributeNode(attributeName, id, '');
+      else if (kept === PREFIXED) output.attributeNode(attributeName, id, this.idPrefix);
       else if (kept !== false) output.attribute(attributeName, kept);
     }
   }

@@ -2,16 +2,18 @@ import { escapeAttribute, escapeText } from '../../base/escape.ts';
 import { afterWhitespace, trimWhitespace } from '../../base/whitespace.ts';
 import { Namespace, NONE } from '../../tree/layout.ts';
 import { HTML_TEXT, HTML_VALUE } from '../../tree/output/escaping.ts';
-import { Mark, openAttribute, writeEndTag } from '../../tree/output/tags.ts';
+import { Mark, openAttribute, openTag, writeEndTag } from '../../tree/output/tags.ts';
 import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { holdsRawText, skipsNewline } from '../../tree/serialize.ts';
-import { isVoid, Tag } from '../../tree/tags.ts';
+import { flagsOf, isVoid, Tag, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { closesParagraph, hidesParagraph, missingList, type Place, withinOf } from './nesting.ts';
 
 /** Deeper lines are indented no further, so that the output stays in proportion to the input. */
 const DEEPEST_INDENT = 40;
+
+const HAS_TEXT_RULES = tagTable().map((_, tag) => Number(holdsRawText(tag) || skipsNewline(tag)));
 
 /** Where indenting may change whitespace. */
 export enum Layout {
@@ -49,11 +51,14 @@ export class Output {
   private readonly tree: Tree;
   private readonly builder: TextBuilder;
   private readonly indent: string;
+  /** Whether indenting or a supplied list can have left anything to write. Most outputs have neither. */
+  private mayHoldBack: boolean;
 
   constructor(tree: Tree, indent = '') {
     this.tree = tree;
     this.builder = new TextBuilder(tree.source);
     this.indent = indent;
+    this.mayHoldBack = indent !== '';
   }
 
   get place(): Place {
@@ -68,9 +73,8 @@ export class Output {
     this.makeWay(isBlock, isHtml ? missingList(parent, tag) : '');
     const frame = newFrame(parent, name, tag, namespace, layout);
     this.frame = frame;
-    builder.addCode(Mark.Open);
-    frame.nameStart = builder.length;
-    builder.addShort(name);
+    openTag(builder, name, isHtml ? tag : Tag.none);
+    frame.nameStart = builder.length - name.length;
     if (!hidesParagraph(tag)) frame.paragraph = parent.paragraph;
     if (!isHtml) return;
     frame.within = withinOf(parent, tag);
@@ -79,6 +83,7 @@ export class Output {
     if (paragraph?.name === 'p') {
       builder.replace(paragraph.nameStart, paragraph.nameStart + paragraph.name.length, 'div');
       paragraph.name = 'div';
+      paragraph.tag = Tag.div;
     }
     frame.paragraph = tag === Tag.p ? frame : null;
   }
@@ -89,9 +94,10 @@ export class Output {
     this.builder.addCode(Mark.Quote);
   }
 
-  /** Writes an attribute with the value that it has in the tree. */
-  attributeNode(name: string, attribute: number): void {
+  /** Writes an attribute with the value that it has in the tree, after a prefix that needs no escaping. */
+  attributeNode(name: string, attribute: number, prefix: string): void {
     openAttribute(this.builder, name);
+    if (prefix !== '') this.builder.addShort(prefix);
     HTML_VALUE.writeValue(this.builder, this.tree, attribute);
     this.builder.addCode(Mark.Quote);
   }
@@ -102,21 +108,16 @@ export class Output {
 
   close(): void {
     const { builder, frame } = this;
-    const parent = frame.parent as Frame;
-    this.endContent();
-    if (frame.hasLines && frame.layout === Layout.Block) {
-      const { firstLineStart } = frame;
-      if (firstLineStart !== NONE) builder.replace(firstLineStart, firstLineStart, this.lineBreak(frame));
-      builder.addShort(this.lineBreak(parent));
-    }
-    if (frame.namespace !== Namespace.Html || !isVoid(frame.tag)) writeEndTag(builder, frame.name);
-    this.frame = parent;
+    if (this.mayHoldBack) this.endContent();
+    const htmlTag = frame.namespace === Namespace.Html ? frame.tag : Tag.none;
+    if (!isVoid(htmlTag)) writeEndTag(builder, frame.name, htmlTag);
+    this.frame = frame.parent as Frame;
   }
 
   /** As `text`, for a text of the tree. */
   textNode(text: number): void {
     const { frame } = this;
-    if (this.isSpaced() || isRaw(frame) || mayLoseLineBreak(frame)) {
+    if (this.isSpaced() || (flagsOf(HAS_TEXT_RULES, frame.tag) && (isRaw(frame) || mayLoseLineBreak(frame)))) {
       this.text(textValue(this.tree, text));
     } else {
       this.makeWay(false, '');
@@ -146,7 +147,7 @@ export class Output {
   /** Whether whitespace at the edges of a text may have to move or go. */
   private isSpaced(): boolean {
     const { frame } = this;
-    return (this.indent !== '' || frame.list !== '') && !(frame.layout & Layout.Verbatim);
+    return this.mayHoldBack && (this.indent !== '' || frame.list !== '') && !(frame.layout & Layout.Verbatim);
   }
 
   private spacedText(text: string): void {
@@ -161,28 +162,36 @@ export class Output {
 
   /** Writes what stands before the next child, which needs this list around it. */
   private makeWay(isBlock: boolean, list: string): void {
+    if (this.mayHoldBack || list !== '') this.writeHeldBack(isBlock, list);
+    this.frame.isEmpty = false;
+  }
+
+  private writeHeldBack(isBlock: boolean, list: string): void {
     const { builder, frame } = this;
+    if (this.indent === '' && list === '' && frame.list === '' && frame.space === '') return;
+    this.mayHoldBack = true;
     const isFirst = frame.isEmpty && list === '';
-    if (this.indent !== '' || list !== '' || frame.list !== '' || frame.space !== '') {
-      if (frame.isEmpty && frame.layout === Layout.Block && (!isBlock || list !== ''))
-        frame.firstLineStart = builder.length;
-      this.changeList(list);
-      if (isBlock || frame.isAfterBlock) {
-        if (frame.parent !== null || !isFirst) builder.addShort(this.lineBreak(frame));
-        frame.hasLines = true;
-      } else if (frame.layout !== Layout.Block || !isFirst) {
-        builder.add(frame.space);
-      }
-      frame.space = '';
-      frame.isAfterBlock = isBlock;
+    if (frame.isEmpty && frame.layout === Layout.Block && (!isBlock || list !== ''))
+      frame.firstLineStart = builder.length;
+    this.changeList(list);
+    if (isBlock || frame.isAfterBlock) {
+      if (frame.parent !== null || !isFirst) builder.addShort(this.lineBreak(frame));
+      frame.hasLines = true;
+    } else if (frame.layout !== Layout.Block || !isFirst) {
+      builder.add(frame.space);
     }
-    frame.isEmpty = false;
+    frame.space = '';
+    frame.isAfterBlock = isBlock;
   }
 
   private endContent(): void {
     const { frame } = this;
     this.changeList('');
     if (frame.space !== '' && frame.layout !== Layout.Block && !frame.isAfterBlock) this.builder.add(frame.space);
+    if (frame.parent === null || !frame.hasLines || frame.layout !== Layout.Block) return;
+    const { firstLineStart } = frame;
+    if (firstLineStart !== NONE) this.builder.replace(firstLineStart, firstLineStart, this.lineBreak(frame));
+    this.builder.addShort(this.lineBreak(frame.parent));
   }
 
   private changeList(list: string): void {

@@ -3,13 +3,15 @@ import { LimitError } from '../../base/errors.ts';
 import { codeAt, detach, latin1Slice, ucs2Slice } from '../../base/strings.ts';
 import type { Source } from '../source.ts';
 import { UNIT, unitsAt, unitWindow } from '../unit-window.ts';
-import { firstMarkedOfTwo, hintEqual, markEqual, markHinted, repeated, WORD } from '../words.ts';
+import { firstMarkedOfTwo, firstTwoAsUnits, hintEqual, markEqual, markHinted, repeated, WORD } from '../words.ts';
 
 const CAPACITY = 1 << 14;
 /** A longer range is quicker to make a string of than to copy. */
 const LONGEST_COPIED = 512;
 /** Up to this many characters, a loop over single ones is quicker than a native call. */
 const LONGEST_LOOPED = 64;
+const LONGEST_WIDENED = WORD * LONGEST_LOOPED;
+export const PACKED_WORDS = 3;
 const BEYOND_ASCII = 0x80808080 | 0;
 const LAST_LATIN1 = 0xff;
 const RETURNS = repeated(0x0d);
@@ -42,6 +44,8 @@ export class TextBuilder {
   readonly source: Source;
   /** The bits that mark a code which is not the character itself, but part of one. */
   private readonly partBits: number;
+  /** Those that mark one which may stand for a wider character. */
+  private readonly wideBits: number;
   private pieces: string[] | undefined = undefined;
   private piecesLength = 0;
   private pendingLength = 0;
@@ -52,6 +56,7 @@ export class TextBuilder {
   constructor(source: Source) {
     this.source = source;
     this.partBits = source.isUtf8 ? BEYOND_ASCII : 0;
+    this.wideBits = source.isWide ? BEYOND_ASCII : 0;
   }
 
   /** How long the text is, if nothing was replaced. */
@@ -85,14 +90,14 @@ export class TextBuilder {
   copyUnmarked(start: number, stop: number, lowest: number, special: number): number {
     const { partBits } = this;
     const { words } = this.source;
-    const floors = repeated(lowest);
-    const specials = repeated(special);
-    const shift = this.pendingLength - start;
-    let copied = Math.min(stop, start + LONGEST_COPIED);
+    const floors = repeated(lowest | 0);
+    const specials = repeated(special | 0);
+    const shift = (this.pendingLength - start) | 0;
+    let copied = Math.min(stop | 0, (start + LONGEST_COPIED) | 0);
     let bits = 0;
-    for (let at = start; at < copied; at += WORD) {
+    for (let at = start | 0; at < copied; at = (at + WORD) | 0) {
       const word = words.getInt32(at, true);
-      pendingWords.setInt32(at + shift, word, true);
+      pendingWords.setInt32((at + shift) | 0, word, true);
       bits |= word;
       const hints =
         (word - floors) |
@@ -101,7 +106,7 @@ export class TextBuilder {
         hintEqual(word | QUOTE_BITS, AMPERSANDS);
       const marks = markHinted(word, hints) | markEqual(word, specials) | (word & partBits);
       if (marks === 0) continue;
-      copied = Math.min(copied, at + firstMarkedOfTwo(marks, 0));
+      copied = Math.min(copied, (at + firstMarkedOfTwo(marks, 0)) | 0);
       break;
     }
     this.takeCopied(start, copied, bits);
@@ -112,6 +117,15 @@ export class TextBuilder {
   addCode(code: number): void {
     pending[this.pendingLength] = code;
     this.extendTo(this.pendingLength + 1);
+  }
+
+  /** Adds the first `length` characters of the PACKED_WORDS at an index. It has no loop to mispredict. */
+  addPacked(words: Int32Array, index: number, length: number): void {
+    const { pendingLength } = this;
+    pendingWords.setInt32(pendingLength, words[index * PACKED_WORDS], true);
+    pendingWords.setInt32(pendingLength + WORD, words[index * PACKED_WORDS + 1], true);
+    pendingWords.setInt32(pendingLength + 2 * WORD, words[index * PACKED_WORDS + 2], true);
+    this.extendTo(pendingLength + length);
   }
 
   /** As `add`, but quicker for a name, a mark or the like. */
@@ -141,9 +155,11 @@ export class TextBuilder {
       const code = codeAt(text, at);
       bits |= code;
       pending[start + at] = code;
-      units[start + at] = code;
     }
-    if (bits > LAST_LATIN1) this.takeUnits(length);
+    if (bits > LAST_LATIN1) {
+      this.widen(length);
+      for (let at = 0; at < length; at++) units[start + at] = codeAt(text, at);
+    }
     this.extendTo(start + length);
   }
 
@@ -161,24 +177,34 @@ export class TextBuilder {
 
   /** For a range whose codes, which have these bits, were just put after the pending text. */
   private takeCopied(start: number, stop: number, bits: number): void {
-    if ((bits & BEYOND_ASCII) !== 0 && this.source.isWide) this.copyUnits(start, stop);
+    if ((bits & this.wideBits) !== 0) this.copyUnits(start, stop);
     this.extendTo(this.pendingLength + stop - start);
   }
 
   private copyUnits(start: number, stop: number): void {
-    const from = unitsAt(this.source, start, stop);
-    const to = this.pendingLength * UNIT;
-    for (let at = 0, size = (stop - start) * UNIT; at < size; at += WORD)
-      unitWords.setInt32(to + at, unitWindow.getInt32(from + at, true), true);
-    this.takeUnits(stop - start);
+    this.widen(stop - start);
+    const first = unitsAt(this.source, start, stop);
+    const end = (first + (stop - start) * UNIT) | 0;
+    const shift = (this.pendingLength * UNIT - first) | 0;
+    for (let at = first; at < end; at = (at + 2 * WORD) | 0) {
+      unitWords.setInt32((at + shift) | 0, unitWindow.getInt32(at, true), true);
+      unitWords.setInt32((at + shift + WORD) | 0, unitWindow.getInt32((at + WORD) | 0, true), true);
+    }
   }
 
-  /** For characters that were just put into `units`, after the pending text. */
-  private takeUnits(count: number): void {
+  /** Brings `units` up to the end of the pending text, where the caller then puts `count` more. */
+  private widen(count: number): void {
     const { unitsLength: from, pendingLength } = this;
-    if (pendingLength - from > LONGEST_LOOPED) units.set(pending.subarray(from, pendingLength), from);
-    else for (let at = from; at < pendingLength; at++) units[at] = pending[at];
     this.unitsLength = pendingLength + count;
+    if (pendingLength - from > LONGEST_WIDENED) {
+      units.set(pending.subarray(from, pendingLength), from);
+      return;
+    }
+    for (let at = from; at < pendingLength; at = (at + WORD) | 0) {
+      const word = pendingWords.getInt32(at, true);
+      unitWords.setInt32((at * UNIT) | 0, firstTwoAsUnits(word), true);
+      unitWords.setInt32((at * UNIT + WORD) | 0, firstTwoAsUnits(word >> 16), true);
+    }
   }
 
   private extendTo(length: number): void {
@@ -189,7 +215,7 @@ export class TextBuilder {
   private pendingText(): string {
     const { pendingLength } = this;
     if (this.unitsLength > 0) {
-      this.takeUnits(0);
+      this.widen(0);
       return ucs2Slice.call(unitBytes, 0, pendingLength * UNIT);
     }
     return pendingLength === 1 ? String.fromCharCode(pending[0]) : latin1Slice.call(pending, 0, pendingLength);
