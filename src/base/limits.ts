@@ -31,6 +31,11 @@ export function tooManyOpen(limit: number): LimitError {
   return new LimitError(`the page leaves more than ${limit} nodes open; raise the limit with --max-nodes (maxNodes)`);
 }
 
+/** So does each parse error. */
+export function tooManyErrors(limit: number): LimitError {
+  return new LimitError(`the page has more than ${limit} parse errors; raise the limit with --max-nodes (maxNodes)`);
+}
+
 export function checkedLimit(option: string, value: number): number {
   if (typeof value === 'number' && value >= 0) return value;
   throw new UsageError(`${option} must be a number of 0 or more, not ${String(value)}`);

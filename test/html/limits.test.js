@@ -57,3 +57,9 @@ test.each(['html', 'Buffer.from(html)'])('strings that are kept do not keep thei
   const output = execFileSync(process.execPath, ['--expose-gc', '--input-type=module', '-e', script]);
   expect(Number.parseFloat(output)).toBeLessThan(30);
 });
+
+test('parse errors are listed up to a limit', () => {
+  const page = (errors) => `<!DOCTYPE html>${'\x01'.repeat(errors)}`;
+  expect(parse(page(2_000_000)).errors).toHaveLength(2_000_000);
+  expect(() => parse(page(2_000_001)).errors).toThrow(/2000000 parse errors.*--max-nodes \(maxNodes\)/);
+});

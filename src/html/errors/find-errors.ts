@@ -1,3 +1,4 @@
+import { tooManyErrors } from '../../base/limits.ts';
 import type { Positions } from '../../tree/positions.ts';
 import { Source } from '../../tree/source.ts';
 import { createBuilder, type TreeOptions } from '../parse.ts';
@@ -18,7 +19,8 @@ export function findErrors(positions: Positions, options: TreeOptions): ParseErr
   const errors: ParseError[] = [];
   const report = (code: string, offset: number): void => {
     const { line, column } = positions.locate(offset);
-    errors.push({ code, line, column, offset });
+    const { open: most } = builder.tree.writer.limit;
+    if (errors.push({ code, line, column, offset }) > most) throw tooManyErrors(most);
   };
   const source = Source.ofText(positions.text);
   const inspect = (builder: TokenSink) => new TokenInspector(source, builder, report);
