@@ -107,6 +107,18 @@ cases('linkify', [
     (page) => page.linkify(),
     'setup.py <a href="http://www.example.com">www.example.com</a>.',
   ],
+  ...[
+    '请看[https://a.example/b]的新闻和[https://c.example/?d=1]，然后',
+    'ดูที่[https://a.example/b] ครับ',
+    '[https://a.example]에서',
+    '👉[https://a.example/b]👈',
+    '网址：[https://a.example/wiki/Java语言] 和「[https://a.example/北京]」',
+    '[https://www.abc中文.example/]',
+  ].map((marked) => [
+    marked.replace(/[[\]]/g, ''),
+    (page) => page.linkify(),
+    marked.replace(/\[(.*?)\]/g, '<a href="$1">$1</a>'),
+  ]),
   ...['a', 'code', 'pre', 'script', 'textarea', 'title', 'svg'].map((name) => {
     const html = `<${name}>http://a.example</${name}>`;
     return [html, (page) => page.linkify(), html];

@@ -8,6 +8,8 @@ import { ATTACHED, FOR_DICTIONARY, LOOKAHEAD, OPENING, PARTING, wordStart } from
 const HAN_CONTEXT = 6;
 const HIRAGANA_CONTEXT = 8;
 const LONGEST_WORD = 256;
+/** A number, and the mark before it. */
+const MOST_LOOSE_ENDS = 2;
 
 const isHan = (code: number) => code >= 0x4e00 && code <= 0x9fff;
 const isHiragana = (code: number) => code >= 0x3041 && code <= 0x3096;
@@ -20,9 +22,27 @@ const AFTER_LETTER = lazyPattern(`(?<=(\\S?${ATTACHED}*))`);
 const UNSPACED_LETTER = lazyPattern(FOR_DICTIONARY);
 const SPACED_RUN = lazyPattern(`(?<=([^\\s${PARTING}]*))`);
 const ATTACHMENTS = lazyPattern(`${ATTACHED}*`);
+/** What would mislead at the end of a text: the start of a number such as 10 000, or a « that French sets apart. */
+const LOOSE_END =
+  /(?=[\u00a0\u202f，]?[\d０-９]{3})(?<=([\d０-９](?:[\u00a0\u202f，][\d０-９]{3}){0,8}[\u00a0\u202f，]?))|(?<=(?<!\S)([«‹]\s?))/y;
 
-/** The last place at or before `offset` that is in no word; 0 within the first word. */
+/** The last place at or before `offset` where a text can end; 0 within the first word. */
 export function backToWordEnd(text: string, offset: number): number {
+  return beforeLooseEnd(text, backOutOfWord(text, offset));
+}
+
+export function beforeLooseEnd(text: string, wordEnd: number): number {
+  let end = wordEnd;
+  for (let steps = 0; steps < MOST_LOOSE_ENDS; steps++) {
+    LOOSE_END.lastIndex = end;
+    const loose = LOOSE_END.exec(text);
+    if (loose === null) break;
+    end = backOutOfWord(text, end - (loose[1] ?? loose[2]).length) || end;
+  }
+  return end;
+}
+
+function backOutOfWord(text: string, offset: number): number {
   if (matches(BESIDE_SPACE, text, offset)) return offset;
   const isInHan = isHan(codeAt(text, offset));
   if (!isInHan && matches(ASCII_WORD, text, offset)) return startOf(ASCII_WORD, text, offset);

@@ -11,7 +11,7 @@ import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import { seenDisplay } from '../seen.ts';
 import { afterGraphemes } from '../segments/graphemes.ts';
-import { backToWordEnd } from '../segments/word-start.ts';
+import { backToWordEnd, beforeLooseEnd } from '../segments/word-start.ts';
 import { afterWords, LOOKAHEAD } from '../segments/words.ts';
 
 /** The text is measured each time it has grown by this factor. */
@@ -110,6 +110,7 @@ class Measurer {
     const isCertain = this.certainOffset !== NONE || this.isCertain(offset);
     if (!isCertain && text.slice(offset).trim() === '') return null;
     if (this.limit.keepsWords) offset = backToWordEnd(text, offset) || offset;
+    else if (this.limit.unit === 'words') offset = beforeLooseEnd(text, offset);
     for (;;) {
       offset = text.slice(0, offset).trimEnd().length;
       if (offset === 0) return { node: NONE, text: '', isCertain };
