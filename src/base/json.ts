@@ -2,7 +2,8 @@
 export const DEEPEST_JSON = 512;
 
 const MAY_BE_INEXACT = /[:,[]\s*-?\d{16}|^\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** A string ends at the first quote after an even number of backslashes. This form needs no stack for each escape. */
+const STRING_OR_NUMBER = /"[\s\S]*?(?<!\\)(?:\\\\)*"|-?\d[\d.eE+-]*/g;
 
 /** As `JSON.parse`, but an integer that a number would round, as it would many an id, is kept as a string. */
 export function parseJson(text: string): unknown {
@@ -12,7 +13,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function isInexactInteger(written: string): boolean {
-  return /^-?\d{16,}$/.test(written) && !Number.isSafeInteger(Number(written));
+  return /^-?\d{16}\d*$/.test(written) && !Number.isSafeInteger(Number(written));
 }
 
 export function isTooDeep(value: unknown): boolean {

@@ -11,6 +11,8 @@ export const DEFAULT_MAX_PAGE_BYTES = 64 * 1024 * 1024;
 export const DEFAULT_MAX_NODES = 2_000_000;
 /** The most milliseconds that a timer can be set to. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
+/** V8 needs stack for each repetition of a group or a Unicode class, so patterns that read pages repeat no oftener. */
+export const LONGEST_RUN = 100_000;
 
 /** Refuses a page of which `size` bytes are known, if that is over the limit. */
 export function checkPageSize(size: number, limit = DEFAULT_MAX_PAGE_BYTES): void {

@@ -6,7 +6,7 @@ import { decodeReferences } from '../base/references.ts';
 
 /** Whitespace, comments, and the marks that hide a script from HTML and XML parsers. */
 const IGNORED =
-  /[\s\p{Cc}\u200b]+|\/\/[ \t]*<!\[CDATA\[|\/\/.*|\/\*[\s\S]*?\*\/|<!--[^<{[]*?-->|<!--|-->|<!\[CDATA\[/uy;
+  /[\s\0- \x7f-\x9f\u200b]+|\/\/[ \t]*<!\[CDATA\[|\/\/.*|\/\*[\s\S]*?\*\/|<!--[^<{[]*?-->|<!--|-->|<!\[CDATA\[/y;
 const BETWEEN_VALUES = /\]\]>|[,;}\]]/y;
 const WORD = /[\w$@.+-]+/y;
 const BEFORE_COLON = /\s*:/y;

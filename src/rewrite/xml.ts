@@ -20,7 +20,7 @@ import { type Visitor, walkContent } from '../tree/walk.ts';
 export interface XmlOptions extends EncodingOptions, Limits {}
 
 /** What some edition of XML refuses in a name without a prefix. Parsers follow different ones. */
-const NOT_IN_NAME = /^[\d.-]|[^\w.\-À-ÖØ-öø-ÿА-яぁ-んァ-ヺ一-龥가-힣]|_(?=x[\dA-F]{4,}_)/gu;
+const NOT_IN_NAME = /^[\d.-]|[^\w.\-À-ÖØ-öø-ÿА-яぁ-んァ-ヺ一-龥가-힣]|_(?=x[\dA-F]{4}[\dA-F]*_)/gu;
 
 const CONTROLS = String.fromCharCode(...new Array(0x20).keys());
 /** XML lacks lone surrogates, U+FFFE and U+FFFF. */

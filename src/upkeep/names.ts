@@ -1,4 +1,5 @@
 // What the name of a class or an id tells about how long it will last.
+import { LONGEST_RUN } from '../base/limits.ts';
 
 export enum NameKind {
   /** Says what the element is: `price`, `product-title`. */
@@ -25,6 +26,7 @@ const STYLING = new RegExp(
 const PASSING =
   /^(?:is|has|no|not|tag|category|status)[-_]|(?:^|[-_])(?:active|selected|current|open|odd|even|first|last|new|featured|disabled|loaded|lazy\w*|in-?stock|out-?of-?stock|one|two|three|four|five|\d+)$|\d{3}/i;
 const TOOL_PREFIX = /^(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng-tns)-|^[_:]/;
+const WORD = new RegExp(String.raw`[\p{L}\p{M}]{1,${LONGEST_RUN}}|\p{N}{1,${LONGEST_RUN}}`, 'gu');
 
 const kinds = new Map<string, NameKind>();
 const MOST_KEPT_KINDS = 20_000;
@@ -55,7 +57,7 @@ function looksRandom(part: string): boolean {
 
 /** The part of a CSS module's class that outlives a build: `Card_title__` of `Card_title__x7Yz2`. */
 export function stemOf(name: string): string | undefined {
-  const stem = /^(.{4,}?(?:__|--|[-_]))(?=[a-z]*[A-Z\d])[a-zA-Z\d]{5,}(?:-\d+)?$/.exec(name)?.[1];
+  const stem = /^(.{4}.*?(?:__|--|[-_]))(?=[a-z]*[A-Z\d])[a-zA-Z\d]{5}[a-zA-Z\d]*(?:-\d+)?$/.exec(name)?.[1];
   return stem !== undefined && kindOfName(stem) === NameKind.Meaningful ? stem : undefined;
 }
 
@@ -65,7 +67,7 @@ export function wordsOf(text: string): string[] {
     text
       .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
       .toLowerCase()
-      .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []
+      .match(WORD) ?? []
   );
 }
 

@@ -131,7 +131,7 @@ function get(before: Needle, after: Needle, line: number, bounds: Bounds | undef
       page.warnOfPage('swallowed', message(page, line, problem, cursor));
     }
     const text = page.decoded(page.source.rawText(start, end));
-    const value = UNTIDY.test(text) ? text.replace(/[\t\n]+/g, '').replace(/ {2,}/g, ' ') : text;
+    const value = UNTIDY.test(text) ? text.replace(/[\t\n]+/g, '').replace(/ {2} */g, ' ') : text;
     run.row.push({ value, start, stop: end, rule });
     run.cursor = end + after.sought.length;
     return true;

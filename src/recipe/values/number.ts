@@ -1,4 +1,5 @@
 // @internationalized/number will not do: it drops what it takes for group marks, so 12.99 on a German page is 1299.
+import { LONGEST_RUN } from '../../base/limits.ts';
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { currencyBeside } from './currency.ts';
 import { isLocaleSettled, localeIn, plainText } from './locale.ts';
@@ -42,6 +43,7 @@ function readNumber(raw: unknown, context: ValueContext): number {
   if (typeof raw === 'number') return raw;
   if (typeof raw !== 'string') throw new Unreadable('is not a number');
   if (SIMPLE.test(raw)) return Number(raw[0] >= '0' && raw[0] <= '9' ? raw : raw.slice(1));
+  if (raw.length > LONGEST_RUN) throw new Unreadable('is too long for a number; pick the digits with regex');
   const text = plainText(raw.replace(OTHER_MARK, (mark) => PLAIN_MARKS[mark])).trim();
   NUMBER.lastIndex = 0;
   const match = NUMBER.exec(text);

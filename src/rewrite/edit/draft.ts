@@ -60,5 +60,5 @@ export class Draft {
 
 /** Markup for a place in a CDATA section, which is interrupted unless the markup reads the same there. */
 export function inCdata(markup: string): string {
-  return /^[^&<>\]\P{ASCII}]+$/u.test(markup) ? markup : `]]>${markup}<![CDATA[`;
+  return /^[^&<>\]\u0080-\uffff]+$/.test(markup) ? markup : `]]>${markup}<![CDATA[`;
 }

@@ -1,12 +1,14 @@
 // Finds whole words and phrases in a text, in any case and any form of their characters.
+import { LONGEST_RUN } from '../../base/limits.ts';
+import { REPEATED } from '../segments/patterns.ts';
 import { UNSPACED } from '../segments/words.ts';
 
 /** A soft hyphen or a zero-width character, which can stand in a word unseen. */
 const UNSEEN = /[\u00ad\u200b\u2060\ufeff]/;
 const WORD_CHARACTER = `(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}]`;
+export const CHARACTER = new RegExp(`(?!${UNSEEN.source})\\S\\p{M}${REPEATED}`, 'gu');
 /** A word, or any other character but whitespace. In a script without spaces, each character is one. */
-const TOKEN = new RegExp(`(?:${WORD_CHARACTER}${UNSEEN.source}*)+|(?!${UNSEEN.source})\\S\\p{M}*`, 'gu');
-export const CHARACTER = new RegExp(`(?!${UNSEEN.source})\\S\\p{M}*`, 'gu');
+const TOKEN = new RegExp(`(?:${WORD_CHARACTER}${UNSEEN.source}*){1,${LONGEST_RUN}}|${CHARACTER.source}`, 'gu');
 
 /** Words and phrases, by their tokens. */
 interface Trie {
@@ -57,10 +59,12 @@ export class WordList {
   /** The ranges of the listed words, in order and apart. Phrases that overlap are all covered. */
   *rangesIn(text: string): Generator<[start: number, stop: number]> {
     let covered = 0;
-    for (let at = 0; ; ) {
-      const first = tokenFrom(text, this.nextCandidate(text, at));
+    for (let at = this.nextCandidate(text, 0); ; ) {
+      const first = tokenFrom(text, at);
       if (first === null) return;
       at = first.index + first[0].length;
+      // Within a run of many tokens, each search would read to its end.
+      if (first[0].length < LONGEST_RUN) at = this.nextCandidate(text, at);
       const stop = this.longestMatchStop(text, first);
       if (stop <= covered) continue;
       yield [Math.max(first.index, covered), stop];

@@ -1,4 +1,5 @@
 // The inline CSS that default output may have: it fetches nothing, and moves nothing out of the flow of the text.
+import { LONGEST_RUN } from '../../base/limits.ts';
 import { nameSet } from './elements.ts';
 
 const PROPERTIES = nameSet(`background background-color color direction display fill font-family font-size font-style
@@ -7,7 +8,7 @@ const PROPERTIES = nameSet(`background background-color color direction display 
   width word-break`);
 const BOX_PROPERTY =
   /^(?:margin|padding|border)(?:-(?:top|right|bottom|left))?(?:-(?:width|style|color|collapse|spacing|radius))?$/;
-const DECLARATION = /(?:[^;"'(]+|"[^"]*"|'[^']*'|\([^()]*\)|[^;])+/g;
+const DECLARATION = new RegExp(String.raw`(?:[^;"'(]+|"[^"]*"|'[^']*'|\([^()]*\)|[^;]){1,${LONGEST_RUN}}`, 'g');
 const COLOUR = /\b(?:rgb|hsl)a?\([\w\s.,%/]*\)|#[\da-f]+\b/gi;
 /** No escapes, no functions, and quotes only in pairs. */
 const PLAIN_VALUE = /^(?:[\p{L}\p{N}\s.,%_-]|"[\p{L}\p{N} ._-]*"|'[\p{L}\p{N} ._-]*')*$/u;
@@ -37,7 +38,7 @@ export function inertStyle(style: string, element: string): string {
     const isPictureHeight = property === 'height' && (element === 'img' || element === 'video');
     if (!isPictureHeight && !PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
     const value = /[!#(]/.test(written) ? written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ') : written;
-    if (!PLAIN_VALUE.test(value)) return false;
+    if (value.length > LONGEST_RUN || !PLAIN_VALUE.test(value)) return false;
     if (property === 'font-family' || property === 'font-weight') return true;
     NUMBER.lastIndex = 0;
     for (let match = NUMBER.exec(value); match !== null; match = NUMBER.exec(value)) {

@@ -1,7 +1,8 @@
 // Patterns that are tried at one place of a text.
+import { LONGEST_RUN } from '../../base/limits.ts';
 
-/** V8 needs stack for each repetition of a Unicode class. No word is this long, so a longer run counts as several. */
-const REPEATED = '{0,100000}';
+/** No word is this long, so a longer run counts as several. */
+export const REPEATED = `{0,${LONGEST_RUN}}`;
 
 /** A pattern in the syntax of the `v` flag, made on first use: its Unicode classes take milliseconds. */
 export function lazyPattern(source: string): () => RegExp {

@@ -10,9 +10,9 @@ const MAY_HAVE_URL = /url\(|@import|image-set\(/i;
 const LANDMARK = /\/\*|["'\\]|url\(|image-set\(|@(?:import|font-face|namespace)/gi;
 /** Brackets and semicolons matter only within `image-set()` and the rules above. */
 const LANDMARK_OR_PUNCTUATION = new RegExp(`${LANDMARK.source}|[();}]`, 'gi');
-const DOUBLE_QUOTED = /[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*/y;
-const SINGLE_QUOTED = /[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*/y;
-const BARE = /[^)\\]*(?:\\[\s\S][^)\\]*)*/y;
+const DOUBLE_QUOTED = /[^"\\\n]*/y;
+const SINGLE_QUOTED = /[^'\\\n]*/y;
+const BARE = /[^)\\]*/y;
 const SPACES = /[\t\n\f\r ]*/y;
 const NAME_CHARACTER = /[\w\u0080-\uffff-]/;
 const ESCAPE = /\\(?:([\da-f]{1,6})(?:\r\n|[\t\n\f\r ])?|\r\n|[\n\f\r]|([\s\S]))/gi;
@@ -90,14 +90,14 @@ class CssScanner {
       this.readString(first, true);
       if (this.imageSetDepth > 0) this.imageSetDepth++;
     } else {
-      this.add(trimmedRange(this.css, start, this.skip(BARE), 'css-bare'));
+      this.add(trimmedRange(this.css, start, this.skipWithEscapes(BARE), 'css-bare'));
       this.at++;
     }
   }
 
   private readString(quote: string, isUrl: boolean): void {
     const start = this.at;
-    const stop = this.skip(quote === '"' ? DOUBLE_QUOTED : SINGLE_QUOTED);
+    const stop = this.skipWithEscapes(quote === '"' ? DOUBLE_QUOTED : SINGLE_QUOTED);
     this.at++;
     // A line break spoils a string.
     if (!isUrl || this.css[stop] === '\n') return;
@@ -107,6 +107,11 @@ class CssScanner {
   private skip(sticky: RegExp): number {
     sticky.lastIndex = this.at;
     if (sticky.test(this.css)) this.at = sticky.lastIndex;
+    return this.at;
+  }
+
+  private skipWithEscapes(sticky: RegExp): number {
+    while (this.skip(sticky) < this.css.length - 1 && this.css[this.at] === '\\') this.at += 2;
     return this.at;
   }
 

@@ -4,7 +4,8 @@ import type { UrlQuoting, UrlRange } from './place.ts';
 
 const LIST_ITEM = /[^\t\n\f\r ]+/g;
 const CANDIDATE_URL = /[^\t\n\f\r ,][^\t\n\f\r ]*/g;
-const DESCRIPTORS = /[^,(]*(?:\([^)]*\)?[^,(]*)*/y;
+/** Up to the next comma or bracket. */
+const DESCRIPTORS = /(?:\([^)]*\)?)?[^,(]*/y;
 const REFRESH_PREFIX = /^\s*[\d.]+(?=[\s;,])\s*(?:[;,]\s*)?(?:url\s*=\s*)?(["']?)/i;
 
 export function trimmedRange(text: string, from: number, to: number, quoting: UrlQuoting): UrlRange {
@@ -25,7 +26,8 @@ export function srcsetUrls(value: string): UrlRange[] {
       while (value[stop - 1] === ',') stop--;
     } else {
       DESCRIPTORS.lastIndex = stop;
-      DESCRIPTORS.test(value);
+      do DESCRIPTORS.test(value);
+      while (value[DESCRIPTORS.lastIndex] === '(');
       CANDIDATE_URL.lastIndex = DESCRIPTORS.lastIndex;
     }
     found.push(trimmedRange(value, match.index, stop, 'list'));

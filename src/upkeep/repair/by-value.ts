@@ -1,4 +1,5 @@
 // Where no element is recognised, the old values may have turned up in another form: an attribute, part of a text.
+import { LONGEST_RUN } from '../../base/limits.ts';
 import { compileQuery } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
@@ -58,7 +59,7 @@ export function relocateByValue(pair: PagePair, old: Part, now: Part): Relocatio
       const nodes = now.scopes.flatMap((id) => query.select(outline.tree, id).slice(0, old.all ? undefined : 1));
       const regex = keys.regex as string | undefined;
       const pattern = new RegExp(regex ?? '(.*)', 'su');
-      const read = new Set(nodes.map((id) => pattern.exec(outline.text(id))?.[1]));
+      const read = new Set(nodes.map((id) => pattern.exec(outline.text(id).slice(0, LONGEST_RUN))?.[1]));
       const kept = [...read].filter((text) => values.has(text)).length;
       const score = kept / Math.max(values.size, read.size);
       if (score > 0.5) return { selector: found.text, regex, nodes, score, lead: score };

@@ -17,7 +17,7 @@ const MEANINGS = new Map(
 );
 /** Tried on squeezed text, and on a link's address. */
 const TELLING_VALUES: [string, RegExp][] = [
-  ['price', /^\p{Sc}\d[\d.,]*$|^\d[\d.,]*\p{Sc}$/u],
+  ['price', /^\p{Sc}\d[\d.,]{0,30}$|^\d[\d.,]{0,30}\p{Sc}$/u],
   ['author', /\/(?:authors?|profiles?|people)\/./],
 ];
 

@@ -10,7 +10,7 @@ import type { Relocation } from './relocate.ts';
 import { SHORTEST_COLUMN } from './values.ts';
 
 const LABEL = /^\p{L}[\p{L} ]{0,24}[:：](?!\/\/) ?(?=.)/u;
-const BYLINE = /^(?:\p{L}+ed |written |words |recipe )?by (?=\p{L})/iu;
+const BYLINE = /^(?:\p{L}{1,25}ed |written |words |recipe )?by (?=\p{L})/iu;
 
 /** The same relocation, reading only the value: from an element within, or else by a pattern. */
 export function unlabelled(found: Relocation, { before, after }: PagePair, old: Part, now: Part): Relocation {

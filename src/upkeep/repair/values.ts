@@ -22,7 +22,7 @@ const MOST_LENGTH_GAP = { column: 2, single: 3 };
 const SHORTEST_TELLING_START = 3;
 const LONGEST_NUMBER_WITH_UNIT = 30;
 /** "Written by" or "Price:". */
-const BARE_LABEL = /^(?:\p{L}+ )?by$|^[\p{L} ]{1,25}[:：]$/iu;
+const BARE_LABEL = /^(?:\p{L}{1,25} )?by$|^[\p{L} ]{1,25}[:：]$/iu;
 
 /** What stands in for an address until a script puts the real one there. */
 export function isPlaceholder(value: string): boolean {

@@ -49,8 +49,8 @@ export function nextLinkCandidate(link: Node): Candidate | undefined {
 }
 
 function byTextOrNeighbour(outline: Outline, link: Node, general: Candidate[]): Candidate[] {
-  const words = link.textContent.trim().split(/\s{2,}|\n/)[0];
-  if (/\p{L}|^\D+$/u.test(words)) {
+  const words = link.textContent.trim().split(/\s\s|\n/, 1)[0];
+  if (/\p{L}/u.test(words) || /^\D+$/.test(words)) {
     return general
       .slice(0, 40)
       .map(({ text, cost }) => ({ text: `${text}:contains(${cssString(words)})`, cost: Math.max(cost - 6, 4) }));

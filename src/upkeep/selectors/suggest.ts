@@ -16,7 +16,7 @@ export interface FieldSuggestion {
   node: Node;
 }
 
-const PRICE = /^(?:\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]*$|^\d[\d.,' ]*(?:\p{Sc}|[A-Z]{3})$/u;
+const PRICE = /^(?:\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]{0,30}$|^\d[\d.,' ]{0,30}(?:\p{Sc}|[A-Z]{3})$/u;
 const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:src|href|url))$/;
 const VALUE_ATTRIBUTES: Record<string, string[]> = {
   img: ['data-src', 'src'],
