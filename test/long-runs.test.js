@@ -26,6 +26,8 @@ test.each([
     () => Object.values(compile('get <p> ** </p>').extract(`<p>a${run(' ')}</p>`)[0])[0],
     'a 中',
   ],
+  ['a year', () => parse(`<input type=date value=${run('1')}>`).css(':valid').length, 1],
+  ['an address', () => parse(`<input type=email value=a@${run('a.')}>`).css(':valid').length, 0],
   ['a cell', () => guardFormula(`-${longerRun('1')}`).slice(0, 3), "'-1"],
   ['a value to name', () => suggestField(parse(`<p>${longerRun('1')}`).css('p')[0]).as, undefined],
   ['JSON', () => data(`{"a":"${run('\\\\')}","b":${ID}}`)[0].b, ID],
@@ -47,4 +49,8 @@ test('a run of millions is too long for a number', () => {
   const recipe = compile({ fields: { price: { css: 'p', as: 'number' } } });
   recipe.extract(`<p>${run('1,')}`, { onWarning: ({ message }) => warnings.push(message) });
   expect(warnings).toEqual([expect.stringContaining('is too long for a number')]);
+});
+
+test('a pattern in XPath that runs out of memory says so', () => {
+  expect(() => parse(`<p>${longerRun('a')}`).evaluate('matches(//p, "^.+$")')).toThrow(/ran out of memory/);
 });

@@ -61,3 +61,8 @@ export class QueryError extends SourceError {
 export class OutputError extends TagsiftError {
   override name = 'OutputError';
 }
+
+/** That is also how V8 reports a pattern with too many ways to go back to. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
+}

@@ -1,3 +1,4 @@
+import { isStackOverflow } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
 import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
 import type { Document } from '../dom/document.ts';
@@ -118,8 +119,7 @@ export class Recipe<Row = Fields> {
       // V8 finds that a pattern is too large only once it is run.
       if (error instanceof SyntaxError && error.message.startsWith('Invalid regular expression'))
         throw new RunawayError(page.field, 'its pattern is too long or too deeply nested');
-      // That is how V8 reports a pattern with too many ways to go back to.
-      if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+      if (!isStackOverflow(error)) throw error;
       throw new RunawayError(page.field, 'it ran out of memory; simplify its pattern');
     }
   }

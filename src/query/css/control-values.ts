@@ -42,13 +42,15 @@ function weeks(year: string, week: string): number {
   return Number(week) > 0 && value <= weekOf('12', '28') ? value : Number.NaN;
 }
 
-const DATE = String.raw`(\d{4,})-(\d\d)-(\d\d)`;
+/** Four digits or more. As `\d{4,}` it would take stack for each. */
+const YEAR = String.raw`(\d{4}\d*)`;
+const DATE = String.raw`${YEAR}-(\d\d)-(\d\d)`;
 
 export const SCALES: Record<string, Scale | undefined> = {
   number: scale(String.raw`(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?)`, Number),
   date: scale(DATE, days),
-  month: scale(String.raw`(?!0+-)(\d{4,})-(0[1-9]|1[0-2])`, (year, month) => (+year - 1970) * 12 + +month - 1),
-  week: scale(String.raw`(\d{4,})-W(\d\d)`, weeks),
+  month: scale(`(?!0+-)${YEAR}-(0[1-9]|1[0-2])`, (year, month) => (+year - 1970) * 12 + +month - 1),
+  week: scale(String.raw`${YEAR}-W(\d\d)`, weeks),
   time: scale(`(${TIME})`, seconds, 60),
   'datetime-local': scale(
     `${DATE}[T ](${TIME})`,

@@ -14,10 +14,15 @@ import { controlValue, SCALES, type Scale } from './control-values.ts';
 import { ancestorNamed, formOwner, inputType, isControl, isDisabled, isSubmitButton, radioGroup } from './controls.ts';
 import { isRequired } from './form-states.ts';
 
-const LABEL = '[a-z\\d](?:[a-z\\d-]{0,61}[a-z\\d])?';
-const EMAIL = new RegExp(`^[\\w.!#$%&'*+/=?^\`{|}~-]+@${LABEL}(?:\\.${LABEL})*$`, 'i');
+const LABEL = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/i;
+const EMAIL = /^[\w.!#$%&'*+/=?^`{|}~-]+@([^@]*)$/;
 const STEP_TOLERANCE = 1e-7;
 const dataLists = ancestorNamed(Tag.datalist);
+
+function isEmail(address: string): boolean {
+  const labels = EMAIL.exec(address)?.[1].split('.');
+  return labels?.every((label) => LABEL.test(label)) ?? false;
+}
 
 function isValidated(run: Run, id: number): boolean {
   const { tree } = run;
@@ -54,7 +59,7 @@ function isMalformed(tree: Tree, id: number): boolean {
   if (type === 'url') return resolveUrl(value, null) === null;
   if (type === 'email') {
     const addresses = hasAttribute(tree, id, 'multiple') ? value.split(',') : [value];
-    return !addresses.every((address) => EMAIL.test(trimWhitespace(address)));
+    return !addresses.every((address) => isEmail(trimWhitespace(address)));
   }
   return SCALES[type] !== undefined && (isInRange(tree, id) === false || isOffStep(tree, id, SCALES[type]));
 }

@@ -1,3 +1,4 @@
+import { isStackOverflow } from '../../base/errors.ts';
 import { Path } from '../path.ts';
 import type { Value } from '../run.ts';
 import { didYouMean } from '../scanner.ts';
@@ -87,6 +88,7 @@ function reportingPatterns<Result>(compiler: Compiler, blamed: Syntax, action: (
     return action();
   } catch (error) {
     if (error instanceof PatternError) compiler.fail(error.message, blamed);
+    if (isStackOverflow(error)) compiler.fail('the pattern ran out of memory on a long text; simplify it', blamed);
     throw error;
   }
 }
