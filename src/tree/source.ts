@@ -3,7 +3,7 @@ import { type Allocate, ownMemory } from '../base/memory.ts';
 import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach, latin1Slice, utf8Slice } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
-import { firstMarkedOfTwo, markEncoded, markEqual, repeated, WORD } from './words.ts';
+import { firstMarkedOfTwo, markEncoded, markEqual, markOpenOrNul, repeated, WORD } from './words.ts';
 
 const NUL = 0x00;
 const GREATER_THAN = 0x3e;
@@ -97,9 +97,20 @@ export class Source {
     return this.findFar(code, at) | 0;
   }
 
+  /** The next offset of "<" or NUL, or `length`. Looking for NUL apart would read the whole page, not just its text. */
+  findInText(from: number): number {
+    const { words, length } = this;
+    for (let at = from | 0; at < length; at = (at + 2 * WORD) | 0) {
+      const first = markOpenOrNul(words.getInt32(at, true));
+      const second = markOpenOrNul(words.getInt32((at + WORD) | 0, true));
+      if ((first | second) !== 0) return (at + firstMarkedOfTwo(first, second)) | 0;
+    }
+    return length;
+  }
+
   private findFar(code: number, from: number): number {
     const found = this.codes.indexOf(code, from);
-    return found < 0 ? this.length : Math.min(found, this.length);
+    return found < 0 ? this.length : Math.min(found | 0, this.length);
   }
 
   /** Whether the lower-case ASCII `word`, which has no ">", stands at `start` in any case. */

@@ -30,6 +30,12 @@ export function markNonLetters(word: number): number {
   return ~(word << 1) & HIGH_BITS;
 }
 
+const OPENING_BRACKETS = 0x3c3c3c3c;
+
+export function markOpenOrNul(word: number): number {
+  return markHinted(word, hintEqual(word, OPENING_BRACKETS) | (word - LOW_BITS));
+}
+
 const AMPERSANDS = 0x26262626;
 const RETURNS = 0x0d0d0d0d;
 

@@ -87,7 +87,7 @@ export class TreeWriter {
   }
 
   /** Adds the attributes in the first `length` entries of `spans` to the element that was added last. */
-  addAttributes(element: number, spans: readonly number[], length: number): void {
+  addAttributes(element: number, spans: Int32Array, length: number): void {
     const { codes } = this.source;
     let id = this.count;
     while (id + ((length / SPAN) | 0) > this.capacity) this.grow();

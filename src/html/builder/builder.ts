@@ -12,7 +12,6 @@ import { bodyStartTag } from '../modes/body-start-tags.ts';
 import { foreignEndTag, foreignStartTag, foreignText } from '../modes/foreign.ts';
 import { beforeHtml, initial } from '../modes/head.ts';
 import type { InsertionMode } from '../modes/mode.ts';
-import { Char } from '../tokenizer/characters.ts';
 import { type ReportError, readDoctype } from '../tokenizer/doctype.ts';
 import { Tokenizer } from '../tokenizer/tokenizer.ts';
 import { Content, type TagToken, type TokenSink } from '../tokenizer/tokens.ts';
@@ -43,7 +42,6 @@ export class TreeBuilder implements TokenSink {
   readonly tokenizer: Tokenizer;
   readonly tree: Construction;
   readonly open: OpenElements;
-  private readonly hasNul: boolean;
   mode: InsertionMode = initial;
   /** The mode that "text" and "in table text" return to. */
   originalMode: InsertionMode = initial;
@@ -76,7 +74,6 @@ export class TreeBuilder implements TokenSink {
       report,
     );
     this.open = this.tree.open;
-    this.hasNul = source.find(Char.Nul, 0) < source.length;
   }
 
   /** "The adjusted current node". */
@@ -93,7 +90,12 @@ export class TreeBuilder implements TokenSink {
 
   text(start: number, stop: number, content: Content): void {
     this.tree.textHead = content <= Content.EscapableText ? Kind.Text : Kind.Text | RAW;
-    if (this.mode.text === bodyText && start !== this.newlineSkippedAt && !this.hasNul && this.isInHtml()) {
+    if (
+      this.mode.text === bodyText &&
+      start !== this.newlineSkippedAt &&
+      !this.tokenizer.hasMetNul &&
+      this.isInHtml()
+    ) {
       this.open.position = start;
       bodyText(this, start, stop);
     } else this.otherText(start, stop, content);
@@ -191,7 +193,7 @@ export class TreeBuilder implements TokenSink {
 
   private otherText(start: number, stop: number, content: Content): void {
     if (!takesHtmlText(this.adjustedCurrent.categories)) foreignText(this, start, stop);
-    else if (this.hasNul && content === Content.Data) this.textWithoutNul(start, stop);
+    else if (this.tokenizer.hasMetNul && content === Content.Data) this.textWithoutNul(start, stop);
     else this.htmlText(start, stop);
   }
 

@@ -26,12 +26,12 @@ for (let tag = 1; tag < KNOWN_TAGS; tag++) {
 /** Reads the end tag at `start` into `token` if it is that of `tag`, in lower case and with nothing else in it. */
 export function readLikelyEndTag(token: TagToken, { words, length }: Source, start: number, tag: number): boolean {
   if (tag >= KNOWN_TAGS) return false;
-  const at = tag * ENTRY;
-  const nameStart = start + 2;
-  const nameStop = nameStart + table[at + NAME_LENGTH];
+  const at = (tag * ENTRY) | 0;
+  const nameStart = (start + 2) | 0;
+  const nameStop = (nameStart + table[at | NAME_LENGTH]) | 0;
   if (
-    (words.getInt32(nameStart, true) & table[at + MASKS]) !== table[at + WORDS] ||
-    (words.getInt32(nameStart + WORD, true) & table[at + MASKS + 1]) !== table[at + WORDS + 1] ||
+    (words.getInt32(nameStart, true) & table[at | MASKS]) !== table[at | WORDS] ||
+    (words.getInt32(nameStart + WORD, true) & table[at | (MASKS + 1)]) !== table[at | (WORDS + 1)] ||
     nameStop === nameStart ||
     nameStop >= length
   ) {

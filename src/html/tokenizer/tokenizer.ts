@@ -10,7 +10,7 @@ import { readBogusComment, readDeclaration, readInstruction } from './declaratio
 import { readLikelyEndTag } from './likely-end-tag.ts';
 import { readTag, UNFINISHED } from './tags.ts';
 import { TextContent } from './text-content.ts';
-import { Content, TagToken, type TokenSink } from './tokens.ts';
+import { Content, TagToken, type TokenSink, useUsualSpans } from './tokens.ts';
 
 const CDATA_OPENING = '<![CDATA[';
 const CDATA_CLOSING = ']]>';
@@ -19,6 +19,8 @@ const UNSETTLED_TAIL = /(?:&#?\w*|\r|[\ud800-\udbff])$/y;
 
 export class Tokenizer {
   readonly token = new TagToken();
+  /** In text of the kind `Content.Data`. */
+  hasMetNul = false;
   private readonly sink: TokenSink;
   private readonly state = new TextContent();
   private isLast = false;
@@ -43,6 +45,14 @@ export class Tokenizer {
    */
   write(source: Source, isLast: boolean): number {
     this.isLast = isLast;
+    try {
+      return this.readTokens(source);
+    } finally {
+      useUsualSpans();
+    }
+  }
+
+  private readTokens(source: Source): number {
     const { sink, token, state } = this;
     const { codes, length } = source;
     let textStart = 0;
@@ -52,8 +62,15 @@ export class Tokenizer {
         // It comes back either at the end of that content or where it can read no further.
         if (this.content !== Content.Data) return at;
       }
-      if (codes[at] !== Char.LessThan) at = source.find(Char.LessThan, at);
-      if (at === length) break;
+      if (codes[at] !== Char.LessThan) {
+        at = source.findInText(at);
+        if (at === length) break;
+        if (codes[at] === Char.Nul) {
+          this.hasMetNul = true;
+          at = source.find(Char.LessThan, at);
+          continue;
+        }
+      }
       const next = codes[at + 1];
       const isStartTag = isLetter(next);
       if (!isStartTag && !(next === Char.Slash ? at + 2 < length : next === Char.Bang || next === Char.Question)) {

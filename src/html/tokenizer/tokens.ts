@@ -2,6 +2,22 @@ import { NAME_START, NAME_STOP, SPAN, VALUE_START, VALUE_STOP } from '../../tree
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 
+const USUAL_ATTRIBUTES = 4096;
+const usualSpans = new Int32Array(USUAL_ATTRIBUTES * SPAN);
+/** Until a tag outgrows the usual array, V8 takes its address and length for constants. */
+const shared = { spans: usualSpans };
+
+/** Lets go of what a huge tag has needed. */
+export function useUsualSpans(): void {
+  if (shared.spans !== usualSpans) shared.spans = usualSpans;
+}
+
+function growSpans(): void {
+  const spans = new Int32Array(shared.spans.length * 2);
+  spans.set(shared.spans);
+  shared.spans = spans;
+}
+
 /** The tag that was read last. A tokenizer has one, and fills it anew for each tag. */
 export class TagToken {
   /** `Tag.none` for a name that has no fixed number. */
@@ -11,10 +27,13 @@ export class TagToken {
   nameStop = 0;
   stop = 0;
   selfClosing = false;
-  /** Repeated names included. A typed array would take as long to make as a small page takes to parse. */
-  readonly spans: number[] = [];
   /** How much of `spans` is in use. */
   spansLength = 0;
+
+  /** The attributes, repeated names included. All tokens share the array, so it holds only until any tag is read. */
+  get spans(): Int32Array {
+    return shared.spans;
+  }
 
   begin(tag: number, nameStart: number, nameStop: number): void {
     this.tag = tag;
@@ -26,12 +45,13 @@ export class TagToken {
 
   addAttribute(nameStart: number, nameStop: number, valueStart: number, valueStop: number): void {
     const at = this.spansLength;
-    const { spans } = this;
-    spans[at + NAME_START] = nameStart;
-    spans[at + NAME_STOP] = nameStop;
-    spans[at + VALUE_START] = valueStart;
-    spans[at + VALUE_STOP] = valueStop;
-    this.spansLength = at + SPAN;
+    if (at === shared.spans.length) growSpans();
+    const { spans } = shared;
+    spans[(at + NAME_START) | 0] = nameStart;
+    spans[(at + NAME_STOP) | 0] = nameStop;
+    spans[(at + VALUE_START) | 0] = valueStart;
+    spans[(at + VALUE_STOP) | 0] = valueStop;
+    this.spansLength = (at + SPAN) | 0;
   }
 
   name(source: Source): string {
