@@ -60,10 +60,7 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
 
 /** A repeated header is joined by commas, and the last charset counts. */
 function charsetOf(contentType: string): string | undefined {
-  return contentType
-    .split(',')
-    .map((type) => /;\s*charset\s*=\s*["']?([^"';\s]+)/i.exec(type)?.[1])
-    .findLast(Boolean);
+  return /^(?:.*,)?[^,]*?;\s*charset\s*=\s*["']?([^"';,\s]+)/is.exec(contentType)?.[1];
 }
 
 /** The sniffer takes a script's text for markup, so it is shown only the tags that make elements. */

@@ -4,10 +4,12 @@ import { UsageError } from '../base/errors.ts';
 import { checkedLimit, checkPageSize, DEFAULT_MAX_NODES, type Limits, tooManyNodes } from '../base/limits.ts';
 import type { Allocate } from '../base/memory.ts';
 import { keepShape } from '../base/shapes.ts';
+import { idleCopier } from '../tree/renumber.ts';
 import { Source } from '../tree/source.ts';
 import type { Tree } from '../tree/tree.ts';
 import { type BuilderOptions, TreeBuilder } from './builder/builder.ts';
 import { enterContext } from './builder/fragment.ts';
+import { rehearseIfDue } from './rehearsal.ts';
 
 export type Markup = string | Uint8Array | ArrayBuffer;
 
@@ -35,6 +37,7 @@ export function decodeInput(markup: Markup, options: TreeOptions, allocate?: All
 }
 
 export function buildTree(source: Source, options: TreeOptions): Tree {
+  rehearseIfDue(source.length, parseTree);
   const builder = createBuilder(source, options);
   builder.tokenizer.write(source, true);
   return builder.finish();
@@ -69,4 +72,4 @@ export function bytesOf(markup: Uint8Array | ArrayBuffer): Uint8Array {
 const idleSource = Source.ofText('<b><template>');
 const idleBuilder = createBuilder(idleSource, {});
 idleBuilder.tokenizer.write(idleSource, true);
-keepShape(idleBuilder);
+keepShape(idleBuilder, idleCopier(idleBuilder.tree.writer));

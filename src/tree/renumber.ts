@@ -25,6 +25,11 @@ export function renumber(writer: TreeWriter, links: Links, rows: Int32Array): Or
   return { rows: rows.subarray(0, copier.count * ROW), literals: copier.literals };
 }
 
+/** What `renumber` works with, for `keepShape`. */
+export function idleCopier(writer: TreeWriter): object {
+  return new Copier(writer, writer.reorder(), writer.rows);
+}
+
 class Copier {
   count = 0;
   readonly literals = new Map<number, string>();

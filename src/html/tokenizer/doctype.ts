@@ -1,8 +1,9 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#doctype-state
 
+import { keepShape } from '../../base/shapes.ts';
 import { isWhitespace } from '../../base/whitespace.ts';
 import type { Source } from '../../tree/source.ts';
-import type { Doctype } from '../../tree/tree.ts';
+import { type Doctype, IDLE_TREE } from '../../tree/tree.ts';
 import { Char } from './characters.ts';
 
 export interface DoctypeToken extends Doctype {
@@ -97,3 +98,5 @@ class DoctypeReader {
     return false;
   }
 }
+
+keepShape(new DoctypeReader(IDLE_TREE.source, 0, 1));
