@@ -49,8 +49,8 @@ async function compare(inputs, jobs, peer, target) {
   };
 }
 
-function compareTeasers(inputs, cut = 'word') {
-  const sides = [(html) => truncate(html, { chars: TEASER_CHARS, cut }), truncateHtml.truncate];
+function compareTeasers(inputs) {
+  const sides = [(html) => truncate(html, { chars: TEASER_CHARS }), truncateHtml.truncate];
   const jobs = sides.map((side) => () => inputs.map((html) => settled(side(html))));
   return compare(inputs, jobs, 'truncate-html', 10);
 }
@@ -76,8 +76,6 @@ export async function run(pages) {
     rows['truncate, 2 KB, saved <article>'] = await compareTeasers(posts(pages, 'article', SHORT_POST, SAMPLES));
     for (const kind of ['prose', 'article', 'dense', 'tables', 'chinese'])
       rows[`truncate, 2 KB, ${kind}`] = await compareTeasers(generatedPosts(kind));
-    // The peer knows no Chinese words, and cuts within one. This row does the same job as it.
-    rows['truncate, 2 KB, chinese, cut anywhere'] = await compareTeasers(generatedPosts('chinese'), 'anywhere');
     rows['truncate, 200 KB'] = await compareTeasers(posts(pages, POST_BLOCKS, LONG_POST, 4));
   }
   if (features.includes('mapUrls')) {

@@ -87,6 +87,14 @@ export function attributeNameLength(head: number): number {
   return head >>> (NAME_SHIFT + 8);
 }
 
+/** The id after an element's attributes. */
+export function contentStart(rows: Int32Array, element: number): number {
+  const end = rows[element * ROW + END];
+  let id = element + 1;
+  while (id < end && (rows[id * ROW + HEAD] & KIND_MASK) === Kind.Attribute) id++;
+  return id;
+}
+
 /** Writes a node that has no descendants yet. `| 0` spares V8 the checks for overflow. */
 export function writeRow(
   rows: Int32Array,

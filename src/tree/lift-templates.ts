@@ -1,10 +1,10 @@
 import {
+  contentStart,
   END,
   elementHead,
   HEAD,
   IMPLIED,
   KIND_AND_NAME_MASK,
-  KIND_MASK,
   Kind,
   NAMESPACE_MASK,
   NONE,
@@ -57,13 +57,6 @@ export function liftTemplates(
   }
   const moved = new Map(Array.from(literals, ([id, text]) => [copies[id], text]));
   return { rows: lifted.subarray(0, count * ROW), literals: moved, templateContents };
-}
-
-function contentStart(rows: Int32Array, element: number): number {
-  const end = rows[element * ROW + END];
-  let id = element + 1;
-  while (id < end && (rows[id * ROW + HEAD] & KIND_MASK) === Kind.Attribute) id++;
-  return id;
 }
 
 function findTemplate(rows: Int32Array, start: number, stop: number): number {

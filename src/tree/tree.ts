@@ -1,4 +1,5 @@
 import {
+  contentStart,
   END,
   HEAD,
   IMPLIED,
@@ -105,10 +106,7 @@ export class Tree {
 
   /** The id after an element's attributes: its first child if that is below `end(id)`. */
   contentStart(id: number): number {
-    const end = this.end(id);
-    let next = id + 1;
-    while (next < end && this.kind(next) === Kind.Attribute) next++;
-    return next;
+    return contentStart(this.rows, id);
   }
 
   firstChild(id: number): number {
