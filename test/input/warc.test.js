@@ -121,6 +121,34 @@ describe('reading', () => {
     ]);
   });
 
+  const stored = (bytes) => zlib.gzipSync(bytes, { level: 0 });
+  describe.each(['text/html', 'text/plain'])('the size limit counts the page itself, sent as %s', (type) => {
+    test.each([
+      ['plain', (bytes) => bytes, {}],
+      ['in chunks', chunked, { 'Transfer-Encoding': 'chunked' }],
+      ['compressed', gzip, { 'Content-Encoding': 'gzip' }],
+      ['made larger by gzip', stored, { 'Content-Encoding': 'gzip' }],
+    ])('%s', async (_name, encode, headers) => {
+      const sized = (size, start = '<html>') =>
+        response(encode(Buffer.from(`${start.padEnd(size - 3)}end`)), { 'Content-Type': type, ...headers });
+      const archive = join(sized(1000), sized(1001), sized(200_000), sized(999));
+      const tooLarge = expect.stringContaining('over the limit of 1000 bytes');
+      expect(await read(archive, { maxPageBytes: 1000 })).toEqual(['end', tooLarge, tooLarge, 'end']);
+      if (type === 'text/html') return;
+      const others = join(sized(1001, 'notes'), sized(200_000, 'notes'), sized(999));
+      expect(await read(others, { maxPageBytes: 1000 })).toEqual(['end']);
+    });
+  });
+
+  test('an HTTP header over 1 MiB is an error for its page', async () => {
+    const room = 2 ** 20 - 'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nX: \r\n\r\n'.length;
+    const padded = (length, status) => response('<p>good', { X: 'x'.repeat(length) }, { status });
+    expect(await read(join(padded(room + 1), padded(room + 1, 404), padded(room)))).toEqual([
+      'record 1 (https://site.test/): its HTTP header has no end within 1 MiB',
+      'good',
+    ]);
+  });
+
   test.each([Buffer.alloc(9), Buffer.from('some junk')])(
     'stray bytes between gzip members are an error',
     async (junk) => {

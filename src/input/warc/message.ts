@@ -48,13 +48,14 @@ export function decompress(body: Buffer, codings: string, limit: number): Promis
     const write = (chunk: Buffer) => {
       try {
         size += chunk.length;
-        checkPageSize(size, limit);
         parts.push(chunk);
+        checkPageSize(size, limit);
       } catch (error) {
         finish(error);
       }
     };
-    const steps = decompressors(codings, limit, { write, end: finish, fail: finish });
+    // The body is in memory already, and its start is wanted even if it is too large.
+    const steps = decompressors(codings, Math.max(limit, body.length), { write, end: finish, fail: finish });
     const first = steps.at(-1);
     if (!first) return resolve({ bytes: body });
     first.write(body);

@@ -1,4 +1,4 @@
-import { InputError } from '../../base/errors.ts';
+import { InputError, LimitError } from '../../base/errors.ts';
 import { checkPageSize, DEFAULT_MAX_PAGE_BYTES } from '../../base/limits.ts';
 import { Refusal } from '../../net/fetch-error.ts';
 import { nonPageSignature, nonPageType } from '../../net/not-a-page.ts';
@@ -22,6 +22,8 @@ const SUCCESS = /^HTTP\/[\d.]+ +20[0-3]\b/i;
 const MARKUP_START = /^(\xef\xbb\xbf)?\s*</;
 const HTML_START = /^(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b/i;
 const SNIFFED_BYTES = 512;
+/** Enough of a stored body to decode its first bytes. */
+const START_BYTES = 64 * 1024;
 
 /** A record that may hold a page. */
 export interface Capture {
@@ -30,6 +32,8 @@ export interface Capture {
   head: string | undefined;
   contentType: string | undefined;
   body: Buffer;
+  /** `body` is then only the start, which tells whether this is a page. */
+  isTooLarge: boolean;
 }
 
 /** The record's URL. Wget puts it in angle brackets. */
@@ -43,7 +47,7 @@ export async function readCapture(
   reader: ByteReader,
   header: string,
   length: number,
-  { maxPageBytes }: InputOptions,
+  { maxPageBytes = DEFAULT_MAX_PAGE_BYTES }: InputOptions,
 ): Promise<Capture | undefined> {
   const type = recordType(header)?.toLowerCase();
   if (type !== 'response' && type !== 'resource') return undefined;
@@ -51,29 +55,41 @@ export async function readCapture(
   let contentType = mediaType(header);
   if (type === 'response' && /^application\/http/i.test(contentType ?? 'application/http')) {
     const headLength = await reader.findEmptyLine(Math.min(length, LONGEST_HEADER));
-    if (headLength < 0) return undefined;
+    if (headLength < 0) {
+      if (length <= LONGEST_HEADER || !startsLike(SUCCESS, await reader.peek(SNIFFED_BYTES))) return undefined;
+      throw new LimitError(`its HTTP header has no end within ${LONGEST_HEADER / 2 ** 20} MiB`);
+    }
     head = (await reader.take(headLength)).toString('latin1');
     if (!SUCCESS.test(head)) return undefined;
     contentType = mediaType(head);
   }
   if (nonPageType(contentType)) return undefined;
   const bodyLength = length - (head?.length ?? 0);
-  if (bodyLength > (maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES) && !HTML_TYPE.test(contentType ?? '')) return undefined;
-  checkPageSize(bodyLength, maxPageBytes);
-  return { header, head, contentType, body: await reader.take(bodyLength) };
+  const isTooLarge = bodyLength > mostStoredBytes(head ?? '', maxPageBytes);
+  if (isTooLarge && HTML_TYPE.test(contentType ?? '')) checkPageSize(bodyLength, maxPageBytes);
+  const body = await reader.take(isTooLarge ? Math.min(bodyLength, START_BYTES) : bodyLength);
+  return { header, head, contentType, body, isTooLarge };
+}
+
+/** The limit is for the page itself, and chunks or compression can make what is stored larger. */
+function mostStoredBytes(head: string, maxPageBytes: number): number {
+  return transferEncoding(head) || contentEncoding(head) ? 2 * maxPageBytes + START_BYTES : maxPageBytes;
 }
 
 /** Undoes the transfer's codings. Gives nothing if the body then proves to be no page. */
 export async function pageOf(capture: Capture, archive: string, options: InputOptions): Promise<Page | undefined> {
   const { header, head = '', contentType, body } = capture;
+  const { maxPageBytes = DEFAULT_MAX_PAGE_BYTES } = options;
+  let { isTooLarge } = capture;
   const isHtmlType = HTML_TYPE.test(contentType ?? '');
   const isChunked = /chunked/i.test(transferEncoding(head) ?? '');
   const codings = contentEncoding(head);
   let { bytes, isWhole } = isChunked ? joinChunks(body) : { bytes: body, isWhole: !isShort(body, head) };
   if (codings) {
-    const { bytes: plain, error } = await decompress(bytes, codings, options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES);
+    const { bytes: plain, error } = await decompress(bytes, codings, maxPageBytes);
     const isCutOff = error instanceof Refusal && error.failure.kind === 'cut-off' && plain.length > 0;
-    if (!error || isCutOff) [bytes, isWhole] = [plain, isWhole && !error];
+    if (error instanceof LimitError) [bytes, isTooLarge] = [plain, true];
+    else if (!error || isCutOff) [bytes, isWhole] = [plain, isWhole && !error];
     // Some archivers decompress the body and keep the header.
     else if (!startsLike(MARKUP_START, bytes)) {
       if (!isHtmlType) return undefined;
@@ -81,6 +97,7 @@ export async function pageOf(capture: Capture, archive: string, options: InputOp
     }
   }
   if (isHtmlType ? nonPageSignature(bytes) : !startsLike(HTML_START, bytes)) return undefined;
+  checkPageSize(isTooLarge ? Number.POSITIVE_INFINITY : bytes.length, maxPageBytes);
 
   const address = addressOf(header);
   const url = address !== undefined && URL.canParse(address) ? address : options.url;
