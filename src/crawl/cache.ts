@@ -87,9 +87,14 @@ export class PageCache {
     return this.replay(url, stored);
   };
 
-  /** Drops what no crawl has used for 30 days. Its room in the file is used again. */
+  /** Drops what no crawl has used for 30 days, and what a lowered size leaves out. Its room in the file is used again. */
   prune(): void {
-    this.use(() => this.database.transaction(() => this.dropUsedBefore(Date.now() - KEPT_UNUSED_MS)));
+    this.use(() =>
+      this.database.transaction(() => {
+        this.dropUsedBefore(Date.now() - KEPT_UNUSED_MS);
+        this.makeRoom(0);
+      }),
+    );
   }
 
   close(): void {
@@ -129,15 +134,16 @@ export class PageCache {
       database.transaction(() => {
         this.drop('url = ?', url);
         if (size > this.maxBytes) return;
-        while (
-          this.bytes + size > this.maxBytes &&
-          this.drop('id = (SELECT id FROM answers ORDER BY used LIMIT ?)', 1)
-        );
+        this.makeRoom(size);
         database.run('INSERT INTO answers VALUES (NULL, ?, ?, ?, ?)', [url, Date.now(), size, head]);
         if (packed.length > 0) database.run('INSERT INTO bodies VALUES (last_insert_rowid(), ?)', [packed]);
         this.bytes += size;
       }),
     );
+  }
+
+  private makeRoom(size: number): void {
+    while (this.bytes + size > this.maxBytes && this.drop('id = (SELECT id FROM answers ORDER BY used LIMIT ?)', 1));
   }
 
   private dropUsedBefore(time: number): void {

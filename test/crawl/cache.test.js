@@ -8,8 +8,7 @@ import { temporaryFolder } from '../support/folder.js';
 import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { crawled, page, TITLES } from './helpers.js';
 
-async function openCache(options) {
-  const folder = temporaryFolder();
+async function openCache(options, folder = temporaryFolder()) {
   const cache = new PageCache(folder, options);
   onTestFinished(() => cache.close());
   const client = await createClient({ allowPrivate: true, proxy: false });
@@ -79,6 +78,17 @@ test('beyond its size, the pages used longest ago go', async () => {
     true,
     true,
   ]);
+});
+
+test('a lowered size holds even if the run stores nothing', async () => {
+  const site = await serve(reply(randomBytes(10_000)));
+  const urls = ['/a', '/b', '/c'].map((name) => site.url(name));
+  const folder = temporaryFolder();
+  const { fetch } = await openCache({}, folder);
+  for (const url of urls) await fetch(url);
+  const { cache, has } = await openCache({ maxCacheBytes: 25_000 }, folder);
+  cache.prune();
+  expect(await Promise.all(urls.map(has))).toEqual([false, true, true]);
 });
 
 test('pages unused for a month are pruned', async () => {
