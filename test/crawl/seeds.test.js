@@ -127,12 +127,24 @@ test('entities are not expanded, and bombs and cut files are named', () => {
   const bomb = read(`<!DOCTYPE urlset [<!ENTITY e0 "ha">${entities}]>${urlset(`${A}/&e30;`, `${A}/&e0;`, `${A}/ok`)}`);
   expect(bomb).toMatchObject({ entries: [{ url: `${A}/ok` }], warnings: [expect.stringMatching(/2 of 3/)] });
   expect(() => readListing(gzipSync(Buffer.alloc(5000)), { maxPageBytes: 1000 })).toThrow(/over the limit/);
-  expect(() => read(`<urlset>${'<a>'.repeat(1000)}`)).toThrow(/nested/);
   expect(() => read('Service unavailable')).toThrow(/no sitemap/);
   expect(read(urlset(`${A}/1`, `${A}/234`).slice(0, -23))).toMatchObject({
     entries: [{ url: `${A}/1` }],
     failure: expect.stringMatching(/cut off/),
   });
+});
+
+test('XML may nest 500 deep, and beyond that gives the entries so far and an error', () => {
+  const entry = (name) => `<url><loc>${A}/${name}</loc></url>`;
+  const nested = (depth) =>
+    read(`<urlset>${entry(1)}${'<a>'.repeat(depth - 1)}${'</a>'.repeat(depth - 1)}${entry(2)}</urlset>`);
+  expect(nested(500)).toMatchObject({ entries: [{ url: `${A}/1` }, { url: `${A}/2` }], failure: undefined });
+  for (const depth of [501, 100_000]) {
+    expect(nested(depth)).toMatchObject({
+      entries: [{ url: `${A}/1` }],
+      failure: 'the XML is nested more than 500 deep after 1 entry',
+    });
+  }
 });
 
 test('the sitemaps that a file names are under the address rules, and a failure is thrown last', async () => {

@@ -54,8 +54,7 @@ export function readListing(given: Uint8Array, options: ListingOptions): Listing
   if (nonPageSignature(bytes)) throw new InputError(NO_LIST);
   const text = decode(bytes, sniffEncoding(bytes, { contentType }).encoding).trimStart();
   if (isXmlList(text)) {
-    const { isIndex, items, isCutOff } = readXmlList(text, url);
-    const failure = isCutOff ? `the XML is cut off after ${counted(items.length, 'entry', 'entries')}` : undefined;
+    const { isIndex, items, failure } = readXmlList(text, url);
     return { ...listingOf(isIndex ? 'index' : 'list', items, url), failure };
   }
   if (text.startsWith('{')) return listingOf('list', jsonFeedItems(text), url);

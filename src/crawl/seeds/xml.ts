@@ -1,6 +1,6 @@
 // Sitemaps, their indexes, RSS and Atom. Namespaces are so often wrong that only prefixes are compared.
 import { Parser } from 'htmlparser2';
-import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/counted.ts';
 import { resolveUrl } from '../../base/url.ts';
 
 /** An entry as it is written. */
@@ -12,8 +12,8 @@ export interface Item {
 export interface XmlList {
   isIndex: boolean;
   items: Item[];
-  /** The text ends before its root element does. */
-  isCutOff: boolean;
+  /** Why the list ends before its root element does. */
+  failure?: string;
 }
 
 const ITEMS_BY_ROOT = new Map([
@@ -35,7 +35,7 @@ export function isXmlList(text: string): boolean {
 
 /** Entities that the text declares are never expanded, and an entry whose URL uses one has an empty `href`. */
 export function readXmlList(text: string, url: string | undefined): XmlList {
-  const list: XmlList = { isIndex: false, items: [], isCutOff: true };
+  const list: XmlList = { isIndex: false, items: [] };
   const entities = new Set<string>();
   /** The `xml:base` of each open element. */
   const bases: (string | undefined)[] = [];
@@ -44,10 +44,11 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
   let item: { depth: number; ownText: string; fields: Map<string, string> } | undefined;
   let content = '';
   let ended = false;
+  let fault: string | undefined = 'is cut off';
   const unprefixed = (name: string) => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
   const keep = (name: string, value: string) => value && !item?.fields.has(name) && item?.fields.set(name, value);
 
-  const parser = new Parser(
+  const parser: Parser = new Parser(
     {
       onprocessinginstruction(_name, data) {
         const name = /!ENTITY\s+([\w.:-]+)/.exec(data)?.[1];
@@ -57,7 +58,9 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
         const base = bases.at(-1) ?? url;
         const own = attributes['xml:base'];
         if (bases.push(own ? (resolveUrl(own, base) ?? base) : base) > DEEPEST) {
-          throw new InputError(`the XML is nested more than ${DEEPEST} deep`);
+          fault = `is nested more than ${DEEPEST} deep`;
+          ended = true;
+          return parser.pause();
         }
         if (itemName === undefined) {
           prefix = tag.slice(0, tag.indexOf(':') + 1);
@@ -79,7 +82,7 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
       onclosetag(tag) {
         bases.pop();
         if (ended) return;
-        if (bases.length === 0) list.isCutOff = false;
+        if (bases.length === 0) fault = undefined;
         if (item?.depth === bases.length) keep(unprefixed(tag), content.trim());
         else if (item?.depth === bases.length + 1) {
           const href = hrefOf(item.fields, item.ownText.trim());
@@ -98,6 +101,7 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
   // What is still open now was cut off, and half a URL is a wrong one.
   ended = true;
   parser.end();
+  if (fault) list.failure = `the XML ${fault} after ${counted(list.items.length, 'entry', 'entries')}`;
   return list;
 }
 
