@@ -103,7 +103,7 @@ export class HttpClient {
     await this.checkAddress(url);
     signal.throwIfAborted();
     const headers = this.headers.forPage(url, parseTarget(start), new URL(page), { origin: new URL(page).origin });
-    const dispatcher = this.transport.dispatcher.forWebSocket(this.maxPageBytes);
+    const dispatcher = this.transport.dispatcher.forWebSocket(this.maxPageBytes, signal);
     const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher });
     socket.binaryType = 'arraybuffer';
     socket.onmessage = onMessage;

@@ -30,10 +30,26 @@ export class Pools extends Dispatcher {
   }
 
   /** undici takes a WebSocket's limits from its dispatcher, and has none for one that is not its own. */
-  forWebSocket(maxMessageBytes: number): Dispatcher {
+  forWebSocket(maxMessageBytes: number, signal: AbortSignal): Dispatcher {
+    const cutting = this.compose((dispatch) => (options, handler) => dispatch(options, cutAtAbort(handler, signal)));
     return Object.assign(new Dispatcher(), {
-      dispatch: this.dispatch.bind(this),
+      dispatch: cutting.dispatch.bind(cutting),
       webSocketOptions: { maxPayloadSize: maxMessageBytes, maxFragments: MOST_FRAGMENTS },
     });
   }
+}
+
+/** undici waits for ever for a server to answer a WebSocket's close, which would hold the connection and the process. */
+function cutAtAbort(handler: Dispatcher.DispatchHandler, signal: AbortSignal): Dispatcher.DispatchHandler {
+  return {
+    onRequestStart: (...given) => handler.onRequestStart?.(...given),
+    onResponseStart: (...given) => handler.onResponseStart?.(...given),
+    onResponseData: (...given) => handler.onResponseData?.(...given),
+    onResponseEnd: (...given) => handler.onResponseEnd?.(...given),
+    onResponseError: (...given) => handler.onResponseError?.(...given),
+    onRequestUpgrade(controller, status, headers, socket) {
+      signal.addEventListener('abort', () => socket.destroy());
+      handler.onRequestUpgrade?.(controller, status, headers, socket);
+    },
+  };
 }

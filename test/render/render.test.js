@@ -117,6 +117,35 @@ browserTest("a WebSocket's message over the size limit closes it, with a warning
   expect(warnings).toEqual([expect.stringMatching(/WebSocket broke off.*size/)]);
 });
 
+browserTest("the command ends though a server never answers a WebSocket's close", async () => {
+  const site = await serve({
+    '/': shell(`const socket = new WebSocket('ws://' + location.host); socket.onopen = () => socket.send('hello');
+      socket.onmessage = ({ data }) => { ${show('data')} }`),
+  });
+  answerSockets(site, '\x81\x06socket');
+  const result = await runCli(['query', 'h1', site.url(), '--wait-for', 'h1']);
+  expect(result).toEqual({ status: 0, stdout: 'socket\n', stderr: '' });
+});
+
+browserTest('the limit of requests is named, however many have failed before it', async () => {
+  // The address rules refuse these at once.
+  const barred = await serve({});
+  const site = await serve({
+    '/': shell(`const ask = (_, index) => fetch('${barred.url('/')}' + index);
+      await Promise.allSettled(Array.from({ length: 999 }, ask));
+      const last = await Promise.allSettled([fetch('/a'), fetch('/b')]);
+      ${show('last.map(({ status }) => status).sort()')}`),
+    '/a': '',
+    '/b': '',
+  });
+  const inputs = [site.url('/', 'localhost')];
+  const pages = [];
+  const options = { waitFor: 'h1', namedUrls: inputs, proxy: false, timeout: 150_000 };
+  for await (const page of readInputs(inputs, options)) pages.push(page);
+  expect(String(pages[0].bytes)).toContain('<h1>fulfilled,rejected</h1>');
+  expect(pages[0].warning).toContain('rendered without its requests beyond the first 1000');
+});
+
 browserTest('a page too large for the browser is refused before it starts', async () => {
   const site = await serve(reply(Buffer.alloc(72 * 1024 ** 2 + 1, 'x')));
   await expect(heading(site.url(), { maxPageBytes: 2 ** 27 })).rejects.toThrow('no file over 72 MiB');

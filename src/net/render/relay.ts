@@ -66,6 +66,7 @@ export class Relay {
     try {
       const kept = key && assets.get(key);
       if (kept) return kept;
+      if (!this.admit()) return undefined;
       const response = await this.inTurn(url, () => client.relay(url, request, initiator));
       if (response.body.length > MOST_BODY_BYTES) throw new FetchError(url, TOO_LARGE);
       if (key) assets.keep(key, response);
@@ -82,6 +83,7 @@ export class Relay {
   async connect(route: WebSocketRoute): Promise<void> {
     const { client, initiator, signal } = this.parts;
     const url = route.url().replace(/^ws/, 'http');
+    if (!this.admit()) return route.close().catch(() => {});
     try {
       const socket = await this.inTurn(url, () =>
         client.openSocket(url, route.protocols(), initiator, signal, ({ data }) => {
@@ -103,10 +105,14 @@ export class Relay {
     }
   }
 
+  /** Counts a request, and tells whether it may be sent. The limit's warning does not compete with those of failures. */
+  private admit(): boolean {
+    if (++this.count === MOST_REQUESTS + 1)
+      this.parts.warn(`rendered without its requests beyond the first ${MOST_REQUESTS}`);
+    return this.count <= MOST_REQUESTS;
+  }
+
   private async inTurn<Result>(url: string, send: () => Promise<Result>): Promise<Result> {
-    if (++this.count > MOST_REQUESTS) {
-      throw new FetchError(this.parts.initiator.page, { kind: 'render', reason: `over ${MOST_REQUESTS} requests` });
-    }
     let started = false;
     this.open++;
     this.waiting++;
