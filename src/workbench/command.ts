@@ -13,11 +13,12 @@ export function commandsFor(
   options: WorkbenchOptions,
 ): string {
   if (seeds.some(isExample)) throw new UsageError('the example exists only in the workbench; load a page of your own');
-  const { offline, allowPrivate, insecure, userAgent, cookiesFile, plugins = [] } = options;
+  const { offline, allowPrivate, insecure, userAgent, cookiesFile, maxPageBytes, plugins = [] } = options;
   const shared = [
     ...plugins.flatMap((file) => ['--plugin', file]),
     ...(userAgent === undefined ? [] : ['--user-agent', userAgent]),
     ...(cookiesFile === undefined ? [] : ['--cookies', cookiesFile]),
+    ...(maxPageBytes === undefined ? [] : ['--max-page-bytes', String(maxPageBytes)]),
     ...(allowPrivate ? ['--allow-private'] : []),
     ...(insecure ? ['--insecure'] : []),
     ...(extension === '.txt' ? ['--format', format] : []),

@@ -69,13 +69,13 @@ export class Pages {
     return this.pages.get(id)?.fetchResource;
   }
 
-  private add(page: Omit<LoadedPage, 'id'>): PageInfo {
+  private add(page: Omit<LoadedPage, 'id' | 'maxPageBytes'>): PageInfo {
     if (page.kind !== 'example') {
       for (const { id, kind } of this.pages.values()) if (kind === 'example') this.pages.delete(id);
     }
     const bytes = new Uint8Array(new SharedArrayBuffer(page.bytes.length));
     bytes.set(page.bytes);
-    const loaded = { ...page, id: ++this.lastId, bytes };
+    const loaded = { ...page, id: ++this.lastId, bytes, maxPageBytes: this.network.options.maxPageBytes };
     this.pages.set(loaded.id, loaded);
     return infoOf(loaded);
   }

@@ -208,6 +208,14 @@ test('a crawled cell that is empty says why', async () => {
   ]);
 }, 40_000);
 
+test('a raised size limit holds for results and for the command', async () => {
+  const size = 64 * 1024 ** 2 + 1;
+  const { call, upload } = await openWorkbench({ maxPageBytes: size });
+  await upload(`${'<!--'.padEnd(size - 14, 'x')}--><li><h3>end`);
+  expect((await call('preview', { text: TITLES })).rows).toMatchObject([{ cells: ['end'] }]);
+  expect((await call('command', { text: TITLES, format: 'csv' })).command).toContain(`--max-page-bytes ${size}`);
+});
+
 test('a port in use is a usage error', async () => {
   const { port } = await serve({});
   const { status, stderr } = await runCli(['workbench', '--no-open', '--port', String(port)]);

@@ -3,7 +3,7 @@ import { startWorkbench } from '../../workbench/index.ts';
 import { examples } from '../help.ts';
 import { addNetworkOptions, clientOptions, collect, type NetworkFlags } from '../network.ts';
 import { printMessage, warn } from '../report.ts';
-import { wholeNumber } from '../values.ts';
+import { byteSize, wholeNumber } from '../values.ts';
 
 interface Flags extends NetworkFlags {
   port?: number;
@@ -23,6 +23,7 @@ export function define(command: Command): void {
     .option('--no-open', 'do not open a browser')
     .option('--offline', "request nothing: read URLs from the crawler's cache, and fetch no styles or images")
     .option('--plugin <file>', 'load parsers, types and exporters from this module; may be repeated', collect)
+    .option('--max-page-bytes <size>', 'refuse larger pages; takes K, M and G (default: 64M)', byteSize)
     .addHelpText('after', examples('workbench', 'workbench books.yaml', 'workbench --port 8123 --no-open'))
     .action(serve);
   addNetworkOptions(command);

@@ -7,6 +7,7 @@ import type { EngineCalls, RepairReview } from '../protocol.ts';
 /** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
 export interface SharedPage extends Pick<Page, 'name' | 'bytes' | 'url' | 'contentType'> {
   id: number;
+  maxPageBytes: number | undefined;
 }
 
 export interface Records {

@@ -21,13 +21,16 @@ function inputsOf({ pages }: Workspace): Page[] {
   }));
 }
 
+/** All loaded pages have the same. */
+const limitOf = ({ pages }: Workspace) => ({ maxPageBytes: pages[0].maxPageBytes });
+
 export async function snapshot({ file, named }: { file: string; named: string[] }, workspace: Workspace) {
   const recipe = await loadRecipe(file, { plugins: workspace.plugins });
   const baseline = baselineOf(file);
   const pages = inputsOf(workspace);
   const refusals: string[] = [];
   for (const page of pages) {
-    const { breaks } = await saveSnapshot(recipe, baseline, page, { inputs: named });
+    const { breaks } = await saveSnapshot(recipe, baseline, page, { inputs: named, ...limitOf(workspace) });
     if (breaks.length > 0) refusals.push(`${page.name} was not kept: ${breaks[0].message}`);
   }
   const kept = `kept ${counted(pages.length - refusals.length, 'page')} in ${baseline.folder}`;
@@ -43,7 +46,10 @@ export async function repair(
   if (baseline.list().length === 0) {
     throw new UsageError('a repair needs a snapshot from when the recipe worked, and this recipe has none yet');
   }
-  const found = proposeRepair(await workspace.recipe(text), await withBaseline(baseline, inputsOf(workspace)));
+  const found = proposeRepair(
+    await workspace.recipe(text),
+    await withBaseline(baseline, inputsOf(workspace), limitOf(workspace)),
+  );
   const review: RepairReview = { text: found.text, proposals: [], unsure: [] };
   const shown = (values: unknown[]) => values.slice(0, SHOWN_VALUES).map(asText);
   for (const { field, problem, selector, regex, doubt, score, lead, before, after } of found.fields) {
