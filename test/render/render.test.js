@@ -127,6 +127,18 @@ browserTest("the command ends though a server never answers a WebSocket's close"
   expect(result).toEqual({ status: 0, stdout: 'socket\n', stderr: '' });
 });
 
+browserTest('a page with many WebSockets draws no warning from Node', async () => {
+  const site = await serve({
+    '/': shell(`const open = () => new Promise((resolve) => { new WebSocket('ws://' + location.host).onopen = resolve; });
+      for (let count = 0; count < 12; count++) await open();
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      ${show("'opened'")}`),
+  });
+  answerSockets(site, '\x81\x06socket');
+  const result = await runCli(['query', 'h1', site.url(), '--wait-for', 'h1']);
+  expect(result).toEqual({ status: 0, stdout: 'opened\n', stderr: '' });
+});
+
 browserTest('the limit of requests is named, however many have failed before it', async () => {
   // The address rules refuse these at once.
   const barred = await serve({});

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'playwright-core';
 import { escapeXmlAttribute } from '../../base/xml.ts';
@@ -43,6 +44,8 @@ export class Tab {
 
   constructor(document: HttpResponse, parts: TabParts) {
     this.parts = parts;
+    // Each of the page's WebSockets and waiting requests listens for its end.
+    setMaxListeners(0, this.ending.signal);
     this.relay = new Relay({ ...parts, signal: this.ending.signal });
     this.url = document.url;
     this.unsent = document;
