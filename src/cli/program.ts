@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { COMMANDS } from './commands.ts';
 import { examples } from './help.ts';
+import { printString } from './output.ts';
 import { ExitStatus, printMessage, raiseStatus } from './report.ts';
 
 const EXIT_STATUS_HELP = `
@@ -12,11 +13,15 @@ Exit status:
   3  an input could not be read or fetched, or the output could not be written`;
 
 export async function run(args: string[]): Promise<void> {
+  let helpOrVersion = '';
   const program = new Command('tagsift')
     .description('Get data out of real, broken HTML. Data goes to stdout, and messages go to stderr.')
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ writeErr: (text) => printMessage(text.replace(/\n$/, '')) })
+    .configureOutput({
+      writeOut: (text) => (helpOrVersion += text),
+      writeErr: (text) => printMessage(text.replace(/\n$/, '')),
+    })
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText('after', EXIT_STATUS_HELP)
     .addHelpText('after', examples("query 'h1' page.html", 'extract recipe.yaml pages/ -o out.csv', 'help extract'));
@@ -33,4 +38,5 @@ export async function run(args: string[]): Promise<void> {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) raiseStatus(ExitStatus.usage);
   }
+  if (helpOrVersion) await printString(helpOrVersion);
 }

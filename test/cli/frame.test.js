@@ -111,6 +111,13 @@ test('a closed pipe ends the run quietly, and at once', async () => {
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
 });
 
+test.each(['--help', '--version', 'clean --help', 'help query'])('%s to a closed pipe ends quietly', async (line) => {
+  const child = startCli(line.split(' '));
+  child.stdout.destroy();
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+});
+
 test('a pipe that is closed before any output ends the run quietly', async () => {
   const child = startCli(['query', 'p']);
   child.stdout.destroy();
