@@ -13,14 +13,6 @@ export async function printText(chunks: Chunks, flags: FileFlags): Promise<void>
   await writeOutput(chunks, destination(flags));
 }
 
-/** Writes to stdout, where a closed pipe or a full disk is dealt with as for data. */
-export function printString(text: string): Promise<void> {
-  async function* chunks(): Chunks {
-    yield text;
-  }
-  return printText(chunks(), {});
-}
-
 /** Writes records as the flags ask. `options` has what the command knows, such as the `columns`. */
 export function printRecords(
   batches: AsyncIterable<RecordBatch>,

@@ -1,8 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { whole } from '../export/destination.ts';
 import { COMMANDS } from './commands.ts';
 import { examples } from './help.ts';
-import { printString } from './output.ts';
+import { printText } from './output.ts';
 import { ExitStatus, printMessage, raiseStatus } from './report.ts';
 
 const EXIT_STATUS_HELP = `
@@ -38,5 +39,6 @@ export async function run(args: string[]): Promise<void> {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) raiseStatus(ExitStatus.usage);
   }
-  if (helpOrVersion) await printString(helpOrVersion);
+  // Printed as data is, so that a closed pipe or a full disk is dealt with.
+  if (helpOrVersion) await printText(whole(helpOrVersion), {});
 }

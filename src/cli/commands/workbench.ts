@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { whole } from '../../export/destination.ts';
 import { startWorkbench } from '../../workbench/index.ts';
 import { examples } from '../help.ts';
 import { addNetworkOptions, clientOptions, collect, type NetworkFlags } from '../network.ts';
-import { printString } from '../output.ts';
+import { printText } from '../output.ts';
 import { printMessage, warn } from '../report.ts';
 import { byteSize, wholeNumber } from '../values.ts';
 
@@ -33,7 +34,7 @@ export function define(command: Command): void {
 async function serve(recipe: string | undefined, flags: Flags): Promise<void> {
   const { port, offline, plugin: plugins } = flags;
   const { url } = await startWorkbench({ ...clientOptions(flags, []), recipe, port, offline, plugins });
-  await printString(`${url}\n`);
+  await printText(whole(`${url}\n`), {});
   if (process.stderr.isTTY) printMessage('The workbench is running. Ctrl+C ends it.');
   if (!flags.open) return;
   const { default: open } = await import('open');
