@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { type ClientOptions, NET_DEFAULTS } from '../net/options.ts';
+import { warn } from './report.ts';
 import { duration, wholeNumber } from './values.ts';
 
 /** What `addNetworkOptions` gives an action. */
@@ -41,6 +42,7 @@ export function clientOptions(flags: NetworkFlags, namedUrls: readonly string[])
     ...{ userAgent, auth, timeout, retries, maxRedirects, allowPrivate, proxy, insecure, maxPageBytes, namedUrls },
     headers: flags.header && headersOf(flags.header),
     cookiesFile: flags.cookies,
+    onWarning: warn,
   };
 }
 

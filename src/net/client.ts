@@ -5,6 +5,7 @@ import { counted } from '../base/counted.ts';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { checkedOptions } from '../base/options.ts';
 import { errorCode } from '../base/system-error.ts';
+import type { Cookies } from './cookies.ts';
 import { exchange } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
 import type { HttpRequest, HttpResponse } from './messages.ts';
@@ -51,6 +52,11 @@ export class HttpClient {
     return this.settings.maxPageBytes;
   }
 
+  /** @internal */
+  get cookies(): Cookies {
+    return this.headers.cookies;
+  }
+
   /** One request with no retry. A redirect is returned, with its `location`. */
   async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
     const target = parseTarget(url);
@@ -94,7 +100,7 @@ export class HttpClient {
   /** A page's WebSocket, by its http: or https: URL, once it is open. It lasts until `signal` aborts. */
   async openSocket(
     address: string,
-    protocols: string[],
+    { protocols, cookie }: { protocols: string[]; cookie: string },
     { page, start }: Initiator,
     signal: AbortSignal,
     onMessage: (event: MessageEvent) => void,
@@ -102,7 +108,8 @@ export class HttpClient {
     const { url } = parseTarget(address);
     await this.checkAddress(url);
     signal.throwIfAborted();
-    const headers = this.headers.forPage(url, parseTarget(start), new URL(page), { origin: new URL(page).origin });
+    const browser = checkedHeaders({ origin: new URL(page).origin, cookie });
+    const headers = this.headers.forPage(url, parseTarget(start), new URL(page), browser);
     const dispatcher = this.transport.dispatcher.forWebSocket(this.maxPageBytes, signal);
     const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher });
     socket.binaryType = 'arraybuffer';
@@ -118,7 +125,7 @@ export class HttpClient {
   /** Rejects if the address rules bar this URL. It is for connections that others make, such as a browser. */
   async checkAddress(address: string | URL): Promise<void> {
     const { url } = parseTarget(address);
-    const refusal = await this.transport.rules.refuse(url.hostname);
+    const refusal = await this.transport.refuse(url);
     if (refusal) throw new FetchError(url.href, refusal.failure);
   }
 
@@ -136,7 +143,9 @@ export class HttpClient {
       url,
       request,
       headers: headers ?? this.headers.for(url, first, request.headers && checkedHeaders(request.headers)),
-      cookies: this.headers.cookies,
+      // The browser judges the cookies that answers to a page's own requests set.
+      cookies: headers ? undefined : this.headers.cookies,
+      onRedirect: headers ? undefined : (to) => this.headers.noteRedirect(url, new URL(to), first),
       maxBytes: request.maxBytes ?? this.settings.maxPageBytes,
       timeout: this.settings.timeout,
       timeLeft,

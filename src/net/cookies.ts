@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import type * as ToughCookie from 'tough-cookie';
+import { counted } from '../base/counted.ts';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { lazy } from '../base/lazy.ts';
 import { describeError } from '../base/system-error.ts';
+import { bareHost } from './target.ts';
 
 const toughCookie = lazy<typeof ToughCookie>(() => require('tough-cookie'));
 
@@ -11,6 +13,19 @@ const toughCookie = lazy<typeof ToughCookie>(() => require('tough-cookie'));
 const COOKIE_LINE =
   /^(?:#HttpOnly_)?\.?([^\s#]+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
 const UNSENDABLE = /[^\t\P{Cc}]|\ufffd/u;
+
+interface PlainCookie {
+  name: string;
+  value: string;
+  /** With a dot in front if subdomains get the cookie too. */
+  domain: string;
+  path: string;
+  secure: boolean;
+  httpOnly: boolean;
+  sameSite?: string;
+  /** In seconds since 1970. */
+  expires?: number;
+}
 
 /** A cookie jar that costs nothing until there is a cookie. */
 export class Cookies {
@@ -25,8 +40,35 @@ export class Cookies {
     for (const cookie of [setCookie].flat()) this.open().setCookieSync(cookie, url, { ignoreError: true });
   }
 
+  /** Keeps a cookie as a browser describes it. Unlike a server's, it is not checked against a URL. */
+  put({ name, value, domain, sameSite, expires = 0, ...attributes }: PlainCookie): void {
+    const bytes = (text: string) => Buffer.from(text).toString('latin1');
+    const host = domain.replace(/^\./, '');
+    const cookie = new (toughCookie().Cookie)({
+      ...attributes,
+      key: bytes(name),
+      value: bytes(value),
+      // Some exporters write the port, which cookies ignore.
+      domain: bareHost(URL.parse(`http://${host}`)?.hostname ?? host),
+      hostOnly: host === domain,
+      sameSite: sameSite?.toLowerCase(),
+      expires: expires > 0 ? new Date(expires * 1000) : 'Infinity',
+    });
+    this.open().store.putCookie(cookie, () => {});
+  }
+
+  /** The cookies that a page's own requests can carry: those of its site, and those with `SameSite=None`. */
+  async usableFrom(page: string): Promise<ToughCookie.Cookie[]> {
+    const siteOf = (host: string) =>
+      toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
+    const all = (await this.jar?.store.getAllCookies()) ?? [];
+    const site = all.length > 0 && siteOf(bareHost(new URL(page).hostname));
+    return all.filter((one) => one.TTL() > 0 && (one.sameSite === 'none' || siteOf(one.domain ?? '') === site));
+  }
+
   /** Reads the cookies.txt format of curl, wget and browser extensions. */
-  load(file: string, content = readCookies(file)): void {
+  load(file: string, warn: (message: string) => void, content = readCookies(file)): void {
+    const expired: string[] = [];
     for (const [index, text] of content.split(/\r\n?|\n/).entries()) {
       const line = text.trim();
       if (!line || /^#(?!HttpOnly_)/i.test(line)) continue;
@@ -39,19 +81,14 @@ export class Cookies {
       if (UNSENDABLE.test(line)) {
         throw new UsageError(`${file}:${index + 1}: the cookie has a control character, or bytes that are not UTF-8`);
       }
-      const [, domain, subdomains, path, secure, expiry, key, value] = fields;
-      if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) continue;
-      const cookie = new (toughCookie().Cookie)({
-        key,
-        value: Buffer.from(value).toString('latin1'),
-        // Some exporters write the port, which cookies ignore.
-        domain: URL.parse(`http://${domain}`)?.hostname ?? domain,
-        hostOnly: /false/i.test(subdomains),
-        path,
-        secure: /true/i.test(secure),
-      });
-      this.open().store.putCookie(cookie, () => {});
+      const [, host, subdomains, path, secure, expiry, name, value] = fields;
+      const domain = /true/i.test(subdomains) ? `.${host}` : host;
+      if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) expired.push(`${name} for ${host}`);
+      else this.put({ name, value, domain, path, secure: /true/i.test(secure), httpOnly: line.startsWith('#') });
     }
+    if (expired.length === 0) return;
+    const names = expired.slice(0, 3).join(', ') + (expired.length > 3 ? ', ...' : '');
+    warn(`${file}: ${counted(expired.length, 'expired cookie')} will not be sent (${names})`);
   }
 
   private open(): ToughCookie.CookieJar {

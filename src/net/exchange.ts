@@ -21,7 +21,9 @@ export interface Hop {
   url: URL;
   request: HttpRequest;
   headers: HeaderMap;
-  cookies: Cookies;
+  /** Takes the cookies that the response sets. */
+  cookies: Cookies | undefined;
+  onRedirect?: (location: string) => void;
   maxBytes: number;
   /** The call's whole allowance and what is left of it, in milliseconds. */
   timeout: number;
@@ -69,7 +71,7 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
       Math.min(Math.ceil(hop.timeLeft), LONGEST_TIMER),
     );
     if (!transport.proxied) this.dispatch();
-    else transport.rules.refuse(hop.url.hostname).then((refusal) => (refusal ? this.fail(refusal) : this.dispatch()));
+    else transport.refuse(hop.url).then((refusal) => (refusal ? this.fail(refusal) : this.dispatch()));
   }
 
   /** The signal's abort event. */
@@ -140,7 +142,7 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
   private answer(head: ResponseHead): void {
     const { status, headers } = head;
     const { url, request, cookies, maxBytes, headers: sent } = this.hop;
-    if (headers['set-cookie']) cookies.store(headers['set-cookie'], head.url);
+    if (headers['set-cookie']) cookies?.store(headers['set-cookie'], head.url);
     if (status >= 300) {
       const location = REDIRECTS.has(status) && headerValue(headers, 'location');
       if (location) this.succeed(head, NO_BYTES, false, redirectTarget(location, url));
@@ -161,6 +163,7 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
     stopped: boolean,
     location?: string,
   ) {
+    if (location) this.hop.onRedirect?.(location);
     this.decide(this.resolve, { url, status, headers, contentType, body, stopped, location });
   }
 

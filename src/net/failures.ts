@@ -19,9 +19,12 @@ function retryAfterOf(headers: ResponseHeaders): number | undefined {
   if (!value) return undefined;
   if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
   // The server's own clock, where it tells it, in case ours differs.
-  const wait = Date.parse(value) - (Date.parse(headerValue(headers, 'date') ?? '') || Date.now());
+  const wait = httpDate(value) - (httpDate(headerValue(headers, 'date') ?? '') || Date.now());
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
+
+/** The asctime form names no zone, and `Date` would read it as local time. */
+const httpDate = (text: string) => Date.parse(text.replace(/ \d\d:\d\d:\d\d( \d{4})?$/, '$& GMT'));
 
 export function timeoutFailure(timeout: number): FetchFailure {
   return { kind: 'timeout', reason: `timed out after ${timeout / 1000} s`, retryable: true };

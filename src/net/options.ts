@@ -1,7 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import type { OptionTypes } from '../base/arguments.ts';
 
-/** How a client fetches. All but `lookup`, `signal` and the internal ones are plain data, so they can travel to a worker. */
+/** How a client fetches. All but `lookup`, `onWarning`, `signal` and the internal ones are plain data, so they can travel to a worker. */
 export interface ClientOptions {
   /** Milliseconds that one call may take in all: connecting, redirects, retries and the body. 0 means no limit. */
   timeout?: number;
@@ -37,6 +37,8 @@ export interface ClientOptions {
   insecure?: boolean;
   /** Stands in for `dns.lookup`. */
   lookup?: LookupFunction;
+  /** Hears of expired cookies, and of credentials that a redirect left behind. Default: `process.emitWarning`. */
+  onWarning?: (message: string) => void;
   /** Ends every call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -46,7 +48,7 @@ export const CLIENT_TYPES: OptionTypes<ClientOptions> = {
   'a string or false': ['proxy'],
   'an array of strings': ['namedUrls', 'credentialUrls'],
   'true or false': ['allowPrivate', 'insecure'],
-  'a function': ['lookup'],
+  'a function': ['lookup', 'onWarning'],
   'a plain object': ['headers'],
   'an AbortSignal': ['signal'],
 };

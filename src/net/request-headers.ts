@@ -21,6 +21,8 @@ export class RequestHeaders {
   /** The origins that get `secret`, each with the login of its URL. Without it, the origin first asked gets them. */
   private readonly trusted: Map<string, string | undefined> | undefined;
   private readonly getsCredentials: ClientOptions['getsCredentials'];
+  private readonly warn: (message: string) => void;
+  private hasNotedRedirect = false;
 
   constructor(options: ClientOptions) {
     const { headers, userAgent, auth, cookiesFile, cookiesText, namedUrls, credentialUrls } = options;
@@ -35,38 +37,48 @@ export class RequestHeaders {
       if (!auth.includes(':')) throw new UsageError('auth must be "user:password"');
       this.secret.authorization = basic(utf8Bytes(auth));
     }
-    if (cookiesFile !== undefined) this.cookies.load(cookiesFile);
-    else if (cookiesText !== undefined) this.cookies.load('cookiesText', cookiesText);
+    this.warn = options.onWarning ?? ((message) => process.emitWarning(message));
+    if (cookiesFile !== undefined) this.cookies.load(cookiesFile, this.warn);
+    else if (cookiesText !== undefined) this.cookies.load('cookiesText', this.warn, cookiesText);
     this.getsCredentials = options.getsCredentials;
     if (namedUrls || credentialUrls) this.trusted = loginsByOrigin([...(namedUrls ?? []), ...(credentialUrls ?? [])]);
   }
 
   /** The headers for `url`, reached in a call that began at `first` and brought `own` headers. */
   for(url: URL, first: Target, own: HeaderMap | undefined): HeaderMap {
-    const { origin } = url;
-    const atFirst = url === first.url || origin === first.url.origin;
-    const headers = { ...this.forAll };
-    if (this.trusts(origin, first)) {
-      const login = this.trusted?.get(origin);
-      Object.assign(headers, this.secret, login && { authorization: basic(login) });
-    }
-    if (atFirst) Object.assign(headers, first.login && { authorization: basic(first.login) }, own);
-    const cookie = this.cookies.headerFor(url.href);
-    if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
-    return headers;
+    const headers = { ...this.forAll, ...this.credentials(url, first), ...(url.origin === first.url.origin && own) };
+    return withCookies(headers, this.cookies.headerFor(url.href));
   }
 
-  /** For a request by a page's scripts. A page that would not get the credentials itself cannot have them sent. */
-  forPage(url: URL, first: Target, page: URL, browser: HeaderMap): HeaderMap {
-    const isTrusted = this.trusts(page.origin, first);
-    const ours = isTrusted ? this.for(url, first, undefined) : { ...this.forAll };
-    if (!isTrusted && url.hostname === page.hostname) ours.cookie = this.cookies.headerFor(url.href);
-    const { cookie: _, ...headers } = { ...browser, ...ours };
+  /**
+   * For a request by a page's scripts, whose cookies the browser has chosen. A page that would not get the
+   * credentials itself cannot have them sent.
+   */
+  forPage(url: URL, first: Target, page: URL, { cookie, ...browser }: HeaderMap): HeaderMap {
+    const headers = {
+      ...browser,
+      ...this.forAll,
+      ...(this.trusts(page.origin, first) && this.credentials(url, first)),
+    };
     for (const name of ['accept', 'authorization']) if (browser[name]) headers[name] = browser[name];
-    // Both have seen the server's cookies. Only the browser knows those of scripts, and only we those of earlier pages.
-    const pairs = [ours.cookie, browser.cookie].flatMap((cookies) => (cookies ? cookies.split('; ') : []));
-    const cookie = [...new Map(pairs.map((pair) => [pair.split('=')[0], pair])).values()].join('; ');
-    return cookie ? { ...headers, cookie } : headers;
+    // The server may have renewed a cookie that the user gave as a header.
+    const renewed = new Set(cookie?.split('; ').map(cookieName));
+    const given = headers.cookie?.split(/; */).filter((pair) => !renewed.has(cookieName(pair)));
+    if (given) headers.cookie = given.join('; ');
+    return withCookies(headers, cookie);
+  }
+
+  /** Says once that a redirect has left the credentials behind, since the page may then be a guest's. */
+  noteRedirect(from: URL, to: URL, first: Target): void {
+    const getsAny = (url: URL) => Object.keys(this.credentials(url, first)).length > 0;
+    if (this.hasNotedRedirect || !getsAny(from) || getsAny(to)) return;
+    this.hasNotedRedirect = true;
+    this.warn(`${from.origin} redirects to ${to.origin}, which gets no credentials; to send them, name that address`);
+  }
+
+  private credentials({ origin }: URL, first: Target): HeaderMap {
+    const login = (origin === first.url.origin && first.login) || this.trusted?.get(origin);
+    return { ...(this.trusts(origin, first) && this.secret), ...(login && { authorization: basic(login) }) };
   }
 
   private trusts(origin: string, first: Target): boolean {
@@ -109,5 +121,11 @@ function loginsByOrigin(urls: string[]): Map<string, string | undefined> {
   return logins;
 }
 
+function withCookies(headers: HeaderMap, cookies: string | undefined): HeaderMap {
+  if (cookies) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookies}` : cookies;
+  return headers;
+}
+
+const cookieName = (pair: string) => pair.split('=')[0];
 const utf8Bytes = (text: string) => Buffer.from(text).toString('latin1');
 const basic = (login: string) => `Basic ${Buffer.from(login, 'latin1').toString('base64')}`;

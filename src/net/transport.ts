@@ -1,9 +1,10 @@
 import type { Socket } from 'node:net';
 import { buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { AddressRules } from './addresses.ts';
+import type { Refusal } from './fetch-error.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { Pools } from './pools.ts';
-import { type ProxyServer, proxiesOf, proxyFor } from './proxies.ts';
+import { type Proxies, type ProxyServer, proxiesOf, proxyFor } from './proxies.ts';
 import { socksConnector } from './socks.ts';
 
 const POOL_OPTIONS = {
@@ -23,6 +24,7 @@ export class Transport {
   readonly dispatcher: Pools;
   /** Whether a request may go through a proxy, which then makes the connection that we would have checked. */
   readonly proxied: boolean;
+  private readonly proxies: Proxies;
   private readonly connecting = new Set<Socket>();
   private exchanges = 0;
 
@@ -37,12 +39,19 @@ export class Transport {
     });
     const direct = this.guarded(open);
     const proxies = proxiesOf(options);
+    this.proxies = proxies;
     this.proxied = Boolean(proxies.http ?? proxies.https);
     this.dispatcher = new Pools((origin) => {
       const proxy = this.proxied ? proxyFor(origin, proxies) : undefined;
       if (proxy?.url.protocol.startsWith('http')) return httpProxyAgent(proxy, connecting);
       return openPool(origin, { connect: proxy ? this.guarded(socksConnector(proxy, open)) : direct });
     });
+  }
+
+  /** Checks a URL to which others will connect. With `socks5h:` no name may reach the local resolver. */
+  async refuse({ origin, hostname }: URL): Promise<Refusal | undefined> {
+    const isRemote = proxyFor(origin, this.proxies)?.url.protocol === 'socks5h:';
+    return isRemote ? this.rules.refuseByName(hostname) : this.rules.refuse(hostname);
   }
 
   enter(): void {

@@ -133,3 +133,15 @@ test.each([
   ['https://*.x.test/*', 'https://other.test/.x.test/', false],
   ['*://bücher.test/é*', 'http://xn--bcher-kva.test/%c3%a9', true],
 ])('the glob %s on %s', (glob, url, expected) => expect(urlPattern(glob).matches(url)).toBe(expected));
+
+test.each([
+  ['Mozilla/5.0 (compatible; ExampleBot/0.1)', 'examplebot'],
+  [
+    'Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; Example-Bot/2; +https://a.test) Chrome/1',
+    'example-bot',
+  ],
+  ['Mozilla/5.0 (X11; Linux x86_64) Firefox/130.0', 'mozilla'],
+  ['ExampleBot/0.1 (compatible; OtherBot)', 'examplebot'],
+])('the name in %s is %s', (agent, name) => {
+  expect(productToken(agent)).toBe(name);
+});

@@ -159,6 +159,16 @@ describe('proxies', () => {
     });
   });
 
+  test('socks5h asks no local resolver, and still bars private addresses', async () => {
+    const { port } = await socksProxy((await serve(reply('page'))).port);
+    const lookup = vi.fn(GUARDED.lookup);
+    const options = { ...GUARDED, lookup, proxy: `socks5h://me:p%40ss@127.0.0.1:${port}` };
+    expect(await textAt('http://far.test/', options)).toBe('page');
+    await client(options).checkAddress('http://far.test/');
+    await barred(textAt(`http://127.0.0.1:${port}/`, options));
+    expect(lookup).not.toHaveBeenCalled();
+  });
+
   test('a silent SOCKS proxy is left when the request times out', async () => {
     const proxy = await socksProxy();
     const options = { proxy: `socks5://127.0.0.1:${proxy.port}`, timeout: 200 };

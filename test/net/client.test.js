@@ -187,6 +187,14 @@ describe('retries', () => {
     expect(site.requests[1].time - site.requests[0].time).toBeGreaterThan(990);
   });
 
+  test('a date in the asctime form is UTC', async () => {
+    vi.stubEnv('TZ', 'Asia/Tokyo');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const headers = { date: 'Mon, 01 Jan 2001 00:00:00 GMT', 'retry-after': 'Mon Jan  1 01:00:00 2001' };
+    const site = await serve(reply('', headers, 503));
+    expect((await failure(textAt(site.url()))).retryAfter).toBe(3_600_000);
+  });
+
   test('a Retry-After beyond the timeout fails at once, read by the clock of the server', async () => {
     const headers = { date: 'Mon, 01 Jan 2001 00:00:00 GMT', 'retry-after': 'Mon, 01 Jan 2001 01:00:00 GMT' };
     const site = await serve(reply('', headers, 503));

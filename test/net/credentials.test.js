@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { client, failure, textAt } from './helpers.js';
@@ -130,5 +131,32 @@ localhost|FALSE|/|FALSE|0|local|7`.replaceAll('|', '\t');
     const cookiesFile = fileWith('# export\n[{"value":"hunter2"}]');
     expect(() => client({ cookiesFile })).toThrow(/cookies.txt:2: not a cookies.txt line/);
     expect(() => client({ cookiesFile: `${cookiesFile}.gone` })).toThrow(/cannot read the cookies file/);
+  });
+});
+
+describe('notices', () => {
+  test('the command names expired cookies and dropped credentials once each, without their values', async () => {
+    const other = await serve(reply('<title>Guest</title>'));
+    const site = await serve(redirect(other.url()));
+    const cwd = temporaryFolder({ 'c.txt': 'a.test FALSE / FALSE 9 sid secret\na.test FALSE / FALSE 9 cart secret' });
+    const args = ['title', site.url('/1'), site.url('/2'), '--cookies', 'c.txt', '--auth', 'me:secret'];
+    const { status, stderr } = await runCli(args, { cwd });
+    expect([status, ...stderr.trim().split('\n')]).toEqual([
+      0,
+      'warning: c.txt: 2 expired cookies will not be sent (sid for a.test, cart for a.test)',
+      `warning: ${site.origin} redirects to ${other.origin}, which gets no credentials; to send them, name that address`,
+    ]);
+  });
+
+  test('a redirect that drops nothing gets none', async () => {
+    const other = await serve(reply(''));
+    const site = await serve(redirect(other.url()));
+    const warnings = [];
+    const onWarning = (message) => warnings.push(message);
+    await textAt(site.url(), { onWarning, headers: { accept: '*/*' } });
+    await textAt(site.url(), { onWarning, auth: 'me:secret', namedUrls: [site.url(), other.url()] });
+    expect(warnings).toEqual([]);
+    await client({ onWarning }).send(site.url().replace('//', '//me:secret@'));
+    expect(warnings).toHaveLength(1);
   });
 });

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fetchDocument, readInputs, runWorker } from '../../src/index.ts';
+import { createClient, fetchDocument, readInputs, runWorker } from '../../src/index.ts';
 import { asked, crawled, TITLES } from '../crawl/helpers.js';
 import { hasChromium } from '../support/chromium.js';
 import { runCli, startCli } from '../support/cli.js';
@@ -379,4 +379,48 @@ browserTest('Ctrl-C leaves no temporary folder', async () => {
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
   expect(fs.readdirSync(TMPDIR)).toEqual([]);
+});
+
+browserTest('a page gets and sets cookies as in a browser', async () => {
+  const other = await serve(reply('', { 'set-cookie': 'theirs=guest' }), { host: '127.0.0.2' });
+  const post = (url, credentials) =>
+    `await fetch('${url}', { method: 'POST', mode: 'no-cors', credentials: '${credentials}' })`;
+  const site = await serve({
+    '/': shell(`${post(other.url('/omit'), 'omit')}; ${post(other.url('/include'), 'include')};
+      ${post('/omit', 'omit')}; ${post('/own', 'same-origin')};
+      for (const url of ['${other.url('/socket')}', '/socket'])
+        await new Promise((done) => { new WebSocket(url).onclose = done });
+      ${show('document.cookie')}`),
+    '/omit': reply('', { 'set-cookie': 'session=guest' }),
+    '/own': reply('', { 'set-cookie': ['renewed=1; HttpOnly', 'old=; Max-Age=0'] }),
+    '/next': '',
+  });
+  const cookiesText = `#HttpOnly_127.0.0.1 FALSE / FALSE 0 session mine
+    127.0.0.1 FALSE / FALSE 0 theme crème
+    127.0.0.1 FALSE / FALSE 0 old 1
+    127.0.0.2 FALSE / FALSE 0 theirs secret`;
+  const client = await createClient({ ...LOCAL, cookiesText });
+  expect(await heading(site.url(), { client })).toBe('theme=crème');
+  await client.fetch(site.url('/next'));
+  await client.fetch(other.url('/next'));
+  const sent = ({ requests }) =>
+    Object.fromEntries(requests.map(({ url, headers }) => [url, headers.cookie?.split('; ').sort()]));
+  const theme = Buffer.from('theme=crème').toString('latin1');
+  const [before, after] = [
+    ['old=1', 'session=mine', theme],
+    ['renewed=1', 'session=mine', theme],
+  ];
+  expect(sent(site)).toStrictEqual({
+    '/': before,
+    '/omit': undefined,
+    '/own': before,
+    '/socket': after,
+    '/next': after,
+  });
+  expect(sent(other)).toStrictEqual({
+    '/omit': undefined,
+    '/include': undefined,
+    '/socket': undefined,
+    '/next': ['theirs=secret'],
+  });
 });

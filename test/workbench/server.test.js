@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CLI, runCli } from '../support/cli.js';
+import { CLI, runCli, startCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
 import { fakeLookup, redirect, reply, serve } from '../support/server.js';
 import { BOOKS, bookshop, openWorkbench, PATIENT } from './support.js';
 
@@ -261,3 +263,24 @@ test("Process reaches a recipe's private start only once its host has been typed
   await call('fetchPage', { url: site.url() });
   expect(await (await post('process', request)).text()).toContain('inside');
 }, 60_000);
+
+test.skipIf(process.platform !== 'linux')("the browser's command line has a private file, and no token", async () => {
+  const cwd = temporaryFolder({ 'browser.sh': '#!/bin/sh\necho "$@" > opened.txt\n' });
+  fs.chmodSync(path.join(cwd, 'browser.sh'), 0o700);
+  const env = {
+    BROWSER: path.join(cwd, 'browser.sh'),
+    XDG_CURRENT_DESKTOP: 'X-Generic',
+    DISPLAY: '',
+    WAYLAND_DISPLAY: '',
+  };
+  const child = startCli(['workbench'], { cwd, env });
+  const url = String((await once(child.stdout, 'data'))[0]).trim();
+  const opened = () => fs.readFileSync(path.join(cwd, 'opened.txt'), 'utf8').trim();
+  await expect.poll(opened, { timeout: 20_000 }).toMatch(/^\S+workbench\.html$/);
+  const file = opened().replace('file://', '');
+  expect(fs.readFileSync(file, 'utf8')).toContain(`url=${url}"`);
+  expect(fs.statSync(file).mode & 0o077).toBe(0);
+  child.kill();
+  await once(child, 'close');
+  expect(fs.existsSync(file)).toBe(false);
+});

@@ -1,4 +1,9 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { type Command, InvalidArgumentError } from 'commander';
+import { removeOnExit } from '../../base/temporary.ts';
 import { whole } from '../../export/destination.ts';
 import { startWorkbench } from '../../workbench/index.ts';
 import { examples } from '../help.ts';
@@ -37,8 +42,17 @@ async function serve(recipe: string | undefined, flags: Flags): Promise<void> {
   await printText(whole(`${url}\n`), {});
   if (process.stderr.isTTY) printMessage('The workbench is running. Ctrl+C ends it.');
   if (!flags.open) return;
+  await openPrivately(url).catch(() => warn('no browser could be opened; open the address yourself'));
+}
+
+/** Other users can read a command line, so the browser is given a private file that leads to the address. */
+async function openPrivately(url: string): Promise<void> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
+  removeOnExit(folder);
+  const file = path.join(folder, 'workbench.html');
+  fs.writeFileSync(file, `<!doctype html><meta http-equiv="refresh" content="0; url=${url}">`, { mode: 0o600 });
   const { default: open } = await import('open');
-  await open(url).catch(() => warn('no browser could be opened; open the address yourself'));
+  await open(pathToFileURL(file).href);
 }
 
 function port(text: string): number {

@@ -27,8 +27,12 @@ interface Group {
 const LINE =
   /^[ \t\ufffd]*(?:(?<agent>use[rg][-_ ]?agent)|(?<disallow>d[ie]s{1,2}al{1,2}[oa]w|diasllow)|(?<allow>allow)|(?<delay>crawl[-_ ]?delay)|site-?maps?)(?:[ \t]*:|[ \t])(?<value>[^#]*)/i;
 
-/** The name that a User-Agent header or a `user-agent` line starts with. */
+/** A crawler's name in its User-Agent header. One that starts as browsers do has it after "compatible;". */
 export function productToken(agent: string): string {
+  return firstName(/^Mozilla\/.*?\bcompatible; *(?!MSIE\b)(\w.*)/i.exec(agent)?.[1] ?? agent);
+}
+
+function firstName(agent: string): string {
   return /^(?:\*(?!\S)|[\w-]*)/.exec(agent)?.[0].toLowerCase() ?? '';
 }
 
@@ -52,7 +56,7 @@ export function parseRobots(bytes: Uint8Array, token: string): Robots {
       if (last === 'rule') groups.push({ rules: [] });
       if (last !== 'agent') awaitingDelay.clear();
       last = 'agent';
-      const name = productToken(value);
+      const name = firstName(value);
       const kind = name === '*' ? 'any' : isNameOf(token.toLowerCase(), name) && 'own';
       if (!kind) continue;
       groups[groups.length - 1][kind] = true;

@@ -1,4 +1,4 @@
-import type { WebSocketRoute } from 'playwright-core';
+import type { CDPSession, WebSocketRoute } from 'playwright-core';
 import type { HttpClient, Initiator } from '../client.ts';
 import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../messages.ts';
@@ -80,13 +80,15 @@ export class Relay {
   }
 
   /** Joins a page's WebSocket to one of the client's. */
-  async connect(route: WebSocketRoute): Promise<void> {
+  async connect(route: WebSocketRoute, session: CDPSession): Promise<void> {
     const { client, initiator, signal } = this.parts;
     const url = route.url().replace(/^ws/, 'http');
     if (!this.admit()) return route.close().catch(() => {});
     try {
+      const { cookies } = await session.send('Network.getCookies', { urls: [url] });
+      const cookie = cookies.map(({ name, value }) => `${name}=${value}`).join('; ');
       const socket = await this.inTurn(url, () =>
-        client.openSocket(url, route.protocols(), initiator, signal, ({ data }) => {
+        client.openSocket(url, { protocols: route.protocols(), cookie }, initiator, signal, ({ data }) => {
           this.lastActive = performance.now();
           route.send(typeof data === 'string' ? data : Buffer.from(data));
         }),

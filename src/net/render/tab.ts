@@ -7,6 +7,7 @@ import type { Query } from '../../query/index.ts';
 import { statusFailure } from '../failures.ts';
 import { Refusal } from '../fetch-error.ts';
 import type { HttpResponse } from '../messages.ts';
+import { shareCookies } from './cookies.ts';
 import { type Answer, type Asked, Relay, type RelayParts } from './relay.ts';
 
 const QUIET_MS = 500;
@@ -38,6 +39,7 @@ export class Tab {
   private readonly relay: Relay;
   private readonly url: string;
   private unsent: Answer | undefined;
+  private keepCookies: (() => Promise<void>) | undefined;
   private isLoaded = false;
   private timeSpent = 0;
   private settle: { resolve(rendering: Rendering): void; reject(error: unknown): void } | undefined;
@@ -70,10 +72,13 @@ export class Tab {
     } finally {
       clearInterval(clock);
       this.ending.abort();
+      // A frozen browser never answers.
+      await Promise.race([this.keepCookies?.().catch(() => {}), sleep(LAST_WORD_MS, undefined, { ref: false })]);
     }
   }
 
   private async load(context: BrowserContext): Promise<Rendering> {
+    this.keepCookies = await shareCookies(this.parts.client.cookies, context, this.url);
     const page = await context.newPage();
     // Starting a tab is slow on a busy machine, and is not the page's doing.
     this.timeSpent = 0;
@@ -86,9 +91,9 @@ export class Tab {
       this.isLoaded = true;
       this.relay.lastActive = performance.now();
     });
-    await page.routeWebSocket(/^wss?:/, (route) => this.relay.connect(route));
     // Playwright's own routing does not see the request that follows a redirect.
     const session = await context.newCDPSession(page);
+    await page.routeWebSocket(/^wss?:/, (route) => this.relay.connect(route, session));
     const mainFrame = (await session.send('Page.getFrameTree')).frameTree.frame.id;
     session.on('Fetch.requestPaused', (paused) => {
       this.intercept(session, paused, mainFrame).catch((error) => this.settle?.reject(error));
