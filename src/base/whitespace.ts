@@ -29,7 +29,23 @@ export function splitOnWhitespace(text: string): string[] {
   return text.match(/[^\t\n\f\r ]+/g) ?? [];
 }
 
-/** Text as a data value: one line, in which every kind of space, the no-break space too, is a plain one. */
+/** A soft hyphen marks where a word may be broken, and is not seen otherwise. */
+export function withoutSoftHyphens(text: string): string {
+  return text.includes('\xad') ? text.replaceAll('\xad', '') : text;
+}
+
+/** Whatever `oneLine` changes within a text. Most values have none of it, and are read once. */
+const UNTIDY = /[^\S ]| {2}|[\xad\u200b\u2060]/;
+
+/**
+ * Text as a data value: one line, in which every kind of space, the no-break space too, is a plain one. The unseen
+ * marks that allow or forbid a line break are dropped.
+ */
 export function oneLine(text: string): string {
-  return text.trim().replace(/[^\S ]\s*| \s+/g, ' ');
+  const trimmed = text.trim();
+  if (!UNTIDY.test(trimmed)) return trimmed;
+  return trimmed
+    .replace(/[\xad\u200b\u2060]/g, '')
+    .trim()
+    .replace(/[^\S ]\s*| \s+/g, ' ');
 }

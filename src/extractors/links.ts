@@ -7,6 +7,7 @@ import { parseTree } from '../html/parse.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind, Namespace, ROOT } from '../tree/layout.ts';
 import { oneLineText } from '../tree/readable-text.ts';
+import { isRearranged, walkShown } from '../tree/shown.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -34,13 +35,14 @@ export interface LinkOptions {
 
 const HREF = new AttributeKey('href');
 const XLINK_HREF = new AttributeKey('xlink:href');
+const SRC = new AttributeKey('src');
 const REL = new AttributeKey('rel');
 const ALT = new AttributeKey('alt');
 const CONDITION = /^\s*\[if\b[^\]]*\]\s*>/i;
 /** Stands in for the address of a page that has none, so that its relative links count as its own. */
 const UNKNOWN_PAGE = 'http://page.invalid/';
 
-/** The `<a>` and `<area>` links of a page or selection, in order. */
+/** The `<a>`, `<area>` and `<frame>` links of a page or selection, in order. */
 export function links(selection: Selection, options: LinkOptions = {}): Link[] {
   const { only, unique, conditionalComments = false } = checkedOptions(options);
   const found: Link[] = [];
@@ -56,22 +58,42 @@ export function links(selection: Selection, options: LinkOptions = {}): Link[] {
 }
 
 function visitLinks(page: Node, tree: Tree, root: number, readsComments: boolean, visit: (link: Link) => void): void {
-  for (let id = root, end = tree.end(root); id < end; id++) {
-    const tag = tree.tag(id);
-    if (tag === Tag.a || tag === Tag.area) {
-      const href = hrefOf(tree, id);
-      if (href === null) continue;
-      const rel = getAttribute(tree, id, REL);
-      const text = oneLineText(tree, id) || altText(tree, id);
-      visit({ url: absoluteUrl(page, href), href, text, rel: rel ? collapseWhitespace(rel).toLowerCase() : '' });
-    } else if (readsComments && tree.kind(id) === Kind.Comment) {
+  for (const id of linkNodes(tree, root, readsComments)) {
+    if (tree.kind(id) === Kind.Comment) {
       const comment = textContent(tree, id);
       if (CONDITION.test(comment)) visitLinks(page, parseTree(comment, { context: 'template' }), ROOT, false, visit);
+      continue;
     }
+    const href = hrefOf(tree, id);
+    if (href === null) continue;
+    const rel = getAttribute(tree, id, REL);
+    const text = oneLineText(tree, id) || altText(tree, id);
+    visit({ url: absoluteUrl(page, href), href, text, rel: rel ? collapseWhitespace(rel).toLowerCase() : '' });
   }
 }
 
+/** The nodes that may be or hold links, in the order in which they are shown. Those that have no place come last. */
+function linkNodes(tree: Tree, root: number, withComments: boolean): Iterable<number> {
+  const isWanted = (id: number) => {
+    const tag = tree.tag(id);
+    return tag === Tag.a || tag === Tag.area || tag === Tag.frame || (withComments && tree.kind(id) === Kind.Comment);
+  };
+  const written: number[] = [];
+  for (let id = root, end = tree.end(root); id < end; id++) if (isWanted(id)) written.push(id);
+  if (!isRearranged(tree) || tree.htmlTag(root) === Tag.template) return written;
+  const shown = isWanted(root) ? [root] : [];
+  walkShown(tree, root, {
+    enter(id) {
+      if (isWanted(id)) shown.push(id);
+      return tree.kind(id) === Kind.Element && tree.htmlTag(id) !== Tag.template;
+    },
+    leave() {},
+  });
+  return new Set([...shown, ...written]);
+}
+
 function hrefOf(tree: Tree, link: number): string | null {
+  if (tree.tag(link) === Tag.frame) return getAttribute(tree, link, SRC) || null;
   const href = getAttribute(tree, link, HREF);
   return href === null && tree.namespace(link) === Namespace.Svg ? getAttribute(tree, link, XLINK_HREF) : href;
 }

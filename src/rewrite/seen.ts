@@ -1,9 +1,10 @@
-import { Display, displayOf } from '../tree/display.ts';
+import { Display, displayOf, isHidden } from '../tree/display.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 
-/** As `displayOf`, but a page that starts out hidden as a whole is taken to be shown by its scripts. */
+/** As `displayOf`, but ruby readings are seen, and so is a page that starts out hidden until its scripts have run. */
 export function seenDisplay(tree: Tree, element: number): Display {
   const tag = tree.htmlTag(element);
+  if (tag === Tag.rt || tag === Tag.rtc) return isHidden(tree, element) ? Display.None : Display.Inline;
   return tag === Tag.body || tag === Tag.html ? Display.Block : displayOf(tree, element);
 }

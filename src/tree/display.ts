@@ -26,7 +26,9 @@ const HTML_DISPLAY = tagTable(
     plaintext pre search section summary table tbody tfoot thead ul xmp`,
   ],
   [Display.LineBreak, 'br'],
-  [Display.None, 'audio datalist head iframe noembed noframes rp script selectedcontent style template title video'],
+  [Display.None, 'audio datalist head iframe noembed noframes script selectedcontent style template title video'],
+  // A ruby reading stands above the line, and is no part of the sentence.
+  [Display.None, 'rp rt rtc'],
 );
 
 const FOREIGN_DISPLAY = tagTable(

@@ -1,15 +1,17 @@
 import { keepShape } from '../base/shapes.ts';
-import { collapseWhitespace, isWhitespace, oneLine } from '../base/whitespace.ts';
+import { collapseWhitespace, isWhitespace, oneLine, withoutSoftHyphens } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
 import { Kind, LITERAL, NONE, RAW } from './layout.ts';
 import { unitStop } from './output/escaping.ts';
 import { TextBuilder } from './output/text-builder.ts';
 import { RecentStrings } from './recent-strings.ts';
 import { holdsRawText } from './serialize.ts';
+import { walkShown } from './shown.ts';
 import type { Source } from './source.ts';
+import { Tag } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
-import { type Visitor, walkContent } from './walk.ts';
+import type { Visitor } from './walk.ts';
 import { firstMarkedOfTwo, markEqual, repeated, WORD } from './words.ts';
 
 const SPACE = 0x20;
@@ -38,6 +40,8 @@ export function oneLineText(tree: Tree, id: number): string {
 function plainContent(tree: Tree, id: number): string | null {
   const text = tree.contentStart(id);
   if (text + 1 !== tree.end(id) || tree.kind(text) !== Kind.Text || tree.head(text) & LITERAL) return null;
+  // What is assigned to a slot is shown in place of the slot's own text.
+  if (tree.tag(id) === Tag.slot) return null;
   const { source } = tree;
   const start = tree.start(text);
   const stop = tree.stop(text);
@@ -56,8 +60,8 @@ function hasLayout(tree: Tree, id: number): boolean {
 function layOut(tree: Tree, id: number, preformatted: boolean): string {
   const reader = new TextReader(tree, preformatted);
   if (tree.kind(id) === Kind.Text) reader.enter(id);
-  else walkContent(tree, id, reader);
-  return reader.builder.finish();
+  else walkShown(tree, id, reader);
+  return withoutSoftHyphens(reader.builder.finish());
 }
 
 function isInPreformatted(tree: Tree, node: number): boolean {

@@ -1,4 +1,4 @@
-import { Kind } from './layout.ts';
+import { Kind, NONE } from './layout.ts';
 import type { Tree } from './tree.ts';
 
 export interface Visitor {
@@ -30,4 +30,10 @@ export function walkContent(tree: Tree, root: number, visitor: Visitor): void {
       id = tree.end(id);
     }
   }
+}
+
+export function childrenOf(tree: Tree, parent: number): number[] {
+  const children: number[] = [];
+  for (let id = tree.firstChild(parent); id !== NONE; id = tree.nextSibling(id)) children.push(id);
+  return children;
 }

@@ -1,4 +1,4 @@
-import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
+import { Display, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
 import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/attributes.ts';
@@ -7,6 +7,7 @@ import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { ANY_VALUE, ID_PREFIX, judgedValue, lacksPrefix, ruleFor } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
+import { seenDisplay } from '../seen.ts';
 import { fitsIn, IN_TABLE } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
 
@@ -123,7 +124,7 @@ export class Copier implements Visitor {
   /** Puts in an element's place the plainest thing that reads the same. */
   protected replace(element: number): boolean {
     const { tree, output } = this;
-    const display = displayOf(tree, element);
+    const display = seenDisplay(tree, element);
     if (display === Display.None) return false;
     if (output.place.within & IN_TABLE && tree.firstChild(element) === NONE) return false;
     const tag = tree.htmlTag(element);
