@@ -1,79 +1,63 @@
+import path from 'node:path';
 import { defineConfig } from 'tsdown';
-import {
-  asciiLiterals,
-  builtInsWithoutRequire,
-  bundledLicences,
-  constantBindings,
-  joinedStyles,
-  lazyPackages,
-  loopsInFunctions,
-  unpackedEntities,
-  withoutSubprocesses,
-} from './scripts/build-plugins.js';
-import { LIBRARY_PARTS, PROGRAMS } from './scripts/entry-points.js';
-import { inlineHelpers } from './scripts/inline.js';
+import { bundledLicences, joinedStyles, snifferWithoutTables } from './scripts/build-plugins.js';
 
 // Most runs need these. Inlined, they spare Node from finding and loading over a hundred files.
-const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'yaml'];
-const INLINED_FILES = INLINED.map((name) => new RegExp(`^${name}(/|$)`));
+const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'fastest-levenshtein', 'yaml'];
 // Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
 // loads, and calls within a file are quicker.
 const GROUPS = {
   engine: 'dom/document net/options recipe/take',
   files: 'input/index export/index export/destination net/render/shell',
   shell: 'cli/options cli/output cli/pages cli/help cli/render-options',
+  extractors: 'extractors/index',
+  rewrite: 'rewrite/index',
+  recipe: 'recipe/index',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => ({
   name,
   test: (id) => files.split(' ').some((file) => id.replaceAll('\\', '/').endsWith(`/src/${file}.ts`)),
 }));
-const FOR_NODE = { platform: 'node', target: 'node20.19' };
+const FOR_NODE = { platform: 'node', target: 'node20.19', fixedExtension: false, clean: false };
 
-// CommonJS, because a synchronous call can load it, and because V8's bytecode for it can be kept.
+const inlined = { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED };
+// The build of yaml that is ES modules, which it offers only to browsers.
+const alias = { yaml: path.resolve('node_modules/yaml/browser/index.js') };
+
 const code = defineConfig({
   ...FOR_NODE,
-  entry: { ...LIBRARY_PARTS, ...PROGRAMS },
-  format: 'cjs',
-  outDir: 'dist/lib',
-  dts: false,
-  deps: { alwaysBundle: INLINED_FILES, onlyBundle: INLINED },
-  plugins: [
-    bundledLicences(),
-    inlineHelpers('engine', 'copier', 'truncate'),
-    asciiLiterals(),
-    constantBindings(),
-    loopsInFunctions(),
-    builtInsWithoutRequire(),
-    lazyPackages(INLINED_FILES),
-    withoutSubprocesses(),
-    unpackedEntities(),
-  ],
-  outputOptions: {
-    codeSplitting: { groups },
-    comments: { jsdoc: false },
-    exports: 'named',
-    strict: true,
+  entry: {
+    index: 'src/index.ts',
+    cli: 'src/launch.ts',
+    'extract-worker': 'src/threads/extract-worker.ts',
+    'visit-worker': 'src/crawl/visit-worker.ts',
+    'workbench-worker': 'src/workbench/engine/worker.ts',
   },
+  dts: false,
+  deps: { ...inlined, neverBundle: ['#packages'] },
+  alias,
+  plugins: [bundledLicences(), snifferWithoutTables()],
+  outputOptions: { chunkFileNames: 'lib/[name]-[hash].js', codeSplitting: { groups }, comments: { jsdoc: false } },
   // Named constants become literals, so the hot loops pay nothing for them.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } },
 });
 
-// Apart from the rest, so that it needs no other file.
-const launcher = defineConfig({
+const packages = defineConfig({
   ...FOR_NODE,
-  entry: 'src/launch.ts',
+  entry: {
+    packages: 'src/base/platform/packages.node.cts',
+    'legacy-encodings': 'src/base/platform/legacy-encodings.ts',
+  },
   format: 'cjs',
-  clean: false,
   dts: false,
-  plugins: [builtInsWithoutRequire()],
-  outputOptions: { comments: false },
+  deps: { ...inlined, neverBundle: ['./legacy-encodings.cjs'] },
+  minify: true,
+  inputOptions: { makeAbsoluteExternalsRelative: false },
 });
 
 const types = defineConfig({
   ...FOR_NODE,
   entry: 'src/index.ts',
-  fixedExtension: false,
-  clean: false,
   dts: { emitDtsOnly: true },
   // TypeScript 6 no longer loads Node's types unasked, and ours refer to them.
   banner: { dts: '/// <reference types="node" />' },
@@ -91,4 +75,4 @@ const workbenchPage = defineConfig({
   plugins: [bundledLicences(), joinedStyles('src/workbench/page/styles', 'main.css')],
 });
 
-export default [code, launcher, types, workbenchPage];
+export default [code, packages, types, workbenchPage];

@@ -8,7 +8,7 @@ import { FEATURES, RECIPE, RECIPE_FILE } from './inputs/features.js';
 import { KINDS, pageOf } from './inputs/pages.js';
 import { chosen, printGaps, printTable } from './inputs/report.js';
 
-const CLI = path.resolve(import.meta.dirname, '../dist/cli.cjs');
+const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
 const PEER_COMMAND = path.resolve(import.meta.dirname, 'peers/command.js');
 const SIZES = {
   '2KB': { bytes: 2e3, rounds: 3, kinds: ['article'] },

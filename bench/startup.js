@@ -7,7 +7,7 @@ import path from 'node:path';
 const PAGE_BYTES = 100_000;
 const ROUNDS = 20;
 const TARGET = 1.5;
-const CLI = path.resolve(import.meta.dirname, '../dist/cli.cjs');
+const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
 const QUERY = 'h2 > a';
 const CHEERIO = `
   const $ = require('cheerio').loadBuffer(fs.readFileSync(process.argv[1]));

@@ -9,7 +9,7 @@ import { REFERENCE_RECIPE } from './support/reference-recipe.js';
 const TOTAL_BYTES = Number(process.env.BENCH_BYTES ?? 1e9);
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const TARGET = 1.7;
-const CLI = path.resolve(import.meta.dirname, '../dist/cli.cjs');
+const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
 
 /** Loaded into the command, to tell on descriptor 3 what it used. Only Linux says what its main thread did. */
 const PROBE = `

@@ -13,7 +13,7 @@ and [Output](output.md) describes the formats.
 `;
 
 function help(...command) {
-  return execFileSync(process.execPath, [path.join(root, 'dist/cli.cjs'), ...command, '--help'], { encoding: 'utf8' });
+  return execFileSync(process.execPath, [path.join(root, 'dist/cli.js'), ...command, '--help'], { encoding: 'utf8' });
 }
 
 const block = (text) => `\`\`\`text\n${text}\`\`\`\n`;

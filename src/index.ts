@@ -1,14 +1,15 @@
-// Each of these but the core loads with the first call of one of its functions; see scripts/entry-points.js.
+// Importing this loads no heavy package: an async function imports those that it needs.
 export * from './core.ts';
 export * from './crawl/check-links/index.ts';
-export * from './crawl/index.ts';
+export type * from './crawl/index.ts';
 export * from './crawl/mirror/index.ts';
 export { runWorker, type WorkerOptions } from './crawl/queue/index.ts';
-export * from './crawl/seeds/index.ts';
+export type * from './crawl/seeds/index.ts';
 export * from './export/index.ts';
 export * from './extractors/index.ts';
 export { createArchive, type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
 export * from './net/index.ts';
+export { crawl, exportCrawl, seeds } from './on-demand.ts';
 export { loadPlugin, type Plugin } from './plugins/index.ts';
 export * from './recipe/index.ts';
 export * from './rewrite/index.ts';

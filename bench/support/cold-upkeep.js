@@ -7,7 +7,7 @@ import { parse } from '../../dist/index.js';
 import { MutablePage, seeded, unmarked } from './mutations.js';
 import { median, rounded } from './timing.js';
 
-const CLI = path.resolve(import.meta.dirname, '../../dist/cli.cjs');
+const CLI = path.resolve(import.meta.dirname, '../../dist/cli.js');
 const ROUNDS = 3;
 /** The status of a command that found no list, or is unsure of a field. */
 const FOUND_PROBLEM = 1;

@@ -1,8 +1,9 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
 
 import { isAscii, isUtf8 } from 'node:buffer';
-import { labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding, labelToName, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { legacyEncodings } from '#packages';
 import { UsageError } from './errors.ts';
 import { keepShape } from './shapes.ts';
 
@@ -11,6 +12,8 @@ export const SNIFFING_WINDOW = 64 * 1024;
 /** Most pages declare their encoding at once, so the whole window is read last. */
 const REACHES = [1024, 8192, SNIFFING_WINDOW];
 const LONGEST_BOM = 3;
+/** The encodings that need large tables. */
+export const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|iso-2022-jp|shift_jis|euc-kr)$/i;
 
 // Each alternative also ends with the text, so none is ever tried twice.
 const ATTRIBUTES = String.raw`[^>=]*(?:=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]*)[^>=]*)*(?:>|$)`;
@@ -101,7 +104,17 @@ export function encodingName(label: string): string {
 
 /** Bytes as text, without a byte order mark. If there is one, it outranks `encoding`. */
 export function decode(bytes: Uint8Array, encoding = 'UTF-8'): string {
-  return legacyHookDecode(bytes, encoding);
+  const needsTables = MULTI_BYTE.test(encoding) && getBOMEncoding(bytes) === null;
+  return needsTables ? createDecoder(encoding).decode(bytes) : legacyHookDecode(bytes, encoding);
+}
+
+export interface Decoder {
+  decode(bytes: Uint8Array, options?: { stream?: boolean }): string;
+}
+
+/** A `TextDecoder` that follows the standard, as Node's own does not. `encoding` is a standard name, in any case. */
+export function createDecoder(encoding: string): Decoder {
+  return MULTI_BYTE.test(encoding) ? new (legacyEncodings().TextDecoder)(encoding) : new TextDecoder(encoding);
 }
 
 /** The window, or a page that was saved in part, may end inside a character. */

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type Libsql from 'libsql';
+import { requireInstalled } from './installed.ts';
 import { lazy } from './lazy.ts';
 
-const libsql = lazy<typeof Libsql>(() => require('libsql'));
+const libsql = lazy(() => requireInstalled<typeof Libsql>('libsql'));
 
 export const IN_MEMORY = ':memory:';
 

@@ -1,6 +1,4 @@
-import { lazy } from './lazy.ts';
-
-const levenshtein = lazy<typeof import('fastest-levenshtein')>(() => require('fastest-levenshtein'));
+import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `word` is most likely a misspelling of, if any is close. Case does not count. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
@@ -8,7 +6,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let allowed = word.length < 3 ? 1 : Math.max(2, Math.floor(word.length / 3));
   let best: string | undefined;
   for (const candidate of candidates) {
-    const edits = levenshtein().distance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
     if (edits > allowed || edits >= Math.max(word.length, candidate.length)) continue;
     best = candidate;
     allowed = edits - 1;

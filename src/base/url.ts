@@ -1,6 +1,4 @@
-// Gives whatwg.js its encoders for Shift_JIS, GBK and the like.
-import '@exodus/bytes/encoding.js';
-import { lazy } from './lazy.ts';
+import { legacyEncodings } from '#packages';
 import { isAscii } from './strings.ts';
 
 // Most URLs in pages are already as the URL parser would write them, and need only a part of the base put in front.
@@ -24,19 +22,19 @@ interface BaseParts {
 let lastBase: string | undefined;
 let lastParts: BaseParts | null = null;
 
-const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>(() => require('@exodus/bytes/whatwg.js'));
+/** The absolute form of `href`, or `null` where it has none: it is malformed, or relative with no base. */
+export function resolveUtf8Url(href: string, base: string | null | undefined): string | null {
+  const plain = href.length <= LONGEST_PLAIN_URL ? resolvePlain(href, base ?? undefined) : null;
+  return plain ?? URL.parse(href, base ?? undefined)?.href ?? null;
+}
 
 /**
- * The absolute form of `href`, or `null` where it has none: it is malformed, or relative with no base.
- * Give the `encoding` of the page that has the URL: as in a browser, its query is written in that.
+ * The same for a URL in a page of this `encoding`: as in a browser, its query is written in that. The parser does not
+ * call this, which keeps the encoders out of its bundle.
  */
 export function resolveUrl(href: string, base: string | null | undefined, encoding = 'UTF-8'): string | null {
-  const plain = href.length <= LONGEST_PLAIN_URL ? resolvePlain(href, base ?? undefined) : null;
-  if (plain !== null) return plain;
-  const url = URL.parse(href, base ?? undefined);
-  if (url === null) return null;
-  if (!encoding.startsWith('UTF-') && !isAscii(href)) encodeQuery(url, href, encoding);
-  return url.href;
+  const url = resolveUtf8Url(href, base);
+  return url === null || encoding.startsWith('UTF-') || isAscii(href) ? url : withEncodedQuery(url, href, encoding);
 }
 
 function resolvePlain(href: string, base: string | undefined): string | null {
@@ -72,8 +70,10 @@ function partsOf(base: string): BaseParts | null {
 }
 
 /** https://url.spec.whatwg.org/#query-state */
-function encodeQuery(url: URL, href: string, encoding: string): void {
+function withEncodedQuery(resolved: string, href: string, encoding: string): string {
   const query = /^[^?#]*(\?[^#]*)/.exec(href.replace(/[\t\n\r]/g, '').replace(/(?<! ) +$/, ''))?.[1];
-  if (query === undefined || !/^(?:https?|ftp|file):$/.test(url.protocol)) return;
-  url.search = whatwg().percentEncodeAfterEncoding(encoding, query, ` "#'<>`);
+  if (query === undefined || !/^(?:https?|ftp|file):/.test(resolved)) return resolved;
+  const url = new URL(resolved);
+  url.search = legacyEncodings().percentEncodeAfterEncoding(encoding, query, ` "#'<>`);
+  return url.href;
 }

@@ -1,10 +1,9 @@
 import { InputError } from '../base/errors.ts';
-import { lazy } from '../base/lazy.ts';
 import { checkPageSize, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 
-const zlib = lazy<typeof import('node:zlib')>(() => require('node:zlib'));
-const buffer = lazy<typeof import('node:buffer')>(() => require('node:buffer'));
+const zlib = () => process.getBuiltinModule('node:zlib');
+const buffer = () => process.getBuiltinModule('node:buffer');
 
 /** Gathers a stream of unknown length, and stops as soon as it is over the limit. */
 export async function readAll(stream: AsyncIterable<Uint8Array>, limit: number | undefined): Promise<Buffer> {

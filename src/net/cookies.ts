@@ -3,11 +3,12 @@ import type * as ToughCookie from 'tough-cookie';
 import { counted } from '../base/counted.ts';
 import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
+import { requireInstalled } from '../base/installed.ts';
 import { lazy } from '../base/lazy.ts';
 import { describeError } from '../base/system-error.ts';
 import { bareHost } from './target.ts';
 
-const toughCookie = lazy<typeof ToughCookie>(() => require('tough-cookie'));
+const toughCookie = lazy(() => requireInstalled<typeof ToughCookie>('tough-cookie'));
 
 /** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
 const COOKIE_LINE =

@@ -1,6 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
+import { createDecoder, type Decoder, type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
 
 /** A page up to the end of the text, and the encoding that the whole page has, where that matters. */
 export interface Cut {
@@ -18,7 +17,7 @@ export class TextFinder {
   private readonly options: EncodingOptions;
   private chunks: Buffer[] = [];
   /** Set once the encoding is certain. */
-  private search: { encoding: string; decoder: InstanceType<typeof TextDecoder> } | undefined;
+  private search: { encoding: string; decoder: Decoder } | undefined;
   /** The last characters read, in which the text may have begun. */
   private tail = '';
 
@@ -43,7 +42,7 @@ export class TextFinder {
     if (this.search) return undefined;
     const start = Buffer.concat(this.chunks.splice(0));
     const { encoding } = sniffEncoding(start, this.options);
-    this.search = { encoding, decoder: new TextDecoder(encoding) };
+    this.search = { encoding, decoder: createDecoder(encoding) };
     return this.scan(start, this.search);
   }
 
@@ -58,7 +57,7 @@ export class TextFinder {
 
   /** Decodes again, the last chunk byte by byte, to learn where its first `characters` end. */
   private cut(chunk: Buffer, characters: number, encoding: string): Cut {
-    const decoder = new TextDecoder(encoding);
+    const decoder = createDecoder(encoding);
     for (const earlier of this.chunks) decoder.decode(earlier, STREAM);
     let stop = 0;
     for (let left = characters; left > 0 && stop < chunk.length; stop++) {

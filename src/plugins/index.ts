@@ -30,8 +30,7 @@ export async function loadPlugin(path: string): Promise<Plugin> {
   const { href } = pathToFileURL(path);
   const refuse = (reason: string, cause?: unknown) =>
     new UsageError(`cannot load the plug-in ${path}: ${reason}`, { cause });
-  const { importFile } = await import('./import-file.ts');
-  const { default: plugin } = await importFile(href).catch((error) => {
+  const { default: plugin } = await import(href).catch((error) => {
     const isAbsent = errorCode(error) === 'ERR_MODULE_NOT_FOUND' && error.url === href;
     throw refuse(isAbsent ? 'no such file' : describeError(error), error);
   });

@@ -1,4 +1,4 @@
-import { labelToName } from '@exodus/bytes/encoding.js';
+import { labelToName } from '@exodus/bytes/encoding-lite.js';
 import type { EncodingOptions } from '../base/encoding.ts';
 import type { Limits } from '../base/limits.ts';
 import { checkedOptions } from '../base/options.ts';

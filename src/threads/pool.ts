@@ -1,6 +1,7 @@
 import { Tinypool } from 'tinypool';
 import { InputError } from '../base/errors.ts';
 import { Gate } from '../base/gate.ts';
+import { installedFile } from '../base/installed.ts';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import { type Reply, unpackError } from './messages.ts';
@@ -46,7 +47,7 @@ export class ThreadPool<Task, Result> {
     this.gate = new Gate(threads);
     this.timeout = Math.min(timeout || LONGEST_TIMER, LONGEST_TIMER);
     this.pool = new Tinypool({
-      filename: require.resolve(worker),
+      filename: installedFile(worker),
       workerData: setup,
       minThreads: threads,
       maxThreads: threads,

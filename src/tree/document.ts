@@ -1,5 +1,5 @@
 // What HTML defines for a document as a whole.
-import { resolveUrl } from '../base/url.ts';
+import { resolveUtf8Url } from '../base/url.ts';
 import { collapseWhitespace } from '../base/whitespace.ts';
 import { AttributeKey, getAttribute } from './attributes.ts';
 import { elementHead, HEAD, KIND_AND_NAME_MASK, NAMESPACE_MASK, NONE, ROOT, ROW } from './layout.ts';
@@ -30,7 +30,7 @@ export function documentBaseUrl(tree: Tree, url: string | null): string | null {
   for (let id = findElement(tree, Tag.base); id !== NONE; id = findElement(tree, Tag.base, id + 1)) {
     const href = getAttribute(tree, id, HREF);
     if (href === null) continue;
-    const base = resolveUrl(href, url);
+    const base = resolveUtf8Url(href, url);
     return base === null || /^(?:data|javascript):/.test(base) ? url : base;
   }
   return url;

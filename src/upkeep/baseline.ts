@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { decode } from '../base/encoding.ts';
 import { OutputError, UsageError } from '../base/errors.ts';
-import { lazy } from '../base/lazy.ts';
 import { describeError } from '../base/system-error.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { whole, writeOutput } from '../export/destination.ts';
@@ -11,7 +10,7 @@ import type { Page } from '../input/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { overlap, wordsOf } from './names.ts';
 
-const crypto = lazy<typeof import('node:crypto')>(() => require('node:crypto'));
+const crypto = () => process.getBuiltinModule('node:crypto');
 
 const VERSION = 1;
 const LONGEST_SLUG = 60;

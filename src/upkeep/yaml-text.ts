@@ -1,6 +1,5 @@
 // For writing recipes, and for editing their text in place.
-import type * as Yaml from 'yaml';
-import { yaml } from '../recipe/native/yaml.ts';
+import * as Yaml from 'yaml';
 
 const PLAIN = /^(?!(?:true|false|null|\.inf|\.nan)$|\.\d)[a-z._][\w .>+-]*(?<! )$/i;
 
@@ -21,7 +20,7 @@ export function writtenFor(text: string, value: unknown): string {
 }
 
 export function pairAt(map: unknown, key: string): Yaml.Pair | undefined {
-  return yaml().isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
+  return Yaml.isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
 }
 
 /** Without the line break that ends a block. */

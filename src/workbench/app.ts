@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { Hono } from 'hono';
 import { stream } from 'hono/streaming';
 import { TagsiftError } from '../base/errors.ts';
+import { installedFile } from '../base/installed.ts';
 import { exportBatches } from '../export/index.ts';
 import { guard, type Keys, POLICIES } from './guard.ts';
 import type { AnswerOf, Calls, RequestOf } from './protocol.ts';
@@ -36,7 +37,7 @@ export function createApp(session: Session, keys: Keys, port: number): Hono {
 
   app.get('/', (context) => context.html(shell(keys.token), 200, { 'content-security-policy': POLICIES.workbench }));
   for (const [name, type] of Object.entries(ASSETS)) {
-    const file = require.resolve(`#workbench/${name}`);
+    const file = installedFile(`#workbench/${name}`);
     app.get(`/${name}`, async (context) => context.body(await readFile(file, 'utf8'), 200, { 'content-type': type }));
   }
   addViewRoutes(app, session, keys.viewPath);

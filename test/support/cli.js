@@ -4,7 +4,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export const CLI = path.resolve(import.meta.dirname, '../../dist/cli.cjs');
+export const CLI = path.resolve(import.meta.dirname, '../../dist/cli.js');
 
 /** Starts the built command, for a test that talks to it as it runs. It ends with the test at the latest. */
 export function startCli(args, { cwd, env, nodeArgs = [] } = {}) {

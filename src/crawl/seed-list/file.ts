@@ -1,5 +1,5 @@
 // The file of `--seeds`: a URL on each line, or a table.
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { UsageError } from '../../base/errors.ts';
 import { peek } from '../../input/bytes.ts';
 import { nonPageSignature } from '../../net/not-a-page.ts';

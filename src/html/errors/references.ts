@@ -1,5 +1,5 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state
-import { entities } from '../../base/references.ts';
+import { DecodingMode, HtmlEntityDecoder } from 'entities/decode';
 import type { ReportError } from '../tokenizer/doctype.ts';
 
 const REFERENCE = /&(?:#(?:[xX]([\da-fA-F]*)|(\d*))|[a-zA-Z\d]+)(;?)/g;
@@ -43,7 +43,6 @@ export function checkReferences(text: string, start: number, inAttribute: boolea
 
 /** The length of the named reference whose "&" is at `at`, or 0. */
 function namedLength(text: string, at: number, inAttribute: boolean): number {
-  const { DecodingMode, HtmlEntityDecoder } = entities();
   const decoder = new HtmlEntityDecoder(() => {});
   decoder.startEntity(inAttribute ? DecodingMode.Attribute : DecodingMode.Legacy);
   const length = decoder.write(text, at + 1);

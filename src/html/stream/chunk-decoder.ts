@@ -1,12 +1,17 @@
-import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { type EncodingOptions, SNIFFING_WINDOW, sniffEncoding } from '../../base/encoding.ts';
+import {
+  createDecoder,
+  type Decoder,
+  type EncodingOptions,
+  SNIFFING_WINDOW,
+  sniffEncoding,
+} from '../../base/encoding.ts';
 
 /** Turns the chunks of a page into text, holding the first ones back until its encoding is certain. */
 export class ChunkDecoder {
   /** Unknown until enough of the page has been written. */
   encoding: string | undefined;
   private readonly options: EncodingOptions;
-  private decoder: InstanceType<typeof TextDecoder> | undefined;
+  private decoder: Decoder | undefined;
   private held: Uint8Array[] = [];
   private heldBytes = 0;
   private sniffedBytes = 0;
@@ -26,7 +31,7 @@ export class ChunkDecoder {
     if (!isCertain && !isLast) return this.hold(chunk);
     this.held = [];
     this.encoding = encoding;
-    this.decoder = new TextDecoder(encoding);
+    this.decoder = createDecoder(encoding);
     return this.write(bytes, isLast);
   }
 

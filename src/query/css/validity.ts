@@ -1,6 +1,6 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints
 // `pattern` is left out: it would run a regular expression that the page wrote, which can take for ever.
-import { resolveUrl } from '../../base/url.ts';
+import { resolveUtf8Url } from '../../base/url.ts';
 import { trimWhitespace } from '../../base/whitespace.ts';
 import { NONE } from '../../tree/layout.ts';
 import { choicesOf, isDropDown } from '../../tree/select.ts';
@@ -56,7 +56,7 @@ function isMalformed(tree: Tree, id: number): boolean {
   const type = inputType(tree, id);
   const value = type && controlValue(tree, id);
   if (value === '') return false;
-  if (type === 'url') return resolveUrl(value, null) === null;
+  if (type === 'url') return resolveUtf8Url(value, null) === null;
   if (type === 'email') {
     const addresses = hasAttribute(tree, id, 'multiple') ? value.split(',') : [value];
     return !addresses.every((address) => isEmail(trimWhitespace(address)));

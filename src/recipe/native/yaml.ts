@@ -1,10 +1,7 @@
 // JSON is read as YAML too, which gives its parts their places and refuses repeated keys.
-import type * as Yaml from 'yaml';
-import { lazy } from '../../base/lazy.ts';
+import * as Yaml from 'yaml';
 import { RecipeError } from '../problems.ts';
 import { Entry, type Origin } from './entry.ts';
-
-export const yaml = lazy<typeof Yaml>(() => require('yaml'));
 
 const QUOTE_IT = "write the selector or pattern in single quotes, like '@href' or '[itemprop=name]'";
 const HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
@@ -25,7 +22,7 @@ export function readText(text: string, file: string | undefined): Entry {
   };
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) fail(problem.message, problem.pos[0], hintForLine(text, problem.pos[0]) ?? HINTS[problem.code]);
-  yaml().visit(document, {
+  Yaml.visit(document, {
     Scalar(_, { type, range, value }) {
       // YAML reads "div #main" as "div" and a comment.
       const isCuttable = range && type === 'PLAIN' && (typeof value === 'string' || value === null);
@@ -76,24 +73,26 @@ function asJson(recipe: unknown): string {
 export function parseYaml(text: string): Yaml.Document {
   // YAML forbids tabs as indentation, yet where there is no other kind they have one meaning. Offsets stay as they are.
   const spaced = /^\t* +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length));
-  return yaml().parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });
+  return Yaml.parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });
 }
 
 function locator(text: string, document: Yaml.Document): Origin['locate'] {
-  const { isAlias, isMap, isScalar, isSeq } = yaml();
   return (path, within) => {
     let node: unknown = document.contents;
     let key: unknown;
     for (const step of path) {
-      if (isAlias(node)) node = node.resolve(document);
-      const pair = isMap(node) ? node.items.find((item) => String(item.key) === step) : undefined;
-      const next = isSeq(node) ? node.items[step as number] : (pair?.value ?? pair?.key);
+      if (Yaml.isAlias(node)) node = node.resolve(document);
+      const pair = Yaml.isMap(node) ? node.items.find((item) => String(item.key) === step) : undefined;
+      const next = Yaml.isSeq(node) ? node.items[step as number] : (pair?.value ?? pair?.key);
       if (!next) break;
       [node, key] = [next, pair?.key];
     }
     const target = (within === 'key' && key ? key : node) as Yaml.Node | null;
     const start = target?.range?.[0] ?? 0;
-    return { text, offset: typeof within === 'number' && isScalar(target) ? offsetIn(text, target, within) : start };
+    return {
+      text,
+      offset: typeof within === 'number' && Yaml.isScalar(target) ? offsetIn(text, target, within) : start,
+    };
   };
 }
 

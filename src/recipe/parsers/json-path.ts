@@ -1,13 +1,11 @@
 import type * as JsonPath from 'jsonpath-rfc9535';
-import { lazy } from '../../base/lazy.ts';
+import { jsonPath } from '#packages';
 import { jsonLd as jsonLdOf } from '../../extractors/json-ld.ts';
 import { type FieldParser, type ParserContext, textArgument, Unreadable } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Found, Hit, Rule } from '../plan.ts';
 import { quoted } from '../problems.ts';
 import { readJson } from '../values/json.ts';
-
-const jsonPath = lazy<typeof JsonPath>(() => require('jsonpath-rfc9535'));
 
 type Select = (data: unknown, page: PageReader) => unknown[];
 

@@ -1,5 +1,3 @@
-import type * as Acorn from 'acorn';
-import { lazy } from '../../base/lazy.ts';
+export { acorn } from '#packages';
 
-export const acorn = lazy<typeof Acorn>(() => require('acorn'));
 export const MODERN = { ecmaVersion: 'latest' } as const;

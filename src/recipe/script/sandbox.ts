@@ -2,8 +2,10 @@
 //
 // Each page starts from a copy of the engine's memory as it was when new. That keeps pages apart, and
 // mends an engine that was stopped in mid-step by the time limit.
+
 import { readFile } from 'node:fs/promises';
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core';
+import { installedFile } from '../../base/installed.ts';
 import type { Sandbox, ScriptOutcome } from './parser.ts';
 
 const BUILD = '@jitl/quickjs-wasmfile-release-sync';
@@ -101,7 +103,7 @@ export async function createSandbox(): Promise<Sandbox> {
 }
 
 async function instantiate(memory: { buffer: ArrayBuffer }) {
-  const bytes = await readFile(require.resolve(`${BUILD}/wasm`));
+  const bytes = await readFile(installedFile(`${BUILD}/wasm`));
   const { default: build } = await import('@jitl/quickjs-wasmfile-release-sync');
   let exports: Exports = {};
   const emscriptenModule = {

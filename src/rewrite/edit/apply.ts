@@ -1,18 +1,16 @@
 // Makes the new page from the bytes of the old one, so that even those that are invalid in its encoding stay.
-import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { lazy } from '../../base/lazy.ts';
+
+import { legacyEncodings } from '#packages';
+import { createDecoder, MULTI_BYTE } from '../../base/encoding.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { detach, isAscii } from '../../base/strings.ts';
 import { bytesOf, type Markup } from '../../html/parse.ts';
 import type { Source } from '../../tree/source.ts';
-import { byteOffsets, MULTI_BYTE } from './byte-offsets.ts';
+import { byteOffsets } from './byte-offsets.ts';
 import { type Change, spliced } from './splices.ts';
 
 /** A string for a string, and bytes for bytes. */
 export type Rewritten<Page extends Markup> = Page extends string ? string : Buffer;
-
-const singleByte = lazy<typeof import('@exodus/bytes/single-byte.js')>(() => require('@exodus/bytes/single-byte.js'));
-const multiByte = lazy<typeof import('@exodus/bytes/multi-byte.js')>(() => require('@exodus/bytes/multi-byte.js'));
 
 const ESCAPE = 0x1b;
 const ASCII_MODE = '\x1b(B';
@@ -55,9 +53,9 @@ function splicedLegacy(bytes: Buffer, source: Source, splices: Change[]): string
 function encoderOf(encoding: string): (text: string) => string {
   if (encoding === 'utf-16le') return (text) => Buffer.from(text, 'utf16le').toString('latin1');
   if (encoding === 'utf-16be') return (text) => Buffer.from(text, 'utf16le').swap16().toString('latin1');
-  const create = MULTI_BYTE.test(encoding) ? multiByte().createMultibyteEncoder : singleByte().createSinglebyteEncoder;
-  const encode = create(encoding);
-  const decoder = new TextDecoder(encoding);
+  const { createMultibyteEncoder, createSinglebyteEncoder } = legacyEncodings();
+  const encode = (MULTI_BYTE.test(encoding) ? createMultibyteEncoder : createSinglebyteEncoder)(encoding);
+  const decoder = createDecoder(encoding);
   return withReferences((character) => {
     try {
       const bytes = encode(character);

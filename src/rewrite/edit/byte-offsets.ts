@@ -1,10 +1,9 @@
 // From offsets in a page's decoded text, which must be asked for in ascending order, to offsets in its bytes.
-import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { createDecoder, MULTI_BYTE } from '../../base/encoding.ts';
 import type { Source } from '../../tree/source.ts';
 
 type Offsets = (offset: number) => number;
 
-export const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|shift_jis|euc-kr)$/;
 const LONGEST_CHARACTER = 4;
 const LAST_ASCII = 0x7f;
 // What can follow the first byte of a character: any byte from this one up, and in gb18030 a digit.
@@ -56,7 +55,7 @@ function nextLandmark(codes: Uint8Array, from: number, length: number): number {
 }
 
 function offsetsByDecoding(bytes: Buffer, encoding: string): Offsets {
-  const decoder = new TextDecoder(encoding);
+  const decoder = createDecoder(encoding);
   let read = 0;
   let decoded = 0;
   return (offset) => {

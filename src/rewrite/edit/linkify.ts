@@ -1,4 +1,5 @@
 import type { LinkifyIt } from 'linkify-it';
+import { linkifyIt } from '#packages';
 import { lazy } from '../../base/lazy.ts';
 import { Kind, Namespace, ROOT } from '../../tree/layout.ts';
 import { attributeMarkup } from '../../tree/serialize.ts';
@@ -9,7 +10,6 @@ import { UNSPACED } from '../segments/words.ts';
 import type { Draft } from './draft.ts';
 import { Rank } from './splices.ts';
 
-const linkifyIt = lazy<typeof import('linkify-it')>(() => require('linkify-it'));
 let finder: LinkifyIt | undefined;
 
 const NO_LINKS = tagTable([

@@ -1,7 +1,7 @@
 // Edits a recipe's text in place, so that its comments and layout stay.
-import type * as Yaml from 'yaml';
+import * as Yaml from 'yaml';
 import { isXPath } from '../../query/index.ts';
-import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
+import { parseYaml } from '../../recipe/native/yaml.ts';
 import { pairAt, rangeIn, writtenFor } from '../yaml-text.ts';
 
 /** The recipe with a rule as the first choice of the part at `keys`, unless that part has no rule to stand before. */
@@ -10,13 +10,12 @@ export function withRuleFirst(
   keys: readonly string[],
   { selector, regex }: { selector: string; regex?: string },
 ): string | undefined {
-  const { isMap, isNode } = yaml();
   const part = keys.reduce<unknown>((map, key) => pairAt(map, key)?.value, parseYaml(text).contents);
-  if (!isNode(part) || part.anchor) return undefined;
+  if (!Yaml.isNode(part) || part.anchor) return undefined;
   const editor = new Editor(text);
   const language = isXPath(selector) ? 'xpath' : 'css';
   const rule = regex === undefined ? selector : { [language]: selector, regex };
-  if (!isMap(part)) return editor.prepend(part, rule);
+  if (!Yaml.isMap(part)) return editor.prepend(part, rule);
   const same = pairAt(part, 'any') ?? (regex === undefined ? pairAt(part, language) : undefined);
   if (same) return editor.prepend(same.value as Yaml.Node, rule);
   const other =
@@ -37,8 +36,8 @@ class Editor {
   prepend(node: Yaml.Node, rule: Rule): string | undefined {
     const { text, quote } = this;
     const [start, end] = rangeIn(this.text, node);
-    if (yaml().isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
-    if (!yaml().isSeq(node)) return undefined;
+    if (Yaml.isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
+    if (!Yaml.isSeq(node)) return undefined;
     if (node.flow) return this.splice(start + 1, start + 1, `${quote(rule)}, `);
     const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
     return this.splice(start, start, `- ${quote(rule)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
@@ -48,13 +47,13 @@ class Editor {
   widen({ key, value }: Yaml.Pair, rule: Rule): string | undefined {
     const { quote } = this;
     const old = value as Yaml.Node;
-    if (yaml().isAlias(old)) return undefined;
+    if (Yaml.isAlias(old)) return undefined;
     const [start, end] = [rangeIn(this.text, key as Yaml.Node)[0], rangeIn(this.text, old)[1]];
     const items = [old.toJSON()].flat();
     const any = `${quote('any')}: ${quote([rule, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
     // The comments between the items of a list move above it.
     const comments =
-      yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
+      Yaml.isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
     const indent = this.text.slice(this.text.lastIndexOf('\n', start) + 1, start);
     return this.splice(
       start,

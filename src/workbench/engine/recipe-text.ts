@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type * as Yaml from 'yaml';
+import * as Yaml from 'yaml';
 import { UsageError } from '../../base/errors.ts';
-import { parseYaml, yaml } from '../../recipe/native/yaml.ts';
+import { parseYaml } from '../../recipe/native/yaml.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
 import { pairAt, rangeIn, writtenFor } from '../../upkeep/yaml-text.ts';
 
@@ -87,15 +87,14 @@ export class RecipeText {
   }
 
   private withValue(path: Path, value: unknown): string {
-    const { isCollection, isPair } = yaml();
-    if (!isCollection(this.root)) return `${this.text.replace(/[^\n]$/, '$&\n')}${this.block(path, value, '')}\n`;
+    if (!Yaml.isCollection(this.root)) return `${this.text.replace(/[^\n]$/, '$&\n')}${this.block(path, value, '')}\n`;
     let holder: Collection = this.root;
     for (let depth = 0; ; depth++) {
       const item = itemOf(holder, path[depth]);
       if (item === undefined) return this.withItem(holder, path.slice(depth), value);
-      const node = isPair(item) ? item.value : item;
+      const node = Yaml.isPair(item) ? item.value : item;
       const rest = path.slice(depth + 1);
-      if (rest.length > 0 && isCollection(node)) {
+      if (rest.length > 0 && Yaml.isCollection(node)) {
         holder = node;
         continue;
       }
@@ -157,9 +156,8 @@ export class RecipeText {
 
   /** Where a node's last value ends, before any comment or line break that YAML counts as its own. */
   private endOf(node: unknown): number {
-    const { isCollection, isPair } = yaml();
-    if (isPair(node)) return this.endOf(node.value ?? node.key);
-    if (isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
+    if (Yaml.isPair(node)) return this.endOf(node.value ?? node.key);
+    if (Yaml.isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
     return rangeIn(this.text, node as Yaml.Node)[1];
   }
 
@@ -187,9 +185,9 @@ export class RecipeText {
 }
 
 function itemOf(holder: Collection, key: string | number): unknown {
-  return yaml().isMap(holder) ? pairAt(holder, String(key)) : holder.items[key as number];
+  return Yaml.isMap(holder) ? pairAt(holder, String(key)) : holder.items[key as number];
 }
 
 function startOf(node: unknown): number {
-  return ((yaml().isPair(node) ? node.key : node) as Yaml.Node).range?.[0] ?? 0;
+  return ((Yaml.isPair(node) ? node.key : node) as Yaml.Node).range?.[0] ?? 0;
 }

@@ -1,0 +1,10 @@
+// `#packages` outside Node: large packages that synchronous code needs now and then. Bundlers drop the unused ones.
+import * as Acorn from 'acorn';
+import * as JsonPath from 'jsonpath-rfc9535';
+import * as LinkifyIt from 'linkify-it';
+import * as LegacyEncodings from './legacy-encodings.ts';
+
+export const acorn = (): typeof Acorn => Acorn;
+export const jsonPath = (): typeof JsonPath => JsonPath;
+export const legacyEncodings = (): typeof LegacyEncodings => LegacyEncodings;
+export const linkifyIt = (): typeof LinkifyIt => LinkifyIt;
