@@ -185,3 +185,22 @@ test('the command exits with 0, 1 or 3', async () => {
   const { status, stderr } = await runCli(['check-links', 'none', site.url('/gone'), '--delay', '0'], { cwd });
   expect([status, stderr.match(/^error/gm).length]).toEqual([3, 2]);
 }, 30_000);
+
+test('a bot wall is unchecked and is not asked again, and a stand-in for an e-mail address is not asked at all', async () => {
+  const walls = {
+    '/999': reply('', {}, 999),
+    '/challenge': reply('', { 'cf-mitigated': 'challenge' }, 403),
+    '/blocked': reply('', { server: 'cloudflare' }, 403),
+    '/accepted': reply('<p>Wait', { 'x-amzn-waf-action': 'challenge' }, 202),
+  };
+  const site = await serve({
+    '/': page('Home', ...Object.keys(walls), '/private', '/gone', '/cdn-cgi/l/email-protection#1071'),
+    '/private': reply('', { server: 'cloudflare', 'cf-cache-status': 'DYNAMIC' }, 403),
+    '/gone': reply('', { server: 'cloudflare', 'x-datadome': 'protected' }, 404),
+    ...walls,
+  });
+  const report = await check(site.origin, { retries: 2 });
+  expect(hrefs(report, 'unchecked')).toEqual(Object.keys(walls));
+  expect(hrefs(report)).toEqual(['/private', '/gone']);
+  expect(calls(site).filter((call) => /999|cdn-cgi/.test(call))).toEqual(['GET /999']);
+});

@@ -42,8 +42,11 @@ export interface Finding {
 export const broken = (reason: string): Finding => ({ fault: { state: 'broken', reason } });
 export const MALFORMED = broken('not a valid URL');
 
+/** Cloudflare writes this in place of an e-mail address, and a script turns it back. */
+const MAILTO_STAND_IN = /\/cdn-cgi\/l\/email-protection\/?(?:[?#]|$)/;
+
 /** Leaves out mailto:, data: and the like. */
-export const isCheckable = ({ url }: Reference) => url === null || url.startsWith('http:') || url.startsWith('https:');
+export const isCheckable = ({ url }: Reference) => url === null || (/^https?:/.test(url) && !MAILTO_STAND_IN.test(url));
 
 export function anchorsOf(page: Document): string[] {
   return page.css('[id]::attr(id), a[name]::attr(name)').map((attribute) => attribute.textContent ?? '');

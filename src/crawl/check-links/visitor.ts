@@ -1,5 +1,6 @@
 import { errorCode } from '../../base/system-error.ts';
 import { parse } from '../../dom/document.ts';
+import { isChallenge } from '../../net/challenge.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
 import type { UrlKind } from '../../tree/urls/index.ts';
@@ -65,6 +66,7 @@ export class LinkVisitor implements Visitor {
       const isHead = request.method === 'HEAD';
       const response = await send(url, request).catch((error): HttpResponse => {
         if (!(error instanceof FetchError)) throw error;
+        if (isChallenge(error)) throw new FetchError(url, { ...error, retryable: false });
         // Each link to a dead host would otherwise wait out retries of its own.
         if (url.endsWith('/robots.txt') && error.retryable && error.status === undefined) {
           this.outages.set(url, { count: (outage?.count ?? 0) + 1, error });
@@ -83,6 +85,7 @@ export class LinkVisitor implements Visitor {
     const { body, contentType, status, stopped } = response;
     if (status === HEAD_REFUSED)
       return { links: [{ url, data: entry.data, variant: WITH_GET, sameDepth: true, anywhere: true }] };
+    if (isChallenge(response)) return { records: [{ fault: botWall(status) }] };
     if (stopped || !this.needsBody(entry)) return { records: [{}] };
     const format = formatOf(contentType, kindOf(entry), body);
     const page =
@@ -97,6 +100,7 @@ export class LinkVisitor implements Visitor {
   missed(_entry: Entry, miss: Miss): Visit {
     const { outcome, location, status, error } = miss;
     if (outcome === 'redirected' && location) return {};
+    if (error && isChallenge(error)) return { records: [{ fault: botWall(status) }] };
     const reason = miss.reason ?? '';
     const isOfRobots = reason.endsWith(OF_ROBOTS);
     const isUnknown = error
@@ -130,6 +134,12 @@ const isInside = ({ outside, data }: Entry) => !outside && data !== 'leaf';
 /** A site's style sheets are read even where `include` names only its pages. */
 const isOwnSheet = (entry: Entry) =>
   isInside(entry) || (entry.from !== undefined && siteOf(entry.from) === siteOf(entry.url));
+
+const botWall = (status: number | undefined): Fault => ({
+  state: 'unchecked',
+  reason: `HTTP ${status}: the site lets only browsers in`,
+  status,
+});
 
 function standIn(url: string, status: number): HttpResponse {
   return {
