@@ -1,7 +1,30 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
+import { removeLeftovers, TOUCH_INTERVAL_MS, workingName } from './leftovers.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const paths = new Set<string>();
+let toucher: NodeJS.Timeout | undefined;
+
+export interface Temporary {
+  path: string;
+  remove(): void;
+}
+
+/** A new private folder in `parent`. It goes when the process ends, or after a kill with the next call for `parent`. */
+export function makeTemporaryFolder(parent: string): Temporary {
+  removeLeftovers(parent);
+  const path = join(parent, workingName());
+  fs.mkdirSync(path, { mode: 0o700 });
+  return { path, remove: removeOnExit(path) };
+}
+
+/** As `makeTemporaryFolder`, for a hidden file that is open for writing. */
+export function openTemporaryFile(folder: string, mode?: number): Temporary & { fd: number } {
+  removeLeftovers(folder);
+  const path = join(folder, `.${workingName()}`);
+  return { path, fd: fs.openSync(path, 'wx', mode), remove: removeOnExit(path) };
+}
 
 /** Has a file or folder removed when the process ends, by a signal too. The result removes it at once. */
 export function removeOnExit(path: string): () => void {
@@ -19,6 +42,12 @@ function listen(method: 'prependListener' | 'off'): void {
   const events: NodeJS.EventEmitter = process;
   events[method]('exit', removeAll);
   for (const signal of SIGNALS) events[method](signal, onSignal);
+  if (method === 'off') clearInterval(toucher);
+  else toucher = setInterval(touchAll, TOUCH_INTERVAL_MS).unref();
+}
+
+function touchAll(): void {
+  for (const path of paths) fs.utimes(path, new Date(), new Date(), () => {});
 }
 
 function removeAll(): void {

@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { UsageError } from '../base/errors.ts';
 import type { Chunks } from './exporter.ts';
-import type { Settlement } from './write-file.ts';
+import type { InPlaceUpdate, Settlement } from './write-file.ts';
 import { writeToStream } from './write-stream.ts';
 
 /** Exactly one of `file` and `stream`. */
@@ -15,8 +15,12 @@ export interface Destination {
 }
 
 /** Writes text or bytes to a file or a stream. Gives the name of the file that holds them, if any. */
-export async function writeOutput(chunks: Chunks, { file, stream, settle }: Destination): Promise<string | undefined> {
-  if (file !== undefined && !stream) return (await import('./write-file.ts')).writeFile(chunks, file, settle);
+export async function writeOutput(
+  chunks: Chunks,
+  { file, stream, settle }: Destination,
+  inPlace?: InPlaceUpdate,
+): Promise<string | undefined> {
+  if (file !== undefined && !stream) return (await import('./write-file.ts')).writeFile(chunks, file, settle, inPlace);
   if (file !== undefined || !stream) throw new UsageError('give either a file or a stream to write to');
   await writeToStream(chunks, stream, 'the output');
   return undefined;

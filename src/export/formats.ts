@@ -18,6 +18,8 @@ function onDemand(name: string, extensions: string[], load: () => Promise<Pick<E
   };
 }
 
+export const sqlite = onDemand('sqlite', ['.sqlite', '.sqlite3', '.db'], () => import('./formats/sqlite.ts'));
+
 export const BUILT_IN_EXPORTERS: readonly Exporter[] = [
   jsonLines,
   json,
@@ -26,7 +28,7 @@ export const BUILT_IN_EXPORTERS: readonly Exporter[] = [
   semicolon,
   vertical,
   xml,
-  onDemand('sqlite', ['.sqlite', '.sqlite3', '.db'], () => import('./formats/sqlite.ts')),
+  sqlite,
   onDemand('xlsx', ['.xlsx'], () => import('./formats/xlsx.ts')),
   onDemand('parquet', ['.parquet'], () => import('./formats/parquet.ts')),
 ];

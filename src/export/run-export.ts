@@ -5,7 +5,7 @@ import { checkRecords, EXPORT_TYPES, refuseUnwritable } from './checks.ts';
 import { writeOutput } from './destination.ts';
 import type { Chunks, ColumnSurvey, Exporter, Fields, RecordBatch } from './exporter.ts';
 import { jsonLines } from './formats/json.ts';
-import { chooseExporter } from './formats.ts';
+import { chooseExporter, sqlite } from './formats.ts';
 import type { ExportOptions, ExportResult } from './options.ts';
 import { ScratchFolder } from './scratch.ts';
 import { spool } from './spool.ts';
@@ -20,6 +20,11 @@ export async function runExport(batches: Batches, options: ExportOptions = {}): 
   const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
   const exporter = chooseExporter(options, warn);
   checkFit(exporter, options);
+  let columns = options.columns ?? [];
+  const inPlace =
+    exporter === sqlite
+      ? (await import('./formats/sqlite-update.ts')).tableUpdate(options, () => columns, warn)
+      : undefined;
   const scratch = new ScratchFolder(options.temporaryFolder);
   // Bytes would reach a terminal unescaped.
   const takesSerialized = exporter === jsonLines && !(options.stream && isTerminal(options.stream));
@@ -46,7 +51,6 @@ export async function runExport(batches: Batches, options: ExportOptions = {}): 
   }
 
   async function* content(): Chunks {
-    let columns = options.columns ?? [];
     let survey: ColumnSurvey[] = [];
     let ready: AsyncIterable<RecordBatch> = counted();
     if (exporter.needs === 'columns' && columns.length > 0) {
@@ -60,7 +64,7 @@ export async function runExport(batches: Batches, options: ExportOptions = {}): 
   }
 
   try {
-    const file = await writeOutput(content(), options);
+    const file = await writeOutput(content(), options, inPlace);
     return { count, format: exporter.name, file };
   } catch (error) {
     if (error instanceof TypeError || error instanceof RangeError) refuseUnwritable(latest, count - latest.length);
@@ -70,7 +74,11 @@ export async function runExport(batches: Batches, options: ExportOptions = {}): 
   }
 }
 
-function checkFit({ name, binary, options: honoured = [] }: Exporter, options: ExportOptions): void {
+function checkFit(exporter: Exporter, options: ExportOptions): void {
+  const { name, binary, options: honoured = [] } = exporter;
+  if (options.upsert && (exporter !== sqlite || options.file === undefined)) {
+    throw new UsageError('`upsert` needs a SQLite file to write to, such as out.db');
+  }
   for (const option of ['delimiter', 'bom'] as const) {
     if (options[option] && !honoured.includes(option)) {
       throw new UsageError(`--${option} does not apply to the ${name} format`);

@@ -1,13 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UsageError } from '../base/errors.ts';
+import { OutputError, UsageError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
-import { removeOnExit } from '../base/temporary.ts';
+import { openTemporaryFile } from '../base/temporary.ts';
 import type { Chunks } from './exporter.ts';
 import { cannotWrite, writeAndClose } from './write-stream.ts';
 
 /** What becomes of a finished file: it takes the old one's place, stands beside it, or is thrown away. */
 export type Settlement = 'replace' | 'partial' | 'discard';
+
+/** For a format whose files hold more than our output, and so are changed in place. */
+export interface InPlaceUpdate {
+  /** Throws if the old file cannot take the output. */
+  check(file: string): void;
+  /** Brings the content of `draft` into `file`, wholly or not at all. Gives false where renaming it will do. */
+  apply(draft: string, file: string, isPartial: boolean): Promise<boolean>;
+  /** Whether the output is of no use unless it is brought into a file in this way. */
+  isRequired: boolean;
+}
 
 /** Names of files that are open already: replacing one would cut off whoever opened it. */
 const OPEN_DESCRIPTOR = /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/self\/fd\/\d+)$/;
@@ -17,33 +27,51 @@ const WRITE_AHEAD_BYTES = 256 * 1024;
  * Writes beside `file` and renames at the end, so that nobody sees half a file. A device or a pipe is written directly.
  * A name that ends in `.gz` is compressed. Gives the name that the content has now, if any.
  */
-export async function writeFile(content: Chunks, file: string, settle?: () => Settlement): Promise<string | undefined> {
-  const chunks = /\.gz$/i.test(file) ? gzipped(content) : content;
+export async function writeFile(
+  content: Chunks,
+  file: string,
+  settle?: () => Settlement,
+  inPlace?: InPlaceUpdate,
+): Promise<string | undefined> {
+  const isCompressed = /\.gz$/i.test(file);
+  const chunks = isCompressed ? gzipped(content) : content;
   const old = orRefuse(file, () => inspect(file));
-  if (OPEN_DESCRIPTOR.test(file) || (old && !old.isFile())) {
+  const isDirect = OPEN_DESCRIPTOR.test(file) || (old && !old.isFile());
+  const update = isDirect || isCompressed ? undefined : inPlace;
+  if (inPlace?.isRequired && !update) throw new UsageError(`cannot update ${file} in place; name a plain file`);
+  if (isDirect) {
     await writeAndClose(chunks, fs.createWriteStream(file, { flags: 'a' }), file);
     return file;
   }
 
   const target = orRefuse(file, () => followLinks(file));
-  const draft = path.join(path.dirname(target), `.tagsift-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const fd = orRefuse(file, () => fs.openSync(draft, 'wx', old?.mode));
-  const removeDraft = removeOnExit(draft);
-  try {
-    const options = { fd, flush: true, highWaterMark: WRITE_AHEAD_BYTES };
-    await writeAndClose(chunks, fs.createWriteStream(draft, options), file);
-    const settlement = settle?.() ?? 'replace';
-    if (settlement === 'discard') return undefined;
-    const name = settlement === 'partial' ? partialName(target) : target;
+  if (old) orRefuse(file, () => update?.check(target));
+  const draft = orRefuse(file, () => openTemporaryFile(path.dirname(target), old?.mode));
+  const publish = async (name: string) => {
     try {
-      if (old) fs.chmodSync(draft, old.mode);
-      fs.renameSync(draft, name);
+      if (await update?.apply(draft.path, name, name !== target)) return name;
+      if (old) fs.chmodSync(draft.path, old.mode);
+      fs.renameSync(draft.path, name);
+      return name;
     } catch (error) {
       throw cannotWrite(name, error);
     }
-    return name;
+  };
+  try {
+    const options = { fd: draft.fd, flush: true, highWaterMark: WRITE_AHEAD_BYTES };
+    await writeAndClose(chunks, fs.createWriteStream(draft.path, options), file);
+    const settlement = settle?.() ?? 'replace';
+    if (settlement === 'discard') return undefined;
+    if (settlement === 'partial') return await publish(partialName(target));
+    return await publish(target).catch(async (error: Error) => {
+      // The work is not lost to a file that is locked, say.
+      const kept = await publish(partialName(target)).catch(() => Promise.reject(error));
+      throw new OutputError(`${error.message}; it is unchanged, and the new output is in ${kept}`, {
+        cause: error.cause,
+      });
+    });
   } finally {
-    removeDraft();
+    draft.remove();
   }
 }
 

@@ -26,13 +26,13 @@ test.each(['out.jsonl', 'out.csv', 'out.xlsx', 'out.json.gz'])('a failure leaves
 });
 
 test('success leaves only the new file, with the permissions of the old', async () => {
-  const folder = temporaryFolder({ 'out.db': 'old' });
+  const folder = temporaryFolder({ 'out.xlsx': 'old' });
   vi.stubEnv('TMPDIR', folder);
-  const file = path.join(folder, 'out.db');
+  const file = path.join(folder, 'out.xlsx');
   fs.chmodSync(file, 0o660);
   await exportRecords([{ a: 1 }], { file });
-  expect(fs.readdirSync(folder)).toEqual(['out.db']);
-  expect(read(file)).toMatch(/^SQLite/);
+  expect(fs.readdirSync(folder)).toEqual(['out.xlsx']);
+  expect(read(file)).toMatch(/^PK/);
   expect(fs.statSync(file).mode & 0o777).toBe(0o660);
 });
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { parquetMetadata } from 'hyparquet';
 import { describe, expect, test } from 'vitest';
 import { exportBatches, exportRecords } from '../../src/export/index.ts';
 import { temporaryFolder } from '../support/folder.js';
@@ -248,4 +249,21 @@ describe('choosing a format', () => {
     };
     expect((await exported('a.head', RECORDS, { exporters: [header] })).text).toBe(COLUMNS.join(' '));
   });
+});
+
+test.each(['csv', 'tsv', 'semicolon', 'vertical'])('guarded cells in %s get one notice', async (format) => {
+  const records = [
+    { a: '=1+1', b: '-5' },
+    { a: '@home', b: '+43 1 234' },
+  ];
+  expect((await exported('a.txt', records, { format })).warnings).toEqual([expect.stringMatching(/3 cells.*"=1\+1"/)]);
+  expect((await exported('a.txt', records, { format, formulaGuard: false })).warnings).toEqual([]);
+  expect((await exported('a.txt', [{ a: '-5' }], { format })).warnings).toEqual([]);
+});
+
+test('one long JSON value does not give Parquet a row group for each row', async () => {
+  const records = Array.from({ length: 500 }, (_, id) => ({ id, tags: [id === 9 ? 'x'.repeat(5_000_000) : 'x'] }));
+  const { file } = await exported('a.parquet', records);
+  expect(parquetMetadata(new Uint8Array(fs.readFileSync(file)).buffer).row_groups).toHaveLength(2);
+  expect(await readParquet(file)).toHaveLength(500);
 });

@@ -1,13 +1,13 @@
 // csv-stringify will not do: it takes half as long again, and its formula guard spoils -5.
 import { UsageError } from '../../base/errors.ts';
-import type { Exporter, Fields, FormatOptions } from '../exporter.ts';
+import type { Exporter, Fields } from '../exporter.ts';
 import { asText, fieldOf } from '../values.ts';
-import { guardFormula } from './formula-guard.ts';
+import { FormulaGuard } from './formula-guard.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
 
 /** Makes the function that writes one field, quoted as in RFC 4180 where it needs it. */
-function fieldWriter(delimiter: string, { formulaGuard = true }: FormatOptions): (value: unknown) => string {
+function fieldWriter(delimiter: string, formulas: FormulaGuard): (value: unknown) => string {
   if (!/^[^"\r\n]$/u.test(delimiter)) {
     throw new UsageError(
       `the delimiter must be one character other than a quote or a line break, not ${JSON.stringify(delimiter)}`,
@@ -15,7 +15,7 @@ function fieldWriter(delimiter: string, { formulaGuard = true }: FormatOptions):
   }
   const needsQuotes = new RegExp(`["\\r\\n\\u{${delimiter.codePointAt(0)?.toString(16)}}]`, 'u');
   return (value) => {
-    const text = formulaGuard ? guardFormula(asText(value)) : asText(value);
+    const text = formulas.guard(asText(value));
     return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   };
 }
@@ -28,7 +28,8 @@ function table(name: string, extensions: string[], usualDelimiter: string): Expo
     options: ['delimiter', 'bom', 'formulaGuard'],
     async *write(batches, context) {
       const { columns, delimiter = usualDelimiter, bom } = context;
-      const field = fieldWriter(delimiter, context);
+      const formulas = new FormulaGuard(context);
+      const field = fieldWriter(delimiter, formulas);
       if (bom) yield BYTE_ORDER_MARK;
       if (columns.length === 0) return;
       // Readers skip a blank line, so a lone empty field is quoted.
@@ -43,6 +44,7 @@ function table(name: string, extensions: string[], usualDelimiter: string): Expo
         }
         yield text;
       }
+      formulas.report();
     },
   };
 }
@@ -55,7 +57,8 @@ export const semicolon: Exporter = {
   name: 'semicolon',
   options: ['bom', 'formulaGuard'],
   async *write(batches, context) {
-    const field = fieldWriter(';', context);
+    const formulas = new FormulaGuard(context);
+    const field = fieldWriter(';', formulas);
     if (context.bom) yield BYTE_ORDER_MARK;
     // An object moves names such as 2024 to the front.
     const order = context.columns.some((name) => /^\d+$/.test(name)) && context.columns;
@@ -71,5 +74,6 @@ export const semicolon: Exporter = {
       }
       yield text;
     }
+    formulas.report();
   },
 };

@@ -1,6 +1,6 @@
 import { ByteWriter, ParquetWriter, schemaFromColumnData } from 'hyparquet-writer';
 import type { Chunks, ColumnType, ExportContext, RecordBatch } from '../exporter.ts';
-import { fieldOf, typedValue } from '../values.ts';
+import { asText, fieldOf, typedValue } from '../values.ts';
 
 const PARQUET_TYPES = { text: 'STRING', json: 'JSON', integer: 'INT64', number: 'DOUBLE', boolean: 'BOOLEAN' } as const;
 
@@ -37,10 +37,10 @@ export async function* write(batches: AsyncIterable<RecordBatch>, { survey }: Ex
   for await (const { records } of batches) {
     for (const record of records) {
       for (let index = 0; index < survey.length; index++) {
-        const { name, type, longest } = survey[index];
+        const { name, type } = survey[index];
         const value = parquetValue(fieldOf(record, name), type);
         columnData[index].data.push(value);
-        size += BYTES_PER_VALUE + (typeof value === 'string' ? value.length : type === 'json' ? longest : 0);
+        size += BYTES_PER_VALUE + (type === 'json' || type === 'text' ? asText(value).length : 0);
       }
       if (size < groupBytes) continue;
       await writeRowGroup();

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { OutputError } from '../../base/errors.ts';
-import { Database, quoteIdentifier, type SqlValue } from '../../base/sqlite.ts';
+import { type Database, quoteIdentifier, type SqlValue } from '../../base/sqlite.ts';
 import { asciiLowerCase } from '../../base/strings.ts';
 import { errorCode } from '../../base/system-error.ts';
 import type { Chunks, ColumnType, ExportContext, RecordBatch } from '../exporter.ts';
 import { fieldOf, typedValue } from '../values.ts';
+import { AttachedFiles } from './sqlite-files.ts';
 
 const MAX_COLUMNS = 2000;
 /** Calls into libsql are dear, so each one inserts about this many values. */
@@ -27,8 +28,9 @@ export async function* write(batches: AsyncIterable<RecordBatch>, context: Expor
     throw new OutputError(`SQLite holds ${MAX_COLUMNS} columns, and the records have ${width}; use another format`);
   }
   const file = path.join(context.scratchFolder(), 'records.sqlite');
-  const database = new Database(file);
+  const database = new AttachedFiles();
   try {
+    database.attach(file, 'draft');
     if (width > 0) await fillTable(database, batches, context);
   } catch (error) {
     if (!errorCode(error)?.startsWith('SQLITE_')) throw error;
@@ -41,9 +43,12 @@ export async function* write(batches: AsyncIterable<RecordBatch>, context: Expor
 
 async function fillTable(database: Database, batches: AsyncIterable<RecordBatch>, context: ExportContext) {
   const { survey } = context;
-  const columns = columnNames(context).map((name, at) => `${quoteIdentifier(name)} ${SQL_TYPES[survey[at].type]}`);
+  const columns = columnNames(context.columns, context.warn).map(
+    (name, at) => `${quoteIdentifier(name)} ${SQL_TYPES[survey[at].type]}`,
+  );
   // An unfinished file is thrown away, so it needs no journal.
-  database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; CREATE TABLE records (${columns})`);
+  database.exec(`PRAGMA draft.journal_mode = OFF; PRAGMA draft.synchronous = OFF`);
+  database.exec(`BEGIN; CREATE TABLE draft.records (${columns})`);
   const insert = (rows: number) => `INSERT INTO records VALUES ${Array(rows).fill(`(${survey.map(() => '?')})`)}`;
   const longestRow = survey.reduce((sum, { longest }) => sum + longest, 0);
   const rowsPerInsert = Math.ceil(Math.min(VALUES_PER_INSERT / survey.length, CHARACTERS_PER_INSERT / longestRow));
@@ -62,7 +67,7 @@ async function fillTable(database: Database, batches: AsyncIterable<RecordBatch>
 }
 
 /** SQLite takes names that differ only in case for the same, and cannot have a NUL in one. */
-function columnNames({ columns, warn }: ExportContext): string[] {
+export function columnNames(columns: readonly string[], warn?: ExportContext['warn']): string[] {
   const wanted = new Set(columns.map(asciiLowerCase));
   const taken = new Set<string>();
   return columns.map((field) => {
@@ -71,7 +76,7 @@ function columnNames({ columns, warn }: ExportContext): string[] {
     const clashes = (folded: string) => taken.has(folded) || (name !== field && wanted.has(folded));
     for (let suffix = 2; clashes(asciiLowerCase(name)); suffix++) name = `${stem}_${suffix}`;
     taken.add(asciiLowerCase(name));
-    if (name !== field) warn(`the field ${JSON.stringify(field)} is the column ${JSON.stringify(name)} in SQLite`);
+    if (name !== field) warn?.(`the field ${JSON.stringify(field)} is the column ${JSON.stringify(name)} in SQLite`);
     return name;
   });
 }

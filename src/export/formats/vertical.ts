@@ -1,6 +1,6 @@
 import type { Exporter } from '../exporter.ts';
 import { asText } from '../values.ts';
-import { guardFormula } from './formula-guard.ts';
+import { FormulaGuard } from './formula-guard.ts';
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
@@ -12,8 +12,9 @@ function escaped(text: string): string {
 export const vertical: Exporter = {
   name: 'vertical',
   options: ['formulaGuard'],
-  async *write(batches, { formulaGuard = true }) {
-    const cell = formulaGuard ? (text: string) => escaped(guardFormula(text)) : escaped;
+  async *write(batches, context) {
+    const formulas = new FormulaGuard(context);
+    const cell = (text: string) => escaped(formulas.guard(text));
     for await (const { source = '', records } of batches) {
       const page = cell(source);
       let text = '';
@@ -27,5 +28,6 @@ export const vertical: Exporter = {
       }
       yield text;
     }
+    formulas.report();
   },
 };
