@@ -13,7 +13,7 @@ import { parseRobots } from '../robots/rules.ts';
 import { flawOf, SAMPLE_LENGTH, seedOnLine } from '../seed-list/file.ts';
 import { delimiterOf, tableSeeds } from '../seed-list/table.ts';
 import { crawlUrl } from '../urls.ts';
-import { type Item, isXmlList, readXmlList } from './xml.ts';
+import { type Item, readXmlList, xmlListIn } from './xml.ts';
 
 export type Listing = {
   kind: 'list' | 'index' | 'robots' | 'page';
@@ -34,12 +34,14 @@ export interface ListingOptions {
 }
 
 const ROBOTS_LINE = /^[ \t]*(?:user-?agent|sitemap|disallow)[ \t]*:/im;
+/** PHP ends a notice with its line number. */
+const JSON_AFTER_NOTICE = /on line (?:<b>)?\d+(?:<\/b><br \/>)?\s*(\{\s*"version".*)/s;
 const NO_LIST = 'this is no sitemap, feed, robots.txt, list of URLs or page';
 
 /** As `readListing`, for a file of the user's, which may also be a table. */
 export async function readListFile(name: string, bytes: Uint8Array, options: ListingOptions): Promise<Listing> {
   const start = decode(bytes.subarray(0, SAMPLE_LENGTH));
-  const isOtherKind = isGzip(bytes) || /^\s*[<{]/.test(start) || ROBOTS_LINE.test(start);
+  const isOtherKind = isGzip(bytes) || /^\s*[<{]/.test(start) || ROBOTS_LINE.test(start) || xmlListIn(start);
   const delimiter = isOtherKind ? undefined : delimiterOf(name, start);
   if (delimiter === undefined) return readListing(bytes, options);
   const written: string[] = [];
@@ -53,11 +55,13 @@ export function readListing(given: Uint8Array, options: ListingOptions): Listing
   const bytes = isGzip(given) ? gunzip(given, maxPageBytes) : given;
   if (nonPageSignature(bytes)) throw new InputError(NO_LIST);
   const text = decode(bytes, sniffEncoding(bytes, { contentType }).encoding).trimStart();
-  if (isXmlList(text)) {
-    const { isIndex, items, failure } = readXmlList(text, url);
+  const xml = xmlListIn(text);
+  if (xml !== undefined) {
+    const { isIndex, items, failure } = readXmlList(xml, url);
     return { ...listingOf(isIndex ? 'index' : 'list', items, url), failure };
   }
-  if (text.startsWith('{')) return listingOf('list', jsonFeedItems(text), url);
+  const json = text.startsWith('{') ? text : JSON_AFTER_NOTICE.exec(text)?.[1];
+  if (json !== undefined) return listingOf('list', jsonFeedItems(json), url);
   if (text[0] !== '<' && (url?.endsWith('/robots.txt') || ROBOTS_LINE.test(text))) {
     return listingOf('robots', parseRobots(bytes, '').sitemaps.map(itemOf), url);
   }
@@ -107,7 +111,7 @@ function jsonFeedItems(text: string): Item[] {
   try {
     const { items } = JSON.parse(text) as { items: Record<string, unknown>[] };
     return items.map((item) => ({
-      href: String(item.url ?? ''),
+      href: String(item.url ?? item.external_url ?? (item.attachments as { url?: string }[])?.[0]?.url ?? ''),
       date: [item.date_modified, item.date_published].find(
         (date): date is string => typeof date === 'string' && date !== '',
       ),

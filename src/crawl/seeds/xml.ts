@@ -1,6 +1,7 @@
 // Sitemaps, their indexes, RSS and Atom. Namespaces are so often wrong that only prefixes are compared.
 import { Parser } from 'htmlparser2';
 import { counted } from '../../base/counted.ts';
+import { decodeWholeReferences } from '../../base/references.ts';
 import { resolveUrl } from '../../base/url.ts';
 
 /** An entry as it is written. */
@@ -24,13 +25,27 @@ const ITEMS_BY_ROOT = new Map([
   ['feed', 'entry'],
 ]);
 const DATES = ['lastmod', 'updated', 'pubdate', 'published', 'dc:date', 'atom:updated'];
+// Keys among an item's fields that no element's name can be.
+const OTHER_FORMAT = 'other format';
+const ENCLOSED_FILE = 'enclosed file';
+const GUID_IS_NO_LINK = 'guid is no link';
 const DEEPEST = 500;
 const PROLOG_PIECE = /<!--.*?(?:-->|$)|<[?!][^>]*|<(?:[\w.-]+:)?([\w.-]+)/gs;
+/** The elements in which PHP, Xdebug and frameworks print a notice. */
+const NOTICE_ELEMENT = /^(?:a|b|br|code|div|em|font|h\d|hr|i|p|pre|small|span|strong|table|td|th|tr)$/i;
+const PAGE_TYPE = /^\s*(?:$|text\/html|application\/xhtml)/i;
 
-/** Whether the first element is that of a list. A server's warnings may come before it as text. */
-export function isXmlList(text: string): boolean {
-  for (const [, name] of text.matchAll(PROLOG_PIECE)) if (name) return ITEMS_BY_ROOT.has(name.toLowerCase());
-  return false;
+/** The XML of a list without any notices of the server before it; `undefined` if the text is something else. */
+export function xmlListIn(text: string): string | undefined {
+  let prologStart: number | undefined;
+  for (const { 1: name, index } of text.matchAll(PROLOG_PIECE)) {
+    prologStart ??= index;
+    if (name === undefined) continue;
+    if (ITEMS_BY_ROOT.has(name.toLowerCase())) return text.slice(prologStart);
+    if (!NOTICE_ELEMENT.test(name)) break;
+    prologStart = undefined;
+  }
+  return undefined;
 }
 
 /** Entities that the text declares are never expanded, and an entry whose URL uses one has an empty `href`. */
@@ -70,9 +85,10 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
           item = { depth: bases.length, ownText: '', fields: new Map() };
         } else if (item?.depth === bases.length - 1) {
           content = '';
-          const { href, rel = 'alternate' } = attributes;
-          if (href && unprefixed(tag) === 'link' && rel === 'alternate')
-            keep('link', resolveUrl(href, bases.at(-1)) ?? href);
+          const href = attributes.href ?? attributes.url;
+          const role = href && roleOf(unprefixed(tag), attributes);
+          if (role) keep(role, resolveUrl(href, bases.at(-1)) ?? href);
+          if (attributes.ispermalink === 'false') keep(GUID_IS_NO_LINK, 'yes');
         }
       },
       ontext(piece) {
@@ -88,14 +104,14 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
           const href = hrefOf(item.fields, item.ownText.trim());
           const usesEntity = entities.size > 0 && href.match(/&[\w.:-]+;/g)?.some((name) => entities.has(name));
           list.items.push({
-            href: usesEntity ? '' : href,
+            href: usesEntity ? '' : decodeWholeReferences(href),
             date: DATES.map((name) => item?.fields.get(name)).find(Boolean),
           });
           item = undefined;
         }
       },
     },
-    { xmlMode: true, lowerCaseTags: true },
+    { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true },
   );
   parser.write(text);
   // What is still open now was cut off, and half a URL is a wrong one.
@@ -105,8 +121,19 @@ export function readXmlList(text: string, url: string | undefined): XmlList {
   return list;
 }
 
-/** Some feeds have a post's URL only as its id, and some indexes leave out `<loc>`. */
+/** Which field the URL in an element's attributes fills, if any. */
+function roleOf(name: string, { href = '', rel = 'alternate', type = '' }: Record<string, string>): string | undefined {
+  if (name === 'enclosure' || name === 'media:content' || (name === 'link' && rel === 'enclosure'))
+    return ENCLOSED_FILE;
+  if (name !== 'link' || rel !== 'alternate') return undefined;
+  return PAGE_TYPE.test(type) && !/\.pdf(?:[?#]|$)/i.test(href) ? 'link' : OTHER_FORMAT;
+}
+
+/** Some feeds have a post's URL only as its id, and some indexes leave out `<loc>`. A file is listed if there is no page. */
 function hrefOf(fields: Map<string, string>, ownText: string): string {
-  const others = [fields.get('guid'), fields.get('id'), ownText];
-  return fields.get('loc') ?? fields.get('link') ?? others.find((text) => /^https?:\/\//i.test(text ?? '')) ?? '';
+  const named = fields.get('loc') ?? fields.get('link') ?? fields.get(OTHER_FORMAT);
+  if (named !== undefined) return named;
+  const id = [fields.get('guid'), fields.get('id'), ownText].find((text) => /^https?:\/\//i.test(text ?? ''));
+  const file = fields.get(ENCLOSED_FILE);
+  return (fields.has(GUID_IS_NO_LINK) ? (file ?? id) : (id ?? file)) ?? '';
 }
