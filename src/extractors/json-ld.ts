@@ -1,4 +1,5 @@
 import { DEEPEST_JSON, isTooDeep } from '../base/json.ts';
+import { decodeWholeReferences } from '../base/references.ts';
 import type { Node } from '../dom/node.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Tag } from '../tree/tags.ts';
@@ -11,6 +12,7 @@ export interface JsonObject {
   [key: string]: JsonValue;
 }
 
+const END_TAG = /<\/[a-z]\w*>/i;
 const TYPE = new AttributeKey('type');
 const JSON_LD_TYPE = /^\s*application\/ld\+json\s*(?:;|$)/i;
 
@@ -38,7 +40,19 @@ function objectsIn(block: string): JsonObject[] {
   const objects = values.filter(isObject);
   if (objects.length === 0 && values.some(Boolean)) throw new SyntaxError('it holds no object');
   if (objects.some(isTooDeep)) throw new SyntaxError(`it nests more than ${DEEPEST_JSON} levels`);
+  if (block.includes('&') || block.includes('\\u0026')) objects.forEach(decodeStrings);
   return objects;
+}
+
+/** Templates escape JSON-LD's strings as they do any text. A string that is markup keeps the references that it needs. */
+function decodeStrings(holder: JsonObject): void {
+  for (const key of Object.keys(holder)) {
+    const value = holder[key];
+    if (typeof value === 'object' && value !== null) decodeStrings(value as JsonObject);
+    else if (typeof value === 'string' && value.includes('&') && !END_TAG.test(value)) {
+      holder[key] = decodeWholeReferences(value);
+    }
+  }
 }
 
 function isObject(value: unknown): value is JsonObject {

@@ -7,7 +7,7 @@ import { parseTree } from '../html/parse.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind, Namespace, ROOT } from '../tree/layout.ts';
 import { oneLineText } from '../tree/readable-text.ts';
-import { isRearranged, walkShown } from '../tree/shown.ts';
+import { inShownOrder } from '../tree/shown.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -72,24 +72,15 @@ function visitLinks(page: Node, tree: Tree, root: number, readsComments: boolean
   }
 }
 
-/** The nodes that may be or hold links, in the order in which they are shown. Those that have no place come last. */
-function linkNodes(tree: Tree, root: number, withComments: boolean): Iterable<number> {
+/** The nodes that may be or hold links. */
+function linkNodes(tree: Tree, root: number, withComments: boolean): number[] {
   const isWanted = (id: number) => {
     const tag = tree.tag(id);
     return tag === Tag.a || tag === Tag.area || tag === Tag.frame || (withComments && tree.kind(id) === Kind.Comment);
   };
   const written: number[] = [];
   for (let id = root, end = tree.end(root); id < end; id++) if (isWanted(id)) written.push(id);
-  if (!isRearranged(tree) || tree.htmlTag(root) === Tag.template) return written;
-  const shown = isWanted(root) ? [root] : [];
-  walkShown(tree, root, {
-    enter(id) {
-      if (isWanted(id)) shown.push(id);
-      return tree.kind(id) === Kind.Element && tree.htmlTag(id) !== Tag.template;
-    },
-    leave() {},
-  });
-  return new Set([...shown, ...written]);
+  return inShownOrder(tree, root, written, isWanted);
 }
 
 function hrefOf(tree: Tree, link: number): string | null {

@@ -1,11 +1,15 @@
 // https://html.spec.whatwg.org/multipage/tables.html#forming-a-table, with spans ending at their row group as in browsers.
+
+import { oneLine } from '../base/whitespace.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
-import { isHidden } from '../tree/display.ts';
-import { NONE } from '../tree/layout.ts';
+import { Display, displayOf, isHidden } from '../tree/display.ts';
+import { Kind, NONE } from '../tree/layout.ts';
 import { oneLineText } from '../tree/readable-text.ts';
+import { isRearranged, shownChildren, walkShown } from '../tree/shown.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 
+const ALT = new AttributeKey('alt');
 const COLSPAN = new AttributeKey('colspan');
 const ROWSPAN = new AttributeKey('rowspan');
 const LARGEST_COLSPAN = 1000;
@@ -53,11 +57,16 @@ export class GridBuilder {
   children(parent: number, tag: Tag, otherTag = tag): number[] {
     const { tree } = this;
     const found: number[] = [];
+    if (isRearranged(tree)) return shownChildren(tree, parent).filter((id) => this.isWanted(id, tag, otherTag));
     for (let id = tree.firstChild(parent); id !== NONE; id = tree.nextSibling(id)) {
-      const own = tree.htmlTag(id);
-      if ((own === tag || own === otherTag) && (this.includesHidden || !isHidden(tree, id))) found.push(id);
+      if (this.isWanted(id, tag, otherTag)) found.push(id);
     }
     return found;
+  }
+
+  private isWanted(id: number, tag: Tag, otherTag: Tag): boolean {
+    const own = this.tree.htmlTag(id);
+    return (own === tag || own === otherTag) && (this.includesHidden || !isHidden(this.tree, id));
   }
 
   private addGroup(group: number, grid: GridRow[], isNested: boolean): boolean {
@@ -71,7 +80,7 @@ export class GridBuilder {
       let x = 0;
       for (const cell of cells) {
         while (values[x] !== undefined) x++;
-        const value = oneLineText(tree, cell);
+        const value = oneLineText(tree, cell) || imageText(tree, cell);
         const width = Math.min(span(tree, cell, COLSPAN) || 1, LARGEST_COLSPAN);
         const height = Math.min(span(tree, cell, ROWSPAN) || LARGEST_ROWSPAN, LARGEST_ROWSPAN, rows.length - y);
         const repeats = width * height - (isNested ? 0 : 1);
@@ -95,6 +104,22 @@ export class GridBuilder {
     this.allowance.cells -= cells;
     return true;
   }
+}
+
+/** What the images in a cell stand for. A lazily loaded one is often written twice, once in `<noscript>`. */
+function imageText(tree: Tree, cell: number): string {
+  if (tree.firstChild(cell) === NONE) return '';
+  const texts: string[] = [];
+  walkShown(tree, cell, {
+    enter(id) {
+      if (tree.kind(id) !== Kind.Element || displayOf(tree, id) === Display.None) return false;
+      const tag = tree.htmlTag(id);
+      if (tag === Tag.img || tag === Tag.input) texts.push(getAttribute(tree, id, ALT) ?? '');
+      return tag !== Tag.noscript || !texts.some(Boolean);
+    },
+    leave() {},
+  });
+  return oneLine(texts.join(' '));
 }
 
 /** A span is the digits at the start of its value, or else 1. */

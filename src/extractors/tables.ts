@@ -1,12 +1,13 @@
 import { LimitError } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
 import { checkedOptions } from '../base/options.ts';
-import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { oneLineText } from '../tree/readable-text.ts';
+import { inShownOrder } from '../tree/shown.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 import { elementsIn, type ProblemHandler, problemAt, rootsOf, type Selection } from './scope.ts';
-import { GridBuilder, type GridRow } from './table-grid.ts';
+import { GridBuilder } from './table-grid.ts';
+import { countHeaderRows } from './table-header.ts';
 
 export interface Table {
   caption: string | null;
@@ -26,7 +27,6 @@ export interface TableOptions {
 }
 
 export const DEFAULT_MAX_SPAN_CELLS = 5_000_000;
-const SCOPE = new AttributeKey('scope');
 
 /** The tables of a page or selection, in order. A nested table follows the one that holds it. */
 export function tables(selection: Selection, options: TableOptions = {}): Table[] {
@@ -35,7 +35,8 @@ export function tables(selection: Selection, options: TableOptions = {}): Table[
   const tooLarge = `spans and nested tables add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
   return rootsOf(selection, 'tables').flatMap((node) => {
     const builder = new GridBuilder(node.tree, includeHidden, allowance);
-    return elementsIn(node, Tag.table).map((id) => {
+    const isTable = (id: number) => node.tree.tag(id) === Tag.table;
+    return inShownOrder(node.tree, node.index, elementsIn(node, Tag.table), isTable).map((id) => {
       const table = readTable(node.tree, id, builder);
       if (table !== null) return table;
       const problem = problemAt(node, id, tooLarge);
@@ -55,27 +56,4 @@ function readTable(tree: Tree, table: number, builder: GridBuilder): Table | nul
     rows: grid.map(({ values }) => values),
     headerRows: countHeaderRows(tree, grid),
   };
-}
-
-/** The rows of `<thead>`, or else the leading rows of `<th>` cells. */
-function countHeaderRows(tree: Tree, grid: GridRow[]): number {
-  const inHead = grid.findLastIndex(({ isInHead }) => isInHead) + 1;
-  if (inHead > 0) return inHead;
-  const count = grid.findIndex((row, y) => !namesColumns(tree, row) || (y > 0 && startsSection(row, grid[y - 1])));
-  // A table of nothing but <th> uses them for their looks.
-  return count < 0 ? Math.min(grid.length, 1) : count;
-}
-
-function namesColumns(tree: Tree, { cells }: GridRow): boolean {
-  const headers = cells.filter((cell) => tree.tag(cell) === Tag.th);
-  if (headers.length === 0) return false;
-  // A lone <th> before other cells names its row, even where those are empty.
-  if (headers.length === 1 && cells.length > 1 && headers[0] === cells[0]) return false;
-  if (headers.every((cell) => /^row/i.test(getAttribute(tree, cell, SCOPE) ?? ''))) return false;
-  return cells.every((cell) => tree.tag(cell) === Tag.th || oneLineText(tree, cell) === '');
-}
-
-/** One cell across the table, below the names of the columns. */
-function startsSection({ cells, values }: GridRow, above: GridRow): boolean {
-  return cells.length === 1 && above.cells.length > 1 && values.every((value) => value === values[0] || value === '');
 }

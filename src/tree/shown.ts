@@ -1,7 +1,9 @@
 // A browser shows some nodes elsewhere than the parser put them: those of declarative shadow roots, and those that
 // React streams. The tree stays as it was parsed. What reads a page as a person sees it walks the tree through here.
+import { Kind } from './layout.ts';
 import { attachShadowRoots } from './shadow-roots.ts';
 import { placeStreamedContent } from './streamed-content.ts';
+import { Tag } from './tags.ts';
 import type { Tree } from './tree.ts';
 import { childrenOf, type Visitor, walkContent } from './walk.ts';
 
@@ -34,6 +36,23 @@ export function shownChildren(tree: Tree, parent: number): readonly number[] {
 export function walkShown(tree: Tree, root: number, visitor: Visitor): void {
   if (isRearranged(tree)) walkRearranged(tree, root, visitor);
   else walkContent(tree, root, visitor);
+}
+
+/**
+ * The wanted nodes at or below `root`, in the order in which they are shown. `written` are those that the tree has
+ * there. Any of them that has no place, such as a link in a placeholder, comes last.
+ */
+export function inShownOrder(tree: Tree, root: number, written: number[], isWanted: (id: number) => boolean): number[] {
+  if (!isRearranged(tree) || tree.htmlTag(root) === Tag.template) return written;
+  const shown = isWanted(root) ? [root] : [];
+  walkRearranged(tree, root, {
+    enter(id) {
+      if (isWanted(id)) shown.push(id);
+      return tree.kind(id) === Kind.Element && tree.htmlTag(id) !== Tag.template;
+    },
+    leave() {},
+  });
+  return [...new Set([...shown, ...written])];
 }
 
 function walkRearranged(tree: Tree, root: number, visitor: Visitor): void {

@@ -24,7 +24,7 @@ function holds(whole, part, matches) {
   return next === part.length;
 }
 
-// The script that made the answers drops footnote marks and sort keys, joins header rows, and drops empty or
+// The script that made the answers drops images, footnote marks and sort keys, joins header rows, and drops empty or
 // repeated columns and rows of one value. So each of its columns must be one of ours, less some rows.
 sharedTest(
   'the grids of Wikipedia tables hold the answers, but for the listed tables',
@@ -32,7 +32,9 @@ sharedTest(
     const files = sharedFiles('conformance/tables-wikipedia', '.html');
     expect(files).toHaveLength(250);
     const differing = files.filter((file) => {
-      const html = fs.readFileSync(file, 'utf8').replace(/class="[^"]*\b(?:reference|sortkey)\b/g, 'hidden $&');
+      const html = fs
+        .readFileSync(file, 'utf8')
+        .replace(/class="[^"]*\b(?:reference|sortkey)\b|(?<=<img )/g, 'hidden $&');
       const rows = squeezed(tables(parse(html))[0].rows);
       const [, ...body] = wikipediaAnswer(file);
       const column = (grid, x) => grid.map((row) => row[x]);

@@ -85,3 +85,38 @@ test('a repeated value counts as a cell for each 32 characters', () => {
   expect(read(32)()[0].rows[0]).toHaveLength(2);
   expect(read(33)).toThrow(LimitError);
 });
+
+test('a cell without text has the alt of its images', () => {
+  const cells = [
+    '<a href=x><img alt=" Yes "></a>',
+    '<img alt=DE> <img alt=""><img alt=FR><img alt=x hidden>',
+    '<img alt=Flag> Peru',
+    '<img alt=No><noscript><img alt=No></noscript>',
+    '<img src=x>',
+  ];
+  expect(tables(parse(`<table><td>${cells.join('<td>')}`))[0].rows).toEqual([['Yes', 'DE FR', 'Peru', 'No', '']]);
+});
+
+test.each([
+  ['<tr><td><b>A</b><td><p><strong>B</strong><sup>1</sup><tr><td>1<td>2', 1],
+  ['<tr style="font-weight: 700"><td>A<td>B<tr><td>1<td>2', 1],
+  ['<tr><td>&nbsp;<td><b>A</b><td><span style="font-weight:bold">B</span><tr><td><b>x</b><td>1<td>2', 1],
+  ['<tr><td><b>A</b><td><b>B</b><tr><td><b>1</b><td><b>2</b><tr><td>3<td>4', 1],
+  ['<tr><td colspan=2><b>Title</b><tr><td><b>A</b><td><b>B</b><tr><td>1<td>2', 2],
+  ['<tr><th>A<th>B<tr><td><b>1</b><td><b>2</b><tr><td>3<td>4', 1],
+  ['<tr><td colspan=2><b>Title</b><tr><td>1<td>2', 0],
+  ['<tr><td><b>Name</b><td>Ann<tr><td><b>Age</b><td>7', 0],
+  ['<tr><td><b>Name</b><td><tr><td><b>Age</b><td>7', 0],
+  ['<tr><td><b>1</b><td><b>2</b><tr><td><b>3</b><td><b>4</b>', 0],
+])('bold cells in %s make %i header rows', (rows, count) => {
+  expect(tables(parse(`<table>${rows}</table>`))[0].headerRows).toBe(count);
+});
+
+test('a table in a shadow root is read, with the rows that React streams into another', () => {
+  const doc = parse(
+    '<x-y><template shadowrootmode=open><table><td>a</table></template></x-y>' +
+      '<table><tbody><!--$?--><template id="B:0"></template><tr><td>wait</tr><!--/$--></table>' +
+      '<table hidden><tbody id="S:0"><tr><td>b</table><script>$RC("B:0","S:0")</script>',
+  );
+  expect(tables(doc).flatMap(({ rows }) => rows)).toEqual([['a'], ['b']]);
+});
