@@ -1,11 +1,15 @@
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { checkPageSize } from '../base/limits.ts';
 import { CUT_OFF } from './failures.ts';
 import { Refusal } from './fetch-error.ts';
 import { type HttpRequest, headerValue, type ResponseHead, type StopWhen } from './messages.ts';
 import { nonPageSignature, nonPageType, SIGNATURE_BYTES } from './not-a-page.ts';
 
-/** Gathers a decompressed body, and throws as soon as it is plain that the body will not do. */
+/** Gathers a decompressed body or passes it on, and throws as soon as it is plain that the body will not do. */
 export class Body {
+  /** Whether `stopWhen` has said that enough has been read. */
+  stopped = false;
   private readonly chunks: Buffer[] = [];
   private size = 0;
   private signatureDue: boolean;
@@ -27,21 +31,38 @@ export class Body {
       checkPageSize(Number(head.headers['content-length']) || 0, limit);
   }
 
-  /** Returns true when enough has been read. */
-  push(chunk: Buffer): boolean {
+  push(chunk: Buffer): void {
     const room = this.limit - this.size;
     const allowed = chunk.length > room ? chunk.subarray(0, room) : chunk;
     this.chunks.push(allowed);
     this.size += allowed.length;
     if (this.signatureDue && this.size >= SIGNATURE_BYTES) this.checkSignature();
-    if (this.stopWhen?.(allowed)) return true;
-    if (allowed !== chunk) checkPageSize(Number.POSITIVE_INFINITY, this.limit);
-    return false;
+    this.stopped = this.stopWhen?.(allowed) ?? false;
+    if (!this.stopped && allowed !== chunk) checkPageSize(Number.POSITIVE_INFINITY, this.limit);
   }
 
+  /** Pushes all of `source`, or writes it to `destination` no faster than that takes it. */
+  async readFrom(source: AsyncIterable<Buffer>, destination: Writable | undefined): Promise<void> {
+    if (destination) return pipeline(this.passedOn(source), destination);
+    for await (const chunk of source) {
+      this.push(chunk);
+      if (this.stopped) break;
+    }
+  }
+
+  /** Takes what has been gathered. */
   bytes(): Buffer {
     if (this.signatureDue) this.checkSignature();
-    return Buffer.concat(this.chunks, this.size);
+    return Buffer.concat(this.chunks.splice(0));
+  }
+
+  private async *passedOn(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const chunk of source) {
+      this.push(chunk);
+      if (this.stopped) break;
+      if (!this.signatureDue) yield* this.chunks.splice(0);
+    }
+    yield this.bytes();
   }
 
   private checkSignature(): void {

@@ -1,8 +1,9 @@
+import { Readable, type Writable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import { Body } from './body.ts';
 import type { Cookies } from './cookies.ts';
-import { type Decompressor, decompressors, type Sink } from './decompress.ts';
+import { decompress } from './decompress.ts';
 import { CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
 import { Refusal } from './fetch-error.ts';
 import {
@@ -33,6 +34,8 @@ export interface Hop {
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const NO_BYTES = Buffer.alloc(0);
+/** How far the network may run ahead of decompression or a destination. */
+const BUFFERED_BYTES = 256 * 1024;
 const NOT_NEEDED = new Error('the rest of the response is not needed');
 
 /** Sends one request. Resolves for 2xx, a redirect, and a 304 that was asked for. */
@@ -41,7 +44,7 @@ export function exchange(transport: Transport, hop: Hop): Promise<HttpResponse> 
 }
 
 /** Sits directly on undici's callbacks: a stream and an AbortController for each request would cost more than the rest. */
-class Exchange implements Dispatcher.DispatchHandler, Sink {
+class Exchange implements Dispatcher.DispatchHandler {
   private readonly transport: Transport;
   private readonly hop: Hop;
   private readonly resolve: (response: HttpResponse) => void;
@@ -49,7 +52,9 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
   private timer: NodeJS.Timeout | undefined;
   private controller: Dispatcher.DispatchController | undefined;
   private reading: { head: ResponseHead; body: Body } | undefined;
-  private steps: Decompressor[] | undefined;
+  /** Only for a body that is compressed, or has a destination. */
+  private source: Readable | undefined;
+  private destination: Writable | undefined;
   /** Whether undici is finished with the response. */
   private received = false;
   private decided = false;
@@ -85,7 +90,7 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
   }
 
   onResponseStart(_controller: unknown, status: number, headers: ResponseHeaders): void {
-    if (status < 200 || this.decided) return;
+    if (this.decided) return;
     try {
       this.answer({ url: this.hop.url.href, status, headers, contentType: headerValue(headers, 'content-type') });
     } catch (error) {
@@ -93,13 +98,21 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
     }
   }
 
-  onResponseData(_controller: unknown, chunk: Buffer): void {
-    if (!this.decided) (this.steps?.at(-1) ?? this).write(chunk);
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (this.decided) return;
+    try {
+      if (!this.source) this.reading?.body.push(chunk);
+      else if (!this.source.push(chunk)) controller.pause();
+      if (!this.source && this.reading?.body.stopped) this.end();
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
   onResponseEnd(): void {
     this.received = true;
-    if (!this.decided) (this.steps?.at(-1) ?? this).end();
+    if (this.source) this.source.push(null);
+    else this.end();
   }
 
   onResponseError(_controller: unknown, error: Error): void {
@@ -107,24 +120,18 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
     this.fail(new Refusal(this.reading ? { ...CUT_OFF, cause: error } : networkFailure(error, this.transport.proxied)));
   }
 
-  write(chunk: Buffer): void {
-    try {
-      if (!this.decided && this.reading?.body.push(chunk)) this.end(true);
-    } catch (error) {
-      this.fail(error);
-    }
-  }
-
-  end(stopped = false): void {
+  private end(): void {
     if (this.decided || !this.reading) return;
+    const { head, body } = this.reading;
     try {
-      this.succeed(this.reading.head, this.reading.body.bytes(), stopped);
+      this.succeed(head, body.bytes(), body.stopped);
     } catch (error) {
       this.fail(error);
     }
   }
 
-  fail(error: unknown): void {
+  private fail(error: unknown): void {
+    if (!this.decided) this.destination?.destroy();
     this.decide(this.reject, withUrl(this.hop.url.href, error));
   }
 
@@ -152,8 +159,16 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
     } else if (request.method === 'HEAD' || request.read === 'nothing') {
       this.succeed(head, NO_BYTES, request.method !== 'HEAD');
     } else {
-      this.reading = { head, body: new Body(head, request, maxBytes) };
-      if (headers['content-encoding']) this.steps = decompressors(headers['content-encoding'], maxBytes, this);
+      const body = new Body(head, request, maxBytes);
+      this.reading = { head, body };
+      if (!headers['content-encoding'] && !request.destination) return;
+      this.source = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.controller?.resume() });
+      const chunks = decompress(this.source, headers['content-encoding'], maxBytes);
+      this.destination = request.destination?.(head);
+      body.readFrom(chunks, this.destination).then(
+        () => this.end(),
+        (error) => this.fail(error),
+      );
     }
   }
 
@@ -172,7 +187,7 @@ class Exchange implements Dispatcher.DispatchHandler, Sink {
     this.decided = true;
     clearTimeout(this.timer);
     this.hop.signal?.removeEventListener('abort', this);
-    if (this.steps) for (const step of this.steps) step.destroy();
+    this.source?.destroy();
     const finish = () => {
       if (!this.received) this.controller?.abort(NOT_NEEDED);
       this.transport.leave();

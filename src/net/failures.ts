@@ -36,6 +36,8 @@ export const CUT_OFF: FetchFailure = {
   retryable: true,
 };
 
+export const HEADERS_TOO_LARGE: FetchFailure = { kind: 'protocol', reason: 'the response headers are too large' };
+
 const connection = (reason: string): FetchFailure => ({ kind: 'connection', reason, retryable: true });
 const notHttp = (fault: string): FetchFailure => ({
   kind: 'protocol',
@@ -57,7 +59,7 @@ const FAILURES_BY_CODE: Record<string, FetchFailure | undefined> = {
   ETIMEDOUT: CONNECT_TIMEOUT,
   UND_ERR_CONNECT_TIMEOUT: CONNECT_TIMEOUT,
   UND_ERR_HEADERS_TIMEOUT: CONNECT_TIMEOUT, // Set only for a proxy's tunnel.
-  UND_ERR_HEADERS_OVERFLOW: { kind: 'protocol', reason: 'the response headers are too large' },
+  UND_ERR_HEADERS_OVERFLOW: HEADERS_TOO_LARGE,
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: notHttp('its headers are malformed or give its length twice'),
   ERR_SSL_WRONG_VERSION_NUMBER: { kind: 'tls', reason: 'the server does not speak TLS on this port' },
 };

@@ -1,3 +1,5 @@
+import type { Writable } from 'node:stream';
+
 /** Names are in lower case. A repeated header is a list. */
 export type ResponseHeaders = Record<string, string | string[] | undefined>;
 
@@ -10,7 +12,7 @@ export interface ResponseHead {
 }
 
 export interface HttpResponse extends ResponseHead {
-  /** Decompressed. Empty unless the status is 2xx. */
+  /** Decompressed. Empty unless the status is 2xx, or if it went to a `destination`. */
   body: Buffer;
   /** Whether `stopWhen` or `read: 'nothing'` ended the reading, so that `body` may be only a beginning. */
   stopped: boolean;
@@ -34,6 +36,8 @@ export interface HttpRequest {
   maxBytes?: number;
   /** Makes the test for one body. A retry calls it again, so the test can keep state. */
   stopWhen?: (head: ResponseHead) => StopWhen;
+  /** Makes the stream that takes the body, which is then not gathered. A retry calls it again. */
+  destination?: (head: ResponseHead) => Writable;
   /** Overrides the client's `signal`. */
   signal?: AbortSignal;
 }

@@ -5,6 +5,7 @@ import type { Refusal } from './fetch-error.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { Pools } from './pools.ts';
 import { type Proxies, type ProxyServer, proxiesOf, proxyFor } from './proxies.ts';
+import { repairReplies } from './reply-repair.ts';
 import { socksConnector } from './socks.ts';
 
 const POOL_OPTIONS = {
@@ -16,7 +17,16 @@ const POOL_OPTIONS = {
   keepAliveMaxTimeout: 4000,
 };
 
-const openPool = (origin: string | URL, given: object) => new Pool(origin, { ...given, ...POOL_OPTIONS });
+function openPool(origin: string | URL, given: object): Pool {
+  // We and ProxyAgent both give a connector.
+  const open = (given as { connect: buildConnector.connector }).connect;
+  const connect: buildConnector.connector = (target, callback) =>
+    open(target, (...outcome) => {
+      if (outcome[1]) repairReplies(outcome[1]);
+      callback(...outcome);
+    });
+  return new Pool(origin, { ...given, ...POOL_OPTIONS, connect });
+}
 
 /** Kept-alive connections, all opened under one set of address rules. Idle ones do not hold the process. */
 export class Transport {

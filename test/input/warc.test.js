@@ -59,7 +59,7 @@ describe('reading', () => {
     response('<p>long', {}, { 'WARC-Truncated': 'length' }),
     response('<p>short', { 'Content-Length': 99 }),
     response('ff\r\n<p>chunk', { 'Transfer-Encoding': 'chunked' }),
-    response(gzip(page).subarray(0, -4), { 'Content-Encoding': 'gzip' }),
+    response(zlib.gzipSync(page, { finishFlush: zlib.constants.Z_SYNC_FLUSH }), { 'Content-Encoding': 'gzip' }),
   ];
   const TEXTS = ['plain WARC/1.0', 'hello', 'hello', 'hello', 'decoded', 'ю', 'mislabelled', 'resource'];
   const PARTS = ['long', 'short', 'chunk', 'hello'].map((text) => `${text} (part)`);

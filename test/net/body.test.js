@@ -1,3 +1,6 @@
+import { randomBytes } from 'node:crypto';
+import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { drip, inTurn, reply, serve } from '../support/server.js';
@@ -29,6 +32,8 @@ describe('compression', () => {
       'gzip',
       Buffer.concat([gzip(PAGE.slice(0, 9)), withName(gzip(PAGE.slice(9))), Buffer.from('<hr>')]),
     ],
+    ['gzip without its trailer', 'gzip', gzip(PAGE).subarray(0, -8)],
+    ['gzip with half its trailer', 'gzip', gzip(PAGE).subarray(0, -3)],
     ['gzip with padding after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000)])],
     ['gzip with a line break after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.from('\n')])],
     ['gzip with a footer after it', 'gzip', Buffer.concat([gzip(PAGE), Buffer.alloc(30_000, '<!-- -->')])],
@@ -67,6 +72,105 @@ describe('compression', () => {
   test.each(['gzip', 'zstd', 'gzip,'.repeat(9)])('a body that cannot be read as %s', async (coding) => {
     const site = await serve(encoded(PAGE, coding));
     expect(await failure(textAt(site.url()))).toMatchObject({ kind: 'compression', retryable: false });
+  });
+});
+
+describe('zstd', () => {
+  // Made by the zstd command: "<p>tide " 40,000 times, which takes three blocks, and "<p>short".
+  const LONG = Buffer.from('KLUv/QRYhAAAQDxwPnRpZGUgAQD1/8sLF0wAAAg8AQD8/zkQAk0AAAg8AQD8YR0IAVaFCLc=', 'base64');
+  const SHORT = Buffer.from('KLUv/SAIQQAAPHA+c2hvcnQ=', 'base64');
+  const SKIPPABLE = Buffer.from('502a4d1802000000abcd', 'hex');
+  const frame = (window, blocks) => Buffer.from(`28b52ffd00${window}${blocks}`, 'hex');
+
+  test('frames are read, however they are split', async () => {
+    const bytes = Buffer.concat([SKIPPABLE, LONG, SKIPPABLE, SHORT, Buffer.from('<hr>')]);
+    for (const size of [3, bytes.length]) {
+      const site = await serve(drip(pieces(bytes, size), { headers: { 'content-encoding': 'zstd' }, pause: 0 }));
+      expect(await textAt(site.url())).toBe(`${'<p>tide '.repeat(40_000)}<p>short`);
+    }
+  });
+
+  test.each([
+    ['a bomb of 13 GB', frame('58', '02001041'.repeat(100_000)), 'too-large'],
+    ['a window of 1 GiB', frame('a0', '03001041'), 'compression'],
+  ])('%s is refused', async (_, bytes, kind) => {
+    const site = await serve(encoded(bytes, 'zstd'));
+    expect((await failure(textAt(site.url(), { maxPageBytes: 1e6 }))).kind).toBe(kind);
+  });
+
+  test.each([
+    ['zstd', LONG],
+    ['gzip', withName(gzip('<p>tide '.repeat(99))).subarray(0, -8)],
+  ])('%s that ends anywhere within its data is cut off', async (coding, bytes) => {
+    const site = await serve((request, response) =>
+      encoded(bytes.subarray(0, Number(request.url.slice(1))), coding)(request, response),
+    );
+    for (let length = 1; length < bytes.length; length++)
+      expect((await failure(client().send(site.url(`/${length}`)))).kind).toBe('cut-off');
+  });
+});
+
+describe('a destination', () => {
+  function sink(wait = () => {}) {
+    const chunks = [];
+    const stream = new Writable({
+      write(chunk, _, done) {
+        chunks.push(chunk);
+        Promise.resolve(wait()).then(() => done(), done);
+      },
+    });
+    return Object.assign(stream, { bytes: () => Buffer.concat(chunks) });
+  }
+
+  test.each([['no coding', 'identity', Buffer.from(PAGE)], ...CODINGS])(
+    'gets the body, with %s',
+    async (_, coding, bytes) => {
+      const site = await serve(encoded(bytes, coding));
+      const stream = sink(() => sleep(1));
+      const { body } = await client().fetch(site.url(), { destination: () => stream, read: 'page' });
+      expect([body.length, String(stream.bytes()), stream.writableFinished]).toEqual([0, PAGE, true]);
+    },
+  );
+
+  test.each(['identity', 'gzip'])('holds back the server while it is busy, with %s', async (coding) => {
+    const megabyte = randomBytes(2 ** 20);
+    const piece = coding === 'gzip' ? gzip(megabyte, { level: 0 }) : megabyte;
+    let sent = 0;
+    const site = await serve(async (_, response) => {
+      // Without a length or chunks, so the connection closes while the client is paused.
+      response.socket.write(`HTTP/1.1 200 OK\r\ncontent-encoding: ${coding}\r\n\r\n`);
+      for (; sent < 60; sent++) await new Promise((resolve) => response.socket.write(piece, resolve));
+      response.socket.end();
+    });
+    const sentWhileBusy = sleep(400).then(() => sent);
+    const stream = sink(() => sentWhileBusy);
+    await client().fetch(site.url(), { destination: () => stream });
+    expect(await sentWhileBusy).toBeLessThan(30);
+    expect(stream.bytes().equals(Buffer.concat(Array(60).fill(megabyte)))).toBe(true);
+  });
+
+  test('is destroyed when its attempt fails, and a retry gets a new one', async () => {
+    const site = await serve(inTurn(reply('', {}, 503), drip(['first'], { ending: 'cut' }), reply('second')));
+    const streams = [];
+    await client().fetch(site.url(), { destination: () => streams[streams.push(sink()) - 1] });
+    expect(streams.map((one) => [String(one.bytes()), one.writableFinished, one.destroyed])).toEqual([
+      ['first', false, true],
+      ['second', true, true],
+    ]);
+  });
+
+  test('the size limit, the timeout and its own error each end the call', async () => {
+    const site = await serve(drip(forever('x'.repeat(999))));
+    const [limited, stalled] = [sink(), sink(() => new Promise(() => {}))];
+    expect((await failure(textAt(site.url(), {}, { destination: () => limited, maxBytes: 5000 }))).kind).toBe(
+      'too-large',
+    );
+    expect(limited.bytes().length).toBeLessThanOrEqual(5000);
+    expect((await failure(textAt(site.url(), { timeout: 200 }, { destination: () => stalled }))).kind).toBe('timeout');
+    expect([limited.destroyed, stalled.destroyed]).toEqual([true, true]);
+    const full = sink(() => Promise.reject(new Error('the disk is full')));
+    await expect(textAt(site.url(), {}, { destination: () => full })).rejects.toThrow('the disk is full');
+    await allClosed(site);
   });
 });
 

@@ -275,7 +275,6 @@ describe('failures', () => {
   test.each(
     [
       ['Content-Length: 1\r\nContent-Length: 2', 'length twice'],
-      ['A B: 1', 'Invalid header token'],
       [`A: ${'x'.repeat(256 * 1024)}`, 'too large'],
     ].map(([headers, fault]) => [fault, headers]),
   )('bad headers are named, and not asked for again: %s', async (fault, headers) => {

@@ -1,6 +1,7 @@
 // The header blocks of WARC and HTTP, and HTTP bodies as they were on the wire.
+import { Readable } from 'node:stream';
 import { checkPageSize } from '../../base/limits.ts';
-import { decompressors } from '../../net/decompress.ts';
+import { decompress } from '../../net/decompress.ts';
 
 /** Finds the value of one field in a header block. Of several, the last counts. */
 export function fieldReader(name: string): (block: string) => string | undefined {
@@ -37,28 +38,18 @@ export function joinChunks(body: Buffer): { bytes: Buffer; isWhole: boolean } {
   }
 }
 
-export function decompress(body: Buffer, codings: string, limit: number): Promise<Decoded> {
-  return new Promise<Decoded>((resolve) => {
-    const parts: Buffer[] = [];
-    let size = 0;
-    const finish = (error?: unknown) => {
-      for (const step of steps) step.destroy();
-      resolve({ bytes: Buffer.concat(parts), error });
-    };
-    const write = (chunk: Buffer) => {
-      try {
-        size += chunk.length;
-        parts.push(chunk);
-        checkPageSize(size, limit);
-      } catch (error) {
-        finish(error);
-      }
-    };
+export async function decodeBody(body: Buffer, codings: string, limit: number): Promise<Decoded> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  try {
     // The body is in memory already, and its start is wanted even if it is too large.
-    const steps = decompressors(codings, Math.max(limit, body.length), { write, end: finish, fail: finish });
-    const first = steps.at(-1);
-    if (!first) return resolve({ bytes: body });
-    first.write(body);
-    first.end();
-  }).catch((error) => ({ bytes: Buffer.alloc(0), error }));
+    for await (const chunk of decompress(Readable.from([body]), codings, Math.max(limit, body.length))) {
+      parts.push(chunk);
+      size += chunk.length;
+      checkPageSize(size, limit);
+    }
+    return { bytes: Buffer.concat(parts) };
+  } catch (error) {
+    return { bytes: Buffer.concat(parts), error };
+  }
 }

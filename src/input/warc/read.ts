@@ -1,7 +1,7 @@
 // https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/
 import { InputError, LimitError } from '../../base/errors.ts';
+import { ByteReader } from '../../net/byte-reader.ts';
 import type { InputFailure, InputOptions, Page } from '../page.ts';
-import { ByteReader } from './byte-reader.ts';
 import { gunzipChunks } from './gunzip.ts';
 import { contentLength } from './message.ts';
 import { addressOf, type Capture, LONGEST_HEADER, pageOf, readCapture } from './record.ts';

@@ -1,11 +1,11 @@
 import { InputError, LimitError } from '../../base/errors.ts';
 import { checkPageSize, DEFAULT_MAX_PAGE_BYTES } from '../../base/limits.ts';
+import type { ByteReader } from '../../net/byte-reader.ts';
 import { Refusal } from '../../net/fetch-error.ts';
 import { nonPageSignature, nonPageType } from '../../net/not-a-page.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import type { InputOptions, Page } from '../page.ts';
-import type { ByteReader } from './byte-reader.ts';
-import { contentLength, decompress, fieldReader, joinChunks } from './message.ts';
+import { contentLength, decodeBody, fieldReader, joinChunks } from './message.ts';
 
 export const LONGEST_HEADER = 1024 * 1024;
 
@@ -86,7 +86,7 @@ export async function pageOf(capture: Capture, archive: string, options: InputOp
   const codings = contentEncoding(head);
   let { bytes, isWhole } = isChunked ? joinChunks(body) : { bytes: body, isWhole: !isShort(body, head) };
   if (codings) {
-    const { bytes: plain, error } = await decompress(bytes, codings, maxPageBytes);
+    const { bytes: plain, error } = await decodeBody(bytes, codings, maxPageBytes);
     const isCutOff = error instanceof Refusal && error.failure.kind === 'cut-off' && plain.length > 0;
     if (error instanceof LimitError) [bytes, isTooLarge] = [plain, true];
     else if (!error || isCutOff) [bytes, isWhole] = [plain, isWhole && !error];

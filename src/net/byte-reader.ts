@@ -1,3 +1,6 @@
+import { CUT_OFF } from './failures.ts';
+import { Refusal } from './fetch-error.ts';
+
 const NO_BYTES = Buffer.alloc(0);
 const CR = 0x0d;
 const LF = 0x0a;
@@ -19,6 +22,18 @@ export class ByteReader {
     return this.unread.subarray(0, length);
   }
 
+  /** The bytes at hand, which are none only at the end. They stay unread. */
+  async peekSome(): Promise<Buffer> {
+    await this.peek(1);
+    return this.unread;
+  }
+
+  /** Whether `mark` comes next, or the stream ends within it. */
+  async isAt(mark: Buffer): Promise<boolean> {
+    const next = await this.peek(mark.length);
+    return next.length > 0 && next.equals(mark.subarray(0, next.length));
+  }
+
   /** How far it is to the end of the next empty line, or -1 if that is not within `limit` bytes. */
   async findEmptyLine(limit: number): Promise<number> {
     for (let from = 0; ; ) {
@@ -38,6 +53,13 @@ export class ByteReader {
     const parts: Buffer[] = [];
     await this.pass(length, parts);
     return Buffer.concat(parts);
+  }
+
+  /** As `take`, but fewer bytes are a body that is cut off. */
+  async takeAll(length: number): Promise<Buffer> {
+    const bytes = await this.take(length);
+    if (bytes.length < length) throw new Refusal(CUT_OFF);
+    return bytes;
   }
 
   /** Gives false if the stream ends first. */
@@ -79,7 +101,8 @@ export class ByteReader {
     return left === 0;
   }
 
-  private advance(length: number): Buffer {
+  /** Takes bytes that are at hand. */
+  advance(length: number): Buffer {
     const part = this.unread.subarray(0, length);
     this.unread = this.unread.subarray(length);
     this.position += length;
