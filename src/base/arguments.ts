@@ -41,6 +41,7 @@ export function checkArgument(name: string, value: unknown, type: Type): void {
 export function checkOptions<Options>(options: Options, ...tables: OptionTypes<Options>[]): void {
   checkedOptions(options);
   for (const [type, names] of tables.flatMap((table) => Object.entries(table))) {
-    for (const name of names) if (options[name] !== undefined) checkArgument(name, options[name], type as Type);
+    for (const name of names)
+      if (options[name] !== undefined) checkArgument(`\`${name}\``, options[name], type as Type);
   }
 }

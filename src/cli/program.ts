@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { whole } from '../export/destination.ts';
 import { COMMANDS } from './commands.ts';
+import { nameFlagsOf } from './flag-names.ts';
 import { examples } from './help.ts';
 import { printText } from './output.ts';
 import { ExitStatus, printMessage, raiseStatus } from './report.ts';
@@ -19,6 +20,7 @@ export async function run(args: string[]): Promise<void> {
     .description('Get data out of real, broken HTML. Data goes to stdout, and messages go to stderr.')
     .version(manifest.version)
     .exitOverride()
+    .hook('preAction', (_program, command) => nameFlagsOf(command))
     .configureOutput({
       writeOut: (text) => (helpOrVersion += text),
       writeErr: (text) => printMessage(text.replace(/\n$/, '')),

@@ -1,6 +1,7 @@
 import { TagsiftError, UsageError } from '../base/errors.ts';
 import { errorCode } from '../base/system-error.ts';
 import { escapeForTerminal } from '../base/terminal.ts';
+import { withFlags } from './flag-names.ts';
 
 export const ExitStatus = { problem: 1, usage: 2, io: 3, internal: 70 } as const;
 
@@ -15,7 +16,7 @@ export function raiseStatus(status: (typeof ExitStatus)[keyof typeof ExitStatus]
 /** Prints to stderr, above the status line. Messages quote pages and file names, so controls are always escaped. */
 export function printMessage(text: string): void {
   clearStatus();
-  writeError(`${escapeForTerminal(text)}\n`);
+  writeError(`${escapeForTerminal(withFlags(text))}\n`);
 }
 
 /** `about` is the input that the message concerns, if any. */

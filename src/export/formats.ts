@@ -68,10 +68,10 @@ export function chooseExporter(choice: FormatChoice, warn: (message: string) => 
   const byExtension = exporters.find(({ extensions }) => extension && extensions?.includes(extension));
   if (byExtension) return byExtension;
   const nearest = Object.entries(FOREIGN_EXTENSIONS).find(([, pattern]) => pattern.test(extension ?? ''))?.[0];
-  if (nearest) throw new UsageError(`cannot write ${extension} files; use ${nearest}, or choose with --format`);
+  if (nearest) throw new UsageError(`cannot write ${extension} files; use ${nearest}, or choose with \`format\``);
   const fallback = named(choice.defaultFormat ?? jsonLines.name);
   if (extension && !PLAIN_EXTENSIONS.includes(extension)) {
-    warn(`no format has the extension ${extension}, so the file holds ${fallback.name}; choose with --format`);
+    warn(`no format has the extension ${extension}, so the file holds ${fallback.name}; choose with \`format\``);
   }
   return fallback;
 }

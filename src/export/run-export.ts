@@ -81,11 +81,11 @@ function checkFit(exporter: Exporter, options: ExportOptions): void {
   }
   for (const option of ['delimiter', 'bom'] as const) {
     if (options[option] && !honoured.includes(option)) {
-      throw new UsageError(`--${option} does not apply to the ${name} format`);
+      throw new UsageError(`\`${option}\` does not apply to the ${name} format`);
     }
   }
   if (binary && options.stream && isTerminal(options.stream)) {
-    throw new UsageError(`${name} is not text, so it is not shown on a terminal; name a file with -o`);
+    throw new UsageError(`${name} is not text, so it is not shown on a terminal; name a file with \`file\``);
   }
 }
 
@@ -96,7 +96,9 @@ async function* withOnly(columns: readonly string[], batches: AsyncIterable<Reco
     for (const record of batch.records) {
       for (const name of Object.keys(record)) {
         if (known.has(name)) continue;
-        throw new UsageError(`a record has the field "${name}", which is not in columns; add it or leave columns out`);
+        throw new UsageError(
+          `a record has the field "${name}", which is not in \`columns\`; add it or leave \`columns\` out`,
+        );
       }
     }
     yield batch;

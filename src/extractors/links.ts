@@ -100,7 +100,7 @@ function altText(tree: Tree, link: number): string {
 
 function sideFilter({ document }: Node, only: LinkOptions['only']): (link: Link) => boolean {
   if (only !== 'internal' && only !== 'external') {
-    throw new UsageError(`only must be "internal" or "external", not ${JSON.stringify(only)}`);
+    throw new UsageError(`\`only\` must be "internal" or "external", not ${JSON.stringify(only)}`);
   }
   const own = siteOf(document.url) ?? siteOf(document.baseUrl) ?? siteOf(UNKNOWN_PAGE);
   return ({ url, href }) => {

@@ -32,7 +32,7 @@ export const DEFAULT_MAX_SPAN_CELLS = 5_000_000;
 export function tables(selection: Selection, options: TableOptions = {}): Table[] {
   const { includeHidden = false, maxSpanCells = DEFAULT_MAX_SPAN_CELLS, onProblem } = checkedOptions(options);
   const allowance = { cells: checkedLimit('maxSpanCells', maxSpanCells) };
-  const tooLarge = `spans and nested tables add more than ${maxSpanCells} cells; raise the limit with --max-span-cells (maxSpanCells)`;
+  const tooLarge = `spans and nested tables add more than ${maxSpanCells} cells; raise the limit with \`maxSpanCells\``;
   return rootsOf(selection, 'tables').flatMap((node) => {
     const builder = new GridBuilder(node.tree, includeHidden, allowance);
     const isTable = (id: number) => node.tree.tag(id) === Tag.table;

@@ -85,7 +85,7 @@ export async function* readSources(
 /** A saved page's scripts would ask its site for things in the name of a page that the site never served. */
 export function checkRenderable(sources: readonly Source[], options: InputOptions): void {
   const saved = wantsRendering(options) && sources.find((source) => !('address' in source));
-  if (saved) throw new UsageError(`--render (render) works on http: and https: URLs, and ${saved.name} is not one`);
+  if (saved) throw new UsageError(`\`render\` works on http: and https: URLs, and ${saved.name} is not one`);
 }
 
 async function startDownloads(sources: readonly Source[], options: InputOptions): Promise<Downloads> {

@@ -86,6 +86,6 @@ export class AddressRules {
 }
 
 function refusal(subject: string): Refusal {
-  const reason = `${subject} a private or local address; allow it with --allow-private (allowPrivate)`;
+  const reason = `${subject} a private or local address; allow it with \`allowPrivate\``;
   return new Refusal({ kind: 'private-address', reason });
 }

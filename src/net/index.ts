@@ -53,5 +53,5 @@ export async function fetchPage(url: string | URL, options: FetchOptions = {}): 
 function checkFetchOptions(options: FetchOptions): void {
   checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'] });
   if (options.client === undefined || typeof options.client?.fetch === 'function') return;
-  throw new UsageError('client must be the result of "await createClient()"');
+  throw new UsageError('`client` must be the result of "await createClient()"');
 }

@@ -56,7 +56,7 @@ async function download(
   isSettled: IsSettled | undefined,
 ): Promise<PageBytes> {
   if (until !== undefined && (typeof until !== 'string' || until === '')) {
-    throw new UsageError('--until (until) needs a text of at least one character');
+    throw new UsageError('`until` needs a text of at least one character');
   }
   if (encoding !== undefined) encodingName(encoding);
   const parseOptions = ({ url, contentType }: ResponseHead) => ({ url, contentType, encoding, maxPageBytes, maxNodes });

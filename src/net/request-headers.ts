@@ -34,7 +34,7 @@ export class RequestHeaders {
     const custom = checkedHeaders(userAgent === undefined ? headers : { ...headers, 'user-agent': userAgent });
     for (const name in custom) (HARMLESS_HEADER.test(name) ? this.forAll : this.secret)[name] = custom[name];
     if (auth !== undefined) {
-      if (!auth.includes(':')) throw new UsageError('auth must be "user:password"');
+      if (!auth.includes(':')) throw new UsageError('`auth` must be "user:password"');
       this.secret.authorization = basic(utf8Bytes(auth));
     }
     this.warn = options.onWarning ?? ((message) => process.emitWarning(message));
@@ -93,7 +93,7 @@ export function hasCredentials({ auth, headers }: ClientOptions): boolean {
 
 /** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */
 export function checkedHeaders(headers: HeaderMap = {}): HeaderMap {
-  checkArgument('headers', headers, 'a plain object');
+  checkArgument('`headers`', headers, 'a plain object');
   const checked: HeaderMap = {};
   for (const [givenName, givenValue] of Object.entries(headers)) {
     const name = givenName.toLowerCase();

@@ -91,6 +91,6 @@ function translate(recipe: string | object, { file, plugins, syntax }: CompileOp
     case 'native':
       return translateNative(readText(text, file), vocabulary);
     default:
-      throw new UsageError(`syntax must be native, cursor or chunks, not ${String(syntax)}`);
+      throw new UsageError(`\`syntax\` must be native, cursor or chunks, not ${String(syntax)}`);
   }
 }

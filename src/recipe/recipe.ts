@@ -140,7 +140,7 @@ export class Recipe<Row = Fields> {
     const limit = checkedLimit('timeLimit', timeLimit ?? defaultTimeLimit(page.source.length));
     const result = withTimeLimit(limit, work);
     if (result !== TIMED_OUT) return result;
-    const advice = 'simplify its pattern or script, or raise --time-limit (timeLimit)';
+    const advice = 'simplify its pattern or script, or raise `timeLimit`';
     throw new RunawayError(page.field, `it was stopped after ${Math.round(limit)} ms; ${advice}`);
   }
 }

@@ -22,7 +22,7 @@ const BUILT_IN: RecipePlugin = {
 /** Of two with one name, the later wins. */
 export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary {
   if (!Array.isArray(plugins) || !plugins.every(isPlugin)) {
-    throw new UsageError('plugins must be an array of plug-ins, as "await loadPlugin(file)" gives them');
+    throw new UsageError('`plugins` must be an array of plug-ins, as "await loadPlugin(file)" gives them');
   }
   const all = [BUILT_IN, ...plugins.map(checkedPlugin)];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));

@@ -73,9 +73,9 @@ class Cleaner extends Copier {
     this.options = options;
     // A whole page has no host to protect, and links from elsewhere lead to its ids.
     if (options.document) this.idPrefix = '';
-    const selectors = checkedStrings('remove', options.remove);
+    const selectors = checkedStrings('`remove`', options.remove);
     this.removed = new Set(selectors.flatMap((selector) => compileQuery(selector).select(tree, ROOT)));
-    this.removedNames = checkedStrings('removeAttributes', options.removeAttributes).map(asciiLowerCase);
+    this.removedNames = checkedStrings('`removeAttributes`', options.removeAttributes).map(asciiLowerCase);
   }
 
   override enter(id: number): boolean {

@@ -66,7 +66,7 @@ export function quotedUrl(url: string, quoting: UrlQuoting): string {
 
 export function checkedMapper(mapper: UrlMapper): UrlMapper {
   if (typeof mapper === 'function') return mapper;
-  throw new UsageError('a URL mapper must be a function, such as absoluteUrls');
+  throw new UsageError('a URL mapper must be a function, such as `absoluteUrls`');
 }
 
 export function mapped(mapper: UrlMapper, href: string, found: FoundUrl): string {

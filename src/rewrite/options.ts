@@ -2,7 +2,7 @@ import { UsageError } from '../base/errors.ts';
 
 export function checkedWholeNumber(option: string, value: unknown): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 0) return value;
-  throw new UsageError(`${option} must be a whole number of 0 or more, not ${describe(value)}`);
+  throw new UsageError(`\`${option}\` must be a whole number of 0 or more, not ${describe(value)}`);
 }
 
 export function checkedString(what: string, value: unknown): string {

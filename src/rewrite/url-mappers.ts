@@ -10,7 +10,7 @@ const ABSOLUTE = /^(?!https?:(?!\/\/))[a-z][a-z\d+.-]*:/i;
 export const absoluteUrls: UrlMapper = (href, found) => {
   if (ABSOLUTE.test(href)) return href;
   if (found.base === null) {
-    throw new UsageError(`"${href}" cannot be made absolute without the page's address; give it with --url (url)`);
+    throw new UsageError(`"${href}" cannot be made absolute without the page's address; give it with \`url\``);
   }
   const { url } = found;
   // A browser sends a query in the page's encoding, so what is not ASCII in one stays for it to encode.

@@ -12,7 +12,10 @@ import { fetchResource } from './resources.ts';
 import type { Session } from './session.ts';
 
 type Handlers = { [Name in keyof Calls]: (request: RequestOf<Name>) => AnswerOf<Name> | Promise<AnswerOf<Name>> };
+type Reword = (message: string) => string;
 
+/** The members of the protocol that hold a message or a list of them. */
+const MESSAGE_KEYS = new Set(['message', 'hint', 'why', 'reason', 'error', 'warnings', 'failures']);
 const ASSETS = { 'main.js': 'text/javascript; charset=utf-8', 'main.css': 'text/css; charset=utf-8' };
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='4' fill='%230f766e'/%3E%3Cpath d='M3.5 5h9M5.5 8h5M7 11h2' stroke='white' stroke-width='1.5' stroke-linecap='round'/%3E%3C/svg%3E";
@@ -27,11 +30,11 @@ const shell = (token: string) => `<!doctype html>
 <script type="module" src="/main.js?token=${token}"></script>
 <noscript>The workbench needs JavaScript.</noscript>`;
 
-export function createApp(session: Session, keys: Keys, port: number): Hono {
+export function createApp(session: Session, keys: Keys, port: number, reword: Reword): Hono {
   const app = new Hono().use(guard(keys, port));
   app.onError((error, context) =>
     error instanceof TagsiftError
-      ? context.text(error.message, 422)
+      ? context.text(reword(error.message), 422)
       : context.text(`internal error: ${error.message}`, 500),
   );
 
@@ -41,7 +44,7 @@ export function createApp(session: Session, keys: Keys, port: number): Hono {
     app.get(`/${name}`, async (context) => context.body(await readFile(file, 'utf8'), 200, { 'content-type': type }));
   }
   addViewRoutes(app, session, keys.viewPath);
-  addApiRoutes(app, session, keys.viewPath);
+  addApiRoutes(app, session, keys.viewPath, reword);
   return app;
 }
 
@@ -61,7 +64,7 @@ function addViewRoutes(app: Hono, session: Session, viewPath: string): void {
   });
 }
 
-function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
+function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Reword): void {
   const { engine, pages } = session;
   const handlers: Handlers = {
     view: (request) => engine.call('view', request),
@@ -80,7 +83,12 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
     repair: (request) => session.repair(request),
   };
   for (const [name, handle] of Object.entries(handlers)) {
-    app.post(`/api/${name}`, async (context) => context.json(await handle(await context.req.json<never>())));
+    app.post(`/api/${name}`, async (context) => {
+      const answer = await handle(await context.req.json<never>());
+      // A view holds no message, and is large.
+      const json = name === 'view' ? JSON.stringify(answer) : rewordedJson(answer, reword);
+      return context.body(json, 200, { 'content-type': 'application/json' });
+    });
   }
 
   app.post('/api/upload', async (context) => {
@@ -92,7 +100,7 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
     const run = await session.process((await context.req.json()).text);
     return stream(context, async (lines) => {
       lines.onAbort(() => run.stop());
-      await run.report((update) => lines.writeln(JSON.stringify(update)));
+      await run.report((update) => lines.writeln(rewordedJson(update, reword)));
     });
   });
 
@@ -110,11 +118,18 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string): void {
     };
     const [bytes] = await Promise.all([
       buffer(output),
-      exportBatches(batches, { ...options, onWarning: (message) => warnings.push(message) }).finally(() =>
+      exportBatches(batches, { ...options, onWarning: (message) => warnings.push(reword(message)) }).finally(() =>
         output.end(),
       ),
     ]);
     const headers = { 'content-type': 'application/octet-stream', warning: encodeURIComponent(warnings[0] ?? '') };
     return context.body(new Uint8Array(bytes), 200, headers);
+  });
+}
+
+function rewordedJson(answer: unknown, reword: Reword): string {
+  return JSON.stringify(answer, (key, value) => {
+    if (!value || !MESSAGE_KEYS.has(key)) return value;
+    return Array.isArray(value) ? value.map((message) => reword(message)) : reword(value);
   });
 }

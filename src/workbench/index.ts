@@ -10,6 +10,8 @@ export interface WorkbenchOptions extends ClientOptions {
   offline?: boolean;
   /** Files of plug-ins. */
   plugins?: readonly string[];
+  /** @internal Is applied to each message that the page is sent. */
+  reword?: (message: string) => string;
 }
 
 export interface Workbench {

@@ -14,12 +14,13 @@ import { Session } from './session.ts';
 
 const HOST = '127.0.0.1';
 
-export async function listen(options: WorkbenchOptions): Promise<Workbench> {
-  checkOptions(options, CLIENT_TYPES, {
+export async function listen(given: WorkbenchOptions): Promise<Workbench> {
+  checkOptions(given, CLIENT_TYPES, {
     'a string': ['recipe'],
     'an array of strings': ['plugins'],
     'true or false': ['offline'],
   });
+  const { reword = (message) => message, ...options } = given;
   // Node would take a string for the path of a socket.
   const wanted = checkedLimit('port', options.port ?? 0);
   const session = await Session.open(options);
@@ -33,7 +34,10 @@ export async function listen(options: WorkbenchOptions): Promise<Workbench> {
   }
   const { port } = server.address() as AddressInfo;
   const keys = createKeys();
-  server.on('request', getRequestListener(createApp(session, keys, port).fetch, { overrideGlobalObjects: false }));
+  server.on(
+    'request',
+    getRequestListener(createApp(session, keys, port, reword).fetch, { overrideGlobalObjects: false }),
+  );
   return {
     url: `http://${HOST}:${port}/?token=${keys.token}`,
     async close() {

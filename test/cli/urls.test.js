@@ -96,7 +96,7 @@ test('each bad URL gets one line with its cause, and the others still run', asyn
     [closed.url(), 'the connection was refused'],
     [site.url('/missing'), 'HTTP 404 Not Found'],
     [site.url('/loop'), 'redirect loop'],
-    [site.url('/bomb'), 'the page is over the limit of 1 MiB; raise it with --max-page-bytes (maxPageBytes)'],
+    [site.url('/bomb'), 'the page is over the limit of 1 MiB; raise it with --max-page-bytes'],
     [site.url('/pdf'), 'this is a PDF, not a page'],
     [site.url('/cut'), 'the response was cut off before its end'],
     ['ftp://127.0.0.1/', 'only http: and https: URLs can be fetched'],

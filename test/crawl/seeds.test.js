@@ -46,7 +46,7 @@ test('a wrong or huge template is refused, unless a limit is given', async () =>
   for (const bad of ['{1..}', '{1..5', '{1..5..0}', '{1-5}'])
     await expect(listed(`${A}/${bad}`)).rejects.toThrow(/no range or list/);
   await expect(listed('a.test/{1..2}')).rejects.toThrow(/not an http/);
-  await expect(listed(`${A}/{1..99999999999}`)).rejects.toThrow(/99999999999 URLs.*--limit/);
+  await expect(listed(`${A}/{1..99999999999}`)).rejects.toThrow(/99999999999 URLs.*`limit`/);
   expect((await listed(`${A}/{1..99999999999}`, { limit: 2 })).paths).toEqual(['/1', '/2']);
 });
 

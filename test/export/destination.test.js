@@ -112,5 +112,5 @@ test('a terminal gets no escape sequences and no binary formats', async () => {
   const stream = Object.assign(new PassThrough({ encoding: 'utf8' }), { isTTY: true });
   await exportRecords([{ a: '\x1b[2J\x9b' }], { stream, format: 'csv' });
   expect(stream.read()).toBe('a\n\\u001b[2J\\u009b\n');
-  await expect(exportRecords([], { stream, format: 'xlsx' })).rejects.toThrow('name a file with -o');
+  await expect(exportRecords([], { stream, format: 'xlsx' })).rejects.toThrow('name a file with `file`');
 });

@@ -76,7 +76,7 @@ describe('CSV and TSV', () => {
 
   test('a field outside the given columns, and an impossible delimiter, are refused', async () => {
     await expect(exported('a.csv', RECORDS, { columns: COLUMNS.slice(0, -1) })).rejects.toThrow('field "maker"');
-    await expect(exported('a.csv', RECORDS, { delimiter: '"' })).rejects.toThrow('the delimiter must be');
+    await expect(exported('a.csv', RECORDS, { delimiter: '"' })).rejects.toThrow('`delimiter` must be');
   });
 });
 
@@ -235,7 +235,7 @@ describe('choosing a format', () => {
 
   test('an unknown format, and an option that would be ignored, are refused', async () => {
     await expect(exported('a', [], { format: 'cvs' })).rejects.toThrow('use one of jsonl, json, csv');
-    await expect(exported('a.json', [], { bom: true })).rejects.toThrow('--bom does not apply');
+    await expect(exported('a.json', [], { bom: true })).rejects.toThrow('`bom` does not apply');
   });
 
   test('an exporter of your own is handed the columns', async () => {

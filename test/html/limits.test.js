@@ -16,13 +16,13 @@ test.each(Object.keys(HARD_PAGES))('100,000 times: %s', (name) => {
 test('a page may be as large as the limit, and no larger', () => {
   const bytes = Buffer.alloc(64 * 2 ** 20 + 1, 'x');
   expect(parse(bytes.subarray(1)).css('body')).toHaveLength(1);
-  expect(() => parse(bytes)).toThrow(/64 MiB.*--max-page-bytes \(maxPageBytes\)/);
+  expect(() => parse(bytes)).toThrow(/64 MiB.*`maxPageBytes`/);
   expect(() => parse('12345', { maxPageBytes: 4 })).toThrow(LimitError);
 });
 
 test('a small page that makes millions of nodes is refused', () => {
   const formatting = Array.from({ length: 3000 }, (_, index) => `<b id=${index}>`).join('');
-  expect(() => parse(`<p>${formatting}${'<p>x'.repeat(3000)}`)).toThrow(/2000000 nodes.*--max-nodes \(maxNodes\)/);
+  expect(() => parse(`<p>${formatting}${'<p>x'.repeat(3000)}`)).toThrow(/2000000 nodes.*`maxNodes`/);
   // The document, <html>, <head>, <body> and the text.
   expect(parse('x', { maxNodes: 4 }).text).toBe('x');
   expect(() => parse('x', { maxNodes: 3 })).toThrow(LimitError);
@@ -33,7 +33,7 @@ test.each([
   ['comments after the body', (count) => `</body>${'<!>'.repeat(count)}`],
 ])('two million %s may be open at once, and no more', (_, page) => {
   expect(parse(page(2e6)).evaluate('count(//node())')).toBeGreaterThan(2e6);
-  expect(() => parse(page(2e6 + 1))).toThrow(/more than 2000000 nodes open.*--max-nodes/);
+  expect(() => parse(page(2e6 + 1))).toThrow(/more than 2000000 nodes open.*`maxNodes`/);
 });
 
 test.each(['html', 'Buffer.from(html)'])('strings that are kept do not keep their pages, parsed from %s', (input) => {
@@ -61,5 +61,5 @@ test.each(['html', 'Buffer.from(html)'])('strings that are kept do not keep thei
 test('parse errors are listed up to a limit', () => {
   const page = (errors) => `<!DOCTYPE html>${'\x01'.repeat(errors)}`;
   expect(parse(page(2_000_000)).errors).toHaveLength(2_000_000);
-  expect(() => parse(page(2_000_001)).errors).toThrow(/2000000 parse errors.*--max-nodes \(maxNodes\)/);
+  expect(() => parse(page(2_000_001)).errors).toThrow(/2000000 parse errors.*`maxNodes`/);
 });

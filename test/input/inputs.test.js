@@ -76,7 +76,7 @@ test('gzip is known by its content, and a damaged file is reported', async () =>
 test('the size limit holds to the byte, after decompression too', async () => {
   const [at, over] = ['x'.repeat(100), 'x'.repeat(101)];
   const folder = temporaryFolder({ at, over, 'at.gz': gzipSync(at), 'over.gz': gzipSync(over) });
-  const refused = expect.stringContaining('over the limit of 100 bytes; raise it with --max-page-bytes');
+  const refused = expect.stringContaining('over the limit of 100 bytes; raise it with `maxPageBytes`');
   const results = await read(folder, ['at', 'over', 'at.gz', 'over.gz'], { maxPageBytes: 100 });
   expect(results).toEqual([`at: ${at}`, refused, `at.gz: ${at}`, refused]);
 });

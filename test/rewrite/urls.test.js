@@ -42,7 +42,7 @@ test.each([
 });
 
 test('a relative URL takes an address to become absolute', () => {
-  expect(() => mapUrls('<a href=x>', absoluteUrls)).toThrow(/--url/);
+  expect(() => mapUrls('<a href=x>', absoluteUrls)).toThrow(/`url`/);
 });
 
 test('a prefix is swapped as written or as resolved, and mappers follow each other', () => {

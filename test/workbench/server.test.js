@@ -258,7 +258,7 @@ test("Process reaches a recipe's private start only once its host has been typed
   const site = await serve({ '/': '<h1>inside</h1>' });
   const { post, call } = await openWorkbench();
   const request = JSON.stringify({ text: `fields: { a: h1 }\ncrawl: { start: '${site.url()}' }` });
-  expect(await (await post('process', request)).text()).toContain('--allow-private');
+  expect(await (await post('process', request)).text()).toContain('`allowPrivate`');
   expect(site.connections).toBe(0);
   await call('fetchPage', { url: site.url() });
   expect(await (await post('process', request)).text()).toContain('inside');

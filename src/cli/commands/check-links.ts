@@ -3,6 +3,7 @@ import { counted } from '../../base/counted.ts';
 import { escapeForTerminal } from '../../base/terminal.ts';
 import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../crawl/check-links/index.ts';
 import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
+import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
@@ -55,7 +56,7 @@ async function check(targets: string[], flags: Flags): Promise<void> {
   if (failures.length > 0) raiseStatus(ExitStatus.io);
   if (broken > 0) raiseStatus(ExitStatus.problem);
   async function* batches() {
-    yield { records: problems };
+    yield { records: problems.map((problem) => ({ ...problem, reason: withFlags(problem.reason) })) };
   }
   await printLines(batches(), flags, { columns: COLUMNS, line });
   if (process.stderr.isTTY || broken > 0)

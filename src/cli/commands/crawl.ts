@@ -20,6 +20,7 @@ import {
   reportFailure,
   SCOPE_GROUP,
 } from '../crawling.ts';
+import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, addParseOptions, type OutputFlags, type ParseFlags } from '../options.ts';
 import { exportOptions, printText, protectInputs } from '../output.ts';
@@ -139,7 +140,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
         if (retryable) mayRetry = true;
         const failure = { url, reason, status, from, redirectedFrom };
         reportFailure(failure);
-        if (failures.length < MOST_SUMMARY_FAILURES) failures.push(failure);
+        if (failures.length < MOST_SUMMARY_FAILURES) failures.push({ ...failure, reason: reason && withFlags(reason) });
       },
     }),
   );

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { type Watched, type WatchOptions, watch, watchedText } from '../../upkeep/watch/index.ts';
+import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { clientOptions } from '../network.ts';
 import { addInputOptions, type InputFlags } from '../options.ts';
@@ -54,7 +55,7 @@ async function run(first: string, rest: string[], flags: WatchFlags): Promise<vo
   const watched: Watched = hasRecipe
     ? { recipe: (await openRecipe(first, flags)).recipe, baseline: baselineOf(first) }
     : watchedText(flags.state ?? DEFAULT_STATE, flags.selector);
-  const options = { ...flags, ...clientOptions(flags, inputs), inputs, onWebhookError: reportError };
+  const options = { ...flags, ...clientOptions(flags, inputs), inputs, onWebhookError: reportError, reword: withFlags };
   for await (const result of watch(watched, options)) {
     const { page, verdict, time, changes, breaks, error } = result;
     const head = `${flags.every === undefined ? '' : `${time} `}${verdict}: ${page}`;

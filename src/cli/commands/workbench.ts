@@ -6,6 +6,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { removeOnExit } from '../../base/temporary.ts';
 import { whole } from '../../export/destination.ts';
 import { startWorkbench } from '../../workbench/index.ts';
+import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { addNetworkOptions, clientOptions, collect, type NetworkFlags } from '../network.ts';
 import { printText } from '../output.ts';
@@ -38,7 +39,14 @@ export function define(command: Command): void {
 
 async function serve(recipe: string | undefined, flags: Flags): Promise<void> {
   const { port, offline, plugin: plugins } = flags;
-  const { url } = await startWorkbench({ ...clientOptions(flags, []), recipe, port, offline, plugins });
+  const { url } = await startWorkbench({
+    ...clientOptions(flags, []),
+    recipe,
+    port,
+    offline,
+    plugins,
+    reword: withFlags,
+  });
   await printText(whole(`${url}\n`), {});
   if (process.stderr.isTTY) printMessage('The workbench is running. Ctrl+C ends it.');
   if (!flags.open) return;

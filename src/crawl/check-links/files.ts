@@ -48,7 +48,7 @@ export class Files {
 }
 
 function hint(name: string, listing: Map<string, string>, page: string | undefined): string {
-  if (page) return `; if the server finds ${page} for it, add --clean-urls (cleanUrls)`;
+  if (page) return `; if the server finds ${page} for it, add \`cleanUrls\``;
   const lower = name.toLowerCase();
   for (const other of listing.keys()) if (other.toLowerCase() === lower) return `; ${other} differs in case`;
   return '';

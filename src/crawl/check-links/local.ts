@@ -46,7 +46,7 @@ export class LocalSite {
     this.files = new Files(options.cleanUrls === true);
     this.isExcluded = ignoredBy({ exclude: options.exclude }, []);
     const address = crawlUrl(options.url ?? NO_ADDRESS);
-    if (address === null) throw new UsageError('--url (url) must be an http: or https: URL');
+    if (address === null) throw new UsageError('`url` must be an http: or https: URL');
     this.address = address.replace(/\/?$/, '/');
   }
 

@@ -14,7 +14,7 @@ import { type Checked, LinkVisitor } from './visitor.ts';
 
 type Find = (url: string) => Finding;
 
-const NOT_ASKED: Finding = { fault: { state: 'unchecked', reason: 'beyond the limit of --max-pages (maxPages)' } };
+const NOT_ASKED: Finding = { fault: { state: 'unchecked', reason: 'beyond the limit of `maxPages`' } };
 
 /** Checks the pages that can be reached from `seeds`. */
 export async function checkSites(seeds: string[], options: CheckLinksOptions, tally: Tally): Promise<void> {

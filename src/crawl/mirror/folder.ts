@@ -50,7 +50,7 @@ export class MirrorFolder {
     try {
       return fs.readFileSync(this.pathOf(bodyName(url)));
     } catch (cause) {
-      throw new UsageError(`what was fetched from ${url} is gone from ${this.state}; add --restart (restart)`, {
+      throw new UsageError(`what was fetched from ${url} is gone from ${this.state}; add \`restart\``, {
         cause,
       });
     }

@@ -31,11 +31,10 @@ export interface MirrorReport {
 const MOST_URLS_PER_PAGE = 1000;
 
 export async function mirror(urls: string[], options: MirrorOptions): Promise<MirrorReport> {
-  if (!options?.folder) throw new UsageError('name the folder to save in, with the option folder');
+  if (!options?.folder) throw new UsageError('name the folder to save in, with `folder`');
   checkJobOptions(options, { 'a string': ['folder'] });
   if (urls.length === 0) throw new UsageError('give the URL of a site or a page');
-  const maxPages =
-    options.maxPages === undefined ? undefined : checkedCount('--max-pages (maxPages)', options.maxPages);
+  const maxPages = options.maxPages === undefined ? undefined : checkedCount('maxPages', options.maxPages);
   const folder = new MirrorFolder(options.folder);
   const visitor = new MirrorVisitor(folder, options);
   // With a limit of its own, the mirror turns the further links away one by one, and the crawler counts those too.

@@ -102,7 +102,7 @@ function pageListing(page: Document, select: string | undefined): Listing {
     kind: 'page',
     entries: urlsOf(found.filter(({ href }) => !/^\s*(#|$)/.test(href))).map((url) => ({ url })),
     lists: urlsOf(metadata(page).feeds),
-    warnings: lacksBase ? ["relative links are left out; give the page's address with --url (url)"] : [],
+    warnings: lacksBase ? ["relative links are left out; give the page's address with `url`"] : [],
   };
 }
 

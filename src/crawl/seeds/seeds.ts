@@ -50,12 +50,12 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
   const { from, select, limit, onFailure } = options;
   if (sources.length === 0) throw new UsageError('give a site, a sitemap, a feed, a page or a template');
   if (from !== undefined && !['sitemap', 'feed', 'links'].includes(from)) {
-    throw new UsageError(`--from (from) must be sitemap, feed or links, not "${from}"`);
+    throw new UsageError(`\`from\` must be sitemap, feed or links, not "${from}"`);
   }
   if (select !== undefined && !compileQuery(select).yieldsNodes) {
-    throw new UsageError(`--select (select) must select links, which "${select}" does not`);
+    throw new UsageError(`\`select\` must select links, which "${select}" does not`);
   }
-  let room = limit === undefined ? Number.POSITIVE_INFINITY : checkedCount('--limit (limit)', limit);
+  let room = limit === undefined ? Number.POSITIVE_INFINITY : checkedCount('limit', limit);
   const isWanted = filterOf(options);
   const failures: string[] = [];
   const plans = sources.map((source) => planOf(source, options));
@@ -107,7 +107,7 @@ function planOf(
   const isListed = source.includes('{') && from === undefined && select === undefined;
   const most = isListed ? MOST_LISTED : MOST_READ;
   if (template.count > most && !(isListed && limit !== undefined)) {
-    const way = isListed ? 'if that is meant, give --limit (limit)' : 'split it';
+    const way = isListed ? 'if that is meant, give `limit`' : 'split it';
     throw new UsageError(`the template makes ${template.count} URLs, which is over ${most}; ${way}`);
   }
   if (isListed) return { source: withoutCredentials(source), template };
@@ -133,7 +133,7 @@ function filterOf({ include = [], exclude = [], since }: SeedsOptions): (url: st
   const [wanted, unwanted] = [include, exclude].map((patterns) => [patterns].flat().map(urlPattern));
   const earliest =
     typeof since === 'string' ? Date.parse(/^\d{4}-/.test(since) ? (isoDate(since) ?? '') : '') : since?.getTime();
-  if (Number.isNaN(earliest)) throw new UsageError(`--since (since) must be a date such as 2026-01-31, not "${since}"`);
+  if (Number.isNaN(earliest)) throw new UsageError(`\`since\` must be a date such as 2026-01-31, not "${since}"`);
   const earliestText = earliest === undefined ? '' : new Date(earliest).toISOString();
   // A day or a month counts up to its end.
   const isOld = (date: string) => date.slice(0, 19) < earliestText.slice(0, Math.min(date.length, 19));

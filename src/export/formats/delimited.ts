@@ -10,7 +10,7 @@ const BYTE_ORDER_MARK = '\ufeff';
 function fieldWriter(delimiter: string, formulas: FormulaGuard): (value: unknown) => string {
   if (!/^[^"\r\n]$/u.test(delimiter)) {
     throw new UsageError(
-      `the delimiter must be one character other than a quote or a line break, not ${JSON.stringify(delimiter)}`,
+      `\`delimiter\` must be one character other than a quote or a line break, not ${JSON.stringify(delimiter)}`,
     );
   }
   const needsQuotes = new RegExp(`["\\r\\n\\u{${delimiter.codePointAt(0)?.toString(16)}}]`, 'u');

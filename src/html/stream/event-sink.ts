@@ -41,7 +41,7 @@ export class EventSink implements TokenSink {
   checkTokenLength(length: number): void {
     if (length <= this.longestToken) return;
     throw new LimitError(
-      `a tag or comment is over the limit of ${this.longestToken} characters; raise it with maxPageBytes`,
+      `a tag or comment is over the limit of ${this.longestToken} characters; raise it with \`maxPageBytes\``,
     );
   }
 

@@ -32,7 +32,7 @@ export class WarcWriter {
     this.size = keep;
     if (keep > (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0)) {
       throw new UsageError(
-        `${file} is missing or shorter than it was left, so it cannot be continued; put it back, or add --restart (restart)`,
+        `${file} is missing or shorter than it was left, so it cannot be continued; put it back, or add \`restart\``,
       );
     }
     try {

@@ -46,7 +46,7 @@ export class Chromium {
   }
 
   static async find(setting = process.env.TAGSIFT_CHROMIUM || undefined): Promise<Chromium> {
-    const { chromium } = await optionalPeer<{ chromium: BrowserType }>('playwright-core', '--render');
+    const { chromium } = await optionalPeer<{ chromium: BrowserType }>('playwright-core', '`render`');
     const candidates =
       setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
     // The PATH may name folders that we cannot read, for which stat alone would throw.
@@ -54,7 +54,7 @@ export class Chromium {
     if (program !== undefined) return new Chromium(chromium, path.resolve(program));
     throw new UsageError(
       setting === undefined
-        ? '--render needs Chromium, Chrome or Edge: install one, or name its program with --chromium (chromium)'
+        ? '`render` needs Chromium, Chrome or Edge: install one, or name its program with `chromium`'
         : `there is no browser at ${setting}`,
     );
   }

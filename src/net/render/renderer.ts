@@ -55,7 +55,7 @@ export class Renderer {
 
   static async open(client: HttpClient, options: RendererOptions): Promise<Renderer> {
     if (options.until !== undefined)
-      throw new UsageError('--until (until) cannot be used with --render: scripts need the whole page');
+      throw new UsageError('`until` cannot be used with `render`: scripts need the whole page');
     return new Renderer(await Chromium.find(options.chromium), client, options);
   }
 

@@ -4,7 +4,7 @@ import { type ParseOptions, parse } from '../../dom/document.ts';
 const MOST_CHARACTERS = 300;
 const RUNNING_SCRIPTS = 'script:not([type]), script[type=""], script[type=module], script[type*=javascript]';
 
-export const SHELL_HINT = 'the page has scripts and almost no text; if they build its content, fetch it with --render';
+export const SHELL_HINT = 'the page has scripts and almost no text; if they build its content, fetch it with `render`';
 
 /** Whether a page seems to leave its content to its scripts. */
 export function isScriptShell(bytes: Uint8Array, options: ParseOptions): boolean {

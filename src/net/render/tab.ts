@@ -125,7 +125,7 @@ export class Tab {
       if (waitFor && isLate) throw this.lateness(`nothing matched "${waitFor.text}"`);
       // A long script keeps the network quiet too, and may have asked for more by the time that the page answers.
       if (waitFor || (!isLate && relay.count > asked)) continue;
-      if (!isQuiet) warn(`the network was not quiet after ${timeout / 1000} s; name what to wait for with --wait-for`);
+      if (!isQuiet) warn(`the network was not quiet after ${timeout / 1000} s; name what to wait for with \`waitFor\``);
       return html;
     }
   }

@@ -23,6 +23,6 @@ export const url: ValueType = {
 function warnOfNoAddress(page: PageReader): void {
   page.warnOfPage(
     'no-address',
-    'relative URLs are kept as written, since the page has no address; give one with --url',
+    'relative URLs are kept as written, since the page has no address; give one with `url`',
   );
 }

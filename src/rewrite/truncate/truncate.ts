@@ -36,7 +36,7 @@ export function truncate(html: Markup, options: TruncateOptions): string {
 
 function teaserOf(html: Markup, options: TruncateOptions, allocate: Allocate): string {
   const limit = limitOf(options ?? {});
-  const ellipsis = checkedString('ellipsis', options.ellipsis ?? '…');
+  const ellipsis = checkedString('`ellipsis`', options.ellipsis ?? '…');
   const whole = typeof html === 'string' ? html : bytesOf(html);
   const encoding = typeof whole === 'string' ? undefined : sniffEncoding(whole, options).encoding;
   const { maxPageBytes, maxNodes } = options;
@@ -58,9 +58,9 @@ function teaserOf(html: Markup, options: TruncateOptions, allocate: Allocate): s
 }
 
 function limitOf({ chars, words, cut = 'word' }: TruncateOptions): Limit {
-  const keepsWords = checkedChoice('cut', cut, ['word', 'anywhere']) === 'word';
+  const keepsWords = checkedChoice('`cut`', cut, ['word', 'anywhere']) === 'word';
   if ((chars === undefined) === (words === undefined)) {
-    throw new UsageError('give the length as either chars (--chars) or words (--words)');
+    throw new UsageError('give the length as either `chars` or `words`');
   }
   if (chars === undefined) return { count: checkedWholeNumber('words', words), unit: 'words', keepsWords: false };
   return { count: checkedWholeNumber('chars', chars), unit: 'chars', keepsWords };

@@ -81,7 +81,7 @@ function idsOf(nodes: readonly Node[], exclude: readonly Node[] = []): { documen
   if (nodes.length === 0) throw new UsageError('give at least one node to find a selector for');
   const { document, tree } = nodes[0];
   for (const node of [...nodes, ...exclude]) {
-    if (node.tree !== tree) throw new UsageError('the nodes must be of one document; give other pages as "pages"');
+    if (node.tree !== tree) throw new UsageError('the nodes must be of one document; give other pages as `pages`');
     if (node.index === ROOT || node.index >= tree.end(ROOT)) {
       throw new UsageError('no selector matches a document, or what is inside a <template>');
     }

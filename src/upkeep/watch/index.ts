@@ -52,6 +52,8 @@ export interface WatchOptions extends InputOptions, PageOptions, ReadOptions {
   webhook?: string;
   /** Hears of a webhook that could not be reached. Default: the error is thrown. */
   onWebhookError?: (error: OutputError) => void;
+  /** @internal Is applied to a verdict's `error`. */
+  reword?: (message: string) => string;
 }
 
 /** What is watched. `isTemplate` is false where the pages need have nothing in common. */
@@ -76,7 +78,7 @@ export function watchedText(folder: string, selector?: string): Watched {
 export async function* watch(watched: Watched, options: WatchOptions = {}): AsyncGenerator<Verdict> {
   const { every, signal, update = true } = options;
   if (every !== undefined && !(every > 0 && every <= LONGEST_TIMER))
-    throw new UsageError('the interval must be above 0, and at most 24 days');
+    throw new UsageError('`every` must be above 0, and at most 24 days');
   const alert = await alerter(options);
   for (let isFirst = true; ; isFirst = false) {
     const started = performance.now();
@@ -157,6 +159,8 @@ function judge(
     return { verdict, save: verdict.verdict === 'unchanged' ? undefined : () => baseline.save(origin, page, records) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { verdict: { ...verdict, verdict: 'fetch failed', error: error.message } };
+    return {
+      verdict: { ...verdict, verdict: 'fetch failed', error: options.reword?.(error.message) ?? error.message },
+    };
   }
 }

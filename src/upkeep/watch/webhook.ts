@@ -13,7 +13,7 @@ export async function alerter({
 }: WatchOptions): Promise<(verdict: Verdict) => Promise<boolean>> {
   if (webhook === undefined) return async () => true;
   if (!/^https?:$/.test(URL.parse(webhook)?.protocol ?? ''))
-    throw new UsageError('the webhook must be a URL that starts with https:// or http://');
+    throw new UsageError('`webhook` must be a URL that starts with https:// or http://');
   // Its own client, so that it never gets the site's headers, login or cookies.
   const client = await createClient({ namedUrls: [webhook], timeout, retries, proxy, signal });
   const told = new Map<string, string>();
