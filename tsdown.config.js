@@ -12,7 +12,7 @@ const GROUPS = {
   shell: 'cli/options cli/output cli/pages cli/help cli/render-options',
   extractors: 'extractors/index',
   rewrite: 'rewrite/index',
-  recipe: 'recipe/index',
+  recipe: 'recipe/index recipe/load',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => ({
   name,
@@ -24,10 +24,14 @@ const inlined = { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`
 // The build of yaml that is ES modules, which it offers only to browsers.
 const alias = { yaml: path.resolve('node_modules/yaml/browser/index.js') };
 
+// Named constants become literals, so the hot loops pay nothing for them.
+const optimization = { inlineConst: { mode: 'all', pass: 3 } };
+
 const code = defineConfig({
   ...FOR_NODE,
   entry: {
     index: 'src/index.ts',
+    core: 'src/core.ts',
     cli: 'src/launch.ts',
     'extract-worker': 'src/threads/extract-worker.ts',
     'visit-worker': 'src/crawl/visit-worker.ts',
@@ -38,8 +42,7 @@ const code = defineConfig({
   alias,
   plugins: [bundledLicences(), snifferWithoutTables()],
   outputOptions: { chunkFileNames: 'lib/[name]-[hash].js', codeSplitting: { groups }, comments: { jsdoc: false } },
-  // Named constants become literals, so the hot loops pay nothing for them.
-  inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } },
+  inputOptions: { optimization },
 });
 
 const packages = defineConfig({
@@ -55,12 +58,33 @@ const packages = defineConfig({
   inputOptions: { makeAbsoluteExternalsRelative: false },
 });
 
+// The core for browsers and edge runtimes. It needs no other package, and keeps a file for each module, so that a
+// bundler can leave out what a program does not use.
+const web = defineConfig({
+  entry: 'src/core.ts',
+  outDir: 'dist/web',
+  platform: 'browser',
+  target: 'es2023',
+  dts: false,
+  clean: false,
+  unbundle: true,
+  root: '.',
+  deps: { alwaysBundle: [/./], onlyBundle: false },
+  plugins: [bundledLicences(), snifferWithoutTables()],
+  // npm would leave a folder named node_modules out of the package.
+  outputOptions: {
+    entryFileNames: ({ name }) => `${name.replace(/^src\//, '').replaceAll('node_modules', 'packages')}.js`,
+    comments: { jsdoc: false },
+  },
+  inputOptions: { optimization },
+});
+
 const types = defineConfig({
   ...FOR_NODE,
-  entry: 'src/index.ts',
+  entry: ['src/index.ts', 'src/core.ts'],
   dts: { emitDtsOnly: true },
-  // TypeScript 6 no longer loads Node's types unasked, and ours refer to them.
-  banner: { dts: '/// <reference types="node" />' },
+  // TypeScript 6 no longer loads Node's types unasked, and all but the core's refer to them.
+  banner: ({ fileName }) => (fileName === 'index.d.ts' ? '/// <reference types="node" />' : undefined),
 });
 
 const workbenchPage = defineConfig({
@@ -75,4 +99,4 @@ const workbenchPage = defineConfig({
   plugins: [bundledLicences(), joinedStyles('src/workbench/page/styles', 'main.css')],
 });
 
-export default [code, packages, types, workbenchPage];
+export default [code, packages, web, types, workbenchPage];

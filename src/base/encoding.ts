@@ -1,9 +1,9 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding
 
-import { isAscii, isUtf8 } from 'node:buffer';
 import { getBOMEncoding, labelToName, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { legacyEncodings } from '#packages';
+import { type Decoder, isAsciiBytes, isUtf8, multiByteDecoder } from '#platform';
+import { latin1Text } from './bytes.ts';
 import { UsageError } from './errors.ts';
 import { keepShape } from './shapes.ts';
 
@@ -45,7 +45,7 @@ export interface Sniffed {
 
 /** Decides the encoding of a page from its first bytes, which may be all of them. */
 export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: EncodingOptions = {}): Sniffed {
-  const window = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SNIFFING_WINDOW));
+  const window = new Uint8Array(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SNIFFING_WINDOW));
   const sniffer = new Sniffer({
     userEncoding: typeof encoding === 'string' ? encodingName(encoding) : undefined,
     transportLayerEncodingLabel: contentType ? charsetOf(contentType) : undefined,
@@ -67,9 +67,9 @@ function charsetOf(contentType: string): string | undefined {
 }
 
 /** The sniffer takes a script's text for markup, so it is shown only the tags that make elements. */
-function sniffMetaTags(window: Buffer): Sniffer | undefined {
+function sniffMetaTags(window: Uint8Array): Sniffer | undefined {
   for (const reach of REACHES) {
-    const text = window.toString('latin1', 0, reach);
+    const text = latin1Text(window, reach);
     MARKUP.lastIndex = META_OPENING.lastIndex = 0;
     // Markup is read only as far as something may be a <meta>.
     while (META_OPENING.test(text)) {
@@ -108,13 +108,11 @@ export function decode(bytes: Uint8Array, encoding = 'UTF-8'): string {
   return needsTables ? createDecoder(encoding).decode(bytes) : legacyHookDecode(bytes, encoding);
 }
 
-export interface Decoder {
-  decode(bytes: Uint8Array, options?: { stream?: boolean }): string;
-}
+export type { Decoder };
 
 /** A `TextDecoder` that follows the standard, as Node's own does not. `encoding` is a standard name, in any case. */
 export function createDecoder(encoding: string): Decoder {
-  return MULTI_BYTE.test(encoding) ? new (legacyEncodings().TextDecoder)(encoding) : new TextDecoder(encoding);
+  return MULTI_BYTE.test(encoding) ? multiByteDecoder(encoding) : new TextDecoder(encoding);
 }
 
 /** The window, or a page that was saved in part, may end inside a character. */
@@ -123,7 +121,7 @@ function withoutCutCharacter(window: Uint8Array): Uint8Array {
   const cut = /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/.exec(tail)?.[0] ?? '';
   const rest = window.subarray(0, window.length - cut.length);
   // In a page that is otherwise ASCII, those bytes are more likely a last letter of windows-1252.
-  return window.length < SNIFFING_WINDOW && isAscii(rest) ? window : rest;
+  return window.length < SNIFFING_WINDOW && isAsciiBytes(rest) ? window : rest;
 }
 
 keepShape(new Sniffer());

@@ -1,3 +1,5 @@
+import { allocateBytes } from '#platform';
+
 /** Where some bytes are. Each user makes the view that it needs, as a view takes as long as parsing a tag. */
 export interface Memory {
   buffer: ArrayBufferLike;
@@ -7,7 +9,7 @@ export interface Memory {
 /** Gives bytes whose content is left over from other uses. They start at a multiple of eight. */
 export type Allocate = (size: number) => Memory;
 
-export const ownMemory: Allocate = Buffer.allocUnsafe;
+export const ownMemory: Allocate = allocateBytes;
 
 /** Enough for the source and tree of nearly any page. What is never touched costs nothing. */
 const BLOCK_BYTES = 8 * 1024 * 1024;
@@ -18,7 +20,7 @@ let lent = 0;
 
 function borrow(size: number): Memory {
   if (lent + size > BLOCK_BYTES) return ownMemory(size);
-  block ??= Buffer.allocUnsafeSlow(BLOCK_BYTES).buffer;
+  block ??= allocateBytes(BLOCK_BYTES).buffer;
   const byteOffset = lent;
   lent += Math.ceil(size / ALIGNMENT) * ALIGNMENT;
   return { buffer: block, byteOffset };

@@ -1,7 +1,3 @@
-/** What a buffer's `toString` calls in the end. Going there directly saves a quarter of the cost of a short string. */
-type Slicers = Record<`${'latin1' | 'ucs2' | 'utf8'}Slice`, (this: Buffer, start: number, stop: number) => string>;
-export const { latin1Slice, ucs2Slice, utf8Slice }: Slicers = Buffer.prototype;
-
 /**
  * As `text.charCodeAt`. V8 has many kinds of string, and where more than four of them pass, it looks that method up
  * anew for each character.

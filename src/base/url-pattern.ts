@@ -1,3 +1,4 @@
+import { hexEscaped } from './bytes.ts';
 import { UsageError } from './errors.ts';
 
 type Test = (text: string) => boolean;
@@ -21,9 +22,7 @@ export function wildcard(pattern: string): Test {
 
 /** Writes as `%XX` what a URL cannot hold as it is, and puts escapes in upper case. */
 export function percentEncoded(text: string): string {
-  return upperCaseEscapes(text).replace(/[^!-~]+|["<>]/g, (run) =>
-    Buffer.from(run).toString('hex').toUpperCase().replace(/../g, '%$&'),
-  );
+  return upperCaseEscapes(text).replace(/[^!-~]+|["<>]/g, (run) => hexEscaped(run, '%'));
 }
 
 export function upperCaseEscapes(text: string): string {

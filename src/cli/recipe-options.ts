@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Exporter } from '../export/exporter.ts';
 import { loadPlugin } from '../plugins/index.ts';
-import { type CompileOptions, loadRecipe, type Recipe } from '../recipe/index.ts';
+import type { CompileOptions, Recipe } from '../recipe/index.ts';
+import { loadRecipe } from '../recipe/load.ts';
 import { wholeNumber } from './options.ts';
 
 /** What `addRecipeOptions` gives an action. The last two are options of `Recipe.extract`. */

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import { hasCredentials } from '../net/request-headers.ts';
-import { prepare } from '../recipe/compile.ts';
+import { prepare } from '../recipe/load.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import type { ThreadOptions } from '../threads/workforce.ts';
 import { emitProblems } from './events.ts';

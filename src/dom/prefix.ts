@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAsciiBytes, joinBytes } from '#platform';
 import { sniffEncoding } from '../base/encoding.ts';
 import { createBuilder, decodeInput } from '../html/parse.ts';
 import { findElement } from '../tree/document.ts';
@@ -64,7 +64,7 @@ export class PagePrefix {
   private look(): Snapshot | undefined {
     const isAffordable = this.parsedBytes + this.size <= FREE_BYTES + BYTES_PER_BYTE * this.size;
     if (this.size === (this.snapshot?.bytes.length ?? 0) || !isAffordable) return this.snapshot;
-    const bytes = Buffer.concat(this.chunks);
+    const bytes = joinBytes(this.chunks);
     this.chunks = [bytes];
     this.parsedBytes += bytes.length;
 
@@ -85,7 +85,7 @@ export class PagePrefix {
 function readsAlike({ bytes, isEncodingCertain }: Snapshot, stop: number): boolean {
   const read = bytes.subarray(0, stop);
   // ISO-2022-JP is written in ASCII bytes, between escapes.
-  return isEncodingCertain || (isAscii(read) && !read.includes(ESCAPE));
+  return isEncodingCertain || (isAsciiBytes(read) && !read.includes(ESCAPE));
 }
 
 function isInTable(tree: Tree, node: number): boolean {

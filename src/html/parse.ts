@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isArrayBuffer, isUint8Array } from '../base/bytes.ts';
 import { decode, type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedLimit, checkPageSize, DEFAULT_MAX_NODES, type Limits, tooManyNodes } from '../base/limits.ts';
@@ -56,14 +56,13 @@ export function createBuilder(
   return builder;
 }
 
-/** Not by `instanceof`, which fails for bytes from another realm, as under Jest. */
 export function isMarkup(value: unknown): value is Markup {
-  return typeof value === 'string' || types.isUint8Array(value) || types.isAnyArrayBuffer(value);
+  return typeof value === 'string' || isUint8Array(value) || isArrayBuffer(value);
 }
 
 export function bytesOf(markup: Uint8Array | ArrayBuffer): Uint8Array {
-  if (types.isUint8Array(markup)) return markup;
-  if (types.isAnyArrayBuffer(markup)) return new Uint8Array(markup);
+  if (isUint8Array(markup)) return markup;
+  if (isArrayBuffer(markup)) return new Uint8Array(markup);
   const given = (markup as object | undefined)?.constructor?.name ?? String(markup);
   throw new UsageError(`a page must be a string or bytes, not ${given}`);
 }

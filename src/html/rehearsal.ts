@@ -1,5 +1,6 @@
 // V8 leaves out of optimised code each branch that has not run yet, and compiles the function again when a page takes
 // one. Real pages would make it do that dozens of times. One page with all the usual oddities spares it that.
+import { utf8Bytes } from '#platform';
 
 /** A run that has come so far is likely to go on, and shorter ones would not gain. */
 const DUE_AFTER = 250_000;
@@ -27,5 +28,5 @@ export function rehearseIfDue(pageLength: number, parse: (page: Uint8Array) => v
   if (parsedLength >= DUE_AFTER) return;
   parsedLength += pageLength;
   if (parsedLength < DUE_AFTER) return;
-  for (let round = 0; round < ROUNDS; round++) parse(Buffer.from(ODD_PAGE));
+  for (let round = 0; round < ROUNDS; round++) parse(utf8Bytes(ODD_PAGE));
 }

@@ -24,9 +24,9 @@ export interface FetchFailure {
   /** The cause in words, without the URL. */
   reason: string;
   retryable?: boolean;
-  status?: number;
-  headers?: ResponseHeaders;
-  retryAfter?: number;
+  status?: number | undefined;
+  headers?: ResponseHeaders | undefined;
+  retryAfter?: number | undefined;
   cause?: unknown;
 }
 

@@ -1,10 +1,5 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-import { checkArgument } from '../base/arguments.ts';
-import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
-import { describeError } from '../base/system-error.ts';
 import { translateChunks } from './chunks/translate.ts';
 import { translateCursorScript } from './cursor/translate.ts';
 import type { RecipeDefinition, RecordOf } from './definition.ts';
@@ -13,7 +8,6 @@ import { translateNative } from './native/translate.ts';
 import { readObject, readText } from './native/yaml.ts';
 import { type Plan, rulesOf, type Syntax } from './plan.ts';
 import { Recipe } from './recipe.ts';
-import { loadSandbox } from './script/parser.ts';
 import { syntaxOf } from './syntax.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
@@ -37,46 +31,11 @@ export function compile(recipe: string | object, options: CompileOptions = {}): 
   return new Recipe(plan, recipe, options.plugins);
 }
 
-/** As `compile`, for any recipe: it first loads the parts that the recipe needs. */
-export function prepare<const Definition extends RecipeDefinition>(
-  recipe: Definition,
-  options?: CompileOptions,
-): Promise<Recipe<RecordOf<Definition['fields']>>>;
-export function prepare(recipe: string | object, options?: CompileOptions): Promise<Recipe>;
-export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
-  const plan = translate(recipe, checkedOptions(options));
-  if (hasScripts(plan)) await loadSandbox();
-  return new Recipe(plan, recipe, options.plugins);
-}
-
-/** As `prepare`, for a file. */
-export async function loadRecipe(path: string | URL, options: CompileOptions = {}): Promise<Recipe> {
-  checkedOptions(options);
-  if (typeof path === 'string' && /^https?:\/\//i.test(path)) {
-    throw new UsageError(`a recipe is a file, but ${path} is a URL; name the recipe first, and the pages after it`);
-  }
-  return prepare(decodeRecipe(readRecipe(path)), { file: String(path), ...options });
-}
-
-/** Synchronously, since loading `fs/promises` takes a short run longer than its page does. */
-function readRecipe(path: string | URL): Uint8Array {
-  checkArgument('the file', path, 'a string or a URL');
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    throw new UsageError(`cannot read the recipe ${path}: ${describeError(error)}`);
-  }
-}
-
-export function decodeRecipe(bytes: Uint8Array): string {
-  return decode(bytes, isUtf8(bytes) ? 'UTF-8' : 'windows-1252');
-}
-
-function hasScripts(plan: Plan): boolean {
+export function hasScripts(plan: Plan): boolean {
   return [plan, ...(plan.crawl?.pages ?? [])].flatMap(rulesOf).some((rule) => rule.needsSandbox);
 }
 
-function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {
+export function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {
   if (recipe instanceof Promise) throw new UsageError('the recipe is a promise; await it first');
   if (recipe instanceof Uint8Array)
     throw new UsageError('a recipe is text or an object, not bytes; use loadRecipe for a file');

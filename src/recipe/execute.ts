@@ -1,4 +1,5 @@
 // Turns a plan into closures once, so that a page pays only for the features that its recipe uses.
+import { generateFunction } from '#platform';
 import { ROOT } from '../tree/layout.ts';
 import { fullReader, quickReader, type ReadField, type ReadRecord } from './field-readers.ts';
 import type { PageReader } from './page.ts';
@@ -24,17 +25,17 @@ export function recordReader(fields: FieldPlan[], explains: boolean, parent = ''
   const readers = fields.map((field) => fieldReader(field, explains, parent + field.name));
   const grows = (field: FieldPlan) =>
     field.numberFrom !== undefined || field.choices.some(({ rule }) => rule.readsFields);
-  return fields.length > MOST_IN_LITERAL || fields.some(grows)
-    ? fieldByField(fields, readers)
-    : asOneLiteral(fields, readers);
+  const fitsLiteral = fields.length <= MOST_IN_LITERAL && !fields.some(grows);
+  return (fitsLiteral && asOneLiteral(fields, readers)) || fieldByField(fields, readers);
 }
 
 /** An object literal gives all records one shape, and each field a call site of its own. Only names enter the code. */
-function asOneLiteral(fields: FieldPlan[], readers: ReadField[]): ReadRecord {
+function asOneLiteral(fields: FieldPlan[], readers: ReadField[]): ReadRecord | undefined {
   const key = (name: string) => (name === '__proto__' ? '["__proto__"]' : JSON.stringify(name));
   const entries = fields.map(({ name }, index) => `${key(name)}: read${index}(scope, page, none, trace)`);
   const parameters = readers.map((_, index) => `read${index}`);
-  return new Function('none', ...parameters, `return (scope, page, trace) => ({ ${entries} })`)(NO_FIELDS, ...readers);
+  const make = generateFunction(['none', ...parameters], `return (scope, page, trace) => ({ ${entries} })`);
+  return make?.(NO_FIELDS, ...readers) as ReadRecord | undefined;
 }
 
 function fieldByField(fields: FieldPlan[], readers: ReadField[]): ReadRecord {

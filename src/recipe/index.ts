@@ -1,4 +1,4 @@
-export { type CompileOptions, compile, loadRecipe, prepare } from './compile.ts';
+export { type CompileOptions, compile } from './compile.ts';
 export type { FieldDefinition, RecipeDefinition, RecordOf, RuleDefinition, ValueTypes } from './definition.ts';
 export type { Explanation } from './explanation.ts';
 export { type FieldParser, type ParserContext, Unreadable, type ValueContext, type ValueType } from './extension.ts';

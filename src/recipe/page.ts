@@ -15,7 +15,7 @@ import { aboutField, FAILS, type RecipeWarning, RunawayError } from './problems.
 import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 
 export interface ExtractOptions extends ParseOptions {
-  /** Default: `process.emitWarning`. */
+  /** Default: `process.emitWarning`, or `console.warn` outside Node. */
   onWarning?: (warning: RecipeWarning) => void;
   /** The milliseconds that a page may take if patterns or scripts run on it. Default: 3000, and 2000 for each MB. */
   timeLimit?: number;

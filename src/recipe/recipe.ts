@@ -1,3 +1,4 @@
+import { emitWarning } from '#platform';
 import { isStackOverflow } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
 import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
@@ -108,7 +109,7 @@ export class Recipe<Row = Fields> {
         return read(scope, page, undefined);
       }),
     );
-    for (const warning of page.warnings) (options.onWarning ?? emitWarning)(warning);
+    for (const warning of page.warnings) (options.onWarning ?? defaultWarning)(warning);
     return results;
   }
 
@@ -150,6 +151,6 @@ function needsTree(plan: Plan): boolean {
   return rulesOf(plan).some((rule) => rule.needsTree) || converts(plan.fields);
 }
 
-function emitWarning({ message }: RecipeWarning): void {
-  process.emitWarning(message, 'RecipeWarning');
+function defaultWarning({ message }: RecipeWarning): void {
+  emitWarning(message, 'RecipeWarning');
 }

@@ -1,6 +1,5 @@
-// Only V8 itself can stop a regular expression that has run away, and node:vm's timeout is the way to ask it.
-// That starts a thread, so a page goes without until its patterns could take long: see `PageReader.mayTake`.
-import vm from 'node:vm';
+// A time limit starts a thread, so a page goes without until its patterns could take long: see `PageReader.mayTake`.
+import { runWithTimeout } from '#platform';
 
 /** Thrown to start a page again, this time under the limit. */
 export const NEEDS_LIMIT = Symbol('needs a time limit');
@@ -20,21 +19,7 @@ export function defaultTimeLimit(pageLength: number): number {
   return BASE_MS + pageLength * MS_PER_CHARACTER;
 }
 
-let runner: { script: vm.Script; context: vm.Context } | undefined;
-
 export function withTimeLimit<Result>(milliseconds: number, work: () => Result): Result | typeof TIMED_OUT {
-  runner ??= { script: new vm.Script('work()'), context: vm.createContext({}) };
-  const { script, context } = runner;
-  context.work = work;
-  try {
-    return script.runInContext(context, {
-      timeout: Math.min(Math.max(1, Math.ceil(milliseconds)), LONGEST_MS),
-      displayErrors: false,
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return TIMED_OUT;
-    throw error;
-  } finally {
-    context.work = undefined;
-  }
+  const finished = runWithTimeout(Math.min(Math.max(1, Math.ceil(milliseconds)), LONGEST_MS), work);
+  return finished ? finished.result : TIMED_OUT;
 }

@@ -1,5 +1,5 @@
 import { loadPlugin, pluginFile } from '../plugins/index.ts';
-import { prepare } from '../recipe/compile.ts';
+import { prepare } from '../recipe/load.ts';
 import type { Syntax } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 

@@ -5,7 +5,7 @@ import { adjustAttributeName } from './foreign-names.ts';
 import { attributeHead, END, HEAD, KIND_MASK, Kind, NONE, ROW, SPLIT, START, STOP } from './layout.ts';
 import type { Source } from './source.ts';
 import type { Tree } from './tree.ts';
-import { firstOf, WORD } from './words.ts';
+import { firstOf, WORD, wordOf } from './words.ts';
 
 const SLASH = 0x2f;
 const EQUALS = 0x3d;
@@ -25,7 +25,7 @@ export class AttributeKey {
     this.name = asciiLowerCase(name);
     const isQuick = name.length <= LONGEST_QUICK_NAME && isAscii(name);
     this.head = isQuick ? attributeHead(name.length, name.charCodeAt(0)) : NONE;
-    this.word = name.length <= WORD ? Buffer.from(this.name.padEnd(WORD, '\0'), 'latin1').readInt32LE() : 0;
+    this.word = name.length <= WORD ? wordOf(this.name) : 0;
   }
 }
 

@@ -1,3 +1,4 @@
+import { latin1Bytes } from '../base/bytes.ts';
 import { keepShape } from '../base/shapes.ts';
 import { collapseWhitespace, isWhitespace, oneLine, withoutSoftHyphens } from '../base/whitespace.ts';
 import { Display, displayOf, isPreformatted } from './display.ts';
@@ -78,7 +79,7 @@ enum Gap {
   Cell,
   Row,
 }
-const GAP_CODES = Buffer.from('\0 \n\t\n');
+const GAP_CODES = latin1Bytes('\0 \n\t\n');
 
 class TextReader implements Visitor {
   readonly builder: TextBuilder;

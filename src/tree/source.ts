@@ -1,7 +1,7 @@
-import { Buffer } from 'node:buffer';
+import { byteView, latin1Slice, utf8Slice, writeLatin1 } from '#platform';
 import { type Allocate, ownMemory } from '../base/memory.ts';
 import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
-import { asciiLowerCase, detach, latin1Slice, utf8Slice } from '../base/strings.ts';
+import { asciiLowerCase, detach } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, markOpenOrNul, repeated, WORD } from './words.ts';
 
@@ -30,7 +30,7 @@ export class Source {
    * A byte for each offset; 255 for a character above that. Some ">" follow the last, so
    * that loops over a tag need not watch for the end.
    */
-  readonly codes: Buffer;
+  readonly codes: Uint8Array;
   /** The same bytes, for words.ts. */
   readonly words: DataView;
   readonly length: number;
@@ -59,7 +59,7 @@ export class Source {
     const text = typeof markup === 'string' ? markup : undefined;
     const { buffer, byteOffset } = allocate(length + PADDING);
     this.allocate = allocate;
-    this.codes = Buffer.from(buffer, byteOffset, length + PADDING);
+    this.codes = byteView(buffer, byteOffset, length + PADDING);
     this.words = new DataView(buffer, byteOffset, length + PADDING);
     for (let at = length; at < length + PADDING; at += WORD) this.words.setInt32(at, repeated(GREATER_THAN));
     this.length = length;
@@ -69,7 +69,7 @@ export class Source {
     this.knownView = text;
     if (typeof markup !== 'string') this.codes.set(markup);
     else if (this.isWide) writeClamped(this, new Uint8ClampedArray(buffer, byteOffset, length));
-    else this.codes.write(markup, 'latin1');
+    else writeLatin1(this.codes, markup);
   }
 
   /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */

@@ -1,5 +1,6 @@
 // A stretch of one text as 16-bit units, which are far quicker to copy than a string's characters are to read.
 // All sources share the window, so that none holds its text twice.
+import { byteView, writeUtf16 } from '#platform';
 
 /** The bytes of a unit. */
 export const UNIT = 2;
@@ -7,7 +8,7 @@ const WINDOW_UNITS = 2048;
 
 /** With some to spare, as they are read in fours. */
 const units = new Uint16Array(WINDOW_UNITS + 3);
-const bytes = Buffer.from(units.buffer);
+const bytes = byteView(units.buffer);
 export const unitWindow = new DataView(units.buffer);
 
 interface Text {
@@ -20,7 +21,8 @@ const shown = { serial: -1, start: 0, stop: 0 };
 
 /** Shows as much of a text from `start` on as fits, and gives how much that is. */
 function show({ view, serial }: Text, start: number): number {
-  const count = bytes.write(view.slice(start, start + WINDOW_UNITS), 'utf16le') / UNIT;
+  const count = Math.min(WINDOW_UNITS, view.length - start);
+  writeUtf16(bytes, view.slice(start, start + count));
   shown.serial = serial;
   shown.start = start;
   shown.stop = start + count;

@@ -12,6 +12,13 @@ export function repeated(code: number): number {
   return Math.imul(code, LOW_BITS);
 }
 
+/** The word of up to four characters, with zeros after them. */
+export function wordOf(text: string): number {
+  let word = 0;
+  for (let at = 0; at < text.length; at++) word |= (text.charCodeAt(at) & 0xff) << (8 * at);
+  return word;
+}
+
 export function markEqual(word: number, pattern: number): number {
   const difference = word ^ pattern;
   return (difference - LOW_BITS) & ~difference & HIGH_BITS;

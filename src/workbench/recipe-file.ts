@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import { writeFile } from '../export/write-file.ts';
-import { decodeRecipe } from '../recipe/compile.ts';
+import { decodeRecipe } from '../recipe/load.ts';
 import type { AnswerOf, RecipeState, RequestOf } from './protocol.ts';
 
 /** The file that the recipe is saved in. It always stays in the folder where it began. */

@@ -4,7 +4,7 @@ import { defaultStateFolder } from '../crawl/settings.ts';
 import type { Exporter } from '../export/exporter.ts';
 import { BUILT_IN_EXPORTERS } from '../export/formats.ts';
 import { loadPlugin, type Plugin } from '../plugins/index.ts';
-import { prepare } from '../recipe/index.ts';
+import { prepare } from '../recipe/load.ts';
 import { commandsFor } from './command.ts';
 import { Engine } from './engine/engine.ts';
 import type { Records } from './engine/tasks.ts';

@@ -1,3 +1,4 @@
+import { joinBytes } from '#platform';
 import {
   createDecoder,
   type Decoder,
@@ -25,7 +26,7 @@ export class ChunkDecoder {
     this.heldBytes += chunk.length;
     // Looking again only after the bytes have doubled keeps tiny chunks from being quadratic.
     if (!isLast && this.heldBytes < Math.min(2 * this.sniffedBytes, SNIFFING_WINDOW)) return this.hold(chunk);
-    const bytes = this.held.length === 0 ? chunk : Buffer.concat([...this.held, chunk]);
+    const bytes = this.held.length === 0 ? chunk : joinBytes([...this.held, chunk]);
     const { encoding, isCertain } = sniffEncoding(bytes, this.options);
     this.sniffedBytes = bytes.length;
     if (!isCertain && !isLast) return this.hold(chunk);
@@ -37,7 +38,7 @@ export class ChunkDecoder {
 
   /** Keeps a copy, as the caller is free to reuse the chunk. */
   private hold(chunk: Uint8Array): string {
-    this.held.push(Buffer.from(chunk));
+    this.held.push(new Uint8Array(chunk));
     return '';
   }
 }

@@ -1,5 +1,6 @@
 // Finds where the text of a <script>, <style>, <title> or the like stops.
 // https://html.spec.whatwg.org/multipage/parsing.html#script-data-state
+import { indexOfText } from '#platform';
 import type { Source } from '../../tree/source.ts';
 import { Char, endsTagName } from './characters.ts';
 import { hasDashesAt } from './declarations.ts';
@@ -24,7 +25,7 @@ export class TextContent {
       const textStart = at;
       at = source.find(Char.LessThan, at);
       if (this.content === Content.ScriptEscaped || this.content === Content.ScriptDoubleEscaped) {
-        const closing = source.codes.subarray(textStart, at).indexOf('-->');
+        const closing = indexOfText(source.codes.subarray(textStart, at), '-->');
         if (closing >= 0) this.change(Content.Script, textStart + closing + '-->'.length);
       }
       if (at === source.length) return UNFINISHED;

@@ -3,6 +3,7 @@
 // The standard moves through states one character at a time. Here a whole token is read at once, and
 // one that a chunk cuts short is read again with the next chunk. So all that lasts between chunks is
 // the kind of content.
+import { indexOfText } from '#platform';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 import { Char, isLetter } from './characters.ts';
@@ -121,7 +122,7 @@ export class Tokenizer {
     if (content === Content.Plaintext) return this.readRest(source, start, source.length, content);
     const isCdata = content === Content.Cdata;
     const stop = isCdata
-      ? source.codes.subarray(0, source.length).indexOf(CDATA_CLOSING, start)
+      ? indexOfText(source.codes.subarray(0, source.length), CDATA_CLOSING, start)
       : state.findEndTag(source, start);
     if (stop === UNFINISHED) {
       // The last characters may be the beginning of the closing mark.

@@ -1,4 +1,5 @@
 // A chunk's pattern is written twice: for text, and for the bytes of a UTF-8 page, which then need no decoding.
+import { hexEscaped } from '../../base/bytes.ts';
 import type { ParserContext } from '../extension.ts';
 import { Pattern } from '../pattern.ts';
 import { BEYOND_ASCII, type CharacterSet, literal, SPACES } from './characters.ts';
@@ -116,7 +117,7 @@ function writeCharacter(character: string, bothCases: boolean, asBytes: boolean)
   if (character === '\n') return LINE_BREAK;
   if (bothCases) return `[${inBothCases({ isNegated: false, members: literal(character) }, character).members}]`;
   if (!asBytes || character < '\x80') return literal(character);
-  return Buffer.from(character).toString('hex').replace(/../g, '\\x$&');
+  return hexEscaped(character, '\\x');
 }
 
 function writeSet({ isNegated, members }: CharacterSet, quantifier: string, asBytes: boolean): string {

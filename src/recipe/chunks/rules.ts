@@ -1,3 +1,4 @@
+import { indexOfText } from '#platform';
 import { detach } from '../../base/strings.ts';
 import { isWhitespace } from '../../base/whitespace.ts';
 import { ROOT } from '../../tree/layout.ts';
@@ -12,7 +13,7 @@ const SEPARATOR = '####';
 
 /** The long s and the Kelvin sign are other cases of ASCII letters, which a pattern for bytes does not know. */
 function hasOddCase({ source }: PageReader): boolean {
-  return source.codes.includes('\u017f') || source.codes.includes('\u212a');
+  return indexOfText(source.codes, '\u017f') >= 0 || indexOfText(source.codes, '\u212a') >= 0;
 }
 
 /** A page made ready for patterns: its view if they can all run on that, or else its decoded text. */

@@ -1,3 +1,5 @@
+import { utf8Bytes } from '#platform';
+import { latin1Text } from '../../base/bytes.ts';
 import type { PageReader } from '../page.ts';
 import type { Found } from '../plan.ts';
 import { quoted } from '../problems.ts';
@@ -18,7 +20,7 @@ class Needle {
 
   constructor(text: string) {
     this.text = text;
-    this.asBytes = Buffer.from(text).toString('latin1');
+    this.asBytes = latin1Text(utf8Bytes(text));
   }
 
   use(view: string, isUtf8: boolean): void {

@@ -26,13 +26,9 @@ const EXCEEDED = {
 };
 
 let sandbox: Sandbox | undefined;
-let loading: Promise<void> | undefined;
 
-export function loadSandbox(): Promise<void> {
-  loading ??= import('./sandbox.ts').then(async ({ createSandbox }) => {
-    sandbox = await createSandbox();
-  });
-  return loading;
+export function useSandbox(loaded: Sandbox): void {
+  sandbox = loaded;
 }
 
 export const script: FieldParser = {

@@ -1,6 +1,8 @@
 // Makes the new page from the bytes of the old one, so that even those that are invalid in its encoding stay.
 
 import { legacyEncodings } from '#packages';
+import { allocateBytes, byteView, utf8Bytes, writeUtf16 } from '#platform';
+import { type Bytes, latin1Bytes, latin1Text } from '../../base/bytes.ts';
 import { createDecoder, MULTI_BYTE } from '../../base/encoding.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { detach, isAscii } from '../../base/strings.ts';
@@ -10,7 +12,7 @@ import { byteOffsets } from './byte-offsets.ts';
 import { type Change, spliced } from './splices.ts';
 
 /** A string for a string, and bytes for bytes. */
-export type Rewritten<Page extends Markup> = Page extends string ? string : Buffer;
+export type Rewritten<Page extends Markup> = Page extends string ? string : Bytes;
 
 const ESCAPE = 0x1b;
 const ASCII_MODE = '\x1b(B';
@@ -23,22 +25,28 @@ export function applySplices<Page extends Markup>(page: Page, source: Source, sp
     return (2 * result.length < page.length ? detach(result) : result) as Rewritten<Page>;
   }
   const { buffer, byteOffset, length } = bytesOf(page);
-  const bytes = Buffer.from(buffer, byteOffset, length);
+  const bytes = byteView(buffer, byteOffset, length);
   const binary = isUtf8
-    ? bytes.toString('latin1', 0, length - view.length) + spliced(view, splices, utf8Bytes)
+    ? latin1Text(bytes, length - view.length) + spliced(view, splices, inUtf8)
     : splicedLegacy(bytes, source, splices);
-  return Buffer.from(binary, 'latin1') as Rewritten<Page>;
+  return latin1Bytes(binary) as Rewritten<Page>;
 }
 
 // From here on, bytes are strings with a character for each.
 
-function utf8Bytes(text: string): string {
-  return isAscii(text) ? text : Buffer.from(text).toString('latin1');
+function inUtf8(text: string): string {
+  return isAscii(text) ? text : latin1Text(utf8Bytes(text));
 }
 
-function splicedLegacy(bytes: Buffer, source: Source, splices: Change[]): string {
+function inUtf16(text: string): string {
+  const bytes = allocateBytes(2 * text.length);
+  writeUtf16(bytes, text);
+  return latin1Text(bytes);
+}
+
+function splicedLegacy(bytes: Uint8Array, source: Source, splices: Change[]): string {
   const encoding = source.encoding.toLowerCase();
-  const original = bytes.toString('latin1');
+  const original = latin1Text(bytes);
   const byteOffset = byteOffsets(bytes, source, encoding);
   const inBytes = splices.map((splice) => ({
     markup: splice.markup,
@@ -51,8 +59,8 @@ function splicedLegacy(bytes: Buffer, source: Source, splices: Change[]): string
 }
 
 function encoderOf(encoding: string): (text: string) => string {
-  if (encoding === 'utf-16le') return (text) => Buffer.from(text, 'utf16le').toString('latin1');
-  if (encoding === 'utf-16be') return (text) => Buffer.from(text, 'utf16le').swap16().toString('latin1');
+  if (encoding === 'utf-16le') return inUtf16;
+  if (encoding === 'utf-16be') return (text) => inUtf16(text).replace(/(.)(.)/gs, '$2$1');
   const { createMultibyteEncoder, createSinglebyteEncoder } = legacyEncodings();
   const encode = (MULTI_BYTE.test(encoding) ? createMultibyteEncoder : createSinglebyteEncoder)(encoding);
   const decoder = createDecoder(encoding);
@@ -60,7 +68,7 @@ function encoderOf(encoding: string): (text: string) => string {
     try {
       const bytes = encode(character);
       // Shift_JIS would write a yen sign as a backslash.
-      return decoder.decode(bytes) === character ? Buffer.from(bytes).toString('latin1') : undefined;
+      return decoder.decode(bytes) === character ? latin1Text(bytes) : undefined;
     } catch {
       return undefined;
     }
@@ -74,12 +82,12 @@ function withReferences(encode: ((character: string) => string | undefined) | un
 }
 
 /** In ISO-2022-JP, escapes switch what the bytes after them mean, and two in a row are an error. */
-function addModeSwitches(bytes: Buffer, splices: Change[]): void {
+function addModeSwitches(bytes: Uint8Array, splices: Change[]): void {
   const escapes: number[] = [];
   for (let at = bytes.indexOf(ESCAPE); at >= 0; at = bytes.indexOf(ESCAPE, at + 1)) escapes.push(at);
   const modeAt = (offset: number) => {
     const at = escapes[lastAtOrBelow(escapes, offset - 1)];
-    return at === undefined ? ASCII_MODE : bytes.toString('latin1', at, at + ASCII_MODE.length);
+    return at === undefined ? ASCII_MODE : latin1Text(bytes.subarray(at), ASCII_MODE.length);
   };
   for (const splice of splices) {
     const before = modeAt(splice.start);

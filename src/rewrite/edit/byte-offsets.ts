@@ -1,4 +1,5 @@
 // From offsets in a page's decoded text, which must be asked for in ascending order, to offsets in its bytes.
+import { latin1Text } from '../../base/bytes.ts';
 import { createDecoder, MULTI_BYTE } from '../../base/encoding.ts';
 import type { Source } from '../../tree/source.ts';
 
@@ -12,9 +13,9 @@ const DIGIT_0 = 0x30;
 const DIGIT_9 = 0x39;
 
 /** `encoding` is in lower case, and not UTF-8. */
-export function byteOffsets(bytes: Buffer, source: Source, encoding: string): Offsets {
+export function byteOffsets(bytes: Uint8Array, source: Source, encoding: string): Offsets {
   if (encoding.startsWith('utf-16')) {
-    const bom = /^(?:fffe|feff)$/.test(bytes.toString('hex', 0, 2)) ? 2 : 0;
+    const bom = /^(?:\xff\xfe|\xfe\xff)$/.test(latin1Text(bytes, 2)) ? 2 : 0;
     return (offset) => Math.min(bom + offset * 2, bytes.length);
   }
   if (encoding === 'iso-2022-jp') return offsetsByDecoding(bytes, encoding);
@@ -22,7 +23,7 @@ export function byteOffsets(bytes: Buffer, source: Source, encoding: string): Of
 }
 
 /** Walks the bytes and the text side by side, and decodes only where an offset falls among other than ASCII. */
-function multiByteOffsets(bytes: Buffer, { codes, length }: Source, encoding: string): Offsets {
+function multiByteOffsets(bytes: Uint8Array, { codes, length }: Source, encoding: string): Offsets {
   let read = 0;
   let decoded = 0;
   /** The stretch from `read` to the next landmark, once an offset has fallen within it. */
@@ -54,7 +55,7 @@ function nextLandmark(codes: Uint8Array, from: number, length: number): number {
   return at;
 }
 
-function offsetsByDecoding(bytes: Buffer, encoding: string): Offsets {
+function offsetsByDecoding(bytes: Uint8Array, encoding: string): Offsets {
   const decoder = createDecoder(encoding);
   let read = 0;
   let decoded = 0;

@@ -1,4 +1,5 @@
 // The parts of tags, for all that writes markup.
+import { byteView, writeLatin1 } from '#platform';
 import { KNOWN_TAGS, Tag } from '../tags.ts';
 import { WORD } from '../words.ts';
 import { PACKED_WORDS, type TextBuilder } from './text-builder.ts';
@@ -18,7 +19,7 @@ const PACKED_LENGTH = PACKED_WORDS * WORD;
 function packed(before: string, after: string): Int32Array {
   const words = new Int32Array(KNOWN_TAGS * PACKED_WORDS);
   const entry = (_: number, tag: number) => (before + Tag[tag] + after).padEnd(PACKED_LENGTH).slice(0, PACKED_LENGTH);
-  Buffer.from(words.buffer).write(Array.from({ length: KNOWN_TAGS }, entry).join(''), 'latin1');
+  writeLatin1(byteView(words.buffer), Array.from({ length: KNOWN_TAGS }, entry).join(''));
   return words;
 }
 

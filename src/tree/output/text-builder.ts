@@ -1,6 +1,6 @@
-import { constants } from 'node:buffer';
+import { latin1Slice, MAX_STRING_LENGTH, ucs2Slice } from '#platform';
 import { LimitError } from '../../base/errors.ts';
-import { codeAt, detach, latin1Slice, ucs2Slice } from '../../base/strings.ts';
+import { codeAt, detach } from '../../base/strings.ts';
 import type { Source } from '../source.ts';
 import { UNIT, unitsAt, unitWindow } from '../unit-window.ts';
 import { firstMarkedOfTwo, firstTwoAsUnits, hintEqual, markEqual, markHinted, repeated, WORD } from '../words.ts';
@@ -24,11 +24,11 @@ const QUOTE_BITS = repeated(0x04);
 // Text gathers here until it is made a string. All builders share it, so one must finish before the next starts.
 // A character takes a byte of `pending`. Where that is too little, `units` takes over all up to that character, at
 // the same offsets.
-const pending = Buffer.allocUnsafeSlow(CAPACITY + LONGEST_COPIED + WORD);
+const pending = new Uint8Array(CAPACITY + LONGEST_COPIED + WORD);
 const pendingWords = new DataView(pending.buffer, pending.byteOffset, pending.length);
 const units = new Uint16Array(pending.length);
 const unitWords = new DataView(units.buffer);
-const unitBytes = Buffer.from(units.buffer);
+const unitBytes = new Uint8Array(units.buffer);
 
 interface Replacement {
   start: number;
@@ -223,8 +223,8 @@ export class TextBuilder {
 
   private flush(): string[] {
     // A short page can ask for this much, as a parser repeats a misnested tag with all its attributes.
-    if (this.length > constants.MAX_STRING_LENGTH) {
-      throw new LimitError(`the result is over the ${constants.MAX_STRING_LENGTH} characters that a string can hold`);
+    if (this.length > MAX_STRING_LENGTH) {
+      throw new LimitError(`the result is over the ${MAX_STRING_LENGTH} characters that a string can hold`);
     }
     this.pieces ??= [];
     if (this.pendingLength > 0) this.pieces.push(this.pendingText());

@@ -1,7 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { asText } from '../../export/values.ts';
 import type { Page } from '../../input/index.ts';
-import { loadRecipe } from '../../recipe/index.ts';
+import { loadRecipe } from '../../recipe/load.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { repair as proposeRepair } from '../../upkeep/repair/index.ts';
 import { snapshot as saveSnapshot, withBaseline } from '../../upkeep/snapshots.ts';

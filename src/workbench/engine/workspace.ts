@@ -2,7 +2,8 @@ import { UsageError } from '../../base/errors.ts';
 import { type Document, parse } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
 import type { Plugin } from '../../plugins/index.ts';
-import { prepare, type Recipe } from '../../recipe/index.ts';
+import type { Recipe } from '../../recipe/index.ts';
+import { prepare } from '../../recipe/load.ts';
 import type { SharedPage } from './tasks.ts';
 
 /** Shorter than a crawl's limit, since someone is waiting at the keyboard. */

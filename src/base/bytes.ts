@@ -1,0 +1,33 @@
+// Bytes with no `Buffer`, which browsers lack. `#platform` has the steps that Node does in its own way.
+import { allocateBytes, latin1Slice, utf8Bytes, writeLatin1 } from '#platform';
+
+/** A `Buffer` in Node, and a plain `Uint8Array` elsewhere. */
+export type Bytes = typeof globalThis extends { Buffer: { isBuffer(value: unknown): value is infer NodeBuffer } }
+  ? NodeBuffer
+  : Uint8Array<ArrayBuffer>;
+
+/** A string with a character for each of the first `length` bytes. */
+export function latin1Text(bytes: Uint8Array, length = bytes.length): string {
+  return latin1Slice.call(bytes, 0, Math.min(length, bytes.length));
+}
+
+export function latin1Bytes(text: string): Bytes {
+  const bytes = allocateBytes(text.length);
+  writeLatin1(bytes, text);
+  return bytes as Bytes;
+}
+
+/** Each byte of a text's UTF-8 as two hexadecimal digits, after a `prefix` such as "%". */
+export function hexEscaped(text: string, prefix: string): string {
+  return Array.from(utf8Bytes(text), (byte) => prefix + byte.toString(16).toUpperCase().padStart(2, '0')).join('');
+}
+
+// Not by `instanceof`, which fails for bytes from another realm, as under Jest.
+
+export function isUint8Array(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';
+}
+
+export function isArrayBuffer(value: unknown): value is ArrayBuffer {
+  return /^\[object (?:Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+}

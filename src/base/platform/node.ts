@@ -1,0 +1,60 @@
+// `#platform` in Node, Deno and Bun. web.ts describes each export.
+import type { Context, Script } from 'node:vm';
+import { legacyEncodings } from '#packages';
+import type * as Web from './web.ts';
+
+export type { Decoder } from './web.ts';
+
+type Platform = typeof Web;
+
+// An import would also load Blob and File.
+const buffer = process.getBuiltinModule('node:buffer');
+const { Buffer } = buffer;
+
+export const { MAX_STRING_LENGTH } = buffer.constants;
+export const isAsciiBytes: Platform['isAsciiBytes'] = buffer.isAscii;
+export const isUtf8: Platform['isUtf8'] = buffer.isUtf8;
+export const allocateBytes: Platform['allocateBytes'] = Buffer.allocUnsafe;
+export const joinBytes: Platform['joinBytes'] = Buffer.concat;
+
+/** What a buffer's `toString` calls in the end. Going there directly saves a quarter of the cost of a short string. */
+export const { latin1Slice, ucs2Slice, utf8Slice }: Pick<Platform, `${'latin1' | 'ucs2' | 'utf8'}Slice`> =
+  Buffer.prototype;
+
+export const byteView: Platform['byteView'] = (memory, byteOffset, length) => Buffer.from(memory, byteOffset, length);
+export const writeLatin1: Platform['writeLatin1'] = (bytes, text) => (bytes as Buffer).write(text, 'latin1');
+export const writeUtf16: Platform['writeUtf16'] = (bytes, text) => (bytes as Buffer).write(text, 'utf16le');
+export const utf8Bytes: Platform['utf8Bytes'] = (text) => Buffer.from(text);
+export const indexOfText: Platform['indexOfText'] = (bytes, text, from = 0) => (bytes as Buffer).indexOf(text, from);
+
+/** Node's own `TextDecoder` departs from the standard for these. */
+export const multiByteDecoder: Platform['multiByteDecoder'] = (name) => new (legacyEncodings().TextDecoder)(name);
+
+export const emitWarning: Platform['emitWarning'] = (message, type) => process.emitWarning(message, type);
+
+let runner: { script: Script; context: Context } | undefined;
+
+/** Only the engine itself can stop a regular expression that has run away, and node:vm is the way to ask it. */
+export const runWithTimeout: Platform['runWithTimeout'] = (timeout, work) => {
+  const vm = process.getBuiltinModule('node:vm');
+  runner ??= { script: new vm.Script('work()'), context: vm.createContext({}) };
+  const { script, context } = runner;
+  context.work = work;
+  try {
+    return { result: script.runInContext(context, { timeout, displayErrors: false }) };
+  } catch (error) {
+    if (Object(error).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    throw error;
+  } finally {
+    context.work = undefined;
+  }
+};
+
+export const generateFunction: Platform['generateFunction'] = (parameters, body) => {
+  try {
+    return new Function(...parameters, body) as () => unknown;
+  } catch (error) {
+    if (error instanceof EvalError) return undefined;
+    throw error;
+  }
+};
