@@ -84,7 +84,7 @@ const types = defineConfig({
   entry: ['src/index.ts', 'src/core.ts'],
   dts: { emitDtsOnly: true },
   // TypeScript 6 no longer loads Node's types unasked, and all but the core's refer to them.
-  banner: ({ fileName }) => (fileName === 'index.d.ts' ? '/// <reference types="node" />' : undefined),
+  outputOptions: { banner: ({ fileName }) => (fileName === 'index.d.ts' ? '/// <reference types="node" />' : '') },
 });
 
 const workbenchPage = defineConfig({

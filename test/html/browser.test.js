@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { parseTree } from '../../src/html/parse.ts';
+import { parse } from '../../src/index.ts';
 import { dumpInBrowser } from '../support/browser-dump.js';
 import { chromiumTest } from '../support/chromium.js';
-import { dump } from '../support/html5lib.js';
+import { dump } from '../support/dump.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 
 /** Where Chromium departs from the standard and tagsift does not. docs/parser.md lists them too. */
@@ -25,7 +25,7 @@ async function compare(tab, cases) {
   const expected = JSON.parse(await tab.evaluate(dumpInBrowser, kept));
   for (const [index, [html, context]] of kept.entries()) {
     const markup = index % 2 ? html : Buffer.from(html);
-    expect(dump(parseTree(markup, { context })), JSON.stringify({ html, context })).toBe(expected[index]);
+    expect(dump(parse(markup, { context })), JSON.stringify({ html, context })).toBe(expected[index]);
   }
 }
 

@@ -1,10 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { QueryError } from '../../src/base/errors.ts';
-import { cssQuery } from '../../src/query/index.ts';
-import { ROOT } from '../../src/tree/layout.ts';
+import { BUILDS } from '../support/builds.js';
 import { sharedPath, sharedTest } from '../support/shared.js';
-import { idOf, treeOf } from './support.js';
 
 const read = (file) => fs.readFileSync(sharedPath('conformance/css-wpt-cascadia', file), 'utf8');
 
@@ -19,23 +16,20 @@ const EXCLUSIONS = new Map([
   ['#no-namespace |*', 'a script makes these elements; they are not in the file'],
 ]);
 
-sharedTest('css-wpt-cascadia: valid selectors', () => {
-  const tree = treeOf(read('content.xhtml'));
-  const cases = JSON.parse(read('valid_selectors.json'));
-  expect(cases).toHaveLength(189);
-  for (const { selector, expect: ids } of cases.filter(({ selector }) => !EXCLUSIONS.has(selector))) {
-    const found = cssQuery(selector).select(tree, ROOT);
-    expect
-      .soft(
-        found.map((id) => idOf(tree, id)),
-        selector,
-      )
-      .toEqual(ids);
-  }
-});
+for (const [build, { parse, QueryError }] of BUILDS) {
+  sharedTest(`css-wpt-cascadia: valid selectors, as built ${build}`, () => {
+    const document = parse(Buffer.from(read('content.xhtml')), { contentType: 'text/html; charset=utf-8' });
+    const cases = JSON.parse(read('valid_selectors.json'));
+    expect(cases).toHaveLength(189);
+    for (const { selector, expect: ids } of cases.filter(({ selector }) => !EXCLUSIONS.has(selector))) {
+      const found = document.css(selector).map((node) => node.attr('id'));
+      expect.soft(found, selector).toEqual(ids);
+    }
+  });
 
-sharedTest('css-wpt-cascadia: invalid selectors', () => {
-  const cases = JSON.parse(read('invalid_selectors.json'));
-  expect(cases).toHaveLength(35);
-  for (const { selector } of cases) expect.soft(() => cssQuery(selector), selector).toThrow(QueryError);
-});
+  sharedTest(`css-wpt-cascadia: invalid selectors, as built ${build}`, () => {
+    const cases = JSON.parse(read('invalid_selectors.json'));
+    expect(cases).toHaveLength(35);
+    for (const { selector } of cases) expect.soft(() => parse('').css(selector), selector).toThrow(QueryError);
+  });
+}

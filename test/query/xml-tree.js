@@ -1,13 +1,12 @@
 import { parseDocument } from 'htmlparser2';
 import { attributeHead, END, elementHead, Kind, Namespace, NONE, RAW, ROW } from '../../src/tree/layout.ts';
-import { Source } from '../../src/tree/source.ts';
-import { TagNames } from '../../src/tree/tags.ts';
-import { Tree } from '../../src/tree/tree.ts';
 
 export const readXml = (xml) => parseDocument(xml, { xmlMode: true });
 
-/** A tree whose document holds these XML nodes. Its elements count as SVG, where `xml:lang` has its XML meaning. */
-export function xmlTree(nodes) {
+/** A document of this build that holds these XML nodes. Its elements count as SVG, where `xml:lang` has its XML meaning. */
+export function xmlDocument({ Document, parse }, nodes) {
+  const { tree } = parse('');
+  const [Tree, Source, TagNames] = [tree, tree.source, tree.tagNames].map((part) => part.constructor);
   const rows = [Kind.Document, NONE, 0, 0, 0, 0];
   const tagNames = new TagNames();
   let view = '';
@@ -43,7 +42,7 @@ export function xmlTree(nodes) {
   for (const node of nodes) if (!isProlog(node)) add(node, 0);
   rows[END] = rows.length / ROW;
   const unused = { literals: new Map(), templateContents: new Map(), doctype: null, quirks: false };
-  return new Tree({ rows: Int32Array.from(rows), source: Source.ofText(view), tagNames, ...unused });
+  return new Document(new Tree({ rows: Int32Array.from(rows), source: Source.ofText(view), tagNames, ...unused }), {});
 }
 
 const instructionData = (node) => node.data.slice(node.name.length).replace(/^\s+|\?$/g, '');

@@ -1,4 +1,4 @@
-/** Runs in a browser: parses each `[html, context]` and writes the tree as `dump` in html5lib.js does. */
+/** Runs in a browser: parses each `[html, context]` and writes the tree as `dump` in dump.js does. */
 export function dumpInBrowser(cases) {
   const prefixes = { 'http://www.w3.org/2000/svg': 'svg ', 'http://www.w3.org/1998/Math/MathML': 'math ' };
   const parse = (html) => new DOMParser().parseFromString(html, 'text/html');
