@@ -267,7 +267,10 @@ sharedTest('the robots files of crawler-commons give their rules', () => {
 
 test.each([
   ['<br />\n<b>Notice</b>: x in <b>a.php</b> on line <b>2</b><br />\n<urlset><url><loc>U/a</loc></url></urlset>', '/a'],
-  ['<font><table><tr><th><span>( ! )</span> Warning</table></font><?xml version="1.0"?><rss><item><link>U/a</link></item></rss>', '/a'],
+  [
+    '<font><table><tr><th><span>( ! )</span> Warning</table></font><?xml version="1.0"?><rss><item><link>U/a</link></item></rss>',
+    '/a',
+  ],
   ['<b>Notice</b>: x on line <b>2</b><br />\n{"version":"1","items":[{"attachments":[{"url":"U/a.mp3"}]}]}', '/a.mp3'],
   ['<html><p><a href="U/a">a</a><feed><entry><link href="U/x"/></entry></feed>', '/a'],
   ['<urlset><url><loc>U/m&uuml;sli?a=1&amp;amp;b=2&amp;copy=3</loc></url></urlset>', '/m%C3%BCsli?a=1&b=2&copy=3'],
@@ -275,7 +278,10 @@ test.each([
   ['<rss><item><guid isPermaLink="false">U/?p=1</guid><enclosure url="U/a.mp3"/></item></rss>', '/a.mp3'],
   ['<rss><item><enclosure url="U/a.mp3"/><link>U/a</link></item></rss>', '/a'],
   ['<feed><entry><id>urn:1</id><link rel="enclosure" href="U/a.ogg"/></entry></feed>', '/a.ogg'],
-  ['<feed><entry><link type="application/pdf" href="U/1"/><link href="U/2.pdf"/><link type="text/html" href="U/a"/></entry></feed>', '/a'],
+  [
+    '<feed><entry><link type="application/pdf" href="U/1"/><link href="U/2.pdf"/><link type="text/html" href="U/a"/></entry></feed>',
+    '/a',
+  ],
   ['<feed><entry><link type="application/pdf" href="U/1"/></entry></feed>', '/1'],
 ])('%s lists %s', (text, path) => {
   const { entries, failure } = readListing(Buffer.from(text.replaceAll('U/', 'https://a.example/')), {});
