@@ -33,15 +33,21 @@ export function gunzip(bytes: Uint8Array, limit = DEFAULT_MAX_PAGE_BYTES): Buffe
 
 /** Enough for a gzip header with a file name, and the code tables that come before the first byte of output. */
 export const ARCHIVE_SIGN_BYTES = 640;
+export const ARCHIVE_NAME = /\.(warc|har)(\.gz)?$/i;
+const HAR_START = /^(\xef\xbb\xbf)?\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries)"/;
 
-/** Whether a file's first bytes are those of a WARC archive, compressed or not. */
-export function isArchive(start: Buffer): boolean {
+/** The kind of a file with many pages, compressed or not, by its name or its first bytes. */
+export function archiveKind(name: string, start: Buffer): 'warc' | 'har' | undefined {
+  const named = ARCHIVE_NAME.exec(name)?.[1].toLowerCase();
+  if (named) return named as 'warc' | 'har';
   try {
     const options = () => ({ finishFlush: zlib().constants.Z_SYNC_FLUSH });
     const plain = isGzip(start) ? zlib().gunzipSync(start.subarray(0, ARCHIVE_SIGN_BYTES), options()) : start;
-    return /^WARC\/\d+\.\d+\r?\n/.test(plain.toString('latin1', 0, 12));
+    const text = plain.toString('latin1', 0, 64);
+    if (/^WARC\/\d+\.\d+\r?\n/.test(text)) return 'warc';
+    return HAR_START.test(text) ? 'har' : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 

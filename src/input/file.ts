@@ -1,10 +1,14 @@
 import fs from 'node:fs';
+import { InputError } from '../base/errors.ts';
 import { checkPageSize } from '../base/limits.ts';
 import { ownMemory } from '../base/memory.ts';
-import { ARCHIVE_SIGN_BYTES, gunzip, isArchive, isGzip, peek, readAll } from './bytes.ts';
+import { nonPageSignature } from '../net/not-a-page.ts';
+import { ARCHIVE_NAME, ARCHIVE_SIGN_BYTES, archiveKind, gunzip, isGzip, peek, readAll } from './bytes.ts';
+import { isMhtml, mhtmlPage } from './mhtml.ts';
 import type { InputFailure, InputOptions, LocalSource, Page } from './page.ts';
 
-export const ARCHIVE_NAME = /\.warc(\.gz)?$/i;
+export { ARCHIVE_NAME };
+
 const ARCHIVE_CHUNK_BYTES = 1024 * 1024;
 const fileStart = Buffer.alloc(ARCHIVE_SIGN_BYTES);
 
@@ -15,7 +19,8 @@ export function fileSource(name: string): LocalSource {
     pages(options) {
       const page = readPageFile(name, options);
       if (page) return [page];
-      return streamPages(name, fs.createReadStream(name, { highWaterMark: ARCHIVE_CHUNK_BYTES }), options);
+      const open = () => fs.createReadStream(name, { highWaterMark: ARCHIVE_CHUNK_BYTES });
+      return streamPages(name, open(), options, open);
     },
   };
 }
@@ -34,10 +39,9 @@ export function stdinSource(): LocalSource {
  * several times as fast as the thread pool.
  */
 export function readPageFile(name: string, options: InputOptions, allocate = ownMemory): Page | undefined {
-  if (ARCHIVE_NAME.test(name)) return undefined;
   const fd = fs.openSync(name, 'r');
   try {
-    if (isArchive(fileStart.subarray(0, fs.readSync(fd, fileStart, { position: 0 })))) return undefined;
+    if (archiveKind(name, fileStart.subarray(0, fs.readSync(fd, fileStart, { position: 0 })))) return undefined;
     const { size } = fs.fstatSync(fd);
     checkPageSize(size, options.maxPageBytes);
     const { buffer, byteOffset } = allocate(size + 1);
@@ -54,13 +58,18 @@ async function* streamPages(
   name: string,
   stream: AsyncIterable<Uint8Array>,
   options: InputOptions,
+  reopen?: () => AsyncIterable<Buffer>,
 ): AsyncGenerator<Page | InputFailure> {
   const { start, chunks } = await peek(stream, ARCHIVE_SIGN_BYTES);
-  if (ARCHIVE_NAME.test(name) || isArchive(start)) {
-    yield* (await import('./warc/read.ts')).archivePages(name, chunks, isGzip(start), options);
-  } else yield page(name, await readAll(chunks, options.maxPageBytes), options);
+  const kind = archiveKind(name, start);
+  if (kind === 'warc') yield* (await import('./warc/read.ts')).warcPages(name, chunks, options, reopen);
+  else if (kind === 'har') yield* (await import('./har.ts')).harPages(name, chunks, options);
+  else yield page(name, await readAll(chunks, options.maxPageBytes), options);
 }
 
-function page(name: string, bytes: Buffer, { url, maxPageBytes }: InputOptions): Page {
-  return { name, url, bytes: isGzip(bytes) || /\.gz$/i.test(name) ? gunzip(bytes, maxPageBytes) : bytes };
+function page(name: string, stored: Buffer, { url, maxPageBytes }: InputOptions): Page {
+  const bytes = isGzip(stored) || /\.gz$/i.test(name) ? gunzip(stored, maxPageBytes) : stored;
+  const other = nonPageSignature(bytes);
+  if (other) throw new InputError(`this is ${other}, not a page`);
+  return { name, url, bytes, ...(isMhtml(bytes) && mhtmlPage(bytes)) };
 }

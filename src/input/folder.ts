@@ -1,11 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../base/errors.ts';
+import { SNIFFED_BYTES, startsAsHtml } from '../net/not-a-page.ts';
 import { fileSource } from './file.ts';
 import { failedSource, type Source } from './page.ts';
 
-const PAGE_EXTENSIONS = ['html', 'htm', 'xhtml', 'xht', 'shtml', 'php', 'asp', 'aspx', 'jsp', 'cfm', 'warc'];
-const PAGE_NAME = new RegExp(`\\.(${PAGE_EXTENSIONS.join('|')})(\\.gz)?$`, 'i');
+/** wget keeps a URL's query in the name, after `?` or on Windows `@`. */
+const PAGE_NAME = /\.([xs]?html?|xht|php|aspx?|jsp|cfm|mht(ml)?|warc|har)(\.gz)?$|\.[xs]?html?[?@]/i;
+/** These may start as HTML does, yet they are copies, sources or notes. */
+const NO_PAGE_NAME = /^[^?@]*\.(txt|md|mdx|xml|svg|vue|svelte|ejs|erb|hbs|twig|tpl)$|(\.(orig|bak|tmp)|~)$/i;
+
+function isPageFile(file: string): boolean {
+  const name = path.basename(file);
+  if (NO_PAGE_NAME.test(name)) return false;
+  if (PAGE_NAME.test(name)) return true;
+  const fd = fs.openSync(file, 'r');
+  try {
+    const start = Buffer.alloc(SNIFFED_BYTES);
+    return startsAsHtml(start.subarray(0, fs.readSync(fd, start)));
+  } finally {
+    fs.closeSync(fd);
+  }
+}
 
 /** The pages in and below a folder, by name. Hidden entries are left out. Links are followed, but not in circles. */
 export function folderSources(root: string): Source[] {
@@ -21,13 +37,12 @@ export function folderSources(root: string): Source[] {
     for (const entry of entries) {
       if (entry.name.startsWith('.')) continue;
       const name = prefix + entry.name;
-      const isPage = PAGE_NAME.test(entry.name);
       try {
         const kind = entry.isSymbolicLink() ? fs.statSync(name) : entry;
         if (kind.isDirectory()) visit(name);
-        else if (isPage && kind.isFile()) sources.push(fileSource(name));
+        else if (kind.isFile() && isPageFile(name)) sources.push(fileSource(name));
       } catch (error) {
-        if (isPage || entry.isDirectory()) sources.push(failedSource(name, error));
+        if (PAGE_NAME.test(entry.name) || !entry.isSymbolicLink()) sources.push(failedSource(name, error));
       }
     }
     ancestors.delete(real);
@@ -36,7 +51,7 @@ export function folderSources(root: string): Source[] {
   visit(root);
   if (sources.length > 0) return sources;
   throw new InputError(
-    `the folder has no pages (.${PAGE_EXTENSIONS.join(', .')}); for other files use a glob, such as '${path.join(root, '*')}'`,
+    `the folder has no pages (by their names or first bytes); for other files use a glob, such as '${path.join(root, '*')}'`,
   );
 }
 

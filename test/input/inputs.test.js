@@ -98,3 +98,29 @@ test('a named pipe is read, and pages get the given address', async () => {
   const [{ value }] = await Promise.all([pages.next(), fs.promises.writeFile(pipe, 'P')]);
   expect(value).toEqual({ name: pipe, bytes: Buffer.from('P'), url: 'https://a.example/' });
 });
+
+test("a folder gives the pages among wget's names", async () => {
+  const pages = ['Node.js', 'index.html.1', 'index.html?page=2', 'list.php?id=3', 'list.php@id=4', 'product-17'];
+  const folder = temporaryFolder({
+    ...Object.fromEntries(pages.map((name) => [name, '\ufeff<!-- a - b -->\n<!DOCTYPE html>'])),
+    'photo.php?id=3': 'GIF89a',
+    'feed?type=rss': '<?xml version="1.0"?><rss>',
+    'app.js?v=2': 'document.write("<html>")',
+    'index.html.orig': '<html>',
+    'README.md': '<p align=center>',
+    LICENSE: 'MIT',
+    comments: '<!-- -- -->'.repeat(300),
+  });
+  expect((await read(folder, [''])).map((line) => line.split(': ')[0])).toEqual(pages);
+});
+
+test.each([
+  ['a PDF', '%PDF-1.7'],
+  ['a zip archive', 'PK\x03\x04\x14\0'],
+  ['a tar archive', `${'a.html'.padEnd(257, '\0')}ustar\x0000<html>`],
+  ['a database', 'SQLite format 3\0'],
+])('%s is refused as a file, gzipped, and on stdin', async (what, content) => {
+  const folder = temporaryFolder({ 'a.html': content, b: gzipSync(content) });
+  const results = await read(folder, ['a.html', 'b', '-'], { stdin: Readable.from([Buffer.from(content)]) });
+  expect(results).toEqual(['a.html', 'b', 'stdin'].map((name) => `${name}! this is ${what}, not a page`));
+});

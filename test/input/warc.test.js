@@ -54,7 +54,7 @@ describe('reading', () => {
     response('<svg/>', { 'Content-Type': 'image/svg+xml' }),
     response('%PDF-1.7 and more'),
     response('<p>not found', {}, { status: 404 }),
-    response('', {}, { 'WARC-Type': 'revisit' }),
+    response('', { 'Content-Type': 'image/png' }, { 'WARC-Type': 'revisit' }),
     record({ 'WARC-Type': 'resource', 'Content-Type': 'text/html' }, '<p>resource'),
     response('<p>long', {}, { 'WARC-Truncated': 'length' }),
     response('<p>short', { 'Content-Length': 99 }),
@@ -179,8 +179,8 @@ describe('reading', () => {
     'warcio/example-resource.warc.gz': EXAMPLE,
     'warcio/example-trunc.warc': [expect.stringMatching(/^record 3 \(http:\/\/example.com\/\): it is cut off/)],
     'warcio/example-wget-bad-target-uri.warc.gz': EXAMPLE,
-    'warcio/example.warc': EXAMPLE,
-    'warcio/example.warc.gz': EXAMPLE,
+    'warcio/example.warc': [...EXAMPLE, ...EXAMPLE],
+    'warcio/example.warc.gz': [...EXAMPLE, ...EXAMPLE],
     'warcio/post-test.warc.gz': [expect.stringContaining('no HTML page')],
   })) {
     sharedTest(`${file} is read as warcio reads it`, async () => {
@@ -193,6 +193,50 @@ describe('reading', () => {
       expect(pages[0].bytes.equals(theirs.body)).toBe(true);
     });
   }
+});
+
+describe('revisit records', () => {
+  const at = (name) => ({ 'WARC-Target-URI': `https://site.test/${name}` });
+  const revisit = (name, fields, headers) => response('', headers, { 'WARC-Type': 'revisit', ...at(name), ...fields });
+  const ARCHIVE = join(
+    ...[
+      revisit('early', { 'WARC-Payload-Digest': 'sha1:B' }),
+      record({ 'WARC-Type': 'request', ...at('a'), 'WARC-Date': '2026' }, 'GET /a HTTP/1.1\r\n\r\n'),
+      response(
+        gzip('<title>A'),
+        { 'Content-Encoding': 'gzip' },
+        { ...at('a'), 'WARC-Record-ID': '<a>', 'WARC-Date': '2026' },
+      ),
+      response('<title>B', {}, { ...at('b'), 'WARC-Payload-Digest': 'sha1:B', 'WARC-Record-ID': '<b>' }),
+      response('GIF89a', { 'Content-Type': 'image/gif' }, { ...at('logo'), 'WARC-Record-ID': '<logo>' }),
+      revisit('by-id', { 'WARC-Refers-To': '<a>' }),
+      revisit('by-both', { 'WARC-Refers-To': '<b>', 'WARC-Payload-Digest': 'sha1:B' }),
+      revisit('by-date', { 'WARC-Refers-To-Target-URI': 'https://site.test/a', 'WARC-Refers-To-Date': '2026' }),
+      revisit('b', { status: 304 }),
+      revisit('moved', { status: 301, 'WARC-Refers-To': '<a>' }),
+      record({ 'WARC-Type': 'revisit', ...at('logo'), 'WARC-Refers-To': '<logo>' }, ''),
+      revisit('elsewhere', { 'WARC-Refers-To': '<in another archive>' }),
+    ].map(gzip),
+  );
+
+  test.each(['1', '2'])('give the page that they refer to, or an error, with --jobs %s', async (jobs) => {
+    const cwd = temporaryFolder({ archive: ARCHIVE, 'recipe.yaml': 'fields: { title: title }' });
+    const { status, stdout, stderr } = await runCli(['extract', 'recipe.yaml', 'archive', '--jobs', jobs], { cwd });
+    expect(stdout.match(/"[AB]"/g).join('')).toBe('"A""B""A""A""B""B""B"');
+    expect(status).toBe(3);
+    expect(stderr).toContain('1 revisit record could not be read, starting with https://site.test/elsewhere');
+    const pages = await collect([path.join(cwd, 'archive')]);
+    expect(
+      pages
+        .slice(0, -1)
+        .map(({ url }) => url.split('/').pop())
+        .join(),
+    ).toBe('a,b,by-id,by-date,by-both,early,b');
+  });
+
+  test('are reported on stdin, which cannot be read again', async () => {
+    expect((await read(ARCHIVE)).at(-1)).toMatch(/^7 revisit records could not be read.*give the archive as a file/);
+  });
 });
 
 async function readWithWarcio(file) {
@@ -233,6 +277,15 @@ describe.each(['out.warc', 'out.warc.gz'])('writing %s', (name) => {
       expect(Buffer.from(fromBase32(digest.replace('sha1:', '')))).toEqual(createHash('sha1').update(body).digest());
     }
     expect(() => new WarcWriter(file, 1e6)).toThrow(/cannot be continued/);
+  });
+
+  test.skipIf(process.platform === 'win32')('a mode holds for a new file, and for one that is replaced', () => {
+    const folder = temporaryFolder({ [name]: 'old '.repeat(999) });
+    for (const file of [name, `new-${name}`].map((one) => path.join(folder, one))) {
+      const writer = new WarcWriter(file, 0, 0o600);
+      writer.close();
+      expect([fs.statSync(file).mode & 0o777, fs.statSync(file).size]).toEqual([0o600, writer.size]);
+    }
   });
 
   test('it holds no credentials', () => {

@@ -219,7 +219,7 @@ describe('what is a page', () => {
     ['text/html', '%PDF-1.7', 'a PDF'],
     ['text/html', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'an image'],
     ['text/plain', 'GIF89a\x01\0\x01\0\0\0\0', 'an image'],
-    ['application/octet-stream', 'PK\x03\x04\x14\0\0\0\0\0\0\0\0', 'an archive'],
+    ['application/octet-stream', 'PK\x03\x04\x14\0\0\0\0\0\0\0\0', 'a zip archive'],
     ['', '\0\0\0\x18ftypmp42\0\0', 'audio or video'],
   ])('%s starting %j is none', async (type, start, what) => {
     const bytes = Buffer.from(start, 'latin1');

@@ -1,17 +1,8 @@
-// The header blocks of WARC and HTTP, and HTTP bodies as they were on the wire.
+// HTTP bodies as they were on the wire.
 import { Readable } from 'node:stream';
 import { checkPageSize } from '../../base/limits.ts';
 import { decompress } from '../../net/decompress.ts';
-
-/** Finds the value of one field in a header block. Of several, the last counts. */
-export function fieldReader(name: string): (block: string) => string | undefined {
-  const pattern = new RegExp(`\\n${name}[ \\t]*:(.*(?:\\r?\\n[ \\t].*)*)`, 'gi');
-  return (block) => {
-    let value: string | undefined;
-    for (let match = pattern.exec(block); match; match = pattern.exec(block)) value = match[1];
-    return value?.replace(/\r?\n/g, '').trim();
-  };
-}
+import { fieldReader } from '../fields.ts';
 
 export const contentLength = fieldReader('content-length');
 

@@ -1,43 +1,86 @@
 // https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/
 import { InputError, LimitError } from '../../base/errors.ts';
 import { ByteReader } from '../../net/byte-reader.ts';
+import { isHtmlType } from '../../net/not-a-page.ts';
+import { isGzip, peek } from '../bytes.ts';
 import type { InputFailure, InputOptions, Page } from '../page.ts';
 import { gunzipChunks } from './gunzip.ts';
 import { contentLength } from './message.ts';
-import { addressOf, type Capture, LONGEST_HEADER, pageOf, readCapture } from './record.ts';
+import {
+  addressOf,
+  type Capture,
+  holdsBody,
+  isRevisit,
+  LONGEST_HEADER,
+  pageOf,
+  placeOf,
+  readCapture,
+} from './record.ts';
+import { Revisits } from './revisits.ts';
 
-const RECORD_START = 'WARC/';
+const RECORD_START = Buffer.from('WARC/');
 const RECORD_END = '\r\n\r\n';
 
-/** The pages of an archive, with a failure in the place of each record that is damaged. */
-export async function* archivePages(
+/**
+ * The pages of an archive, with a failure in the place of each record that is damaged. `reopen` gives the archive
+ * again, for the pages of `revisit` records: to keep every page in case one refers to it would fill the memory.
+ */
+export async function* warcPages(
   name: string,
   chunks: AsyncIterable<Buffer>,
-  isCompressed: boolean,
   options: InputOptions,
+  reopen?: () => AsyncIterable<Buffer>,
 ): AsyncGenerator<Page | InputFailure> {
-  const reader = new ByteReader(isCompressed ? gunzipChunks(chunks) : chunks);
+  const revisits = new Revisits();
   let records = 0;
   let found = 0;
-  try {
-    while (await reader.skipLineBreaks()) {
-      if (records === 0 && !(await isAtRecord(reader))) throw new InputError('this is not a WARC archive');
-      const { header, capture, problem } = await readRecord(reader, ++records, options);
-      try {
-        if (problem) throw problem;
-        const page = capture && (await pageOf(capture, name, options));
-        if (!page) continue;
-        yield page;
-      } catch (cause) {
-        if (!(cause instanceof InputError)) throw cause;
-        yield { name, error: new InputError(`${describe(records, header)}: ${cause.message}`, { cause }) };
-      }
-      found++;
+  for await (const reading of readRecords(chunks, options)) {
+    records++;
+    if (isRevisit(reading.header) && !reading.problem) {
+      if (reading.capture) revisits.add(reading.capture);
+      continue;
     }
-  } finally {
-    await reader.close();
+    const page = await outcomeOf(reading, name, options);
+    if (!page) continue;
+    found++;
+    yield page;
   }
+  if (reopen && revisits.waiting.size > 0) yield* revisitedPages(name, reopen(), revisits, options);
+  revisits.checkNoneLeft(reopen ? 'this archive has no readable original' : 'give the archive as a file');
   if (found === 0) throw new InputError(`the archive has no HTML page with a success status (records: ${records})`);
+}
+
+async function* revisitedPages(
+  name: string,
+  chunks: AsyncIterable<Buffer>,
+  revisits: Revisits,
+  options: InputOptions,
+): AsyncGenerator<Page> {
+  for await (const reading of readRecords(chunks, options)) {
+    const repeats = holdsBody(reading.header) ? revisits.of(reading.header) : [];
+    const page = repeats.length > 0 ? await outcomeOf(reading, name, options) : undefined;
+    if (page && 'error' in page) continue;
+    for (const revisit of new Set(repeats)) {
+      if (page || !isHtmlType(revisit.contentType)) revisits.waiting.delete(revisit);
+      // A copy each, since a page's bytes may be moved to another thread.
+      if (page) yield { ...page, ...placeOf(revisit.header, name, options), bytes: Buffer.from(page.bytes) };
+    }
+    if (revisits.waiting.size === 0) return;
+  }
+}
+
+async function outcomeOf(
+  { number, header, capture, problem }: Reading & { number: number },
+  name: string,
+  options: InputOptions,
+): Promise<Page | InputFailure | undefined> {
+  try {
+    if (problem) throw problem;
+    return capture && (await pageOf(capture, name, options));
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    return { name, error: new InputError(`${describe(number, header)}: ${cause.message}`, { cause }) };
+  }
 }
 
 interface Reading {
@@ -45,6 +88,19 @@ interface Reading {
   capture?: Capture;
   /** What is wrong with this record alone. The reader is then at the next. */
   problem?: InputError;
+}
+
+async function* readRecords(stream: AsyncIterable<Buffer>, options: InputOptions) {
+  const { start, chunks } = await peek(stream, 2);
+  const reader = new ByteReader(isGzip(start) ? gunzipChunks(chunks) : chunks);
+  try {
+    for (let number = 1; await reader.skipLineBreaks(); number++) {
+      if (number === 1 && !(await reader.isAt(RECORD_START))) throw new InputError('this is not a WARC archive');
+      yield { number, ...(await readRecord(reader, number, options)) };
+    }
+  } finally {
+    await reader.close();
+  }
 }
 
 async function readRecord(reader: ByteReader, number: number, options: InputOptions): Promise<Reading> {
@@ -61,7 +117,7 @@ async function readRecord(reader: ByteReader, number: number, options: InputOpti
   }
   const header = (await reader.take(headerLength)).toString();
   const length = contentLength(header) ?? '';
-  if (!header.startsWith(RECORD_START) || !/^\d+$/.test(length)) return damaged(header, 'its header is damaged');
+  if (!header.startsWith(`${RECORD_START}`) || !/^\d+$/.test(length)) return damaged(header, 'its header is damaged');
 
   const end = reader.position + Number(length);
   const reading: Reading = { header };
@@ -73,14 +129,10 @@ async function readRecord(reader: ByteReader, number: number, options: InputOpti
   }
   if (!(await reader.skip(end - reader.position))) throw cutOff(header);
   if ((await reader.peek(RECORD_END.length)).toString() === RECORD_END) return reading;
-  const isAligned = !(await reader.skipLineBreaks()) || (await isAtRecord(reader));
+  const isAligned = !(await reader.skipLineBreaks()) || (await reader.isAt(RECORD_START));
   return isAligned
     ? reading
     : damaged(header, 'it is cut off or damaged: it does not end where its Content-Length says');
-}
-
-async function isAtRecord(reader: ByteReader): Promise<boolean> {
-  return RECORD_START.startsWith((await reader.peek(RECORD_START.length)).toString());
 }
 
 function describe(number: number, header: string): string {

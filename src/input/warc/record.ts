@@ -2,10 +2,11 @@ import { InputError, LimitError } from '../../base/errors.ts';
 import { checkPageSize, DEFAULT_MAX_PAGE_BYTES } from '../../base/limits.ts';
 import type { ByteReader } from '../../net/byte-reader.ts';
 import { Refusal } from '../../net/fetch-error.ts';
-import { nonPageSignature, nonPageType } from '../../net/not-a-page.ts';
+import { isArchivedPage, isHtmlType, nonPageType, SNIFFED_BYTES } from '../../net/not-a-page.ts';
 import { withoutCredentials } from '../../net/target.ts';
+import { fieldReader } from '../fields.ts';
 import type { InputOptions, Page } from '../page.ts';
-import { contentLength, decodeBody, fieldReader, joinChunks } from './message.ts';
+import { contentLength, decodeBody, joinChunks } from './message.ts';
 
 export const LONGEST_HEADER = 1024 * 1024;
 
@@ -16,12 +17,10 @@ const mediaType = fieldReader('content-type');
 const contentEncoding = fieldReader('content-encoding');
 const transferEncoding = fieldReader('transfer-encoding');
 
-const HTML_TYPE = /^["']?(text\/html|application\/xhtml)/i;
 /** 204 and 205 have no body, and 206 has a part of one. */
 const SUCCESS = /^HTTP\/[\d.]+ +20[0-3]\b/i;
+const NOT_MODIFIED = /^HTTP\/[\d.]+ +304\b/i;
 const MARKUP_START = /^(\xef\xbb\xbf)?\s*</;
-const HTML_START = /^(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b/i;
-const SNIFFED_BYTES = 512;
 /** Enough of a stored body to decode its first bytes. */
 const START_BYTES = 64 * 1024;
 
@@ -42,6 +41,9 @@ export function addressOf(header: string): string | undefined {
   return uri?.includes('@') && URL.canParse(uri) && /^http/i.test(uri) ? withoutCredentials(uri) : uri;
 }
 
+export const isRevisit = (header: string) => recordType(header)?.toLowerCase() === 'revisit';
+export const holdsBody = (header: string) => /^(response|resource)$/i.test(recordType(header) ?? '');
+
 /** Reads a record's block only as far as it may be a page. */
 export async function readCapture(
   reader: ByteReader,
@@ -50,6 +52,7 @@ export async function readCapture(
   { maxPageBytes = DEFAULT_MAX_PAGE_BYTES }: InputOptions,
 ): Promise<Capture | undefined> {
   const type = recordType(header)?.toLowerCase();
+  if (type === 'revisit') return revisitOf(header, await reader.take(Math.min(length, LONGEST_HEADER)));
   if (type !== 'response' && type !== 'resource') return undefined;
   let head: string | undefined;
   let contentType = mediaType(header);
@@ -66,9 +69,17 @@ export async function readCapture(
   if (nonPageType(contentType)) return undefined;
   const bodyLength = length - (head?.length ?? 0);
   const isTooLarge = bodyLength > mostStoredBytes(head ?? '', maxPageBytes);
-  if (isTooLarge && HTML_TYPE.test(contentType ?? '')) checkPageSize(bodyLength, maxPageBytes);
+  if (isTooLarge && isHtmlType(contentType)) checkPageSize(bodyLength, maxPageBytes);
   const body = await reader.take(isTooLarge ? Math.min(bodyLength, START_BYTES) : bodyLength);
   return { header, head, contentType, body, isTooLarge };
+}
+
+/** Its block is the head of the response, or empty. Gives nothing if that shows that it was no page. */
+function revisitOf(header: string, block: Buffer): Capture | undefined {
+  const head = block.toString('latin1');
+  const contentType = mediaType(head);
+  if (head.trim() && !SUCCESS.test(head) && !NOT_MODIFIED.test(head)) return undefined;
+  return nonPageType(contentType) ? undefined : { header, head, contentType, body: block, isTooLarge: false };
 }
 
 /** The limit is for the page itself, and chunks or compression can make what is stored larger. */
@@ -81,7 +92,6 @@ export async function pageOf(capture: Capture, archive: string, options: InputOp
   const { header, head = '', contentType, body } = capture;
   const { maxPageBytes = DEFAULT_MAX_PAGE_BYTES } = options;
   let { isTooLarge } = capture;
-  const isHtmlType = HTML_TYPE.test(contentType ?? '');
   const isChunked = /chunked/i.test(transferEncoding(head) ?? '');
   const codings = contentEncoding(head);
   let { bytes, isWhole } = isChunked ? joinChunks(body) : { bytes: body, isWhole: !isShort(body, head) };
@@ -92,18 +102,21 @@ export async function pageOf(capture: Capture, archive: string, options: InputOp
     else if (!error || isCutOff) [bytes, isWhole] = [plain, isWhole && !error];
     // Some archivers decompress the body and keep the header.
     else if (!startsLike(MARKUP_START, bytes)) {
-      if (!isHtmlType) return undefined;
+      if (!isHtmlType(contentType)) return undefined;
       throw error instanceof Refusal ? new InputError(error.message) : error;
     }
   }
-  if (isHtmlType ? nonPageSignature(bytes) : !startsLike(HTML_START, bytes)) return undefined;
+  if (!isArchivedPage(contentType, bytes)) return undefined;
   checkPageSize(isTooLarge ? Number.POSITIVE_INFINITY : bytes.length, maxPageBytes);
 
-  const address = addressOf(header);
-  const url = address !== undefined && URL.canParse(address) ? address : options.url;
-  const page: Page = { name: address ?? archive, bytes, url, contentType };
+  const page: Page = { ...placeOf(header, archive, options), bytes, contentType };
   if (!isWhole || partMark(header) !== undefined) page.warning = 'the archive holds only the start of this page';
   return page;
+}
+
+export function placeOf(header: string, archive: string, options: InputOptions): Pick<Page, 'name' | 'url'> {
+  const address = addressOf(header);
+  return { name: address ?? archive, url: address !== undefined && URL.canParse(address) ? address : options.url };
 }
 
 function isShort(body: Buffer, head: string): boolean {

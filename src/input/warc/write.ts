@@ -26,8 +26,11 @@ export class WarcWriter {
   /** The system gives the number of a closed file to the next that is opened. */
   private isClosed = false;
 
-  /** Keeps the first `keep` bytes of the file, a `size` that an earlier writer reached, and drops the rest. */
-  constructor(file: string, keep = 0) {
+  /**
+   * Keeps the first `keep` bytes of the file, a `size` that an earlier writer reached, and drops the rest.
+   * With `mode`, the file gets those permissions even if it exists.
+   */
+  constructor(file: string, keep = 0, mode?: number) {
     this.file = file;
     this.size = keep;
     if (keep > (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0)) {
@@ -36,8 +39,10 @@ export class WarcWriter {
       );
     }
     try {
-      this.fd = fs.openSync(file, 'a');
+      // Not for appending, since Windows cannot shorten such a file.
+      this.fd = fs.openSync(file, fs.constants.O_WRONLY | fs.constants.O_CREAT, mode);
       fs.ftruncateSync(this.fd, keep);
+      if (mode !== undefined) fs.fchmodSync(this.fd, mode);
     } catch (cause) {
       throw cannotWrite(file, cause);
     }
@@ -84,7 +89,7 @@ export class WarcWriter {
     const record = Buffer.concat([Buffer.from(header), ...block, Buffer.from(lines(['', '']))]);
     const bytes = /\.gz$/i.test(this.file) ? gzipSync(record, { level: 3 }) : record;
     try {
-      fs.writeFileSync(this.fd, bytes);
+      for (let at = 0; at < bytes.length; ) at += fs.writeSync(this.fd, bytes, at, bytes.length - at, this.size + at);
     } catch (cause) {
       // A full disk must not leave half a record.
       fs.ftruncateSync(this.fd, this.size);

@@ -73,7 +73,8 @@ export class Tab {
       clearInterval(clock);
       this.ending.abort();
       // A frozen browser never answers.
-      await Promise.race([this.keepCookies?.().catch(() => {}), sleep(LAST_WORD_MS, undefined, { ref: false })]);
+      const patience = new Promise((resolve) => setTimeout(resolve, LAST_WORD_MS).unref());
+      await Promise.race([this.keepCookies?.().catch(() => {}), patience]);
     }
   }
 
