@@ -53,8 +53,9 @@ export function clean(html: Markup, options: CleanOptions = {}): string {
     context: options.document ? undefined : contextFor(source),
   });
   const output = new Output(tree, ' '.repeat(Math.min(spaces, WIDEST_INDENT)));
-  walkContent(tree, ROOT, new Cleaner(tree, output, options));
-  return options.document ? `${doctypeOf(tree)}\n${output.finish()}` : output.finish();
+  const cleaner = new Cleaner(tree, output, options);
+  walkContent(tree, ROOT, cleaner);
+  return options.document ? `${doctypeOf(tree)}\n${cleaner.finish()}` : cleaner.finish();
 }
 
 /** An old doctype stays, as it decides how the page is laid out. */
@@ -72,7 +73,10 @@ class Cleaner extends Copier {
     super(tree, output, options);
     this.options = options;
     // A whole page has no host to protect, and links from elsewhere lead to its ids.
-    if (options.document) this.idPrefix = '';
+    if (options.document) {
+      this.idPrefix = '';
+      this.overflow = null;
+    }
     const selectors = checkedStrings('`remove`', options.remove);
     this.removed = new Set(selectors.flatMap((selector) => compileQuery(selector).select(tree, ROOT)));
     this.removedNames = checkedStrings('`removeAttributes`', options.removeAttributes).map(asciiLowerCase);

@@ -19,6 +19,7 @@ const PIXELS_PER_UNIT = new Map(
 const WIDEST_PIXELS = 1000;
 const WIDEST_INDENT_PERCENT = 25;
 const LONGEST_PIXELS = 100;
+const WIDEST_INLINE_EDGE = 16;
 
 /** Keeps the declarations of a `style` attribute that `keep` accepts. It is handed lower-case property names. */
 export function filterStyle(style: string, keep: (property: string, value: string) => boolean): string {
@@ -37,7 +38,7 @@ export function inertStyle(style: string, element: string): string {
     // Text can overflow a height, but a picture that kept only its width would be stretched.
     const isPictureHeight = property === 'height' && (element === 'img' || element === 'video');
     if (!isPictureHeight && !PROPERTIES.has(property) && !BOX_PROPERTY.test(property)) return false;
-    const value = /[!#(]/.test(written) ? written.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ') : written;
+    const value = withoutColours(written);
     if (value.length > LONGEST_RUN || !PLAIN_VALUE.test(value)) return false;
     if (property === 'font-family' || property === 'font-weight') return true;
     NUMBER.lastIndex = 0;
@@ -46,6 +47,30 @@ export function inertStyle(style: string, element: string): string {
     }
     return true;
   });
+}
+
+/** The lengths in a value that `inertStyle` has kept. Relative ones are taken to be of a 16px font. */
+export function lengthsIn(value: string): { pixels: number; isRelative: boolean }[] {
+  NUMBER.lastIndex = 0;
+  return [...withoutColours(value).matchAll(NUMBER)].map(([, amount, unit]) => ({
+    pixels: Number(amount) * (PIXELS_PER_UNIT.get(unit) ?? Number.POSITIVE_INFINITY),
+    isRelative: unit === 'em' || unit === '%',
+  }));
+}
+
+function withoutColours(value: string): string {
+  return /[!#(]/.test(value) ? value.replace(/!\s*important\s*$/i, '').replace(COLOUR, ' ') : value;
+}
+
+/** Without the padding and borders that would cover the lines around an inline element. */
+export function withoutWideEdges(style: string): string {
+  if (!/padding|border/i.test(style)) return style;
+  const isEdge = (property: string) => /^(?:padding|border)(?!.*radius)/.test(property);
+  return filterStyle(
+    style,
+    (property, value) =>
+      !isEdge(property) || lengthsIn(value.toLowerCase()).every(({ pixels }) => pixels <= WIDEST_INLINE_EDGE),
+  );
 }
 
 function isModest(property: string, amount: number, unit: string): boolean {

@@ -51,9 +51,9 @@ function teaserOf(html: Markup, options: TruncateOptions, allocate: Allocate): s
     const tree = builder.finish();
     const cut = findCut(tree, limit);
     if (!isWhole && !isSettled(tree, cut)) continue;
-    const output = new Output(tree);
-    walkContent(tree, ROOT, new Teaser(tree, output, cut, ellipsis, options));
-    return output.finish();
+    const teaser = new Teaser(tree, new Output(tree), cut, ellipsis, options);
+    walkContent(tree, ROOT, teaser);
+    return teaser.finish();
   }
 }
 

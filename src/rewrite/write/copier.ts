@@ -1,4 +1,5 @@
-import { Display, isPreformatted } from '../../tree/display.ts';
+import { AttributeKey, attributeValue, getAttribute } from '../../tree/attributes.ts';
+import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
 import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
 import { recentAttributeName, unrepeatedAttributes } from '../../tree/output/attributes.ts';
@@ -7,8 +8,10 @@ import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { ANY_VALUE, ID_PREFIX, judgedValue, lacksPrefix, ruleFor } from '../safe/attributes.ts';
 import { isInertElement } from '../safe/elements.ts';
+import { CLIPPING_STYLE, LAYOUT_ATTRIBUTES, Overflow } from '../safe/overflow.ts';
+import { withoutWideEdges } from '../safe/style.ts';
 import { seenDisplay } from '../seen.ts';
-import { fitsIn, IN_TABLE } from './nesting.ts';
+import { fitsIn, IN_TABLE, isTooDeep } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
 
 export interface SafetyOptions {
@@ -24,6 +27,7 @@ const PREFIXED = Symbol('prefixed');
 export type Kept = string | boolean | typeof PREFIXED;
 
 const PAGE_PARTS = tagTable([1, 'body frame frameset head html']);
+const STYLE = new AttributeKey('style');
 
 /** What is left to do at the end of an element. */
 enum Ending {
@@ -38,6 +42,9 @@ export class Copier implements Visitor {
   protected readonly output: Output;
   protected readonly trusted: boolean;
   protected idPrefix = ID_PREFIX;
+  /** `null` where the output is not to be kept inside its host. */
+  protected overflow: Overflow | null;
+  private wasClipped = false;
   private readonly links: boolean;
   private readonly endings: Ending[] = [];
 
@@ -46,6 +53,15 @@ export class Copier implements Visitor {
     this.output = output;
     this.trusted = trusted === true;
     this.links = links !== false;
+    this.overflow = this.trusted ? null : new Overflow();
+  }
+
+  /** The markup, in a box that clips it if it could paint over the host page. */
+  finish(): string {
+    const markup = this.output.finish();
+    return this.wasClipped || this.overflow?.isPossible(markup)
+      ? `<div style="${CLIPPING_STYLE}">${markup}</div>`
+      : markup;
   }
 
   enter(id: number): boolean {
@@ -59,14 +75,36 @@ export class Copier implements Visitor {
     const { tree } = this;
     const name = elementName(tree, id);
     const namespace = tree.namespace(id);
-    if (this.allows(id, name) && fitsIn(this.output.place, tag, namespace)) return this.open(id, name, tag);
+    if (tag === Tag.div && this.isClippingBox(id)) {
+      this.wasClipped = true;
+      return this.unwrap();
+    }
+    if (this.allows(id, name) && this.fits(id, tag, namespace)) return this.open(id, name, tag);
     return flagsOf(PAGE_PARTS, tree.htmlTag(id)) ? this.unwrap() : this.replace(id);
+  }
+
+  /** The box from an earlier pass, which would otherwise get another around it. */
+  private isClippingBox(div: number): boolean {
+    const { tree } = this;
+    if (this.overflow === null || this.endings.length > 0 || tree.contentStart(div) !== div + 2) return false;
+    const isAlone = tree.firstChild(tree.parent(div)) === div && tree.nextSibling(div) === NONE;
+    return isAlone && getAttribute(tree, div, STYLE) === CLIPPING_STYLE;
+  }
+
+  /** Whether an element can be written here with this tag. One that holds only a text is never too deep. */
+  private fits(element: number, tag: Tag, namespace: Namespace): boolean {
+    const { tree } = this;
+    const { place } = this.output;
+    if (isTooDeep(place, tag) && tree.end(element) > tree.contentStart(element) + 1) return false;
+    return fitsIn(place, tag, namespace);
   }
 
   leave(_element: number): void {
     const ending = this.endings.pop();
-    if (ending === Ending.Close) this.output.close();
-    else if (ending === Ending.Space) this.output.text(' ');
+    if (ending === Ending.Space) this.output.text(' ');
+    if (ending !== Ending.Close) return;
+    this.overflow?.leave(this.output.place.tag);
+    this.output.close();
   }
 
   protected allows(element: number, name: string): boolean {
@@ -98,6 +136,7 @@ export class Copier implements Visitor {
     output.open(name, tag, tree.namespace(element), this.layout(element, tag));
     if (tree.hasAttributes(element)) this.copyAttributes(element, name);
     output.endStartTag();
+    this.overflow?.enter(tag);
     this.endings.push(Ending.Close);
     return true;
   }
@@ -109,11 +148,26 @@ export class Copier implements Visitor {
     for (let id = element + 1; id < end; id++) {
       if (counted?.has(id) === false) continue;
       const attributeName = recentAttributeName(tree, id);
-      const kept = this.kept(id, attributeName, name);
+      let kept = this.kept(id, attributeName, name);
+      if (kept !== false && this.overflow !== null && LAYOUT_ATTRIBUTES.has(attributeName)) {
+        kept = this.confined(this.overflow, id, attributeName, name, kept);
+      }
       if (kept === true) output.attributeNode(attributeName, id, '');
       else if (kept === PREFIXED) output.attributeNode(attributeName, id, this.idPrefix);
       else if (kept !== false) output.attribute(attributeName, kept);
     }
+  }
+
+  /** What stays of a kept attribute that can give its element a size or a colour. */
+  private confined(overflow: Overflow, attribute: number, name: string, element: string, kept: Kept): Kept {
+    const { tree } = this;
+    const value = typeof kept === 'string' ? kept : attributeValue(tree, attribute);
+    const isStyle = name === 'style' && element !== 'img';
+    const mayBeEither = isStyle && /display/i.test(value);
+    const isInline = isStyle && !mayBeEither && displayOf(tree, tree.parent(attribute)) === Display.Inline;
+    const rest = isInline ? withoutWideEdges(value) : value;
+    overflow.noteAttribute(name, rest, element, isInline || mayBeEither);
+    return rest === value ? kept : rest || false;
   }
 
   protected unwrap(ending = Ending.Nothing): boolean {
@@ -128,7 +182,7 @@ export class Copier implements Visitor {
     if (display === Display.None) return false;
     if (output.place.within & IN_TABLE && tree.firstChild(element) === NONE) return false;
     const tag = tree.htmlTag(element);
-    const canBeBlock = tag !== Tag.none && fitsIn(output.place, Tag.div, Namespace.Html);
+    const canBeBlock = tag !== Tag.none && this.fits(element, Tag.div, Namespace.Html);
     if (canBeBlock && isPreformatted(tag)) return this.open(element, 'pre', Tag.pre);
     if (display === Display.Inline) return this.unwrap();
     if (canBeBlock && display !== Display.Box) return this.open(element, 'div', Tag.div);

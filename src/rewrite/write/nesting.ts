@@ -4,6 +4,9 @@
 import { Namespace } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 
+/** Browsers stop nesting at 512, and end tags then close the host's elements. Half of that is left to the host. */
+const DEEPEST = 256;
+
 // What an element's content lies within, as far as a parser looks.
 const IN_LINK = 1;
 const IN_BUTTON = 2;
@@ -80,6 +83,8 @@ export interface Place {
   namespace: Namespace;
   /** The sum of the IN_ flags. */
   within: number;
+  /** How many elements of the output are open, with this one. */
+  level: number;
 }
 
 export function withinOf(parent: Place, tag: Tag): number {
@@ -103,6 +108,11 @@ export function fitsIn(parent: Place, tag: Tag, namespace: Namespace): boolean {
   }
   if (!flagsOf(TABLE_PARTS, tag) || lacksTable(parent, tag)) return true;
   return parent.namespace === Namespace.Html && (flagsOf(TABLE_HOLDS, parent.tag) & flagsOf(TABLE_PARTS, tag)) !== 0;
+}
+
+/** A table's parts must follow it even here, or a parser would move their content out. */
+export function isTooDeep(parent: Place, tag: Tag): boolean {
+  return parent.level >= DEEPEST && !flagsOf(TABLE_PARTS, tag);
 }
 
 /** Whether this is a child of a table, at the top of the output. */

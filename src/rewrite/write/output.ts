@@ -222,6 +222,7 @@ function newFrame(parent: Frame | null, name: string, tag: Tag, namespace: Names
     tag,
     namespace,
     within: parent?.within ?? 0,
+    level: parent === null ? 0 : parent.level + (parent.list === '' ? 1 : 2),
     layout: layout | ((parent?.layout ?? 0) & Layout.Verbatim),
     depth: parent === null ? 0 : parent.depth + (layout & Layout.Block),
     paragraph: null,
