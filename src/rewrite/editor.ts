@@ -1,16 +1,26 @@
 import { UsageError } from '../base/errors.ts';
 import { escapeText } from '../base/escape.ts';
+import { splitOnWhitespace } from '../base/whitespace.ts';
 import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
 import { compileQuery } from '../query/index.ts';
-import { attributeName } from '../tree/attributes.ts';
+import { AttributeKey, attributeName, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../tree/layout.ts';
-import { attributeMarkup, holdsRawText } from '../tree/serialize.ts';
+import { elementName } from '../tree/names.ts';
+import { holdsRawText } from '../tree/serialize.ts';
 import { withAttributeEdit } from './edit/attribute-edits.ts';
 import type { Draft } from './edit/draft.ts';
 import { isChildless, isCopy } from './edit/elements.ts';
 import { linkify } from './edit/linkify.ts';
 import { mask } from './edit/mask.ts';
+import {
+  attributesMarkup,
+  checkAttributeName,
+  checkedTag,
+  checkRenaming,
+  holdsOnlyText,
+  wrapperTags,
+} from './edit/new-tags.ts';
 import { applyNodeEdits, NodeEdit, type NodeEdits } from './edit/node-edits.ts';
 import { mapPageUrls } from './edit/urls.ts';
 import { checkedMapper, type UrlMapper } from './found-url.ts';
@@ -24,7 +34,7 @@ export type EditValue = string | ((node: Node) => string | null | undefined);
 export type InsertPosition = 'before' | 'prepend' | 'append' | 'after';
 
 const POSITIONS: InsertPosition[] = ['before', 'prepend', 'append', 'after'];
-const ATTRIBUTE_NAME = /^[^\s\p{Cc}"'<>/=]+$/u;
+const CLASS = new AttributeKey('class');
 
 /** Gathers the edits of a `rewrite`. All of them see the page as it was, and none sees what another writes. */
 export class Editor {
@@ -51,6 +61,19 @@ export class Editor {
     checkedString('an attribute name', name);
     for (const id of this.tagsOf(target)) this.changeAttribute(id, name, null);
     return this;
+  }
+
+  /** `names` has one class, or several with spaces between. The class edits of an element add up. */
+  addClass(target: Target, names: EditValue): this {
+    return this.changeClasses(target, names, () => true);
+  }
+
+  removeClass(target: Target, names: EditValue): this {
+    return this.changeClasses(target, names, () => false);
+  }
+
+  toggleClass(target: Target, names: EditValue): this {
+    return this.changeClasses(target, names, (isPresent) => !isPresent);
   }
 
   /** Replaces the content of elements, or the value of text nodes and attributes. */
@@ -95,6 +118,41 @@ export class Editor {
     return this;
   }
 
+  /** Puts each node in a new element. A later wrapper goes inside an earlier one. */
+  wrap(target: Target, name: string, attributes: Record<string, string> = {}): this {
+    const [start, end] = wrapperTags(name, attributes);
+    for (const id of this.select(target)) {
+      const edit = this.editOf(id);
+      this.checkHoldsElements(this.draft.tree.parent(id));
+      edit.wrapper = [(edit.wrapper?.[0] ?? '') + start, end + (edit.wrapper?.[1] ?? '')];
+    }
+    return this;
+  }
+
+  /** Puts the content of each element in a new one. A later wrapper goes around an earlier one. */
+  wrapInner(target: Target, name: string, attributes: Record<string, string> = {}): this {
+    const [start, end] = wrapperTags(name, attributes);
+    for (const id of this.select(target)) {
+      const edit = this.editOf(this.container(id));
+      this.checkHoldsElements(id);
+      edit.innerWrapper = [start + (edit.innerWrapper?.[0] ?? ''), (edit.innerWrapper?.[1] ?? '') + end];
+    }
+    return this;
+  }
+
+  /** Gives elements another name. Their attributes and content stay. */
+  rename(target: Target, name: EditValue): this {
+    const { tree } = this.draft;
+    if (typeof name === 'string') checkedTag(name);
+    const elements = this.select(target).map((id) => this.element(id));
+    return this.write(elements, name, (id, newName) => {
+      checkRenaming(this.draft, id, newName);
+      const edit = this.editOf(id);
+      edit.name = newName.toLowerCase() === elementName(tree, id).toLowerCase() ? '' : newName;
+      if (isCopy(tree, id)) edit.original = this.original(id);
+    });
+  }
+
   /** Maps every URL in the page. A second mapper is given what the first one makes. */
   mapUrls(mapper: UrlMapper): this {
     this.mappers.push(checkedMapper(mapper));
@@ -103,11 +161,7 @@ export class Editor {
 
   /** Turns the URLs in text into links, which get these attributes beside `href`. */
   linkify(attributes: Record<string, string> = {}): this {
-    this.linkAttributes = '';
-    for (const [name, value] of Object.entries(attributes)) {
-      checkAttributeName(name);
-      this.linkAttributes += ` ${attributeMarkup(name, checkedString(name, value))}`;
-    }
+    this.linkAttributes = attributesMarkup(attributes);
     return this;
   }
 
@@ -177,6 +231,24 @@ export class Editor {
     edit.attributes = withAttributeEdit(edit.attributes, name, value);
   }
 
+  private changeClasses(target: Target, names: EditValue, isWanted: (isPresent: boolean) => boolean): this {
+    return this.write(this.tagsOf(target), names, (id, text) => {
+      const earlier = this.edits?.[id]?.attributes?.find(({ key }) => key === 'class');
+      const before = splitOnWhitespace((earlier ? earlier.value : getAttribute(this.draft.tree, id, CLASS)) ?? '');
+      let classes = before;
+      for (const name of splitOnWhitespace(text)) {
+        const isPresent = classes.includes(name);
+        if (isWanted(isPresent) === isPresent) continue;
+        classes = isPresent ? classes.filter((other) => other !== name) : [...classes, name];
+      }
+      if (classes !== before) this.changeAttribute(id, 'class', classes.join(' '));
+    });
+  }
+
+  private checkHoldsElements(id: number): void {
+    if (holdsOnlyText(this.draft.tree, id)) throw this.draft.refusal(id, 'holds only text, so no element can go in it');
+  }
+
   private changeAttributeNode(attribute: number, value: string | null): void {
     const { tree } = this.draft;
     this.changeAttribute(this.original(tree.parent(attribute)), attributeName(tree, attribute), value);
@@ -203,11 +275,5 @@ export class Editor {
   private escaped(text: string, parent: number): string {
     if (parent === NONE || !holdsRawText(this.draft.tree.htmlTag(parent))) return escapeText(text);
     throw this.draft.refusal(parent, 'holds raw text, in which nothing can be escaped; write to it as raw HTML');
-  }
-}
-
-function checkAttributeName(name: string): void {
-  if (!ATTRIBUTE_NAME.test(checkedString('an attribute name', name))) {
-    throw new UsageError(`${JSON.stringify(name)} is no attribute name: one has no spaces, quotes, <, >, / or =`);
   }
 }

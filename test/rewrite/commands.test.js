@@ -56,7 +56,7 @@ test.each([
   [['truncate', 'a.html'], 2, /--chars/],
   [['truncate', 'a.html', '--chars', '-1'], 2, /whole number/],
   [['rewrite', 'a.html', '--set-text', 'x'], 2, /--select/],
-  [['rewrite', 'a.html', '-s', 'body', '--set-attribute', 'a=b', '-o', 'a.html'], 2, /has no tag/],
+  [['rewrite', 'a.html', '-s', 'body', '--rename', 'script', '-o', 'a.html'], 2, /cannot become/],
   [['clean', '.'], 2, /several pages/],
   [['xml', 'missing.html', '-o', 'a.html'], 3, /missing\.html/],
 ])('%j fails and writes nothing', async (args, status, message) => {

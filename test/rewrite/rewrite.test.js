@@ -149,7 +149,6 @@ cases('mask', [
 ]);
 
 test.each([
-  ['<table><tr>', (page) => page.setAttribute('tbody', 'a', 'b'), /<tbody> on line 1 has no tag/],
   ['\n<img>', (page) => page.setText('img', 'a'), /<img> on line 2 cannot have content/],
   ['<script></script>', (page) => page.setText('script', 'a'), /raw text/],
   ['<svg><style></svg>', (page) => page.unwrap('svg'), /namespace/],
@@ -204,6 +203,8 @@ test('no edit of any markup turns text into an element or an attribute', () => {
   const edits = [
     (page, node) => page.remove(node),
     (page, node) => page.unwrap(node),
+    (page, node) => page.rename(node, 'span'),
+    (page, node) => page.wrap(node, 'div', { title: PAYLOAD }),
     (page, node) => page.setText(node, `evil ${PAYLOAD}`),
     (page, node) => page.setAttribute(node, 'title', PAYLOAD),
     (page, node) => page.removeAttribute(node, 'id'),

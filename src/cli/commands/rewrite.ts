@@ -55,6 +55,14 @@ export function define(command: Command): void {
     'remove an attribute',
     (selected, name) => (page) => page.removeAttribute(selected, name),
   );
+  editSelected('--add-class <names>', 'add classes', (selected, names) => (page) => page.addClass(selected, names));
+  editSelected(
+    '--remove-class <names>',
+    'remove classes',
+    (selected, names) => (page) => page.removeClass(selected, names),
+  );
+  editSelected('--rename <name>', 'change the tag name', (selected, name) => (page) => page.rename(selected, name));
+  editSelected('--wrap <name>', 'put each in a new element', (selected, name) => (page) => page.wrap(selected, name));
   editSelected(
     '--set-text <text>',
     'replace the content with text',

@@ -33,7 +33,8 @@ export function withAttributeEdit(edits: AttributeEdit[] | null, name: string, v
   return edits;
 }
 
-export function editAttributes(draft: Draft, element: number, edits: AttributeEdit[]): void {
+/** For an element with no tag in the page, gives the markup of the attributes that need one. */
+export function editAttributes(draft: Draft, element: number, edits: AttributeEdit[]): string {
   const { tree } = draft;
   let isAllQuoted = true;
   for (let id = element + 1, end = tree.contentStart(element); id < end; id++) {
@@ -51,11 +52,10 @@ export function editAttributes(draft: Draft, element: number, edits: AttributeEd
   for (const { name, value, isPresent } of edits) {
     if (value !== null && !isPresent) added += ` ${attributeMarkup(name, value)}`;
   }
-  if (added === '') return;
-  if (tree.isImplied(element))
-    throw draft.refusal(element, 'has no tag in the page, so it cannot be given an attribute');
+  if (added === '' || tree.isImplied(element)) return added;
   const at = placeForAttribute(tree, element);
   draft.splices.verbatim(at, at, added);
+  return '';
 }
 
 export function setValue({ tree, splices }: Draft, attribute: number, value: string): void {
