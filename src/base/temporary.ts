@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { removeLeftovers, TOUCH_INTERVAL_MS, workingName } from './leftovers.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const paths = new Set<string>();
 let toucher: NodeJS.Timeout | undefined;
 
@@ -33,6 +33,10 @@ export function removeOnExit(path: string): () => void {
   return () => remove(path);
 }
 
+export function temporaryPaths(): string[] {
+  return [...paths];
+}
+
 function remove(path: string): void {
   fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   if (paths.delete(path) && paths.size === 0) listen('off');
@@ -56,8 +60,12 @@ function removeAll(): void {
 
 function onSignal(signal: NodeJS.Signals): void {
   // A program that handles the signal itself may still want to finish its files.
-  if (process.listenerCount(signal) > 1) return;
+  if (process.listenerCount(signal) === 1) exitBySignal(signal);
+}
+
+export function exitBySignal(signal: NodeJS.Signals): void {
   removeAll();
+  process.removeAllListeners(signal);
   // Others, such as Playwright, clean up on `exit`, which a signal would skip. The signal still ends the process.
   process.on('exit', () => process.kill(process.pid, signal));
   process.exit(1);

@@ -1,3 +1,4 @@
+import { allowInterruptions } from '../base/interruptible.ts';
 import { run } from './program.ts';
 import { reportFatal } from './report.ts';
 
@@ -6,4 +7,5 @@ function exitIfIdle(): void {
   if (process.getActiveResourcesInfo().length === 0) process.exit();
 }
 
+allowInterruptions();
 run(process.argv.slice(2)).catch(reportFatal).then(exitIfIdle);

@@ -12,11 +12,12 @@ import { clientOptions } from './network.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
 import { reportError, warn } from './report.ts';
+import { runStoppably, type TimeLimitFlags } from './time-limit.ts';
 
 /** How many pages this run has read, and how many inputs have failed. */
 export const tally = { read: 0, failed: 0 };
 
-type Flags = InputFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
+type Flags = InputFlags & TimeLimitFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
 type Named = Pick<Page, 'name' | 'warning'>;
 /** Makes something of each page of the sources, as `readSources` does. */
 type Reader<Item> = (sources: Source[], options: InputOptions) => AsyncIterable<Item | InputFailure>;
@@ -28,9 +29,9 @@ type Reader<Item> = (sources: Source[], options: InputOptions) => AsyncIterable<
 export function mapPages<Result>(
   inputs: readonly string[],
   flags: Flags,
-  work: (page: Page) => Result | Promise<Result>,
+  work: (page: Page) => Result,
 ): AsyncGenerator<Result> {
-  return mapInputs(inputs, flags, readSources, work);
+  return mapInputs(inputs, flags, readSources, (page) => runStoppably(flags, () => work(page)));
 }
 
 /** As `mapPages`, for what another reader gives in the place of pages. */

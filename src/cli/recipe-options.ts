@@ -17,7 +17,7 @@ export function addRecipeOptions(command: Command): Command {
   return command
     .optionsGroup('Recipe options:')
     .option('--plugin <file>', 'load parsers, types and exporters from this module; may be repeated', more)
-    .option('--time-limit <ms>', "for a page's patterns and scripts (default: 3000, and 2000 for each MB)", wholeNumber)
+    .option('--time-limit <ms>', "for a page's rules (default: 3000, and 2000 for each MB)", wholeNumber)
     .option('--decode-entities', 'turn &amp; and its kind into characters in cursor scripts and chunks')
     .optionsGroup('');
 }

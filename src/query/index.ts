@@ -13,6 +13,8 @@ export type { Value, Variables };
 export interface Query {
   /** False for an XPath expression that gives a string, number or boolean; `select` and `first` then throw. */
   readonly yieldsNodes: boolean;
+  /** Whether it gives the same from every node of a document, as `//p` and `count(//p)` do. */
+  readonly isAbsolute: boolean;
   select(tree: Tree, context: number, variables?: Variables): number[];
   /** NONE if there is no match. */
   first(tree: Tree, context: number, variables?: Variables): number;
@@ -51,6 +53,7 @@ export const cssQuery = cached('a CSS selector', (text): CssQuery => {
   const select = (tree: Tree, scope: number) => selection.select({ tree, scope, variables: undefined }, scope);
   return {
     yieldsNodes: true,
+    isAbsolute: false,
     select,
     first: (tree, scope) => selection.first({ tree, scope, variables: undefined }, scope),
     evaluate: select,
@@ -59,9 +62,10 @@ export const cssQuery = cached('a CSS selector', (text): CssQuery => {
 });
 
 export const xpathQuery = cached('an XPath expression', (text): Query => {
-  const { yieldsNodes, select, first, evaluate } = compileXPath(readAs(parseXPath, text, adviseCss), text);
+  const { yieldsNodes, isAbsolute, select, first, evaluate } = compileXPath(readAs(parseXPath, text, adviseCss), text);
   return {
     yieldsNodes,
+    isAbsolute,
     select: (tree, scope, variables) => select({ tree, scope, variables }),
     first: (tree, scope, variables) => first({ tree, scope, variables }),
     evaluate: (tree, scope, variables) => evaluate({ tree, scope, variables }),

@@ -1,3 +1,4 @@
+import { countSteps } from '../base/deadline.ts';
 import { lastAtOrBelow } from '../base/search.ts';
 import { NONE } from '../tree/layout.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -67,6 +68,7 @@ export class MatchIndex {
       if (id === NONE) break;
       found.push(id);
     }
+    countSteps(found.length);
     return found;
   }
 

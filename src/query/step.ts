@@ -1,3 +1,4 @@
+import { countSteps } from '../base/deadline.ts';
 import { NONE } from '../tree/layout.ts';
 import { Axis, coveringContexts, isReverse, isSingle } from './axes.ts';
 import { ALL, inDocumentOrder, type Run, type Test } from './run.ts';
@@ -24,6 +25,7 @@ export type Predicate =
 const WHOLE: Window = { start: 0, stop: ALL };
 
 export function keepWhere(run: Run, ids: number[], predicate: Predicate): number[] {
+  countSteps(ids.length);
   if (predicate.positional && predicate.window) return ids.slice(predicate.window.start, predicate.window.stop);
   return ids.filter((id, index) => predicate.holds(run, id, index + 1, ids.length));
 }
@@ -101,11 +103,13 @@ export class Step {
       for (const predicate of rest) found = keepWhere(run, found, predicate);
       return isReverse ? found.reverse() : found;
     }
-    for (let taken = 0; taken < stop - start && found.length < limit; taken++) {
+    let taken = 0;
+    for (; taken < stop - start && found.length < limit; taken++) {
       const id = matches.at(isReverse ? stop - 1 - taken : start + taken) as number;
       if (id >= before) break;
       if (rest.length === 0 || rest.every((predicate) => predicate.holds(run, id, 0, 0))) found.push(id);
     }
+    countSteps(taken);
     return found;
   }
 

@@ -1,3 +1,4 @@
+import { countSteps } from '../base/deadline.ts';
 import { keepShape } from '../base/shapes.ts';
 import { type AttributeKey, attributesOf, findAttribute } from '../tree/attributes.ts';
 import { PREFIX_URIS } from '../tree/foreign-names.ts';
@@ -129,7 +130,9 @@ export class Walker {
         if (passes && this.passesTest(run, id) && (found === null || found.push(id) >= limit)) break;
       }
     }
-    if (ledger !== null) ledger.rowsWalked += rows;
+    if (ledger === null) return id;
+    ledger.rowsWalked += rows;
+    countSteps(rows);
     return id;
   }
 

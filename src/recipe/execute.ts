@@ -3,7 +3,8 @@ import { generateFunction } from '#platform';
 import { ROOT } from '../tree/layout.ts';
 import { fullReader, quickReader, type ReadField, type ReadRecord } from './field-readers.ts';
 import type { PageReader } from './page.ts';
-import { type FieldPlan, type Fields, type Hit, type RecordPlan, setField } from './plan.ts';
+import { type FieldPlan, type Fields, type Hit, type RecordPlan, rulesOf, setField } from './plan.ts';
+import { nestedOnce, takingOnce } from './shared-work.ts';
 
 /** Each is an argument of one call. */
 const MOST_IN_LITERAL = 1000;
@@ -60,7 +61,15 @@ function fieldByField(fields: FieldPlan[], readers: ReadField[]): ReadRecord {
   };
 }
 
-function fieldReader(field: FieldPlan, explains: boolean, path: string): ReadField {
-  const nested = field.fields && recordReader(field.fields, explains, `${path}.`);
+function fieldReader(written: FieldPlan, explains: boolean, path: string): ReadField {
+  const choices = written.choices.map((one) => (one.rule.isPageWide ? { ...one, take: takingOnce(one.take) } : one));
+  const field = { ...written, choices };
+  const nested = field.fields && nestedReader(field.fields, explains, `${path}.`);
   return (explains ? undefined : quickReader(field, nested, path)) ?? fullReader(field, nested, path);
+}
+
+/** A script may give each record another value. */
+function nestedReader(fields: FieldPlan[], explains: boolean, parent: string): ReadRecord {
+  const read = recordReader(fields, explains, parent);
+  return rulesOf({ fields }).some((rule) => rule.readsFields) ? read : nestedOnce(read);
 }

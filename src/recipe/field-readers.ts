@@ -5,12 +5,13 @@ import { Unreadable } from './extension.ts';
 import type { PageReader } from './page.ts';
 import type { Choice, Convert, FieldPlan, Fields, Hit } from './plan.ts';
 import { quoted } from './problems.ts';
+import { copyOf } from './shared-work.ts';
 
 export type ReadField = (scope: Hit, page: PageReader, earlier: Fields, trace: Trace | undefined) => unknown;
 export type ReadRecord = (scope: Hit, page: PageReader, trace: Trace | undefined) => Fields;
 
 export function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
-  return typeof hit === 'number' ? take(page.tree, hit) : hit.value;
+  return typeof hit === 'number' ? take(page.tree, hit) : hit.isShared ? copyOf(hit.value) : hit.value;
 }
 
 /** Most fields have one rule and need no fallback, so they go without the lists of `fullReader`. */

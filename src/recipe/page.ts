@@ -17,7 +17,7 @@ import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 export interface ExtractOptions extends ParseOptions {
   /** Default: `process.emitWarning`, or `console.warn` outside Node. */
   onWarning?: (warning: RecipeWarning) => void;
-  /** The milliseconds that a page may take if patterns or scripts run on it. Default: 3000, and 2000 for each MB. */
+  /** The milliseconds that a page may spend in selectors, patterns and scripts. Default: 3000, and 2000 for each MB. */
   timeLimit?: number;
   /** Decode `&amp;` and its kind in what a cursor script or a chunk's pattern takes from the source. */
   decodeEntities?: boolean;
@@ -35,6 +35,8 @@ export class PageReader {
   warnings: RecipeWarning[] = [];
   /** The field being read, for messages. @internal */
   field = '';
+  /** What the record being read came from. @internal */
+  scope: Hit = ROOT;
   /** The index of the record being read, where a page has several. @internal */
   record: number | undefined;
   /** What the last warning about a field said of it. @internal */
@@ -110,6 +112,7 @@ export class PageReader {
     this.warnings = [];
     this.record = undefined;
     this.kept = undefined;
+    this.scope = ROOT;
   }
 
   /** Works something out once for the page. */

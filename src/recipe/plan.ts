@@ -15,6 +15,8 @@ export interface Found {
   /** Either where it stops there, or how many characters of `page.text` lie between `start` and the value. */
   stop?: number;
   skip?: number;
+  /** Whether other records are given the same value. @internal */
+  isShared?: boolean;
   /** Names the rule that found it, where that says more than the field's. */
   rule?: string;
 }
@@ -37,6 +39,8 @@ export interface Rule {
   needsTree?: boolean;
   /** Whether it looks at nothing but its scope's text or data. */
   isLocal?: boolean;
+  /** Whether it finds the same from every scope. @internal */
+  isPageWide?: boolean;
   /** @internal */
   needsSandbox?: boolean;
   /** @internal */

@@ -14,7 +14,7 @@ export class RecipeError extends SourceError {
   }
 }
 
-/** A pattern or a script ran out of time or memory on a page. The recipe can still be used on others. */
+/** A selector, pattern or script ran out of time or memory on a page. The recipe can still be used on others. */
 export class RunawayError extends InputError {
   override name = 'RunawayError';
   readonly field: string;

@@ -1,4 +1,5 @@
 import { emitWarning } from '#platform';
+import { TIMED_OUT, withDeadline } from '../base/deadline.ts';
 import { isStackOverflow } from '../base/errors.ts';
 import { checkedLimit } from '../base/limits.ts';
 import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
@@ -14,7 +15,7 @@ import { type ExtractOptions, PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type Plan, rulesOf, type Syntax } from './plan.ts';
 import { type RecipeWarning, RunawayError } from './problems.ts';
 import { isSettledInHead } from './settled.ts';
-import { defaultTimeLimit, NEEDS_LIMIT, TIMED_OUT, withTimeLimit } from './time-limit.ts';
+import { defaultTimeLimit, NEEDS_LIMIT, untilDeadline } from './time-limit.ts';
 
 export interface LocatedRecord<Row = Fields> {
   record: Row;
@@ -106,6 +107,7 @@ export class Recipe<Row = Fields> {
     const results = this.limited(page, options, () =>
       scopesOf(this.plan, page).map((scope, index) => {
         if (this.plan.each) page.record = index;
+        page.scope = scope;
         return read(scope, page, undefined);
       }),
     );
@@ -126,6 +128,15 @@ export class Recipe<Row = Fields> {
   }
 
   private timed<Result>(page: PageReader, { timeLimit }: ExtractOptions, work: () => Result): Result {
+    const limit = checkedLimit('timeLimit', timeLimit ?? defaultTimeLimit(page.source.length));
+    const result = withDeadline(limit, () => this.stoppable(page, work));
+    if (result !== TIMED_OUT) return result;
+    const advice = 'simplify its selector, pattern or script, or raise `timeLimit`';
+    throw new RunawayError(page.field, `it was stopped after ${Math.round(limit)} ms; ${advice}`);
+  }
+
+  /** Selectors watch the deadline themselves. Patterns and scripts have to be stopped from outside. */
+  private stoppable<Result>(page: PageReader, work: () => Result): Result {
     if (this.pagesToLimit === 0) {
       try {
         return work();
@@ -138,11 +149,7 @@ export class Recipe<Row = Fields> {
     // The parser shares its buffers between pages, so it must never be stopped halfway.
     if (this.needsTree) page.document;
     page.restartLimited();
-    const limit = checkedLimit('timeLimit', timeLimit ?? defaultTimeLimit(page.source.length));
-    const result = withTimeLimit(limit, work);
-    if (result !== TIMED_OUT) return result;
-    const advice = 'simplify its pattern or script, or raise `timeLimit`';
-    throw new RunawayError(page.field, `it was stopped after ${Math.round(limit)} ms; ${advice}`);
+    return untilDeadline(work);
   }
 }
 

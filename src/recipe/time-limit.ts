@@ -1,9 +1,9 @@
-// A time limit starts a thread, so a page goes without until its patterns could take long: see `PageReader.mayTake`.
+// Stopping a pattern or a script takes a thread, so a page goes without until its patterns could take long: see `PageReader.mayTake`.
 import { runWithTimeout } from '#platform';
+import { millisecondsLeft, stopAtDeadline } from '../base/deadline.ts';
 
 /** Thrown to start a page again, this time under the limit. */
 export const NEEDS_LIMIT = Symbol('needs a time limit');
-export const TIMED_OUT = Symbol('timed out');
 
 const BASE_MS = 3000;
 const MS_PER_CHARACTER = 2000 / 1e6;
@@ -19,7 +19,8 @@ export function defaultTimeLimit(pageLength: number): number {
   return BASE_MS + pageLength * MS_PER_CHARACTER;
 }
 
-export function withTimeLimit<Result>(milliseconds: number, work: () => Result): Result | typeof TIMED_OUT {
-  const finished = runWithTimeout(Math.min(Math.max(1, Math.ceil(milliseconds)), LONGEST_MS), work);
-  return finished ? finished.result : TIMED_OUT;
+/** Runs work that counts no steps, and has the engine stop it at the deadline. */
+export function untilDeadline<Result>(work: () => Result): Result {
+  const finished = runWithTimeout(Math.min(Math.max(1, Math.ceil(millisecondsLeft())), LONGEST_MS), work);
+  return finished ? finished.result : stopAtDeadline();
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type CleanOptions, clean } from '../../rewrite/clean.ts';
 import { examples } from '../help.ts';
 import { collect } from '../network.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 import { addSafetyOptions, addTransformOptions, printTransformed, type TransformFlags } from '../transform.ts';
 
 export function define(command: Command): void {
@@ -24,6 +25,7 @@ export function define(command: Command): void {
     .action((input: string | undefined, flags: TransformFlags & CleanOptions) =>
       printTransformed(input, flags, (bytes, options) => `${clean(bytes, { ...flags, ...options })}\n`),
     );
+  addTimeLimitOption(command);
   addTransformOptions(addSafetyOptions(command));
 }
 

@@ -9,6 +9,7 @@ import {
 } from '../extracting.ts';
 import { examples } from '../help.ts';
 import { printLines } from '../output.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 
 interface LinkFlags extends ExtractorFlags {
   internal?: boolean;
@@ -32,7 +33,7 @@ export function define(command: Command): void {
       examples('links page.html --url https://example.com/page', 'links pages/ --external --unique -o links.csv'),
     )
     .action(listLinks);
-  addExtractorOptions(command, 'text');
+  addExtractorOptions(addTimeLimitOption(command), 'text');
 }
 
 function listLinks(inputs: string[], flags: LinkFlags): Promise<void> {

@@ -12,8 +12,9 @@ import { printLines, protectInputs } from '../output.ts';
 import { flatMapInputs, parseOptions } from '../pages.ts';
 import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
+import { addTimeLimitOption, runStoppably, type TimeLimitFlags } from '../time-limit.ts';
 
-interface QueryFlags extends InputFlags, RenderOptions, OutputFlags {
+interface QueryFlags extends InputFlags, RenderOptions, OutputFlags, TimeLimitFlags {
   take: TakeName;
   withSource?: boolean;
 }
@@ -48,7 +49,7 @@ export function define(command: Command): void {
       ),
     )
     .action(printMatches);
-  addOutputOptions(addRenderOptions(addInputOptions(command)), 'text');
+  addOutputOptions(addRenderOptions(addInputOptions(addTimeLimitOption(command))), 'text');
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {
@@ -56,9 +57,9 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   protectInputs(inputs, flags);
   let matches = 0;
   let firstPage: Page | undefined;
-  const batches = flatMapInputs(inputs, flags, readSources, (page) => {
+  const batches = flatMapInputs(inputs, flags, readSources, async (page) => {
     const { tree, index } = parse(page.bytes, parseOptions(page, flags));
-    const result = query.evaluate(tree, index);
+    const result = await runStoppably(flags, () => query.evaluate(tree, index));
     const source = page.name;
     firstPage ??= page;
     matches += Array.isArray(result) ? result.length : 1;

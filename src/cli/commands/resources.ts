@@ -9,6 +9,7 @@ import {
 } from '../extracting.ts';
 import { examples } from '../help.ts';
 import { printLines } from '../output.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 
 export function define(command: Command): void {
   command
@@ -20,7 +21,7 @@ export function define(command: Command): void {
       examples('resources page.html --url https://example.com/page --kind image', 'resources pages/ -o files.csv'),
     )
     .action(listResources);
-  addExtractorOptions(command, 'text');
+  addExtractorOptions(addTimeLimitOption(command), 'text');
 }
 
 function addKinds(list: string, earlier: ResourceKind[] = []): ResourceKind[] {

@@ -9,6 +9,7 @@ import { absoluteUrls, swapPrefix } from '../../rewrite/url-mappers.ts';
 import { NONE } from '../../tree/layout.ts';
 import { examples } from '../help.ts';
 import { warn } from '../report.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 import { addTransformOptions, pair, printTransformed, type TransformFlags } from '../transform.ts';
 
 interface RewriteFlags extends TransformFlags {
@@ -97,6 +98,7 @@ export function define(command: Command): void {
   edit('--mask-file <file>', 'mask the words in this file, one a line', (file) => masking(linesOf(file)));
   command.option('--mask-with <character>', 'what replaces each masked character', '*').optionsGroup('');
 
+  addTimeLimitOption(command);
   addTransformOptions(
     command.action((input: string | undefined, flags: RewriteFlags) => printRewritten(input, flags, steps)),
   );

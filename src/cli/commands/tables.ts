@@ -7,6 +7,7 @@ import { examples } from '../help.ts';
 import { wholeNumber } from '../options.ts';
 import { printRecords } from '../output.ts';
 import { reportError } from '../report.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 
 interface TableFlags extends ExtractorFlags {
   table?: number;
@@ -38,7 +39,7 @@ export function define(command: Command): void {
       ),
     )
     .action(printTables);
-  addExtractorOptions(command, 'jsonl');
+  addExtractorOptions(addTimeLimitOption(command), 'jsonl');
 }
 
 async function printTables(inputs: string[], flags: TableFlags): Promise<void> {

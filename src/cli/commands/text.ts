@@ -3,6 +3,7 @@ import { text } from '../../extractors/text.ts';
 import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
 import { examples } from '../help.ts';
 import { printLines } from '../output.ts';
+import { addTimeLimitOption } from '../time-limit.ts';
 
 export function define(command: Command): void {
   command
@@ -10,7 +11,7 @@ export function define(command: Command): void {
     .description('Print what a reader sees, without scripts, styles and hidden parts. Exits with 1 if that is nothing.')
     .addHelpText('after', examples('text page.html', 'text page.html --select article', 'text pages/ -o texts.jsonl'))
     .action(printTexts);
-  addExtractorOptions(command, 'text');
+  addExtractorOptions(addTimeLimitOption(command), 'text');
 }
 
 function printTexts(inputs: string[], flags: ExtractorFlags): Promise<void> {

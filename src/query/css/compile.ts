@@ -1,6 +1,5 @@
 import { AttributeKey } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
-import { textContent } from '../../tree/text-content.ts';
 import { CLASS, ID } from '../attribute-tests.ts';
 import { Axis } from '../axes.ts';
 import { ATTRIBUTES, ELEMENTS, Filter, NO_NODES, NODES, named, TEXTS } from '../filter.ts';
@@ -8,6 +7,7 @@ import { hasDirection, hasLanguage } from '../language.ts';
 import { Path, type Selection, stepAlong, unionOf } from '../path.ts';
 import { allOf, type Run, type Test } from '../run.ts';
 import { Step } from '../step.ts';
+import { stringValue } from '../string-value.ts';
 import { Walker } from '../walker.ts';
 import { attributeSelectorTest, idOrClassTest } from './attributes.ts';
 import { nthTest } from './positions.ts';
@@ -109,7 +109,7 @@ function conditionFilter(condition: Condition): Filter {
     case 'dir':
       return where((run, id) => hasDirection(run, id, condition.value));
     case 'contains':
-      return where(({ tree }, id) => textContent(tree, id).includes(condition.value));
+      return where(({ tree }, id) => stringValue(tree, id).includes(condition.value));
     case 'nth': {
       const among = Array.isArray(condition.among) ? listFilter(condition.among) : condition.among;
       return where(nthTest(condition, among), among instanceof Filter && among.perRun);

@@ -1,7 +1,8 @@
 // https://www.w3.org/TR/1999/REC-xpath-19991116/#booleans
-import { textContent } from '../../tree/text-content.ts';
+
 import type { Tree } from '../../tree/tree.ts';
 import type { Value } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 import type { Comparison } from './syntax.ts';
 import { booleanOf, numberOf, parseNumber } from './values.ts';
 
@@ -17,7 +18,7 @@ export function compare(tree: Tree, operator: Comparison, left: Value, right: Va
   }
   if (typeof left !== 'object') return compareWithNodes(tree, operator, left, right);
   if (left.length > right.length) return compare(tree, MIRRORED[operator], right, left);
-  return left.some((id) => compareWithNodes(tree, operator, textContent(tree, id), right));
+  return left.some((id) => compareWithNodes(tree, operator, stringValue(tree, id), right));
 }
 
 function compareSingles(tree: Tree, operator: Comparison, left: Single, right: Single): boolean {
@@ -41,7 +42,7 @@ const FEW_NODES = 4;
 function compareWithNodes(tree: Tree, operator: Comparison, value: Single, nodes: number[]): boolean {
   if (typeof value === 'boolean') return compareSingles(tree, operator, value, nodes.length > 0);
   if (nodes.length <= FEW_NODES)
-    return nodes.some((id) => compareSingles(tree, operator, value, textContent(tree, id)));
+    return nodes.some((id) => compareSingles(tree, operator, value, stringValue(tree, id)));
   const { strings, numbers, least, greatest } = summaryOf(tree, nodes);
   if (operator !== '=' && operator !== '!=') {
     return compareSingles(tree, operator, value, operator.startsWith('<') ? greatest : least);
@@ -63,7 +64,7 @@ const summaries = new WeakMap<number[], Summary>();
 function summaryOf(tree: Tree, nodes: number[]): Summary {
   let summary = summaries.get(nodes);
   if (!summary) {
-    const strings = new Set(nodes.map((id) => textContent(tree, id)));
+    const strings = new Set(nodes.map((id) => stringValue(tree, id)));
     const numbers = new Set([...strings].map(parseNumber));
     summary = { strings, numbers, least: Number.NaN, greatest: Number.NaN };
     for (const number of numbers) {

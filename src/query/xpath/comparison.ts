@@ -1,8 +1,9 @@
 // Picks the cheapest way to evaluate a comparison. compare.ts says what one means.
-import { textContent } from '../../tree/text-content.ts';
+
 import { attributeTest, type Operator, valueTest } from '../attribute-tests.ts';
 import { Path } from '../path.ts';
 import type { Test, Value } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 import { compare, MIRRORED } from './compare.ts';
 import { type Evaluate, type Expression, USES_NODE, USES_PARENT, USES_POSITION, USES_VARIABLES } from './expression.ts';
 import { sidewaysJoin } from './join.ts';
@@ -37,7 +38,7 @@ function searchFor(operator: Comparison, { selection: path }: Expression, other:
   const last = path.steps.at(-1);
   if (!last) return undefined;
   const holds: Test = (run, id) =>
-    compare(run.tree, operator, textContent(run.tree, id), other.evaluate(run, id, 1, 1));
+    compare(run.tree, operator, stringValue(run.tree, id), other.evaluate(run, id, 1, 1));
   const perRun = (other.uses & USES_VARIABLES) !== 0;
   const found = new Path(path.steps.with(-1, last.where({ positional: false, perRun, holds })), path.isAbsolute);
   return (run, node) => found.exists(run, node);

@@ -13,6 +13,7 @@ import {
   type Expression,
   isShared,
   remembered,
+  USES_ROOT,
   USES_VARIABLES,
   usesOf,
 } from './expression.ts';
@@ -21,6 +22,7 @@ import type { Arithmetic, Syntax, SyntaxOf } from './syntax.ts';
 
 export interface CompiledXPath {
   yieldsNodes: boolean;
+  isAbsolute: boolean;
   select(run: Run): number[];
   first(run: Run): number;
   evaluate(run: Run): Value;
@@ -45,6 +47,7 @@ export function compileXPath(syntax: Syntax, text: string): CompiledXPath {
   };
   return {
     yieldsNodes: expression.type === 'nodes' || expression.type === 'unknown',
+    isAbsolute: expression.uses === USES_ROOT,
     select: (run) => owned(run, asNodes(nodes)),
     first: (run) => first(run, run.scope, 1, 1),
     evaluate: (run) => owned(run, expression.evaluate),

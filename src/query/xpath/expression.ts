@@ -1,8 +1,9 @@
+import { countSteps } from '../../base/deadline.ts';
 import { NONE } from '../../tree/layout.ts';
-import { textContent } from '../../tree/text-content.ts';
 import { rootOf } from '../axes.ts';
 import type { Selection } from '../path.ts';
 import { Memo, type Run, type Value } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 import { LARGE_SUBTREE } from '../walker.ts';
 import type { Syntax } from './syntax.ts';
 import { booleanOf, numberOf, parseNumber, stringOf } from './values.ts';
@@ -66,7 +67,7 @@ export function asString(expression: Expression): Evaluate<string> {
   const first = asFirstNode(expression);
   return remembered(uses, (run, node, position, size) => {
     const id = first(run, node, position, size);
-    return id === NONE ? '' : textContent(run.tree, id);
+    return id === NONE ? '' : stringValue(run.tree, id);
   });
 }
 
@@ -75,7 +76,7 @@ export function asStrings({ tokens, evaluate }: Expression): Evaluate<string[]> 
   if (tokens) return tokens.list;
   return (run, node, position, size) => {
     const value = evaluate(run, node, position, size);
-    return typeof value === 'object' ? value.map((id) => textContent(run.tree, id)) : [stringOf(run.tree, value)];
+    return typeof value === 'object' ? value.map((id) => stringValue(run.tree, id)) : [stringOf(run.tree, value)];
   };
 }
 
@@ -115,6 +116,9 @@ export function remembered<Result>(uses: number, evaluate: Evaluate<Result>): Ev
       last.value = evaluate(run, node, position, size);
       last.anchor = anchor;
     }
-    return last.value;
+    // It is at hand, but whoever asks may go through all of it.
+    const { value } = last;
+    if (typeof value === 'string' || Array.isArray(value)) countSteps(value.length);
+    return value;
   };
 }

@@ -4,12 +4,12 @@ import { collapseWhitespace, splitOnWhitespace } from '../../base/whitespace.ts'
 import { attributeName, getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { localName, namespaceUri } from '../../tree/names.ts';
-import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { CLASS, COMPARISONS, hasWord, type Operator } from '../attribute-tests.ts';
 import { hasXmlLanguage } from '../language.ts';
 import { elementById } from '../markup.ts';
 import { inDocumentOrder, type Run, type Value } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 import { type Expression, USES_NODE, USES_ROOT } from './expression.ts';
 import { regexFor, replace, tokenize } from './patterns.ts';
 import { parseNumber } from './values.ts';
@@ -136,7 +136,7 @@ export const FUNCTIONS = new Map(
     sum: {
       parameters: ['nodes'],
       gives: 'number',
-      apply: ({ tree }, _node, ids: number[]) => ids.reduce((sum, id) => sum + parseNumber(textContent(tree, id)), 0),
+      apply: ({ tree }, _node, ids: number[]) => ids.reduce((sum, id) => sum + parseNumber(stringValue(tree, id)), 0),
     },
     floor: pure(['number'], 'number', Math.floor),
     ceiling: pure(['number'], 'number', Math.ceil),

@@ -1,9 +1,9 @@
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { Axis, isDownward, rootOf } from '../axes.ts';
 import { Path } from '../path.ts';
 import { Memo } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 import { asStrings, type Evaluate, type Expression } from './expression.ts';
 
 const SIDEWAYS = [Axis.Following, Axis.FollowingSibling, Axis.Preceding, Axis.PrecedingSibling];
@@ -30,7 +30,7 @@ export function sidewaysJoin({ selection: path }: Expression, other: Expression)
     const bounds = new Map<string, number>();
     for (let id = filter.find(run, ROOT, tree.size); id !== NONE; id = filter.find(run, id + 1, tree.size)) {
       for (const held of rest.select(run, id)) {
-        const key = keyOf(tree, id, textContent(tree, held));
+        const key = keyOf(tree, id, stringValue(tree, held));
         bounds.set(key, step.isReverse ? Math.min(tree.end(id), bounds.get(key) ?? tree.size) : id);
       }
     }

@@ -1,10 +1,11 @@
 // XPath's conversions between its four types.
-import { textContent } from '../../tree/text-content.ts';
+
 import type { Tree } from '../../tree/tree.ts';
 import type { Value } from '../run.ts';
+import { stringValue } from '../string-value.ts';
 
 export function stringOf(tree: Tree, value: Value): string {
-  if (typeof value === 'object') return value.length > 0 ? textContent(tree, value[0]) : '';
+  if (typeof value === 'object') return value.length > 0 ? stringValue(tree, value[0]) : '';
   return typeof value === 'number' ? formatNumber(value) : String(value);
 }
 

@@ -57,11 +57,12 @@ export const path: FieldParser = {
   compile(argument, context) {
     const select = compilePath(argument, context);
     const find = (scope: Hit, page: PageReader): Found[] => {
-      const { value, node } = typeof scope === 'number' ? { value: page.text(scope), node: scope } : scope;
+      const { value, node, isShared }: Found =
+        typeof scope === 'number' ? { value: page.text(scope), node: scope } : scope;
       const isText = typeof value === 'string' && (argument !== '$' || context.follows);
       if (isText && value.trim() === '') return [];
       try {
-        return select(isText ? readJson(value) : value, page).map((found) => ({ value: found, node }));
+        return select(isText ? readJson(value) : value, page).map((found) => ({ value: found, node, isShared }));
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
         page.warn('unreadable', `${quoted(value)} ${error.reason}`);
@@ -107,7 +108,11 @@ export const jsonLd: FieldParser = {
       if (inObjects.length > 0) return inObjects;
       return inBlocks(({ objects }) => objects.map(graphOf).flatMap((graph) => [graph, ...graph]));
     };
-    return { ...overData((_, page) => page.once(search), spreads(argument, context)), needsTree: true };
+    return {
+      ...overData((_, page) => page.once(search), spreads(argument, context)),
+      needsTree: true,
+      isPageWide: true,
+    };
   },
 };
 

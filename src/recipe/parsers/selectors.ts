@@ -1,7 +1,7 @@
 import { QueryError } from '../../base/errors.ts';
 import { cssQuery, type Query, xpathQuery } from '../../query/index.ts';
 import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
-import { NONE } from '../../tree/layout.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { Rule } from '../plan.ts';
 import { cssReach, xpathReach } from './head-reach.ts';
@@ -23,7 +23,7 @@ export const xpath: FieldParser = {
   compile(argument, context) {
     const text = textArgument(argument, 'an XPath expression', context);
     const query = compiled(xpathQuery, text, context);
-    const rule = query.yieldsNodes ? selecting(query) : evaluating(query);
+    const rule = { ...(query.yieldsNodes ? selecting(query) : evaluating(query)), isPageWide: query.isAbsolute };
     if (USES_PATTERN.test(text)) return timeLimited(rule);
     // The two commonest expressions in nested fields need no search.
     if (text === '.') return { ...rule, first: (scope) => scope };
@@ -35,9 +35,10 @@ export const xpath: FieldParser = {
 
 const USES_PATTERN = /(?:matches|replace|tokenize|re:test)\s*\(/;
 
-function timeLimited({ find, yieldsNodes }: Rule): Rule {
+function timeLimited({ find, yieldsNodes, isPageWide }: Rule): Rule {
   return {
     yieldsNodes,
+    isPageWide,
     needsTree: true,
     find(scope, page, earlier) {
       page.mayTake(Number.POSITIVE_INFINITY);
@@ -85,7 +86,9 @@ function evaluating(query: Query): Rule {
     needsTree: true,
     find(scope, page) {
       const value = query.evaluate(page.tree, scope as number);
-      return typeof value === 'number' && !Number.isFinite(value) ? [] : [{ value, node: scope as number }];
+      return typeof value === 'number' && !Number.isFinite(value)
+        ? []
+        : [{ value, node: query.isAbsolute ? ROOT : (scope as number) }];
     },
   };
 }

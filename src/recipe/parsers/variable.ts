@@ -30,7 +30,7 @@ export const variable: FieldParser = {
       (scope, page) => (context.follows ? search(scope as number, page) : page.once(inPage)),
       !context.isFollowed,
     );
-    return { ...rule, needsTree: true };
+    return { ...rule, needsTree: true, isPageWide: !context.follows };
   },
 };
 
