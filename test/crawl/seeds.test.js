@@ -7,7 +7,7 @@ import { readListing } from '../../src/crawl/seeds/listing.ts';
 import { seeds } from '../../src/index.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
-import { drip, redirect, reply, serve } from '../support/server.js';
+import { drip, fakeLookup, redirect, reply, serve } from '../support/server.js';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 import { asked, page, QUICK } from './helpers.js';
 
@@ -24,7 +24,7 @@ async function listed(sources, options) {
   const result = { paths: [], failures: [], warnings: [] };
   const onFailure = ({ reason }) => result.failures.push(reason);
   const onEvent = ({ message }) => message && result.warnings.push(message);
-  for await (const { url } of seeds(sources, { ...QUICK, onFailure, onEvent, ...options }))
+  for await (const { url } of seeds(sources, { ...QUICK, lookup: fakeLookup({}), onFailure, onEvent, ...options }))
     result.paths.push(url.replace(/^.*?\/\/[^/]*/, ''));
   return result;
 }
@@ -155,9 +155,51 @@ test('the sitemaps that a file names are under the address rules, and a failure 
   expect((await listed(file, { allowPrivate: true })).paths).toEqual(['/1']);
 });
 
+test('no private address is listed that the source does not have', async () => {
+  const routes = {};
+  const [site, other] = [await serve(routes), await serve({ '/map.xml': urlset('/other') })];
+  const hosts = { 'public.test': '8.8.8.8', 'inner.test': '127.0.0.2', 'both.test': ['8.8.8.8', '127.0.0.2'] };
+  const asked = [];
+  const lookup = (host, ...rest) => asked.push(host) && fakeLookup(hosts)(host, ...rest);
+  const barred = ['inner.test', 'both.test', 'localhost', '[::1]', '0x7f.2', `127.0.0.1:${other.port}`];
+  const urls = barred.map((host, place) => `http://${host}/barred${place}`);
+  routes['/map.xml'] = urlset(...urls, urls[0], '/own', 'http://public.test/1', 'http://public.test/2', `${A}/unknown`);
+  const map = site.url('/map.xml');
+  expect(await listed(map, { lookup })).toEqual({
+    paths: ['/own', '/1', '/2', '/unknown'],
+    failures: [],
+    warnings: [
+      expect.stringMatching(/^left out 6 URLs .*\(inner.test, both.test, localhost, \.\.\.\).*`allowPrivate`/),
+    ],
+  });
+  expect(asked.sort()).toEqual(['a.test', 'both.test', 'inner.test', 'public.test']);
+  expect((await listed(map, { lookup, limit: 2 })).paths).toEqual(['/own', '/1']);
+  expect((await listed(map, { lookup, allowPrivate: true })).paths).toHaveLength(10);
+
+  // Neither a list on another port nor a second source lends its address.
+  routes['/index.xml'] = index(other.url('/map.xml'));
+  routes['/moved'] = redirect(other.url('/map.xml'));
+  routes['/page'] = page('Home', other.url('/link'));
+  for (const path of ['/index.xml', '/moved', '/page']) expect((await listed(site.url(path))).paths, path).toEqual([]);
+  expect((await listed(site.url('/index.xml'), { shallow: true })).paths).toEqual([]);
+  expect((await listed([site.url('/page'), other.url('/map.xml')])).paths).toEqual(['/other']);
+  expect((await listed(other.url('/{1..2}'))).paths).toEqual(['/1', '/2']);
+});
+
+test('a file has the address that it is given, and socks5h keeps its names from the resolver', async () => {
+  const site = await serve({});
+  const file = path.join(temporaryFolder({ 'map.xml': urlset(site.url('/1'), `${A}/2`) }), 'map.xml');
+  expect((await listed(file)).paths).toEqual(['/2']);
+  expect((await listed(file, { url: site.url() })).paths).toEqual(['/1', '/2']);
+  const lookup = fakeLookup({ 'a.test': '127.0.0.2' });
+  expect((await listed(file, { lookup })).paths).toEqual([]);
+  expect((await listed(file, { lookup, proxy: `socks5h://127.0.0.1:${site.port}` })).paths).toEqual(['/2']);
+  expect(site.connections).toBe(0);
+});
+
 test('the command prints a list, and keeps an old one if nothing could be read', async () => {
   const cwd = temporaryFolder({ 'map.xml': urlset(`${A}/1`), 'empty.xml': urlset(), 'old.txt': 'old' });
-  expect(await runCli(['seeds', 'map.xml', `${A}/{1..2}`], { cwd })).toEqual({
+  expect(await runCli(['seeds', 'map.xml', `${A}/{1..2}`, '--url', A], { cwd })).toEqual({
     status: 0,
     stdout: `${A}/1\n${A}/2\n`,
     stderr: '',
@@ -165,7 +207,7 @@ test('the command prints a list, and keeps an old one if nothing could be read',
   expect((await runCli(['seeds', 'empty.xml'], { cwd })).status).toBe(1);
   expect((await runCli(['seeds', 'none.xml', '-o', 'old.txt'], { cwd })).status).toBe(3);
   expect(fs.readFileSync(path.join(cwd, 'old.txt'), 'utf8')).toBe('old');
-  expect((await runCli(['seeds', 'map.xml', '-o', 'old.txt'], { cwd })).status).toBe(0);
+  expect((await runCli(['seeds', 'map.xml', '--url', A, '-o', 'old.txt'], { cwd })).status).toBe(0);
   expect(fs.readFileSync(path.join(cwd, 'old.txt'), 'utf8')).toBe(`${A}/1\n`);
 }, 30_000);
 

@@ -9,6 +9,7 @@ import { namesUrl, type SiteJobOptions, withStanding } from '../site-job.ts';
 import { crawlUrl } from '../urls.ts';
 import { Finder, type Found } from './finder.ts';
 import { isoDate } from './listing.ts';
+import { PrivateUrlFilter } from './private-urls.ts';
 import { Template } from './template.ts';
 
 export type FoundSeed = {
@@ -60,8 +61,9 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
   const failures: string[] = [];
   const plans = sources.map((source) => planOf(source, options));
   const given = plans.flatMap(({ read }) => read ?? []);
+  const warn = (message: string, url: string) => (options.onEvent ?? emitProblems)({ type: 'warning', message, url });
   const finder = new Finder(withStanding(options, given), {
-    warn: (message, url) => (options.onEvent ?? emitProblems)({ type: 'warning', message, url }),
+    warn,
     fail: (reason, source) => (onFailure ? onFailure({ source, reason }) : failures.push(`${source}: ${reason}`)),
   });
 
@@ -75,17 +77,26 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
         : finder.fromFile(source);
     // A long range need not be remembered if nothing comes after it.
     const remembers = !template || template.count <= MOST_READ || plan !== plans.at(-1);
+    const ownUrls = [read ?? options.url ?? [], options.namedUrls ?? []].flat();
+    const filter = template || options.allowPrivate ? undefined : new PrivateUrlFilter(ownUrls, options);
     for await (const { source, entries } of found) {
       options.signal?.throwIfAborted();
-      const batch: FoundSeed[] = [];
-      for (const { url, lastModified = null } of entries) {
-        if (batch.length === room) break;
-        if (seen.has(url) || !isWanted(url, lastModified)) continue;
-        if (remembers) seen.add(url);
-        batch.push({ url, lastModified, source });
+      for (let start = 0; start < entries.length && room > 0; ) {
+        // No more than there is room for, so that no host is looked up in vain.
+        const next = entries.slice(start, start + Math.min(BATCH, room));
+        start += next.length;
+        const wanted = next.filter(({ url, lastModified = null }) => isWanted(url, lastModified));
+        const batch: FoundSeed[] = [];
+        for (const { url, lastModified = null } of filter ? await filter.allowed(wanted) : wanted) {
+          if (seen.has(url)) continue;
+          if (remembers) seen.add(url);
+          batch.push({ url, lastModified, source });
+        }
+        if (batch.length > 0) yield batch;
+        room -= batch.length;
       }
-      if (batch.length > 0) yield batch;
-      room -= batch.length;
+      const warning = filter?.takeWarning();
+      if (warning) warn(warning, source);
       if (room === 0) break;
     }
     if (room === 0) break;
