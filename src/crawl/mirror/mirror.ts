@@ -31,7 +31,7 @@ export interface MirrorReport {
 const MOST_URLS_PER_PAGE = 1000;
 
 export async function mirror(urls: string[], options: MirrorOptions): Promise<MirrorReport> {
-  if (!options?.folder) throw new UsageError('name the folder to save in, with `folder`');
+  if (!options?.folder) throw new UsageError('name the folder to save in, with the option `folder`');
   checkJobOptions(options, { 'a string': ['folder'] });
   if (urls.length === 0) throw new UsageError('give the URL of a site or a page');
   const maxPages = options.maxPages === undefined ? undefined : checkedCount('maxPages', options.maxPages);
