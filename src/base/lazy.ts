@@ -1,4 +1,4 @@
-/** A package that is loaded by the first call, for synchronous code that cannot await an import. */
+/** What takes time to load or make, and which many runs never need. The first call makes it. */
 export function lazy<Module>(load: () => Module): () => Module {
   let loaded: Module | undefined;
   return () => {

@@ -1,20 +1,26 @@
 import { UsageError } from '../base/errors.ts';
 import { oneLine } from '../base/whitespace.ts';
 import { Node } from '../dom/node.ts';
-import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
 import { oneLineText, readableText } from '../tree/readable-text.ts';
 import { innerHtml, outerHtml } from '../tree/serialize.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
+import { LONGEST_PRICE, RAISED_DIGITS } from './values/numerals.ts';
 
 export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner'] as const;
 export type TakeName = (typeof TAKE_NAMES)[number];
 export type Take = (tree: Tree, id: number) => string;
 
 const LONGEST_NUMBER = 20;
-const [CONTENT, HREF, SRC] = ['content', 'href', 'src'].map((name) => new AttributeKey(name));
+const CENTS_CLASS =
+  /(?<![a-z])(?:cents?|centimes|centavos|decimals?|fraction|pence|penny|sup(?:er(?:script)?)?)(?![a-z])/i;
+const ISO_DAY = /^[12]\d{3}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[\d.]+)?(?:Z|[-+]\d\d:?\d\d)?)?$/;
+const [CLASS, CONTENT, DATETIME, HREF, SRC] = ['class', 'content', 'datetime', 'href', 'src'].map(
+  (name) => new AttributeKey(name),
+);
 
 export const TAKES: Record<TakeName, Take> = {
   text: (tree, id) => (tree.htmlTag(id) === Tag.meta ? oneLine(metaContent(tree, id)) : oneLineText(tree, id)),
@@ -54,7 +60,7 @@ export const takeDigitsApart: Take = (tree, id) => {
 
 /** For a number that no further rule picks out: the space in `<s>299</s> <b>199</b>` does not group thousands. */
 export const takeGroupsApart: Take = (tree, id) => {
-  const text = takeDigitsApart(tree, id);
+  const text = withCentsRaised(tree, id, takeDigitsApart(tree, id));
   if (tree.end(id) <= id + 2 || !/\d\s\d{3}/.test(text)) return text;
   let parentOfDigit = NONE;
   for (let inner = id + 1; inner < tree.end(id); inner++) {
@@ -67,6 +73,40 @@ export const takeGroupsApart: Take = (tree, id) => {
     parentOfDigit = /\d/.test(piece.slice(-1)) ? parent : NONE;
   }
   return text;
+};
+
+/** Writes the cents of `$24<sup>99</sup>` as raised digits, which is how the number's reader knows them. */
+function withCentsRaised(tree: Tree, root: number, text: string): string {
+  if (tree.end(root) <= root + 2 || text.length > LONGEST_PRICE || !/\d \d\d/.test(text)) return text;
+  let marked = text;
+  for (let id = root + 1; id < tree.end(root); id++) {
+    const cents = isSetAsCents(tree, id) ? /^\s*(\d\d)(?![\d.,]| ?%)/.exec(textContent(tree, id))?.[1] : undefined;
+    if (cents === undefined) continue;
+    const raised = cents.replace(/\d/g, (digit) => RAISED_DIGITS[+digit]);
+    marked = marked.replace(new RegExp(`(?<=\\d) ${cents}(?![\\d.,%])`), raised);
+  }
+  return marked;
+}
+
+function isSetAsCents(tree: Tree, id: number): boolean {
+  const tag = tree.htmlTag(id);
+  if (tag === Tag.none || tag === Tag.sup) return tag === Tag.sup;
+  // Small print is cents only where it is two digits and no word.
+  const isSmall = tag === Tag.small || tag === Tag.sub || CENTS_CLASS.test(getAttribute(tree, id, CLASS) ?? '');
+  return isSmall && /^\s*\d\d\s*\p{Sc}?\s*$/u.test(textContent(tree, id));
+}
+
+/** For dates: `<time datetime>` holds the date that its text may only hint at, as in "2 days ago". */
+export const takeDate: Take = (tree, id) => {
+  const text = TAKES.text(tree, id);
+  if (tree.kind(id) !== Kind.Element) return text;
+  let holder = id;
+  while (holder < tree.end(id) && findAttribute(tree, holder, DATETIME) === NONE) holder++;
+  if (holder === tree.end(id)) return text;
+  // Digits outside that element may be another date.
+  if (holder !== id && /\d/.test(text.replace(TAKES.text(tree, holder), ''))) return text;
+  const stated = (getAttribute(tree, holder, DATETIME) as string).trim();
+  return ISO_DAY.test(stated) || (/\d{4}\D|\D\d{4}/.test(stated) && !/\d{4}/.test(text)) ? stated : text;
 };
 
 function metaContent(tree: Tree, id: number): string {

@@ -3,7 +3,7 @@ import { Tag } from '../../tree/tags.ts';
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
-import { TAKES, type Take, takeDigitsApart, takeGroupsApart, takeTarget, takeVerbatim } from '../take.ts';
+import { TAKES, type Take, takeDate, takeDigitsApart, takeGroupsApart, takeTarget, takeVerbatim } from '../take.ts';
 import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
@@ -79,6 +79,7 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
 function usualTake(type: string | undefined, readsText: boolean): Take {
   if (type === 'json') return takeVerbatim;
   if (type === 'number' || type === 'integer') return readsText ? takeDigitsApart : takeGroupsApart;
+  if (type === 'date' && !readsText) return takeDate;
   return type === 'url' && !readsText ? takeTarget : TAKES.text;
 }
 

@@ -19,7 +19,10 @@ const COMMON: Periods = new Map(
         'μ.μ.|μμ|م|مساء|مساءً|ب.ظ|अपराह्न|午後|下午|오후|de la tarde|da tarde|in the afternoon|дня|del pomeriggio',
       ],
       [hoursFrom(11, 3), '中午|noon'],
-      [hoursFrom(17, 8), '晚|晚上|晚间|傍晚|저녁|de la noche|da noite|du soir|in the evening|вечера|abends'],
+      [
+        hoursFrom(17, 8),
+        "晚|晚上|晚间|傍晚|저녁|de la noche|da noite|du soir|in the evening|this evening|tonight|вечера|abends|am abend|'s avonds",
+      ],
       [hoursFrom(18, 12), '夜|밤|at night|midnight|ночи'],
     ] as const
   ).flatMap(([hours, words]) => words.split('|').map((word) => [word, hours])),
@@ -34,7 +37,7 @@ const periodsOf = remembered((locale) => {
     const format = new Intl.DateTimeFormat(locale, { hour: 'numeric', hour12: true, dayPeriod, timeZone: 'UTC' });
     for (const hour of hoursFrom(0, 24)) {
       const part = format.formatToParts(Date.UTC(2001, 0, 1, hour, 30)).find(({ type }) => type === 'dayPeriod');
-      const word = part?.value.toLowerCase().replace(/\s/g, ' ');
+      const word = part?.value.toLowerCase().replace(/\s/g, ' ').replace('’', "'");
       // "am" is also a German word, so time.ts sees to it.
       if (word && !/^[ap]\.? ?m\.?$/.test(word)) periods.set(word, [...(periods.get(word) ?? []), hour]);
     }
@@ -45,7 +48,7 @@ const periodsOf = remembered((locale) => {
 /** Chinese and Japanese put no spaces between words. */
 const joinsWord = (neighbour: string | undefined) => /[^\P{L}\p{Script=Han}]/u.test(neighbour ?? '');
 
-/** The hour of the day, by the word next to a time, and how much of the text after the time that word takes up. */
+/** The hour of the day, if a word next to a time tells it, and how much of the text after the time that word takes up. */
 export function hourInPeriod(hour: number, before: string, after: string, locale: string) {
   const [left, right] = [before.trimEnd().toLowerCase(), after.trimStart().toLowerCase()];
   for (const [word, hours] of periodsOf(locale)) {
@@ -54,7 +57,7 @@ export function hourInPeriod(hour: number, before: string, after: string, locale
       return { hour: hourAmong(hour, hours), length: follows ? after.length - right.length + word.length : 0 };
     }
   }
-  return { hour, length: 0 };
+  return undefined;
 }
 
 function hourAmong(hour: number, hours: number[]): number {

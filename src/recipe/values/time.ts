@@ -1,6 +1,7 @@
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { hourInPeriod } from './day-period.ts';
 import { localeIn } from './locale.ts';
+import { unknownWordBeside } from './time-words.ts';
 import { NO_ZONE, zoneAt } from './zone.ts';
 
 /** German has "am 4. März". */
@@ -14,7 +15,7 @@ const TIME = new RegExp(
     // 14:05:09.5, 14h05, 14 h 05, 14u05, 14時5分
     String.raw`(?::(?=\d\d)(?!\d\d min)|(?: ?h ?|u)(?=\d\d)|[時时点시] ?)(?<minute>\d\d?)(?:(?::(?=\d\d)|[分분] ?)(?<second>\d\d?)(?<fraction>[.,]\d+)?)?(?!\d)`,
     // 14.05, after a year or a word such as "kl.", or before one such as "Uhr". Elsewhere it may be part of a date.
-    String.raw`|(?:(?<=(?:\d{4}[-–,|·• ]+|(?<!\p{L})(?:at|klo?\.?|ore|om|um|pukul|godz\.) )\d\d?)|(?=\.\d\d ?(?:uhr|uur|[ap]\.?m|gmt|utc|bst)))\.(?<dotted>\d\d)(?![\d%]|\.\d)`,
+    String.raw`|(?:(?<=(?:\d{4}[-–,|·• ]+|(?<!\p{L})(?:at|klo?\.?|ore|om|um|pukul|godz\.|เวลา) )\d\d?)|(?=\.\d\d ?(?:uhr|uur|[ap]\.?m|gmt|utc|bst|น\.)))\.(?<dotted>\d\d)(?![\d%]|\.\d)`,
     // 5 pm, 14 Uhr, à 14h; but "2h" alone may be an age.
     String.raw`|(?= ?(?:(?:[ap]\.?m\.?|uhr)(?!\p{L})|[時时点시](?![間间간])))|(?<=(?:à|às) \d\d?)(?= ?h(?!\p{L})))`,
     `(?:${HOUR_WORD})?(?:${HALF})?`,
@@ -56,10 +57,11 @@ export function takeTime(written: string, context: ValueContext): { time: string
   const { hour, dotted, minute = dotted ?? 0, second, fraction = '', am, pm } = match.groups ?? {};
   const before = text.slice(0, match.index);
   const following = text.slice(match.index + match[0].length);
-  const { hour: hours, length: periodLength } =
+  const period =
     am || pm
       ? { hour: +hour <= 12 ? (+hour % 12) + (pm ? 12 : 0) : +hour, length: 0 }
       : hourInPeriod(+hour, before, following, localeIn(context) ?? 'en');
+  const { hour: hours, length: periodLength } = period ?? { hour: +hour, length: 0 };
   const after = following.slice(periodLength);
   if (hours > 23 || +minute > 59 || +second > 59) throw new Unreadable('has a time that does not exist');
   // "10:00-12:00" is a range, unless it is written as machines write.
@@ -69,6 +71,13 @@ export function takeTime(written: string, context: ValueContext): { time: string
   const endsRange = /\d{4}[, ]+(?:from |von )?\d\d? ?(?:[-–]|to|bis) ?$/.test(before);
   const startsRange = /^ ?[-–] ?\d\d?(?![\d./]| ?\p{L}{3})|^:\d/u.test(after.slice(length));
   if (endsRange || startsRange || TIME.test(rest)) throw new Unreadable(SEVERAL);
+  const mayBeEitherHalf = period === undefined && hours >= 1 && hours <= 12;
+  const unknown = mayBeEitherHalf && unknownWordBeside(before, length > 0 ? '' : after, context);
+  if (unknown) {
+    throw new Unreadable(
+      `has "${unknown}" beside its time, which may tell the half of the day; set locale, or leave it out with regex`,
+    );
+  }
   const time = `T${[hours, minute, second ?? 0].map(twoDigits).join(':')}${fraction.replace(',', '.')}`;
   return { time, zone, rest };
 }
