@@ -1,5 +1,5 @@
 // Bytes with no `Buffer`, which browsers lack. `#platform` has the steps that Node does in its own way.
-import { allocateBytes, latin1Slice, utf8Bytes, writeLatin1 } from '#platform';
+import { allocateBytes, isAsciiBytes, latin1Slice, utf8Bytes, writeLatin1 } from '#platform';
 
 /** A `Buffer` in Node, and a plain `Uint8Array` elsewhere. */
 export type Bytes = typeof globalThis extends { Buffer: { isBuffer(value: unknown): value is infer NodeBuffer } }
@@ -15,6 +15,16 @@ export function latin1Bytes(text: string): Bytes {
   const bytes = allocateBytes(text.length);
   writeLatin1(bytes, text);
   return bytes as Bytes;
+}
+
+const ASCII_BLOCK = 8192;
+
+/** How many bytes come before the first that is beyond ASCII. */
+export function asciiLength(bytes: Uint8Array): number {
+  let at = 0;
+  while (at < bytes.length && isAsciiBytes(bytes.subarray(at, at + ASCII_BLOCK))) at += ASCII_BLOCK;
+  while (at < bytes.length && bytes[at] < 0x80) at++;
+  return Math.min(at, bytes.length);
 }
 
 /** Each byte of a text's UTF-8 as two hexadecimal digits, after a `prefix` such as "%". */

@@ -2,12 +2,16 @@
 
 import { getBOMEncoding, labelToName, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { type Decoder, isAsciiBytes, isUtf8, multiByteDecoder } from '#platform';
-import { latin1Text } from './bytes.ts';
+import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDecoder } from '#platform';
+import { asciiLength, latin1Text } from './bytes.ts';
+import { detectEncoding } from './detect-encoding.ts';
 import { UsageError } from './errors.ts';
 import { keepShape } from './shapes.ts';
 
-/** Only this many bytes at the start of a page decide its encoding, so a stream and a whole page decide alike. */
+/**
+ * Only this many bytes of a page decide its encoding, so a stream and a whole page decide alike. They are its first,
+ * unless those are ASCII and declare nothing: then they start where the ASCII ends.
+ */
 export const SNIFFING_WINDOW = 64 * 1024;
 /** Most pages declare their encoding at once, so the whole window is read last. */
 const REACHES = [1024, 8192, SNIFFING_WINDOW];
@@ -58,7 +62,21 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
   sniffer.write(window.subarray(LONGEST_BOM));
   const isCertain = window.length === SNIFFING_WINDOW;
   if (sniffer.resultType !== ResultType.DEFAULT) return { encoding: readableEncoding(sniffer), isCertain };
-  return { encoding: isUtf8(withoutCutCharacter(window)) ? 'UTF-8' : 'windows-1252', isCertain };
+  if (!isAsciiBytes(window)) return sniffUndeclared(window);
+  if (hasJapaneseEscape(window)) return { encoding: 'ISO-2022-JP', isCertain };
+  return sniffUndeclared(bytes.subarray(asciiLength(bytes)));
+}
+
+/** The encoding that the bytes themselves suggest. */
+export function sniffUndeclared(bytes: Uint8Array): Sniffed {
+  const window = bytes.subarray(0, SNIFFING_WINDOW);
+  const encoding = isUtf8(withoutCutCharacter(window)) ? 'UTF-8' : detectEncoding(window);
+  return { encoding, isCertain: window.length === SNIFFING_WINDOW };
+}
+
+/** ISO-2022-JP is written in ASCII bytes, after an escape that says so. */
+function hasJapaneseEscape(bytes: Uint8Array): boolean {
+  return indexOfText(byteView(bytes.buffer, bytes.byteOffset, bytes.length), '\x1b$B') >= 0;
 }
 
 /** A repeated header is joined by commas, and the last charset counts. */

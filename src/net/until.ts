@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { createDecoder, type Decoder, type EncodingOptions, sniffEncoding } from '../base/encoding.ts';
+import { createDecoder, type Decoder, type EncodingOptions, SNIFFING_WINDOW, sniffEncoding } from '../base/encoding.ts';
 
 /** A page up to the end of the text, and the encoding that the whole page has, where that matters. */
 export interface Cut {
@@ -20,6 +20,8 @@ export class TextFinder {
   private search: { encoding: string; decoder: Decoder } | undefined;
   /** The last characters read, in which the text may have begun. */
   private tail = '';
+  /** The same while the encoding is open, if the page is long and all ASCII. */
+  private asciiTail: string | undefined;
 
   constructor(text: string, options: EncodingOptions) {
     this.text = text;
@@ -28,9 +30,20 @@ export class TextFinder {
 
   push(chunk: Buffer): Cut | undefined {
     if (this.search) return this.scan(chunk, this.search);
+    if (this.asciiTail !== undefined && isAscii(chunk)) {
+      // A long page of ASCII leaves its encoding open, and is not searched again for each chunk.
+      const read = this.asciiTail + chunk.toString('latin1');
+      if (!read.includes(this.text)) {
+        this.asciiTail = read.slice(-this.text.length);
+        this.chunks.push(chunk);
+        return undefined;
+      }
+    }
     const start = Buffer.concat([...this.chunks, chunk]);
     this.chunks = [start];
     if (sniffEncoding(start, this.options).isCertain) return this.end();
+    const isLongAscii = start.length >= SNIFFING_WINDOW && isAscii(start);
+    this.asciiTail = isLongAscii ? start.subarray(-this.text.length).toString('latin1') : undefined;
     // Plain ASCII reads alike in whichever encoding the page turns out to have.
     const index = start.indexOf(this.text);
     const bytes = start.subarray(0, index + Buffer.byteLength(this.text));

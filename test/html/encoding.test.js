@@ -1,6 +1,10 @@
+import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
+import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
 import { describe, expect, test } from 'vitest';
-import { encodingName, SNIFFING_WINDOW } from '../../src/base/encoding.ts';
+import { encodingName, MULTI_BYTE, SNIFFING_WINDOW } from '../../src/base/encoding.ts';
+import { ChunkDecoder } from '../../src/html/stream/chunk-decoder.ts';
 import { parse, UsageError } from '../../src/index.ts';
+import { TextFinder } from '../../src/net/until.ts';
 import { readDat } from '../support/html5lib.js';
 import { sharedFiles, sharedTest } from '../support/shared.js';
 
@@ -87,5 +91,58 @@ describe('the encoding of a page', () => {
 
   test('an unknown name for the option is refused', () => {
     expect(() => parse(latin1(''), { encoding: 'utf-9' })).toThrow(UsageError);
+  });
+});
+
+describe('a page that declares no encoding', () => {
+  const SAMPLES = [
+    ['Shift_JIS', '図書館は月曜日が休館です。返却は入口の箱をご利用ください。'],
+    ['EUC-JP', '図書館は月曜日が休館です。返却は入口の箱をご利用ください。'],
+    ['ISO-2022-JP', '図書館は月曜日が休館です。'],
+    ['gb18030', '图书馆星期一不开放，我们的工作人员可以在网上为大家提供服务。'],
+    ['Big5', '圖書館星期一不開放，我們的工作人員可以在網上為大家提供服務。'],
+    ['EUC-KR', '도서관은 월요일에 문을 닫습니다. 책은 입구에 있는 상자에 넣어 주시기 바랍니다.'],
+    ['windows-1251', 'Библиотека не работает по понедельникам. Книги можно оставить в ящике при входе.'],
+    ['KOI8-R', 'Библиотека не работает по понедельникам. Книги можно оставить в ящике при входе.'],
+    ['windows-1252', 'La bibliothèque est fermée le lundi. Déposez les livres à l’entrée, près de la boîte.'],
+    ['windows-1252', '© “Café” – 5 €'],
+    ['UTF-8', 'Café 図書館'],
+  ];
+  const encoded = (text, name) => {
+    if (name === 'UTF-8') return Buffer.from(text);
+    const isMultiByte = MULTI_BYTE.test(name);
+    return (isMultiByte ? createMultibyteEncoder : createSinglebyteEncoder)(name.toLowerCase())(text);
+  };
+  const markup = '<div class="the main part of the page"><a href="/index.html">Home</a></div>\n'.repeat(200);
+
+  test.each(SAMPLES)('is read as %s', (name, text) => {
+    const doc = parse(encoded(`${markup}<p>${text}</p>`, name));
+    expect([doc.encoding, doc.css('p')[0].text]).toEqual([name, text]);
+  });
+
+  test.each(SAMPLES.filter(([name]) => name !== 'ISO-2022-JP'))(
+    'is %s after long ASCII, in any chunks',
+    (name, text) => {
+      const html = `${padding(2 * SNIFFING_WINDOW + 5)}<p>${text}</p>${padding(SNIFFING_WINDOW)}`;
+      const bytes = Buffer.from(encoded(html, name));
+      expect(parse(bytes).css('p')[0].text).toBe(text);
+      for (const size of [7, 50_000, bytes.length]) {
+        const decoder = new ChunkDecoder({});
+        const finder = new TextFinder('</p>', {});
+        let streamed = '';
+        let cut;
+        for (let at = 0; at < bytes.length; at += size) {
+          streamed += decoder.write(bytes.subarray(at, at + size), false);
+          if (size > 7) cut ??= finder.push(bytes.subarray(at, at + size));
+        }
+        expect(streamed + decoder.write(Buffer.alloc(0), true)).toBe(html);
+        if (size > 7) expect([cut.encoding, cut.bytes.length]).toEqual([name, bytes.indexOf('</p>') + 4]);
+      }
+    },
+  );
+
+  test('stays UTF-8 despite a stray byte', () => {
+    const bytes = Buffer.concat([Buffer.from('<p>Библиотека не работает по понедельникам</p>'), latin1('\xa9')]);
+    expect(parse(bytes).encoding).toBe('UTF-8');
   });
 });

@@ -1,6 +1,6 @@
 // `#platform` in Node, Deno and Bun. web.ts describes each export.
 import type { Context, Script } from 'node:vm';
-import { legacyEncodings } from '#packages';
+import { chardet, legacyEncodings } from '#packages';
 import type * as Web from './web.ts';
 
 export type { Decoder } from './web.ts';
@@ -29,6 +29,8 @@ export const indexOfText: Platform['indexOfText'] = (bytes, text, from = 0) => (
 
 /** Node's own `TextDecoder` departs from the standard for these. */
 export const multiByteDecoder: Platform['multiByteDecoder'] = (name) => new (legacyEncodings().TextDecoder)(name);
+
+export const rankEncodings: Platform['rankEncodings'] = (bytes) => chardet().analyse(bytes);
 
 export const emitWarning: Platform['emitWarning'] = (message, type) => process.emitWarning(message, type);
 

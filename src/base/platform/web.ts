@@ -98,6 +98,11 @@ export function multiByteDecoder(encoding: string): Decoder {
   return new TextDecoder(encoding);
 }
 
+/** The encodings that bytes may be in, the likeliest first. A bundle is spared the detector, and so has no guess. */
+export function rankEncodings(_bytes: Uint8Array): { name: string; confidence: number }[] {
+  return [];
+}
+
 export function emitWarning(message: string, type: string): void {
   console.warn(`${type}: ${message}`);
 }

@@ -1,10 +1,12 @@
 import { joinBytes } from '#platform';
+import { asciiLength, latin1Text } from '../../base/bytes.ts';
 import {
   createDecoder,
   type Decoder,
   type EncodingOptions,
   SNIFFING_WINDOW,
   sniffEncoding,
+  sniffUndeclared,
 } from '../../base/encoding.ts';
 
 /** Turns the chunks of a page into text, holding the first ones back until its encoding is certain. */
@@ -16,6 +18,8 @@ export class ChunkDecoder {
   private held: Uint8Array[] = [];
   private heldBytes = 0;
   private sniffedBytes = 0;
+  /** Whether the page began with a whole window of ASCII that declares nothing, so that what follows decides. */
+  private isUndeclared = false;
 
   constructor(options: EncodingOptions) {
     this.options = options;
@@ -23,16 +27,24 @@ export class ChunkDecoder {
 
   write(chunk: Uint8Array, isLast: boolean): string {
     if (this.decoder) return this.decoder.decode(chunk, { stream: !isLast });
+    const ascii = this.isUndeclared && this.heldBytes === 0 ? asciiLength(chunk) : 0;
+    if (ascii > 0) return latin1Text(chunk, ascii) + this.write(chunk.subarray(ascii), isLast);
+    if (chunk.length === 0 && !isLast) return '';
     this.heldBytes += chunk.length;
     // Looking again only after the bytes have doubled keeps tiny chunks from being quadratic.
     if (!isLast && this.heldBytes < Math.min(2 * this.sniffedBytes, SNIFFING_WINDOW)) return this.hold(chunk);
     const bytes = this.held.length === 0 ? chunk : joinBytes([...this.held, chunk]);
-    const { encoding, isCertain } = sniffEncoding(bytes, this.options);
+    const { encoding, isCertain } = this.isUndeclared ? sniffUndeclared(bytes) : sniffEncoding(bytes, this.options);
     this.sniffedBytes = bytes.length;
-    if (!isCertain && !isLast) return this.hold(chunk);
+    if (!isCertain && !isLast && bytes.length < SNIFFING_WINDOW) return this.hold(chunk);
     this.held = [];
-    this.encoding = encoding;
-    this.decoder = createDecoder(encoding);
+    this.heldBytes = this.sniffedBytes = 0;
+    if (isCertain || isLast) {
+      this.encoding = encoding;
+      this.decoder = createDecoder(encoding);
+    } else {
+      this.isUndeclared = true;
+    }
     return this.write(bytes, isLast);
   }
 
