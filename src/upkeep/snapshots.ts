@@ -4,7 +4,7 @@ import type { Page } from '../input/index.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
 import type { Recipe } from '../recipe/index.ts';
 import type { Fields } from '../recipe/plan.ts';
-import { type Baseline, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
+import { type Baseline, type Origin, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
 import type { ReadOptions } from './parts.ts';
 import type { PageVersions } from './repair/page-pair.ts';
 import type { Break } from './watch/breaks.ts';
@@ -14,8 +14,10 @@ import { diffRecords, type RecordChange } from './watch/diff.ts';
 export interface SnapshotOptions extends PageOptions, ReadOptions {
   /** Save the page even if the recipe is broken on it. */
   force?: boolean;
-  /** What the user named. Default: the page itself. */
+  /** What the user named, which `watch` may then read even if it is private. Default: the page itself. */
   inputs?: readonly string[];
+  /** Hears that this could not be remembered. Default: `process.emitWarning`. */
+  onWarning?: (message: string) => void;
 }
 
 export interface SnapshotResult {
@@ -33,7 +35,20 @@ export async function snapshot(
   page: Page,
   options: SnapshotOptions = {},
 ): Promise<SnapshotResult> {
-  const origin = await baseline.originOf(page, options.inputs);
+  const { inputs = [page.name] } = options;
+  const origin = await baseline.originOf(page, inputs);
+  const result = await saveSnapshot(recipe, baseline, { page, origin }, options);
+  if (origin.kind === 'url' || inputs.includes(page.name)) baseline.remember(origin, options.onWarning);
+  return result;
+}
+
+/** As `snapshot`, for a page whose origin is known. Nothing is taken as named by the user. */
+export async function saveSnapshot(
+  recipe: Recipe,
+  baseline: Baseline,
+  { page, origin }: { page: Page; origin: Origin },
+  options: SnapshotOptions,
+): Promise<SnapshotResult> {
   const after = parsePage(page, options);
   const records = recordsOn(recipe, after, options);
   const old = options.force ? undefined : baseline.find(origin);
@@ -41,7 +56,7 @@ export async function snapshot(
     const breaks = old ? comparePages(recipe, { before: baseline.page(old, options), after }, options).breaks : [];
     if (breaks.length > 0 || isEmpty(records)) return { records, breaks: breaks.length > 0 ? breaks : [NOTHING_FOUND] };
   }
-  // A URL that the user once named stays named.
+  // A URL that was once an input stays one, and so is renewed.
   await baseline.save(
     old?.kind === 'url' ? old : origin,
     { ...page, encoding: page.encoding ?? options.encoding },

@@ -5,15 +5,14 @@ import { OutputError } from '../../base/errors.ts';
 import { whole } from '../../export/destination.ts';
 import type { Page } from '../../input/index.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
+import { currentPages } from '../../upkeep/current-pages.ts';
 import { type FieldRepair, repair } from '../../upkeep/repair/index.ts';
 import { withBaseline } from '../../upkeep/snapshots.ts';
-import { currentPages } from '../../upkeep/watch/index.ts';
 import { examples } from '../help.ts';
-import { clientOptions } from '../network.ts';
-import { addInputOptions, type InputFlags } from '../options.ts';
 import { printText } from '../output.ts';
-import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
+import { openRecipe } from '../recipe-options.ts';
 import { ExitStatus, printMessage, raiseStatus, reportError } from '../report.ts';
+import { addUpkeepOptions, readOptions, type UpkeepFlags } from '../upkeep-options.ts';
 import { JSON_HELP, printResult, shown } from '../upkeep-report.ts';
 
 const SHOWN_VALUES = 3;
@@ -30,19 +29,19 @@ export function define(command: Command): void {
     .option('--json', `${JSON_HELP} broken field`)
     .addHelpText('after', examples('repair shop.yaml', 'repair shop.yaml redesigned.html --write'))
     .action(run);
-  addInputOptions(addRecipeOptions(command));
+  addUpkeepOptions(command);
 }
 
 async function run(
   recipeFile: string,
   inputs: string[],
-  flags: InputFlags & RecipeFlags & { write?: boolean; json?: boolean },
+  flags: UpkeepFlags & { write?: boolean; json?: boolean },
 ): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
   const changedAt = fs.statSync(recipeFile).mtimeMs;
   const baseline = baselineOf(recipeFile);
   const pages: Page[] = [];
-  for await (const { page } of currentPages(baseline, { ...flags, ...clientOptions(flags, inputs), inputs })) {
+  for await (const { page } of currentPages(baseline, { ...readOptions(flags, inputs), inputs })) {
     if ('error' in page) reportError(page.error, page.name);
     else pages.push(page);
   }

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
-import { UsageError } from '../../base/errors.ts';
+import { InputError, UsageError } from '../../base/errors.ts';
 import { readSources } from '../../input/index.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import { type Baseline, baselineOf, readAsSaved, type Snapshot } from '../../upkeep/baseline.ts';
-import { snapshot } from '../../upkeep/snapshots.ts';
+import { mayRequest, namesOf, readAgain } from '../../upkeep/current-pages.ts';
+import { type SnapshotResult, saveSnapshot, snapshot } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
-import { clientOptions } from '../network.ts';
-import { addInputOptions, type InputFlags } from '../options.ts';
 import { mapInputs } from '../pages.ts';
-import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
+import { openRecipe } from '../recipe-options.ts';
 import { warnOfEmptyFields } from '../recipe-report.ts';
-import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
+import { ExitStatus, printMessage, raiseStatus, reportError } from '../report.ts';
+import { addUpkeepOptions, readOptions, type UpkeepFlags } from '../upkeep-options.ts';
 import { breakLines } from '../upkeep-report.ts';
 
 const STDIN = 0;
@@ -32,44 +32,71 @@ export function define(command: Command): void {
     .option('--force', 'save a page even if the recipe seems broken on it')
     .addHelpText('after', examples('snapshot shop.yaml https://example.com/catalogue/', 'snapshot shop.yaml saved/'))
     .action(run);
-  addInputOptions(addRecipeOptions(command));
+  addUpkeepOptions(command);
 }
 
-async function startOf({ crawl }: Recipe, flags: InputFlags): Promise<string[]> {
+type Flags = UpkeepFlags & { force?: boolean };
+type Outcome = SnapshotResult & { name: string };
+
+async function startOf({ crawl }: Recipe, flags: Flags): Promise<string[]> {
   if (!crawl?.start.length) return [];
-  const { hasCredentials } = await import('../../net/request-headers.ts');
-  if (hasCredentials(clientOptions(flags, [])))
+  const urls = crawl.start.map((url) => new URL(url).href);
+  for (const url of urls) {
+    if (await mayRequest(url, readOptions(flags, []))) continue;
     throw new UsageError(
-      '--auth and --header are not sent to a site that only the recipe names; name its URL after the recipe',
+      'credentials are not sent to a site that only the recipe names; name its URL after the recipe, or with --credentials-for',
     );
-  printMessage(`reading ${counted(crawl.start.length, 'page')} of the recipe's crawl.start`);
-  return crawl.start.map((url) => new URL(url).href);
+  }
+  printMessage(`reading ${counted(urls.length, 'page')} of the recipe's crawl.start`);
+  return urls;
 }
 
-/** The snapshots that can be read again, by their input. None if a page may be coming on stdin. */
-function renewable(baseline: Baseline): Map<string, Snapshot> {
-  const snapshots = fs.fstatSync(STDIN).isCharacterDevice() ? baseline.list() : [];
-  return new Map(snapshots.filter(({ kind }) => kind !== 'other').map((saved) => [baseline.inputOf(saved), saved]));
+/** A recipe may be a stranger's, so its `start` counts as named no more than a link does. */
+function saveInputs(recipe: Recipe, baseline: Baseline, inputs: string[], start: string[], flags: Flags) {
+  const options = readOptions(flags, inputs);
+  let named = new Set<string>();
+  const read: typeof readSources = (sources) => {
+    if (start.length === 0) named = namesOf(sources);
+    return readSources(sources, options);
+  };
+  return mapInputs([...inputs, ...start], flags, read, async (page): Promise<Outcome> => {
+    const { name } = page;
+    return { name, ...(await snapshot(recipe, baseline, page, { ...options, inputs: named.has(name) ? [name] : [] })) };
+  });
 }
 
-async function run(
-  recipeFile: string,
-  named: string[],
-  flags: InputFlags & RecipeFlags & { force?: boolean },
-): Promise<void> {
+/** The snapshots that can be read again. None if a page may be coming on stdin. */
+function renewable(baseline: Baseline): Snapshot[] {
+  return fs.fstatSync(STDIN).isCharacterDevice() ? baseline.list().filter(({ kind }) => kind !== 'other') : [];
+}
+
+async function* renew(
+  recipe: Recipe,
+  baseline: Baseline,
+  snapshots: Snapshot[],
+  flags: Flags,
+): AsyncGenerator<Outcome> {
+  for await (const { page: current, origin } of readAgain(baseline, snapshots, readOptions(flags, []))) {
+    try {
+      if ('error' in current) throw current.error;
+      const page = readAsSaved(current, baseline.find(origin), flags);
+      yield { name: page.name, ...(await saveSnapshot(recipe, baseline, { page, origin }, flags)) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      reportError(error, current.name);
+    }
+  }
+}
+
+async function run(recipeFile: string, inputs: string[], flags: Flags): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
   const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];
-  const start = named.length > 0 ? [] : await startOf(recipe, flags);
-  const earlier = named.length + start.length > 0 ? undefined : renewable(baseline);
-  const inputs = earlier ? [...earlier.keys()] : named;
-  // A recipe may be a stranger's, so only what the user named may be private.
-  const read: typeof readSources = (sources, options) => readSources(sources, { ...options, namedUrls: inputs });
-  const results = mapInputs([...inputs, ...start], flags, read, async (page) => ({
-    name: page.name,
-    ...(await snapshot(recipe, baseline, readAsSaved(page, earlier?.get(page.name), flags), { ...flags, inputs })),
-  }));
+  const start = inputs.length > 0 ? [] : await startOf(recipe, flags);
+  const earlier = inputs.length + start.length > 0 ? [] : renewable(baseline);
+  const results =
+    earlier.length > 0 ? renew(recipe, baseline, earlier, flags) : saveInputs(recipe, baseline, inputs, start, flags);
   for await (const { name, records, breaks } of results) {
     if (breaks.length > 0) {
       printMessage(

@@ -1,16 +1,17 @@
+import fs from 'node:fs';
 import type { Command } from 'commander';
+import { UsageError } from '../../base/errors.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { type Watched, type WatchOptions, watch, watchedText } from '../../upkeep/watch/index.ts';
 import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
-import { clientOptions } from '../network.ts';
-import { addInputOptions, type InputFlags } from '../options.ts';
-import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
+import { openRecipe } from '../recipe-options.ts';
 import { ExitStatus, raiseStatus, reportError } from '../report.ts';
+import { addUpkeepOptions, readOptions, type UpkeepFlags } from '../upkeep-options.ts';
 import { breakLines, changeLines, JSON_HELP, printResult } from '../upkeep-report.ts';
 import { duration } from '../values.ts';
 
-interface WatchFlags extends InputFlags, RecipeFlags, Pick<WatchOptions, 'every' | 'update' | 'reset' | 'webhook'> {
+interface WatchFlags extends UpkeepFlags, Pick<WatchOptions, 'every' | 'update' | 'reset' | 'webhook'> {
   selector?: string;
   state?: string;
   failOnChange?: boolean;
@@ -46,7 +47,13 @@ export function define(command: Command): void {
       ),
     )
     .action(run);
-  addInputOptions(addRecipeOptions(command));
+  addUpkeepOptions(command);
+}
+
+/** A link of this name may have come with a checkout. */
+function defaultState(): string {
+  if (!fs.lstatSync(DEFAULT_STATE, { throwIfNoEntry: false })?.isSymbolicLink()) return DEFAULT_STATE;
+  throw new UsageError(`${DEFAULT_STATE} is a symbolic link; if it is yours, name it with --state`);
 }
 
 async function run(first: string, rest: string[], flags: WatchFlags): Promise<void> {
@@ -54,8 +61,8 @@ async function run(first: string, rest: string[], flags: WatchFlags): Promise<vo
   const inputs = hasRecipe ? rest : [first, ...rest];
   const watched: Watched = hasRecipe
     ? { recipe: (await openRecipe(first, flags)).recipe, baseline: baselineOf(first) }
-    : watchedText(flags.state ?? DEFAULT_STATE, flags.selector);
-  const options = { ...flags, ...clientOptions(flags, inputs), inputs, onWebhookError: reportError, reword: withFlags };
+    : watchedText(flags.state ?? defaultState(), flags.selector);
+  const options = { ...readOptions(flags, inputs), inputs, onWebhookError: reportError, reword: withFlags };
   for await (const result of watch(watched, options)) {
     const { page, verdict, time, changes, breaks, error } = result;
     const head = `${flags.every === undefined ? '' : `${time} `}${verdict}: ${page}`;

@@ -1,25 +1,11 @@
 import path from 'node:path';
 import { InputError, type OutputError, UsageError } from '../../base/errors.ts';
 import { LONGEST_TIMER } from '../../base/limits.ts';
-import {
-  type InputFailure,
-  type InputOptions,
-  listSources,
-  type Page,
-  readSources,
-  type Source,
-} from '../../input/index.ts';
+import type { InputFailure, InputOptions, Page } from '../../input/index.ts';
 import { isEmpty } from '../../recipe/empty-fields.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
-import {
-  Baseline,
-  type Origin,
-  type PageOptions,
-  parsePage,
-  readAsSaved,
-  type Snapshot,
-  shortHash,
-} from '../baseline.ts';
+import { Baseline, type Origin, type PageOptions, parsePage, readAsSaved, shortHash } from '../baseline.ts';
+import { currentPages } from '../current-pages.ts';
 import type { ReadOptions } from '../parts.ts';
 import { NOTHING_FOUND } from '../snapshots.ts';
 import type { Break } from './breaks.ts';
@@ -69,7 +55,7 @@ export function watchedText(folder: string, selector?: string): Watched {
   const recipe = compile(selector === undefined ? lines : ({ each: selector, fields: { text: '.' } } as object));
   return {
     recipe,
-    baseline: new Baseline(path.join(folder, selector === undefined ? 'text' : shortHash(selector))),
+    baseline: new Baseline(path.join(folder, selector === undefined ? 'text' : shortHash(selector)), 'state'),
     isTemplate: false,
   };
 }
@@ -80,12 +66,14 @@ export async function* watch(watched: Watched, options: WatchOptions = {}): Asyn
   if (every !== undefined && !(every > 0 && every <= LONGEST_TIMER))
     throw new UsageError('`every` must be above 0, and at most 24 days');
   const alert = await alerter(options);
+  watched.baseline.protect();
   for (let isFirst = true; ; isFirst = false) {
     const started = performance.now();
-    for await (const { page, origin } of currentPages(watched.baseline, options)) {
+    for await (const { page, origin, isNamed } of currentPages(watched.baseline, options)) {
       const { verdict, save } = judge(watched, page, origin, { ...options, reset: options.reset && isFirst });
       // A change that nobody was told of must be found again.
       if ((await alert(verdict)) && (update || verdict.verdict === 'new')) await save?.();
+      if (isNamed) watched.baseline.remember(origin, options.onWarning);
       yield verdict;
     }
     if (every === undefined) return;
@@ -94,39 +82,6 @@ export async function* watch(watched: Watched, options: WatchOptions = {}): Asyn
       signal?.throwIfAborted(),
     );
   }
-}
-
-/** The named inputs as they are now, or else the pages of the baseline. */
-export async function* currentPages(
-  baseline: Baseline,
-  options: InputOptions & Pick<WatchOptions, 'inputs'>,
-): AsyncGenerator<{ page: Page | InputFailure; origin: Origin }> {
-  const { inputs = [] } = options;
-  if (inputs.length > 0) {
-    for await (const page of readSources(await listSources(inputs), { ...options, namedUrls: inputs })) {
-      yield { page, origin: await baseline.originOf(page, inputs) };
-    }
-    return;
-  }
-  const snapshots = baseline.required();
-  const namedUrls = snapshots.filter(({ kind }) => kind === 'url').map(({ source }) => source);
-  const sources = await Promise.all(snapshots.map((saved) => sourceOf(baseline, saved)));
-  const byName = new Map(sources.map(({ name }, index) => [name, snapshots[index]]));
-  for await (const page of readSources(sources, { ...options, namedUrls })) {
-    const origin = byName.get(page.name) ?? (await baseline.originOf(page, []));
-    yield { page, origin };
-  }
-}
-
-async function sourceOf(baseline: Baseline, saved: Snapshot): Promise<Source> {
-  if (saved.kind !== 'other' || URL.canParse(saved.source)) return (await listSources([baseline.inputOf(saved)]))[0];
-  const error = new InputError('it was saved with no address, so it cannot be read again');
-  return {
-    name: saved.source,
-    async *pages() {
-      yield { name: saved.source, error };
-    },
-  };
 }
 
 function judge(
