@@ -69,8 +69,8 @@ export async function run() {
     chunks: compile(CHUNKS),
     native: compile({ each: 'article', fields: FIELDS }),
     'native, typed': compile({ each: 'article', fields: { ...FIELDS, ...TYPED } }),
-    'native, formula': await withScript('name.toUpperCase()'),
-    'native, sandbox': await withScript('name.split(" ").map((word) => word[0]).join("")'),
+    'native, short script': await withScript('name.toUpperCase()'),
+    'native, longer script': await withScript('name.split(" ").map((word) => word[0]).join("")'),
   };
   const jobs = [peer, ...Object.values(recipes).map((recipe) => (page) => recipe.extract(page))];
   const table = {};

@@ -6,7 +6,7 @@ import type { RecipeDefinition, RecordOf } from './definition.ts';
 import type { RecipePlugin } from './extension.ts';
 import { translateNative } from './native/translate.ts';
 import { readObject, readText } from './native/yaml.ts';
-import { type Plan, rulesOf, type Syntax } from './plan.ts';
+import { type Plan, type Rule, rulesOf, type Syntax } from './plan.ts';
 import { Recipe } from './recipe.ts';
 import { syntaxOf } from './syntax.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -27,12 +27,13 @@ export function compile<const Definition extends RecipeDefinition>(
 export function compile(recipe: string | object, options?: CompileOptions): Recipe;
 export function compile(recipe: string | object, options: CompileOptions = {}): Recipe {
   const plan = translate(recipe, checkedOptions(options));
-  if (hasScripts(plan)) throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
+  if (allRules(plan).some((rule) => rule.needsSandbox))
+    throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
   return new Recipe(plan, recipe, options.plugins);
 }
 
-export function hasScripts(plan: Plan): boolean {
-  return [plan, ...(plan.crawl?.pages ?? [])].flatMap(rulesOf).some((rule) => rule.needsSandbox);
+export function allRules(plan: Plan): Rule[] {
+  return [plan, ...(plan.crawl?.pages ?? [])].flatMap(rulesOf);
 }
 
 export function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {

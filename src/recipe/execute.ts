@@ -1,6 +1,7 @@
 // Turns a plan into closures once, so that a page pays only for the features that its recipe uses.
 import { generateFunction } from '#platform';
 import { ROOT } from '../tree/layout.ts';
+import { batchReader, canReadInBatches } from './batches.ts';
 import { fullReader, quickReader, type ReadField, type ReadRecord } from './field-readers.ts';
 import type { PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type RecordPlan, rulesOf, setField } from './plan.ts';
@@ -24,6 +25,7 @@ export function scopesOf({ each }: RecordPlan, page: PageReader): Hit[] {
 /** Only a reader that `explains` may be given a trace. */
 export function recordReader(fields: FieldPlan[], explains: boolean, parent = ''): ReadRecord {
   const readers = fields.map((field) => fieldReader(field, explains, parent + field.name));
+  if (!explains && parent === '' && canReadInBatches(fields)) return batchReader(fields, readers);
   const grows = (field: FieldPlan) =>
     field.numberFrom !== undefined || field.choices.some(({ rule }) => rule.readsFields);
   const fitsLiteral = fields.length <= MOST_IN_LITERAL && !fields.some(grows);

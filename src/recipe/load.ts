@@ -6,10 +6,10 @@ import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
 import { describeError } from '../base/system-error.ts';
-import { type CompileOptions, hasScripts, translate } from './compile.ts';
+import { allRules, type CompileOptions, translate } from './compile.ts';
 import type { RecipeDefinition, RecordOf } from './definition.ts';
 import { Recipe } from './recipe.ts';
-import { useSandbox } from './script/parser.ts';
+import { useSandbox } from './script/session.ts';
 
 let sandboxLoading: Promise<void> | undefined;
 
@@ -26,7 +26,7 @@ export function prepare<const Definition extends RecipeDefinition>(
 export function prepare(recipe: string | object, options?: CompileOptions): Promise<Recipe>;
 export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
   const plan = translate(recipe, checkedOptions(options));
-  if (hasScripts(plan)) await loadSandbox();
+  if (allRules(plan).some((rule) => rule.needsSandbox || rule.prefersSandbox)) await loadSandbox();
   return new Recipe(plan, recipe, options.plugins);
 }
 

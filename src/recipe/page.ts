@@ -25,6 +25,7 @@ export interface ExtractOptions extends ParseOptions {
 
 /** What the lists of a page may hold, besides one value for each of its bytes. */
 const LISTED_VALUES = 2_000_000;
+const NO_SCOPES: Hit[] = [];
 
 /** One page while a recipe runs on it. Its tree is built when a rule first asks for it. */
 export class PageReader {
@@ -35,6 +36,8 @@ export class PageReader {
   warnings: RecipeWarning[] = [];
   /** The field being read, for messages. @internal */
   field = '';
+  /** What the page's records come from. @internal */
+  scopes: Hit[] = NO_SCOPES;
   /** What the record being read came from. @internal */
   scope: Hit = ROOT;
   /** The index of the record being read, where a page has several. @internal */

@@ -24,6 +24,12 @@ export interface Found {
 /** A node, by its id, or a value. The whole page is node 0, even if its tree has not been built. */
 export type Hit = number | Found;
 
+/** A search that a record is about to make. */
+export interface Lookup {
+  scope: Hit;
+  earlier: Fields;
+}
+
 /** `first`: a first hit that lies in a finished `<head>` stays the first. `all`: nothing after the head counts. */
 export type HeadReach = 'first' | 'all' | undefined;
 
@@ -41,8 +47,14 @@ export interface Rule {
   isLocal?: boolean;
   /** Whether it finds the same from every scope. @internal */
   isPageWide?: boolean;
+  /** Announces the searches that follow, for a rule that makes many at once faster than one by one. @internal */
+  prefetch?(lookups: Lookup[], page: PageReader, wantsAll: boolean): void;
+  /** Whether it may leave something behind for another field or record to read. @internal */
+  dependsOnOrder?: boolean;
   /** @internal */
   needsSandbox?: boolean;
+  /** Whether it reads more pages with the sandbox than without. @internal */
+  prefersSandbox?: boolean;
   /** @internal */
   headReach?(): HeadReach;
 }

@@ -104,13 +104,14 @@ export class Recipe<Row = Fields> {
     options: ExtractOptions,
     read: (scope: Hit, page: PageReader, trace: undefined) => Result,
   ): Result[] {
-    const results = this.limited(page, options, () =>
-      scopesOf(this.plan, page).map((scope, index) => {
+    const results = this.limited(page, options, () => {
+      page.scopes = scopesOf(this.plan, page);
+      return page.scopes.map((scope, index) => {
         if (this.plan.each) page.record = index;
         page.scope = scope;
         return read(scope, page, undefined);
-      }),
-    );
+      });
+    });
     for (const warning of page.warnings) (options.onWarning ?? defaultWarning)(warning);
     return results;
   }

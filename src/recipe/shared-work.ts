@@ -52,9 +52,7 @@ function shared<Result extends Hits>(result: Result): Result {
 
 /** For what does not depend on its scope. Nobody may change the result. */
 export function oncePerPage<Extra, Result extends Hits>(read: Read<Extra, Result>): Read<Extra, Result> {
-  const once = remembering(read, () => undefined);
-  // The second record is where `warningOfOutside` looks.
-  return (scope, page, extra) => (scope === ROOT || page.record === 1 ? read : once)(scope, page, extra);
+  return remembering(read, () => undefined);
 }
 
 /** For what depends only on its hit. Nobody may change the result. */
@@ -73,7 +71,7 @@ function isLarge(tree: Tree, id: number): boolean {
   return tree.isImplied(id) || tree.stop(id) - tree.start(id) > LARGE_NODE;
 }
 
-/** For the nodes of a page-wide rule. */
+/** For nodes that many records find. */
 export function takingOnce(take: Take): Take {
   const memo = new Memo(() => new Map<number, string>());
   return (tree, id) => {

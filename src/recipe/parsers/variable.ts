@@ -1,4 +1,4 @@
-import type { Token } from 'acorn';
+import type { AnyNode, Token } from 'acorn';
 import { isTooDeep } from '../../base/json.ts';
 import { cssQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
@@ -8,8 +8,10 @@ import { type FieldParser, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Found } from '../plan.ts';
 import { acorn, MODERN } from '../script/acorn.ts';
+import { oncePerPage } from '../shared-work.ts';
 import { overData } from './json-path.ts';
 import { CODE, literalValue } from './literal.ts';
+import { mayBeWrapped, wrappedValue } from './wrapped-state.ts';
 
 const GLOBAL_OBJECT = /^(?:window|self|globalThis)\./;
 const STEPS_PER_CHARACTER = 50;
@@ -25,12 +27,12 @@ export const variable: FieldParser = {
     }
     const name = dotted.replace(GLOBAL_OBJECT, '');
     const search = (scope: number, page: PageReader) => valuesOf(name, scope, page, !context.isFollowed);
-    const inPage = (page: PageReader) => search(ROOT, page);
+    const inPage = oncePerPage((_, page) => search(ROOT, page));
     const rule = overData(
-      (scope, page) => (context.follows ? search(scope as number, page) : page.once(inPage)),
+      (scope, page) => (context.follows ? search(scope as number, page) : inPage(scope, page, undefined)),
       !context.isFollowed,
     );
-    return { ...rule, needsTree: true, isPageWide: !context.follows };
+    return { ...rule, needsTree: true, isPageWide: !context.follows, prefersSandbox: mayBeWrapped(name) };
   },
 };
 
@@ -41,19 +43,26 @@ function valuesOf(name: string, scope: number, page: PageReader, warnsOfParts: b
   const found: Found[] = [];
   let isAssigned = false;
   let hasCode = false;
+  const earlierWarnings = page.warnings.length;
   for (const node of tree.tag(scope) === Tag.script ? [scope] : cssQuery('script').select(tree, scope)) {
     const script = textContent(tree, node);
     for (const start of assignmentsIn(script, name, script.lastIndexOf(lastPart))) {
       // An assignment within the value of another is read again.
       page.mayTake(script.length * STEPS_PER_CHARACTER);
       isAssigned = true;
-      const value = valueAt(script, start, () => {
-        hasCode = true;
+      const source = script.slice(start);
+      const value = valueAt(source, (expression) => {
+        const literal = literalValue(expression, () => {
+          hasCode = true;
+        });
+        return literal === CODE && mayBeWrapped(name) ? wrappedValue(expression, source, page) : literal;
       });
       if (value !== CODE) found.push({ value, node });
     }
   }
-  if (isAssigned && found.length === 0) page.warn('unreadable', `${name} is not set to a literal, and is never run`);
+  const hasWarned = page.warnings.length > earlierWarnings;
+  if (isAssigned && found.length === 0 && !hasWarned)
+    page.warn('unreadable', `${name} is not set to a literal, and is never run`);
   else if (hasCode && warnsOfParts) page.warn('unreadable', `the parts of ${name} that are code are left as null`);
   const filled = found.filter(({ value }) => !isPlaceholder(value));
   return filled.length > 0 ? filled : found;
@@ -86,9 +95,9 @@ function* assignmentsIn(script: string, name: string, lastMention: number): Gene
   }
 }
 
-function valueAt(script: string, start: number, onCode: () => void): unknown {
+function valueAt(source: string, read: (expression: AnyNode) => unknown): unknown {
   try {
-    const value = literalValue(acorn().parseExpressionAt(script.slice(start), 0, MODERN), onCode);
+    const value = read(acorn().parseExpressionAt(source, 0, MODERN));
     // The copy keeps no slice of the script alive.
     return value === CODE || isTooDeep(value) ? CODE : JSON.parse(JSON.stringify(value));
   } catch (error) {

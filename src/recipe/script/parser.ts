@@ -1,35 +1,18 @@
 import { DEEPEST_JSON, isTooDeep } from '../../base/json.ts';
-import { ROOT } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import { overData } from '../parsers/json-path.ts';
-import { type Fields, type Found, type Hit, type Rule, setField } from '../plan.ts';
-import { RunawayError } from '../problems.ts';
+import { type Fields, type Found, type Hit, type Lookup, type Rule, setField } from '../plan.ts';
 import { TAKES } from '../take.ts';
-import { compileFormula, NEEDS_SANDBOX } from './formula.ts';
+import { acorn } from './acorn.ts';
 import { functionBody } from './function-body.ts';
+import { type Answer, type Call, runScript, type Script } from './session.ts';
 
-export type ScriptOutcome = { output: string } | { thrown: string } | { exceeded: keyof typeof EXCEEDED };
-
-export interface Sandbox {
-  /** Forgets all that scripts have done. */
-  reset(): void;
-  run(input: string): ScriptOutcome;
-}
-
-/** What the scripts of one page may give back, in characters of JSON. */
-const MOST_OUTPUT = 64 * 2 ** 20;
-const EXCEEDED = {
-  memory: 'the script ran out of memory',
-  stack: 'the script recursed too deeply',
-  input: 'a script can be given at most 16 million characters; select the part that it needs',
-};
-
-let sandbox: Sandbox | undefined;
-
-export function useSandbox(loaded: Sandbox): void {
-  sandbox = loaded;
-}
+const LARGE_VALUE = 512;
+const DECLARATION = /\b(?:const|let|var)\s+(?:[\w$]+|\[[^\]=]*\]|\{[^}=]*\})\s*=/g;
+/** An assignment, or a way to an object that outlives the call. It errs towards yes. */
+const SHARES_STATE =
+  /(?<![=!<>])=(?![=>])|<<=|>>=|\+\+|--|\b(?:globalThis|this|prototype|__proto__|constructor|Reflect|assign|define\w+|eval|Function)\b/;
 
 export const script: FieldParser = {
   name: 'script',
@@ -40,78 +23,95 @@ export const script: FieldParser = {
 /** With `canAdd`, the script may call `add(name, value)` to give the record more fields. */
 export function scriptRule(code: string, context: ParserContext, canAdd: boolean): Rule {
   const statements = functionBody(code, context);
-  // After another rule, `value` is what that found, even if a field has the name too.
-  const names = context.follows ? '{ ...fields, value }' : 'fields';
-  const body = `with (${names}) { ${statements}\n}`;
   const seesAll = /\b(?:fields|chunks)\b/.test(code);
   const seesValue = context.follows || /\bvalue\b/.test(code);
   const seesHtml = /\bpage\b/.test(code) && /\bhtml\b/.test(code);
-  const formula = compileFormula(code);
+  // After another rule, `value` is what that found, even if a field has the name too.
+  const words = variableNamesIn(code).filter((word) => !(context.follows && word === 'value'));
+  /** One for each set of fields that the script has been given. Parameters are faster than an object's properties. */
+  const variants = new Map<string, Script>();
+  /** For each record, the answers that are at hand, with the one that it needs first at the end. */
+  const newAnswers = () => new Map<Fields, Answer[]>();
 
-  function evaluate(scope: Hit, page: PageReader, earlier: Fields): Found[] {
-    const given = !seesValue ? null : typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
-    const addsValue = seesValue && (context.follows || !Object.hasOwn(earlier, 'value'));
-    const quick = formula ? formula(addsValue ? { ...earlier, value: given } : earlier, page) : NEEDS_SANDBOX;
-    const value = quick === NEEDS_SANDBOX ? inSandbox(given, page, earlier) : quick;
-    return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node }];
+  const dependsOnOrder = SHARES_STATE.test(code.replace(DECLARATION, ''));
+  const isRepeatable = !dependsOnOrder && !seesAll && !canAdd && !/\b(?:random|Date)\b/.test(code);
+  const newAnswersByValue = () => new Map<unknown, Answer>();
+
+  /** Many records may bring the same large value, such as the page's state. */
+  function answerFor(scope: Hit, page: PageReader, earlier: Fields): Answer {
+    const value = typeof scope === 'number' ? null : scope.value;
+    const isLarge =
+      typeof value === 'string' ? value.length > LARGE_VALUE : typeof value === 'object' && value !== null;
+    if (!isLarge || !isRepeatable || words.some((word) => Object.hasOwn(earlier, word)))
+      return run([{ scope, earlier }], page)[0];
+    const answers = page.once(newAnswersByValue);
+    if (!answers.has(value)) answers.set(value, run([{ scope, earlier }], page)[0]);
+    return answers.get(value) as Answer;
   }
 
-  function inSandbox(given: unknown, page: PageReader, earlier: Fields): unknown {
-    page.mayTake(Number.POSITIVE_INFINITY);
-    const session = page.once(startSession);
-    let number = session.scripts.get(body);
-    let news: object | undefined;
-    if (number === undefined) {
-      number = session.scripts.size;
-      session.scripts.set(body, number);
-      const html = seesHtml && !session.hasHtml ? page.text(ROOT) : undefined;
-      session.hasHtml ||= seesHtml;
-      news = { body, canAdd, page: { url: page.url, html }, seed: Math.ceil(Math.random() * 2 ** 30) };
+  /** The records must have the same fields so far. */
+  function run(lookups: Lookup[], page: PageReader): Answer[] {
+    const names = words.filter((word) => Object.hasOwn(lookups[0].earlier, word));
+    const key = names.join();
+    if (!variants.has(key)) {
+      const own = ['value', 'fields', 'chunks'].map((name) => (names.includes(name) ? `${name}$hidden` : name));
+      const source = `(${[...names, own[0], own[1]]}, ${own[2]} = ${own[1]}) => {{ ${statements}\n}}`;
+      variants.set(key, { source, canAdd, seesHtml });
     }
-    const fields = seesAll ? earlier : mentionedIn(code, earlier);
-    const outcome = session.sandbox.run(JSON.stringify([number, fields, given, news]));
-    if ('exceeded' in outcome) throw new RunawayError(page.field, EXCEEDED[outcome.exceeded]);
-    if ('thrown' in outcome) {
-      page.warn('script', `the script threw ${outcome.thrown?.slice(0, 200)}`);
-      return null;
+    const calls = lookups.map(({ scope, earlier }) => {
+      const call: Call = names.map((name) => earlier[name]);
+      if (seesValue || seesAll) call.push(seesValue ? givenValue(scope, page) : null);
+      if (seesAll) call.push(earlier);
+      return call;
+    });
+    return runScript(variants.get(key) as Script, calls, page);
+  }
+
+  function prefetch(lookups: Lookup[], page: PageReader): void {
+    const answers = run(lookups, page);
+    const byRecord = page.once(newAnswers);
+    byRecord.clear();
+    for (let index = lookups.length - 1; index >= 0; index--) {
+      const { earlier } = lookups[index];
+      if (!byRecord.get(earlier)?.push(answers[index])) byRecord.set(earlier, [answers[index]]);
     }
-    session.output += outcome.output.length;
-    if (session.output > MOST_OUTPUT) throw new RunawayError(page.field, 'the script gave too much data');
-    const [value, added] = resultOf(outcome.output, page);
+  }
+
+  function evaluate(scope: Hit, page: PageReader, earlier: Fields): Found[] {
+    const answer = page.once(newAnswers).get(earlier)?.pop() ?? answerFor(scope, page, earlier);
+    if ('thrown' in answer) {
+      page.warn('script', `the script threw ${answer.thrown.slice(0, 200)}`);
+      return [];
+    }
+    const { value, added, wasGiven: isShared } = answer;
+    answer.wasGiven = true;
     if (isTooDeep(value) || added.some(([, item]) => isTooDeep(item))) {
       page.warn('unreadable', `the script's result is nested more than ${DEEPEST_JSON} levels deep`);
-      return null;
+      return [];
     }
     if (canAdd) for (const [name, item] of added) addField(earlier, String(name), item ?? null);
-    return value;
+    return value === null ? [] : [{ value, node: typeof scope === 'number' ? undefined : scope.node, isShared }];
   }
 
   return {
     ...overData(evaluate, !context.isFollowed),
+    // Many results that each hold the page would not fit in the sandbox's memory.
+    prefetch: canAdd || seesHtml ? undefined : prefetch,
+    dependsOnOrder,
     readsFields: true,
     needsSandbox: true,
     needsTree: seesValue && !context.follows,
   };
 }
 
-function mentionedIn(code: string, earlier: Fields): Fields {
-  const fields: Fields = {};
-  for (const name in earlier) if (code.includes(name)) setField(fields, name, earlier[name]);
-  return fields;
+function givenValue(scope: Hit, page: PageReader): unknown {
+  return typeof scope === 'number' ? TAKES.text(page.tree, scope) : scope.value;
 }
 
-function startSession() {
-  const ready = sandbox as Sandbox;
-  ready.reset();
-  return { sandbox: ready, scripts: new Map<string, number>(), hasHtml: false, output: 0 };
-}
-
-/** A script can change how its result is written, through `Object.prototype.toJSON`. */
-function resultOf(output: string, page: PageReader): [value: unknown, added: unknown[][]] {
-  const result = output.startsWith('[') ? JSON.parse(output) : [];
-  const added = result[1] ?? [];
-  if (result.length > 0 && Array.isArray(added) && added.every(Array.isArray)) return [result[0], added];
-  throw new RunawayError(page.field, 'the script gave no usable result');
+/** The words in a script that could name a field. */
+function variableNamesIn(code: string): string[] {
+  const words = new Set(code.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu));
+  return [...words].filter((word) => word !== 'enum' && !Object.hasOwn(acorn().keywordTypes, word));
 }
 
 /** A name that is added again collects its values in an array. */

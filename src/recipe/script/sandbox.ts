@@ -6,7 +6,7 @@
 import { readFile } from 'node:fs/promises';
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core';
 import { installedFile } from '../../base/installed.ts';
-import type { Sandbox, ScriptOutcome } from './parser.ts';
+import type { Sandbox, ScriptOutcome } from './session.ts';
 
 const BUILD = '@jitl/quickjs-wasmfile-release-sync';
 const WASM_PAGE = 65536;
@@ -30,12 +30,13 @@ type Exports = Record<string, (value?: number) => number>;
 
 /**
  * Runs inside the engine, where each step is dear: one text goes in and one comes out, both JSON.
- * The input is `[script number, fields, value, news]`, and a script's first call on a page has news.
+ * The input is `[script number, news, calls]`, and a script's first use on a page has news. The output has an item for
+ * each call: a primitive value, a list that holds the JSON of `[value, added]`, or `{ thrown }`.
  */
 const RUNNER = `(() => {
-  const { parse, stringify } = JSON, compile = Function, scripts = [], page = {};
+  const { parse, stringify } = JSON, { apply } = Reflect, compile = Function, scripts = [], page = {};
   let added, seed;
-  const add = (name, value) => void added.push([String(name), plain(value)]);
+  const add = (name, value) => void (added ??= []).push([String(name), plain(value)]);
   const plain = (value) => {
     if (typeof value === 'function') throw new TypeError('the result is a function; write only its body, such as value.trim()');
     if (typeof value !== 'object' || value === null) return value;
@@ -44,16 +45,31 @@ const RUNNER = `(() => {
   };
   // The engine's own generator would start anew with each page.
   Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const describe = (error) => {
+    // With no memory left for an error object, the engine throws null.
+    if (error === null || error instanceof InternalError) throw error;
+    return typeof error?.message === 'string' ? error.name + ': ' + error.message : (stringify(error) ?? 'undefined');
+  };
   return (input) => {
-    const call = parse(input), fields = call[1], news = call[3];
+    const request = parse(input), news = request[1], calls = request[2];
     if (news) {
-      if (news.page) Object.assign(page, news.page);
+      Object.assign(page, news.page);
       seed ??= news.seed;
-      if (news.body) scripts[call[0]] = compile('add', 'page', 'return (fields, chunks, value) => {' + news.body + '}')(news.canAdd ? add : undefined, page);
     }
-    added = [];
-    const value = plain(scripts[call[0]](fields, fields, call[2]));
-    return stringify(added.length === 0 ? [value] : [value, added]);
+    const results = [];
+    let script = scripts[request[0]];
+    for (let at = 0; at < calls.length; at++) {
+      added = undefined;
+      try {
+        script ??= scripts[request[0]] = compile('add', 'page', 'return ' + news.source)(news.canAdd ? add : undefined, page);
+        const value = apply(script, undefined, calls[at]), type = typeof value;
+        const isPrimitive = type === 'string' || type === 'number' || type === 'boolean';
+        results[at] = isPrimitive && !added ? value : [stringify([plain(value), added ?? []])];
+      } catch (error) {
+        results[at] = { thrown: describe(error) };
+      }
+    }
+    return stringify(results);
   };
 })()`;
 
@@ -77,11 +93,9 @@ export async function createSandbox(): Promise<Sandbox> {
     argument.dispose();
     if (!result.error) return { output: result.value.consume((handle) => context.getString(handle)) };
     const error = result.error.consume((handle) => context.dump(handle));
-    // With no memory left for an error object, the engine throws null.
     if (error === null || error === '' || /out of memory|string too long/.test(error?.message))
       return { exceeded: 'memory' };
-    if (error?.message === 'stack overflow') return { exceeded: 'stack' };
-    return { thrown: typeof error?.message === 'string' ? `${error.name}: ${error.message}` : JSON.stringify(error) };
+    return error?.message === 'stack overflow' ? { exceeded: 'stack' } : { output: '' };
   }
 
   return {

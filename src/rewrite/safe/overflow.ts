@@ -38,6 +38,8 @@ export const LAYOUT_ATTRIBUTES = nameSet(
 
 /** Accents can be stacked to any height. */
 const STACKED_MARKS = /\p{M}{6}/u;
+/** Several times as fast, and rules out Latin text. */
+const MAY_BE_MARKS = /[\u0300-\uffff]{6}/;
 const UNBREAKABLE_ELEMENT = /<(?:math|pre|table)[ >]/;
 const LONG_WORD = /[^ \t\n]{30}/;
 
@@ -72,7 +74,7 @@ export class Overflow {
   }
 
   isPossible(markup: string): boolean {
-    if (this.pixels > ROOM || STACKED_MARKS.test(markup)) return true;
+    if (this.pixels > ROOM || (MAY_BE_MARKS.test(markup) && STACKED_MARKS.test(markup))) return true;
     // Content that cannot be broken into lines carries its background and border out with it.
     if (!this.hasPaint && !markup.includes('<mark')) return false;
     return UNBREAKABLE_ELEMENT.test(markup) || LONG_WORD.test(markup.replace(/<[^>]*>/g, '').replaceAll('&nbsp;', '_'));
