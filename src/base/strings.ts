@@ -2,9 +2,7 @@
  * As `text.charCodeAt`. V8 has many kinds of string, and where more than four of them pass, it looks that method up
  * anew for each character.
  */
-export function codeAt(text: string, at: number): number {
-  return String.prototype.charCodeAt.call(text, at);
-}
+export const codeAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
 
 /** V8 copies substrings shorter than this, and makes longer ones point into their parent. */
 export const SHORTEST_SLICE = 13;

@@ -1,8 +1,7 @@
 // HTML's whitespace is tab, line feed, form feed, carriage return and space.
 
-export function isWhitespace(code: number): boolean {
-  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c);
-}
+export const isWhitespace = (code: number): boolean =>
+  code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c);
 
 export function afterWhitespace(text: string, start: number): number {
   let offset = start;

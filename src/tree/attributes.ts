@@ -34,7 +34,7 @@ const keptKeys = new Map<string, AttributeKey>();
 let lastKey = new AttributeKey('href');
 
 /** The key for a name that is known only at the time of the lookup. */
-export function attributeKey(name: string): AttributeKey {
+export const attributeKey = (name: string): AttributeKey => {
   if (name === lastKey.name) return lastKey;
   let key = keptKeys.get(name);
   if (key === undefined) {
@@ -45,10 +45,10 @@ export function attributeKey(name: string): AttributeKey {
   }
   lastKey = key;
   return key;
-}
+};
 
 /** The id of an element's attribute, or NONE. Other kinds of node have none. */
-export function findAttribute(tree: Tree, element: number, key: AttributeKey): number {
+export const findAttribute = (tree: Tree, element: number, key: AttributeKey): number => {
   if (key.head === NONE) return findByDecodedName(tree, element, key.name);
   const { rows } = tree;
   const end = rows[element * ROW + END];
@@ -58,24 +58,20 @@ export function findAttribute(tree: Tree, element: number, key: AttributeKey): n
     if ((head & KIND_MASK) !== Kind.Attribute) break;
   }
   return NONE;
-}
+};
 
 /** Short names, such as `href`, are nearly always in lower case, which one comparison confirms. */
-function isNamed(source: Source, start: number, { name, word }: AttributeKey): boolean {
-  return (
-    (word !== 0 && firstOf(source.words.getInt32(start, true), name.length) === word) || source.spells(start, name)
-  );
-}
+const isNamed = (source: Source, start: number, { name, word }: AttributeKey): boolean =>
+  (word !== 0 && firstOf(source.words.getInt32(start, true), name.length) === word) || source.spells(start, name);
 
 /** The decoded value of an element's attribute, or `null`. */
-export function getAttribute(tree: Tree, element: number, key: AttributeKey): string | null {
+export const getAttribute = (tree: Tree, element: number, key: AttributeKey): string | null => {
   const id = findAttribute(tree, element, key);
   return id === NONE ? null : attributeValue(tree, id);
-}
+};
 
-export function attributeValue({ rows, source }: Tree, id: number): string {
-  return source.attributeValue(rows[id * ROW + SPLIT], rows[id * ROW + STOP]);
-}
+export const attributeValue = ({ rows, source }: Tree, id: number): string =>
+  source.attributeValue(rows[id * ROW + SPLIT], rows[id * ROW + STOP]);
 
 /** The name with any prefix, as in `xlink:href` or `viewBox`. */
 export function attributeName(tree: Tree, id: number): string {

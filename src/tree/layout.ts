@@ -69,34 +69,30 @@ export const NAME_SHIFT = 8;
 /** Selects kind and name, so one comparison with `elementHead` tests an element's name in any namespace. */
 export const KIND_AND_NAME_MASK = ~0xff | KIND_MASK;
 
-export function elementHead(tag: number): number {
-  return (tag << NAME_SHIFT) | Kind.Element;
-}
+export const elementHead = (tag: number): number => (tag << NAME_SHIFT) | Kind.Element;
 
-const LONGEST_COUNTED_NAME = 0x3fff;
-const LOWER_CASE_BIT = 0x20;
+export const LONGEST_COUNTED_NAME = 0x3fff;
+export const LOWER_CASE_BIT = 0x20;
 
 /** An attribute's name is known by its length and first character, which rules out most others in one comparison. */
-export function attributeHead(nameLength: number, firstCode: number): number {
+export const attributeHead = (nameLength: number, firstCode: number): number => {
   const length = Math.min(nameLength, LONGEST_COUNTED_NAME);
   return (((length << 8) | ((firstCode | LOWER_CASE_BIT) & 0xff)) << NAME_SHIFT) | Kind.Attribute;
-}
+};
 
 /** The length that `attributeHead` has counted. */
-export function attributeNameLength(head: number): number {
-  return head >>> (NAME_SHIFT + 8);
-}
+export const attributeNameLength = (head: number): number => head >>> (NAME_SHIFT + 8);
 
 /** The id after an element's attributes. */
-export function contentStart(rows: Int32Array, element: number): number {
+export const contentStart = (rows: Int32Array, element: number): number => {
   const end = rows[element * ROW + END];
   let id = element + 1;
   while (id < end && (rows[id * ROW + HEAD] & KIND_MASK) === Kind.Attribute) id++;
   return id;
-}
+};
 
 /** Writes a node that has no descendants yet. `| 0` spares V8 the checks for overflow. */
-export function writeRow(
+export const writeRow = (
   rows: Int32Array,
   id: number,
   head: number,
@@ -104,7 +100,7 @@ export function writeRow(
   start: number,
   stop: number,
   split: number,
-) {
+) => {
   const row = (id * ROW) | 0;
   rows[(row + HEAD) | 0] = head;
   rows[(row + PARENT) | 0] = parent;
@@ -112,4 +108,4 @@ export function writeRow(
   rows[(row + START) | 0] = start;
   rows[(row + STOP) | 0] = stop;
   rows[(row + SPLIT) | 0] = split;
-}
+};

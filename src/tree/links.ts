@@ -1,11 +1,11 @@
 import { HEAD, KIND_MASK, Kind, NONE, PARENT, ROW } from './layout.ts';
 
 // Four integers for each row. As the root is nobody's child or sibling, its id 0 can mean "no node".
-const LINK = 4;
-const FIRST = 0;
-const LAST = 1;
-const PREVIOUS = 2;
-const NEXT = 3;
+export const LINK = 4;
+export const FIRST = 0;
+export const LAST = 1;
+export const PREVIOUS = 2;
+export const NEXT = 3;
 export const NO_LINK = 0;
 
 interface GrowingRows {

@@ -50,9 +50,8 @@ export class RecentStrings {
   }
 }
 
-function wordAt({ words }: Source, at: number, stop: number): number {
-  return firstOf(words.getInt32(at, true), Math.min(stop - at, WORD));
-}
+const wordAt = ({ words }: Source, at: number, stop: number): number =>
+  firstOf(words.getInt32(at, true), Math.min(stop - at, WORD));
 
 /** Tag and attribute names, in lower case. */
 export const RECENT_NAMES = new RecentStrings((source, start, stop) => source.name(start, stop));

@@ -5,14 +5,14 @@ import { asciiLowerCase, detach } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, markOpenOrNul, repeated, WORD } from './words.ts';
 
-const NUL = 0x00;
-const GREATER_THAN = 0x3e;
-const UPPER_A = 0x41;
-const UPPER_Z = 0x5a;
-const CASE_DISTANCE = 0x20;
-const PADDING = 3 * WORD;
+export const NUL = 0x00;
+export const GREATER_THAN = 0x3e;
+export const UPPER_A = 0x41;
+export const UPPER_Z = 0x5a;
+export const CASE_DISTANCE = 0x20;
+export const PADDING = 3 * WORD;
 /** Beyond this distance, a call into native code is quicker than reading on. */
-const NEAR = 160;
+export const NEAR = 160;
 
 let sourcesMade = 0;
 
@@ -87,12 +87,12 @@ export class Source {
   find(code: number, from: number): number {
     const { words, length } = this;
     const pattern = repeated(code);
-    const nearStop = Math.min(from + NEAR, length);
-    let at = from;
-    for (; at < nearStop; at += 2 * WORD) {
+    const nearStop = Math.min((from + NEAR) | 0, length);
+    let at = from | 0;
+    for (; at < nearStop; at = (at + 2 * WORD) | 0) {
       const first = markEqual(words.getInt32(at, true), pattern);
-      const second = markEqual(words.getInt32(at + WORD, true), pattern);
-      if ((first | second) !== 0) return Math.min(at + firstMarkedOfTwo(first, second), length);
+      const second = markEqual(words.getInt32((at + WORD) | 0, true), pattern);
+      if ((first | second) !== 0) return Math.min((at + firstMarkedOfTwo(first, second)) | 0, length);
     }
     return this.findFar(code, at) | 0;
   }
@@ -127,9 +127,9 @@ export class Source {
   isPlain(start: number, stop: number, lowest = NUL + 1): boolean {
     const { words } = this;
     const floors = repeated(lowest);
-    for (let at = start; at < stop; at += 2 * WORD) {
+    for (let at = start | 0; at < stop; at = (at + 2 * WORD) | 0) {
       const first = markEncoded(words.getInt32(at, true), floors);
-      const second = markEncoded(words.getInt32(at + WORD, true), floors);
+      const second = markEncoded(words.getInt32((at + WORD) | 0, true), floors);
       if ((first | second) !== 0) return at + firstMarkedOfTwo(first, second) >= stop;
     }
     return true;

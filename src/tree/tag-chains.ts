@@ -18,11 +18,11 @@ export function clearChains(): void {
   openLinks.set(LINKS_TO_FIRST);
 }
 
-export function chainElement(tag: number, id: number): void {
+export const chainElement = (tag: number, id: number): void => {
   if (tag >= KNOWN_TAGS || id >= USUAL_ROWS) return;
   links[openLinks[tag]] = id;
   openLinks[tag] = KNOWN_TAGS + id;
-}
+};
 
 /** For a tree whose rows kept the ids under which they were chained. */
 export function giveChainsTo(tree: Tree): void {
@@ -30,10 +30,10 @@ export function giveChainsTo(tree: Tree): void {
 }
 
 /** Where a scan for a tag can start in place of `from`, as no element between has it. */
-export function skipToTag(tree: Tree, tag: number, from: number): number {
+export const skipToTag = (tree: Tree, tag: number, from: number): number => {
   if (tree.serial !== owner || tag >= KNOWN_TAGS) return from;
   if (openLinks[tag] < KNOWN_TAGS + from) return USUAL_ROWS;
   if (from <= links[tag]) return links[tag];
   const followsOne = (tree.rows[(from - 1) * ROW + HEAD] & KIND_AND_NAME_MASK) === elementHead(tag);
   return followsOne ? links[KNOWN_TAGS + from - 1] : from;
-}
+};

@@ -200,9 +200,7 @@ export function entriesByTag<Entry>(): (Entry | null)[] {
 }
 
 /** A tag's entry in a `tagTable`; 0 for a name of the page's own. */
-export function flagsOf(table: Uint8Array, tag: number): number {
-  return tag < KNOWN_TAGS ? table[tag] : 0;
-}
+export const flagsOf = (table: Uint8Array, tag: number): number => (tag < KNOWN_TAGS ? table[tag] : 0);
 
 const VOID = tagTable([
   1,

@@ -3,17 +3,20 @@ import { END, HEAD, KIND_MASK, Kind, LITERAL, NAME_SHIFT, RAW, ROW, START, STOP 
 import type { Tree } from './tree.ts';
 
 /** The value of one text node. */
-export function textValue({ rows, source, literals }: Pick<Tree, 'rows' | 'source' | 'literals'>, id: number): string {
+export const textValue = (
+  { rows, source, literals }: Pick<Tree, 'rows' | 'source' | 'literals'>,
+  id: number,
+): string => {
   const row = id * ROW;
   const head = rows[row + HEAD];
   if (head & LITERAL) return literals.get(id) as string;
   const start = rows[row + START];
   const stop = rows[row + STOP];
   return head & RAW ? source.rawText(start, stop) : source.text(start, stop);
-}
+};
 
 /** The DOM's `textContent`, which is also XPath's string-value. A document gives all its text. */
-export function textContent(tree: Tree, id: number): string {
+export const textContent = (tree: Tree, id: number): string => {
   switch (tree.kind(id)) {
     case Kind.Attribute:
       return attributeValue(tree, id);
@@ -23,9 +26,9 @@ export function textContent(tree: Tree, id: number): string {
     default:
       return textWithin(tree, id);
   }
-}
+};
 
-function textWithin(tree: Tree, root: number): string {
+const textWithin = (tree: Tree, root: number): string => {
   const { rows } = tree;
   const end = rows[root * ROW + END];
   let text = '';
@@ -33,4 +36,4 @@ function textWithin(tree: Tree, root: number): string {
     if ((rows[id * ROW + HEAD] & KIND_MASK) === Kind.Text) text += textValue(tree, id);
   }
   return text;
-}
+};

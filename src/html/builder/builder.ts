@@ -6,9 +6,7 @@ import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Doctype, Tree } from '../../tree/tree.ts';
 import type { RowLimit } from '../../tree/writer.ts';
-import { bodyText, inBody } from '../modes/body.ts';
-import { bodyEndTag } from '../modes/body-end-tags.ts';
-import { bodyStartTag } from '../modes/body-start-tags.ts';
+import { inBody } from '../modes/body.ts';
 import { foreignEndTag, foreignStartTag, foreignText } from '../modes/foreign.ts';
 import { beforeHtml, initial } from '../modes/head.ts';
 import type { InsertionMode } from '../modes/mode.ts';
@@ -21,6 +19,8 @@ import type { OpenElement, OpenElements } from './open-elements.ts';
 import { isQuirky } from './quirks.ts';
 import { fillSelectedContent } from './selected-content.ts';
 import { skipNewline } from './whitespace.ts';
+
+const { text: bodyText, startTag: bodyStartTag, endTag: bodyEndTag } = inBody;
 
 export interface BuilderOptions {
   isFragment: boolean;

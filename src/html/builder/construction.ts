@@ -11,7 +11,7 @@ import { ActiveFormatting } from './formatting.ts';
 import { type OpenElement, OpenElements } from './open-elements.ts';
 
 /** As in Chromium, a node that would make more elements than this open at once goes beside the current one. */
-const MOST_NESTED = 513;
+export const MOST_NESTED = 513;
 
 export class Construction {
   readonly source: Source;

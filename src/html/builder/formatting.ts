@@ -144,11 +144,11 @@ export class ActiveFormatting {
   }
 }
 
-function firstListed(first: FormattingEntry | null): FormattingEntry | null {
+const firstListed = (first: FormattingEntry | null): FormattingEntry | null => {
   let entry = first;
   while (entry !== null && !entry.isListed) entry = entry.sameTagBefore;
   return entry;
-}
+};
 
 function sameTagBefore(entry: FormattingEntry): FormattingEntry | null {
   entry.sameTagBefore = firstListed(entry.sameTagBefore);

@@ -217,8 +217,8 @@ export class OpenElements {
   }
 }
 
-function topmostOpen(topmost: (OpenElement | null)[], tag: number): OpenElement | null {
+const topmostOpen = (topmost: (OpenElement | null)[], tag: number): OpenElement | null => {
   let element = topmost[tag];
   while (element !== null && !element.isOpen) element = topmost[tag] = element.sameNameBelow;
   return element;
-}
+};

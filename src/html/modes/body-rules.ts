@@ -33,12 +33,8 @@ const RULES = tagTable(
   ],
 );
 
-export function bodyRuleOf(tag: number): BodyRule {
-  return flagsOf(RULES, tag);
-}
+export const bodyRuleOf = (tag: number): BodyRule => flagsOf(RULES, tag);
 
 export const HEADINGS = [Tag.h1, Tag.h2, Tag.h3, Tag.h4, Tag.h5, Tag.h6];
 
-export function isHeading(tag: number): boolean {
-  return bodyRuleOf(tag) === BodyRule.Heading;
-}
+export const isHeading = (tag: number): boolean => bodyRuleOf(tag) === BodyRule.Heading;

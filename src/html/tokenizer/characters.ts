@@ -19,10 +19,10 @@ export enum Char {
 
 // The classes of a source's codes. A lookup is small enough that V8 always inlines it, and a call
 // in a loop would make it check and fetch the source's arrays anew on each turn.
-const SPACE = 0b0001;
-const ENDS_TAG_NAME = 0b0010;
-const ENDS_ATTRIBUTE_NAME = 0b0100;
-const ENDS_BARE_VALUE = 0b1000;
+export const SPACE = 0b0001;
+export const ENDS_TAG_NAME = 0b0010;
+export const ENDS_ATTRIBUTE_NAME = 0b0100;
+export const ENDS_BARE_VALUE = 0b1000;
 
 const CLASSES = Uint8Array.from({ length: 256 }, (_, code) => {
   if (isWhitespace(code)) return SPACE | ENDS_TAG_NAME | ENDS_ATTRIBUTE_NAME | ENDS_BARE_VALUE;
@@ -31,22 +31,12 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, code) => {
   return code === Char.Equals ? ENDS_ATTRIBUTE_NAME : 0;
 });
 
-export function isSpace(code: number): boolean {
-  return (CLASSES[code] & SPACE) !== 0;
-}
+export const isSpace = (code: number): boolean => (CLASSES[code] & SPACE) !== 0;
 
-export function endsTagName(code: number): boolean {
-  return (CLASSES[code] & ENDS_TAG_NAME) !== 0;
-}
+export const endsTagName = (code: number): boolean => (CLASSES[code] & ENDS_TAG_NAME) !== 0;
 
-export function endsAttributeName(code: number): boolean {
-  return (CLASSES[code] & ENDS_ATTRIBUTE_NAME) !== 0;
-}
+export const endsAttributeName = (code: number): boolean => (CLASSES[code] & ENDS_ATTRIBUTE_NAME) !== 0;
 
-export function endsBareValue(code: number): boolean {
-  return (CLASSES[code] & ENDS_BARE_VALUE) !== 0;
-}
+export const endsBareValue = (code: number): boolean => (CLASSES[code] & ENDS_BARE_VALUE) !== 0;
 
-export function isLetter(code: number): boolean {
-  return ((code | 0x20) - 0x61) >>> 0 < 26;
-}
+export const isLetter = (code: number): boolean => ((code | 0x20) - 0x61) >>> 0 < 26;

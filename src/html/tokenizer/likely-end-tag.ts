@@ -6,10 +6,10 @@ import { WORD } from '../../tree/words.ts';
 import type { TagToken } from './tokens.ts';
 
 // For each tag whose name and ">" fit in two words: those words, their masks, and the name's length.
-const ENTRY = 8;
-const WORDS = 0;
-const MASKS = 2;
-const NAME_LENGTH = 4;
+export const ENTRY = 8;
+export const WORDS = 0;
+export const MASKS = 2;
+export const NAME_LENGTH = 4;
 
 const table = new Int32Array(KNOWN_TAGS * ENTRY);
 for (let tag = 1; tag < KNOWN_TAGS; tag++) {
@@ -24,7 +24,7 @@ for (let tag = 1; tag < KNOWN_TAGS; tag++) {
 }
 
 /** Reads the end tag at `start` into `token` if it is that of `tag`, in lower case and with nothing else in it. */
-export function readLikelyEndTag(token: TagToken, { words, length }: Source, start: number, tag: number): boolean {
+export const readLikelyEndTag = (token: TagToken, { words, length }: Source, start: number, tag: number): boolean => {
   if (tag >= KNOWN_TAGS) return false;
   const at = (tag * ENTRY) | 0;
   const nameStart = (start + 2) | 0;
@@ -40,4 +40,4 @@ export function readLikelyEndTag(token: TagToken, { words, length }: Source, sta
   token.begin(tag, nameStart, nameStop);
   token.stop = nameStop + 1;
   return true;
-}
+};

@@ -4,28 +4,25 @@ import { KNOWN_TAGS, Tag } from '../../tree/tags.ts';
 import { firstOf, lowerCased, WORD } from '../../tree/words.ts';
 
 // A hash table with open addressing. A name's first and last words and its length tell all but the longest apart.
-const SLOT = 4;
-const TAG = 0;
-const LENGTH = 1;
-const FIRST_WORD = 2;
-const LAST_WORD = 3;
-const SLOT_BITS = 9;
-const OFFSET_MASK = (SLOT << SLOT_BITS) - 1;
-const GOLDEN_RATIO = 0x9e3779b1 | 0;
+export const SLOT = 4;
+export const TAG = 0;
+export const LENGTH = 1;
+export const FIRST_WORD = 2;
+export const LAST_WORD = 3;
+export const SLOT_BITS = 9;
+export const OFFSET_MASK = (SLOT << SLOT_BITS) - 1;
+export const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
 const table = new Int32Array(SLOT << SLOT_BITS);
 
-function firstWord(words: DataView, start: number, length: number): number {
-  return lowerCased(firstOf(words.getInt32(start, true), Math.min(length, WORD)));
-}
+const firstWord = (words: DataView, start: number, length: number): number =>
+  lowerCased(firstOf(words.getInt32(start, true), Math.min(length, WORD)));
 
-function lastWord(words: DataView, start: number, length: number): number {
-  return length > WORD ? lowerCased(words.getInt32(start + length - WORD, true)) : 0;
-}
+const lastWord = (words: DataView, start: number, length: number): number =>
+  length > WORD ? lowerCased(words.getInt32(start + length - WORD, true)) : 0;
 
-function slotOf(first: number, last: number): number {
-  return (Math.imul(first ^ (last >> 1), GOLDEN_RATIO) >>> (32 - SLOT_BITS)) * SLOT;
-}
+const slotOf = (first: number, last: number): number =>
+  (Math.imul(first ^ (last >> 1), GOLDEN_RATIO) >>> (32 - SLOT_BITS)) * SLOT;
 
 const spelling = new DataView(new ArrayBuffer(32));
 for (let tag = 1; tag < KNOWN_TAGS; tag++) {
@@ -42,7 +39,7 @@ for (let tag = 1; tag < KNOWN_TAGS; tag++) {
 }
 
 /** The known tag whose name stands at `start`, or `Tag.none`. */
-export function lookUpTag(source: Source, start: number, length: number): Tag {
+export const lookUpTag = (source: Source, start: number, length: number): Tag => {
   const first = firstWord(source.words, start, length);
   const last = lastWord(source.words, start, length);
   for (let slot = slotOf(first, last); ; slot = (slot + SLOT) & OFFSET_MASK) {
@@ -52,4 +49,4 @@ export function lookUpTag(source: Source, start: number, length: number): Tag {
     }
     if (tag === Tag.none) return tag;
   }
-}
+};

@@ -10,12 +10,12 @@ import type { TagToken } from './tokens.ts';
 export const UNFINISHED = -1;
 
 /** Reads the tag whose name starts at `nameStart` into `token`, and returns where it stops. */
-export function readTag(token: TagToken, source: Source, nameStart: number): number {
+export const readTag = (token: TagToken, source: Source, nameStart: number): number => {
   const { codes, words } = source;
   let at = nameStart | 0;
   let code: number;
   do {
-    at = skipLetters(words, at + 1);
+    at = skipLetters(words, (at + 1) | 0);
     code = codes[at];
   } while (!endsTagName(code));
   token.begin(lookUpTag(source, nameStart, at - nameStart), nameStart, at);
@@ -33,7 +33,7 @@ export function readTag(token: TagToken, source: Source, nameStart: number): num
 
     const nameStart = at;
     do {
-      at = skipLetters(words, at + 1);
+      at = skipLetters(words, (at + 1) | 0);
       code = codes[at];
     } while (code !== Char.Equals && !endsAttributeName(code));
     const nameStop = at;
@@ -69,11 +69,10 @@ export function readTag(token: TagToken, source: Source, nameStart: number): num
   // The ">" of an unfinished tag is the one after the source's end.
   token.stop = at + 1;
   return at < source.length ? at + 1 : UNFINISHED;
-}
+};
 
 /** Skips up to eight letters, which end no name. */
-function skipLetters(words: DataView, at: number): number {
-  return (
-    at + firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32(at + WORD, true)))
-  );
-}
+const skipLetters = (words: DataView, at: number): number =>
+  (at +
+    firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32((at + WORD) | 0, true)))) |
+  0;
