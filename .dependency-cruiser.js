@@ -7,10 +7,10 @@ const LAYERS = [
   ['extractors', 'rewrite'],
   ['recipe'],
   ['export', 'net'],
-  ['input', 'plugins'],
+  ['input', 'plugins', 'run'],
   ['threads'],
   ['crawl'],
-  ['upkeep'],
+  ['jobs', 'upkeep'],
   ['workbench'],
   ['cli'],
 ];

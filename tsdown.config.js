@@ -8,7 +8,7 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', '
 // loads, and calls within a file are quicker.
 const GROUPS = {
   engine: 'dom/document net/options recipe/take',
-  files: 'input/index export/index export/destination net/render/shell',
+  files: 'input/index export/index export/destination extractors/script-shell',
   shell: 'cli/options cli/output cli/pages cli/help cli/render-options',
   extractors: 'extractors/index',
   rewrite: 'rewrite/index',
@@ -34,7 +34,6 @@ const code = defineConfig({
     core: 'src/core.ts',
     cli: 'src/launch.ts',
     'extract-worker': 'src/threads/extract-worker.ts',
-    'visit-worker': 'src/crawl/visit-worker.ts',
     'workbench-worker': 'src/workbench/engine/worker.ts',
   },
   dts: false,

@@ -1,13 +1,13 @@
 // Importing this loads no heavy package: an async function imports those that it needs.
 export * from './core.ts';
-export * from './crawl/check-links/index.ts';
 export type * from './crawl/index.ts';
-export * from './crawl/mirror/index.ts';
 export { runWorker, type WorkerOptions } from './crawl/queue/index.ts';
-export type * from './crawl/seeds/index.ts';
 export { CRAWL_DEFAULTS } from './crawl/settings.ts';
 export * from './export/index.ts';
 export { createArchive, type InputFailure, type InputOptions, type Page, readInputs } from './input/index.ts';
+export * from './jobs/check-links/index.ts';
+export * from './jobs/mirror/index.ts';
+export type * from './jobs/seeds/index.ts';
 export * from './net/index.ts';
 export { crawl, exportCrawl, seeds } from './on-demand.ts';
 export { loadPlugin, type Plugin } from './plugins/index.ts';

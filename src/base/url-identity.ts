@@ -40,7 +40,7 @@ function splitAt(text: string, mark: string): [before: string, fromMark: string]
 }
 
 function queryIdentity(query: string, path: string): string {
-  if (query === '') return '';
+  if (query.length <= 1) return query;
   const isIgnored = (parameter: string) =>
     IGNORED_PARAMETER.test(parameter) ||
     (/^cfid=/i.test(parameter) && COLDFUSION_TOKEN.test(query)) ||

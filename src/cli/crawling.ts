@@ -2,12 +2,14 @@
 
 import type { Command } from 'commander';
 import { counted } from '../base/counted.ts';
+import { UsageError } from '../base/errors.ts';
 import type { CrawlProgress, Listener } from '../crawl/events.ts';
 import type { JobOptions } from '../crawl/job.ts';
+import type { PageResult } from '../crawl/request.ts';
 import { CRAWL_DEFAULTS } from '../crawl/settings.ts';
-import type { PageResult } from '../crawl/store.ts';
-import { addNetworkOptions, clientOptions, type NetworkFlags } from './network.ts';
+import { addNetworkOptions, clientOptions, NETWORK_GROUP, type NetworkFlags } from './network.ts';
 import { showProgress } from './progress.ts';
+import { printExplanations } from './recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
 import { duration, positiveNumber, wholeNumber } from './values.ts';
 
@@ -19,11 +21,13 @@ export interface CrawlFlags
       'include' | 'exclude' | 'maxPages' | 'maxDepth' | 'delay' | 'concurrency' | 'perHost' | 'robots' | 'maxWait'
     > {
   site?: string[];
+  credentialsFor?: string[];
 }
 
 export type Failure = Pick<PageResult, 'url' | 'reason' | 'status' | 'from' | 'redirectedFrom'>;
 
 export const SCOPE_GROUP = 'Scope options:';
+const NOTICED_WAIT_MS = 3000;
 const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -59,7 +63,16 @@ export function addPolitenessOptions(command: Command): Command {
       duration,
     )
     .option('--no-robots', 'do not read robots.txt; for sites that are yours');
-  return addNetworkOptions(command);
+  return addNetworkOptions(command)
+    .optionsGroup(NETWORK_GROUP)
+    .option('--credentials-for <url>', 'send --auth and --header to this origin; may be repeated', origins)
+    .optionsGroup('');
+}
+
+function origins(text: string, earlier?: string[]): string[] {
+  if (!/^https?:$/.test(URL.parse(text)?.protocol ?? ''))
+    throw new UsageError('--credentials-for needs a URL, such as https://example.com');
+  return repeated(text, earlier);
 }
 
 export function jobOptions(flags: CrawlFlags): JobOptions {
@@ -67,6 +80,7 @@ export function jobOptions(flags: CrawlFlags): JobOptions {
   return {
     ...clientOptions(flags, []),
     seedsAreNamed: true,
+    credentialUrls: flags.credentialsFor,
     include,
     exclude,
     sites,
@@ -84,7 +98,7 @@ export function jobOptions(flags: CrawlFlags): JobOptions {
  * Runs a crawl with warnings and live progress. Ctrl-C ends it cleanly, with `farewell` and the signal's exit status,
  * and the result is then `undefined`. A second Ctrl-C ends the process at once.
  */
-export async function attended<Result>(
+export async function runWithProgressAndSignals<Result>(
   { output, farewell, status }: { output?: string; farewell: string; status?: () => string },
   work: (options: { signal: AbortSignal; onEvent: Listener }) => Promise<Result>,
 ): Promise<Result | undefined> {
@@ -97,7 +111,10 @@ export async function attended<Result>(
   const onEvent: Listener = (event) => {
     if (event.type === 'progress') progress = event.progress;
     else if (event.type === 'warning') warn(event.message, event.url);
-    else if (event.type === 'start' && event.resumed && process.stderr.isTTY) {
+    else if (event.type === 'explanation') printExplanations(event.explanations, event.url);
+    else if (event.type === 'retry' && event.wait >= NOTICED_WAIT_MS && process.stderr.isTTY) {
+      printMessage(`${event.url}: ${event.reason}; trying again in ${Math.round(event.wait / 1000)} s`);
+    } else if (event.type === 'start' && event.resumed && process.stderr.isTTY) {
       printMessage(`resuming after ${counted(event.counts.done, 'page')}, with ${event.counts.queued} queued`);
     }
   };

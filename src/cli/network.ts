@@ -8,7 +8,15 @@ import { duration, wholeNumber } from './values.ts';
 export interface NetworkFlags
   extends Pick<
     ClientOptions,
-    'userAgent' | 'auth' | 'timeout' | 'retries' | 'maxRedirects' | 'allowPrivate' | 'proxy' | 'insecure'
+    | 'userAgent'
+    | 'auth'
+    | 'timeout'
+    | 'retries'
+    | 'maxRedirects'
+    | 'allowPrivate'
+    | 'proxy'
+    | 'insecure'
+    | 'allowStatus'
   > {
   header?: string[];
   cookies?: string;
@@ -29,6 +37,7 @@ export function addNetworkOptions(command: Command): Command {
     .option('--timeout <seconds>', `for each request in all; 0 is no limit (default: ${timeout / 1000})`, duration)
     .option('--retries <count>', `for failures that may pass (default: ${retries})`, wholeNumber)
     .option('--max-redirects <count>', `redirects to follow (default: ${maxRedirects})`, wholeNumber)
+    .option('--allow-status <list>', 'read pages that come with these error statuses, such as 404,500', statuses)
     .option('--proxy <url>', 'use this proxy (default: from http_proxy and https_proxy)')
     .option('--insecure', 'accept any TLS certificate')
     .option('--allow-private', 'let links and redirects lead to private and local addresses')
@@ -42,8 +51,13 @@ export function clientOptions(flags: NetworkFlags, namedUrls: readonly string[])
     ...{ userAgent, auth, timeout, retries, maxRedirects, allowPrivate, proxy, insecure, maxPageBytes, namedUrls },
     headers: flags.header && headersOf(flags.header),
     cookiesFile: flags.cookies,
+    allowStatus: flags.allowStatus,
     onWarning: warn,
   };
+}
+
+function statuses(text: string, earlier: number[] = []): number[] {
+  return [...earlier, ...text.split(/\s*,\s*/).map(wholeNumber)];
 }
 
 export function collect(line: string, earlier: string[] = []): string[] {

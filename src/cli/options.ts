@@ -23,6 +23,7 @@ export interface ParseFlags {
 /** What `addOutputFile` gives an action. */
 export interface FileFlags {
   output?: string;
+  force?: boolean;
 }
 
 /** What `addOutputOptions` gives an action. */
@@ -65,6 +66,7 @@ export function addOutputFile(command: Command): Command {
   return command
     .optionsGroup('Output options:')
     .option('-o, --output <file>', 'write to this file, replacing it only once complete')
+    .option('--force', 'replace that file although the run looks incomplete')
     .optionsGroup('');
 }
 

@@ -3,10 +3,13 @@ import { UsageError } from '../base/errors.ts';
 import { type Destination, writeOutput } from '../export/destination.ts';
 import type { Chunks, Exporter, Fields, RecordBatch } from '../export/exporter.ts';
 import { type ExportOptions, type ExportResult, exportBatches } from '../export/index.ts';
+import { partialName } from '../export/partial-name.ts';
+import { judge } from '../run/verdict.ts';
 import type { FileFlags, OutputFlags } from './options.ts';
 import { tally } from './pages.ts';
 import { warn } from './report.ts';
 import { standardOutput } from './stdout.ts';
+import { reportVerdict } from './verdict-report.ts';
 
 /** Writes text or bytes to stdout or to the file of `-o`. */
 export async function printText(chunks: Chunks, flags: FileFlags): Promise<void> {
@@ -18,8 +21,9 @@ export function printRecords(
   batches: AsyncIterable<RecordBatch>,
   flags: OutputFlags,
   options: ExportOptions,
+  hasValues?: () => boolean,
 ): Promise<ExportResult> {
-  return exportBatches(batches, { ...exportOptions(flags), ...options });
+  return exportBatches(batches, { ...exportOptions(flags), ...destination(flags, hasValues), ...options });
 }
 
 export function exportOptions(flags: OutputFlags): ExportOptions {
@@ -77,14 +81,19 @@ function identity(file: string): string | undefined {
   }
 }
 
-function destination({ output }: FileFlags): Destination {
+/** `hasValues` is for a command to which finding nothing is no answer. */
+function destination({ output, force }: FileFlags, hasValues?: () => boolean): Destination {
   if (output === undefined || output === '-' || output === '/dev/stdout') return { stream: standardOutput() };
   return {
     file: output,
     settle() {
-      if (tally.read > 0 || tally.failed === 0) return 'replace';
-      warn(`no input could be read, so ${output} was not written`);
-      return 'discard';
+      if (tally.read === 0 && tally.failed > 0) {
+        warn(`no input could be read, so ${output} was not written`);
+        return 'discard';
+      }
+      const suspicions = fs.existsSync(output) ? judge({ ...tally, hasValues: hasValues?.() }, {}) : [];
+      reportVerdict(suspicions, { force }, [[output, partialName(output)]]);
+      return suspicions.length > 0 && !force ? 'partial' : 'replace';
     },
   };
 }

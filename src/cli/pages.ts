@@ -15,7 +15,12 @@ import { reportError, warn } from './report.ts';
 import { runStoppably, type TimeLimitFlags } from './time-limit.ts';
 
 /** How many pages this run has read, and how many inputs have failed. */
-export const tally = { read: 0, failed: 0 };
+export const tally = {
+  read: 0,
+  failed: 0,
+  firstPage: undefined as string | undefined,
+  firstFailure: undefined as string | undefined,
+};
 
 type Flags = InputFlags & TimeLimitFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
 type Named = Pick<Page, 'name' | 'warning'>;
@@ -63,9 +68,11 @@ export async function* flatMapInputs<Item extends Named, Result>(
         if (page.warning) warn(page.warning, page.name);
         for (const result of await work(page)) yield result;
         tally.read++;
+        tally.firstPage ??= page.name;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         tally.failed++;
+        tally.firstFailure ??= page.name;
         reportError(error, page.name);
       }
     }

@@ -1,12 +1,13 @@
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { CrawlJob, type CrawlSummary } from './job.ts';
-import { type CrawlOptions, recipeJob } from './recipe-job.ts';
+import { type CrawlSummary, preparedRecipe, RecipeCrawl } from './recipe/crawl.ts';
+import type { CrawlOptions } from './recipe/plan.ts';
 
+export type { Suspicion } from '../run/verdict.ts';
 export type { CrawlEvent, CrawlProgress } from './events.ts';
-export { type CrawlReport, type ExportCrawlOptions, exportCrawl } from './export-crawl.ts';
+export { type CrawlReport, type ExportCrawlOptions, exportCrawl } from './recipe/export-crawl.ts';
+export type { PageResult } from './request.ts';
 export { CRAWL_DEFAULTS, type CrawlSettings } from './settings.ts';
-export type { PageResult } from './store.ts';
 export type { CrawlOptions, CrawlSummary };
 
 /** Each record of a crawl once, crawling no faster than they are taken. A resumed run's earlier records come first. */
@@ -14,11 +15,16 @@ export async function* crawl<Row = Fields>(
   recipe: Recipe<Row> | string | object,
   options: CrawlOptions = {},
 ): AsyncGenerator<Row, CrawlSummary> {
-  const job = await CrawlJob.open(...(await recipeJob(recipe, options)));
+  const run = await RecipeCrawl.open(await preparedRecipe(recipe, options), options);
   try {
-    for await (const { records } of job.stream()) yield* records as Row[];
-    return await job.finish();
+    for await (const { records } of run.results()) yield* records as Row[];
+    const summary = run.finish();
+    // A loop over the records does not see the summary. It does see that there are none, and hears of failed pages.
+    for (const { kind, message } of summary.suspicions) {
+      if (kind !== 'no-records' && kind !== 'too-many-failures') run.job.warn(message);
+    }
+    return summary;
   } finally {
-    await job.close();
+    await run.job.close();
   }
 }

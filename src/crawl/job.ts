@@ -1,26 +1,28 @@
-import { createHash } from 'node:crypto';
-import fs from 'node:fs';
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import { checkOptions, type OptionTypes } from '../base/arguments.ts';
-import { counted } from '../base/counted.ts';
 import { UsageError } from '../base/errors.ts';
+import { checkedLimit } from '../base/limits.ts';
+import { lockFolder } from '../base/state-file.ts';
 import { HttpClient } from '../net/client.ts';
-import { CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
+import type { Step } from '../net/fetcher.ts';
+import { CACHE_TYPES, type CacheOptions, CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
+import { PageCache } from '../net/page-cache.ts';
 import { RENDER_TYPES, type RenderOptions, wantsRendering } from '../net/render/options.ts';
+import { crawlUrl } from '../net/urls.ts';
 import { RunArchive } from './archive.ts';
-import { type CacheOptions, PageCache } from './cache.ts';
-import { emitProblems, type Listener } from './events.ts';
+import { type Downloader, type DownloaderParts, LocalDownloader } from './downloader.ts';
+import { emitProblems, type Listener, reportProgress, type Warn } from './events.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
-import { reportProgress } from './progress.ts';
-import { findingNote, ResultReader } from './results.ts';
+import { NamedSites, type UserScope } from './named-sites.ts';
+import type { Counts, Outcome, PageResult } from './request.ts';
 import { beginRun, finishRun, type RunOptions } from './run.ts';
+import { Scope } from './scope.ts';
 import { SeedList, type SeedOptions } from './seed-list/seed-list.ts';
 import { type CrawlSettings, crawlSettings } from './settings.ts';
-import { lockFolder } from './state-file.ts';
-import type { Counts, CrawlStore, Outcome, PageResult } from './store.ts';
 import type { CrawlParts } from './task-runner.ts';
-import type { Fetch, Visitor } from './visitor.ts';
+import type { Link, PageReader, SimpleVisitor, Visit, Visitor } from './visitor.ts';
 
 export interface JobOptions
   extends Partial<CrawlSettings>,
@@ -29,37 +31,35 @@ export interface JobOptions
     RunOptions,
     CacheOptions,
     RenderOptions {
-  /** The folder for the journal and the cache. Without it the journal is in memory, and nothing is cached. */
-  state?: string;
-  /** Default: true, where there is a `state`. */
-  cache?: boolean;
-  /** Answers every request from the cache. */
-  offline?: boolean;
   /** A WARC file to write each page to. It is compressed if its name ends in `.gz`. */
   warc?: string;
   onEvent?: Listener;
-  /** Replaces or wraps the step that fetches. The cache sits in front of the result. */
-  wrapFetch?: (send: Fetch, client: HttpClient) => Fetch;
-  /** Stands in for the journal. */
-  openStore?: (settings: CrawlSettings, seeds: SeedList) => CrawlStore | Promise<CrawlStore>;
-  /** Stands in for the crawl loop, where other processes run it. */
-  loop?: typeof crawlLoop;
 }
 
-const JOB_TYPES: OptionTypes<JobOptions> = {
-  'a string': ['state', 'warc', 'seedsFile'],
-  'a string or an array of them': ['include', 'exclude', 'sites'],
-  'true or false': ['robots', 'cache', 'offline', 'restart', 'retryFailed', 'seedsAreNamed'],
-  'a function': ['onEvent', 'wrapFetch'],
-};
-
-/** For each function that starts a job, with the types of the options that it adds. */
-export function checkJobOptions<Options extends JobOptions>(options: Options, own: OptionTypes<Options>): void {
-  checkOptions<JobOptions>(options, CLIENT_TYPES, RENDER_TYPES, JOB_TYPES);
-  checkOptions(options, own);
+/** What a kind of job brings, as against its user. */
+export interface JobPlan<Page> {
+  reader: PageReader<Page>;
+  visitor: Visitor<Page>;
+  /** Whatever decides the visitor's results, as JSON. A run is not resumed under another. */
+  identity?: unknown;
+  /** For the fetcher, after the cache. */
+  steps?: Step[];
+  userScope?: UserScope;
+  /** Default: one that works in this process. */
+  openDownloader?(parts: JobParts<Page>): Promise<Downloader<Page>>;
+  /** Sees the last run before a new one clears it away. */
+  beforeRun?(parts: JobParts<Page>): Promise<void>;
 }
 
-export interface CrawlSummary extends Counts {
+export interface JobParts<Page> extends DownloaderParts<Page> {
+  journal: Journal;
+  cache: PageCache | undefined;
+  seeds: SeedList;
+  /** A digest of the plan's `identity` and the scope. */
+  rules: string;
+}
+
+export interface JobSummary extends Counts {
   resumed: boolean;
   /** Spent by this process. */
   seconds: number;
@@ -67,27 +67,45 @@ export interface CrawlSummary extends Counts {
   limits: ('maxPages' | 'maxDepth')[];
 }
 
-/** One run of a crawl, with all that it holds open. Use `crawlPages` unless the steps are needed one by one. */
-export class CrawlJob {
+const JOB_TYPES: OptionTypes<JobOptions> = {
+  'a string': ['warc', 'seedsFile'],
+  'a string or an array of them': ['include', 'exclude', 'sites'],
+  'true or false': ['robots', 'restart', 'retryFailed', 'seedsAreNamed'],
+  'a function': ['onEvent'],
+};
+
+/** For each function that starts a job, with the types of the options that it adds. */
+export function checkJobOptions<Options extends JobOptions>(options: Options, own: OptionTypes<Options>): void {
+  checkOptions<JobOptions>(options, CLIENT_TYPES, CACHE_TYPES, RENDER_TYPES, JOB_TYPES);
+  checkOptions(options, own);
+}
+
+/** The visitor's links may have a fragment, and those that are not http: or https: are passed over. */
+export function simplePlan(reader: SimpleVisitor): JobPlan<Visit> {
+  const queued = (link: Link) => [crawlUrl(link.url) ?? []].flat().map((url) => ({ ...link, url }));
+  const visit = (page: Visit) => ({ ...page, links: page.links?.flatMap(queued) });
+  return { reader, visitor: { visit, missed: reader.missed?.bind(reader) } };
+}
+
+/** One run of a crawl, with all that it holds open. */
+export class CrawlJob<Page = Visit> {
+  readonly warn: Warn;
   private readonly options: JobOptions;
-  private readonly visitor: Visitor;
   private readonly closers: (() => unknown)[] = [];
   private readonly began = performance.now();
-  private parts!: CrawlParts;
+  private parts!: CrawlParts<Page>;
   private cache: PageCache | undefined;
   private resumed = false;
-  private dropped = { records: 0, incomplete: 0 };
 
-  private constructor(visitor: Visitor, options: JobOptions) {
-    this.visitor = visitor;
+  private constructor(options: JobOptions) {
     this.options = options;
+    this.warn = (message, url) => (options.onEvent ?? emitProblems)({ type: 'warning', message, url });
   }
 
-  /** `identity` is whatever decides the visitor's results, as JSON. A run is not resumed under another. */
-  static async open(visitor: Visitor, options: JobOptions, identity?: unknown): Promise<CrawlJob> {
-    const job = new CrawlJob(visitor, options);
+  static async open<Page>(plan: JobPlan<Page>, options: JobOptions): Promise<CrawlJob<Page>> {
+    const job = new CrawlJob<Page>(options);
     try {
-      await job.begin(identity);
+      await job.begin(plan);
       return job;
     } catch (error) {
       await job.close();
@@ -95,52 +113,64 @@ export class CrawlJob {
     }
   }
 
+  get journal(): Journal {
+    return this.parts.journal;
+  }
+
+  get archive(): RunArchive | undefined {
+    return this.parts.archive;
+  }
+
   /** Crawls to the end. */
   async run(): Promise<void> {
-    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal));
-    await this.parts.store.flush();
+    for await (const _ of crawlLoop(this.parts, this.options.signal));
+    this.journal.flush();
   }
 
   /** Crawls no faster than the results are taken. A resumed run's earlier results come first. */
   async *stream(): AsyncGenerator<PageResult> {
-    const reader = this.reader();
-    yield* reader.fresh();
-    for await (const _ of (this.options.loop ?? crawlLoop)(this.parts, this.options.signal)) yield* reader.fresh();
-    await this.parts.store.flush();
-    yield* reader.last();
+    const cursor = { position: 0 };
+    yield* this.results(undefined, cursor);
+    for await (const _ of crawlLoop(this.parts, this.options.signal)) yield* this.results(undefined, cursor);
+    this.journal.flush();
+    yield* this.results(undefined, cursor);
   }
 
-  /** The results, after `run`. */
-  results(only?: Outcome): AsyncGenerator<PageResult> {
-    return this.reader(only).last();
+  /** Those that there are so far, in the order of their commits. */
+  *results(only?: Outcome, cursor = { position: 0 }): Generator<PageResult> {
+    for (const result of this.journal.results(cursor, only)) {
+      this.options.signal?.throwIfAborted();
+      yield result;
+    }
   }
 
-  async summary(): Promise<CrawlSummary> {
-    const counts = await this.parts.store.counts();
-    counts.records -= this.dropped.records;
-    counts.incomplete -= this.dropped.incomplete;
-    const limits: CrawlSummary['limits'] = [];
+  summary(): JobSummary {
+    const counts = this.journal.counts();
+    const limits: JobSummary['limits'] = [];
     if (counts.queued > 0 && counts.done + counts.failed >= this.parts.settings.maxPages) limits.push('maxPages');
     if (counts.tooDeep > 0) limits.push('maxDepth');
     return { ...counts, resumed: this.resumed, seconds: Math.round(performance.now() - this.began) / 1000, limits };
   }
 
-  /** To be called once the results are safe elsewhere. The next job on this state then starts a new run. */
-  async finish(): Promise<CrawlSummary> {
-    const summary = await this.summary();
+  /** A sentence for each limit that cut the run short although the user did not set it. */
+  defaultLimits(): string[] {
     const { maxDepth, maxPages } = this.parts.settings;
+    const { limits, queued } = this.summary();
     const messages = {
-      maxPages: `stopped at the default limit of ${counted(maxPages, 'page')} with ${summary.queued} still queued; raise it with --max-pages (maxPages)`,
-      maxDepth: `links were not followed beyond the default depth of ${maxDepth}; raise it with --max-depth (maxDepth), or exclude what has no end`,
+      maxPages: `stopped at the default limit of ${maxPages} pages with ${queued} still queued; raise it with \`maxPages\``,
+      maxDepth: `links were not followed beyond the default depth of ${maxDepth}; raise it with \`maxDepth\`, or exclude what has no end`,
     };
-    for (const limit of summary.limits) if (this.options[limit] === undefined) this.warn(messages[limit]);
-    if (summary.done > 0) {
-      const wasFound = async (finding: string) => (await this.parts.store.note(findingNote(finding))) === true;
-      for (const message of (await this.visitor.closingWarnings?.(wasFound)) ?? []) this.warn(message);
-    }
-    if (!this.options.offline) this.cache?.prune();
-    await finishRun(this.parts.store);
-    return summary;
+    const first = limits.length > 0 && this.journal.firstNotFetched();
+    const where = first ? ` (first at ${first})` : '';
+    return limits.flatMap((limit) => (this.options[limit] === undefined ? messages[limit] + where : []));
+  }
+
+  /** To be called once the results are safe elsewhere. The next job on this state then starts a new run. */
+  finish(warnings = this.defaultLimits()): JobSummary {
+    for (const message of warnings) this.warn(message);
+    this.cache?.prune();
+    finishRun(this.journal);
+    return this.summary();
   }
 
   async close(): Promise<void> {
@@ -153,101 +183,76 @@ export class CrawlJob {
     }
   }
 
-  private async begin(identity: unknown): Promise<void> {
-    const { visitor, options } = this;
-    const { state, offline, onEvent } = options;
+  private closing<Part extends { close?(): unknown } | undefined>(part: Part): Part {
+    this.closers.push(() => part?.close?.());
+    return part;
+  }
+
+  private async begin(plan: JobPlan<Page>): Promise<void> {
+    const { options, warn } = this;
+    const { state, offline, onEvent, warc, restart = offline, retryFailed, signal } = options;
+    const maxIdle = options.maxIdle === undefined ? undefined : checkedLimit('maxIdle', options.maxIdle);
+    const reader = this.closing(plan.reader);
     const seeds = await SeedList.read(options);
-    if (seeds.count === 0 && !options.retryFailed) {
-      const way = 'give URLs, a file with --seeds, or "start" in the recipe\'s crawl section';
+    if (seeds.count === 0 && !retryFailed) {
+      const way = 'give URLs, a file with `seedsFile`, or "start" in the recipe\'s crawl section';
       throw new UsageError(`there are no seeds: ${options.seedsFile ? `${options.seedsFile} lists no URL` : way}`);
     }
     const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
-    const client = new HttpClient({ ...options, ...seeds.standing() });
-    if (
-      offline &&
-      (state === undefined || options.cache === false || !fs.existsSync(path.join(state, 'cache.sqlite')))
-    ) {
-      throw new UsageError(
-        `--offline needs the cache of an earlier run${state === undefined ? ', and so a state' : `, in ${state}`}`,
-      );
-    }
+    const client = new HttpClient({ onWarning: warn, ...options, ...seeds.clientOptions() });
     if (state !== undefined) this.closers.push(lockFolder(state));
+    const cache = this.closing(PageCache.open(client, options));
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
-    const store = await (options.openStore?.(settings, seeds) ?? new Journal(settings, file));
-    this.closers.push(() => store.close());
-    this.closers.push(() => visitor.close?.());
-    const archive = options.warc === undefined ? undefined : new RunArchive(options.warc, store);
-    this.closers.push(() => archive?.close());
+    const journal = this.closing(new Journal({ ...settings, isRemote: plan.openDownloader !== undefined }, file));
+    const archive = this.closing(warc === undefined ? undefined : new RunArchive(warc, journal, client.hasLogin));
+    const { include, exclude, sites, maxDepth } = settings;
+    const rules = hash('sha256', JSON.stringify([plan.identity, include, exclude, sites, maxDepth]));
+    const parts = {
+      ...{ client, settings, reader, journal, cache, seeds, rules, warn, pace: journal },
+      options: { ...options, keepsResponses: archive !== undefined },
+      steps: [cache?.step, ...(plan.steps ?? [])],
+    };
+    const scope = new Scope(settings, journal);
+    const downloader = this.closing(await (plan.openDownloader ?? LocalDownloader.open<Page>)(parts));
+    const user = plan.userScope;
+    const namedSites =
+      user &&
+      new NamedSites(
+        { ...user, hasCredentials: user.hasCredentials || (user.hasSeeds && client.hasLogin) },
+        journal,
+        scope,
+        client,
+      );
+    this.cache = cache;
     this.parts = {
-      store,
+      journal,
       settings,
-      visitor: archive?.around(visitor) ?? visitor,
+      scope,
+      downloader,
+      visitor: plan.visitor,
+      archive,
+      namedSites,
       onEvent,
-      fetch: this.fetchStep(client, await this.sender(client, { store, settings, onEvent })),
-      offline,
+      isOffline: offline,
+      isRendered: wantsRendering(options),
     };
 
-    const { include, exclude, sites, maxDepth } = settings;
-    const rules = createHash('sha256')
-      .update(JSON.stringify([identity, include, exclude, sites, maxDepth]))
-      .digest('hex');
-    const { restart = offline, retryFailed, signal } = options;
-    this.resumed = await beginRun(store, {
+    await plan.beforeRun?.(parts);
+    this.resumed = await beginRun(journal, {
       rules,
       seeds,
+      login: client.loginDigest,
       restart,
       retryFailed,
+      maxIdle,
       signal,
-      warn: (message) => this.warn(message),
+      warn,
     });
-    if (archive && this.resumed && !(await archive.resume()) && (await store.counts()).done > 0) {
-      this.warn(`this run began without ${options.warc}, which will lack the pages that were fetched so far`);
+    if (archive && this.resumed && !archive.resume() && journal.counts().done > 0) {
+      warn(`this run began without ${warc}, which will lack the pages that were fetched so far`);
     }
-    onEvent?.({ type: 'start', resumed: this.resumed, counts: await store.counts() });
-    if (onEvent) this.closers.push(await reportProgress(store, onEvent));
-  }
-
-  private async sender(client: HttpClient, parts: Pick<CrawlParts, 'store' | 'settings' | 'onEvent'>): Promise<Fetch> {
-    const { options } = this;
-    if (!wantsRendering(options) || options.offline || options.loop) return (url, request) => client.send(url, request);
-    const rendering = await (await import('./rendering.ts')).RenderingFetch.open(client, options, parts);
-    this.closers.push(() => rendering.close());
-    return rendering.fetch;
-  }
-
-  private fetchStep(client: HttpClient, send: Fetch): Fetch {
-    const { state, cache: wanted = true, offline, wrapFetch } = this.options;
-    const fetch = wrapFetch?.(send, client) ?? send;
-    if (state === undefined || !wanted) return fetch;
-    const cache = new PageCache(state, this.options);
-    this.cache = cache;
-    this.closers.push(() => cache.close());
-    return offline ? cache.offline : cache.through(fetch);
-  }
-
-  private reader(only?: Outcome): ResultReader {
-    const reader = new ResultReader(this.parts.store, this.options.signal, only);
-    if (!only) this.dropped = reader.dropped;
-    return reader;
-  }
-
-  private warn(message: string): void {
-    (this.options.onEvent ?? emitProblems)({ type: 'warning', message });
-  }
-}
-
-/** Runs a crawl with any visitor, giving each URL's result once. */
-export async function* crawlPages(
-  visitor: Visitor,
-  options: JobOptions,
-  identity?: unknown,
-): AsyncGenerator<PageResult, CrawlSummary> {
-  const job = await CrawlJob.open(visitor, options, identity);
-  try {
-    yield* job.stream();
-    return await job.finish();
-  } finally {
-    await job.close();
+    onEvent?.({ type: 'start', resumed: this.resumed, counts: journal.counts() });
+    if (onEvent) this.closers.push(reportProgress(() => journal.counts(), onEvent));
   }
 }

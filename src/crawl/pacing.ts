@@ -1,47 +1,56 @@
-// How a host's answers change the pace at which it is asked.
-import { retryDelay } from '../net/client.ts';
-import type { FetchError, FetchErrorKind } from '../net/fetch-error.ts';
+// How a host's answers change the pace at which it is asked, and how long a failing one is waited for.
+import { isChallenge } from '../net/challenge.ts';
+import type { FetchError } from '../net/fetch-error.ts';
+import { mayRepeat, retryWait } from '../net/steps/retries.ts';
+import type { Turn } from './journal/hosts.ts';
+import type { Task } from './journal/journal.ts';
 import type { CrawlSettings } from './settings.ts';
-import type { Task, Turn } from './store.ts';
 
-const LONGEST_BACKOFF_MS = 30_000;
 /** A few broken pages in a row are common on a healthy site, so the pause grows slowly. */
 const FAILURES_PER_DOUBLING = 3;
 const OVERLOADED = new Set<number | undefined>([429, 503]);
-const NEVER_SENT = new Set<FetchErrorKind>(['url', 'private-address', 'dns', 'not-cached']);
-const RAISE = 'longer than --max-wait (maxWait) allows';
+const OUTAGE = new Set([...OVERLOADED, 502, 504]);
+/** So many pages that fail in a row show that the fault is the host's, whatever they fail with. */
+const PAGES_OF_AN_OUTAGE = 3;
+/** For a failure that may as well be a broken page or a mistyped seed. It outlasts a server's restart. */
+const SHORT_PATIENCE_MS = 15_000;
+const RAISE = 'longer than `maxWait` allows';
 
 export const NO_REQUEST: Turn = { requested: false };
 export const ANSWERED: Turn = { requested: true, health: 'good' };
 
 export function turnAfterFailure(error: FetchError, { host, failures }: Task, settings: CrawlSettings): Turn {
-  if (!error.retryable) return NEVER_SENT.has(error.kind) ? NO_REQUEST : ANSWERED;
+  if (!error.retryable) return error.wasNotSent ? NO_REQUEST : ANSWERED;
   const { retryAfter = 0 } = error;
   if (retryAfter > settings.maxWait) return giveUp(`${error.reason}, ${RAISE}`);
-  if (host.failingSince !== undefined && Date.now() - host.failingSince > settings.maxWait) {
+  if ((host.failingFor ?? 0) > settings.maxWait) {
     return giveUp(`the host has been failing for ${RAISE}, last with: ${error.reason}`);
   }
   const overloaded = OVERLOADED.has(error.status);
-  // A page that fails again says nothing new about its host.
+  const backoff = (count: number) => retryWait(error, count, settings.retryDelay);
+  // A page that fails again says less about its host than another that fails.
   if (failures > 0)
-    return { requested: true, pause: overloaded ? retryWait(error, failures + 1, settings) : retryAfter };
-  const pause =
-    overloaded || host.failures > 0
-      ? retryWait(error, 1 + host.failures / FAILURES_PER_DOUBLING, settings)
-      : retryAfter;
+    return { requested: true, health: 'still-bad', pause: overloaded ? backoff(failures + 1) : retryAfter };
+  const pause = overloaded || host.failures > 0 ? backoff(1 + host.failures / FAILURES_PER_DOUBLING) : retryAfter;
   return { requested: true, health: 'bad', pause };
+}
+
+/** Beyond its retries, a page waits for as long as nothing at its host succeeds, if that looks like an outage. */
+export function isWorthRetrying(error: FetchError, task: Task, settings: CrawlSettings): boolean {
+  if (!mayRepeat(task.request, error)) return false;
+  if (task.failures < settings.retries) return true;
+  const { failingFor } = task.host;
+  if (failingFor === undefined || settings.retries === 0 || !settings.waitsForHosts || isChallenge(error)) return false;
+  const { chain, from, outside } = task.request;
+  const hasGoneAway = from !== undefined && (error.wasNotSent || (chain && error.status === undefined));
+  if (OUTAGE.has(error.status) || task.host.failures >= PAGES_OF_AN_OUTAGE || hasGoneAway) return !outside;
+  return (chain !== undefined || error.wasNotSent) && failingFor < SHORT_PATIENCE_MS;
 }
 
 /** For an answer from a host with this `Crawl-delay`. */
 export function turnUnder(crawlDelay: number | undefined, { maxWait }: CrawlSettings): Turn {
   if (crawlDelay === undefined || crawlDelay <= maxWait) return { ...ANSWERED, crawlDelay };
   return giveUp(`robots.txt asks for ${crawlDelay / 1000} s between requests, ${RAISE}`);
-}
-
-export function retryWait(error: FetchError, failures: number, settings: CrawlSettings): number {
-  return Math.ceil(
-    Math.min(retryDelay(error, failures, settings.retryDelay), Math.max(LONGEST_BACKOFF_MS, error.retryAfter ?? 0)),
-  );
 }
 
 const giveUp = (reason: string): Turn => ({ requested: true, giveUp: reason });

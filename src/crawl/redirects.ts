@@ -1,47 +1,55 @@
-import { counted } from '../base/counted.ts';
-import type { Scope } from './scope.ts';
-import type { CrawlStore, Entry } from './store.ts';
+import { urlIdentity } from '../base/url-identity.ts';
+import { isLoginUrl } from '../extractors/barrier.ts';
+import type { FetchError } from '../net/fetch-error.ts';
+import { redirected } from '../net/steps/redirects.ts';
+import { crawlUrl, hostOf, routeUrl } from '../net/urls.ts';
+import type { CrawlRequest } from './request.ts';
+import type { CrawlParts } from './task-runner.ts';
 import type { Miss } from './visitor.ts';
 
-/** A site may send us away and back to set a cookie, so a circle is gone round before it is called a loop. */
-const MAX_CIRCLING_HOPS = 4;
+type Parts = Omit<CrawlParts<never>, 'downloader'>;
 
-interface Rules {
-  store: CrawlStore;
-  scope: Scope;
-  maxRedirects: number;
-}
+const redirectNote = (url: string) => `redirect ${urlIdentity(url)}`;
 
-/** Makes a redirect's target an entry like any other, so that it passes the same checks. */
-export async function followRedirect(
-  entry: Entry,
-  location: string,
-  rules: Rules,
-): Promise<{ miss: Miss; target?: Entry }> {
-  const { start = entry.url, hops = 0, circling = 0 } = entry.redirect ?? {};
-  const failure = (reason: string) => ({ miss: { outcome: 'failed', reason, location } satisfies Miss });
-  await rules.store.setNote(`redirect ${entry.url}`, location);
-  const circles = await leadsTo(entry.url, location, rules);
-  if (circles && (circling >= MAX_CIRCLING_HOPS || hops >= rules.maxRedirects)) return failure('redirect loop');
-  if (hops >= rules.maxRedirects) return failure(`more than ${counted(rules.maxRedirects, 'redirect')}`);
-
-  const forSeed = entry.from === undefined;
-  const objection = await rules.scope.objection(location, forSeed);
-  if (objection && (!entry.anywhere || rules.scope.excludes(location))) {
-    const reason = `redirects to ${location}, which ${objection}`;
-    return { miss: { outcome: forSeed ? 'failed' : 'skipped', reason, location } };
+/** Makes a redirect's target a request like any other, so that it passes the same checks. */
+export function queueRedirect(
+  request: CrawlRequest,
+  address: string,
+  status: number,
+  parts: Parts,
+): { miss: Miss; target?: CrawlRequest } {
+  const { journal, scope, settings, visitor, namedSites, isRendered } = parts;
+  // As in a browser, the fragment goes along unless the target has its own.
+  const route = address.includes('#') ? '' : (/#.*/.exec(request.url)?.[0] ?? '');
+  const location = (isRendered ? routeUrl(address + route) : crawlUrl(address)) ?? address;
+  journal.setNote(redirectNote(request.url), location);
+  let target: CrawlRequest;
+  try {
+    const isSeenBefore = redirectsTo(request.url, location, parts);
+    target = redirected(request, { status, location }, { maxRedirects: settings.maxRedirects, isSeenBefore });
+  } catch (error) {
+    return { miss: { outcome: 'failed', reason: (error as FetchError).reason, location, status } };
   }
-  const redirect = { start, hops: hops + 1, circling: circles ? circling + 1 : 0 };
-  const target = { ...entry, url: location, outside: objection ? true : undefined, redirect };
-  return { miss: { outcome: 'redirected', location }, target };
+  const isSeed = request.from === undefined;
+  if (isSeed && !request.anywhere && hostOf(location) !== hostOf(request.url) && !isLoginUrl(location)) {
+    namedSites?.noteMove(request.url, location);
+    scope.addSeedSite(location);
+  }
+  const objection = scope.objection(location, isSeed);
+  if (objection && (!request.anywhere || scope.excludes(location))) {
+    const reason = `redirects to ${location}, which ${isLoginUrl(location) ? 'looks like a login and ' : ''}${objection}`;
+    return { miss: { outcome: isSeed ? 'failed' : 'skipped', reason, location, status } };
+  }
+  target.outside = objection ? true : undefined;
+  return { miss: { outcome: 'redirected', location, status }, target: visitor.redirecting?.(target) ?? target };
 }
 
 /** Goes by the redirects of the whole crawl: the URLs of a loop may each have been found by a link of their own. */
-async function leadsTo(goal: string, first: string, { store, maxRedirects }: Rules): Promise<boolean> {
+function redirectsTo(goal: string, first: string, { journal, settings }: Parts): boolean {
   let url: string | undefined = first;
-  for (let hops = 0; url !== undefined && hops <= maxRedirects; hops++) {
-    if (url === goal) return true;
-    url = await store.note<string>(`redirect ${url}`);
+  for (let hops = 0; url !== undefined && hops <= settings.maxRedirects; hops++) {
+    if (urlIdentity(url) === urlIdentity(goal)) return true;
+    url = journal.note<string>(redirectNote(url));
   }
   return false;
 }

@@ -27,6 +27,8 @@ export interface CrawlSettings {
   maxRedirects: number;
   /** A host is given up once it has failed for this long, or asks for a longer wait. */
   maxWait: number;
+  /** @internal Whether a page outlasts its retries while its host is down. */
+  waitsForHosts: boolean;
 }
 
 export const CRAWL_DEFAULTS = {
@@ -44,11 +46,7 @@ export const CRAWL_DEFAULTS = {
   retryDelay: 500,
   maxRedirects: NET_DEFAULTS.maxRedirects,
   maxWait: 600_000,
-} as const satisfies CrawlSettings;
-
-/** The share of pages that may fail before the output counts as partial. */
-export const DEFAULT_MAX_FAILED = 0.2;
-export const DEFAULT_MAX_CACHE_BYTES = 2 * 1024 ** 3;
+} as const satisfies Omit<CrawlSettings, 'waitsForHosts'>;
 
 export const defaultStateFolder = (recipeFile: string) => path.join('.tagsift', path.basename(recipeFile));
 
@@ -56,7 +54,11 @@ const AT_LEAST_ONE = new Set(['concurrency', 'perHost', 'maxPages']);
 
 /** Fills in the defaults, checks the values, and leaves out whatever else `given` holds. */
 export function crawlSettings(given: Partial<CrawlSettings>, seedCount = 0): CrawlSettings {
-  const settings: Record<string, unknown> = { ...CRAWL_DEFAULTS, maxPages: CRAWL_DEFAULTS.maxPages + seedCount };
+  const settings: Record<string, unknown> = {
+    ...CRAWL_DEFAULTS,
+    waitsForHosts: true,
+    maxPages: CRAWL_DEFAULTS.maxPages + seedCount,
+  };
   for (const [name, usual] of Object.entries(settings)) {
     const value = given[name as keyof CrawlSettings];
     if (value === undefined) continue;
@@ -70,6 +72,5 @@ function checkedNumber(name: string, value: unknown): number {
   const least = AT_LEAST_ONE.has(name) ? 1 : 0;
   // JSON has no infinity.
   if (typeof value === 'number' && value >= least) return Math.min(Math.floor(value), Number.MAX_SAFE_INTEGER);
-  const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  throw new UsageError(`--${flag} (${name}) must be a number of ${least} or more, not ${String(value)}`);
+  throw new UsageError(`\`${name}\` must be a number of ${least} or more, not ${String(value)}`);
 }

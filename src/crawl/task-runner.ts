@@ -1,178 +1,159 @@
-import { InputError } from '../base/errors.ts';
 import { FetchError } from '../net/fetch-error.ts';
-import type { HttpRequest, HttpResponse } from '../net/messages.ts';
+import { retryWait } from '../net/steps/retries.ts';
+import { originOf, pathOf } from '../net/urls.ts';
+import type { RunArchive } from './archive.ts';
+import type { Download, Downloader } from './downloader.ts';
 import type { Listener } from './events.ts';
-import { ANSWERED, NO_REQUEST, retryWait, turnAfterFailure, turnUnder } from './pacing.ts';
-import { followRedirect } from './redirects.ts';
-import { findingNote, replacedNote } from './results.ts';
+import type { Turn } from './journal/hosts.ts';
+import type { Journal, Task } from './journal/journal.ts';
+import type { NamedSites } from './named-sites.ts';
+import { ANSWERED, isWorthRetrying, NO_REQUEST, turnAfterFailure, turnUnder } from './pacing.ts';
+import { queueRedirect } from './redirects.ts';
+import type { CrawlRequest, PageResult } from './request.ts';
 import { RobotsOfSites } from './robots/sites.ts';
-import { Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
-import { type CrawlStore, type Entry, entryOf, type PageResult, type Task, type Turn } from './store.ts';
-import { crawlUrl, originOf, pathOf } from './urls.ts';
-import type { Fetch, Miss, Visit, Visitor } from './visitor.ts';
+import type { Miss, Visit, Visitor } from './visitor.ts';
 
-export interface CrawlParts {
-  store: CrawlStore;
+export interface CrawlParts<Page> {
+  journal: Journal;
   settings: CrawlSettings;
-  fetch: Fetch;
-  visitor: Visitor;
+  scope: Scope;
+  downloader: Downloader<Page>;
+  visitor: Visitor<Page>;
+  archive?: RunArchive;
+  /** Set where a recipe has a say in the scope. */
+  namedSites?: NamedSites;
   onEvent?: Listener;
-  /** `fetch` reaches no server, so there is nobody to wait for. */
-  offline?: boolean;
+  /** No server is reached, so there is nobody to wait for. */
+  isOffline?: boolean;
+  isRendered?: boolean;
 }
 
-/** What came of a task's turn at its host. With neither a response, an error nor a miss, the page is still to ask for. */
-interface Attempt {
-  turn: Turn;
-  response?: HttpResponse;
-  error?: FetchError;
-  miss?: Miss;
-}
-
-const PAGE_REQUEST: HttpRequest = { read: 'page' };
 const DISALLOWED = 'disallowed by robots.txt';
 
-/** Takes one task from its delivery to its commit. */
-export class TaskRunner {
-  private readonly parts: CrawlParts;
-  private readonly scope: Scope;
+/** Takes one task from its turn at the host to its commit. */
+export class TaskRunner<Page> {
+  private readonly parts: CrawlParts<Page>;
   private readonly robots: RobotsOfSites | undefined;
-  private readonly fetch: Fetch;
   private readonly signal: AbortSignal;
-  private readonly noted = new Set<string>();
 
-  constructor(parts: CrawlParts, signal: AbortSignal) {
-    const { store, settings, fetch } = parts;
+  constructor(parts: CrawlParts<Page>, signal: AbortSignal) {
+    const { journal, settings, downloader } = parts;
     this.parts = parts;
     this.signal = signal;
-    this.fetch = (url, request) => fetch(url, { ...request, signal });
-    this.scope = new Scope(settings, store);
-    if (settings.robots) this.robots = new RobotsOfSites(store, this.fetch, settings.userAgent);
+    if (settings.robots) this.robots = new RobotsOfSites(journal, (origin) => downloader.robots(origin, signal));
   }
 
-  /** `onReleased` is called once the host's slot is free, which is before the page is visited. */
+  /** `onReleased` is called once the host's slot is free, which may be before the page is read. */
   async work(task: Task, onReleased: () => void): Promise<void> {
-    const { store } = this.parts;
-    const { turn, response, error, miss } = await this.attempt(task);
-    await store.release(task, this.parts.offline ? NO_REQUEST : turn);
-    onReleased();
-    if (response?.location !== undefined) await this.redirect(task, response.location, response.status);
-    else if (response) await this.visit(task, response);
-    else if (error) await this.fail(task, error, turn);
-    else if (miss) await this.miss(task, miss);
-    else await store.postpone(task, { wait: 0, failures: task.failures });
-  }
-
-  private async attempt(task: Task): Promise<Attempt> {
-    const { settings, visitor } = this.parts;
-    if (task.host.givenUp)
-      return { turn: NO_REQUEST, miss: { outcome: 'failed', reason: task.host.givenUp, retryable: true } };
+    const { journal, settings, downloader, namedSites, isOffline } = this.parts;
+    const { request, host } = task;
+    let isReleased = false;
+    const release = (turn: Turn) => {
+      if (isReleased) return;
+      isReleased = true;
+      journal.release(task, isOffline ? NO_REQUEST : turn);
+      onReleased();
+    };
+    const endWith = (turn: Turn, miss?: Miss) => {
+      release(turn);
+      if (miss) this.miss(task, miss);
+      else journal.postpone(task, { wait: 0, failures: task.failures });
+    };
+    if (host.givenUp) return endWith(NO_REQUEST, { outcome: 'failed', reason: host.givenUp, retryable: true });
     let answered = ANSWERED;
+    let download: Download<Page>;
     try {
+      if (namedSites && !namedSites.has(request.url)) await namedSites.check(request.url);
       if (this.robots) {
-        const origin = originOf(task.url);
+        const origin = originOf(request.url);
         const permissions = await this.robots.known(origin);
         // Asking for the rules is a request like any other, and uses up the turn.
-        if (!permissions) return { turn: turnUnder((await this.robots.learn(origin)).crawlDelay, settings) };
-        if (!permissions.allows(pathOf(task.url)))
-          return { turn: NO_REQUEST, miss: { outcome: 'skipped', reason: DISALLOWED } };
+        if (!permissions) return endWith(turnUnder((await this.robots.learn(origin)).crawlDelay, settings));
+        if (!permissions.allows(pathOf(request.url)))
+          return endWith(NO_REQUEST, { outcome: 'skipped', reason: DISALLOWED });
         // The rules may come from an earlier process, which had another maxWait or was killed before it set the delay.
         answered = turnUnder(permissions.crawlDelay, settings);
-        if (answered.giveUp) return { turn: answered };
+        if (answered.giveUp) return endWith(answered);
       }
-      return { turn: answered, response: await this.fetch(task.url, visitor.request?.(task) ?? PAGE_REQUEST) };
+      download = await downloader.download(request, this.signal, () => release(answered));
     } catch (error) {
-      if (this.signal.aborted) return { turn: { requested: true } };
-      if (error instanceof FetchError)
-        return { turn: { ...turnAfterFailure(error, task, settings), crawlDelay: answered.crawlDelay }, error };
-      throw error;
+      if (this.signal.aborted) return endWith({ requested: true });
+      if (!(error instanceof FetchError)) throw error;
+      const turn = { ...turnAfterFailure(error, task, settings), crawlDelay: answered.crawlDelay };
+      release(turn);
+      return this.fail(task, error, turn.giveUp);
     }
+    release(answered);
+    const { status, location } = download;
+    if (location === undefined) return this.visit(task, download);
+    const { miss, target } = queueRedirect(request, location, status, this.parts);
+    this.miss(task, miss, target && [target]);
   }
 
-  private async visit(task: Task, response: HttpResponse): Promise<void> {
-    const { status } = response;
-    let visit: Visit;
-    try {
-      visit = await this.parts.visitor.visit(response, task);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return this.miss(task, { outcome: 'failed', reason: error.message, status });
-    }
-    await this.commit(task, { outcome: 'done', status }, visit, []);
+  private visit(task: Task, { status, page, unreadable, response }: Download<Page>): void {
+    const { visitor, journal, archive } = this.parts;
+    const visit =
+      page === undefined
+        ? ({ outcome: 'failed', reason: unreadable } as const)
+        : visitor.visit(page, task.request, journal);
+    const notes = archive && response ? [archive.write(response)] : [];
+    if ('outcome' in visit) this.miss(task, { ...visit, status }, [], notes);
+    else this.commit(task, { outcome: 'done', status }, visit, [], notes);
   }
 
-  private async redirect(task: Task, location: string, status: number): Promise<void> {
-    const { store, settings } = this.parts;
-    const rules = { store, scope: this.scope, maxRedirects: settings.maxRedirects };
-    const { miss, target } = await followRedirect(entryOf(task), crawlUrl(location) ?? location, rules);
-    await this.miss(task, { ...miss, status }, target && [target]);
-  }
-
-  private async fail(task: Task, error: FetchError, turn: Turn): Promise<void> {
-    const { store, settings, onEvent } = this.parts;
+  private fail(task: Task, error: FetchError, givenUp: string | undefined): void {
+    const { journal, settings, onEvent } = this.parts;
     const { reason, status, kind, retryable } = error;
-    if (retryable && task.failures < settings.retries && !turn.giveUp) {
-      const wait = retryWait(error, task.failures + 1, settings);
-      onEvent?.({ type: 'retry', url: task.url, reason, wait });
-      return store.postpone(task, { wait, failures: task.failures + 1 });
+    const { url, from } = task.request;
+    if (!givenUp && isWorthRetrying(error, task, settings)) {
+      const failures = task.failures + 1;
+      const wait = retryWait(error, failures, settings.retryDelay);
+      onEvent?.({ type: 'retry', url, reason, wait });
+      journal.postpone(task, { wait, failures });
+      return;
     }
     // A link to an image or a PDF is nobody's fault.
-    const outcome = kind === 'not-a-page' && task.from !== undefined ? 'skipped' : 'failed';
-    await this.miss(task, { outcome, reason: turn.giveUp ?? reason, status, error, ...(retryable && { retryable }) });
+    const outcome = kind === 'not-a-page' && from !== undefined ? 'skipped' : 'failed';
+    this.miss(task, { outcome, reason: givenUp ?? reason, status, error, ...(retryable && { retryable }) });
   }
 
-  private async miss(task: Task, miss: Miss, entries: Entry[] = []): Promise<void> {
+  private miss(task: Task, miss: Miss, requests: CrawlRequest[] = [], notes: Visit['notes'] = []): void {
     const { error, ...facts } = miss;
-    if (miss.reason === DISALLOWED && task.from === undefined) {
-      this.parts.onEvent?.({ type: 'warning', message: `this seed is ${DISALLOWED}`, url: task.url });
+    const { request } = task;
+    if (miss.reason === DISALLOWED && request.from === undefined) {
+      this.parts.onEvent?.({ type: 'warning', message: `this seed is ${DISALLOWED}`, url: request.url });
     }
-    await this.commit(task, facts, (await this.parts.visitor.missed?.(task, miss)) ?? {}, entries);
+    this.commit(task, facts, this.parts.visitor.missed?.(request, miss) ?? {}, requests, notes);
   }
 
-  private async commit(
+  private commit(
     task: Task,
     facts: Omit<PageResult, 'url' | 'records'>,
-    visit: Visit,
-    entries: Entry[],
-  ): Promise<void> {
-    const { store, settings, visitor, onEvent } = this.parts;
-    const { url: from, depth } = task;
-    const result = {
-      url: from,
-      from: task.from,
-      redirectedFrom: task.redirect?.start,
-      ...facts,
-      records: [...(visit.records ?? [])],
-      incomplete: visit.incomplete,
-      standsInFor: visit.standsInFor,
-    };
-    const warnings = [...(visit.warnings ?? [])];
-    for (const { url: href, sameDepth, data, variant, anywhere } of visit.links ?? []) {
-      const url = crawlUrl(href, visit.baseUrl ?? from, visit.encoding);
-      if (url === null) continue;
-      const answer = this.scope.objection(url);
-      const objection = answer instanceof Promise ? await answer : answer;
-      const outside = objection ? true : undefined;
-      const entry = { url, depth: sameDepth ? depth : depth + 1, from, data, variant, anywhere, outside };
-      if (!objection || (anywhere && !this.scope.excludes(url))) entries.push(entry);
-      else if (variant !== undefined) {
-        const instead = await visitor.missed?.(entry, { outcome: 'skipped', reason: `it ${objection}` });
+    { records = [], links = [], warnings = [], details, notes = [] }: Visit,
+    requests: CrawlRequest[],
+    furtherNotes: NonNullable<Visit['notes']>,
+  ): void {
+    const { journal, scope, visitor, onEvent } = this.parts;
+    const { url, from, depth, redirect } = task.request;
+    const result = { url, from, redirectedFrom: redirect?.start, ...facts, records: [...records], ...details };
+    const messages = [...warnings];
+    for (const link of links) {
+      const { sameDepth, ...request } = link as typeof link & CrawlRequest;
+      const objection = scope.objection(link.url);
+      request.depth = sameDepth ? depth : depth + 1;
+      request.from = url;
+      if (objection) request.outside = true;
+      if (!objection || (link.anywhere && !scope.excludes(link.url))) requests.push(request);
+      else if (link.variant !== undefined) {
+        const instead = visitor.missed?.(request, { outcome: 'skipped', reason: `it ${objection}` });
         result.records.push(...(instead?.records ?? []));
-        warnings.push(...(instead?.warnings ?? []));
+        messages.push(...(instead?.warnings ?? []));
       }
     }
-    // Records that the limit on depth stops here replace nothing.
-    if (visit.replacesStandIns && !entries.some((entry) => entry.variant && entry.depth > settings.maxDepth)) {
-      await store.setNote(replacedNote(from), visit.replacesStandIns);
-    }
-    for (const finding of visit.findings ?? []) {
-      if (this.noted.has(finding)) continue;
-      await store.setNote(findingNote(finding), true);
-      this.noted.add(finding);
-    }
-    await store.commit(task, result, entries);
-    for (const message of warnings) onEvent?.({ type: 'warning', message, url: from });
+    journal.commit(task, result, requests, [...notes, ...furtherNotes]);
+    for (const message of messages) onEvent?.({ type: 'warning', message, url });
     onEvent?.({ type: 'page', result });
   }
 }

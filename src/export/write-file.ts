@@ -4,6 +4,7 @@ import { OutputError, UsageError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import { openTemporaryFile } from '../base/temporary.ts';
 import type { Chunks } from './exporter.ts';
+import { partialName } from './partial-name.ts';
 import { cannotWrite, writeAndClose } from './write-stream.ts';
 
 /** What becomes of a finished file: it takes the old one's place, stands beside it, or is thrown away. */
@@ -73,11 +74,6 @@ export async function writeFile(
   } finally {
     draft.remove();
   }
-}
-
-/** `out.csv` gives `out.partial.csv`, which still opens in the same program. */
-export function partialName(file: string): string {
-  return file.replace(/(?<=[^/\\])(\.\w+(\.gz)?)?$/i, '.partial$&');
 }
 
 function inspect(file: string): fs.Stats | undefined {

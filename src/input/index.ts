@@ -90,7 +90,7 @@ export function checkRenderable(sources: readonly Source[], options: InputOption
 
 async function startDownloads(sources: readonly Source[], options: InputOptions): Promise<Downloads> {
   const { Downloads } = await import('./downloads.ts');
-  return new Downloads(
+  return Downloads.open(
     sources.filter((source) => 'address' in source),
     options,
   );

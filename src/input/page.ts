@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
-import type { ClientOptions } from '../net/options.ts';
+import type { CacheOptions, ClientOptions } from '../net/options.ts';
 import type { PageOptions } from '../net/page.ts';
 import type { RenderOptions } from '../net/render/options.ts';
 
@@ -34,6 +34,8 @@ export interface InputOptions extends ClientOptions, PageOptions, RenderOptions 
   concurrency?: number;
   /** How many of those may have one host. Default: 6. */
   perHost?: number;
+  /** @internal */
+  caching?: CacheOptions;
 }
 
 /** One place that pages come from. Each kind of input has a function that makes these; see `sourcesOf`. */

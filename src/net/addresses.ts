@@ -80,7 +80,7 @@ export class AddressRules {
     return found;
   }
 
-  private trusts(host: string): boolean {
+  trusts(host: string): boolean {
     return this.allowPrivate || this.namedHosts.has(host) || this.isNamedHost?.(host) === true;
   }
 }

@@ -1,24 +1,20 @@
+import { scryptSync } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type MessageEvent, WebSocket } from 'undici';
-import { counted } from '../base/counted.ts';
+import { UsageError } from '../base/errors.ts';
 import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { checkedOptions } from '../base/options.ts';
-import { errorCode } from '../base/system-error.ts';
 import type { Cookies } from './cookies.ts';
-import { exchange } from './exchange.ts';
+import { exchange, type Hop } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
+import { type Fetch, type FetchRequest, fetcher } from './fetcher.ts';
 import type { HttpRequest, HttpResponse } from './messages.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { checkedHeaders, type HeaderMap, RequestHeaders } from './request-headers.ts';
-import { parseTarget, type Target } from './target.ts';
+import { followRedirects } from './steps/redirects.ts';
+import { retry } from './steps/retries.ts';
+import { addressOf, bareHost, parseTarget, type Target } from './target.ts';
 import { type Transport, transportFor } from './transport.ts';
-
-/** The wait in milliseconds after `failures` failed attempts. Jitter keeps many clients from returning at once. */
-export function retryDelay(error: FetchError, failures: number, firstDelay: number = NET_DEFAULTS.retryDelay): number {
-  const backoff = firstDelay * 2 ** (failures - 1) * (0.5 + Math.random() / 2);
-  return Math.max(backoff, error.retryAfter ?? 0);
-}
 
 /** The page for which a browser makes a request, and the URL that was asked for to reach it. */
 export interface Initiator {
@@ -28,6 +24,9 @@ export interface Initiator {
 
 /** The product's one HTTP client. It keeps connections and cookies between calls, and needs no closing. */
 export class HttpClient {
+  /** @internal */
+  readonly allowStatus: readonly number[];
+  private digest: string | undefined;
   private readonly transport: Transport;
   private readonly headers: RequestHeaders;
   private readonly settings: Record<'timeout' | 'maxRedirects' | 'retries' | 'retryDelay' | 'maxPageBytes', number>;
@@ -43,6 +42,7 @@ export class HttpClient {
       retryDelay: setting('retryDelay'),
       maxPageBytes: checkedLimit('maxPageBytes', options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES),
     };
+    this.allowStatus = (options.allowStatus ?? []).map(checkedStatus);
     this.headers = new RequestHeaders(options);
     this.transport = transportFor(options);
     this.signal = options.signal;
@@ -57,36 +57,49 @@ export class HttpClient {
     return this.headers.cookies;
   }
 
+  /** Whether the user gave credentials. @internal */
+  get hasLogin(): boolean {
+    return this.headers.login !== '';
+  }
+
+  /** Tells logins apart in stored state. It is slow to work out, so that a password cannot be guessed from it. @internal */
+  get loginDigest(): string {
+    this.digest ??= this.hasLogin ? scryptSync(this.headers.login, 'tagsift login', 12).toString('hex') : '';
+    return this.digest;
+  }
+
   /** One request with no retry. A redirect is returned, with its `location`. */
   async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    const target = parseTarget(url);
-    return this.hop(target.url, target, checkedOptions(request), this.settings.timeout);
+    return this.transmit({ ...checkedOptions(request), url: addressOf(url) });
   }
 
   /** Follows redirects and retries what may pass. A POST that the server may have acted on is not sent again. */
   async fetch(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    const first = parseTarget(checkedOptions(request).start ?? url);
-    const deadline = performance.now() + this.settings.timeout;
-    const signal = request.signal ?? this.signal;
-    const visited: string[] = [];
-    let current = request.start === undefined ? first.url : parseTarget(url).url;
-    let asked = request;
-    for (let failures = 0; ; ) {
-      try {
-        const response = await this.hop(current, first, asked, deadline - performance.now());
-        if (response.location === undefined) return response;
-        visited.push(response.url);
-        this.checkRedirectCount(visited, response.location);
-        asked = redirected(asked, response, response.location);
-        current = new URL(response.location);
-      } catch (error) {
-        if (!(error instanceof FetchError)) throw error;
-        const delay = retryDelay(error, ++failures, this.settings.retryDelay);
-        const inTime = performance.now() + delay < deadline && error.kind !== 'timeout';
-        if (!inTime || failures > this.settings.retries || !mayRepeat(asked, error)) throw fromStart(first, error);
-        await sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted());
-      }
-    }
+    return this.fetcher([])({ ...checkedOptions(request), url: addressOf(url) });
+  }
+
+  /** Fetches as `fetch` does, with further steps for each hop. @internal */
+  fetcher(steps: Parameters<typeof fetcher>[1]): Fetch {
+    const { settings } = this;
+    const fetch = fetcher(this.transmit, [
+      followRedirects(settings.maxRedirects, settings.timeout),
+      ...steps,
+      retry(settings),
+    ]);
+    return (request) => fetch({ ...request, signal: request.signal ?? this.signal });
+  }
+
+  /** The last step of every fetcher. @internal */
+  readonly transmit: Fetch = async (request) => {
+    const { url, first } = targetsOf(request);
+    const headers = { ...this.headersFor(request, { url, first }), ...request.validators };
+    const onRedirect = (to: string) => this.headers.noteRedirect(url, new URL(to), first);
+    return this.exchange({ url, request, headers, cookies: this.cookies, onRedirect }, request.deadline);
+  };
+
+  /** @internal */
+  headersFor(request: FetchRequest, { url, first } = targetsOf(request)): HeaderMap {
+    return this.headers.for(url, first, request.headers && checkedHeaders(request.headers), request.from);
   }
 
   /** As `send`, for a request that a page makes in a browser. `request.headers` are the browser's. */
@@ -94,7 +107,8 @@ export class HttpClient {
     const { url } = parseTarget(address);
     const first = parseTarget(start);
     const headers = this.headers.forPage(url, first, new URL(page), checkedHeaders(request.headers));
-    return this.hop(url, first, request, this.settings.timeout, headers);
+    // The browser judges the cookies that these answers set.
+    return this.exchange({ url, request, headers, cookies: undefined });
   }
 
   /** A page's WebSocket, by its http: or https: URL, once it is open. It lasts until `signal` aborts. */
@@ -122,6 +136,11 @@ export class HttpClient {
     }).finally(() => this.transport.leave());
   }
 
+  /** Whether the options lift the address rules for this host. @internal */
+  mayBePrivate(hostname: string): boolean {
+    return this.transport.rules.trusts(bareHost(hostname));
+  }
+
   /** Rejects if the address rules bar this URL. It is for connections that others make, such as a browser. */
   async checkAddress(address: string | URL): Promise<void> {
     const { url } = parseTarget(address);
@@ -129,56 +148,22 @@ export class HttpClient {
     if (refusal) throw new FetchError(url.href, refusal.failure);
   }
 
-  private hop(
-    url: URL,
-    first: Target,
-    request: HttpRequest,
-    timeLeft: number,
-    headers?: HeaderMap,
-  ): Promise<HttpResponse> {
-    const signal = request.signal ?? this.signal;
+  private exchange(hop: Pick<Hop, 'url' | 'request' | 'headers' | 'cookies' | 'onRedirect'>, deadline?: number) {
+    const { timeout, maxPageBytes } = this.settings;
+    const { signal = this.signal, maxBytes = maxPageBytes } = hop.request;
     // Many requests at once share a signal, which Node would report as a leak.
     if (signal) setMaxListeners(0, signal);
-    return exchange(this.transport, {
-      url,
-      request,
-      headers: headers ?? this.headers.for(url, first, request.headers && checkedHeaders(request.headers)),
-      // The browser judges the cookies that answers to a page's own requests set.
-      cookies: headers ? undefined : this.headers.cookies,
-      onRedirect: headers ? undefined : (to) => this.headers.noteRedirect(url, new URL(to), first),
-      maxBytes: request.maxBytes ?? this.settings.maxPageBytes,
-      timeout: this.settings.timeout,
-      timeLeft,
-      signal,
-    });
-  }
-
-  /** A URL seen twice proves no loop, as a cookie may have changed meanwhile. So only the count ends a chain. */
-  private checkRedirectCount(visited: string[], next: string): void {
-    const { maxRedirects } = this.settings;
-    if (visited.length <= maxRedirects) return;
-    const reason = visited.includes(next) ? 'redirect loop' : `more than ${counted(maxRedirects, 'redirect')}`;
-    throw new FetchError(visited[0], { kind: 'redirect', reason });
+    const timeLeft = deadline === undefined ? timeout : deadline - performance.now();
+    return exchange(this.transport, { ...hop, allowStatus: this.allowStatus, maxBytes, timeout, timeLeft, signal });
   }
 }
 
-/** Browsers turn a redirected POST into a GET, which would lose its body unnoticed. */
-function redirected(request: HttpRequest, { url, status }: HttpResponse, location: string): HttpRequest {
-  if (request.method !== 'POST') return request;
-  if (status === 303) return { ...request, method: 'GET', body: undefined };
-  if (status >= 307 && new URL(location).origin === new URL(url).origin) return request;
-  throw new FetchError(url, { kind: 'redirect', reason: `the POST was redirected to ${location}; use that URL` });
+function targetsOf({ url, start }: FetchRequest): { url: URL; first: Target } {
+  const target = parseTarget(url);
+  return { url: target.url, first: start === undefined ? target : parseTarget(start) };
 }
 
-function mayRepeat({ method }: HttpRequest, { retryable, status, kind, cause }: FetchError): boolean {
-  if (!retryable || method !== 'POST') return retryable;
-  const unsent = kind === 'dns' || errorCode(cause) === 'ECONNREFUSED';
-  return unsent || status === 408 || status === 429 || status === 503;
-}
-
-/** Names the URL that the caller knows, and then the one that failed. */
-function fromStart({ url }: Target, error: FetchError): FetchError {
-  if (error.url === url.href) return error;
-  const reason = `${error.reason} (after a redirect to ${error.url})`;
-  return new FetchError(url.href, { ...error, reason, cause: error.cause });
+function checkedStatus(status: number): number {
+  if (Number.isInteger(status) && status >= 400 && status <= 999) return status;
+  throw new UsageError(`\`allowStatus\` takes error statuses, from 400 on, and not ${String(status)}`);
 }

@@ -28,9 +28,18 @@ interface PlainCookie {
   expires?: number;
 }
 
+/** What has changed a jar, for another to follow. */
+export type CookieChange = [setCookie: string | string[], url: string] | PlainCookie;
+
+/** All that a jar has for some hosts. */
+export type HostCookies = { hosts: string[]; cookies: ToughCookie.SerializedCookie[] };
+
 /** A cookie jar that costs nothing until there is a cookie. */
 export class Cookies {
   private jar: ToughCookie.CookieJar | undefined;
+
+  /** If set, it gets each change. */
+  changes: CookieChange[] | undefined;
 
   /** The Cookie header for a URL, or an empty string. */
   headerFor(url: string): string {
@@ -38,11 +47,14 @@ export class Cookies {
   }
 
   store(setCookie: string | string[], url: string): void {
+    this.changes?.push([setCookie, url]);
     for (const cookie of [setCookie].flat()) this.open().setCookieSync(cookie, url, { ignoreError: true });
   }
 
   /** Keeps a cookie as a browser describes it. Unlike a server's, it is not checked against a URL. */
-  put({ name, value, domain, sameSite, expires = 0, ...attributes }: PlainCookie): void {
+  put(given: PlainCookie): void {
+    this.changes?.push(given);
+    const { name, value, domain, sameSite, expires = 0, ...attributes } = given;
     const bytes = (text: string) => Buffer.from(text).toString('latin1');
     const host = domain.replace(/^\./, '');
     const cookie = new (toughCookie().Cookie)({
@@ -58,10 +70,30 @@ export class Cookies {
     this.open().store.putCookie(cookie, () => {});
   }
 
+  apply(changes: CookieChange[]): void {
+    for (const change of changes) Array.isArray(change) ? this.store(...change) : this.put(change);
+  }
+
+  /** With `wholeSites`, also those of the other hosts of their sites, which a rendered page may ask. */
+  ofHosts(hosts: string[], wholeSites: boolean): HostCookies | undefined {
+    if (!this.jar) return undefined;
+    const sites = new Set(wholeSites ? hosts.map(siteOf) : []);
+    const cookies = wholeSites
+      ? this.find().filter(({ domain }) => sites.has(siteOf(domain ?? '')))
+      : hosts.flatMap((host) => this.find(host));
+    return { hosts, cookies: cookies.map((cookie) => cookie.toJSON()) };
+  }
+
+  /** Makes this jar agree with the one that they are from. */
+  replace({ hosts, cookies }: HostCookies): void {
+    const { store } = this.open();
+    for (const { domain, path, key } of hosts.flatMap((host) => this.find(host)))
+      store.removeCookie(domain, path, key, () => {});
+    for (const json of cookies) store.putCookie(toughCookie().Cookie.fromJSON(json) as ToughCookie.Cookie, () => {});
+  }
+
   /** The cookies that a page's own requests can carry: those of its site, and those with `SameSite=None`. */
   async usableFrom(page: string): Promise<ToughCookie.Cookie[]> {
-    const siteOf = (host: string) =>
-      toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
     const all = (await this.jar?.store.getAllCookies()) ?? [];
     const site = all.length > 0 && siteOf(bareHost(new URL(page).hostname));
     return all.filter((one) => one.TTL() > 0 && (one.sameSite === 'none' || siteOf(one.domain ?? '') === site));
@@ -92,11 +124,26 @@ export class Cookies {
     warn(`${file}: ${counted(expired.length, 'expired cookie')} will not be sent (${names})`);
   }
 
+  /** Those that a host can get, or all. The store is in memory, and calls back at once. */
+  private find(host?: string): ToughCookie.Cookie[] {
+    const { store } = this.open();
+    let found: ToughCookie.Cookie[] = [];
+    const take = (_: unknown, cookies: ToughCookie.Cookie[] = []) => {
+      found = cookies.filter(({ hostOnly, domain }) => host === undefined || !hostOnly || domain === host);
+    };
+    if (host === undefined) store.getAllCookies(take);
+    else store.findCookies(host, null, true, take);
+    return found;
+  }
+
   private open(): ToughCookie.CookieJar {
     this.jar ??= new (toughCookie().CookieJar)(undefined, { looseMode: true });
     return this.jar;
   }
 }
+
+const siteOf = (host: string) =>
+  toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
 
 export function readCookies(file: string): string {
   try {

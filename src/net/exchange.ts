@@ -26,6 +26,7 @@ export interface Hop {
   cookies: Cookies | undefined;
   onRedirect?: (location: string) => void;
   maxBytes: number;
+  allowStatus: readonly number[];
   /** The call's whole allowance and what is left of it, in milliseconds. */
   timeout: number;
   timeLeft: number;
@@ -150,7 +151,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     const { status, headers } = head;
     const { url, request, cookies, maxBytes, headers: sent } = this.hop;
     if (headers['set-cookie']) cookies?.store(headers['set-cookie'], head.url);
-    if (status >= 300) {
+    if (status >= 300 && !(request.read === 'page' && this.hop.allowStatus.includes(status))) {
       const location = REDIRECTS.has(status) && headerValue(headers, 'location');
       if (location) this.succeed(head, NO_BYTES, false, redirectTarget(location, url));
       else if (status === 304 && (sent['if-none-match'] || sent['if-modified-since']))

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.ts';
+import { errorCode } from '../base/system-error.ts';
 import type { ResponseHeaders } from './messages.ts';
 
 export type FetchErrorKind =
@@ -17,6 +18,7 @@ export type FetchErrorKind =
   | 'too-large'
   | 'not-a-page'
   | 'render'
+  | 'worker'
   | 'not-cached';
 
 export interface FetchFailure {
@@ -27,8 +29,11 @@ export interface FetchFailure {
   status?: number | undefined;
   headers?: ResponseHeaders | undefined;
   retryAfter?: number | undefined;
+  wasNotSent?: boolean;
   cause?: unknown;
 }
+
+const NEVER_SENT = new Set<FetchErrorKind>(['url', 'private-address', 'dns', 'not-cached']);
 
 /** A URL could not be fetched. The message is one line, with the URL and the cause but never a password. */
 export class FetchError extends InputError implements FetchFailure {
@@ -43,8 +48,11 @@ export class FetchError extends InputError implements FetchFailure {
   readonly headers: ResponseHeaders | undefined;
   /** How many milliseconds the server asked us to wait. */
   readonly retryAfter: number | undefined;
+  /** Whether it is certain that the server never got the request. */
+  readonly wasNotSent: boolean;
 
-  constructor(url: string, { kind, reason, retryable = false, status, headers, retryAfter, cause }: FetchFailure) {
+  constructor(url: string, failure: FetchFailure) {
+    const { kind, reason, retryable = false, status, headers, retryAfter, cause } = failure;
     super(`${url}: ${reason}`.replace(/\p{Cc}+/gu, ' '), cause === undefined ? undefined : { cause });
     this.url = url;
     this.kind = kind;
@@ -53,6 +61,7 @@ export class FetchError extends InputError implements FetchFailure {
     this.status = status;
     this.headers = headers;
     this.retryAfter = retryAfter;
+    this.wasNotSent = failure.wasNotSent ?? (NEVER_SENT.has(kind) || errorCode(cause) === 'ECONNREFUSED');
   }
 }
 

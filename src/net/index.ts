@@ -5,8 +5,8 @@ import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import type { HttpClient } from './client.ts';
 import { CLIENT_TYPES, type ClientOptions } from './options.ts';
-import type { PageBytes, PageOptions } from './page.ts';
-import { RENDER_TYPES, type RenderOptions, wantsRendering } from './render/options.ts';
+import type { PageBytes, PageFetcher, PageOptions } from './page.ts';
+import { RENDER_TYPES, type RenderOptions } from './render/options.ts';
 
 export { FetchError, type FetchErrorKind } from './fetch-error.ts';
 export type { HttpRequest, HttpResponse } from './messages.ts';
@@ -26,10 +26,7 @@ export async function createClient(options: ClientOptions = {}): Promise<HttpCli
 
 /** A page's title as in a browser, or `null`. The download ends as soon as the title is certain. */
 export async function fetchTitle(url: string | URL, options: FetchOptions = {}): Promise<string | null> {
-  checkFetchOptions(options);
-  if (wantsRendering(options)) return (await fetchDocument(url, options)).title;
-  const { readTitle } = await import('./page.ts');
-  return readTitle(options.client ?? (await createClient(options)), url, options);
+  return withFetcher(options, (fetcher) => fetcher.title(url));
 }
 
 export async function fetchDocument(url: string | URL, options: FetchOptions = {}): Promise<Document> {
@@ -39,19 +36,15 @@ export async function fetchDocument(url: string | URL, options: FetchOptions = {
 
 /** A page's bytes with the options to parse them by: `parse(page.bytes, page)`. */
 export async function fetchPage(url: string | URL, options: FetchOptions = {}): Promise<PageBytes> {
-  checkFetchOptions(options);
-  const client = options.client ?? (await createClient(options));
-  if (!wantsRendering(options)) return (await import('./page.ts')).readPage(client, url, options);
-  const renderer = await (await import('./render/renderer.ts')).Renderer.open(client, options);
-  try {
-    return await renderer.readPage(url, (message) => process.emitWarning(message, 'RenderWarning'));
-  } finally {
-    await renderer.close();
-  }
+  return withFetcher(options, (fetcher) => fetcher.read(url));
 }
 
-function checkFetchOptions(options: FetchOptions): void {
+async function withFetcher<Result>(options: FetchOptions, use: (fetcher: PageFetcher) => Promise<Result>) {
   checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'] });
-  if (options.client === undefined || typeof options.client?.fetch === 'function') return;
-  throw new UsageError('`client` must be the result of "await createClient()"');
+  if (options.client !== undefined && typeof options.client?.fetch !== 'function') {
+    throw new UsageError('`client` must be the result of "await createClient()"');
+  }
+  const { PageFetcher } = await import('./page.ts');
+  const fetcher = await PageFetcher.open(options.client ?? (await createClient(options)), options);
+  return use(fetcher).finally(() => fetcher.close());
 }

@@ -25,7 +25,7 @@ export type StopWhen = (chunk: Buffer) => boolean;
 
 export interface HttpRequest {
   method?: 'GET' | 'HEAD' | 'POST';
-  /** For `fetch`: the URL at which the caller began, if a page sent it on from there. Only that one's origin is trusted. */
+  /** @internal The URL at which the caller began, if redirects led on from it. Only its origin is trusted. */
   start?: string | URL;
   /** For the origin of this URL only, such as `if-none-match`. */
   headers?: Record<string, string>;

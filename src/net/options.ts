@@ -12,6 +12,8 @@ export interface ClientOptions {
   retryDelay?: number;
   /** The largest body, counted after decompression. */
   maxPageBytes?: number;
+  /** Error statuses whose pages are read all the same. */
+  allowStatus?: readonly number[];
   userAgent?: string;
   /** Treated as credentials, except for `Accept*`, `User-Agent` and `Cache-Control`. */
   headers?: Record<string, string>;
@@ -25,10 +27,10 @@ export interface ClientOptions {
   namedUrls?: readonly string[];
   /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */
   credentialUrls?: readonly string[];
-  /** @internal These two stand for a list too long for `namedUrls`. A host is without brackets or a final dot. */
+  /** @internal Hosts that may be private and get no credentials. A host is without brackets or a final dot. */
   isNamedHost?: (host: string) => boolean;
-  /** @internal */
-  getsCredentials?: (origin: string) => boolean;
+  /** @internal URLs whose origins get the login that stands in them, and no other credentials. */
+  loginUrls?: readonly string[];
   /** Lets every host be private, loopback or link-local. */
   allowPrivate?: boolean;
   /** A proxy's URL, or `false` for none. Default: from the environment. */
@@ -50,8 +52,24 @@ export const CLIENT_TYPES: OptionTypes<ClientOptions> = {
   'true or false': ['allowPrivate', 'insecure'],
   'a function': ['lookup', 'onWarning'],
   'a plain object': ['headers'],
+  'an array': ['allowStatus'],
   'an AbortSignal': ['signal'],
 };
+
+export interface CacheOptions {
+  /** The folder for what outlives a run, such as the cache. Without it nothing is cached. */
+  state?: string;
+  /** Default: true, where there is a `state`. */
+  cache?: boolean;
+  /** Answers every request from the cache. */
+  offline?: boolean;
+  /** The size beyond which the answers used longest ago are dropped. Default: 2 GiB. */
+  maxCacheBytes?: number;
+}
+
+export const CACHE_TYPES: OptionTypes<CacheOptions> = { 'a string': ['state'], 'true or false': ['cache', 'offline'] };
+
+export const DEFAULT_MAX_CACHE_BYTES = 2 * 1024 ** 3;
 
 export const NET_DEFAULTS = {
   timeout: 30_000,

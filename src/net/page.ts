@@ -4,7 +4,14 @@ import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { PagePrefix } from '../dom/prefix.ts';
 import type { HttpClient } from './client.ts';
 import { withUrl } from './failures.ts';
+import type { Fetch, Step } from './fetcher.ts';
 import type { ResponseHead, StopWhen } from './messages.ts';
+import { NET_DEFAULTS } from './options.ts';
+import { wantsRendering } from './render/options.ts';
+import type { Renderer, RendererOptions } from './render/renderer.ts';
+import { refreshAsRedirect } from './steps/redirects.ts';
+import { inTurn, limitPerHost } from './steps/turns.ts';
+import { addressOf } from './target.ts';
 import { type Cut, TextFinder } from './until.ts';
 
 export interface PageOptions extends Pick<ParseOptions, 'encoding' | 'maxPageBytes' | 'maxNodes'> {
@@ -26,65 +33,109 @@ export interface PageBytes extends ParseOptions {
 /** `never` spares the work of asking again. */
 type IsSettled = (prefix: PagePrefix) => boolean | 'never';
 
-/** Downloads as much of a page as the options ask for, for callers that parse it elsewhere. */
-export function readPage(client: HttpClient, url: string | URL, options: PageOptions = {}): Promise<PageBytes> {
-  const { headOnly, isEnough } = options;
-  if (!headOnly) return download(client, url, options, isEnough);
-  return download(client, url, options, (prefix) => {
-    const head = prefix.settledHead();
-    return head !== undefined && (headOnly === true || headOnly(head) || 'never');
-  });
+export interface PageFetcherOptions extends PageOptions, RendererOptions {
+  /** How many of a rendered page's requests may go to one host at once. */
+  perHost?: number;
 }
 
-export async function readTitle(
-  client: HttpClient,
-  url: string | URL,
-  options: PageOptions = {},
-): Promise<string | null> {
-  let title: string | null | undefined;
-  const page = await download(client, url, options, (prefix) => {
-    title = prefix.settledTitle();
-    return title !== undefined;
-  });
-  return title === undefined ? parsePage(page).title : title;
-}
+/** Fetches pages outside a crawl, as far as the options ask for each. It must be closed if it renders. */
+export class PageFetcher {
+  private readonly fetch: Fetch;
+  private readonly options: PageOptions & { maxPageBytes: number };
+  private readonly renderer: Renderer | undefined;
 
-async function download(
-  client: HttpClient,
-  address: string | URL,
-  { until, encoding, maxPageBytes = client.maxPageBytes, maxNodes, signal }: PageOptions,
-  isSettled: IsSettled | undefined,
-): Promise<PageBytes> {
-  if (until !== undefined && (typeof until !== 'string' || until === '')) {
-    throw new UsageError('`until` needs a text of at least one character');
+  /** `steps` come before the browser, as the cache does. */
+  static async open(client: HttpClient, options: PageFetcherOptions, steps: (Step | undefined)[] = []) {
+    const { until, encoding } = options;
+    if (until !== undefined && (typeof until !== 'string' || until === '')) {
+      throw new UsageError('`until` needs a text of at least one character');
+    }
+    if (encoding !== undefined) encodingName(encoding);
+    const Renderer = wantsRendering(options) ? (await import('./render/renderer.ts')).Renderer : undefined;
+    return new PageFetcher(client, options, steps, await Renderer?.open(client, options));
   }
-  if (encoding !== undefined) encodingName(encoding);
-  const parseOptions = ({ url, contentType }: ResponseHead) => ({ url, contentType, encoding, maxPageBytes, maxNodes });
 
-  let finder: TextFinder | undefined;
-  let cut: Cut | undefined;
-  const stopWhen = (head: ResponseHead): StopWhen => {
-    finder = until === undefined ? undefined : new TextFinder(until, parseOptions(head));
-    const prefix = new PagePrefix(parseOptions(head));
-    let isHopeless = false;
-    return (chunk) => {
-      cut = finder?.push(chunk);
-      if (cut || !isSettled || isHopeless) return cut !== undefined;
-      prefix.push(chunk);
-      const answer = isSettled(prefix);
-      isHopeless = answer === 'never';
-      return answer === true;
+  private constructor(
+    client: HttpClient,
+    options: PageFetcherOptions,
+    steps: (Step | undefined)[],
+    renderer?: Renderer,
+  ) {
+    const { maxPageBytes = client.maxPageBytes, perHost = NET_DEFAULTS.perHost, maxNodes, signal } = options;
+    const turn = limitPerHost(perHost);
+    this.fetch = client.fetcher([
+      ...steps,
+      ...(renderer ? [renderer.step(() => turn), inTurn(turn)] : [refreshAsRedirect]),
+    ]);
+    // The renderer has applied the user's encoding, and its scripts need the whole page.
+    this.options = renderer ? { encoding: 'utf-8', maxPageBytes, maxNodes, signal } : { ...options, maxPageBytes };
+    this.renderer = renderer;
+  }
+
+  read(url: string | URL, warn?: (message: string) => void): Promise<PageBytes> {
+    const { headOnly, isEnough } = this.options;
+    if (!headOnly) return this.download(url, isEnough, warn);
+    return this.download(url, (prefix) => {
+      const head = prefix.settledHead();
+      return head !== undefined && (headOnly === true || headOnly(head) || 'never');
+    });
+  }
+
+  async title(url: string | URL): Promise<string | null> {
+    let title: string | null | undefined;
+    const isSettled = (prefix: PagePrefix) => {
+      title = prefix.settledTitle();
+      return title !== undefined;
     };
-  };
+    const page = await this.download(url, this.renderer ? undefined : isSettled);
+    return title === undefined ? parsePage(page).title : title;
+  }
 
-  const response = await client.fetch(address, {
-    read: 'page',
-    maxBytes: maxPageBytes,
-    signal,
-    stopWhen: until !== undefined || isSettled ? stopWhen : undefined,
-  });
-  if (!response.stopped) cut = finder?.end();
-  return { ...parseOptions(response), bytes: cut?.bytes ?? response.body, encoding: cut?.encoding ?? encoding };
+  async close(): Promise<void> {
+    await this.renderer?.close();
+  }
+
+  private async download(
+    address: string | URL,
+    isSettled?: IsSettled,
+    warn?: (message: string) => void,
+  ): Promise<PageBytes> {
+    const { until, encoding, maxPageBytes, maxNodes, signal } = this.options;
+    const parseOptions = ({ url, contentType }: ResponseHead) => ({
+      url,
+      contentType,
+      encoding,
+      maxPageBytes,
+      maxNodes,
+    });
+
+    let finder: TextFinder | undefined;
+    let cut: Cut | undefined;
+    const stopWhen = (head: ResponseHead): StopWhen => {
+      finder = until === undefined ? undefined : new TextFinder(until, parseOptions(head));
+      const prefix = new PagePrefix(parseOptions(head));
+      let isHopeless = false;
+      return (chunk) => {
+        cut = finder?.push(chunk);
+        if (cut || !isSettled || isHopeless) return cut !== undefined;
+        prefix.push(chunk);
+        const answer = isSettled(prefix);
+        isHopeless = answer === 'never';
+        return answer === true;
+      };
+    };
+
+    const response = await this.fetch({
+      url: addressOf(address),
+      read: 'page',
+      maxBytes: maxPageBytes,
+      signal,
+      warn,
+      stopWhen: until !== undefined || isSettled ? stopWhen : undefined,
+    });
+    if (!response.stopped) cut ??= finder?.end();
+    return { ...parseOptions(response), bytes: cut?.bytes ?? response.body, encoding: cut?.encoding ?? encoding };
+  }
 }
 
 export function parsePage({ bytes, ...options }: PageBytes): Document {

@@ -1,10 +1,11 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { checkArgument } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { Cookies } from './cookies.ts';
+import { Cookies, readCookies } from './cookies.ts';
 import { ACCEPT_ENCODING } from './decompress.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { isHttp, parseTarget, type Target } from './target.ts';
+import { originOf } from './urls.ts';
 
 export type HeaderMap = Record<string, string>;
 
@@ -12,15 +13,19 @@ export type HeaderMap = Record<string, string>;
 const HARMLESS_HEADER = /^(accept(-.*)?|user-agent|cache-control)$/;
 /** These describe the connection or the body, which the client manages. Headers copied from a browser have them. */
 const MANAGED_HEADER = /^(accept-encoding|connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/;
+const LONGEST_REFERER = 4096;
 
 /** Decides which headers, passwords and cookies go to which origin. */
 export class RequestHeaders {
   readonly cookies = new Cookies();
+  /** All credentials that the user gave, as one text. It is empty for a guest. */
+  readonly login: string;
   private readonly forAll: HeaderMap;
   private readonly secret: HeaderMap = {};
-  /** The origins that get `secret`, each with the login of its URL. Without it, the origin first asked gets them. */
-  private readonly trusted: Map<string, string | undefined> | undefined;
-  private readonly getsCredentials: ClientOptions['getsCredentials'];
+  /** The origins that get `secret`. Without it, the origin first asked does. */
+  private readonly trusted: Set<string> | undefined;
+  /** For each origin, the login that stood in one of its URLs. */
+  private readonly logins: Map<string, string | undefined>;
   private readonly warn: (message: string) => void;
   private hasNotedRedirect = false;
 
@@ -38,15 +43,21 @@ export class RequestHeaders {
       this.secret.authorization = basic(utf8Bytes(auth));
     }
     this.warn = options.onWarning ?? ((message) => process.emitWarning(message));
-    if (cookiesFile !== undefined) this.cookies.load(cookiesFile, this.warn);
-    else if (cookiesText !== undefined) this.cookies.load('cookiesText', this.warn, cookiesText);
-    this.getsCredentials = options.getsCredentials;
-    if (namedUrls || credentialUrls) this.trusted = loginsByOrigin([...(namedUrls ?? []), ...(credentialUrls ?? [])]);
+    const cookies = cookiesFile === undefined ? cookiesText : readCookies(cookiesFile);
+    if (cookies !== undefined) this.cookies.load(cookiesFile ?? 'cookiesText', this.warn, cookies);
+    const named = [...(namedUrls ?? []), ...(credentialUrls ?? [])];
+    if (namedUrls || credentialUrls) this.trusted = new Set(loginsByOrigin(named).keys());
+    this.logins = loginsByOrigin([...named, ...(options.loginUrls ?? [])]);
+    // Exporters write the time into a comment.
+    const given = cookies?.match(/^\s*(?:[^\s#]|#HttpOnly_).*/gim)?.map((line) => line.trim()) ?? [];
+    const logins = [...this.logins].filter(([, login]) => login);
+    this.login = [...Object.entries(this.secret), ...logins, ...given].sort().join('\n');
   }
 
-  /** The headers for `url`, reached in a call that began at `first` and brought `own` headers. */
-  for(url: URL, first: Target, own: HeaderMap | undefined): HeaderMap {
-    const headers = { ...this.forAll, ...this.credentials(url, first), ...(url.origin === first.url.origin && own) };
+  /** The headers for `url`, reached in a call that began at `first`, or by a link on the page `from`. */
+  for(url: URL, first: Target, own?: HeaderMap, from?: string): HeaderMap {
+    const referer = from && refererFor(url, from);
+    const headers = { ...(referer && { referer }), ...this.forAll, ...this.credentials(url, first), ...own };
     return withCookies(headers, this.cookies.headerFor(url.href));
   }
 
@@ -77,18 +88,21 @@ export class RequestHeaders {
   }
 
   private credentials({ origin }: URL, first: Target): HeaderMap {
-    const login = (origin === first.url.origin && first.login) || this.trusted?.get(origin);
+    const login = (origin === first.url.origin && first.login) || this.logins.get(origin);
     return { ...(this.trusts(origin, first) && this.secret), ...(login && { authorization: basic(login) }) };
   }
 
   private trusts(origin: string, first: Target): boolean {
-    return (this.trusted?.has(origin) ?? origin === first.url.origin) || this.getsCredentials?.(origin) === true;
+    return this.trusted?.has(origin) ?? origin === first.url.origin;
   }
 }
 
 /** Whether the options hold anything that may go only to some origins. */
-export function hasCredentials({ auth, headers }: ClientOptions): boolean {
-  return auth !== undefined || Object.keys(checkedHeaders(headers)).some((name) => !HARMLESS_HEADER.test(name));
+export function hasCredentials({ auth, headers, cookiesFile, cookiesText }: ClientOptions): boolean {
+  return (
+    (auth ?? cookiesFile ?? cookiesText) !== undefined ||
+    Object.keys(checkedHeaders(headers)).some((name) => !HARMLESS_HEADER.test(name))
+  );
 }
 
 /** With names in lower case and values as bytes. Messages leave values out, as they may be secret. */
@@ -119,6 +133,12 @@ function loginsByOrigin(urls: string[]): Map<string, string | undefined> {
     logins.set(parsed.origin, parseTarget(parsed).login ?? logins.get(parsed.origin));
   }
   return logins;
+}
+
+/** By browsers' default policy, strict-origin-when-cross-origin. */
+function refererFor({ origin }: URL, from: string): string | undefined {
+  if (originOf(from) === origin && from.length <= LONGEST_REFERER) return from.split('#', 1)[0];
+  return from.startsWith('https:') && !origin.startsWith('https:') ? undefined : `${originOf(from)}/`;
 }
 
 function withCookies(headers: HeaderMap, cookies: string | undefined): HeaderMap {

@@ -8,6 +8,11 @@ export interface Target {
   login: string | undefined;
 }
 
+export function addressOf(given: string | URL): string {
+  checkArgument('the address', given, 'a string or a URL');
+  return String(given);
+}
+
 export function parseTarget(address: string | URL): Target {
   checkArgument('the address', address, 'a string or a URL');
   const url = typeof address === 'string' ? URL.parse(address) : address;

@@ -99,13 +99,16 @@ export function fullReader(field: FieldPlan, nested: ReadRecord | undefined, pat
   const noMatch = `nothing matches ${field.choices.map(({ label }) => label).join(', or ')}`;
   const itemName = (index: number) =>
     numberFrom !== undefined ? name + (index + numberFrom) : all ? `${name}[${index}]` : name;
-  const fallback = () => (typeof field.default === 'object' ? structuredClone(field.default) : field.default);
+  const fallback = (page: PageReader) => {
+    if (field.default !== undefined) page.noteDefault(path);
+    return typeof field.default === 'object' ? structuredClone(field.default) : field.default;
+  };
 
   function readItem({ choice, hits, raws }: Match, index: number, page: PageReader, trace: Trace | undefined) {
     let value = raws[index];
     let reason: string | null = null;
     if (value === null || (convert && isBlank(value))) {
-      value = all ? null : (fallback() ?? null);
+      value = all ? null : (fallback(page) ?? null);
       reason = value === null ? 'the match is empty' : 'the match is empty, so the default is used';
     } else if (convert) {
       page.lastProblem = undefined;
@@ -133,7 +136,7 @@ export function fullReader(field: FieldPlan, nested: ReadRecord | undefined, pat
     if (match === undefined) {
       // A value that is there but cannot be read is not absent.
       const hasDefault = field.default !== undefined && problem === undefined;
-      const value = hasDefault ? fallback() : all ? [] : null;
+      const value = hasDefault ? fallback(page) : all ? [] : null;
       trace?.missing(name, value, hasDefault ? `${noMatch}, so the default is used` : (problem ?? noMatch));
       if (required && (!hasDefault || isBlank(value)))
         page.warn('required', `it is required, but ${problem ? 'has no value' : noMatch}`);

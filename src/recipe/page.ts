@@ -44,6 +44,8 @@ export class PageReader {
   record: number | undefined;
   /** What the last warning about a field said of it. @internal */
   lastProblem: string | undefined;
+  /** For each record that has some, the fields that took their `default`. @internal */
+  defaults: Record<number, string[]> | undefined = undefined;
   /** Whether rules should work out where each value is. */
   isExplaining = false;
   private stepsLeft: number;
@@ -113,6 +115,7 @@ export class PageReader {
     this.stepsLeft = Number.POSITIVE_INFINITY;
     this.listedValues = 0;
     this.warnings = [];
+    this.defaults = undefined;
     this.record = undefined;
     this.kept = undefined;
     this.scope = ROOT;
@@ -123,6 +126,13 @@ export class PageReader {
     this.kept ??= new Map();
     if (!this.kept.has(compute)) this.kept.set(compute, compute(this));
     return this.kept.get(compute) as Value;
+  }
+
+  /** @internal */
+  noteDefault(field: string): void {
+    this.defaults ??= {};
+    this.defaults[this.record ?? 0] ??= [];
+    this.defaults[this.record ?? 0].push(field);
   }
 
   /** Reports a problem with the field that is being read. */

@@ -80,9 +80,22 @@ export class Recipe<Row = Fields> {
 
   /** The page's records, with where each value came from or why it is `null`. */
   explain(page: Markup | Document, options: ExtractOptions = {}): ExplainedRecord<Row>[] {
+    return this.explainPage(new PageReader(page, options), options);
+  }
+
+  /** As `extract`, for a caller who goes on to use the page. `check` sees each record once it is read. @internal */
+  extractPage(page: PageReader, options: ExtractOptions, check: (record: Fields) => void): Fields[] {
+    return this.run(page, options, (scope) => {
+      const record = this.readRecord(scope, page, undefined);
+      check(record);
+      return record;
+    });
+  }
+
+  /** @internal */
+  explainPage(reader: PageReader, options: ExtractOptions): ExplainedRecord<Row>[] {
     this.readExplained ??= recordReader(this.plan.fields, true);
     const read = this.readExplained;
-    const reader = new PageReader(page, options);
     reader.isExplaining = true;
     return this.run(reader, options, (scope) => {
       const trace = new Trace(reader);

@@ -10,23 +10,28 @@ import {
   readSources,
   type Source,
 } from '../input/index.ts';
-import { CLIENT_TYPES } from '../net/options.ts';
+import { CACHE_TYPES, type CacheOptions, CLIENT_TYPES } from '../net/options.ts';
 import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import type { Batch, BatchResult, Item } from './extract-in-threads.ts';
+import { runSettings } from '../run/run-recipe.ts';
+import type { Item } from './extract-in-threads.ts';
 import {
   type Extraction,
   extractPage,
-  LazyExtraction,
   type Outcome,
   type PageSettings,
   type PageTask,
   packExtraction,
+  unpackExtraction,
 } from './extract-page.ts';
 import { type ThreadOptions, Workforce } from './workforce.ts';
 
-export interface ExtractAllOptions extends Omit<InputOptions, 'headOnly' | 'isEnough'>, PageSettings, ThreadOptions {}
+export interface ExtractAllOptions
+  extends Omit<InputOptions, 'headOnly' | 'isEnough'>,
+    PageSettings,
+    CacheOptions,
+    ThreadOptions {}
 
 const NO_BYTES = new Uint8Array(0);
 
@@ -39,7 +44,9 @@ export async function* extractAll<Row = Fields>(
   if (typeof recipe?.extract !== 'function') {
     throw new UsageError('the recipe must be one that compile, prepare or loadRecipe has made, and awaited if need be');
   }
-  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'true or false': ['explain', 'decodeEntities'] });
+  checkOptions<ExtractAllOptions>(options, CLIENT_TYPES, CACHE_TYPES, RENDER_TYPES, {
+    'true or false': ['explain', 'decodeEntities'],
+  });
   for await (const result of extractSources(recipe as Recipe, await listSources(inputs), options)) {
     if ('error' in result) yield result;
     else {
@@ -55,24 +62,17 @@ export async function* extractSources(
   sources: readonly Source[],
   options: ExtractAllOptions,
 ): AsyncGenerator<Extraction | InputFailure> {
-  const { url, encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain } = options;
   checkRenderable(sources, options);
-  const settings: PageSettings = {
-    isRendered: wantsRendering(options),
-    url,
-    encoding,
-    maxPageBytes,
-    maxNodes,
-    timeLimit,
-    decodeEntities,
-    explain,
-  };
-  const workforce = new Workforce<Batch, BatchResult>('#extract-worker', recipe, settings, options);
+  const settings: PageSettings = { ...runSettings(options), url: options.url, isRendered: wantsRendering(options) };
+  const workforce = new Workforce(recipe, settings, options);
   const ending = new AbortController();
   const reading: InputOptions = {
     ...options,
+    caching: options,
     signal: options.signal ? AbortSignal.any([options.signal, ending.signal]) : ending.signal,
-    headOnly: recipe.plan.each ? false : (head: Document) => recipe.settledInHead(head, { timeLimit }),
+    headOnly: recipe.plan.each
+      ? false
+      : (head: Document) => recipe.settledInHead(head, { timeLimit: options.timeLimit }),
   };
   let pages = 0;
 
@@ -82,7 +82,7 @@ export async function* extractSources(
     const shareDone = task.isUnread && pages <= sources.length ? pages / sources.length : undefined;
     const outcome = workforce.here(() => extractPage(recipe, task, settings), shareDone);
     // A plug-in's value, a Date say, must come out as it would from a worker.
-    return recipe.plugins.length > 0 && 'records' in outcome ? new LazyExtraction(packExtraction(outcome)) : outcome;
+    return recipe.plugins.length > 0 && 'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;
   }
 
   async function* outcomesOf(items: AsyncGenerator<Item>): AsyncGenerator<Outcome> {

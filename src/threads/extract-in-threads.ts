@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import type { InputFailure } from '../input/page.ts';
 import { mapInBatches } from './batches.ts';
-import { type Archive, LazyExtraction, type Outcome, type PackedExtraction, type PageTask } from './extract-page.ts';
+import { type Archive, type Outcome, type PackedExtraction, type PageTask, unpackExtraction } from './extract-page.ts';
 import { movable, type PackedError, unpackError } from './messages.ts';
 import { type ThreadPool, WorkerLostError } from './pool.ts';
 
@@ -50,8 +50,14 @@ export async function* extractInThreads(items: AsyncIterator<Item>, pool: Pool):
   }
 }
 
+/** For a caller that has its pages one at a time, and keeps their bytes. */
+export async function extractInThread(task: PageTask, pool: Pool): Promise<Outcome> {
+  const bytes = new Uint8Array(task.bytes);
+  return unpack((await pool.run([{ ...task, bytes }], bytes.buffer)).outcomes[0]);
+}
+
 function unpack(outcome: PackedOutcome | InputFailure): Outcome {
-  if ('text' in outcome) return new LazyExtraction(outcome);
+  if ('text' in outcome) return unpackExtraction(outcome);
   if (!('thrown' in outcome)) return outcome;
   const error = unpackError(outcome.thrown);
   if (error instanceof InputError) return { name: outcome.name, error };

@@ -83,7 +83,7 @@ export class ThreadPool<Task, Result> {
 
   private describeLoss(cause: unknown, deadline: AbortSignal): string {
     if (deadline.aborted) {
-      return `its worker thread was stopped after ${this.timeout / 1000} s; allow more with --page-timeout (pageTimeout)`;
+      return `its worker thread was stopped after ${this.timeout / 1000} s; allow more with \`pageTimeout\``;
     }
     if (errorCode(cause) === 'ERR_WORKER_OUT_OF_MEMORY') return 'its worker thread ran out of memory';
     return `its worker thread died: ${describeError(cause)}`;

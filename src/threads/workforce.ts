@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { UsageError } from '../base/errors.ts';
 import { checkedCount, checkedLimit } from '../base/limits.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import type { Batch, BatchResult } from './extract-in-threads.ts';
+import type { PageSettings } from './extract-page.ts';
 import type { ThreadPool } from './pool.ts';
 import { portableRecipe } from './portable-recipe.ts';
 
@@ -39,22 +41,21 @@ function cpuTime(): number {
 const timeSpent = () => cpuTime() + performance.nodeTiming.idleTime;
 
 /** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
-export class Workforce<Task, Result> {
+export class Workforce {
   /** Once true, it stays so. */
   isThreaded: boolean;
   /** The most that may be started, until `isThreaded`. */
   private threads: number;
   private readonly demand: Demand;
-  private readonly startPool: () => Promise<ThreadPool<Task, Result>>;
-  private started: Promise<ThreadPool<Task, Result>> | undefined;
+  private readonly startPool: () => Promise<ThreadPool<Batch, BatchResult>>;
+  private started: Promise<ThreadPool<Batch, BatchResult>> | undefined;
+  private closing: Promise<void> | undefined;
   private began: number | undefined;
   private worked = 0;
 
-  /** `worker` is as for `ThreadPool`. Each is prepared with `{ recipe, settings }`. */
   constructor(
-    worker: string,
     recipe: Recipe<unknown>,
-    settings: object,
+    settings: PageSettings,
     { jobs, pageTimeout }: ThreadOptions,
     demand = everyCore,
   ) {
@@ -63,14 +64,19 @@ export class Workforce<Task, Result> {
     this.isThreaded = jobs !== undefined && checkedCount('jobs', jobs) > 1;
     if (this.isThreaded && !portable) {
       throw new UsageError(
-        'worker threads can use only plug-ins that came from loadPlugin(file); use that, or jobs: 1',
+        'worker threads can use only plug-ins that came from loadPlugin(file); use that, or `jobs: 1`',
       );
     }
     this.threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
     const timeout = checkedLimit('pageTimeout', pageTimeout ?? DEFAULT_PAGE_TIMEOUT);
     this.startPool = async () => {
       const { ThreadPool } = await import('./pool.ts');
-      return ThreadPool.start({ worker, setup: { recipe: portable, settings }, threads: this.threads, timeout });
+      return ThreadPool.start({
+        worker: '#extract-worker',
+        setup: { recipe: portable, settings },
+        threads: this.threads,
+        timeout,
+      });
     };
   }
 
@@ -89,15 +95,16 @@ export class Workforce<Task, Result> {
     return outcome;
   }
 
-  pool(): Promise<ThreadPool<Task, Result>> {
+  pool(): Promise<ThreadPool<Batch, BatchResult>> {
     this.started ??= this.startPool();
     return this.started;
   }
 
   async close(): Promise<void> {
-    await this.started?.then(
+    this.closing ??= this.started?.then(
       (pool) => pool.close(),
       () => {},
     );
+    await this.closing;
   }
 }

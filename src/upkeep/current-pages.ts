@@ -71,7 +71,7 @@ export async function* readAgain(
 /** In a run with credentials, a URL that the user did not name is not read as a guest, which would look like a change. */
 export async function mayRequest(url: string, options: InputOptions): Promise<boolean> {
   const { hasCredentials } = await import('../net/request-headers.ts');
-  if (!hasCredentials(options) && (options.cookiesFile ?? options.cookiesText) === undefined) return true;
+  if (!hasCredentials(options)) return true;
   const { origin } = new URL(url);
   return options.credentialUrls?.some((allowed) => URL.parse(allowed)?.origin === origin) === true;
 }

@@ -1,14 +1,14 @@
-import { counted } from '../base/counted.ts';
 import { InputError } from '../base/errors.ts';
-import { PageCache } from '../crawl/cache.ts';
-import type { Fetch } from '../crawl/visitor.ts';
 import { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
-import type { HttpResponse } from '../net/messages.ts';
-import { NET_DEFAULTS } from '../net/options.ts';
-import { withoutCredentials } from '../net/target.ts';
+import type { Step } from '../net/fetcher.ts';
+import type { HttpRequest, HttpResponse } from '../net/messages.ts';
+import { PageCache } from '../net/page-cache.ts';
+import { refreshAsRedirect } from '../net/steps/redirects.ts';
 import { fetchExample, isExample } from './example.ts';
 import type { WorkbenchOptions } from './index.ts';
+
+export type ResourceFetch = (url: string, request: HttpRequest) => Promise<HttpResponse>;
 
 /** The workbench's way to the web: the product's client, behind the cache that `tagsift crawl` uses for the recipe. */
 export class Network {
@@ -23,33 +23,24 @@ export class Network {
     this.client([]);
   }
 
-  /** Puts the example and the cache in front of a client's requests. */
-  readonly wrapFetch =
-    (send: Fetch): Fetch =>
-    async (url, request) => {
-      if (isExample(url)) return fetchExample(url);
-      const cache = this.cache();
-      return (this.options.offline ? cache.offline : cache.through(send))(url, request);
-    };
+  /** The example and the cache, to put in front of a client's requests. */
+  steps(named: string[], client = this.client(named)): Step[] {
+    const example: Step = (next) => (request) => (isExample(request.url) ? fetchExample(request.url) : next(request));
+    // Opened at the first request, so that the example leaves no folder behind.
+    const cache: Step = (next) => (request) => this.cache(client).step(next)(request);
+    return [example, cache];
+  }
 
-  /** Goes hop by hop, as the crawler does, so that each is cached under its own URL. */
   async fetchPage(address: string, named: string[]): Promise<HttpResponse> {
     const client = this.client(named);
-    const fetch = this.wrapFetch((url, request) => client.send(url, request));
-    const { maxRedirects = NET_DEFAULTS.maxRedirects } = this.options;
-    let url = withoutCredentials(URL.parse(address)?.href ?? address);
-    for (let hops = 0; hops <= maxRedirects; hops++) {
-      const response = await fetch(url.split('#', 1)[0], { read: 'page' }).catch((cause) => {
-        throw cause instanceof FetchError ? new InputError(cause.reason, { cause }) : cause;
-      });
-      if (response.location === undefined) return response;
-      url = response.location;
-    }
-    throw new InputError(`more than ${counted(maxRedirects, 'redirect')}`);
+    const fetch = client.fetcher([...this.steps(named, client), refreshAsRedirect]);
+    return fetch({ url: address.split('#', 1)[0], read: 'page' }).catch((cause) => {
+      throw cause instanceof FetchError ? new InputError(cause.reason, { cause }) : cause;
+    });
   }
 
   /** For a page's styles and images. One that fails is not worth a retry. */
-  resourceFetch(named: string[]): Fetch | undefined {
+  resourceFetch(named: string[]): ResourceFetch | undefined {
     const client = this.options.offline ? undefined : this.client(named, 0);
     return client && ((url, request) => client.fetch(url, request));
   }
@@ -62,10 +53,12 @@ export class Network {
     return new HttpClient({ ...this.options, retries, namedUrls: [...(this.options.namedUrls ?? []), ...named] });
   }
 
-  private cache(): PageCache {
-    const folder = this.stateFolder();
-    const cache = this.caches.get(folder) ?? new PageCache(folder);
-    this.caches.set(folder, cache);
+  private cache(client: HttpClient): PageCache {
+    const state = this.stateFolder();
+    const key = `${client.loginDigest} ${state}`;
+    const cache =
+      this.caches.get(key) ?? (PageCache.open(client, { state, offline: this.options.offline }) as PageCache);
+    this.caches.set(key, cache);
     return cache;
   }
 }

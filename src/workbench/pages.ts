@@ -1,18 +1,17 @@
 import { InputError } from '../base/errors.ts';
 import { checkPageSize } from '../base/limits.ts';
-import type { Fetch } from '../crawl/visitor.ts';
 import { gunzip, isGzip } from '../input/bytes.ts';
 import { nonPageSignature } from '../net/not-a-page.ts';
 import type { SharedPage } from './engine/tasks.ts';
 import { fetchExample, isExample } from './example.ts';
-import type { Network } from './network.ts';
+import type { Network, ResourceFetch } from './network.ts';
 import type { PageInfo } from './protocol.ts';
 
 interface LoadedPage extends SharedPage {
   kind: PageInfo['kind'];
   /** The address as the user gave it. Only its host may be private. */
   typed?: string;
-  fetchResource?: Fetch;
+  fetchResource?: ResourceFetch;
 }
 
 /** The loaded pages, in the order of their tabs. */
@@ -65,7 +64,7 @@ export class Pages {
     return null;
   }
 
-  resourceFetch(id: number): Fetch | undefined {
+  resourceFetch(id: number): ResourceFetch | undefined {
     return this.pages.get(id)?.fetchResource;
   }
 

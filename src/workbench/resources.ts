@@ -1,7 +1,7 @@
 // A loaded page's styles, images and fonts, which the browser gets only through the server.
 import { InputError } from '../base/errors.ts';
-import type { Fetch } from '../crawl/visitor.ts';
 import { mapStyleSheetUrls } from '../rewrite/style-sheet.ts';
+import type { ResourceFetch } from './network.ts';
 
 const MAX_RESOURCE_BYTES = 16 * 1024 * 1024;
 
@@ -14,7 +14,7 @@ export function routedUrl(href: string, url: string | null, resourcePath: string
 }
 
 /** Gives nothing for what cannot or may not be fetched. No answer has a type that a browser would run. */
-export async function fetchResource(fetch: Fetch, url: string, resourcePath: string, signal: AbortSignal) {
+export async function fetchResource(fetch: ResourceFetch, url: string, resourcePath: string, signal: AbortSignal) {
   try {
     const response = await fetch(url, { signal, maxBytes: MAX_RESOURCE_BYTES, headers: { accept: '*/*' } });
     const { contentType = '', body } = response;

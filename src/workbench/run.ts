@@ -1,9 +1,9 @@
 import { InputError, TagsiftError } from '../base/errors.ts';
 import type { CrawlEvent } from '../crawl/events.ts';
-import { crawlPages } from '../crawl/job.ts';
-import { recipeJob } from '../crawl/recipe-job.ts';
+import { RecipeCrawl } from '../crawl/recipe/crawl.ts';
 import type { Fields, RecordBatch } from '../export/exporter.ts';
 import type { Recipe } from '../recipe/index.ts';
+import { columnsOf } from '../run/page-kinds.ts';
 import { EmptyCells } from './empty-cells.ts';
 import type { Engine } from './engine/engine.ts';
 import type { Records, SharedPage } from './engine/tasks.ts';
@@ -66,28 +66,34 @@ export class Run implements Records {
 
   private async crawl(): Promise<void> {
     const { recipe, seeds, named, files } = this.plan;
-    const { options, wrapFetch } = this.network;
+    const { options } = this.network;
     const { signal } = this.stopper;
-    // The job has no state of its own to be offline with; `wrapFetch` sees to that.
+    // The job has no state of its own to be offline with; the steps see to that.
     const pace = options.offline && { offline: false, delay: 0, robots: false };
     const onEvent = (event: CrawlEvent) => this.note(event);
+    const namedUrls = [...(options.namedUrls ?? []), ...named];
     // With threads from the first page on, no recipe can hold up the server.
-    const standing = { seedsAreFound: true, namedUrls: [...(options.namedUrls ?? []), ...named] };
-    const given = { ...options, ...pace, ...standing, seeds, wrapFetch, signal, onEvent, jobs: 2 };
-    const [visitor, job] = await recipeJob(recipe, given);
-    this.columns = visitor.columns;
-    this.table = new TableBuilder(visitor.columns);
-    // Nor can it hold up Stop.
-    signal.addEventListener('abort', () => visitor.close());
+    const given = { ...options, ...pace, namedUrls, seeds, seedsAreFound: seeds !== named, signal, onEvent, jobs: 2 };
+    this.columns = columnsOf(recipe);
+    this.table = new TableBuilder(this.columns);
 
     const { batches } = await this.engine.call('records', { text: recipe.source as string }, files);
     for (const [index, { records }] of batches.entries()) this.add(files[index].id, files[index].name, records);
     if (seeds.length === 0) return;
-    for await (const { url, outcome, reason, records } of crawlPages(visitor, job)) {
-      if (outcome === 'done' || records.length > 0) this.add(url, url, records);
-      if (outcome !== 'failed' && outcome !== 'skipped') continue;
-      this.status.missed++;
-      this.failures.push(`${url}: ${reason}`);
+    const crawl = await RecipeCrawl.open(recipe, given, this.network.steps(named));
+    try {
+      for await (const { url, outcome, reason, records } of crawl.results()) {
+        if (outcome === 'done' || records.length > 0) this.add(url, url, records);
+        if (outcome !== 'failed' && outcome !== 'skipped') continue;
+        this.status.missed++;
+        this.failures.push(`${url}: ${reason}`);
+      }
+      const doubts = crawl
+        .finish()
+        .suspicions.filter(({ kind }) => kind === 'broken-chain' || kind === 'default-limit');
+      this.failures.push(...doubts.map(({ message }) => message));
+    } finally {
+      await crawl.job.close();
     }
     if (this.status.pages === 0 && this.status.missed > 0) throw new InputError('no page could be read');
   }

@@ -17,7 +17,6 @@ test.each([
   ['/app/(X(1)S(abc)F(d-e_f))/a?AspxAutoDetectCookieSupport=1', '/app/a'],
   ['/a?utm_source=x&UTM_Medium=y&gclid=1&fbclid#part', '/a#part'],
   ['/a?z=1&b=2&&a-b=0&a=9&b=1', '/a?a=9&a-b=0&b=2&b=1&z=1'],
-  ['/a?', '/a'],
 ])('%s is %s', (url, identity) => {
   expect(urlIdentity(SITE + url)).toBe(SITE + identity);
   expect(urlIdentity(SITE + identity)).toBe(SITE + identity);
@@ -25,6 +24,7 @@ test.each([
 
 test.each([
   '/a',
+  '/a?',
   '/a?sid=42',
   `/a?sid=${HEX.slice(0, 24)}`,
   '/talks?sessionid=1234',

@@ -54,8 +54,6 @@ test('what the command stores or serves names flags too', { timeout: 60_000 }, a
   expect(await post('process', { text })).toContain('with --allow-private');
 });
 
-const NOT_CONVERTED = /^src\/(crawl\/([^/]+$|queue\/|journal\/|seed-list\/)|threads\/)/;
-
 /** The strings of a source file that have several words. */
 function phrasesOf(file) {
   const texts = [];
@@ -76,12 +74,10 @@ test('no message of the library names a flag, and none names an option without b
   const both = /--[a-z-]+ \(\w+\)/;
   const files = globSync('src/**/*.{ts,tsx}');
   expect(files.length).toBeGreaterThan(100);
-  const mistakes = files
-    .filter((file) => !NOT_CONVERTED.test(file))
-    .flatMap((file) =>
-      phrasesOf(file)
-        .filter((text) => bareOption.test(text) || (file.startsWith('src/cli/') ? both : flag).test(text))
-        .map((text) => `${file}: ${text}`),
-    );
+  const mistakes = files.flatMap((file) =>
+    phrasesOf(file)
+      .filter((text) => bareOption.test(text) || (file.startsWith('src/cli/') ? both : flag).test(text))
+      .map((text) => `${file}: ${text}`),
+  );
   expect(mistakes).toEqual([]);
 });

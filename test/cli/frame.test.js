@@ -67,12 +67,16 @@ test('bad inputs are named, stop no other, and exit with 3', async () => {
 });
 
 describe('the output file', () => {
-  test('gets the good pages, but is not emptied when there are none', async () => {
+  test('gets the good pages, unless over a fifth fail', async () => {
     const cwd = temporaryFolder({ 'a.html': '<p>a', 'out.txt': 'old' });
     expect((await runCli(['query', 'p', 'gone', '-o', 'out.txt'], { cwd })).status).toBe(3);
     expect(read(cwd, 'out.txt')).toBe('old');
     expect((await runCli(['query', 'p', 'gone', 'a.html', '-o', 'out.txt'], { cwd })).status).toBe(3);
+    expect([read(cwd, 'out.txt'), read(cwd, 'out.partial.txt')]).toEqual(['old', 'a\n']);
+    expect((await runCli(['query', 'p', 'gone', 'a.html', '-o', 'out.txt', '--force'], { cwd })).status).toBe(3);
     expect(read(cwd, 'out.txt')).toBe('a\n');
+    expect((await runCli(['query', 'p', 'gone', ...Array(4).fill('a.html'), '-o', 'out.txt'], { cwd })).status).toBe(3);
+    expect(read(cwd, 'out.txt')).toBe('a\n'.repeat(4));
   });
 
   test('may not be one of the inputs', async () => {

@@ -2,23 +2,21 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PageCache } from '../../src/crawl/cache.ts';
-import { createClient } from '../../src/index.ts';
+import { Database } from '../../src/base/sqlite.ts';
+import { compile, createClient, extractAll } from '../../src/index.ts';
+import { PageCache } from '../../src/net/page-cache.ts';
+import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
-import { inTurn, redirect, reply, serve } from '../support/server.js';
+import { drip, inTurn, redirect, reply, serve } from '../support/server.js';
 import { crawled, page, TITLES } from './helpers.js';
 
-async function openCache(options, folder = temporaryFolder()) {
-  const cache = new PageCache(folder, options);
-  onTestFinished(() => cache.close());
-  const client = await createClient({ allowPrivate: true, proxy: false });
-  const through = cache.through((url, request) => client.send(url, request));
-  const has = (url) =>
-    cache.offline(url, {}).then(
-      () => true,
-      () => false,
-    );
-  return { cache, has, fetch: (url) => through(url, {}) };
+async function openCache(options, state = temporaryFolder()) {
+  const client = await createClient({ allowPrivate: true, proxy: false, ...options });
+  const [cache, stored] = [false, true].map((offline) => PageCache.open(client, { ...options, state, offline }));
+  onTestFinished(() => void [cache, stored].map((one) => one.close()));
+  const offline = (url) => stored.step()({ url });
+  const has = (url) => offline(url).then(Boolean, () => false);
+  return { cache, has, offline, fetch: (url) => cache.step(client.transmit)({ url }) };
 }
 
 test.each([
@@ -55,17 +53,109 @@ test('offline, a changed recipe meets the same pages, redirects, rules and failu
   expect(records).toEqual([{ name: 'home' }, { name: 'a' }]);
   expect(failed.map(({ reason }) => reason)).toEqual([
     'HTTP 404 Not Found',
-    'not in the cache, and the crawl is offline',
+    'not in the cache, and the run is offline',
   ]);
   expect([skipped.length, site.requests.length]).toEqual([1, 0]);
 });
 
-test('a passing failure leaves the stored page', async () => {
-  const site = await serve(inTurn(reply('kept'), reply('', {}, 503)));
-  const { cache, fetch } = await openCache();
+test.each([
+  ['a 503', reply('', {}, 503)],
+  ['a 404', reply('', {}, 404)],
+  ['a 403', reply('', {}, 403)],
+  ['an empty 202', reply('', {}, 202)],
+  ['a challenge', reply('<title>Just a moment...</title>')],
+  ['a demand to log in', reply('<h1>Login required</h1>')],
+  ['a redirect to a login', redirect('/login?next=/')],
+])('%s leaves the stored page', async (_, failure) => {
+  const site = await serve(inTurn(reply('kept'), failure));
+  const { offline, fetch } = await openCache();
   await fetch(site.url());
-  await expect(fetch(site.url())).rejects.toThrow('503');
-  expect(String((await cache.offline(site.url(), {})).body)).toBe('kept');
+  await fetch(site.url()).catch(() => {});
+  expect([site.requests.length, String((await offline(site.url())).body)]).toEqual([2, 'kept']);
+});
+
+/** Says 304 to any validator, as a server does that goes by the date of a file. */
+const careless = (headers, bodyFor) => (request, response) =>
+  request.headers['if-none-match']
+    ? response.writeHead(304).end()
+    : reply(bodyFor(request), { etag: '"1"', ...headers })(request, response);
+
+test("one login never gets another's page, nor a guest's", async () => {
+  const site = await serve(careless({}, ({ headers }) => page(headers.authorization ?? headers.cookie ?? 'guest')));
+  const options = { seeds: site.url(), state: temporaryFolder(), robots: false };
+  const logins = [{}, { auth: 'a:b' }, { auth: 'c:d' }, { cookiesText: '127.0.0.1 FALSE / FALSE 0 id 1' }];
+  const pages = ['guest', `Basic ${btoa('a:b')}`, `Basic ${btoa('c:d')}`, 'id=1'];
+  for (const offline of [false, false, true]) {
+    for (const [index, login] of logins.entries()) {
+      expect((await crawled(TITLES, { ...options, ...login, offline })).titles).toEqual([pages[index]]);
+    }
+  }
+  expect(site.requests.filter(({ headers }) => headers['if-none-match'])).toHaveLength(4);
+  const { failed } = await crawled(TITLES, { ...options, auth: 'e:f', offline: true });
+  expect(failed[0].reason).toContain('not in the cache for this login');
+});
+
+test('a page is used again only for the request headers that it varies by', async () => {
+  const site = await serve(
+    careless({ vary: 'Accept-Encoding, Accept-Language' }, ({ headers }) => page(headers['accept-language'])),
+  );
+  const options = { seeds: site.url(), state: temporaryFolder(), robots: false };
+  const titles = async (language, offline) =>
+    (await crawled(TITLES, { ...options, headers: { 'accept-language': language }, offline })).titles;
+  expect([await titles('de'), await titles('fr'), await titles('fr')]).toEqual([['de'], ['fr'], ['fr']]);
+  expect(site.requests.map(({ headers }) => headers['if-none-match'])).toEqual([undefined, undefined, '"1"']);
+  expect([await titles('fr', true), await titles('de', true)]).toEqual([['fr'], []]);
+});
+
+test('a page that may not be stored is not, and takes the old one with it', async () => {
+  const site = await serve(inTurn(reply('old'), reply('secret', { 'cache-control': 'private, No-Store' })));
+  const { fetch, offline } = await openCache();
+  await fetch(site.url());
+  await fetch(site.url());
+  await expect(offline(site.url())).rejects.toThrow('no-store');
+});
+
+test.each([
+  "UPDATE bodies SET brotli = x'00ff00'",
+  "UPDATE bodies SET brotli = substr(brotli, 1, 5) || x'41' || substr(brotli, 7)",
+  'DELETE FROM bodies',
+  "UPDATE answers SET head = '{\"status'",
+])('a damaged entry is fetched again: %s', async (damage) => {
+  const site = await serve(careless({}, () => page('whole')));
+  const options = { seeds: site.url(), state: temporaryFolder(), robots: false };
+  await crawled(TITLES, options);
+  const database = new Database(path.join(options.state, 'cache.sqlite'));
+  database.exec(damage);
+  database.close();
+  for (const offline of [false, true])
+    expect((await crawled(TITLES, { ...options, offline })).titles).toEqual(['whole']);
+});
+
+test('extract keeps what it fetches, and reads it offline as it does the pages of a crawl', async () => {
+  const site = await serve({ '/a': `<title>a</title>${page('one')}`, '/b': redirect('/c'), '/c': page('two') });
+  const cwd = temporaryFolder({ 'r.yaml': 'fields: { title: h1 }' });
+  await runCli(['extract', 'r.yaml', site.url('/a')], { cwd });
+  await runCli(['crawl', 'r.yaml', site.url('/b'), '--delay', '0'], { cwd });
+  site.requests.length = 0;
+  const { status, stdout, stderr } = await runCli(
+    ['extract', 'r.yaml', ...['/a', '/b', '/d'].map((end) => site.url(end)), '--offline'],
+    { cwd },
+  );
+  expect([status, stdout, site.requests]).toEqual([3, '{"title":"one"}\n{"title":"two"}\n', []]);
+  expect(stderr).toContain('/d: not in the cache');
+});
+
+test('the start of a page is not given offline to a recipe that reads further', async () => {
+  const site = await serve(
+    drip(['<meta charset=utf-8><title>head</title><body><p>', ...Array(20).fill('text'), page('body')], { pause: 20 }),
+  );
+  const state = temporaryFolder();
+  const first = async (title, offline) =>
+    (await extractAll(compile({ fields: { title } }), [site.url()], { state, offline, allowPrivate: true }).next())
+      .value;
+  expect((await first('title')).records).toEqual([{ title: 'head' }]);
+  expect((await first('title', true)).records).toEqual([{ title: 'head' }]);
+  expect((await first('h1', true)).error.message).toContain('not in the cache');
 });
 
 test('beyond its size, the pages used longest ago go', async () => {

@@ -265,7 +265,7 @@ test.each(['1', '2'])('a follow that selects no link on any page is warned of, w
 test('the last words of a failed crawl fit what happened', async () => {
   const site = await serve({ '/busy': reply('', {}, 503) });
   const gone = await project().run(site.url('/gone'), '-o', 'j.csv');
-  expect(gone.stderr).toContain('1 of 1 page failed, so j.csv is not written');
+  expect(gone.stderr).toMatch(/1 of 1 page failed .*so j.csv is not written/s);
   expect(gone.stderr).not.toContain('--retry-failed');
   const busy = await project({ 'j.csv': 'old' }).run(site.url('/busy'), '-o', 'j.csv');
   expect(busy.stderr).toMatch(/j.csv is left as it was.*--retry-failed/s);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { crawlPages } from '../../src/crawl/job.ts';
+import { CrawlJob, simplePlan } from '../../src/crawl/job.ts';
 import { crawl } from '../../src/index.ts';
 import { drip, fakeLookup, inTurn, redirect, reply, serve } from '../support/server.js';
 import { asked, crawled, page, QUICK, TITLES } from './helpers.js';
@@ -53,7 +53,7 @@ describe('scope', () => {
       auth: 'a:b',
     });
     expect(titles).toEqual(['home', 'other']);
-    expect(failed).toMatchObject([{ reason: expect.stringContaining('--allow-private') }]);
+    expect(failed).toMatchObject([{ reason: expect.stringContaining('`allowPrivate`') }]);
     expect(site.requests.every(({ headers }) => headers.authorization)).toBe(true);
     expect(other.requests.some(({ headers }) => headers.authorization)).toBe(false);
   });
@@ -96,12 +96,12 @@ describe('limits', () => {
     const site = await serve(endless);
     const { records, warnings } = await crawled(TITLES, { seeds: [site.url()], follow: ['a'] });
     expect(records).toHaveLength(1001);
-    expect(warnings).toEqual([expect.stringContaining('--max-depth')]);
+    expect(warnings).toEqual([expect.stringContaining('`maxDepth`')]);
   }, 60_000);
 
   test.each([
-    [{ concurrency: 0 }, '--concurrency'],
-    [{ delay: 'soon' }, '--delay'],
+    [{ concurrency: 0 }, '`concurrency`'],
+    [{ delay: 'soon' }, '`delay`'],
     [{ include: ['docs/*'] }, 'must start with'],
     [{ follow: ['count(//a)'] }, 'count'],
     [{ seeds: ['example.com/a'] }, 'did you mean https://example.com/a'],
@@ -134,7 +134,7 @@ describe('redirects', () => {
     expect(other.requests).toEqual([]);
   });
 
-  test('a seed may lead to www. and outside include, and fails if it leaves its site', async () => {
+  test('a seed may lead to www. and outside include, and brings the host that it has moved to into scope', async () => {
     const site = await serve({
       '/': (request, response) => redirect(site.url('/en', 'www.shop.test'))(request, response),
       '/en': page('en'),
@@ -142,7 +142,7 @@ describe('redirects', () => {
     const lookup = fakeLookup({ 'shop.test': '127.0.0.1', 'www.shop.test': '127.0.0.1' });
     const options = { lookup, allowPrivate: true, include: ['/p/*'] };
     expect((await crawled(TITLES, { ...options, seeds: [site.url('/', 'shop.test')] })).titles).toEqual(['en']);
-    expect((await crawled(TITLES, { ...options, seeds: [site.url()] })).failed[0].reason).toContain('--site');
+    expect((await crawled(TITLES, { ...options, seeds: [site.url()] })).titles).toEqual(['en']);
   });
 
   test.each([[['/a']], [['/a', '/b']], [['/self']]])('a loop from %j is a failure', async (paths) => {
@@ -302,7 +302,7 @@ test('another visitor can choose the method, leave the site and make results of 
   const site = await serve({ '/': 'home' });
   const visitor = {
     request: ({ outside, variant }) => ({ method: outside && !variant ? 'HEAD' : 'GET' }),
-    visit: async (_, { outside }) =>
+    read: async (_, { outside }) =>
       outside ? { records: [{ ok: true }] } : { links: [{ url: other.url(), anywhere: true }] },
     missed: ({ url }, { status }) => ({
       records: [{ status }],
@@ -310,7 +310,8 @@ test('another visitor can choose the method, leave the site and make results of 
     }),
   };
   const records = [];
-  for await (const result of crawlPages(visitor, { ...QUICK, seeds: [site.url()], maxDepth: 1 }))
-    records.push(...result.records);
+  const job = await CrawlJob.open(simplePlan(visitor), { ...QUICK, seeds: [site.url()], maxDepth: 1 });
+  for await (const result of job.stream()) records.push(...result.records);
+  await job.close();
   expect(records).toEqual([{ status: 405 }, { ok: true }]);
 });

@@ -116,7 +116,7 @@ describe('robots.txt', () => {
     [404, 1],
   ])('status %i lets %i pages be fetched', async (status, pages) => {
     const site = await serve({ '/robots.txt': reply('', {}, status), '/': 'home' });
-    const { failed } = await crawled(TITLES, { seeds: [site.url()] });
+    const { failed } = await crawled(TITLES, { seeds: [site.url()], maxWait: 200 });
     expect(asked(site)).toHaveLength(pages);
     expect(failed.filter(({ reason }) => reason.includes('robots.txt'))).toHaveLength(1 - pages);
   });
@@ -133,7 +133,7 @@ describe('robots.txt', () => {
     const site = await serve({ '/robots.txt': 'user-agent: *\ncrawl-delay: 86400' });
     const options = { seeds: [site.url()], state: temporaryFolder() };
     for (const retryFailed of [false, true]) {
-      expect((await crawled(TITLES, { ...options, retryFailed })).failed[0].reason).toContain('--max-wait');
+      expect((await crawled(TITLES, { ...options, retryFailed })).failed[0].reason).toContain('`maxWait`');
     }
     expect(asked(site)).toEqual([]);
   });

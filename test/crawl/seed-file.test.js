@@ -38,7 +38,7 @@ test.each([
   const file = saved(name, content);
   expect(await forCrawl(file)).toEqual([A, B]);
   const listed = [];
-  for await (const { url } of seeds(file)) listed.push(url);
+  for await (const { url } of seeds(file, { allowPrivate: true })) listed.push(url);
   expect(listed).toEqual([A, B]);
 });
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.ts';
-import { retryDelay } from '../../src/net/client.ts';
+import { retryWait } from '../../src/net/steps/retries.ts';
 import { drip, fakeLookup, inTurn, redirect, reply, serve } from '../support/server.js';
 import { allClosed, client, failure, forever, textAt } from './helpers.js';
 
@@ -150,9 +150,11 @@ describe('redirects', () => {
     expect((await failure(textAt(site.url('/nowhere')))).status).toBe(302);
   });
 
-  test('a POST keeps its body or fails', async () => {
+  test('a POST keeps its body within its origin, or becomes a GET as in a browser', async () => {
+    const other = await serve({});
     const site = await serve({
       '/': '',
+      '/away': redirect(other.url(), 307),
       '/307': redirect('/', 307),
       '/301': redirect('/', 301),
       '/303': redirect('/', 303),
@@ -160,9 +162,12 @@ describe('redirects', () => {
     const post = (path) => client().fetch(site.url(path), { method: 'POST', body: '{"é":1}' });
     await post('/307');
     expect(site.requests.at(-1)).toMatchObject({ url: '/', method: 'POST', body: '{"é":1}' });
-    await post('/303');
-    expect(site.requests.at(-1)).toMatchObject({ url: '/', method: 'GET', body: '' });
-    expect((await failure(post('/301'))).kind).toBe('redirect');
+    for (const path of ['/301', '/303']) {
+      await post(path);
+      expect(site.requests.at(-1)).toMatchObject({ url: '/', method: 'GET', body: '' });
+    }
+    expect((await failure(post('/away'))).kind).toBe('redirect');
+    expect(other.requests).toEqual([]);
   });
 });
 
@@ -205,7 +210,7 @@ describe('retries', () => {
   });
 
   test('waits double, with jitter', () => {
-    const waits = Array.from({ length: 50 }, () => retryDelay({}, 3));
+    const waits = Array.from({ length: 50 }, () => retryWait({}, 3, 250));
     expect(waits.every((wait) => wait >= 500 && wait <= 1000)).toBe(true);
     expect(new Set(waits).size).toBeGreaterThan(1);
   });

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
 import { escapeForTerminal } from '../../base/terminal.ts';
-import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../crawl/check-links/index.ts';
-import { addCrawlOptions, attended, type CrawlFlags, jobOptions } from '../crawling.ts';
+import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../jobs/check-links/index.ts';
+import { addCrawlOptions, type CrawlFlags, jobOptions, runWithProgressAndSignals } from '../crawling.ts';
 import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
@@ -46,7 +46,7 @@ export function define(command: Command): void {
 async function check(targets: string[], flags: Flags): Promise<void> {
   protectInputs(targets, flags);
   const { external, fragments, url, root, cleanUrls } = flags;
-  const report = await attended({ output: flags.output, farewell: 'stopped' }, (attendance) =>
+  const report = await runWithProgressAndSignals({ output: flags.output, farewell: 'stopped' }, (attendance) =>
     checkLinks(targets, { ...jobOptions(flags), ...attendance, external, fragments, url, root, cleanUrls }),
   );
   if (!report) return;

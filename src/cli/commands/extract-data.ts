@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions } from '../options.ts';
 import { addRecipeOptions } from '../recipe-options.ts';
-import { EXPLAIN_HELP, type ExtractFlags, extract } from './extract.ts';
+import { EXPLAIN_HELP } from '../recipe-report.ts';
+import { type ExtractFlags, extract } from './extract.ts';
 
 export function define(command: Command): void {
   command

@@ -1,15 +1,19 @@
+import fs from 'node:fs';
 import type { Command } from 'commander';
+import { defaultStateFolder } from '../../crawl/settings.ts';
+import type { CacheOptions } from '../../net/options.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
+import { addCacheOptions } from '../cache-options.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
 import { mapInputs, tally } from '../pages.ts';
 import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
-import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
+import { EXPLAIN_HELP, printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
 import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 import { addThreadOptions } from '../thread-options.ts';
@@ -19,11 +23,10 @@ export interface ExtractFlags
     OutputFlags,
     RecipeFlags,
     ThreadOptions,
+    CacheOptions,
     Pick<CompileOptions, 'syntax'> {
   explain?: boolean;
 }
-
-export const EXPLAIN_HELP = 'say on stderr where each value came from, or why it is null';
 
 export function define(command: Command): void {
   command
@@ -45,7 +48,7 @@ export function define(command: Command): void {
     )
     .action(extract);
   addOutputOptions(
-    addInputOptions(addThreadOptions(addRenderOptions(addRecipeOptions(command)))),
+    addInputOptions(addThreadOptions(addRenderOptions(addRecipeOptions(addCacheOptions(command))))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }
@@ -57,18 +60,33 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
   const batches = mapInputs(
     inputs,
     flags,
-    (sources, options) => extractSources(recipe, sources, options),
+    (sources, options) => extractSources(recipe, sources, { ...options, state: stateFolder(recipeFile, flags) }),
     (extraction) => report(extraction, empty),
   );
-  const { count } = await printRecords(batches, flags, {
-    exporters,
-    columns: recipe.columns,
-    defaultFormat: recipe.defaultFormat,
-  });
+  const { count } = await printRecords(
+    batches,
+    flags,
+    {
+      exporters,
+      columns: recipe.columns,
+      defaultFormat: recipe.defaultFormat,
+    },
+    () => empty.hasAnyValue,
+  );
   warnOfEmptyFields(empty.names);
   if (count === 0 && tally.read > 0) {
     warn('the recipe found no records');
     raiseStatus(ExitStatus.problem);
+  }
+}
+
+/** Where the current folder cannot be written, URLs are read without a cache. */
+function stateFolder(recipeFile: string, { state, offline }: CacheOptions): string | undefined {
+  try {
+    if (state === undefined && !offline) fs.accessSync('.', fs.constants.W_OK);
+    return state ?? defaultStateFolder(recipeFile);
+  } catch {
+    return undefined;
   }
 }
 

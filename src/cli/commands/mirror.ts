@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
-import { mirror } from '../../crawl/mirror/index.ts';
 import { whole } from '../../export/destination.ts';
-import { addCrawlOptions, attended, type CrawlFlags, jobOptions, reportFailure } from '../crawling.ts';
+import { mirror } from '../../jobs/mirror/index.ts';
+import { addCrawlOptions, type CrawlFlags, jobOptions, reportFailure, runWithProgressAndSignals } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { printText } from '../output.ts';
 import { printMessage } from '../report.ts';
@@ -36,8 +36,9 @@ export function define(command: Command): void {
 
 async function save(urls: string[], flags: Flags): Promise<void> {
   const { output: folder, restart } = flags;
-  const report = await attended({ output: folder, farewell: 'stopped; run the same command to resume' }, (attendance) =>
-    mirror(urls, { ...jobOptions(flags), ...attendance, folder, restart }),
+  const report = await runWithProgressAndSignals(
+    { output: folder, farewell: 'stopped; run the same command to resume' },
+    (attendance) => mirror(urls, { ...jobOptions(flags), ...attendance, folder, restart }),
   );
   if (!report) return;
   const { start, pages, files, missing } = report;

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { parse } from '../../dom/document.ts';
+import { isScriptShell, SHELL_HINT } from '../../extractors/script-shell.ts';
 import { type Page, readSources } from '../../input/index.ts';
 import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
-import { isScriptShell, SHELL_HINT } from '../../net/render/shell.ts';
 import { compileQuery } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
 import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
@@ -73,7 +73,7 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   });
   if (matches > 0) return;
   raiseStatus(ExitStatus.problem);
-  if (firstPage && !wantsRendering(flags) && isScriptShell(firstPage.bytes, parseOptions(firstPage, flags)))
+  if (firstPage && !wantsRendering(flags) && isScriptShell(parse(firstPage.bytes, parseOptions(firstPage, flags))))
     warn(SHELL_HINT, firstPage.name);
 }
 

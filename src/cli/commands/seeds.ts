@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { SeedsOptions } from '../../crawl/seeds/seeds.ts';
-import { addPolitenessOptions, attended, type CrawlFlags, jobOptions, repeated } from '../crawling.ts';
+import type { SeedsOptions } from '../../jobs/seeds/seeds.ts';
+import { addPolitenessOptions, type CrawlFlags, jobOptions, repeated, runWithProgressAndSignals } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
@@ -56,8 +56,8 @@ async function listSeeds(sources: string[], flags: Flags): Promise<void> {
     printMessage(`error: ${source}: ${reason}`);
     raiseStatus(ExitStatus.io);
   };
-  const { seedBatches } = await import('../../crawl/seeds/seeds.ts');
-  await attended({ output: flags.output, farewell: 'stopped' }, (attendance) => {
+  const { seedBatches } = await import('../../jobs/seeds/seeds.ts');
+  await runWithProgressAndSignals({ output: flags.output, farewell: 'stopped' }, (attendance) => {
     async function* batches() {
       const options = { ...jobOptions(flags), ...attendance, from, select, shallow, since, limit, url, onFailure };
       for await (const records of seedBatches(sources, options)) {

@@ -3,7 +3,7 @@ import { counted } from '../../base/counted.ts';
 import { runWorker } from '../../crawl/queue/index.ts';
 import { loadPlugin } from '../../plugins/index.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
-import { attended, repeated } from '../crawling.ts';
+import { repeated, runWithProgressAndSignals } from '../crawling.ts';
 import { examples } from '../help.ts';
 import { CHROMIUM_OPTION } from '../render-options.ts';
 import { warn } from '../report.ts';
@@ -36,7 +36,7 @@ async function work({ plugin = [], ...flags }: Flags): Promise<void> {
   const plugins = await Promise.all(plugin.map(loadPlugin));
   const counts = { done: 0, failed: 0, skipped: 0, redirected: 0 };
   const status = () => `${counted(counts.done, 'page')}, ${counts.failed} failed`;
-  await attended({ farewell: 'stopped; its pages go to the other workers', status }, ({ signal }) =>
+  await runWithProgressAndSignals({ farewell: 'stopped; its pages go to the other workers', status }, ({ signal }) =>
     runWorker({
       ...flags,
       plugins,

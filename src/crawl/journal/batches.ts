@@ -1,5 +1,5 @@
 import type { Database } from '../../base/sqlite.ts';
-import { explained } from '../state-file.ts';
+import { explained } from '../../base/state-file.ts';
 
 const BATCH_MS = 100;
 

@@ -1,8 +1,12 @@
-import type { FileFormat } from '../state-file.ts';
+import type { Database } from '../../base/sqlite.ts';
+import type { FileFormat } from '../../base/state-file.ts';
+import { urlIdentity } from '../../base/url-identity.ts';
 
-/** Times are milliseconds since 1970. `entry`, `entries`, `result` and `value` are JSON. */
+/** Unlike the other tables, this one outlasts a run. */
+const BASELINES = 'CREATE TABLE baselines (job TEXT PRIMARY KEY, saved INTEGER NOT NULL, value TEXT NOT NULL)';
+
+/** Times are milliseconds since 1970. An entry is a request. `entry`, `entries`, `result` and `value` are JSON. */
 export const JOURNAL_FORMAT: FileFormat = {
-  version: 1,
   pragmas: 'PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000',
   schema: `
     -- Every entry ever found, at the least depth known. Its id is that of its rows in queue and links.
@@ -30,7 +34,27 @@ export const JOURNAL_FORMAT: FileFormat = {
       position INTEGER PRIMARY KEY, outcome TEXT NOT NULL, result TEXT NOT NULL, id INTEGER, entry TEXT
     );
     CREATE TABLE links (id INTEGER PRIMARY KEY, depth INTEGER NOT NULL, entries TEXT NOT NULL);
-    CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID`,
+    CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    ${BASELINES}`,
+  migrations: [toFingerprints],
 };
 
 export const TABLES = ['seen', 'sites', 'queue', 'hosts', 'results', 'links', 'notes'];
+
+/** The first format knew a request by its URL as written. A key's URL ends at a space or a line feed. */
+function toFingerprints(database: Database): void {
+  database.exec(BASELINES);
+  for (const [table, columns] of [
+    ['seen', 'id, depth'],
+    ['notes', 'value'],
+  ]) {
+    const next = `SELECT key FROM ${table} WHERE key > ? AND key GLOB '*[?;(]*' ORDER BY key LIMIT 1`;
+    for (let row = database.get<{ key: string }>(next, ['']); row; row = database.get(next, [row.key])) {
+      const copy = `INSERT OR IGNORE INTO ${table} SELECT ?, ${columns} FROM ${table} WHERE key = ?`;
+      database.run(copy, [withIdentity(row.key), row.key]);
+    }
+  }
+}
+
+export const withIdentity = (key: string) =>
+  key.replace(/^((?:redirect|replaced) )?(https?:\S+)/, (_, kind = '', url) => kind + urlIdentity(url));

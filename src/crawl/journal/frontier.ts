@@ -1,7 +1,10 @@
+import { hash } from 'node:crypto';
+import { Recent } from '../../base/recent.ts';
 import type { Database } from '../../base/sqlite.ts';
-import { Recent } from '../recent.ts';
-import { type Counts, type Entry, entryKey, keepsLinks, type Task } from '../store.ts';
-import { hostOf } from '../urls.ts';
+import { fingerprint } from '../../net/request.ts';
+import { hostOf } from '../../net/urls.ts';
+import { type Counts, type CrawlRequest, requestKey } from '../request.ts';
+import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Hosts } from './hosts.ts';
 
 /** Most links lead to pages that were linked a moment ago, and are turned away without a query. */
@@ -9,9 +12,13 @@ const REMEMBERED_KEYS = 30_000;
 
 export interface Totals extends Counts {
   lastId: number;
+  /** The run was begun in Redis, where the first format kept only a digest of each key. */
+  hasDigests?: boolean;
+  /** The first URL that was too deep. */
+  firstTooDeep?: string;
 }
 
-/** Decides which entries are new, and queues them. */
+/** Decides which requests are new, and queues them. */
 export class Frontier {
   private readonly depths = new Recent<number>(REMEMBERED_KEYS);
   private readonly database: Database;
@@ -30,32 +37,35 @@ export class Frontier {
     this.depths.clear();
   }
 
-  add(entries: Entry[]): void {
+  add(requests: CrawlRequest[]): void {
     const hosts = new Set<string>();
-    const lists = [entries];
+    const lists = [requests];
     for (const list of lists) {
-      for (const entry of list) {
-        const key = entryKey(entry);
-        if ((this.depths.get(key) ?? Number.POSITIVE_INFINITY) <= entry.depth) continue;
-        const id = this.admit(key, entry, lists);
-        if (id !== undefined) hosts.add(this.enqueue(id, entry));
+      for (const request of list) {
+        const key = requestKey(request);
+        if ((this.depths.get(key) ?? Number.POSITIVE_INFINITY) <= request.depth) continue;
+        const id = this.admit(key, request, lists);
+        if (id !== undefined) hosts.add(this.enqueue(id, request));
       }
     }
     for (const host of hosts) this.hosts.schedule(host);
   }
 
   /** As `add`, with a few statements for a whole list. The seeds have no variants, and come before all links. */
-  addSeeds(seeds: Entry[]): void {
+  addSeeds(seeds: CrawlRequest[]): void {
     const { database, totals } = this;
     const first = totals.lastId + 1;
-    const urls = JSON.stringify(seeds.map(({ url }) => url));
-    const added = database.run('INSERT OR IGNORE INTO seen SELECT value, ? + key, 0 FROM json_each(?)', [first, urls]);
+    const keys = seeds.map((seed) => requestKey(seed));
+    const added = database.run('INSERT OR IGNORE INTO seen SELECT value, ? + key, 0 FROM json_each(?)', [
+      first,
+      JSON.stringify(keys),
+    ]);
     totals.lastId += seeds.length;
     totals.queued += added;
-    const isNew = (url: string, id: number) =>
-      added === seeds.length || database.get('SELECT 1 FROM seen WHERE key = ? AND id = ?', [url, id]);
+    const isNew = (key: string, id: number) =>
+      added === seeds.length || database.get('SELECT 1 FROM seen WHERE key = ? AND id = ?', [key, id]);
     const rows = seeds.flatMap((seed, index) =>
-      isNew(seed.url, first + index) ? [[first + index, hostOf(seed.url), JSON.stringify(seed)]] : [],
+      isNew(keys[index], first + index) ? [[first + index, hostOf(seed.url), JSON.stringify(seed)]] : [],
     );
     database.run(
       'INSERT INTO queue (id, host, due, depth, entry) SELECT value ->> 0, value ->> 1, 0, 0, value ->> 2 FROM json_each(?)',
@@ -65,30 +75,36 @@ export class Frontier {
   }
 
   /** Adds the links of a page that has turned out to be at `depth`. */
-  addLinks(task: Task, depth: number, links: Entry[]): void {
-    if (keepsLinks(this.maxDepth) && links.length > 0) {
-      this.database.run('INSERT OR REPLACE INTO links VALUES (?, ?, ?)', [task.id, task.depth, JSON.stringify(links)]);
+  addLinks(task: { id: number; request: CrawlRequest }, depth: number, links: CrawlRequest[]): void {
+    // Pages finish in any order. Under a tight limit a page's links are kept, in case a shorter way to it is found.
+    if (this.maxDepth < CRAWL_DEFAULTS.maxDepth && links.length > 0) {
+      this.database.run('INSERT OR REPLACE INTO links VALUES (?, ?, ?)', [
+        task.id,
+        task.request.depth,
+        JSON.stringify(links),
+      ]);
     }
-    this.add(raised(links, task.depth - depth));
+    this.add(raised(links, task.request.depth - depth));
   }
 
-  /** Gives the entry's host, which is then to be scheduled. */
-  enqueue(id: number, entry: Entry): string {
-    const host = hostOf(entry.url);
+  /** Gives the request's host, which is then to be scheduled. */
+  enqueue(id: number, request: CrawlRequest): string {
+    const host = hostOf(request.url);
     this.database.run('INSERT INTO queue (id, host, due, depth, entry) VALUES (?, ?, 0, ?, ?)', [
       id,
       host,
-      entry.depth,
-      JSON.stringify(entry),
+      request.depth,
+      JSON.stringify(request),
     ]);
     this.totals.queued++;
     return host;
   }
 
-  /** Gives the id under which to queue the entry, if it is to be. Links to add again go into `lists`. */
-  private admit(key: string, { url, depth, variant }: Entry, lists: Entry[][]): number | undefined {
+  /** Gives the id under which to queue the request, if it is to be. Links to add again go into `lists`. */
+  private admit(key: string, request: CrawlRequest, lists: CrawlRequest[][]): number | undefined {
+    const { depth, variant } = request;
     const { database, totals, maxDepth } = this;
-    const known = database.get<{ id: number | null; depth: number }>('SELECT id, depth FROM seen WHERE key = ?', [key]);
+    const known = this.find(key, request);
     this.depths.set(key, Math.min(depth, known?.depth ?? depth));
     if (known && known.depth <= depth) return undefined;
     const id = known?.id ?? ++totals.lastId;
@@ -102,12 +118,25 @@ export class Frontier {
       return undefined;
     }
     totals.tooDeep += Number(depth > maxDepth) - Number(known !== undefined);
-    if (depth > maxDepth) return undefined;
-    if (variant !== undefined) database.run('INSERT OR IGNORE INTO seen VALUES (?, NULL, 0)', [url]);
+    if (depth > maxDepth) {
+      totals.firstTooDeep ??= request.url;
+      return undefined;
+    }
+    // A redirect may lead to any kind of page, such as a list that has yet to be read as one.
+    if (variant !== undefined && !request.isExtra && !request.redirect) {
+      database.run('INSERT OR IGNORE INTO seen VALUES (?, NULL, 0)', [fingerprint(request)]);
+    }
     return id;
+  }
+
+  find(key: string, request: CrawlRequest): { id: number | null; depth: number } | undefined {
+    const seen = (text: string) =>
+      this.database.get<{ id: number; depth: number }>('SELECT id, depth FROM seen WHERE key = ?', [text]);
+    const digest = () => hash('sha256', requestKey(request, request.url), 'base64url').slice(0, 22);
+    return seen(key) ?? (this.totals.hasDigests ? seen(digest()) : undefined);
   }
 }
 
-function raised(entries: Entry[], levels: number): Entry[] {
-  return levels === 0 ? entries : entries.map((entry) => ({ ...entry, depth: entry.depth - levels }));
+function raised(requests: CrawlRequest[], levels: number): CrawlRequest[] {
+  return levels === 0 ? requests : requests.map((request) => ({ ...request, depth: request.depth - levels }));
 }

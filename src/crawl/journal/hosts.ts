@@ -1,5 +1,34 @@
 import type { Database } from '../../base/sqlite.ts';
-import type { HostHealth, StoreLimits, Turn } from '../store.ts';
+
+export interface HostLimits {
+  /** Milliseconds from the start, and from the end, of a request to a host until the start of the next. */
+  delay: number;
+  perHost: number;
+  /** Requests start when a worker takes them, so a delay can be kept only with one at a time. */
+  isRemote?: boolean;
+}
+
+export interface HostHealth {
+  /** How many pages have failed since the last answer, and the milliseconds since the first failure. */
+  failures: number;
+  failingFor?: number;
+  /** Why nothing more is asked of this host. */
+  givenUp?: string;
+}
+
+/** What a task did with its host's slot. */
+export interface Turn {
+  /** If not, the host's next task need not wait for this one's delay. */
+  requested: boolean;
+  /** `good` ends the host's run of failures, `bad` adds a page to it, and `still-bad` is a page that failed before. */
+  health?: 'good' | 'bad' | 'still-bad';
+  /** Milliseconds for which the host gets no request. */
+  pause?: number;
+  /** From now on the host's delay, where it is longer than the crawl's. */
+  crawlDelay?: number;
+  /** Becomes the host's `givenUp`. Its tasks are then handed out with no delay. */
+  giveUp?: string;
+}
 
 export interface Host {
   name: string;
@@ -10,36 +39,43 @@ export interface Host {
   givenUp: string | null;
 }
 
-/** `?1` is the number of slots. SQLite's max() is NULL if an argument is, as for a host with no entry. */
-const DUE = `CASE WHEN active < ?1 THEN
-  max(reservedUntil, pausedUntil, (SELECT min(due) FROM queue WHERE host = name)) END`;
+/** When a host can next give a task. SQLite's max() is NULL if an argument is, as for a host with nothing queued. */
+function dueTime({ delay, perHost, isRemote }: HostLimits): string {
+  const slots = isRemote ? `iif(max(${delay}, crawlDelay) > 0, 1, ${perHost})` : perHost;
+  return `CASE WHEN active < ${slots} THEN max(reservedUntil, pausedUntil, (SELECT min(due) FROM queue WHERE host = name)) END`;
+}
+
 const NEXT_HOST = `SELECT name, due, crawlDelay, failures, failingSince, givenUp FROM hosts
   WHERE due >= ? ORDER BY due LIMIT 1`;
 
 /** Knows which host may be asked when. It is all on disk, so a million hosts take no more memory than one. */
 export class Hosts {
   private readonly database: Database;
-  private readonly limits: StoreLimits;
+  private readonly limits: HostLimits;
+  private readonly updateDue: string;
+  private readonly scheduleOne: string;
   private preferStarted = false;
 
-  constructor(database: Database, limits: StoreLimits) {
+  constructor(database: Database, limits: HostLimits) {
     this.database = database;
     this.limits = limits;
+    this.updateDue = `UPDATE hosts SET due = ${dueTime(limits)} WHERE`;
+    this.scheduleOne = `${this.updateDue} name = ?`;
   }
 
   /** After another process. Its last requests may not have been noted, so each host waits out one delay. */
-  recover(): void {
+  recover(now: number, longestPause: number): void {
     this.database.run(
       `UPDATE hosts SET active = 0, failures = 0, failingSince = NULL, givenUp = NULL,
-        pausedUntil = max(pausedUntil, ?1 + max(?2, iif(givenUp IS NULL, crawlDelay, 0))) WHERE lastTask IS NOT NULL`,
-      [Date.now(), this.limits.delay],
+        reservedUntil = 0, pausedUntil = max(min(pausedUntil, ?1 + ?3), ?1 + max(?2, iif(givenUp IS NULL, crawlDelay, 0))) WHERE lastTask IS NOT NULL`,
+      [now, this.limits.delay, longestPause],
     );
-    this.database.run(`UPDATE hosts SET due = ${DUE} WHERE lastTask IS NOT NULL`, [this.limits.perHost]);
+    this.database.run(`${this.updateDue} lastTask IS NOT NULL`);
   }
 
-  /** To be called after each change to a host's entries. */
+  /** To be called after each change to a host's requests. */
   schedule(name: string): void {
-    if (this.database.run(`UPDATE hosts SET due = ${DUE} WHERE name = ?2`, [this.limits.perHost, name]) > 0) return;
+    if (this.database.run(this.scheduleOne, [name]) > 0) return;
     this.database.run('INSERT INTO hosts (name, due) VALUES (?, 0)', [name]);
   }
 
@@ -69,18 +105,23 @@ export class Hosts {
       name,
     ]);
     this.schedule(name);
-    return { failures, failingSince: failingSince ?? undefined, givenUp: givenUp ?? undefined };
+    return {
+      failures,
+      failingFor: failingSince === null ? undefined : now - failingSince,
+      givenUp: givenUp ?? undefined,
+    };
   }
 
-  release(name: string, task: number, { requested, health, pause = 0, crawlDelay, giveUp }: Turn): void {
-    const now = Date.now();
-    if (health === 'bad') {
+  release(name: string, task: number, { requested, health, pause = 0, crawlDelay, giveUp }: Turn, now: number): void {
+    if (health === 'bad' || health === 'still-bad') {
       this.database.run(
-        'UPDATE hosts SET failures = failures + 1, failingSince = ifnull(failingSince, ?) WHERE name = ?',
-        [now, name],
+        'UPDATE hosts SET failures = failures + ?, failingSince = ifnull(failingSince, ?) WHERE name = ?',
+        [health === 'bad', now, name],
       );
     } else if (health === 'good') {
-      this.database.run('UPDATE hosts SET failures = 0, failingSince = NULL WHERE name = ? AND failures > 0', [name]);
+      this.database.run('UPDATE hosts SET failures = 0, failingSince = NULL WHERE name = ? AND failingSince NOT NULL', [
+        name,
+      ]);
     }
     if (crawlDelay !== undefined)
       this.database.run('UPDATE hosts SET crawlDelay = ? WHERE name = ?', [crawlDelay, name]);

@@ -1,73 +1,129 @@
+import fs from 'node:fs';
+import { Recent } from '../../base/recent.ts';
 import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
-import { Recent } from '../recent.ts';
-import { openStateFile } from '../state-file.ts';
-import {
-  type Counts,
-  type CrawlStore,
-  type Entry,
-  entryOf,
-  noCounts,
-  type Offer,
-  type Outcome,
-  type PageResult,
-  type StoreLimits,
-  type Task,
-  type Turn,
-} from '../store.ts';
-import { hostOf, siteOf } from '../urls.ts';
+import { openStateFile } from '../../base/state-file.ts';
+import { hostOf, siteOf } from '../../net/urls.ts';
+import { type Counts, type CrawlRequest, type Outcome, type PageResult, requestKey } from '../request.ts';
 import { Batches } from './batches.ts';
 import { JOURNAL_FORMAT, TABLES } from './format.ts';
 import { Frontier, type Totals } from './frontier.ts';
-import { type Host, Hosts } from './hosts.ts';
+import { type Host, type HostHealth, type HostLimits, Hosts, type Turn } from './hosts.ts';
 
-/** How much JSON one call of `results` reads, beyond its first row. */
-const RESULTS_CHARACTERS = 256 * 1024;
-const PACED_HOSTS = 10_000;
+export interface JournalLimits extends HostLimits {
+  /** No task is handed out that could bring the done and failed pages above this. */
+  maxPages: number;
+  /** Deeper requests are counted and not queued. */
+  maxDepth: number;
+  /** No wait from an earlier process is longer. */
+  maxWait: number;
+}
 
+/** A request that has been handed out, together with one of its host's slots. */
+export interface Task {
+  id: number;
+  request: CrawlRequest;
+  /** How many attempts have failed. */
+  failures: number;
+  host: HostHealth;
+}
+
+export interface Offer {
+  tasks: Task[];
+  /** Milliseconds after which to ask again. Without it, nothing changes until a task ends. */
+  wait?: number;
+  /** No task is out, and none will be handed out again. */
+  finished: boolean;
+}
+
+/** When a page was last committed: by the wall clock, and by the journal's own, which never goes back. */
+type Times = { lastActive?: number; clock?: number };
 type QueueRow = { id: number; failures: number; depth: number; entry: string };
 type ResultRow = { position: number; result: string; id: number; entry: string };
 
-/** The embedded store: one SQLite file, for one process at a time. */
-export class Journal implements CrawlStore {
+const PACED_HOSTS = 10_000;
+const BASELINES_KEPT_MS = 400 * 24 * 3600 * 1000;
+const NO_COUNTS: Counts = {
+  queued: 0,
+  done: 0,
+  failed: 0,
+  skipped: 0,
+  redirected: 0,
+  tooDeep: 0,
+  records: 0,
+  incomplete: 0,
+};
+
+/**
+ * The scheduler and its memory: the frontier, duplicates, each host's pace and the results, in one SQLite file.
+ * A task is taken, released, and then committed or postponed. After a kill, those not committed are handed out again.
+ */
+export class Journal {
   private readonly database: Database;
   private readonly batches: Batches;
   private readonly hosts: Hosts;
   private readonly frontier: Frontier;
-  private readonly totals: Totals = { ...noCounts(), lastId: 0 };
+  private readonly totals: Totals & Times = { ...NO_COUNTS, lastId: 0 };
   private readonly maxPages: number;
-  private readonly held = new Set<Task['id']>();
-  /** When each host may get the next of a task's further requests. No other process needs to know. */
+  private readonly held = new Set<number>();
+  /** When each host may get the next of a rendered page's requests. */
   private readonly nextRequests = new Recent<number>(PACED_HOSTS);
+  private readonly clockOrigin: number;
 
-  constructor(limits: StoreLimits, file = IN_MEMORY) {
+  constructor(limits: JournalLimits, file = IN_MEMORY) {
+    const written = [file, `${file}-wal`].flatMap(
+      (name) => fs.statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? [],
+    );
+    const { totals } = this;
     this.database = openStateFile(file, JOURNAL_FORMAT);
-    this.batches = new Batches(this.database, file, () => this.writeNote('totals', this.totals));
+    this.batches = new Batches(this.database, file, () => this.writeNote('totals', { ...totals, clock: this.now() }));
     this.hosts = new Hosts(this.database, limits);
-    this.frontier = new Frontier(this.database, this.hosts, this.totals, limits.maxDepth);
+    this.frontier = new Frontier(this.database, this.hosts, totals, limits.maxDepth);
     this.maxPages = limits.maxPages;
+    Object.assign(totals, this.note('totals'));
+    totals.lastActive = Math.min(
+      totals.lastActive ?? Date.now(),
+      written.length > 0 ? Math.max(...written) : Date.now(),
+    );
+    this.clockOrigin = Math.max(Date.now(), totals.clock ?? 0) - performance.now();
     this.batches.change(() => {
-      Object.assign(this.totals, this.readNote('totals'));
-      this.database.run('UPDATE queue SET due = 0 WHERE due IS NULL');
-      this.hosts.recover();
+      this.database.run('UPDATE queue SET due = 0 WHERE due IS NULL OR due > ?', [this.now() + limits.maxWait]);
+      this.hosts.recover(this.now(), limits.maxWait);
     });
   }
 
-  async addSeeds(seeds: Entry[]): Promise<void> {
+  /** Milliseconds since the run last got further. */
+  get idleTime(): number {
+    return Date.now() - (this.totals.lastActive ?? 0);
+  }
+
+  /** Queues those that are new, and makes their sites known to `hasSite`. */
+  addSeeds(seeds: CrawlRequest[]): void {
+    this.addSites([...new Set(seeds.map(({ url }) => siteOf(url)))]);
     this.batches.change(() => {
-      const sites = new Set(seeds.map(({ url }) => siteOf(url)));
-      this.database.run('INSERT OR IGNORE INTO sites SELECT value FROM json_each(?)', [JSON.stringify([...sites])]);
       if (seeds.some(({ variant }) => variant !== undefined)) this.frontier.add(seeds);
       else this.frontier.addSeeds(seeds);
     });
   }
 
-  async hasSite(site: string): Promise<boolean> {
-    return this.batches.read(() => this.database.get('SELECT 1 FROM sites WHERE name = ?', [site]) !== undefined);
+  addSites(sites: string[]): void {
+    this.batches.change(() =>
+      this.database.run('INSERT OR IGNORE INTO sites SELECT value FROM json_each(?)', [JSON.stringify(sites)]),
+    );
   }
 
-  async take(count: number): Promise<Offer> {
+  /** Whether a seed is on this site, as `siteOf` names it. */
+  hasSite(site: string): boolean {
+    return this.get('SELECT 1 FROM sites WHERE name = ?', [site]) !== undefined;
+  }
+
+  hasSeen(request: CrawlRequest): boolean {
+    return this.batches.read(() => this.frontier.find(requestKey(request), request) !== undefined);
+  }
+
+  /** Up to `count` tasks whose hosts may be asked now. Hosts take turns, and each one's requests come oldest first. */
+  take(count: number): Offer {
     return this.batches.change(() => {
-      const now = Date.now();
+      const now = this.now();
       const tasks: Task[] = [];
       const room = Math.min(count, this.maxPages - this.totals.done - this.totals.failed - this.held.size);
       while (tasks.length < room) {
@@ -80,27 +136,30 @@ export class Journal implements CrawlStore {
     });
   }
 
-  async release(task: Task, turn: Turn): Promise<void> {
-    this.batches.change(() => this.hosts.release(hostOf(task.url), Number(task.id), turn));
+  /** Frees the task's slot at its host. */
+  release({ id, request }: Task, turn: Turn): void {
+    this.batches.change(() => this.hosts.release(hostOf(request.url), id, turn, this.now()));
   }
 
-  async postpone({ id, url }: Task, { wait, failures }: { wait: number; failures: number }): Promise<void> {
+  /** Queues the task again, to be handed out in `wait` milliseconds at the earliest. */
+  postpone({ id, request }: Task, { wait, failures }: { wait: number; failures: number }): void {
     this.batches.change(() => {
       if (!this.held.delete(id)) return;
       this.database.run('UPDATE queue SET due = ?, failures = ? WHERE id = ?', [
-        wait > 0 ? Date.now() + wait : 0,
+        wait > 0 ? this.now() + wait + 1 : 0,
         failures,
         id,
       ]);
-      this.hosts.schedule(hostOf(url));
+      this.hosts.schedule(hostOf(request.url));
     });
   }
 
-  async commit(task: Task, result: PageResult, links: Entry[]): Promise<void> {
+  /** Ends the task, keeps its result and notes, and queues the links that are new: all of this, or none. */
+  commit(task: Task, result: PageResult, links: CrawlRequest[], notes: [string, unknown][] = []): void {
     this.batches.change(() => {
       if (!this.held.delete(task.id)) return;
       const row = this.database.get<QueueRow>('DELETE FROM queue WHERE id = ? RETURNING depth', [task.id]) as QueueRow;
-      const entry = result.outcome === 'failed' ? JSON.stringify(entryOf(task)) : null;
+      const entry = result.outcome === 'failed' ? JSON.stringify(task.request) : null;
       this.database.run('INSERT INTO results VALUES (NULL, ?, ?, ?, ?)', [
         result.outcome,
         JSON.stringify(result),
@@ -108,50 +167,74 @@ export class Journal implements CrawlStore {
         entry,
       ]);
       this.totals.queued--;
+      this.totals.lastActive = Date.now();
       this.count(result, 1);
       this.frontier.addLinks(task, row.depth, links);
+      for (const [key, value] of notes) this.writeNote(key, value);
     });
   }
 
-  async beginRequest(host: string, delay: number): Promise<number> {
+  /**
+   * For the further requests of a rendered page. Gives how many milliseconds the next one to the host must wait.
+   * At 0 it counts as begun, and holds the others back for `delay`.
+   */
+  beginRequest(host: string, delay: number): number {
     const wait = (this.nextRequests.get(host) ?? 0) - performance.now();
-    if (wait > 0) return wait;
-    await this.holdRequests(host, delay);
-    return 0;
+    if (wait <= 0) this.holdRequests(host, delay);
+    return Math.max(wait, 0);
   }
 
-  async holdRequests(host: string, wait: number): Promise<void> {
+  /** Lets no such request begin for `wait` milliseconds. */
+  holdRequests(host: string, wait: number): void {
     this.nextRequests.set(host, Math.max(this.nextRequests.get(host) ?? 0, performance.now() + wait));
   }
 
-  async results(cursor: number, only?: Outcome): Promise<{ results: PageResult[]; cursor: number }> {
-    return this.batches.read(() => {
-      const found = { results: [] as PageResult[], cursor };
-      for (let size = 0; size < RESULTS_CHARACTERS; ) {
-        const row = this.resultAfter(found.cursor, only);
-        if (!row) break;
-        found.results.push(JSON.parse(row.result));
-        found.cursor = row.position;
-        size += row.result.length;
-      }
-      return found;
-    });
+  /** The results after the cursor, which it moves on, in the order of their commits. */
+  *results(cursor = { position: 0 }, only?: Outcome): Generator<PageResult> {
+    for (let row = this.resultAfter(cursor.position, only); row; row = this.resultAfter(cursor.position, only)) {
+      cursor.position = row.position;
+      yield JSON.parse(row.result);
+    }
   }
 
-  async counts(): Promise<Counts> {
-    const { lastId, ...counts } = this.totals;
-    return counts;
+  counts(): Counts {
+    const { queued, done, failed, skipped, redirected, tooDeep, records, incomplete } = this.totals;
+    return { queued, done, failed, skipped, redirected, tooDeep, records, incomplete };
   }
 
-  async note<Value>(key: string): Promise<Value | undefined> {
-    return this.batches.read(() => this.readNote<Value>(key));
+  /** A URL that a limit has kept from being fetched. */
+  firstNotFetched(): string | undefined {
+    return (
+      this.get<{ url: string }>("SELECT entry ->> 'url' AS url FROM queue ORDER BY id LIMIT 1")?.url ??
+      this.totals.firstTooDeep
+    );
   }
 
-  async setNote(key: string, value: unknown): Promise<void> {
+  /** Notes are small facts about the run, such as a site's robots.txt rules. */
+  note<Value>(key: string): Value | undefined {
+    const row = this.get<{ value: string }>('SELECT value FROM notes WHERE key = ?', [key]);
+    return row && JSON.parse(row.value);
+  }
+
+  setNote(key: string, value: unknown): void {
     this.batches.change(() => this.writeNote(key, value));
   }
 
-  async requeueFailed(): Promise<void> {
+  /** What is known of a job's last complete run. */
+  baseline<Value>(job: string): Value | undefined {
+    const row = this.get<{ value: string }>('SELECT value FROM baselines WHERE job = ?', [job]);
+    return row && JSON.parse(row.value);
+  }
+
+  setBaseline(job: string, value: unknown): void {
+    this.batches.change(() => {
+      this.database.run('DELETE FROM baselines WHERE saved < ?', [Date.now() - BASELINES_KEPT_MS]);
+      this.database.run('INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)', [job, Date.now(), JSON.stringify(value)]);
+    });
+  }
+
+  /** Takes back the results of the failed pages, and queues them again. */
+  requeueFailed(): void {
     this.batches.change(() => {
       for (let row = this.resultAfter(0, 'failed'); row; row = this.resultAfter(row.position, 'failed')) {
         this.database.run('DELETE FROM results WHERE position = ?', [row.position]);
@@ -161,25 +244,36 @@ export class Journal implements CrawlStore {
     });
   }
 
-  async clear(): Promise<void> {
+  /** Forgets the run, for a new one. */
+  clear(): void {
     this.batches.change(() => {
       for (const table of TABLES) this.database.exec(`DELETE FROM ${table}`);
-      Object.assign(this.totals, noCounts());
+      Object.assign(this.totals, NO_COUNTS, { lastActive: Date.now(), hasDigests: undefined, firstTooDeep: undefined });
       this.frontier.forget();
       this.held.clear();
     });
   }
 
-  async flush(): Promise<void> {
+  /** For a migration, which writes the tables itself. */
+  change(work: (database: Database, totals: Totals, frontier: Frontier, hosts: Hosts) => void): void {
+    this.batches.change(() => work(this.database, this.totals, this.frontier, this.hosts));
+  }
+
+  /** Makes all that was committed outlive the process. */
+  flush(): void {
     this.batches.commit();
   }
 
-  async close(): Promise<void> {
+  close(): void {
     try {
       this.batches.end();
     } finally {
       this.database.close();
     }
+  }
+
+  private now(): number {
+    return Math.floor(this.clockOrigin + performance.now());
   }
 
   private handOut(host: Host, now: number): Task {
@@ -189,7 +283,12 @@ export class Journal implements CrawlStore {
     ) as QueueRow;
     this.database.run('UPDATE queue SET due = NULL WHERE id = ?', [id]);
     this.held.add(id);
-    return Object.assign(JSON.parse(entry), { id, depth, failures, host: this.hosts.occupy(host, id, now) });
+    return {
+      id,
+      failures,
+      request: Object.assign(JSON.parse(entry), { depth }),
+      host: this.hosts.occupy(host, id, now),
+    };
   }
 
   private count({ outcome, records, incomplete = 0 }: PageResult, sign: 1 | -1): void {
@@ -199,16 +298,14 @@ export class Journal implements CrawlStore {
   }
 
   private resultAfter(position: number, only: Outcome | undefined): ResultRow | undefined {
-    return this.database.get<ResultRow>(
-      `SELECT position, result, id, entry FROM results WHERE position > ? AND outcome = ifnull(?, outcome)
-        ORDER BY position LIMIT 1`,
+    return this.get<ResultRow>(
+      'SELECT position, result, id, entry FROM results WHERE position > ? AND outcome = ifnull(?, outcome) ORDER BY position LIMIT 1',
       [position, only],
     );
   }
 
-  private readNote<Value>(key: string): Value | undefined {
-    const row = this.database.get<{ value: string }>('SELECT value FROM notes WHERE key = ?', [key]);
-    return row && JSON.parse(row.value);
+  private get<Row>(sql: string, values?: (string | number | undefined)[]): Row | undefined {
+    return this.batches.read(() => this.database.get<Row>(sql, values));
   }
 
   private writeNote(key: string, value: unknown): void {

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { isIP } from 'node:net';
+import type { Processor, Queue, Worker, WorkerOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { OutputError, UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
@@ -15,10 +17,11 @@ const PROBE_MS = 1000;
 /** How a replica refuses a write, and any command while it copies its primary or is without one. */
 const NOT_THE_PRIMARY = /\b(READONLY|LOADING|MASTERDOWN) /;
 const RECONNECT_AND_RESEND = 2;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 
 type BullMq = typeof import('bullmq');
 
-const peer = <Module>(name: string) => optionalPeer<Module>(name, '--queue', 'bullmq ioredis');
+const peer = <Module>(name: string) => optionalPeer<Module>(name, '`queue`', 'bullmq ioredis');
 
 /** A Redis or Valkey server. Once it has been reached, commands wait out any outage and are then sent again. */
 export class Connection {
@@ -42,7 +45,7 @@ export class Connection {
     const url = URL.parse(given);
     if (!url || !isRedisUrl(url)) {
       throw new UsageError(
-        '--queue (queue) must be a URL such as redis://host:6379 or rediss://user:password@host/0, with any signs in the password percent-encoded',
+        '`queue` must be a URL such as redis://host:6379 or rediss://user:password@host/0, with any signs in the password percent-encoded',
       );
     }
     const address = withoutCredentials(url.href).replace(/\?.*/s, '');
@@ -73,6 +76,7 @@ export class Connection {
       // A database that does not exist is only an event, and the client would go on in database 0.
       if (failure) throw failure;
       checkServer(await redis.info());
+      await checkPassword(redis);
     } catch (error) {
       if (redis.status !== 'end') redis.disconnect();
       // It is not given as the cause: ioredis attaches the command that failed, which may hold the password.
@@ -93,6 +97,29 @@ export class Connection {
   onOutage(listener: () => void): () => void {
     this.redis.on('reconnecting', listener);
     return () => void this.redis.off('reconnecting', listener);
+  }
+
+  /** One of a crawl's two queues. The connection tells of an outage, and a command of its own failure. */
+  queue<Data>(crawl: string, name: string): Queue<Data> {
+    const keeping = {
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      streams: { events: { maxLen: 10 } },
+    };
+    return new this.bullmq.Queue(name, { ...this.queueOptions(crawl), ...keeping }).on(
+      'error',
+      () => {},
+    ) as Queue<Data>;
+  }
+
+  worker<Data>(crawl: string, name: string, work: Processor<Data>, options: Partial<WorkerOptions>): Worker<Data> {
+    return new this.bullmq.Worker(name, work, { ...this.queueOptions(crawl), ...options }).on('error', () => {});
+  }
+
+  /** Lets its jobs end, unless Redis is away: that could take for ever. */
+  async closeWorker(worker: Worker): Promise<void> {
+    let stopListening = () => {};
+    const outage = new Promise<void>((resolve) => (stopListening = this.onOutage(resolve)));
+    await Promise.race([worker.close(!this.isUp), outage]).finally(stopListening);
   }
 
   /** A second connection, for listening to channels. */
@@ -125,6 +152,10 @@ export class Connection {
     this.closed.abort(reason);
     for (const reject of this.waiting) reject(reason);
     for (const redis of [this.redis, ...this.copies]) redis.disconnect();
+  }
+
+  private queueOptions(crawl: string) {
+    return { connection: this.redis, prefix: `tagsift:{${crawl}}`, skipVersionCheck: true };
   }
 
   private watchOutages(warn: (message: string) => void): void {
@@ -161,6 +192,15 @@ function hintFor(failure: unknown): string {
 }
 
 const nameOf = ({ hostname }: URL) => (isIP(bareHost(hostname)) ? undefined : bareHost(hostname));
+
+/** Whoever can use the Redis can ask for a crawl's credentials, and give the workers a crawl of their own. */
+async function checkPassword(redis: Redis): Promise<void> {
+  if (LOOPBACK.test(redis.options.host ?? '')) return;
+  // A server with no password takes any, so one in the URL proves nothing.
+  const isOpen = await redis.auth('default', randomUUID()).then(Boolean, () => false);
+  if (isOpen || !redis.options.password)
+    throw new Error('it is not on loopback and asks for no password; start it with --requirepass');
+}
 
 function checkServer(info: string): void {
   const field = (name: string) => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];

@@ -1,150 +1,159 @@
 import { hash, randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { hostname } from 'node:os';
+import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
+import type { CookieChange } from '../../net/cookies.ts';
+import { FetchError } from '../../net/fetch-error.ts';
+import { fingerprint } from '../../net/request.ts';
+import { unpack, validatorsOf } from '../../net/steps/cache.ts';
+import { bareHost } from '../../net/target.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
-import type { JobOptions } from '../job.ts';
-import type { CrawlOptions } from '../recipe-job.ts';
-import type { RecipeVisitorOptions } from '../recipe-visitor.ts';
-import { isFinished } from '../run.ts';
-import type { StoreLimits } from '../store.ts';
+import type { Download, Downloader } from '../downloader.ts';
+import type { JobParts } from '../job.ts';
+import type { CrawlOptions } from '../recipe/plan.ts';
+import type { RecipePage } from '../recipe/reader.ts';
+import type { CrawlRequest } from '../request.ts';
+import type { Robots } from '../robots/rules.ts';
 import { Connection } from './connection.ts';
+import { Dispatcher, MOST_DEATHS } from './dispatcher.ts';
+import { importFirstFormat } from './first-format.ts';
 import { DEFAULT_WORKER_TIMEOUT, LEAST_WORKER_TIMEOUT } from './index.ts';
-import { type Message, type Orders, ordersFor, pieceOf, QUEUE_FORMAT, type Session, sessionChannel } from './orders.ts';
-import { lostData, RedisStore } from './redis-store.ts';
-import { Shifts } from './shifts.ts';
+import {
+  type CachedAnswer,
+  type Calls,
+  newKey,
+  QUEUE_FORMAT,
+  type RemoteTask,
+  type Replies,
+  type Reply,
+  seal,
+  travelling,
+  unseal,
+  type WorkerSetup,
+} from './protocol.ts';
 
-const POLL_MS = 100;
-/** How long a crawl may be without a worker before the user is told. */
-const LONELY_MS = 10_000;
-/** How long the end of a session waits for workers to leave. */
-const LEAVING_MS = 2000;
-/** For a finished crawl with failed pages, which may be retried. */
-const KEPT_SECONDS = 7 * 24 * 3600;
-const LOCAL_ONLY = { offline: '--offline', warc: '--warc', wrapFetch: 'wrapFetch', lookup: 'lookup' } as const;
+type Options = CrawlOptions & { queue: string };
+type Parts = JobParts<RecipePage>;
 
-type Options = CrawlOptions & RecipeVisitorOptions & { queue: string };
+const PIECE_LENGTH = 256 * 1024;
 
-/** What makes a `CrawlJob` leave the fetching to workers. It still seeds, resumes and exports as on one machine. */
-export function coordinated(recipe: Recipe<unknown>, options: Options, identity: unknown): JobOptions {
-  for (const [name, shown] of Object.entries(LOCAL_ONLY)) {
-    if (options[name as keyof typeof LOCAL_ONLY]) throw new UsageError(`${shown} cannot be used with --queue (queue)`);
-  }
-  const { workerTimeout = DEFAULT_WORKER_TIMEOUT, include, exclude, sites, maxDepth } = options;
+/** Gives the function that opens a downloader which leaves its work to the workers. */
+export function coordinate(recipe: Recipe<unknown>, options: Options, identity: unknown) {
+  const { workerTimeout = DEFAULT_WORKER_TIMEOUT, state, include, exclude, sites, maxDepth } = options;
+  if (options.lookup) throw new UsageError('`lookup` cannot be used with `queue`');
   if (!(workerTimeout >= LEAST_WORKER_TIMEOUT && workerTimeout < 2 ** 31)) {
-    throw new UsageError('--worker-timeout (workerTimeout) must be from a second to 24 days');
+    throw new UsageError('`workerTimeout` must be from a second to 24 days');
   }
-  let coordinator: Coordinator;
-  return {
-    state: undefined,
-    async openStore(settings, seeds) {
-      const orders = ordersFor(recipe, settings, { ...options, ...seeds.plainStanding() }, Math.ceil(workerTimeout));
-      const naming = options.state ?? [identity, include, exclude, sites, maxDepth, seeds.digest];
-      const name = hash('sha256', JSON.stringify([QUEUE_FORMAT, naming])).slice(0, 16);
-      const connection = await Connection.open(options.queue, (message) =>
-        options.onEvent?.({ type: 'warning', message }),
+  return async (parts: Parts): Promise<Downloader<RecipePage>> => {
+    const { settings, seeds, cache, journal, rules, warn } = parts;
+    const connection = await Connection.open(options.queue, warn);
+    connection.closeSoonAfter(options.signal);
+    const setup: WorkerSetup = {
+      ...{ format: QUEUE_FORMAT, source: recipe.source, syntax: recipe.syntax, settings, key: newKey() },
+      options: travelling({ ...options, ...seeds.clientOptions() }),
+      usesCache: cache !== undefined,
+      keepsResponses: parts.options.keepsResponses,
+      workerTimeout: Math.ceil(workerTimeout),
+    };
+    // A run on the same state must find the jobs of the last, to wait for their end.
+    const name = hash(
+      'sha256',
+      state === undefined ? randomUUID() : [hostname(), path.resolve(state), rules].join(),
+    ).slice(0, 16);
+    const coordinator = new Coordinator(connection, name, setup, parts);
+    try {
+      await importFirstFormat(
+        connection,
+        [state ?? [], [[identity, include, exclude, sites, maxDepth, seeds.digest]]].flat(),
+        journal,
       );
-      try {
-        connection.closeSoonAfter(options.signal);
-        coordinator = new Coordinator(connection, { name, id: randomUUID() }, settings, options);
-        await coordinator.claim(orders);
-        return coordinator;
-      } catch (error) {
-        connection.close();
-        throw error;
-      }
-    },
-    loop: () => coordinator.watch(),
+      await coordinator.dispatcher.open();
+      return coordinator;
+    } catch (error) {
+      await coordinator.close();
+      throw error;
+    }
   };
 }
 
-class Coordinator extends RedisStore {
-  private readonly session: Session;
-  private readonly shifts: Shifts;
-  private readonly options: Options;
+/** Keeps the cache and the cookies of a crawl whose pages are fetched and read elsewhere. */
+class Coordinator implements Downloader<RecipePage> {
+  onRoom?: () => void;
+  readonly dispatcher: Dispatcher;
+  private readonly parts: Parts;
+  private readonly key: string;
+  private lastId = 0;
 
-  constructor(connection: Connection, session: Session, limits: StoreLimits, options: Options) {
-    super(connection, session.name, limits);
-    this.session = session;
-    this.shifts = new Shifts(connection, session.name);
-    this.options = options;
+  constructor(connection: Connection, name: string, setup: WorkerSetup, parts: Parts) {
+    const { journal, client, warn } = parts;
+    const json = JSON.stringify(setup);
+    const calls: Omit<Calls, 'announce'> = {
+      setup: (offset) => ({
+        text: json.slice(offset, offset + PIECE_LENGTH),
+        isLast: offset + PIECE_LENGTH >= json.length,
+      }),
+      warn,
+      note: (key) => journal.note(key),
+      setNote: (key, value) => journal.setNote(key, value),
+      beginRequest: (host, delay) => journal.beginRequest(host, delay),
+      holdRequests: (host, wait) => journal.holdRequests(host, wait),
+    };
+    this.parts = parts;
+    this.key = setup.key;
+    this.dispatcher = new Dispatcher({
+      ...{ connection, name, workerTimeout: setup.workerTimeout, warn },
+      onCall: ({ name, values }) => Reflect.apply(calls[name as keyof typeof calls], undefined, values),
+      cookiesFor(tasks) {
+        const hosts = new Set(tasks.map((task) => bareHost(new URL(urlOf(task)).hostname)));
+        const cookies = client.cookies.ofHosts([...hosts], setup.options.isRendered === true);
+        return cookies && seal(cookies, setup.key);
+      },
+      onReplies: (replies) => this.keep(replies),
+      onRoom: () => this.onRoom?.(),
+    });
   }
 
-  /** A subscription ends with its process, so a coordinator that was killed is never in the way. */
-  async claim(orders: Orders): Promise<void> {
-    const { connection, session } = this;
-    const { redis, channelPrefix } = connection;
-    const json = JSON.stringify(orders);
-    const subscriber = connection.subscriber().on('message', (_, text) => this.hear(text, json));
-    await connection.reply(subscriber.subscribe(sessionChannel(channelPrefix, session)));
-    const rivals = await connection.reply(
-      redis.pubsub('CHANNELS', sessionChannel(channelPrefix, { ...session, id: '*' })),
-    );
-    if (rivals.length > 1) {
-      throw new UsageError(
-        `another process is coordinating this crawl on ${connection.address}; to run a second one beside it, name that with --state (state)`,
-      );
-    }
-    await connection.reply(redis.del(this.keys.session));
-    await Promise.all(Object.values(this.keys).map((key) => connection.reply(redis.persist(key))));
-    await this.forgiveHosts();
+  get capacity(): number {
+    return this.dispatcher.capacity;
   }
 
-  /** Stands in for the crawl loop: lets the workers in, and yields now and then until they are done. */
-  async *watch(): AsyncGenerator<void> {
-    const { connection, session, shifts } = this;
-    const { signal, onEvent } = this.options;
-    await shifts.open();
-    await connection.reply(connection.redis.set(this.keys.session, session.id));
-    for (let lonelySince = performance.now(); ; ) {
-      signal?.throwIfAborted();
-      const [status, isWorked] = await Promise.all([this.status(), shifts.isAnyWorked()]);
-      if (status.session !== session.id) throw lostData(connection);
-      if (status.finished) return await this.endSession();
-      if (isWorked) lonelySince = performance.now();
-      else await shifts.offerIfNone();
-      if (performance.now() - lonelySince > LONELY_MS) {
-        onEvent?.({ type: 'warning', message: `waiting for a worker: tagsift worker --queue ${connection.address}` });
-        lonelySince = Number.POSITIVE_INFINITY;
-      }
-      await sleep(POLL_MS);
-      yield;
-    }
+  async robots(origin: string, signal: AbortSignal): Promise<Robots> {
+    return (await this.run({ origin }, `${origin}/robots.txt`, signal)).robots as Robots;
   }
 
-  /** An unfinished crawl stays in Redis, to be resumed. */
-  override async close(): Promise<void> {
-    const { connection } = this;
-    try {
-      if (!connection.isUp) return;
-      await this.endSession();
-      if (!(await isFinished(this))) return;
-      await this.shifts.remove();
-      if ((await this.counts()).failed === 0) return await this.clear();
-      await Promise.all(
-        Object.values(this.keys).map((key) => connection.reply(connection.redis.expire(key, KEPT_SECONDS))),
-      );
-    } finally {
-      connection.close();
-    }
+  async download(request: CrawlRequest, signal: AbortSignal): Promise<Download<RecipePage>> {
+    const { download, response } = await this.run({ request }, fingerprint(request), signal);
+    const body = response && unpack(Buffer.from(response.body, 'base64'));
+    return { ...(download as Download<RecipePage>), response: body && { ...response, url: request.url, body } };
   }
 
-  private async endSession(): Promise<void> {
-    if ((await this.status()).session !== this.session.id) return;
-    await this.connection.reply(this.connection.redis.del(this.keys.session));
-    const deadline = performance.now() + LEAVING_MS;
-    while ((await this.shifts.isAnyWorked()) && performance.now() < deadline) await sleep(POLL_MS / 5);
+  close(): Promise<void> {
+    return this.dispatcher.close();
   }
 
-  private hear(text: string, orders: string): void {
-    let message: Message;
-    try {
-      message = { ...JSON.parse(text) };
-    } catch {
-      return;
-    }
-    if ('event' in message) this.options.onEvent?.(message.event);
-    // A worker that hears nothing asks again.
-    else
-      this.connection.redis.publish(message.replyTo, JSON.stringify(pieceOf(orders, message.offset))).catch(() => {});
+  private async run(work: Pick<RemoteTask, 'origin' | 'request'>, key: string, signal: AbortSignal): Promise<Reply> {
+    const url = urlOf(work);
+    const isNamed = this.parts.client.mayBePrivate(new URL(url).hostname);
+    signal.onabort ??= () => this.dispatcher.fail(signal.reason);
+    signal.throwIfAborted();
+    const reply = await this.dispatcher.run({ id: ++this.lastId, ...work, isNamed, cached: this.cached(key) });
+    if (reply.returned)
+      throw new FetchError(url, { kind: 'worker', reason: `${MOST_DEATHS} workers died while they had this page` });
+    if (reply.failure) throw new FetchError(reply.failure.url, reply.failure);
+    return reply;
+  }
+
+  /** The body goes along only if the server can confirm it. */
+  private cached(key: string): CachedAnswer | undefined {
+    const { cache } = this.parts;
+    const entry = cache?.entry(key);
+    return entry && [key, entry, validatorsOf(entry) && cache?.packedBody(key)?.toString('base64')];
+  }
+
+  private keep({ cached, cookies }: Replies): void {
+    for (const [key, entry, body = ''] of cached) this.parts.cache?.put(key, entry, Buffer.from(body, 'base64'));
+    if (cookies) this.parts.client.cookies.apply(unseal<CookieChange[]>(cookies, this.key));
   }
 }
+
+const urlOf = ({ request, origin }: Pick<RemoteTask, 'origin' | 'request'>) => request?.url ?? `${origin}/`;

@@ -7,7 +7,7 @@ export const DEFAULT_WORKER_TIMEOUT = 10_000;
 export const LEAST_WORKER_TIMEOUT = 1000;
 
 export interface QueueOptions {
-  /** The URL of a Redis or Valkey server. Workers then do the fetching, and `state` is only a name for the crawl. */
+  /** The URL of a Redis or Valkey server. Workers then fetch and read the pages. */
   queue?: string;
   /** Milliseconds of silence after which a worker's pages go to others. Default: 10000. */
   workerTimeout?: number;

@@ -1,35 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Redis } from 'ioredis';
 import { checkArgument, checkOptions } from '../../base/arguments.ts';
-import { TagsiftError, UsageError } from '../../base/errors.ts';
+import { TagsiftError } from '../../base/errors.ts';
 import { checkedCount } from '../../base/limits.ts';
 import { checkedOptions } from '../../base/options.ts';
-import { HttpClient } from '../../net/client.ts';
-import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
+import type { RenderOptions } from '../../net/render/options.ts';
 import type { RecipePlugin } from '../../recipe/extension.ts';
-import { prepare } from '../../recipe/load.ts';
 import type { ThreadOptions } from '../../threads/workforce.ts';
-import type { CrawlEvent, Listener } from '../events.ts';
-import { crawlLoop } from '../loop.ts';
-import type { RenderingFetch } from '../rendering.ts';
-import { crawlSettings } from '../settings.ts';
-import { ThreadedVisitor } from '../threaded-visitor.ts';
-import type { Fetch } from '../visitor.ts';
+import type { Listener } from '../events.ts';
 import { Connection } from './connection.ts';
-import {
-  type Message,
-  type Orders,
-  type Piece,
-  QUEUE_FORMAT,
-  type Session,
-  sessionChannel,
-  sessionOf,
-  travelling,
-} from './orders.ts';
-import { keyPrefix, RedisStore } from './redis-store.ts';
-import { CHECKS_PER_TIMEOUT, Shifts } from './shifts.ts';
+import { type Call, type Calls, sessionChannel, sessionOf } from './protocol.ts';
+import { type CoordinatorLine, WorkerSession } from './worker-session.ts';
 
 export interface WorkerOptions extends ThreadOptions, Pick<RenderOptions, 'chromium'> {
   /** The URL of a Redis or Valkey server. */
@@ -38,18 +20,19 @@ export interface WorkerOptions extends ThreadOptions, Pick<RenderOptions, 'chrom
   concurrency?: number;
   /** For the recipes that need them. A job never brings any. */
   plugins?: readonly RecipePlugin[];
-  /** Hears of this worker's pages, retries and warnings. */
+  /** Hears of this worker's pages and warnings. */
   onEvent?: Listener;
   /** Hears of what keeps it from working: an outage, or a crawl that it cannot run. Default: `process.emitWarning`. */
   onTrouble?: (message: string) => void;
   signal?: AbortSignal;
 }
 
-const LOOK_MS = 250;
+const LOOK_MS = 100;
 const ANSWER_MS = 5000;
 /** Before another try at a crawl that failed here. */
 const REST_MS = 30_000;
 
+/** Looks for coordinators' channels, and serves each for as long as it is there. */
 export async function runWorker(options: WorkerOptions): Promise<never> {
   checkArgument('queue', checkedOptions(options)?.queue, 'a string');
   checkOptions(options, {
@@ -63,140 +46,82 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
   const stop = new AbortController();
   const ended = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   connection.closeSoonAfter(ended);
-  const service = new CrawlService(connection, { ...options, onTrouble, signal: ended });
-  const working = new Map<string, Promise<unknown>>();
+  const sessions = new Map<string, { session: WorkerSession; work: Promise<unknown> }>();
+  const leaveAll = () => sessions.forEach(({ session }) => void session.leave());
+  // Redis may come back without knowing who had which job.
+  connection.onOutage(leaveAll);
+  ended.addEventListener('abort', leaveAll);
+
+  async function serve(channel: string, line: CoordinatorLine, session: WorkerSession): Promise<void> {
+    try {
+      await session.serve();
+    } catch (error) {
+      if (ended.aborted || error === session.hasLeft.reason) return;
+      if (!(error instanceof TagsiftError)) return stop.abort(error);
+      onTrouble(`cannot work on crawl ${sessionOf(channel).name}: ${error.message}`);
+      line.tell('warn', `the worker on ${hostname()} cannot work on this crawl: ${error.message}`);
+      await sleep(REST_MS, undefined, { signal: ended }).catch(() => {});
+    }
+  }
+
   try {
+    const lineTo = await listenForAnswers(connection);
     const anyCrawl = sessionChannel(connection.channelPrefix, { name: '*', id: '*' });
     for (;;) {
       ended.throwIfAborted();
-      for (const channel of (await connection.reply(connection.redis.pubsub('CHANNELS', anyCrawl))) as string[]) {
-        if (working.has(channel)) continue;
-        const work = service.workOn(sessionOf(channel)).catch((error) => stop.abort(error));
-        working.set(
-          channel,
-          work.then(() => working.delete(channel)),
-        );
+      const channels = (await connection.reply(connection.redis.pubsub('CHANNELS', anyCrawl))) as string[];
+      for (const [channel, { session }] of sessions) channels.includes(channel) ? session.confirm() : session.leave();
+      for (const channel of channels.filter((one) => !sessions.has(one) && !ended.aborted)) {
+        const line = lineTo(channel);
+        const session = new WorkerSession(connection, sessionOf(channel), line, options);
+        sessions.set(channel, { session, work: serve(channel, line, session).then(() => sessions.delete(channel)) });
       }
       await sleep(LOOK_MS);
     }
   } finally {
     stop.abort();
-    await Promise.all(working.values());
+    await Promise.all(Array.from(sessions.values(), ({ work }) => work));
     connection.close();
   }
 }
 
-type ServiceOptions = WorkerOptions & Required<Pick<WorkerOptions, 'signal' | 'onTrouble'>>;
-
-/** A worker's part in each crawl. */
-class CrawlService {
-  private readonly connection: Connection;
-  private readonly options: ServiceOptions;
-  private readonly subscriber: Redis;
-
-  constructor(connection: Connection, options: ServiceOptions) {
-    this.connection = connection;
-    this.options = options;
-    this.subscriber = connection.subscriber().setMaxListeners(0);
-  }
-
-  /** Works one shift, if the crawl is open. A crawl that cannot be run here does not end the worker. */
-  async workOn(session: Session): Promise<void> {
-    const { connection } = this;
-    const { signal, onTrouble } = this.options;
-    try {
-      if ((await connection.reply(connection.redis.get(`${keyPrefix(session.name)}:session`))) !== session.id) return;
-      const orders = await this.askForOrders(session);
-      if (orders) await this.follow(orders, session);
-    } catch (error) {
-      if (signal.aborted) return;
-      if (!(error instanceof TagsiftError)) throw error;
-      onTrouble(`cannot work on crawl ${session.name}: ${error.message}`);
-      const message = `the worker on ${hostname()} cannot work on this crawl: ${error.message}`;
-      this.tell(session, { event: { type: 'warning', message } });
-      await sleep(REST_MS, undefined, { signal }).catch(() => {});
-    }
-  }
-
-  private async follow(orders: Orders, session: Session): Promise<void> {
-    if (orders.format !== QUEUE_FORMAT) throw new UsageError('its coordinator runs another version of tagsift');
-    const { connection } = this;
-    const { plugins, concurrency = orders.settings.concurrency, jobs, pageTimeout, chromium, signal } = this.options;
-    const options = travelling(orders.options);
-    const settings = crawlSettings({ ...orders.settings, concurrency });
-    const recipe = await prepare(orders.source, { syntax: orders.syntax, plugins }).catch(withPluginHint);
-    const client = new HttpClient(options);
-    const send: Fetch = (url, request) => client.send(url, request);
-    const onEvent = (event: CrawlEvent) => {
-      this.options.onEvent?.(event);
-      if (event.type !== 'page' || event.result.outcome === 'failed') this.tell(session, { event });
-    };
-    const visitor = new ThreadedVisitor(recipe, { ...options, jobs, pageTimeout, isBodyShared: false });
-    const shifts = new Shifts(connection, session.name);
-    await shifts.workOne(orders.workerTimeout, signal, async (shift, ended) => {
-      const store = new RedisStore(connection, session.name, settings);
-      // If this fails, so does the loop's next step.
-      const sweep = () => store.dismissAllBut(() => shifts.active()).catch(() => {});
-      const sweeper = setInterval(sweep, orders.workerTimeout / CHECKS_PER_TIMEOUT);
-      let rendering: RenderingFetch | undefined;
-      try {
-        if (wantsRendering(options)) {
-          const { RenderingFetch } = await import('../rendering.ts');
-          rendering = await RenderingFetch.open(client, { ...options, chromium }, { store, settings, onEvent });
+/** Subscribes to a channel of this worker's own, and gives the function that makes a line to a coordinator. */
+async function listenForAnswers(connection: Connection): Promise<(channel: string) => CoordinatorLine> {
+  const replyTo = `${connection.channelPrefix}worker:${randomUUID()}`;
+  const waiting = new Map<number, (value: unknown) => void>();
+  let lastId = 0;
+  const subscriber = connection.subscriber().on('message', (_, text) => {
+    const { id, value } = JSON.parse(text);
+    waiting.get(id)?.(value);
+  });
+  await connection.reply(subscriber.subscribe(replyTo));
+  return (channel) => {
+    // With no coordinator listening the message is lost, as nobody would read it.
+    const send = (call: Call) => void connection.redis.publish(channel, JSON.stringify(call)).catch(() => {});
+    return {
+      tell: (name, ...values) => send({ name, values }),
+      async ask(signal, name, ...values) {
+        const id = ++lastId;
+        const answered = new AbortController();
+        const answer = new Promise((resolve) => waiting.set(id, resolve));
+        const repeat = async () => {
+          for (
+            const over = AbortSignal.any([signal, answered.signal]);
+            ;
+            await sleep(ANSWER_MS, undefined, { signal: over })
+          ) {
+            send({ name, values, replyTo, id });
+          }
+        };
+        try {
+          return (await Promise.race([answer, repeat().catch(() => signal.throwIfAborted())])) as ReturnType<
+            Calls[typeof name]
+          >;
+        } finally {
+          waiting.delete(id);
+          answered.abort();
         }
-        const fetch = rendering?.fetch ?? send;
-        await store.join(session.id, shift);
-        for await (const _ of crawlLoop({ store, settings, visitor, fetch, onEvent }, ended));
-      } finally {
-        clearInterval(sweeper);
-        await Promise.all([visitor.close(), rendering?.close(), store.close()]);
-      }
-    });
-  }
-
-  /** Gives nothing if the coordinator has gone meanwhile. */
-  private async askForOrders(session: Session): Promise<Orders | undefined> {
-    for (let json = ''; ; ) {
-      const piece = await this.askForPiece(session, json.length);
-      if (!piece) return undefined;
-      json += piece.text;
-      if (piece.isLast) return JSON.parse(json);
-    }
-  }
-
-  private async askForPiece(session: Session, offset: number): Promise<Piece | undefined> {
-    const { connection, subscriber } = this;
-    const replyTo = `${connection.channelPrefix}worker:${randomUUID()}`;
-    const answered = new AbortController();
-    let answer: string | undefined;
-    const hear = (channel: string, text: string) => {
-      if (channel !== replyTo) return;
-      answer = text;
-      answered.abort();
+      },
     };
-    subscriber.on('message', hear);
-    try {
-      await connection.reply(subscriber.subscribe(replyTo));
-      this.tell(session, { replyTo, offset });
-      await sleep(ANSWER_MS, undefined, { signal: answered.signal }).catch(() => {});
-      await connection.reply(subscriber.unsubscribe(replyTo));
-      return answer && JSON.parse(answer);
-    } finally {
-      subscriber.off('message', hear);
-    }
-  }
-
-  /** With no coordinator listening the message is lost, as nobody would read it. */
-  private tell(session: Session, message: Message): void {
-    const { redis, channelPrefix } = this.connection;
-    redis.publish(sessionChannel(channelPrefix, session), JSON.stringify(message)).catch(() => {});
-  }
-}
-
-/** The coordinator has compiled the same recipe, so this is the likely cause. */
-function withPluginHint(error: unknown): never {
-  if (!(error instanceof UsageError)) throw error;
-  throw new UsageError(
-    `${error.message}\nplug-ins do not travel; start the worker with the crawl's --plugin (plugins)`,
-  );
+  };
 }

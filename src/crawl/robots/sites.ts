@@ -1,8 +1,8 @@
+import { Recent } from '../../base/recent.ts';
 import { FetchError } from '../../net/fetch-error.ts';
+import type { Fetch } from '../../net/fetcher.ts';
 import type { HttpRequest, StopWhen } from '../../net/messages.ts';
-import { Recent } from '../recent.ts';
-import type { CrawlStore } from '../store.ts';
-import type { Fetch } from '../visitor.ts';
+import { followRedirects } from '../../net/steps/redirects.ts';
 import { parseRobots, productToken, type Robots, robotsTest } from './rules.ts';
 
 const LIFETIME_MS = 24 * 3600 * 1000;
@@ -22,25 +22,28 @@ export interface Permissions extends Omit<Noted, 'rules'> {
   allows(path: string): boolean;
 }
 
-/** The rules of each origin. The store keeps them, so that workers share them and memory need not hold them all. */
+export interface Notes {
+  note(key: string): unknown;
+  setNote(key: string, value: unknown): unknown;
+}
+
+/** The rules of each origin. The journal keeps them, so that memory need not hold them all. */
 export class RobotsOfSites {
   private readonly recent = new Recent<Permissions>(REMEMBERED_ORIGINS);
   private readonly fetching = new Map<string, Promise<Permissions>>();
-  private readonly store: CrawlStore;
-  private readonly fetch: Fetch;
-  private readonly userAgent: string;
+  private readonly notes: Notes;
+  private readonly fetch: (origin: string) => Promise<Robots>;
 
-  constructor(store: CrawlStore, fetch: Fetch, userAgent: string) {
-    this.store = store;
+  constructor(notes: Notes, fetch: RobotsOfSites['fetch']) {
+    this.notes = notes;
     this.fetch = fetch;
-    this.userAgent = userAgent;
   }
 
   /** Without asking the site. */
   async known(origin: string): Promise<Permissions | undefined> {
     const recent = this.recent.get(origin);
     if (recent && recent.expires > Date.now()) return recent;
-    const noted = await this.store.note<Noted>(`robots ${origin}`);
+    const noted = (await this.notes.note(`robots ${origin}`)) as Noted | undefined;
     return noted && noted.expires > Date.now() ? this.remember(origin, noted) : undefined;
   }
 
@@ -52,9 +55,9 @@ export class RobotsOfSites {
   }
 
   private async ask(origin: string): Promise<Permissions> {
-    const { rules, crawlDelay } = await fetchRobots(origin, this.fetch, this.userAgent);
+    const { rules, crawlDelay } = await this.fetch(origin);
     const noted = { rules, crawlDelay, expires: Date.now() + LIFETIME_MS };
-    await this.store.setNote(`robots ${origin}`, noted);
+    await this.notes.setNote(`robots ${origin}`, noted);
     return this.remember(origin, noted);
   }
 
@@ -79,14 +82,16 @@ const ROBOTS_REQUEST: HttpRequest = {
 };
 
 /** A file that is not there has no rules. One that is unreachable may have some, so that is an error. */
-async function fetchRobots(origin: string, fetch: Fetch, userAgent: string): Promise<Robots> {
-  let url = `${origin}/robots.txt`;
+export async function fetchRobots(
+  origin: string,
+  fetch: Fetch,
+  userAgent: string,
+  signal: AbortSignal,
+): Promise<Robots> {
   try {
-    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      const { location, body, stopped } = await fetch(url, ROBOTS_REQUEST);
-      if (location === undefined) return parseRobots(stopped ? wholeLines(body) : body, productToken(userAgent));
-      url = location;
-    }
+    const request = { ...ROBOTS_REQUEST, url: `${origin}/robots.txt`, signal };
+    const { body, stopped } = await followRedirects(MAX_REDIRECTS)(fetch)(request);
+    return parseRobots(stopped ? wholeLines(body) : body, productToken(userAgent));
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
     if (!isAbsent(error)) throw new FetchError(error.url, { ...error, reason: error.reason + OF_ROBOTS });

@@ -4,13 +4,14 @@ import { InputError, UsageError } from '../../base/errors.ts';
 import { detach } from '../../base/strings.ts';
 import { describeError } from '../../base/system-error.ts';
 import type { ClientOptions } from '../../net/options.ts';
+import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
 import { hasCredentials } from '../../net/request-headers.ts';
 import { withoutCredentials } from '../../net/target.ts';
-import type { Entry } from '../store.ts';
-import { crawlUrl, originOf } from '../urls.ts';
+import { crawlUrl, originOf } from '../../net/urls.ts';
+import type { CrawlRequest } from '../request.ts';
 import type { Link } from '../visitor.ts';
 import { flawOf, writtenSeeds } from './file.ts';
-import { Origins } from './origins.ts';
+import { HostSet } from './host-set.ts';
 import { BARE_HOST, type WrittenSeed } from './table.ts';
 
 export type Seed = string | URL | Omit<Link, 'sameDepth'>;
@@ -25,14 +26,17 @@ export interface SeedOptions {
   seedsAreFound?: boolean;
 }
 
-type Options = SeedOptions & ClientOptions;
+type Options = SeedOptions & ClientOptions & RenderOptions;
 
 /** A crawl's seeds, checked. A file is read once for that and once to queue them, and is never held in memory. */
 export class SeedList {
   count = 0;
   /** Changes when the seeds do. */
   digest = '';
-  private readonly origins = new Origins();
+  /** Those of the user's own seeds. */
+  readonly hosts = new HostSet();
+  /** Their first two origins. */
+  private readonly origins = new Set<string>();
   /** For each origin that has one, a seed with a login. */
   private readonly logins = new Map<string, string>();
   private readonly options: Options;
@@ -56,41 +60,41 @@ export class SeedList {
     };
     for await (const entries of list.batches(onSeed)) {
       list.count += entries.length;
-      if (!options.seedsAreFound) list.origins.add(new Set(entries.map(({ url }) => originOf(url))));
-      for (const { url } of entries) hash.update(`${url}\n`);
+      const origins = new Set(options.seedsAreFound ? [] : entries.map(({ url }) => originOf(url)));
+      list.hosts.add(origins);
+      for (const origin of origins) if (list.origins.size < 2) list.origins.add(detach(origin));
+      for (const { url, body = '' } of entries) hash.update(`${url}${body}\n`);
     }
     list.digest = hash.digest('hex');
     return list;
   }
 
-  /** The client's options for which hosts may be private, and which origins get the credentials. */
-  standing(): ClientOptions {
+  /** Which hosts may be private, and which origins get the credentials. */
+  clientOptions(): ClientOptions {
     const { options, origins } = this;
-    // An origin that is listed for the sake of its own login would get the user's credentials too.
-    const logins = options.seedsAreFound && hasCredentials(options) ? [] : this.logins.values();
+    const { credentialUrls = [], namedUrls = [] } = options;
+    const [first, second] = origins;
+    // Whoever wrote a list, or the sitemap that it came from, would otherwise choose who gets them.
+    if (second && hasCredentials(options) && credentialUrls.length + namedUrls.length === 0) {
+      throw new UsageError(
+        `the seeds have several origins, such as ${first} and ${second}; name each that is to get the credentials with \`credentialUrls\``,
+      );
+    }
     return {
-      credentialUrls: [...(options.credentialUrls ?? []), ...logins],
-      getsCredentials: origins.has,
-      isNamedHost: options.seedsAreNamed ? origins.hasHost : undefined,
+      credentialUrls: second || !first ? credentialUrls : [...credentialUrls, first],
+      loginUrls: [...this.logins.values()],
+      isNamedHost: options.seedsAreNamed ? this.hosts.has : undefined,
     };
   }
 
-  /** The same as plain data, which takes more memory. */
-  plainStanding(): ClientOptions {
-    const { namedUrls = [], seedsAreNamed } = this.options;
-    const { credentialUrls = [] } = this.standing();
-    const origins = this.origins.list();
-    if (seedsAreNamed) return { namedUrls: namedUrls.concat(origins), credentialUrls };
-    return { namedUrls, credentialUrls: credentialUrls.concat(origins) };
-  }
-
-  async *batches(onSeed?: (url: string, written: string) => void): AsyncGenerator<Entry[]> {
+  async *batches(onSeed?: (url: string, written: string) => void): AsyncGenerator<CrawlRequest[]> {
     const checked = (written: string, line?: number) => {
       const url = crawlUrl(written);
       const flaw = line === undefined ? undefined : flawOf(written);
       if (url === null || flaw) throw badSeed(written, flaw, line === undefined ? '' : `${this.file}:${line}: `);
       onSeed?.(url, written);
-      return url;
+      // A page's scripts may choose its content by the fragment.
+      return written.includes('#') && wantsRendering(this.options) ? url + new URL(written).hash : url;
     };
     yield this.given.map((seed) => {
       const link = typeof seed === 'string' || seed instanceof URL ? { url: String(seed) } : seed;

@@ -105,13 +105,18 @@ function isResponse(response: ArchivedResponse | undefined): boolean {
   return URL.canParse(url) && Number.isInteger(status) && Boolean(headers) && body instanceof Uint8Array;
 }
 
+export function withoutSecrets(headers: ResponseHeaders): ResponseHeaders {
+  const open = Object.entries(headers).filter(([name]) => !SECRET_HEADER.test(name));
+  // A Location or Link may have a login in it.
+  return Object.fromEntries(
+    open.map(([name, values = []]) => [name, [values].flat().map((value) => value.replace(/\/\/[^/?#\s]*@/g, '//'))]),
+  );
+}
+
 function headerLines(headers: ResponseHeaders): string[] {
-  return Object.entries(headers).flatMap(([name, values = []]) => {
-    if (SECRET_HEADER.test(name)) return [];
-    const stored = TRANSFER_HEADER.test(name) ? `x-crawler-${name}` : name;
-    // A Location or Link may have a login in it.
-    return [values].flat().map((value) => `${stored}: ${value.replace(/\/\/[^/?#\s]*@/g, '//')}`);
-  });
+  return Object.entries(withoutSecrets(headers)).flatMap(([name, values]) =>
+    [values].flat().map((value) => `${TRANSFER_HEADER.test(name) ? 'x-crawler-' : ''}${name}: ${value}`),
+  );
 }
 
 function lines(texts: string[]): string {

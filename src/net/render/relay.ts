@@ -2,10 +2,8 @@ import type { CDPSession, WebSocketRoute } from 'playwright-core';
 import type { HttpClient, Initiator } from '../client.ts';
 import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../messages.ts';
+import type { InTurn } from '../steps/turns.ts';
 import type { Assets } from './assets.ts';
-
-/** Calls `send` when the URL's host may be asked, or rejects with a `FetchError` if it may not. */
-export type InTurn = <Result>(url: string, send: () => Promise<Result>, signal: AbortSignal) => Promise<Result>;
 
 /** A request as the DevTools protocol describes it. */
 export interface Asked {

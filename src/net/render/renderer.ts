@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import type { Browser } from 'playwright-core';
-import { counted } from '../../base/counted.ts';
 import { decode } from '../../base/encoding.ts';
 import { TagsiftError, UsageError } from '../../base/errors.ts';
 import { Gate } from '../../base/gate.ts';
@@ -9,15 +8,17 @@ import { parse } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
 import type { HttpClient } from '../client.ts';
 import { withUrl } from '../failures.ts';
-import { FetchError, Refusal } from '../fetch-error.ts';
+import { Refusal } from '../fetch-error.ts';
+import type { Step } from '../fetcher.ts';
 import type { HttpResponse } from '../messages.ts';
 import { type ClientOptions, NET_DEFAULTS } from '../options.ts';
-import type { PageBytes, PageOptions } from '../page.ts';
+import type { PageOptions } from '../page.ts';
+import type { InTurn } from '../steps/turns.ts';
 import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
 import { Chromium, unlessFrozen } from './browser.ts';
 import type { RenderOptions } from './options.ts';
-import { type InTurn, MOST_BODY_BYTES, TOO_LARGE } from './relay.ts';
+import { MOST_BODY_BYTES, TOO_LARGE } from './relay.ts';
 import { type Rendering, Tab, type TabParts } from './tab.ts';
 
 const TABS = Math.min(16, 2 * availableParallelism());
@@ -29,7 +30,7 @@ export interface RendererOptions
     ClientOptions,
     Pick<PageOptions, 'encoding' | 'maxNodes' | 'until'> {}
 
-export interface Visiting extends Pick<TabParts, 'turn' | 'warn' | 'signal'> {
+interface Visiting extends Pick<TabParts, 'turn' | 'warn' | 'signal'> {
   /** The URL that the caller asked for, if redirects led from it to the page. */
   start?: string | URL;
 }
@@ -42,7 +43,6 @@ export class Renderer {
   private readonly waitFor: TabParts['waitFor'];
   private readonly tabs = new Gate(TABS);
   private readonly assets = new Assets();
-  private readonly hostGates = new Map<string, Gate>();
   private isClosed = false;
 
   private constructor(chromium: Chromium, client: HttpClient, options: RendererOptions) {
@@ -59,8 +59,21 @@ export class Renderer {
     return new Renderer(await Chromium.find(options.chromium), client, options);
   }
 
+  /** Renders each page that is fetched. `turnsOf` gives the rule by which a page's own requests wait. */
+  step(turnsOf: (page: string) => InTurn): Step {
+    return (next) => async (request) => {
+      if (request.read !== 'page') return next(request);
+      const { url, start, signal, warn = (message) => process.emitWarning(message, 'RenderWarning') } = request;
+      // An unchanged shell says nothing of its content, and waiting for the browser is no time spent on the request.
+      const response = await next({ ...request, validators: undefined, deadline: undefined });
+      return response.location === undefined
+        ? this.render(response, { turn: turnsOf(url), warn, signal, start })
+        : response;
+    };
+  }
+
   /** The response with its markup as the scripts leave it, in UTF-8, or a redirect if they leave the page. */
-  async render(response: HttpResponse, visiting: Visiting): Promise<HttpResponse> {
+  private async render(response: HttpResponse, visiting: Visiting): Promise<HttpResponse> {
     const { url, body, contentType } = response;
     const { encoding, maxNodes } = this.options;
     // The validators are those of the shell, which stays the same when the content changes.
@@ -77,33 +90,6 @@ export class Renderer {
       return { ...page, status: 302, body: NO_BYTES, location: redirectTarget(rendering.location, new URL(url)) };
     } catch (error) {
       throw withUrl(url, error);
-    }
-  }
-
-  /** Fetches and renders a page outside a crawl, following its scripts to others. */
-  async readPage(
-    start: string | URL,
-    warn: Visiting['warn'],
-    perHost: number = NET_DEFAULTS.perHost,
-  ): Promise<PageBytes> {
-    const { client } = this;
-    const { signal, maxNodes, maxRedirects = NET_DEFAULTS.maxRedirects } = this.options;
-    const turn: InTurn = (url, send) => {
-      const host = URL.parse(url)?.hostname ?? '';
-      const gate = this.hostGates.get(host) ?? new Gate(perHost);
-      this.hostGates.set(host, gate);
-      return gate.run(send);
-    };
-    let address = start;
-    for (let hops = 0; ; hops++) {
-      const request = { read: 'page', signal, start } as const;
-      const response = await turn(String(address), () => client.fetch(address, request), NEVER);
-      const { url, body, contentType, location } = await this.render(response, { turn, warn, signal, start });
-      if (location === undefined)
-        return { bytes: body, url, contentType, encoding: 'utf-8', maxNodes, maxPageBytes: client.maxPageBytes };
-      if (hops >= maxRedirects)
-        throw new FetchError(url, { kind: 'redirect', reason: `more than ${counted(maxRedirects, 'redirect')}` });
-      address = location;
     }
   }
 
@@ -147,7 +133,5 @@ export class Renderer {
     }
   }
 }
-
-const NEVER = new AbortController().signal;
 
 const isHtml = (contentType: string | undefined) => !contentType || /html|octet-stream/i.test(contentType);

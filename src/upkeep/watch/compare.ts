@@ -2,6 +2,7 @@ import type { Document } from '../../dom/document.ts';
 import { isEmpty } from '../../recipe/empty-fields.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import type { Fields } from '../../recipe/plan.ts';
+import { runRecipe } from '../../run/run-recipe.ts';
 import { partsOn, type ReadOptions } from '../parts.ts';
 import { PagePair, type PageVersions } from '../repair/page-pair.ts';
 import { type Break, findBreaks } from './breaks.ts';
@@ -19,7 +20,7 @@ export interface PageComparison {
 
 /** A page's records as they are stored: plain JSON. */
 export function recordsOn(recipe: Recipe, page: Document, { timeLimit, decodeEntities }: ReadOptions): Fields[] {
-  return JSON.parse(JSON.stringify(recipe.extract(page, { timeLimit, decodeEntities, onWarning() {} })));
+  return JSON.parse(JSON.stringify(runRecipe(recipe, page, {}, { timeLimit, decodeEntities }).records));
 }
 
 /** Whether a page's data changed between two versions, or its layout. `records` are those stored for the old one. */

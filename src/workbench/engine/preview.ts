@@ -5,6 +5,7 @@ import { asText, fieldOf } from '../../export/values.ts';
 import { compileQuery } from '../../query/index.ts';
 import type { ExplainedRecord, Explanation, Recipe, RecipeWarning } from '../../recipe/index.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
+import { runRecipe } from '../../run/run-recipe.ts';
 import { ROOT } from '../../tree/layout.ts';
 import {
   type Marks,
@@ -129,7 +130,7 @@ export async function records({ text }: { text: string }, workspace: Workspace):
   const recipe = await workspace.recipe(text);
   const batches = workspace.pages.map(({ id, url, name }) => ({
     source: url ?? name,
-    records: recipe.extract(workspace.document(id), { onWarning() {} }),
+    records: runRecipe(recipe, workspace.document(id), {}, {}).records,
   }));
   return { batches, columns: recipe.columns };
 }

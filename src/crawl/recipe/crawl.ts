@@ -1,0 +1,165 @@
+import { hash } from 'node:crypto';
+import type { Step } from '../../net/fetcher.ts';
+import { prepare } from '../../recipe/load.ts';
+import { Recipe } from '../../recipe/recipe.ts';
+import { columnsOf } from '../../run/page-kinds.ts';
+import { type Baseline, RunStatistics } from '../../run/statistics.ts';
+import { checkShares, judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
+import { CrawlJob, checkJobOptions, type JobSummary } from '../job.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { PageResult } from '../request.ts';
+import { lastRun } from '../run.ts';
+import { withStandInsLast } from './join.ts';
+import { type CrawlOptions, type RecipePlan, recipePlan } from './plan.ts';
+import type { RecipePage } from './reader.ts';
+import type { RecipeResult } from './visitor.ts';
+
+export interface CrawlSummary extends JobSummary {
+  /** Why the run looks incomplete, the weightiest reason first. With `force` its output is taken all the same. */
+  suspicions: Suspicion[];
+  /** The file that holds the run's archive. */
+  warc: string | null;
+}
+
+export async function preparedRecipe(given: Recipe<unknown> | string | object, options: CrawlOptions) {
+  checkJobOptions(options, {
+    'a string': ['queue'],
+    'a string or an array of them': ['follow'],
+    'true or false': ['force', 'explain'],
+  });
+  checkShares(options);
+  return given instanceof Recipe ? given : prepare(given);
+}
+
+/** What a run's results show, gathered as they pass. */
+class RunEvidence {
+  readonly statistics: RunStatistics;
+  readonly baseline: Baseline | undefined;
+  firstPage: string | undefined;
+  firstFailure: string | undefined;
+  /** By the selector of the link that led to the page. */
+  private readonly breaks = new Map<string, { count: number; first: string }>();
+
+  constructor(columns: string[] | undefined, baseline: Baseline | undefined) {
+    this.statistics = new RunStatistics(columns, baseline);
+    this.baseline = baseline;
+  }
+
+  add(result: RecipeResult): void {
+    const { outcome, chain, endsEmpty, reason = 'the page has no records' } = result;
+    const url = result.redirectedFrom ?? result.url;
+    if (outcome === 'failed') this.firstFailure ??= url;
+    if (outcome === 'done') this.firstPage ??= url;
+    if (outcome === 'done' || result.records.length > 0)
+      this.statistics.add({ ...result, url, isChained: chain !== undefined });
+    if (chain === undefined || (outcome === 'done' && !endsEmpty)) return;
+    const via = url === result.url ? '' : ` (after a redirect to ${result.url})`;
+    const { count = 0, first = `the chain of "${chain}" links broke at ${url}: ${reason}${via}` } =
+      this.breaks.get(chain) ?? {};
+    this.breaks.set(chain, { count: count + 1, first });
+  }
+
+  brokenChains(selectors: string[]): NonNullable<RunOutcome['brokenChains']> {
+    const breaks = selectors.flatMap((selector) => this.breaks.get(selector) ?? []);
+    return { count: breaks.reduce((sum, { count }) => sum + count, 0), first: breaks[0]?.first };
+  }
+}
+
+/** A crawl by a recipe: the job, the joining of its records, and the verdict on them. */
+export class RecipeCrawl {
+  readonly job: CrawlJob<RecipePage>;
+  private readonly plan: RecipePlan;
+  private readonly options: CrawlOptions;
+  private readonly evidence: RunEvidence;
+
+  /** `steps` are for the fetcher. */
+  static async open(recipe: Recipe<unknown>, options: CrawlOptions, steps?: Step[]): Promise<RecipeCrawl> {
+    const plan = await recipePlan(recipe, options);
+    const columns = columnsOf(recipe);
+    const beforeRun = ({ journal, rules }: { journal: Journal; rules: string }) =>
+      adoptLastRun(journal, rules, columns, options);
+    const job = await CrawlJob.open({ ...plan, steps, beforeRun }, plan.options);
+    return new RecipeCrawl(
+      job,
+      plan,
+      options,
+      new RunEvidence(columns, job.journal.baseline(jobKey(job.journal, options))),
+    );
+  }
+
+  private constructor(job: CrawlJob<RecipePage>, plan: RecipePlan, options: CrawlOptions, evidence: RunEvidence) {
+    this.job = job;
+    this.plan = plan;
+    this.options = options;
+    this.evidence = evidence;
+  }
+
+  get emptyFields(): string[] {
+    return this.evidence.statistics.emptyFields;
+  }
+
+  /** Each page's result once, to be called once. It crawls as they are taken, unless the job `hasRun`. */
+  async *results(hasRun = false): AsyncGenerator<PageResult> {
+    const { job } = this;
+    for await (const result of withStandInsLast(hasRun ? job.results() : job.stream(), job.journal)) {
+      this.evidence.add(result);
+      yield result;
+    }
+  }
+
+  /** Once all results have been taken. */
+  suspicions(): Suspicion[] {
+    const { statistics, baseline, firstPage, firstFailure } = this.evidence;
+    const { done: read, failed } = this.job.summary();
+    const outcome = {
+      read,
+      failed,
+      firstPage,
+      firstFailure,
+      hasValues: statistics.hasValues,
+      brokenChains: this.brokenChains(),
+      limits: this.job.defaultLimits(),
+    };
+    return judge(outcome, this.options, statistics, baseline);
+  }
+
+  isAccepted(): boolean {
+    return this.options.force === true || this.suspicions().length === 0;
+  }
+
+  /** To be called once the records are safe elsewhere. */
+  finish(): CrawlSummary {
+    const { job, evidence } = this;
+    const { records, incomplete } = evidence.statistics;
+    const warc = job.archive?.end(this.isAccepted()) ?? null;
+    if (this.isAccepted())
+      job.journal.setBaseline(
+        jobKey(job.journal, this.options),
+        evidence.statistics.asBaseline(this.brokenChains().count),
+      );
+    const summary = job.finish(job.summary().done > 0 ? this.plan.visitor.closingWarnings(job.journal) : []);
+    return { ...summary, records, incomplete, suspicions: this.suspicions(), warc };
+  }
+
+  private brokenChains() {
+    return this.evidence.brokenChains(this.plan.visitor.chainSelectors(this.job.journal));
+  }
+}
+
+/** Runs are compared if they have the same recipe, scope, seeds and limits. */
+function jobKey(journal: Journal, { maxPages }: CrawlOptions): string {
+  const { rules, seeds } = lastRun(journal) ?? {};
+  return hash('sha256', JSON.stringify([rules, seeds, maxPages]));
+}
+
+/** The first format kept no baseline, so one is made of its last run if that was finished and sound. */
+async function adoptLastRun(journal: Journal, rules: string, columns: string[] | undefined, options: CrawlOptions) {
+  const last = lastRun(journal);
+  const { done: read, failed, queued } = journal.counts();
+  if (last?.stage !== 'finished' || last.login !== undefined || last.rules !== rules || queued > 0) return;
+  const evidence = new RunEvidence(columns, undefined);
+  for await (const result of withStandInsLast(journal.results(), journal)) evidence.add(result);
+  const { statistics } = evidence;
+  if (judge({ read, failed, hasValues: statistics.hasValues }, options, statistics).length > 0) return;
+  journal.setBaseline(jobKey(journal, options), statistics.asBaseline(0));
+}

@@ -1,0 +1,77 @@
+import { UsageError } from '../../base/errors.ts';
+import { wantsRendering } from '../../net/render/options.ts';
+import { hasCredentials } from '../../net/request-headers.ts';
+import { crawlUrl, originOf } from '../../net/urls.ts';
+import type { Recipe } from '../../recipe/recipe.ts';
+import { ALL_LINKS } from '../../run/links.ts';
+import type { RunSettings } from '../../run/run-recipe.ts';
+import type { VerdictOptions } from '../../run/verdict.ts';
+import type { ThreadOptions } from '../../threads/workforce.ts';
+import { emitProblems } from '../events.ts';
+import type { JobOptions, JobPlan } from '../job.ts';
+import type { QueueOptions } from '../queue/index.ts';
+import { type RecipePage, RecipeReader } from './reader.ts';
+import { RecipeVisitor } from './visitor.ts';
+
+/** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
+export interface CrawlOptions extends JobOptions, QueueOptions, ThreadOptions, VerdictOptions, RunSettings {
+  /** CSS or XPath for the links to follow. */
+  follow?: readonly string[];
+}
+
+export interface RecipePlan extends JobPlan<RecipePage> {
+  visitor: RecipeVisitor;
+  options: JobOptions;
+}
+
+/** A job that crawls as a recipe says. */
+export async function recipePlan(recipe: Recipe<unknown>, given: CrawlOptions): Promise<RecipePlan> {
+  const own = (key: 'follow' | 'include' | 'exclude' | 'sites') => [given[key] ?? []].flat();
+  const merged = (key: Parameters<typeof own>[0]) => [...(recipe.crawl?.[key] ?? []), ...own(key)];
+  const scope = { include: merged('include'), exclude: merged('exclude'), sites: merged('sites') };
+  const follow = merged('follow');
+  if (follow.length === 0 && scope.include.length > 0) follow.push(ALL_LINKS);
+  const isRendered = wantsRendering(given);
+  const options = {
+    ...given,
+    ...scope,
+    ...seedOptions(recipe, given),
+    follow,
+    isRendered,
+    onEvent: given.onEvent ?? emitProblems,
+  };
+  const identity = [recipe.source, follow, given.encoding, given.decodeEntities, isRendered];
+  const userScope = {
+    ...given,
+    sites: own('sites'),
+    include: own('include'),
+    hasSeeds: !options.seedsAreFound,
+    hasCredentials: hasCredentials(given),
+  };
+  const plan = {
+    options,
+    identity,
+    userScope,
+    reader: new RecipeReader(recipe, options),
+    visitor: new RecipeVisitor(recipe, options),
+  };
+  const { queue } = given;
+  // The cache is the coordinator's, so offline there is nothing for workers to do.
+  if (queue === undefined || given.offline) return plan;
+  const { coordinate } = await import('../queue/coordinator.ts');
+  return { ...plan, openDownloader: coordinate(recipe, { ...options, queue }, identity) };
+}
+
+/** A recipe may be a stranger's, so its `start` has no more rights than a link. */
+function seedOptions(recipe: Recipe<unknown>, options: CrawlOptions): JobOptions {
+  if (options.seeds !== undefined || options.seedsFile !== undefined) return {};
+  const seeds = recipe.crawl?.start ?? [];
+  const first = seeds.length > 0 ? crawlUrl(seeds[0]) : null;
+  // To go on without them would give the pages of a visitor who is not logged in.
+  if (first && hasCredentials(options) && !options.credentialUrls?.length && !options.namedUrls?.length) {
+    throw new UsageError(
+      `credentials are not sent to a site that only the recipe names; if they are meant for it, add \`credentialUrls: ['${originOf(first)}']\``,
+    );
+  }
+  return { seeds, seedsAreFound: true };
+}

@@ -1,0 +1,86 @@
+import { yieldIfBusy } from '../../base/yield-if-busy.ts';
+import { isChallenge } from '../../net/challenge.ts';
+import type { HttpResponse } from '../../net/messages.ts';
+import type { Recipe } from '../../recipe/recipe.ts';
+import type { PageRole } from '../../run/crawl-facts.ts';
+import { linkQuery } from '../../run/links.ts';
+import { kindsOf, NO_KIND, TOP_LEVEL } from '../../run/page-kinds.ts';
+import { type RecipeOutput, type RunSettings, runSettings } from '../../run/run-recipe.ts';
+import { type Extraction, extractPage, type Outcome, type PageTask } from '../../threads/extract-page.ts';
+import { asManyAsFed, type ThreadOptions, Workforce } from '../../threads/workforce.ts';
+import type { CrawlRequest } from '../request.ts';
+import type { PageReader } from '../visitor.ts';
+
+export type RecipePage = RecipeOutput & Required<Pick<RecipeOutput, 'facts'>>;
+
+const ACCEPTED = 202;
+
+/** Whether the page ought to have data, as a seed's, a list's next one or a record's own does. */
+export const isExpected = ({ from, chain, data }: CrawlRequest) =>
+  from === undefined || chain !== undefined || data !== undefined;
+
+/** The first of `crawl.pages` that matches. The top level reads the others, but not the page of a record. */
+export function kindOf(
+  recipe: Recipe<unknown>,
+  { url, redirect, data }: Pick<CrawlRequest, 'url' | 'redirect' | 'data'>,
+): number {
+  const kinds = kindsOf(recipe);
+  if (kinds.length === 1) return TOP_LEVEL;
+  const matching = (address: string) => kinds.findIndex(({ matches }) => matches(address));
+  const kind = matching(url) === NO_KIND && redirect ? matching(redirect.start) : matching(url);
+  return kind === NO_KIND && data === undefined ? TOP_LEVEL : kind;
+}
+
+/** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
+export class RecipeReader implements PageReader<RecipePage> {
+  private readonly recipe: Recipe;
+  private readonly settings: RunSettings;
+  private readonly workforce: Workforce;
+  private readonly signal: AbortSignal | undefined;
+  private lastRead: Promise<unknown> = Promise.resolve();
+
+  constructor(recipe: Recipe<unknown>, options: RunSettings & ThreadOptions & { signal?: AbortSignal }) {
+    options.follow?.forEach(linkQuery);
+    this.recipe = recipe as Recipe;
+    // The renderer has applied the user's encoding, and gives UTF-8.
+    this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
+    this.workforce = new Workforce(recipe, this.settings, options, asManyAsFed);
+    this.signal = options.signal;
+    // A page that a thread is stuck on must not hold up the end.
+    this.signal?.addEventListener('abort', this.close);
+  }
+
+  async read(response: HttpResponse, request: CrawlRequest): Promise<RecipePage> {
+    const { url } = request;
+    const role: PageRole = {
+      kind: kindOf(this.recipe, request),
+      isExpected: isExpected(request),
+      isRedirected: request.redirect !== undefined,
+    };
+    const task = { name: url, url, bytes: response.body, contentType: response.contentType, role };
+    for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
+    const outcome = this.workforce.isThreaded
+      ? await this.inThread(task)
+      : this.workforce.here(() => extractPage(this.recipe, task, this.settings));
+    if ('error' in outcome) throw outcome.error;
+    const { records, warnings, explanations, facts } = outcome as Extraction & RecipePage;
+    // Firewalls put off a robot with an empty 202.
+    if (isChallenge(response) || (response.status === ACCEPTED && !facts.hasValues)) facts.barrier = 'challenge';
+    return { records, warnings, explanations, facts };
+  }
+
+  readonly close = (): Promise<void> => {
+    this.signal?.removeEventListener('abort', this.close);
+    return this.workforce.close();
+  };
+
+  /** Pages end in the order that they began in, as on one thread. */
+  private inThread(task: PageTask): Promise<Outcome> {
+    const outcome = Promise.all([import('../../threads/extract-in-threads.ts'), this.workforce.pool()]).then(
+      ([{ extractInThread }, pool]) => extractInThread(task, pool),
+    );
+    const inOrder = Promise.allSettled([this.lastRead, outcome]).then(() => outcome);
+    this.lastRead = inOrder;
+    return inOrder;
+  }
+}

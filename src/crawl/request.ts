@@ -1,0 +1,58 @@
+// What the journal queues and keeps. Every value here is plain data that survives JSON.
+import type { Fields } from '../export/exporter.ts';
+import { fingerprint, type Request } from '../net/request.ts';
+
+/** A request with its place in a crawl. Its URL is as `crawlUrl` gives it, and a seed has no `from`. */
+export interface CrawlRequest extends Request {
+  /** How many links lie between a seed and this URL. */
+  depth: number;
+  /** Tells apart requests that have one fingerprint. A request with a variant makes a duplicate of the plain one. */
+  variant?: string;
+  /** It does not, as the plain one would be read in another way. */
+  isExtra?: boolean;
+  /** The visitor's own, from the link. */
+  data?: unknown;
+  /** For the only link that a selector found on its page, such as that to a list's next page. */
+  chain?: { selector: string; followsRecords: boolean };
+  /** Exempt from the crawl's scope, as its redirects are. */
+  anywhere?: boolean;
+  /** Here only because of `anywhere`. */
+  outside?: boolean;
+}
+
+export type Outcome = 'done' | 'failed' | 'skipped' | 'redirected';
+
+export interface PageResult {
+  url: string;
+  outcome: Outcome;
+  records: Fields[];
+  /** Why it failed or was skipped. */
+  reason?: string;
+  status?: number;
+  /** It failed for a cause that may pass, such as a timeout. */
+  retryable?: boolean;
+  /** Where it redirects. */
+  location?: string;
+  /** The page that linked to it. A seed has none. */
+  from?: string;
+  /** The seed or link that redirected to it. */
+  redirectedFrom?: string;
+  /** How many of the records lack a required field. */
+  incomplete?: number;
+}
+
+export interface Counts extends Record<Outcome, number> {
+  /** Waiting or being worked on. */
+  queued: number;
+  /** URLs known only from beyond `maxDepth`. */
+  tooDeep: number;
+  records: number;
+  incomplete: number;
+}
+
+/** What duplicate detection compares. */
+export function requestKey(request: CrawlRequest, identity = fingerprint(request)): string {
+  const { variant, redirect } = request;
+  const key = variant === undefined ? identity : `${identity} ${variant}`;
+  return redirect?.circling ? `${key}\n${redirect.circling}` : key;
+}

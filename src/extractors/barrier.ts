@@ -1,0 +1,44 @@
+// Pages that a site shows in the place of the one that was asked for.
+import type { Document } from '../dom/document.ts';
+
+export interface Barrier {
+  kind: 'login' | 'challenge';
+  /** Whether its title or heading says so. A form alone may stand on any page. */
+  isAnnounced: boolean;
+}
+
+/** A barrier has little to say. An article that is called "Access denied" is longer. */
+const MOST_CHARACTERS = 2500;
+const CHALLENGE_HEADING = new RegExp(
+  [
+    String.raw`^\W*(?:just a moment|one more step|attention required|access denied|security check|robot check|(?:re|h)?captcha)\W*(?:$|[|–-])`,
+    "(?:are you|you are|you're|you’re) (?:not )?(?:a )?(?:human|robot|bot)\\b",
+    'human verification|checking your browser|unusual traffic|pardon our interruption|(?:solve|complete) th(?:e|is) captcha',
+    'kein roboter|sind sie ein mensch|pas un robot|no eres un robot|вы не робот',
+  ].join('|'),
+  'i',
+);
+const LOGIN_DEMAND =
+  /\b(?:log|sign)[ -]?in (?:is )?required|please (?:log|sign)[ -]?in|(?:log|sign)[ -]?in to continue|session (?:has )?(?:expired|timed out|ended)|anmeldung erforderlich|connexion (?:nécessaire|requise)/i;
+const LOGIN_HEADING =
+  /\b(?:log|sign)[ -]?(?:in|on)\b|anmeld|connexion|iniciar sesión|inloggen|accedi|entrar|вход|ログイン|登录/i;
+const LOGIN_URL =
+  /^[^?#]*(?:log|sign)[_-]?(?:in|on)(?:\.\w+|\/)?(?:[;?#]|$)|[?&](?:title=\w+:User|action=|do=)login\b/i;
+const CHALLENGE_PARTS = ['captcha', 'turnstile', 'challenge-']
+  .flatMap((word) => [`[class*=${word} i]`, `[id*=${word} i]`, `iframe[src*=${word} i]`, `img[src*=${word} i]`])
+  .join();
+
+export const isLoginUrl = (url: string) => LOGIN_URL.test(url.slice(url.indexOf('/', 'https://'.length)));
+
+/** `isSuspected` also looks for forms, which costs more than reading the headings. */
+export function barrierOn(page: Document, isSuspected = false): Barrier | undefined {
+  const headings = [page.title ?? '', page.css('h1')[0]?.text ?? ''];
+  const says = (pattern: RegExp) => headings.some((text) => pattern.test(text));
+  const hasPassword = () => page.css('input[type=password]').length > 0;
+  let barrier: Barrier | undefined;
+  if (says(CHALLENGE_HEADING)) barrier = { kind: 'challenge', isAnnounced: true };
+  else if (says(LOGIN_DEMAND) || (says(LOGIN_HEADING) && hasPassword())) barrier = { kind: 'login', isAnnounced: true };
+  else if (isSuspected && hasPassword()) barrier = { kind: 'login', isAnnounced: false };
+  else if (isSuspected && page.css(CHALLENGE_PARTS).length > 0) barrier = { kind: 'challenge', isAnnounced: false };
+  return barrier && page.text.length < MOST_CHARACTERS ? barrier : undefined;
+}

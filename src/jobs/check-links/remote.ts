@@ -1,0 +1,154 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { explained } from '../../base/state-file.ts';
+import { removeOnExit } from '../../base/temporary.ts';
+import { urlIdentity } from '../../base/url-identity.ts';
+import { urlPattern } from '../../base/url-pattern.ts';
+import { CrawlJob, type JobOptions, simplePlan } from '../../crawl/job.ts';
+import { sitesTest } from '../../crawl/scope.ts';
+import { crawlUrl, siteOf } from '../../net/urls.ts';
+import { Destinations } from '../destinations.ts';
+import type { CheckLinksOptions } from './check.ts';
+import { type Finding, MALFORMED, type Mention, type Tally } from './report.ts';
+import { type Checked, LinkVisitor } from './visitor.ts';
+
+type Find = (url: string) => Finding;
+
+const NOT_ASKED: Finding = { fault: { state: 'unchecked', reason: 'beyond the limit of `maxPages`' } };
+
+/** Checks the pages that can be reached from `seeds`. */
+export async function checkSites(seeds: string[], options: CheckLinksOptions, tally: Tally): Promise<void> {
+  const { maxDepth } = options;
+  const starts = seeds.flatMap((seed) => crawlUrl(seed) ?? []);
+  const isIgnored = ignoredBy(options, starts);
+  // The links of the deepest pages are asked for too.
+  const scope = { seeds, maxDepth: maxDepth === undefined ? undefined : maxDepth + 1 };
+  await crawled(new LinkVisitor(options, isIgnored), { ...options, ...scope }, async (job, find, destinations) => {
+    for (const url of starts) {
+      const { fault } = find(url);
+      if (fault) tally.fail(url, fault.reason);
+    }
+    const near = maxDepth === undefined ? undefined : pagesWithin(maxDepth, starts, job, destinations);
+    for (const { url: page, mentions } of pagesOf(job)) {
+      if (near && !near.has(urlIdentity(page))) continue;
+      tally.countPage();
+      for (const mention of mentions) {
+        const url = mention[2] && crawlUrl(mention[2]);
+        if (!url || !isIgnored(url)) tally.judge(page, mention, url ? find(url) : MALFORMED);
+      }
+    }
+  });
+}
+
+/** Checks the links from local pages to the web. */
+export async function checkMentions(
+  all: [page: string, Mention][],
+  options: CheckLinksOptions,
+  tally: Tally,
+): Promise<void> {
+  const isIgnored = ignoredBy(options, []);
+  const visitor = new LinkVisitor(options, isIgnored);
+  const links = all.flatMap(([page, mention]) => {
+    const url = crawlUrl(mention[2] ?? '');
+    return url && !isIgnored(url) ? { page, mention, url } : [];
+  });
+  if (links.length === 0) return;
+  const seeds = [...new Set(links.map(({ url }) => url))].map((url) => ({ url, data: 'leaf', anywhere: true }));
+  await crawled(
+    visitor,
+    { ...options, seeds, seedsAreFound: true, onEvent: withoutSeedWarnings(options) },
+    async (_, find) => {
+      for (const { page, mention, url } of links) tally.judge(page, mention, find(url));
+    },
+  );
+}
+
+/** These URLs are seeds only to the crawler. What it says of one is in the report. */
+function withoutSeedWarnings({ onEvent }: CheckLinksOptions): JobOptions['onEvent'] {
+  return onEvent && ((event) => (event.type === 'warning' && event.url ? undefined : onEvent(event)));
+}
+
+export function ignoredBy(
+  { exclude = [], sites = [], external }: CheckLinksOptions,
+  starts: string[],
+): (url: string) => boolean {
+  const excluded = [exclude].flat().map(urlPattern);
+  const own = new Set(starts.map(siteOf));
+  const isOnFurtherSite = sitesTest([sites].flat());
+  const isOwn = (url: string) => own.has(siteOf(url)) || isOnFurtherSite(url);
+  return (url) => excluded.some(({ matches }) => matches(url)) || (external === false && !isOwn(url));
+}
+
+/** The journal is on disk, as a large site's links would not fit in memory. */
+async function crawled(
+  visitor: LinkVisitor,
+  options: JobOptions,
+  use: (job: CrawlJob, find: Find, destinations: Destinations<Finding>) => Promise<void>,
+): Promise<void> {
+  const state = explained(os.tmpdir(), () => fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-links-')));
+  const removeState = removeOnExit(state);
+  let job: CrawlJob | undefined;
+  try {
+    job = await CrawlJob.open(
+      { ...simplePlan(visitor), steps: [visitor.step] },
+      { ...options, state, cache: false, waitsForHosts: false },
+    );
+    await job.run();
+    const destinations = new Destinations<Finding>();
+    for (const { url, outcome, location, records } of job.results()) {
+      const { fault, anchors } = (records[0] ?? {}) as Checked;
+      if (outcome === 'redirected') destinations.redirect(url, location as string);
+      else if (records.length > 0) destinations.set(url, { fault, anchors: anchors && new Set(anchors) });
+    }
+    const find: Find = (url) => {
+      const { fault, anchors } = destinations.get(url) ?? NOT_ASKED;
+      const chain = destinations.chain(url);
+      if (!fault) return chain.some((hop) => visitor.withOwnFragment.has(hop)) ? {} : { anchors };
+      return {
+        fault: chain.length > 1 ? { ...fault, reason: `${fault.reason} (after a redirect to ${chain.at(-1)})` } : fault,
+      };
+    };
+    await use(job, find, destinations);
+    job.finish();
+  } finally {
+    await job?.close().finally(removeState);
+    removeState();
+  }
+}
+
+function* pagesOf(job: CrawlJob): Generator<{ url: string; mentions: Mention[]; isSheet?: boolean }> {
+  const seen = new Set<string>();
+  for (const { url, records } of job.results('done')) {
+    const { mentions, isSheet } = (records[0] ?? {}) as Checked;
+    if (!mentions || seen.has(url)) continue;
+    seen.add(url);
+    yield { url, mentions, isSheet };
+  }
+}
+
+/** A page's depth is known only at the end, as a shorter way to it may be found late. A sheet is as deep as its page. */
+function pagesWithin(depth: number, starts: string[], job: CrawlJob, destinations: Destinations<Finding>): Set<string> {
+  const endOf = (url: string) => urlIdentity(destinations.chain(url).at(-1) as string);
+  const graph = new Map<string, { targets: string[]; isSheet?: boolean }>();
+  for (const { url, mentions, isSheet } of pagesOf(job)) {
+    graph.set(urlIdentity(url), {
+      targets: [...new Set(mentions.map(([, , target]) => endOf(crawlUrl(target ?? '') ?? url)))],
+      isSheet,
+    });
+  }
+  const near = new Set(starts.map(endOf));
+  for (let level = [...near], steps = 0; level.length > 0; steps++) {
+    const next: string[] = [];
+    for (const page of level) {
+      for (const target of graph.get(page)?.targets ?? []) {
+        const isSheet = graph.get(target)?.isSheet;
+        if (near.has(target) || !(isSheet || steps < depth)) continue;
+        near.add(target);
+        (isSheet ? level : next).push(target);
+      }
+    }
+    level = next;
+  }
+  return near;
+}

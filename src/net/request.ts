@@ -1,0 +1,21 @@
+import { hash } from 'node:crypto';
+import { urlIdentity } from '../base/url-identity.ts';
+
+/** What is asked of a server. It is plain data, so that it can wait in the journal or travel to a worker. */
+export interface Request<Body = string> {
+  url: string;
+  /** Default: GET. */
+  method?: 'GET' | 'HEAD' | 'POST';
+  /** For the origin of this URL only. */
+  headers?: Record<string, string>;
+  body?: Body;
+  /** The page that led to it, of which `Referer` tells. */
+  from?: string;
+  /** For a redirect's target: the URL first asked for, the hops since, and how many of them went round in a circle. */
+  redirect?: { start: string; hops: number; circling: number };
+}
+
+/** Requests with the same fingerprint ask for the same thing. That of a GET is its URL's identity. */
+export function fingerprint({ url, method = 'GET', body = '' }: Request<string | Uint8Array>): string {
+  return method === 'GET' ? urlIdentity(url) : `${urlIdentity(url)} ${method} ${hash('sha256', body, 'base64url')}`;
+}

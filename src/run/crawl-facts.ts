@@ -1,0 +1,103 @@
+// What a crawl needs to know of a page, beside its records.
+import { Recent } from '../base/recent.ts';
+import type { Document } from '../dom/document.ts';
+import { type Barrier, barrierOn } from '../extractors/barrier.ts';
+import { crawlUrl, pathOf, routeUrl } from '../net/urls.ts';
+import type { PageReader } from '../recipe/page.ts';
+import type { Fields } from '../recipe/plan.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+import { linksOn } from './links.ts';
+import { kindsOf } from './page-kinds.ts';
+import type { RunSettings } from './run-recipe.ts';
+
+export interface PageRole {
+  /** Its index among the recipe's kinds of page. */
+  kind: number;
+  /** A seed, the next page of a list, or the page of a record: one that ought to have data, unlike any link. */
+  isExpected?: boolean;
+  isRedirected?: boolean;
+}
+
+export interface CrawlFacts {
+  hasValues: boolean;
+  /** For each selector of `follow`, its absolute URLs, each once. */
+  links: string[][];
+  /** For each record, the URLs in the field that `visit` names. */
+  visits?: string[][];
+  /** For each record that has some, the fields that only have their `default`. */
+  defaults?: Record<number, string[]>;
+  /** What stands in the place of the page. */
+  barrier?: Barrier['kind'];
+  /** It has no values, and says that a list is at its end. */
+  saysEnd?: boolean;
+  /** The same for a page that comes again under another URL. It is worked out only where that is likely. */
+  digest?: string;
+}
+
+const END_OF_LIST =
+  /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
+/** As session ids are. */
+const LONG_TOKEN = /(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{8,}/gi;
+const outlines = new Recent<boolean>(10_000);
+
+export function crawlFactsOf(
+  recipe: Recipe<unknown>,
+  page: PageReader,
+  { records, hasValues }: { records: Fields[]; hasValues: boolean },
+  role: PageRole,
+  { follow = [], isRendered }: RunSettings,
+): CrawlFacts {
+  const { document } = page;
+  const { baseUrl, encoding } = document;
+  const resolve = isRendered ? routeUrl : crawlUrl;
+  const urlsOf = (hrefs: unknown[]) => {
+    const urls = new Set<string | null>();
+    for (const href of hrefs) if (typeof href === 'string' && href.trim()) urls.add(resolve(href, baseUrl, encoding));
+    urls.delete(null);
+    return [...urls] as string[];
+  };
+  const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
+  const links = follow.map((selector) => urlsOf(linksOn(document, selector)));
+  const hasLinks = links.some((urls) => urls.length > 0);
+  // A list's records show that it is the page, unless they are the menu of one that we were sent to.
+  const isBeyondDoubt = hasValues && reading?.plan.each && !role.isRedirected;
+  const isBare = !hasValues && (reading !== undefined || !hasLinks);
+  return {
+    hasValues,
+    links,
+    visits: visit === undefined ? undefined : records.map((record) => urlsOf([record[visit]].flat())),
+    defaults: page.defaults,
+    barrier: isBeyondDoubt ? undefined : barrierOf(document, role, isBare),
+    saysEnd: isBare && role.isExpected && END_OF_LIST.test(document.text),
+    digest: hasLinks ? digestOf(document, records, links) : undefined,
+  };
+}
+
+function barrierOf(document: Document, { isExpected, isRedirected }: PageRole, isBare: boolean) {
+  const barrier = barrierOn(document, isExpected && isBare);
+  if (barrier?.kind !== 'login') return barrier?.kind;
+  // Any site links to its own login form, and a user may mean to read one.
+  return isExpected && (isBare || isRedirected || document.css('input[type=password]').length === 0)
+    ? 'login'
+    : undefined;
+}
+
+/** Of all that a reader sees. URLs count without what may be a session: long tokens, and the page's own parameters. */
+function digestOf(document: Document, records: Fields[], links: string[][]): string | undefined {
+  const url = document.url ?? '';
+  const outline = `${document.tree.source.length} ${links[0].length} ${document.title}`;
+  const isLikely = url.includes('?') || url.includes(';') || pathOf(url) === '/' || outlines.get(outline);
+  outlines.set(outline, true);
+  if (!isLikely) return undefined;
+  const own = new Set(url.match(/(?<=[?&;])[^=&;]+(?==)/g));
+  const masked = (text: string) =>
+    text
+      .replace(LONG_TOKEN, '')
+      .replace(/(?<=[?&;])([^=&;]+)=[^&;]*/g, (pair, name) => (own.has(name) ? `${name}=` : pair));
+  const values = JSON.stringify(records, (_, value) =>
+    typeof value === 'string' && /^(https?:)?\//.test(value) ? masked(value) : value,
+  );
+  const images = document.css('img::attr(src)').map(({ text }) => text);
+  const { hash } = process.getBuiltinModule('node:crypto');
+  return hash('sha1', [document.text, values, images, links.flat().map(masked)].join('\n'), 'base64url');
+}

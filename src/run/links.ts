@@ -1,0 +1,36 @@
+import { UsageError } from '../base/errors.ts';
+import type { Document } from '../dom/document.ts';
+import { compileQuery, type Query } from '../query/index.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { Kind } from '../tree/layout.ts';
+import { textContent } from '../tree/text-content.ts';
+
+/** What is followed where a crawl has only `include`. */
+export const ALL_LINKS = 'a[href], area[href]';
+const WITH_FRAMES = `${ALL_LINKS}, frame[src], iframe[src]`;
+
+const HREF = new AttributeKey('href');
+const SRC = new AttributeKey('src');
+
+/** As against a selector that picks some out, such as the link to the next page. */
+export const takesEveryLink = (selector: string) =>
+  selector === ALL_LINKS || /^(a(\[href])?(::attr\(href\))?|\/\/a(\[@href])?(\/@href)?)$/.test(selector);
+
+export function linkQuery(selector: string): Query {
+  const query = compileQuery(selector === ALL_LINKS ? WITH_FRAMES : selector);
+  if (query.yieldsNodes) return query;
+  throw new UsageError(`\`follow\` must select links or attributes, which "${selector}" does not`);
+}
+
+/** The links that a selector finds, as they are written. */
+export function linksOn({ tree, index }: Document, selector: string): string[] {
+  const links: string[] = [];
+  for (const node of linkQuery(selector).select(tree, index)) {
+    const isElement = tree.kind(node) === Kind.Element;
+    const url = isElement ? (getAttribute(tree, node, HREF) ?? getAttribute(tree, node, SRC)) : textContent(tree, node);
+    if (url !== null) links.push(url);
+    // A selector such as li.next means the link inside.
+    else for (const href of compileQuery('a::attr(href)').select(tree, node)) links.push(textContent(tree, href));
+  }
+  return links;
+}

@@ -1,0 +1,100 @@
+import { LimitError } from '../base/errors.ts';
+import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
+import type { Document } from '../dom/document.ts';
+import { foundNothing, isScriptShell, SHELL_HINT } from '../extractors/script-shell.ts';
+import type { Explanation } from '../recipe/explanation.ts';
+import { type ExtractOptions, PageReader } from '../recipe/page.ts';
+import type { Fields } from '../recipe/plan.ts';
+import type { RecipeWarning } from '../recipe/problems.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+import { type CrawlFacts, crawlFactsOf, type PageRole } from './crawl-facts.ts';
+import { kindsOf } from './page-kinds.ts';
+
+/** The same for every page of a run. It is plain data, so that it can go to a thread or a worker. */
+export interface RunSettings
+  extends Pick<ExtractOptions, 'encoding' | 'maxPageBytes' | 'maxNodes' | 'timeLimit' | 'decodeEntities'> {
+  /** Also say where each value came from. */
+  explain?: boolean;
+  /** @internal */
+  isRendered?: boolean;
+  /** @internal CSS or XPath for the links that a crawl follows. */
+  follow?: readonly string[];
+}
+
+export interface RecipePage extends Pick<ExtractOptions, 'contentType' | 'encoding'> {
+  url?: string;
+  /** Set in a crawl. */
+  role?: PageRole;
+}
+
+export interface RecipeOutput<Row = Fields> {
+  records: Row[];
+  warnings: RecipeWarning[];
+  /** With `explain`, a list for each record. */
+  explanations?: Explanation[][];
+  /** For a page with a `role`. @internal */
+  facts?: CrawlFacts;
+}
+
+/** Unclosed elements nest, and each then has the text of all that follow. V8's longest string is four times this. */
+const MOST_CHARACTERS = 2 ** 27;
+
+/** Leaves out whatever else `given` holds. */
+export function runSettings(given: RunSettings): RunSettings {
+  const { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain, isRendered, follow } = given;
+  return { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain, isRendered, follow };
+}
+
+/** What a recipe makes of one page, for every command and on every thread. A page at fault throws an `InputError`. */
+export function runRecipe(
+  recipe: Recipe<unknown>,
+  markup: Uint8Array | Document,
+  page: RecipePage,
+  settings: RunSettings,
+): RecipeOutput {
+  const run = (allocate?: Allocate) => outputOf(recipe, markup, page, settings, allocate);
+  // Only a plug-in could keep a node of the page.
+  return recipe.plugins.length > 0 ? run() : withBorrowedMemory(run);
+}
+
+function outputOf(
+  recipe: Recipe<unknown>,
+  markup: Uint8Array | Document,
+  { url, contentType, encoding, role }: RecipePage,
+  settings: RunSettings,
+  allocate: Allocate | undefined,
+): RecipeOutput {
+  const reading = role ? kindsOf(recipe)[role.kind]?.recipe : (recipe as Recipe);
+  const options = { ...settings, url, contentType, encoding: encoding ?? settings.encoding, onWarning() {} };
+  const page = new PageReader(markup, options, allocate);
+  const explained = settings.explain ? (reading?.explainPage(page, options) ?? []) : undefined;
+  const records = explained?.map(({ record }) => record) ?? reading?.extractPage(page, options, sizeGuard()) ?? [];
+  if (explained) records.forEach(sizeGuard());
+  const explanations = explained?.map(({ values }) => JSON.parse(JSON.stringify(values)));
+  const hasValues = !foundNothing(records, url);
+  if (reading && !hasValues && !settings.isRendered && isScriptShell(page.document)) {
+    page.warnOfPage('script-shell', SHELL_HINT);
+  }
+  const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, settings);
+  return { records, warnings: page.warnings, explanations, facts };
+}
+
+/** Throws once the records that it has been shown are too large to be stored or sent. */
+function sizeGuard(): (record: Fields) => void {
+  let size = 0;
+  return (record) => {
+    size += sizeOf(record);
+    if (size <= MOST_CHARACTERS) return;
+    throw new LimitError(
+      `the page's records have over ${MOST_CHARACTERS} characters; where unclosed elements nest, let each field read only its own part`,
+    );
+  };
+}
+
+function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  let size = 1;
+  if (Array.isArray(value)) for (const item of value) size += sizeOf(item);
+  else if (typeof value === 'object') for (const name in value) size += sizeOf((value as Fields)[name]);
+  return size;
+}

@@ -1,0 +1,122 @@
+// The one place that decides whether a run's output may replace the last one.
+import { counted } from '../base/counted.ts';
+import { UsageError } from '../base/errors.ts';
+import { quoted } from '../recipe/problems.ts';
+import type { Baseline, FieldStatistics, RunStatistics } from './statistics.ts';
+
+export interface VerdictOptions {
+  /** The share of the pages that may fail, and of the records that may lack a required field. Default: 0.2. */
+  maxFailed?: number;
+  /** The share by which the records, or a field's fill rate, may fall below the last complete run's. Default: 0.2. */
+  maxDrop?: number;
+  /** Takes the output although the run looks incomplete, and compares later runs with it. */
+  force?: boolean;
+}
+
+/** A reason to think that a run is incomplete. */
+export interface Suspicion {
+  kind:
+    | 'too-many-failures'
+    | 'no-records'
+    | 'broken-chain'
+    | 'default-limit'
+    | 'fewer-records'
+    | 'required-missing'
+    | 'field-emptied'
+    | 'field-uniform';
+  /** The cause, with the first page that shows it. */
+  message: string;
+}
+
+export interface RunOutcome {
+  read: number;
+  failed: number;
+  /** Left out where finding nothing is an answer. */
+  hasValues?: boolean;
+  firstFailure?: string;
+  firstPage?: string;
+  /** How many chains of followed pages broke, and how the first did. */
+  brokenChains?: { count: number; first: string };
+  /** A sentence for each default limit that cut the run short. */
+  limits?: string[];
+}
+
+export const DEFAULT_SHARE = 0.2;
+/** By how much the share of a field's commonest value must rise: from a half to nearly all, or from none to about half. */
+const UNIFORM_RISE = 0.45;
+const LEAST_UNIFORM = 3;
+
+export function checkShares(options: VerdictOptions): void {
+  for (const name of ['maxFailed', 'maxDrop'] as const) {
+    const share = options[name] ?? 0;
+    if (!(share >= 0 && share <= 1)) throw new UsageError(`\`${name}\` must be a share from 0 to 1, not ${share}`);
+  }
+}
+
+/** The weightiest suspicion comes first. Without any, the run is complete. */
+export function judge(run: RunOutcome, options: VerdictOptions, now?: RunStatistics, last?: Baseline): Suspicion[] {
+  const { maxFailed = DEFAULT_SHARE, maxDrop = DEFAULT_SHARE } = options;
+  const { read, failed, brokenChains, limits = [] } = run;
+  const found: Suspicion[] = [];
+  const suspect = (kind: Suspicion['kind'], cause: string, page?: string) =>
+    found.push({ kind, message: page === undefined ? cause : `${cause} (first at ${page})` });
+
+  if (failed / (read + failed) > maxFailed) {
+    suspect('too-many-failures', `${failed} of ${counted(read + failed, 'page')} failed`, run.firstFailure);
+  }
+  if (run.hasValues === false && (read > 0 || failed === 0))
+    suspect('no-records', 'the recipe found no values', run.firstPage);
+  if (brokenChains && brokenChains.count > (last?.brokenChains ?? 0)) suspect('broken-chain', brokenChains.first);
+  for (const limit of limits) suspect('default-limit', limit);
+  if (!now || !run.hasValues) return found;
+
+  if (last && falls(now.records, last.records, maxDrop)) {
+    suspect(
+      'fewer-records',
+      `the records fell from ${last.records} to ${now.records}${whereRecordsFell(now, last, maxDrop)}`,
+    );
+  }
+  const accepted = last && last.incomplete / last.records > maxFailed ? last.incomplete / last.records : 0;
+  if (now.incomplete / now.records > maxFailed + accepted) {
+    const cause = `${now.incomplete} of ${counted(now.records, 'record')} lack a required field`;
+    suspect('required-missing', cause, now.firstIncompletePage);
+  }
+  for (const [name, before] of last?.fields ?? []) {
+    const { filled = 0, commonest, firstEmptyPage, firstGapPage } = now.fields.get(name) ?? {};
+    const rate = before.filled / (last as Baseline).records;
+    if (isEmptied(filled, before.filled, rate, now.records, maxDrop)) {
+      const cause = `the field "${name}" has a value in ${percent(filled / now.records)} of the records, down from ${percent(rate)}`;
+      suspect('field-emptied', cause, firstEmptyPage ?? firstGapPage);
+    } else if (commonest && isUniform({ filled, commonest: commonest.count }, before)) {
+      const cause = `the field "${name}" used to vary, and now is ${quoted(commonest.value)} in most records`;
+      suspect('field-uniform', cause, commonest.page);
+    }
+  }
+  return found;
+}
+
+/** In floating point, 50 × (1 - 0.2) may lie above 40. */
+const falls = (now: number, before: number, maxDrop: number) => before - now > before * maxDrop + 1e-9;
+const percent = (share: number) => `${Math.round(share * 100)}%`;
+
+/** New records that lack the field are growth, and a field that few have comes and goes by one standard deviation. */
+function isEmptied(filled: number, before: number, rate: number, records: number, maxDrop: number): boolean {
+  const expected = rate * records;
+  return filled < before && falls(filled, expected, maxDrop) && expected - filled > Math.sqrt(expected * (1 - rate));
+}
+
+function isUniform(now: FieldStatistics, before: FieldStatistics): boolean {
+  return now.commonest >= LEAST_UNIFORM && now.commonest / now.filled - before.commonest / before.filled > UNIFORM_RISE;
+}
+
+/** Single items come and go every night, so a list's page that is no longer reached says more than they do. */
+function whereRecordsFell({ revisited }: RunStatistics, { pages }: Baseline, maxDrop: number): string {
+  const isLost = ([url]: Baseline['pages'][0]) => !revisited.has(url);
+  const [url, records, from] =
+    pages.find((page) => page[3] && isLost(page)) ??
+    pages.find((page) => isLost(page) || falls(revisited.get(page[0]) ?? 0, page[1], maxDrop)) ??
+    [];
+  if (url === undefined) return '';
+  if (revisited.has(url)) return ` (first at ${url}, from ${records} to ${revisited.get(url)})`;
+  return from ? ` (${from} no longer leads to ${url})` : ` (first at ${url})`;
+}
