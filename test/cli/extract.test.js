@@ -45,7 +45,8 @@ test("the output file's extension picks the format", async () => {
   const cwd = site();
   for (const name of ['out.csv', 'out.db']) {
     const result = await runCli(['extract', 'recipe.yaml', 'pages', ...ADDRESS, '-o', name], { cwd });
-    expect(result).toEqual({ status: 0, stdout: '', stderr: '' });
+    const stderr = name === 'out.csv' ? expect.stringMatching(/^warning: .* 1 cell .*\n$/) : '';
+    expect(result).toEqual({ status: 0, stdout: '', stderr });
   }
   expect(readCsv(path.join(cwd, 'out.csv'))).toEqual([
     ['name', 'link'],

@@ -87,13 +87,13 @@ describe('the output file', () => {
   });
 
   test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('outlives %s, which leaves no working files', async (signal) => {
-    const cwd = temporaryFolder({ 'out.db': 'old' });
-    const child = startCli(['query', 'p', '-o', 'out.db'], { cwd, env: { TMPDIR: cwd } });
+    const cwd = temporaryFolder({ 'out.parquet': 'old' });
+    const child = startCli(['query', 'p', '-o', 'out.parquet'], { cwd, env: { TMPDIR: cwd } });
     await vi.waitUntil(() => fs.readdirSync(cwd, { recursive: true }).length === 4, WAIT);
     child.kill(signal);
     expect(await once(child, 'close')).toEqual([null, signal]);
-    expect(fs.readdirSync(cwd)).toEqual(['out.db']);
-    expect(read(cwd, 'out.db')).toBe('old');
+    expect(fs.readdirSync(cwd)).toEqual(['out.parquet']);
+    expect(read(cwd, 'out.parquet')).toBe('old');
   });
 
   test('may be /dev/null or stdout', async () => {

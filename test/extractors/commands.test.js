@@ -26,7 +26,8 @@ test.each([
     "column 1,column 2,column 3\ntable,2024,2023\noak,007,'=1+1\nx,,\n",
   ],
 ])('%j', async (args, input, stdout) => {
-  expect(await runCli(args, { input })).toEqual({ status: 0, stdout, stderr: '' });
+  const stderr = stdout.includes("'=") ? expect.stringMatching(/^warning: .* 1 cell .*--no-formula-guard\n$/) : '';
+  expect(await runCli(args, { input })).toEqual({ status: 0, stdout, stderr });
 });
 
 test('without an address, links stay as written, with one warning', async () => {

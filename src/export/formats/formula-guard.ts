@@ -30,7 +30,7 @@ export class FormulaGuard {
   report(): void {
     if (this.count === 0) return;
     this.warn(
-      `put ' before ${counted(this.count, 'cell')} that a spreadsheet would run as a formula, such as ${this.example}; turn off \`formulaGuard\` to keep the text as it is`,
+      `put ' before ${counted(this.count, 'cell')} that a spreadsheet would run as a formula, such as ${this.example}; keep the text as it is with \`formulaGuard: false\``,
     );
   }
 }

@@ -111,7 +111,7 @@ function givenValue(scope: Hit, page: PageReader): unknown {
 /** The words in a script that could name a field. */
 function variableNamesIn(code: string): string[] {
   const words = new Set(code.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu));
-  return [...words].filter((word) => word !== 'enum' && !Object.hasOwn(acorn().keywordTypes, word));
+  return [...words].filter((word) => word !== 'enum' && !Object.hasOwn(acorn().tokTypes, `_${word}`));
 }
 
 /** A name that is added again collects its values in an array. */
