@@ -77,3 +77,11 @@ function withEncodedQuery(resolved: string, href: string, encoding: string): str
   url.search = legacyEncodings().percentEncodeAfterEncoding(encoding, query, ` "#'<>`);
   return url.href;
 }
+
+const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
+
+/** Whether following a URL runs nothing. */
+export function isSafeUrl(url: string): boolean {
+  // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
+  return SAFE_URL.test(url);
+}

@@ -18,6 +18,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   links: () => import('./commands/links.ts'),
   resources: () => import('./commands/resources.ts'),
   text: () => import('./commands/text.ts'),
+  content: () => import('./commands/content.ts'),
+  markdown: () => import('./commands/markdown.ts'),
   tables: () => import('./commands/tables.ts'),
   meta: () => import('./commands/meta.ts'),
   title: () => import('./commands/title.ts'),

@@ -1,5 +1,7 @@
+export { type Content, content } from './content/index.ts';
 export { type JsonObject, type JsonValue, jsonLd } from './json-ld.ts';
 export { type Link, type LinkOptions, links } from './links.ts';
+export { markdown } from './markdown/index.ts';
 export { type Feed, type Metadata, type MetadataOptions, metadata } from './metadata.ts';
 export { type ActionInput, type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
 export { type Resource, type ResourceKind, resources } from './resources.ts';

@@ -78,13 +78,20 @@ export function metadata(node: Node, options: MetadataOptions = {}): Metadata {
   };
 }
 
+/** The first content of each `<meta>` of a page, by its lower-case name. */
+export function metaTags(document: Node): Map<string, string> {
+  const tags: MetaTag[] = [];
+  for (const id of elementsIn(document, Tag.meta)) addMetaTags(document.tree, id, tags);
+  return new Map(tags.reverse());
+}
+
 function addMetaTags(tree: Tree, meta: number, tags: MetaTag[]): void {
   const content = lineOf(tree, meta, CONTENT) ?? lineOf(tree, meta, VALUE);
   if (content === null) return;
   for (const key of NAMING) for (const name of keywords(tree, meta, key)) tags.push([name, content]);
 }
 
-function rootLanguage(tree: Tree): string | null {
+export function rootLanguage(tree: Tree): string | null {
   const html = findElement(tree, Tag.html);
   return html === NONE ? null : (lineOf(tree, html, LANG) ?? lineOf(tree, html, XML_LANG));
 }

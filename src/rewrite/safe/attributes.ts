@@ -1,4 +1,5 @@
 // The attributes that default output may have, and the values that they may take.
+import { isSafeUrl } from '../../base/url.ts';
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import { Namespace } from '../../tree/layout.ts';
@@ -12,7 +13,6 @@ type Rule = (value: string, element: string, idPrefix: string) => string | null;
 
 /** Keeps an id from replacing an element or a global variable of the host page. */
 export const ID_PREFIX = 'user-content-';
-const SAFE_URL = /^(?:[\t\n\f\r ]*(?:https?|ftps?|mailto|tel|sms|cid):|(?![^:/?#]*:))/i;
 /** Stands for each URL whose start shows it to be safe. */
 const USUAL_URL = '/';
 const BITMAP = /^\s*data:image\/(?:png|gif|jpe?g|webp|avif|bmp)[;,]/i;
@@ -27,8 +27,7 @@ const idList: Rule = (value, _, prefix) =>
 const fragment: Rule = (value, _, prefix) => (value.startsWith('#') ? `#${prefixed(value.slice(1), prefix)}` : null);
 
 function url(value: string): string | null {
-  // Browsers skip controls and spaces in and before a scheme, so whatever precedes the colon must be a known one.
-  return value === USUAL_URL || SAFE_URL.test(value) ? value : null;
+  return value === USUAL_URL || isSafeUrl(value) ? value : null;
 }
 
 const image = (value: string) => url(value) ?? (BITMAP.test(value) ? value : null);

@@ -120,7 +120,7 @@ const SOURCES: Uses = {
   input: inputUse,
 };
 
-const LAZY_SOURCES =
+export const LAZY_SOURCES =
   'data-src data-lazy-src data-lazysrc data-original-src data-lazyload data-lazy data-original data-echo';
 
 const LIST: [names: string, syntax: UrlSyntax, uses: Uses][] = [

@@ -24,7 +24,7 @@ URL_ATTRIBUTES.forEach(({ key }, index) => {
 });
 
 /** A path or a file name, as against a flag, a colour, JSON or a template. */
-const LOOKS_LIKE_URL = /^(?![#[]|url\()(?=.*(?:[/?]|\.[a-z]))[^{}<>"]+$/is;
+export const LOOKS_LIKE_URL = /^(?![#[]|url\()(?=.*(?:[/?]|\.[a-z]))[^{}<>"]+$/is;
 const IMAGE_FILE = /\.(?:avif|gif|jpe?g|png|svg|webp)(?:[?#]|$)/i;
 
 /**

@@ -1,0 +1,70 @@
+// Fits the weights by which `content` scores blocks, on ../shared/content without the sites that are set aside.
+//   node scripts/fit-content.js           writes src/infer/content/weights.ts
+//   node scripts/fit-content.js --trial   writes nothing; fits on three quarters of those sites, and scores the rest
+import fs from 'node:fs';
+import { labelledPages, meansByType, wordF1 } from '../bench/support/labelled-pages.js';
+import { fitForest } from './fit-content/boosting.js';
+import source from './fit-content/source.js';
+import { targetsOf } from './fit-content/targets.js';
+import { collectWords, fitWords } from './fit-content/words.js';
+
+const FOLDS = 3;
+const FIRST_ROUND = { featureCount: source.FIRST_FEATURES, trees: 30, rate: 0.3 };
+const SECOND_ROUND = { featureCount: source.FEATURES, trees: 90, rate: 0.1 };
+
+const isTrial = process.argv.includes('--trial');
+const isTried = ({ site }) => isTrial && (site >>> 8) % 4 === 0;
+const foldOf = ({ site }) => (site >>> 16) % FOLDS;
+
+const all = labelledPages('content')
+  .filter(({ isSetAside }) => !isSetAside)
+  .map(({ label, site, bytes }) => ({
+    label,
+    site,
+    ...source.surveyOf(source.parse(bytes(), { url: label.url, encoding: 'utf-8' })),
+  }));
+const pages = all.filter((page) => !isTried(page));
+for (const page of pages) Object.assign(page, targetsOf(page.outline, page.label.text));
+
+// Each step learns from what the one before makes of sites that it has not seen, as it will in use.
+const folds = Array.from({ length: FOLDS }, (_, fold) => ({
+  inside: pages.filter((page) => foldOf(page) === fold),
+  outside: pages.filter((page) => foldOf(page) !== fold),
+}));
+const words = collectWords(pages);
+for (const { inside, outside } of folds) {
+  const pairs = fitWords(outside, words);
+  const english = new source.WordWeights(pairs);
+  // The labelled pages are in English. Some are read as if they were not, so that the trees can do without its words.
+  const foreign = new source.WordWeights(pairs.filter(([word]) => word[0] !== '"'));
+  for (const page of inside)
+    page.rows = source.pageFeatures(page.outline, page.headline, (page.site >>> 4) % 5 ? english : foreign);
+}
+for (const { inside, outside } of folds) {
+  const forest = new source.Forest(fitForest(outside, FIRST_ROUND));
+  for (const { outline, rows } of inside) source.addContextFeatures(outline, forest.score(rows), rows);
+}
+
+const asLines = (rows) => rows.map((row) => row.join(' ')).join('\n');
+const weights = {
+  words: asLines(fitWords(pages, words)),
+  firstRound: asLines(fitForest(pages, FIRST_ROUND)),
+  secondRound: asLines(fitForest(pages, SECOND_ROUND)),
+};
+
+if (isTrial) {
+  const model = new source.Model(weights);
+  const rows = all.filter(isTried).map(({ label, outline, headline }) => {
+    const { pruned, root } = source.mainContent(outline, headline, model);
+    return { type: label.type, f1: wordF1(source.readableText(pruned.tree, root), label.text) };
+  });
+  console.table(meansByType(rows));
+} else {
+  const members = Object.entries(weights).map(([name, text]) => `  ${name}: \`\n${text}\n\`,\n`);
+  const credit = 'on the Web Content Extraction Benchmark, by Murrough Foley (CC BY 4.0)';
+  fs.writeFileSync(
+    'src/infer/content/weights.ts',
+    `// Fitted by scripts/fit-content.js ${credit}.\nexport const WEIGHTS = {\n${members.join('')}};\n`,
+  );
+}
+fs.rmSync('dist/fitting', { recursive: true });

@@ -1,0 +1,139 @@
+// A page's title, author and date, from what it declares and from what stands near its headline.
+import { oneLine } from '../../base/whitespace.ts';
+import type { Node } from '../../dom/node.ts';
+import { type Box, Within } from '../../infer/content/outline.ts';
+import { dateIn } from '../../infer/dates.ts';
+import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { NONE } from '../../tree/layout.ts';
+import { oneLineText } from '../../tree/readable-text.ts';
+import { Tag } from '../../tree/tags.ts';
+import { rootLanguage } from '../metadata.ts';
+import { jsonLdThings, listOf, objectsOf, type Thing, textOf } from '../schema-org.ts';
+import type { Survey } from './survey.ts';
+
+export interface Facts {
+  title: string | null;
+  /** Several have commas between them. */
+  author: string | null;
+  /** When it was published, in ISO 8601: a day, or a time if the page gives one. */
+  date: string | null;
+  language: string | null;
+}
+
+const [CLASS, CONTENT, DATETIME, HREF, ITEMPROP, REL] = 'class content datetime href itemprop rel'
+  .split(' ')
+  .map((name) => new AttributeKey(name));
+const WORK = /Article|Posting|Report|Recipe|Question|Review$|HowTo$|Blog$/;
+const OF_THE_PAGE = /^(?:\.mainEntity(?:OfPage)?)?$/;
+const AUTHOR_TAGS =
+  'author article:author citation_author dc.creator dcterms.creator parsely-author sailthru.author'.split(' ');
+const DATE_TAGS =
+  `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
+  dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date parsely-pub-date sailthru.date pubdate publishdate
+  publish-date publish_date publication_date published_time datepublished date`.split(/\s+/);
+const TITLE_SEPARATOR = /\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*/;
+const AUTHOR_NAME = /author|byline|user-?name|creator|writer/i;
+const BY =
+  /^(?:.{0,40}?\b(?:written|posted|published|words|story|article) by|by|authors?\s?:|von|par|por|door|av|автор:?)[:\s]+/i;
+const AFTER_NAME = /\s+(?:[|•·–—/-]|on\s|in\s|(?:last )?updated|published|posted).*|,?\s*(?:\p{L}+\.? )?\d.*/iu;
+const NOT_A_NAME =
+  /^(?:https?:|@|(?:about|view|see|more|the|all|written|posted)\b|(?:authors?|by|admin|null|undefined)$)/i;
+const LONGEST_BYLINE = 120;
+/** How many blocks before and after the start of the content may hold its byline. */
+const [BEFORE, AFTER] = [6, 14];
+
+export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
+  const { meta, headline } = survey;
+  const things = jsonLdThings(node);
+  const own = things.filter(({ path }) => OF_THE_PAGE.test(path));
+  const works = [...own.filter(({ type }) => WORK.test(type)), ...own.filter(({ type }) => type.endsWith('Page'))];
+  const language =
+    rootLanguage(node.tree) ?? meta.get('content-language') ?? meta.get('og:locale')?.replace('_', '-') ?? null;
+  const start = headline === NONE ? Math.max(kept.indexOf(true), 0) : headline;
+  const near = boxesNear(survey, start, Math.max(kept.indexOf(true, start), start));
+  return {
+    title: titleOf(node, survey),
+    author:
+      firstOf(works, (work) => declaredAuthors(work, things)) ??
+      firstOf(near, (box) => markedAuthor(node, box)) ??
+      firstOf(AUTHOR_TAGS, (name) => (meta.get(name) === meta.get('og:site_name') ? null : nameIn(meta.get(name)))) ??
+      firstOf(near, (box) => bylineAuthor(node, box)),
+    date:
+      firstOf(works, ({ value }) => dateIn(textOf(value.datePublished ?? value.dateCreated) ?? '', language)) ??
+      firstOf(DATE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)) ??
+      firstOf(near, (box) => shownDate(node, box, language)) ??
+      dateIn(/\/(?:19|20)\d\d\/\d\d\/\d\d\//.exec(node.document.url ?? '')?.[0] ?? '', language),
+    language,
+  };
+}
+
+function firstOf<Item>(items: Item[], read: (item: Item) => string | null): string | null {
+  for (const item of items) {
+    const value = read(item);
+    if (value !== null) return value;
+  }
+  return null;
+}
+
+function titleOf({ document }: Node, { meta, heading }: Survey): string | null {
+  if (heading !== null) return heading;
+  const title = oneLine(meta.get('og:title') ?? document.title ?? '');
+  const parts = title.split(TITLE_SEPARATOR).filter((part) => part !== meta.get('og:site_name'));
+  return parts.reduce((longest, part) => (part.length > 1.5 * longest.length ? part : longest), '') || title || null;
+}
+
+/** The small boxes around the headline and the first text: those after the headline, then those before it. */
+function boxesNear({ outline }: Survey, headline: number, firstText: number): Box[] {
+  const isNear = ({ firstBlock }: Box) =>
+    (firstBlock >= headline - BEFORE && firstBlock <= headline + AFTER) || Math.abs(firstBlock - firstText) <= BEFORE;
+  const near = outline.boxes.filter(
+    (box) => box.size > 0 && box.size <= LONGEST_BYLINE && isNear(box) && !(box.within & Within.Navigation),
+  );
+  const after = near.filter(({ firstBlock }) => firstBlock > headline);
+  return [...after, ...near.filter(({ firstBlock }) => firstBlock < headline)].slice(0, 200);
+}
+
+function declaredAuthors({ value }: Thing, things: Thing[]): string | null {
+  const names = listOf(value.author).map((author) => {
+    const id = objectsOf(author)[0]?.['@id'];
+    const described = () => things.find((thing) => thing.value['@id'] === id && thing.value.name)?.value;
+    const name = textOf(author) ?? (id === undefined ? null : textOf(described()));
+    return name === null || /^https?:/.test(name) ? null : name.replace(BY, '');
+  });
+  return [...new Set(names.filter(Boolean))].join(', ') || null;
+}
+
+function nameIn(text: string | undefined): string | null {
+  const name = (text ?? '')
+    .replace(BY, '')
+    .replace(AFTER_NAME, (rest) => (/^[\s,]/.test(rest) || rest.includes(' ') ? '' : rest))
+    .trim();
+  return name.length < 2 || name.split(' ').length > 8 || NOT_A_NAME.test(name) || !/\p{L}/u.test(name) ? null : name;
+}
+
+function markedAuthor({ tree }: Node, { id, firstBlock, stopBlock }: Box): string | null {
+  if (stopBlock - firstBlock > 1) return null;
+  const names = `${getAttribute(tree, id, CLASS)} ${getAttribute(tree, id, REL)} ${getAttribute(tree, id, ITEMPROP)}`;
+  const isProfileLink =
+    tree.tag(id) === Tag.a &&
+    /\/(?:authors?|u|users?|members?|people|profile)\/|user\?id=/.test(getAttribute(tree, id, HREF) ?? '');
+  const isMarked = isProfileLink || (AUTHOR_NAME.test(names) && !/avatar|date|time|label|bio|role/i.test(names));
+  return isMarked ? nameIn(oneLineText(tree, id)) : null;
+}
+
+function bylineAuthor({ tree }: Node, box: Box): string | null {
+  const text = box.block === box ? oneLineText(tree, box.id) : '';
+  return BY.test(text) && /^\P{Ll}/u.test(text.replace(BY, '')) ? nameIn(text) : null;
+}
+
+function shownDate({ tree }: Node, box: Box, language: string | null): string | null {
+  const written =
+    tree.tag(box.id) === Tag.time ? getAttribute(tree, box.id, DATETIME) : getAttribute(tree, box.id, CONTENT);
+  if (written !== null) return dateIn(written.trim(), language);
+  if (box.block !== box || box.stopBlock - box.firstBlock > 1 || box.within & Within.Heading) return null;
+  for (let id = box.id; id < tree.end(box.id); id++)
+    if (tree.tag(id) === Tag.time && getAttribute(tree, id, DATETIME)) return null;
+  const text = oneLineText(tree, box.id);
+  // A forum shows beside each post when its writer joined.
+  return /\b(?:joined|since|registered)\b/i.test(text) ? null : dateIn(text, language);
+}

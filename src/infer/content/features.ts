@@ -1,0 +1,215 @@
+// The numbers by which a block is judged. The model knows them by their place, so after a change it is fitted again.
+import { NONE } from '../../tree/layout.ts';
+import { flagsOf, tagTable } from '../../tree/tags.ts';
+import { type Block, type Box, type Outline, SHORTEST_PROSE, Within } from './outline.ts';
+import { type Vocabulary, WordScorer } from './words.ts';
+
+/** Each block has a row of features: first those of the page as it is, then those of the first round's scores. */
+export const FIRST_FEATURES = 66;
+export const FEATURES = FIRST_FEATURES + 22;
+const LEVELS = 3;
+const BLOCK_KINDS = tagTable(
+  [1, 'option select'],
+  [2, 'figcaption'],
+  [3, 'li dt dd'],
+  [4, 'td th'],
+  [5, 'h1'],
+  [6, 'h2'],
+  [7, 'h3 h4 h5 h6 summary'],
+  [8, 'p blockquote'],
+  [9, 'table'],
+  [10, 'pre'],
+);
+
+const share = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
+const holds = (box: Box, block: number) => block >= box.firstBlock && block < box.stopBlock;
+
+/** `headline` is the index of that block, or NONE. */
+export function pageFeatures(outline: Outline, headline: number, vocabulary: Vocabulary): Float32Array {
+  const { tree, blocks, boxes } = outline;
+  const [page] = boxes;
+  const scorer = new WordScorer(tree, vocabulary);
+  scoreNames(boxes, scorer);
+  const core = narrowestWith(boxes, (box) => box.proseSize > 0.6 * page.proseSize);
+  const densest = densestBox(blocks) ?? page;
+  const sharedWithHeadline = new Map<Box, Box>();
+  const repeats = new Map<number, number>();
+  const alike = new Map<number, { count: number; size: number }>();
+  for (const { hash, box, size } of blocks) {
+    repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
+    const group = alike.get(box.block.signature);
+    if (group === undefined) alike.set(box.block.signature, { count: 1, size });
+    else [group.count, group.size] = [group.count + 1, group.size + size];
+  }
+  const seen = new Set<number>();
+  const mainSize = blocks.reduce((sum, { box, size }) => sum + (box.within & Within.Main ? size : 0), 0);
+  const rows = new Float32Array(blocks.length * FEATURES);
+  let sizeBefore = 0;
+  let proseBefore = 0;
+  let headingScore = 0;
+  let sinceHeading = 0;
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
+    const { box, size } = block;
+    const textScore = scorer.ofText(block.firstText);
+    if (box.within & Within.Heading) [headingScore, sinceHeading] = [textScore, 0];
+    const group = alike.get(box.block.signature) as { count: number; size: number };
+    const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
+    let at = index * FEATURES;
+    rows[at++] = size;
+    rows[at++] = block.linkSize / size;
+    rows[at++] = block.boldSize / size;
+    rows[at++] = block.commas / size;
+    rows[at++] = block.stops;
+    rows[at++] = block.digits / size;
+    rows[at++] = block.capitals / size;
+    rows[at++] = Number(block.endsSentence);
+    rows[at++] = size / block.texts;
+    rows[at++] = flagsOf(BLOCK_KINDS, tree.tag(box.block.id));
+    rows[at++] = repeats.get(block.hash) as number;
+    rows[at++] = Number(seen.size === seen.add(block.hash).size);
+    rows[at++] = group.count;
+    rows[at++] = group.size / page.size;
+    rows[at++] = group.size / group.count;
+    rows[at++] = textScore;
+    rows[at++] = headingScore;
+    rows[at++] = sinceHeading++;
+    rows[at++] = box.pathScore;
+    rows[at++] = box.pathScore + textScore;
+    rows[at++] = box.pathScore - box.block.wider.wider.pathScore;
+    rows[at++] = box.pathScore - densest.pathScore;
+    rows[at++] = box.leastScore;
+    rows[at++] = box.greatestScore;
+    for (let bit = Within.Navigation; bit <= Within.Figure; bit <<= 1) rows[at++] = box.within & bit;
+    rows[at++] = sizeBefore / page.size;
+    rows[at++] = share(proseBefore, page.proseSize);
+    rows[at++] = headline === NONE ? -1000 : index - headline;
+    rows[at++] = share(common.proseSize, page.proseSize);
+    rows[at++] = box.block.depth - common.depth;
+    rows[at++] = holds(core, index) ? 0 : index < core.firstBlock ? -1 : 1;
+    rows[at++] = holds(densest, index)
+      ? 0
+      : index < densest.firstBlock
+        ? index - densest.firstBlock
+        : index + 1 - densest.stopBlock;
+    rows[at++] = box.block.depth - densest.depth;
+    rows[at++] = share(densest.proseSize, page.proseSize);
+    rows[at++] = page.proseSize;
+    rows[at++] = page.proseSize / page.size;
+    rows[at++] = mainSize / page.size;
+    for (let step = -1; step <= 1; step += 2) {
+      const other = index + step >= 0 && index + step < blocks.length ? blocks[index + step] : block;
+      rows[at++] = other.size;
+      rows[at++] = other.linkSize / other.size;
+      rows[at++] = flagsOf(BLOCK_KINDS, tree.tag(other.box.block.id));
+    }
+    for (let level = 0, around = box.block.wider; level < LEVELS; level++, around = around.wider) {
+      const count = around.stopBlock - around.firstBlock;
+      rows[at++] = around.size / page.size;
+      rows[at++] = around.linkSize / around.size;
+      rows[at++] = around.proseSize / around.size;
+      rows[at++] = share(around.proseSize, page.proseSize);
+      rows[at++] = count;
+      rows[at++] = around.images / count;
+    }
+    sizeBefore += size;
+    if (size - block.linkSize >= SHORTEST_PROSE) proseBefore += size - block.linkSize;
+  }
+  return rows;
+}
+
+/** Adds what the first round made of each block's surroundings. */
+export function addContextFeatures({ blocks }: Outline, scores: Float32Array, rows: Float32Array): void {
+  const count = blocks.length;
+  // Sums up to each block: of sizes, and of sizes weighted by score.
+  const sizes = new Float64Array(count + 1);
+  const masses = new Float64Array(count + 1);
+  const alike = new Map<number, { mass: number; size: number }>();
+  for (let index = 0; index < count; index++) {
+    const { size, box } = blocks[index];
+    sizes[index + 1] = sizes[index] + size;
+    masses[index + 1] = masses[index] + size * scores[index];
+    const group = alike.get(box.block.signature) ?? { mass: 0, size: 0 };
+    if (group.size === 0) alike.set(box.block.signature, group);
+    group.mass += size * scores[index];
+    group.size += size;
+  }
+  const total = masses[count];
+  const meanOf = (from: number, to: number) => {
+    const start = Math.max(from, 0);
+    const stop = Math.min(to, count);
+    return share(masses[stop] - masses[start], sizes[stop] - sizes[start]);
+  };
+  let headingScore = 0;
+  for (let index = 0; index < count; index++) {
+    const { box } = blocks[index];
+    const group = alike.get(box.block.signature) as { mass: number; size: number };
+    let at = index * FEATURES + FIRST_FEATURES;
+    rows[at++] = scores[index];
+    rows[at++] = meanOf(index - 1, index);
+    rows[at++] = meanOf(index + 1, index + 2);
+    rows[at++] = meanOf(index - 4, index);
+    rows[at++] = meanOf(index + 1, index + 5);
+    rows[at++] = meanOf(index - 12, index + 13);
+    rows[at++] = headingScore;
+    rows[at++] = group.mass / group.size;
+    rows[at++] = share(group.mass, total);
+    rows[at++] = share(masses[index], total);
+    rows[at++] = total - masses[index + 1];
+    rows[at++] = total;
+    rows[at++] = total / sizes[count];
+    let around = box.block.wider;
+    for (let level = 0; level <= LEVELS; level++, around = around.wider) {
+      rows[at++] = meanOf(around.firstBlock, around.stopBlock);
+      rows[at++] = share(masses[around.stopBlock] - masses[around.firstBlock], total);
+    }
+    rows[at] = scores[index] - meanOf(box.block.wider.firstBlock, box.block.wider.stopBlock);
+    if (box.within & Within.Heading) headingScore = scores[index];
+  }
+}
+
+function scoreNames(boxes: Box[], scorer: WordScorer): void {
+  for (const box of boxes) {
+    const { parent } = box;
+    if (parent === null || box.size === 0 || parent.isWhole) {
+      if (parent !== null) inheritScores(box, parent, 0);
+      continue;
+    }
+    inheritScores(box, parent, scorer.ofElement(box.id));
+    box.nameHash = scorer.hash & 0x3fffffff;
+    box.signature = (Math.imul(parent.nameHash + box.depth, 31) + box.nameHash) & 0x3fffffff;
+  }
+}
+
+function inheritScores(box: Box, parent: Box, own: number): void {
+  box.pathScore = parent.pathScore + own;
+  box.leastScore = Math.min(parent.leastScore, own);
+  box.greatestScore = Math.max(parent.greatestScore, own);
+}
+
+function narrowestWith(boxes: Box[], test: (box: Box) => boolean): Box {
+  return boxes.findLast(test) ?? boxes[0];
+}
+
+/** The box with the most prose in its own paragraphs, or just below them. */
+function densestBox(blocks: Block[]): Box | undefined {
+  const sums = new Map<Box, number>();
+  for (const { box, size, linkSize } of blocks) {
+    if (size - linkSize < SHORTEST_PROSE) continue;
+    const { wider } = box.block;
+    sums.set(wider, (sums.get(wider) ?? 0) + size - linkSize);
+    sums.set(wider.wider, (sums.get(wider.wider) ?? 0) + (size - linkSize) / 2);
+  }
+  let best: Box | undefined;
+  for (const [box, sum] of sums) if (best === undefined || sum > (sums.get(best) as number)) best = box;
+  return best;
+}
+
+/** The nearest box from `start` up that also holds a block. `known` keeps the walks linear. */
+function commonBox(start: Box, block: number, known: Map<Box, Box>): Box {
+  let box = start.wider;
+  while (!holds(box, block) && !known.has(box)) box = box.wider;
+  const found = known.get(box) ?? box;
+  for (let passed = start.wider; passed !== box; passed = passed.wider) known.set(passed, found);
+  return found;
+}

@@ -1,0 +1,56 @@
+import { NONE } from '../../tree/layout.ts';
+import { PrunedTree } from '../../tree/pruning.ts';
+import { oneLineText } from '../../tree/readable-text.ts';
+import { Tag } from '../../tree/tags.ts';
+import { type Outline, Within } from './outline.ts';
+
+const MOST_CANDIDATES = 60;
+const LONGEST_HEADLINE = 400;
+/** In nodes and attributes. One that is left open can hold the rest of the page. */
+const LARGEST_HEADING = 100;
+
+/** Pairs of letters, which need no spaces between words. */
+function pairsOf(text: string): Set<number> {
+  const letters = text
+    .slice(0, LONGEST_HEADLINE)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+  const pairs = new Set<number>();
+  for (let at = 1; at < letters.length; at++) pairs.add((letters.charCodeAt(at - 1) << 14) ^ letters.charCodeAt(at));
+  return pairs;
+}
+
+function likeness(a: Set<number>, b: Set<number>): number {
+  let common = 0;
+  for (const pair of a) if (b.has(pair)) common++;
+  return (2 * common) / (a.size + b.size || 1);
+}
+
+/** The index of the block that heads the page: the heading most like its title, an `<h1>` if in doubt. Or NONE. */
+export function findHeadline({ tree, blocks }: Outline, title: string): number {
+  const wanted = pairsOf(title);
+  let best = NONE;
+  let bestScore = 0;
+  for (let index = 0, candidates = 0; index < blocks.length; index++) {
+    const { box, size, linkSize } = blocks[index];
+    if (box.heading === NONE || size > LONGEST_HEADLINE || tree.end(box.heading) - box.heading > LARGEST_HEADING)
+      continue;
+    const tag = tree.tag(box.heading);
+    if (tag !== Tag.h1 && (bestScore > 0.5 || tag > Tag.h3 || size > 2 * title.length)) continue;
+    if (++candidates > MOST_CANDIDATES) break;
+    const doubt = (box.within & Within.Navigation ? 0.2 : 0) + (linkSize > 0 ? 0.1 : 0);
+    const score = likeness(pairsOf(oneLineText(tree, box.heading)), wanted) + (tag === Tag.h1 ? 0.15 : -0.65) - doubt;
+    if (score > bestScore) [best, bestScore] = [index, score];
+  }
+  return best;
+}
+
+/** The text of the heading that a block is in, without its ornaments. */
+export function headingText({ tree, blocks, ornaments }: Outline, block: number): string {
+  const { heading } = blocks[block].box;
+  const inside = ornaments.filter((id) => id > heading && id < tree.end(heading));
+  if (inside.length === 0) return oneLineText(tree, heading);
+  const pruned = new PrunedTree(tree);
+  for (const id of inside) pruned.leaveOut(id);
+  return oneLineText(pruned.tree, heading);
+}

@@ -1,0 +1,74 @@
+// Finds a page's main content. scripts/fit-content.js fits the weights.
+import { lazy } from '../../base/lazy.ts';
+import { NONE } from '../../tree/layout.ts';
+import { PrunedTree } from '../../tree/pruning.ts';
+import { cutoffFor, Model } from './model.ts';
+import { type Box, type Leaf, type Outline, Within } from './outline.ts';
+import { WEIGHTS } from './weights.ts';
+
+const fittedModel = lazy(() => new Model(WEIGHTS));
+
+export interface MainContent {
+  /** The page without all else, and without its headline. */
+  pruned: PrunedTree;
+  /** The innermost element that holds all of it. */
+  root: number;
+  /** For each block, whether it is content. */
+  kept: boolean[];
+}
+
+export function mainContent(outline: Outline, headline: number, model = fittedModel()): MainContent {
+  const { tree, boxes, blocks, leaves, ornaments } = outline;
+  const scores = model.score(outline, headline);
+  const cutoff = cutoffFor(outline, scores);
+  const kept = Array.from(scores, (score) => score >= cutoff);
+  mendStructure(outline, kept);
+  const heading = headline === NONE ? NONE : blocks[headline].box.heading;
+  for (let index = headline; heading !== NONE && blocks[index]?.box.heading === heading; index++) kept[index] = false;
+  const isKept = (leaf: Leaf) =>
+    Number.isInteger(leaf.block) ? kept[leaf.block] : isIllustration(outline, leaf, kept, headline);
+  const dropped: Leaf[] = [];
+  for (const leaf of leaves) {
+    if (!isKept(leaf)) dropped.push(leaf);
+    else for (let box: Box | null = leaf.box; box !== null && !box.isKept; box = box.parent) box.isKept = true;
+  }
+  const pruned = new PrunedTree(tree);
+  const isInKept = (box: Box) => box.isKept || box.parent === null;
+  for (const id of ornaments) pruned.leaveOut(id);
+  for (const box of boxes) if (box.parent !== null && !box.isKept && isInKept(box.parent)) pruned.leaveOut(box.id);
+  for (const { id, box } of dropped) if (isInKept(box)) pruned.leaveOut(id);
+  const first = kept.indexOf(true);
+  const last = kept.lastIndexOf(true);
+  let root = first === NONE ? boxes[0] : blocks[first].box.block.wider;
+  while (root.stopBlock <= last) root = root.wider;
+  return { pruned, root: root.id, kept };
+}
+
+/** A heading, table, listing or list item between two blocks of content is content too. */
+function mendStructure({ blocks }: Outline, kept: boolean[]): void {
+  for (let index = 1; index + 1 < blocks.length; index++) {
+    if (kept[index] || !kept[index + 1] || !kept[index - 1]) continue;
+    const { box, linkSize } = blocks[index];
+    const isItem = (box.within & blocks[index - 1].box.within & blocks[index + 1].box.within & Within.Item) !== 0;
+    const isInSameList = isItem && box.block.signature === blocks[index + 1].box.block.signature;
+    kept[index] = isInSameList || box.isWhole || (linkSize === 0 && (box.within & Within.Heading) !== 0);
+  }
+}
+
+/** An image that has no text beside it goes with the blocks on both sides, or with the one that it is nearer to. */
+function isIllustration({ blocks }: Outline, leaf: Leaf, kept: boolean[], headline: number): boolean {
+  const before = Math.floor(leaf.block);
+  const after = before + 1;
+  const holder = leaf.box.size > 0 ? leaf.box : leaf.box.wider;
+  const isBeforeKept = before >= 0 && (kept[before] || before === headline);
+  const isAfterKept = after < blocks.length && kept[after];
+  if (isBeforeKept && isAfterKept) return true;
+  // A figure whose caption is left out still illustrates the text around it.
+  if (leaf.box.within & Within.Figure && holder.stopBlock - holder.firstBlock <= 2) {
+    if (holder.firstBlock > 0 && kept[holder.firstBlock - 1] && kept[holder.stopBlock]) return true;
+  }
+  if (leaf.box.within & Within.Link) return false;
+  return (
+    (isBeforeKept && before !== headline && after >= holder.stopBlock) || (isAfterKept && before < holder.firstBlock)
+  );
+}

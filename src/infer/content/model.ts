@@ -1,0 +1,60 @@
+// Scores blocks in two rounds: each by itself and its place, then again beside the scores of those around it.
+import { addContextFeatures, pageFeatures } from './features.ts';
+import { Forest } from './forest.ts';
+import type { Outline } from './outline.ts';
+import { WordWeights } from './words.ts';
+
+/** As text, which costs nothing until it is used. A line has a word and its weight, or a tree. */
+export interface Weights {
+  words: string;
+  firstRound: string;
+  secondRound: string;
+}
+
+const linesOf = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '));
+const forestOf = (text: string) => new Forest(linesOf(text).map((line) => line.map(Number)));
+
+export class Model {
+  private readonly words: WordWeights;
+  private readonly firstRound: Forest;
+  private readonly secondRound: Forest;
+
+  constructor({ words, firstRound, secondRound }: Weights) {
+    this.words = new WordWeights(linesOf(words).map(([word, weight]) => [word, Number(weight)]));
+    this.firstRound = forestOf(firstRound);
+    this.secondRound = forestOf(secondRound);
+  }
+
+  /** For each block, how likely it is to be content. */
+  score(outline: Outline, headline: number): Float32Array {
+    const rows = pageFeatures(outline, headline, this.words);
+    addContextFeatures(outline, this.firstRound.score(rows), rows);
+    return this.secondRound.score(rows);
+  }
+}
+
+const STEPS = 100;
+
+/** The least score to keep, for the best F1 that the scores let one expect. So a page with text always has content. */
+export function cutoffFor({ blocks }: Outline, scores: Float32Array): number {
+  const sizes = new Float64Array(STEPS + 1);
+  const masses = new Float64Array(STEPS + 1);
+  let total = 0;
+  for (let index = 0; index < blocks.length; index++) {
+    const step = Math.floor(scores[index] * STEPS);
+    sizes[step] += blocks[index].size;
+    masses[step] += blocks[index].size * scores[index];
+    total += blocks[index].size * scores[index];
+  }
+  let best = { step: 0, f1: 0 };
+  for (let step = STEPS, size = 0, mass = 0; step >= 0; step--) {
+    size += sizes[step];
+    mass += masses[step];
+    if (mass / (size + total) > best.f1) best = { step, f1: mass / (size + total) };
+  }
+  return best.step / STEPS;
+}

@@ -1,0 +1,233 @@
+// One walk cuts a page into blocks of text, and measures them and the elements around them.
+import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
+import { Display, displayOf } from '../../tree/display.ts';
+import { Kind, LITERAL, NONE } from '../../tree/layout.ts';
+import { walkShown } from '../../tree/shown.ts';
+import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
+import { textContent } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
+import type { Visitor } from '../../tree/walk.ts';
+import { isDataTable } from '../data-tables.ts';
+import { measureText, TextMeasures } from './measures.ts';
+
+/** The kinds of element that a text can be in, as bits. */
+export enum Within {
+  Link = 1,
+  Heading = 2,
+  Navigation = 4,
+  Main = 8,
+  Article = 16,
+  Control = 32,
+  Item = 64,
+  Figure = 128,
+}
+const WITHIN = tagTable(
+  [Within.Heading, 'h1 h2 h3 h4 h5 h6'],
+  [Within.Navigation, 'aside dialog footer nav'],
+  [Within.Main, 'main'],
+  [Within.Article, 'article'],
+  [Within.Control, 'button label select textarea'],
+  [Within.Item, 'dd dt li'],
+  [Within.Figure, 'figure'],
+);
+const [CLASS, HREF] = ['class', 'href'].map((name) => new AttributeKey(name));
+/** The most nodes and attributes in a heading's link to itself. */
+const LARGEST_PERMALINK = 32;
+/** A block with this many characters outside links counts as prose. */
+export const SHORTEST_PROSE = 80;
+
+/** An element that holds text or images. Its sums cover all below it. */
+export class Box {
+  readonly id: number;
+  readonly parent: Box | null;
+  readonly depth: number;
+  within: number;
+  /** The nearest box that is a block: itself, or one above. */
+  block: Box;
+  /** The id of the heading that it is or is in, or NONE. */
+  heading: number;
+  /** Whether it is, or is in, a table or a listing, which is kept or left out as a whole. */
+  isWhole: boolean;
+  size = 0;
+  linkSize = 0;
+  proseSize = 0;
+  images = 0;
+  /** The range of its blocks. */
+  firstBlock = 0;
+  stopBlock = 0;
+  /** The nearest box above that has more text. */
+  wider: Box = this;
+  /** What the words in the names of all boxes down to it say: their sum, and that of the worst and best box. */
+
+  pathScore = 0;
+  leastScore = 0;
+  greatestScore = 0;
+  /** Equal for boxes that look alike in boxes that look alike. */
+  signature = 0;
+  nameHash = 0;
+  isKept = false;
+
+  constructor(id: number, parent: Box | null) {
+    this.id = id;
+    this.parent = parent;
+    this.depth = parent === null ? 0 : parent.depth + 1;
+    this.within = parent === null ? 0 : parent.within;
+    this.block = parent === null ? this : parent.block;
+    this.heading = parent === null ? NONE : parent.heading;
+    this.isWhole = parent?.isWhole ?? false;
+  }
+}
+
+/** Text that a browser lays out as one paragraph. */
+export class Block extends TextMeasures {
+  /** The innermost box of its first text. */
+  readonly box: Box;
+  readonly firstText: number;
+  linkSize = 0;
+  boldSize = 0;
+  texts = 0;
+
+  constructor(box: Box, firstText: number) {
+    super();
+    this.box = box;
+    this.firstText = firstText;
+  }
+}
+
+/** A text or an image. One that stands between blocks has `block` halfway between their indexes. */
+export interface Leaf {
+  id: number;
+  box: Box;
+  block: number;
+}
+
+export interface Outline {
+  tree: Tree;
+  /** Each comes after its parent; the first is the root. */
+  boxes: Box[];
+  blocks: Block[];
+  leaves: Leaf[];
+  /** Elements that are never content, wherever they stand. */
+  ornaments: number[];
+}
+
+export function outlineOf(tree: Tree, root: number): Outline {
+  const walker = new OutlineWalker(tree, root);
+  walkShown(tree, root, walker);
+  walker.endBlock();
+  const { boxes, blocks, leaves, ornaments } = walker;
+  boxes[0].stopBlock = blocks.length;
+  for (const box of boxes)
+    if (box.parent !== null) box.wider = box.parent.size > box.size ? box.parent : box.parent.wider;
+  return { tree, boxes, blocks, leaves, ornaments };
+}
+
+class OutlineWalker implements Visitor {
+  readonly boxes: Box[];
+  readonly blocks: Block[] = [];
+  readonly leaves: Leaf[] = [];
+  readonly ornaments: number[] = [];
+  private readonly tree: Tree;
+  private box: Box;
+  private block: Block | null = null;
+  private openBold = 0;
+
+  constructor(tree: Tree, root: number) {
+    this.tree = tree;
+    this.box = new Box(root, null);
+    this.boxes = [this.box];
+  }
+
+  enter(id: number): boolean {
+    const { tree } = this;
+    const kind = tree.kind(id);
+    if (kind === Kind.Text) this.addText(id);
+    if (kind !== Kind.Element) return false;
+    const tag = tree.tag(id);
+    const display = displayOf(tree, id);
+    if (display === Display.None || display === Display.LineBreak) return false;
+    if (this.isOrnament(id, tag)) {
+      this.ornaments.push(id);
+      return false;
+    }
+    if (tag === Tag.img) {
+      this.box.images++;
+      this.leaves.push({ id, box: this.box, block: this.blocks.length - (this.block === null ? 0.5 : 1) });
+      return false;
+    }
+    const box = new Box(id, this.box);
+    if (display >= Display.Block && !box.isWhole) {
+      this.endBlock();
+      box.block = box;
+      box.isWhole = tag === Tag.pre || tag === Tag.select || (tag === Tag.table && isDataTable(tree, id));
+    }
+    box.within |= tag === Tag.a && findAttribute(tree, id, HREF) !== NONE ? Within.Link : flagsOf(WITHIN, tag);
+    if (flagsOf(WITHIN, tag) === Within.Heading) box.heading = id;
+    box.firstBlock = this.blocks.length - (this.block === null ? 0 : 1);
+    if (tag === Tag.b || tag === Tag.strong) this.openBold++;
+    this.boxes.push(box);
+    this.box = box;
+    return true;
+  }
+
+  leave(id: number): void {
+    const { box } = this;
+    const parent = box.parent as Box;
+    const tag = this.tree.tag(id);
+    if (box.block === box) this.endBlock();
+    if (tag === Tag.b || tag === Tag.strong) this.openBold--;
+    box.stopBlock = this.blocks.length;
+    parent.size += box.size;
+    parent.linkSize += box.linkSize;
+    parent.proseSize += box.proseSize;
+    parent.images += box.images;
+    if (box.size + box.images === 0) this.boxes.pop();
+    this.box = parent;
+  }
+
+  endBlock(): void {
+    const { block } = this;
+    if (block === null) return;
+    const plainSize = block.size - block.linkSize;
+    if (plainSize >= SHORTEST_PROSE) this.box.proseSize += plainSize;
+    this.block = null;
+  }
+
+  private addText(id: number): void {
+    const { tree, box } = this;
+    const { codes } = tree.source;
+    let start = tree.start(id);
+    const stop = tree.stop(id);
+    while (start < stop && codes[start] <= 0x20) start++;
+    if (start >= stop && (tree.head(id) & LITERAL) === 0) return;
+    if (this.block === null) {
+      this.block = new Block(box, id);
+      this.blocks.push(this.block);
+    }
+    const { block } = this;
+    const size = measureText(tree, id, start, block);
+    block.texts++;
+    box.size += size;
+    if (this.openBold > 0) block.boldSize += size;
+    if (box.within & Within.Link) {
+      block.linkSize += size;
+      box.linkSize += size;
+    }
+    this.leaves.push({ id, box, block: this.blocks.length - 1 });
+  }
+
+  /** Icons, a listing's buttons, and the "¶" or "edit" beside a heading. */
+  private isOrnament(id: number, tag: Tag): boolean {
+    const { tree, box } = this;
+    if (tag === Tag.svg || (tag === Tag.button && tree.tag(box.block.id) === Tag.pre)) return true;
+    if (tag !== Tag.a && tag !== Tag.span) return false;
+    const isInHeading = (box.within & Within.Heading) !== 0;
+    const last = this.blocks.at(-1);
+    const followsHeading = this.block === null && last !== undefined && (last.box.within & Within.Heading) !== 0;
+    if (tree.end(id) - id > LARGEST_PERMALINK) return false;
+    if (!isInHeading && !followsHeading && tree.tag(box.block.id) !== Tag.dt) return false;
+    if (tag === Tag.span) return getAttribute(tree, id, CLASS)?.includes('editsection') ?? false;
+    if (!getAttribute(tree, id, HREF)?.includes('#')) return false;
+    return /^(?:[^\p{L}\p{N}]*$|\s*(?:permalink|section titled|(?:direct )?link to)\b)/iu.test(textContent(tree, id));
+  }
+}

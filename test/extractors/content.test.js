@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { content, parse } from '../../src/core.ts';
+import { runCli } from '../support/cli.js';
+
+const url = 'https://example.com/blog/ferns';
+const ENGLISH = [
+  'Ferns are among the oldest plants on land, and they still thrive wherever there is shade, moisture and a little patience.',
+  'Most of them want soil that drains well, yet never dries out, so a thick layer of leaves in autumn does them more good than feeding.',
+  'In spring the new fronds unroll within days, and that is the best time to divide a large plant with a sharp spade.',
+];
+const JAPANESE = [
+  'シダは陸上で最も古い植物のひとつであり、日陰と湿気さえあれば、今でもさまざまな場所でよく育ちます。',
+  '多くの種類は水はけがよく乾きすぎない土を好むので、秋に落ち葉を厚く敷くことが肥料よりも効果的です。',
+  '春には新しい葉が数日で開き、この時期が大きくなった株を分けるのに最も適していると言われています。',
+];
+const links = (names) => names.map((name) => `<li><a href="/${name}">${name}</a></li>`).join('');
+
+const pageOf = ({ head = '', byline = '', extra = '', paragraphs = ENGLISH } = {}) => `<html lang=en>
+<title>Growing ferns | The Garden</title>${head}
+<header><nav><ul>${links(['Home', 'Plants', 'Tools', 'About'])}</ul></nav></header>
+<div class=cookie-banner><p>We use cookies to improve your experience, and by going on you agree to our policy.</p></div>
+<main><article><h1>Growing ferns<a href=#top>¶</a></h1>${byline}<div class=entry-content>
+<p>${paragraphs[0]}</p><h2>Soil<a class=headerlink href=#soil>¶</a></h2><p>${paragraphs[1]}</p>${extra}<p>${paragraphs[2]}</p></div></article>
+<aside class=related><h3>Related posts</h3><ul>${links(['Growing moss', 'Growing ivy'])}</ul></aside></main>
+<footer><p>© The Garden. All rights reserved.</p></footer>`;
+const read = (parts) => content(parse(pageOf(parts), { url }));
+
+test.each([[ENGLISH], [JAPANESE]])('keeps the article and nothing around it', (paragraphs) => {
+  const found = read({ paragraphs });
+  const [first, second, third] = paragraphs;
+  expect(found).toMatchObject({ title: 'Growing ferns', author: null, date: null, language: 'en' });
+  expect(found.text).toBe(`${first}\nSoil\n${second}\n${third}`);
+  expect(found.markdown).toBe(`# Growing ferns\n\n${first}\n\n## Soil\n\n${second}\n\n${third}`);
+  expect(parse(found.html).text).toBe(`Growing ferns\n${found.text}`);
+  expect(content(parse(new TextEncoder().encode(pageOf({ paragraphs })), { url, encoding: 'utf-8' }))).toEqual(found);
+});
+
+test('its HTML is inert, with absolute URLs and real image sources', () => {
+  const extra = `<img src="data:," data-src=f.jpg onerror=x() alt=Fern><script>x()</script><p onclick=x()>${ENGLISH[0].toUpperCase()}
+    <a href="javascript:x()">One</a> <a href=../two>two</a>.<iframe src=/ad></iframe></p>`;
+  const { html, markdown } = read({ extra });
+  expect(html).toContain('<img src="https://example.com/blog/f.jpg" alt="Fern">');
+  expect(html).toContain('<a>One</a> <a href="https://example.com/two">two</a>');
+  expect(html).not.toMatch(/x\(\)|iframe/);
+  expect(markdown).toContain('![Fern](https://example.com/blog/f.jpg)');
+});
+
+const GRAPH = [
+  { '@type': 'Article', author: [{ '@id': '#a' }, 'Second Writer'], datePublished: '2024-03-05T10:00:00+0100' },
+  { '@type': 'Person', '@id': '#a', name: 'First Writer' },
+];
+
+test.each([
+  [
+    { head: `<script type=application/ld+json>${JSON.stringify({ '@graph': GRAPH })}</script>` },
+    'First Writer, Second Writer',
+    '2024-03-05T10:00:00+01:00',
+  ],
+  [
+    { head: '<meta name=author content="A Writer"><meta property=article:published_time content=2024-03-05>' },
+    'A Writer',
+    '2024-03-05',
+  ],
+  [{ byline: '<p>By A Writer | March 5th, 2024</p>' }, 'A Writer', '2024-03-05'],
+  [
+    { byline: '<p><a rel=author href=/w>A Writer</a> <time datetime=2024-03-05>yesterday</time></p>' },
+    'A Writer',
+    '2024-03-05',
+  ],
+  [{ byline: '<p>2024年3月5日</p>' }, null, '2024-03-05'],
+  [{ byline: '<p>31.02.2024</p>' }, null, null],
+])('author and date from %j', (parts, author, date) => {
+  expect(read(parts)).toMatchObject({ author, date });
+});
+
+test('reads month names in the language of the page', () => {
+  const page = pageOf({ byline: '<p>5. März 2024</p>' }).replace('lang=en', 'lang=de');
+  expect(content(parse(page)).date).toBe('2024-03-05');
+});
+
+test('an empty page has no content, and a bare line is its own', () => {
+  expect(content(parse(''))).toEqual({
+    title: null,
+    author: null,
+    date: null,
+    language: null,
+    text: '',
+    markdown: '',
+    html: '',
+  });
+  expect(content(parse('Hello')).markdown).toBe('Hello');
+  expect(content(parse('<h1>Hello</h1>')).markdown).toBe('# Hello');
+});
+
+test('reads a page that nests 50,000 deep', () => {
+  expect(content(parse(`<h1>T</h1>${`<div><p>${ENGLISH[0]}</p>`.repeat(50_000)}`)).text).toContain(ENGLISH[0]);
+});
+
+test('the commands print Markdown, or records with a format', async () => {
+  const input = pageOf();
+  expect((await runCli(['content', '--url', url], { input })).stdout).toBe(`${read().markdown}\n`);
+  expect(JSON.parse((await runCli(['content', '-f', 'jsonl'], { input })).stdout)).toEqual({
+    source: 'stdin',
+    ...read(),
+  });
+  expect((await runCli(['markdown', '-s', 'aside h3'], { input })).stdout).toBe('### Related posts\n');
+  expect((await runCli(['content'], { input: '<p>' })).status).toBe(1);
+});
