@@ -42,14 +42,7 @@ export interface ValueType {
   isSettled?(raw: unknown, context: ValueContext): boolean;
 }
 
-/** Thrown by a value type. The value becomes `null`, with a warning that goes on: `is not a number`, say. */
-export class Unreadable {
-  readonly reason: string;
-
-  constructor(reason: string) {
-    this.reason = reason;
-  }
-}
+export { Unreadable } from '../base/unreadable.ts';
 
 export interface RecipePlugin {
   parsers?: readonly FieldParser[];

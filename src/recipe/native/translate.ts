@@ -1,10 +1,10 @@
+import { knownLocale } from '../../base/locales.ts';
 import { Kind } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
 import { TAKES, type Take, takeDate, takeDigitsApart, takeGroupsApart, takeTarget, takeVerbatim } from '../take.ts';
-import { knownLocale } from '../values/locale.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
 import type { Entry } from './entry.ts';

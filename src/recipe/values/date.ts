@@ -1,8 +1,10 @@
 // Dates are read as text and written as text, so the machine's time zone never comes into it.
 // chrono-node will not do: it guesses at 03/04/2026, and lacks languages that `Intl` knows, such as Polish and Turkish.
+
+import { plainText } from '../../infer/numbers/plain-text.ts';
 import { Unreadable, type ValueContext, type ValueType } from '../extension.ts';
 import { type Day, findDay, isMonthName } from './day-forms.ts';
-import { isLocaleSettled, localeIn, plainText } from './locale.ts';
+import { isLocaleSettled, localeIn } from './locale.ts';
 import { takeTime, twoDigits } from './time.ts';
 import { gregorianYear } from './years.ts';
 import { knownZoneAt, offsetOf } from './zone.ts';

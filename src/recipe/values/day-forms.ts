@@ -1,9 +1,9 @@
 // The ways to write a day, once any time is taken out of the text.
 import { lazy } from '../../base/lazy.ts';
+import { remembered } from '../../base/remembered.ts';
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { localeIn } from './locale.ts';
 import { monthInAnyLanguage, monthNumber, romanMonth } from './months.ts';
-import { remembered } from './remembered.ts';
 
 export interface Day {
   /** As it is written, with two digits or four. */

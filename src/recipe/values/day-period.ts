@@ -1,6 +1,7 @@
 // Words such as "in the evening", which say which half of the day an hour from 1 to 12 is in.
+
+import { remembered } from '../../base/remembered.ts';
 import { Unreadable } from '../extension.ts';
-import { remembered } from './remembered.ts';
 
 type Periods = Map<string, number[]>;
 

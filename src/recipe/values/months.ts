@@ -1,4 +1,4 @@
-import { remembered } from './remembered.ts';
+import { remembered } from '../../base/remembered.ts';
 
 /** Spellings in use that `Intl` does not give, or gives only for another region. A space parts the months. */
 const OTHER_SPELLINGS = [

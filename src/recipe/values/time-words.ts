@@ -1,9 +1,9 @@
 // A word beside "8:15" may mean "in the evening". Such a time is read only if the words beside it are known not to.
 import { lazy } from '../../base/lazy.ts';
+import { remembered } from '../../base/remembered.ts';
 import type { ValueContext } from '../extension.ts';
 import { isMonthName } from './day-forms.ts';
 import { localeIn } from './locale.ts';
-import { remembered } from './remembered.ts';
 
 const words = (text: string) => new Set(text.split(/\s+/));
 

@@ -1,5 +1,5 @@
+import { remembered } from '../../base/remembered.ts';
 import { Unreadable } from '../extension.ts';
-import { remembered } from './remembered.ts';
 
 /** Later ones are of another calendar, or no years. */
 const LAST_YEAR = 2200;

@@ -1,6 +1,6 @@
+import { remembered } from '../../base/remembered.ts';
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { localeIn } from './locale.ts';
-import { remembered } from './remembered.ts';
 
 const UTC = String.raw`(?:UTC|GMT|UT|Z|^z)(?![A-Za-z])(?: (?=[-+−]\d|\+ \d))?`;
 const HOURS = String.raw`(?<sign>[-+−–]) ?(?<hours>\d\d?):?(?<minutes>\d\d)?(?![\d:])`;

@@ -1,5 +1,5 @@
 // Sites name the same few things in different ways. A redesign changes the way, and not the thing.
-import { remembered } from '../../recipe/values/remembered.ts';
+import { remembered } from '../../base/remembered.ts';
 import { wordsOf } from '../names.ts';
 
 /** Each meaning, and the tags and words in names that have it. */

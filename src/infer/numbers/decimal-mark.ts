@@ -1,9 +1,18 @@
 // Only the likes of "1,299" have two readings. The value's own form and the locale decide between them.
-import { Unreadable, type ValueContext } from '../extension.ts';
+
+import { remembered } from '../../base/remembered.ts';
+import { Unreadable } from '../../base/unreadable.ts';
 import { currencyAfter, currencyBeside } from './currency.ts';
-import { localeIn } from './locale.ts';
 import type { Numeral } from './numerals.ts';
-import { remembered } from './remembered.ts';
+
+export interface NumberContext {
+  /** The locale that the user has set, if any. */
+  locale: string | undefined;
+  /** That, or else the page's. It is asked for only where it matters. */
+  likelyLocale(): string | undefined;
+  /** Whether the text is written for machines. */
+  isData: boolean;
+}
 
 type Role = 'group' | 'decimal';
 
@@ -32,7 +41,7 @@ const THREE_DECIMALS: Record<string, RegExp> = {
 const PER_UNIT = /(?:\/|\bper |\bpro ) ?(?:l|lit(?:er|re|ro)|gal(?:lon)?|kwh|share)\b/i;
 
 /** The index of the decimal separator in a number's digits, or -1. */
-export function decimalMarkIn(numeral: Numeral, context: ValueContext): number {
+export function decimalMarkIn(numeral: Numeral, context: NumberContext): number {
   const { digits, before, after } = numeral;
   const last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
   if (last === -1) return -1;
@@ -48,11 +57,11 @@ export function decimalMarkIn(numeral: Numeral, context: ValueContext): number {
   );
 }
 
-function roleOf(mark: string, numeral: Numeral, context: ValueContext): Role | undefined {
+function roleOf(mark: string, numeral: Numeral, context: NumberContext): Role | undefined {
   const { digits, before, after } = numeral;
   const currency = currencyBeside(before, after);
   if (NO_CENTS.test(after) || WITHOUT_THOUSANDTHS.test(currency ?? '')) return 'group';
-  const locale = localeIn(context);
+  const locale = context.likelyLocale();
   const { group, decimal } = locale ? separatorsOf(locale) : { group: undefined, decimal: undefined };
   const byLocale = mark === decimal ? 'decimal' : mark === group ? 'group' : undefined;
   if (context.locale) return byLocale;

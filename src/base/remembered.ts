@@ -1,4 +1,4 @@
-import { detach } from '../../base/strings.ts';
+import { detach } from './strings.ts';
 
 const MOST_KEPT = 200;
 

@@ -1,4 +1,4 @@
-import { remembered } from './remembered.ts';
+import { remembered } from '../../base/remembered.ts';
 
 const either = (names: string) => names.trim().replaceAll('.', '\\.').split(/\s+/).join('|');
 

@@ -1,5 +1,5 @@
 // Words such as "million", after which the digits alone would be a wrong value.
-import { remembered } from './remembered.ts';
+import { remembered } from '../../base/remembered.ts';
 
 /** Those that are met on pages in any language, and common ones that `Intl` lacks. */
 const ABBREVIATION =
