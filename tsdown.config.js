@@ -7,16 +7,17 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', '
 // Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
 // loads, and calls within a file are quicker.
 const GROUPS = {
-  engine: 'dom/document net/options recipe/take',
-  files: 'input/index export/index export/destination extractors/script-shell',
-  shell: 'cli/options cli/output cli/pages cli/help cli/render-options',
-  extractors: 'extractors/index',
-  rewrite: 'rewrite/index',
-  recipe: 'recipe/index recipe/load',
+  engine: /\/src\/(?:dom\/document|net\/options|recipe\/take)\.ts$/,
+  files:
+    /\/src\/(?:input\/index|export\/(?:index|destination|partial-name)|extractors\/script-shell|recipe\/problems|base\/(?:counted|interruptible))\.ts$/,
+  shell: /\/src\/cli\/(?:options|output|pages|help|render-options)\.ts$/,
+  extractors: /\/src\/extractors\/(?:links|resources|tables|table-records|metadata|text)\.ts$/,
+  rewrite: /\/src\/rewrite\//,
+  recipe: /\/src\/recipe\/(?:compile|load)\.ts$/,
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => ({
   name,
-  test: (id) => files.split(' ').some((file) => id.replaceAll('\\', '/').endsWith(`/src/${file}.ts`)),
+  test: (id) => files.test(id.replaceAll('\\', '/')),
 }));
 const FOR_NODE = { platform: 'node', target: 'node20.19', fixedExtension: false, clean: false };
 

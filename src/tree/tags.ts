@@ -172,8 +172,9 @@ export enum Tag {
 
 export const KNOWN_TAGS = Tag.xmp + 1;
 
-const knownTags = new Map<string, Tag>();
-for (let tag = 1; tag < KNOWN_TAGS; tag++) knownTags.set(Tag[tag], tag);
+const knownTags = new Map(
+  Array.from({ length: KNOWN_TAGS - 1 }, (_, index): [string, Tag] => [Tag[index + 1], index + 1]),
+);
 
 /** The fixed number of a lower-case name, or `Tag.none`. */
 export function knownTag(name: string): Tag {

@@ -11,17 +11,22 @@ export const WORDS = 0;
 export const MASKS = 2;
 export const NAME_LENGTH = 4;
 
-const table = new Int32Array(KNOWN_TAGS * ENTRY);
-for (let tag = 1; tag < KNOWN_TAGS; tag++) {
-  const ending = `${Tag[tag]}>`;
-  if (ending.length > 2 * WORD) continue;
-  for (let i = 0; i < ending.length; i++) {
-    const at = tag * ENTRY + Math.floor(i / WORD);
-    table[at + WORDS] |= ending.charCodeAt(i) << (8 * (i % WORD));
-    table[at + MASKS] |= 0xff << (8 * (i % WORD));
+function endTagTable(): Int32Array {
+  const table = new Int32Array(KNOWN_TAGS * ENTRY);
+  for (let tag = 1; tag < KNOWN_TAGS; tag++) {
+    const ending = `${Tag[tag]}>`;
+    if (ending.length > 2 * WORD) continue;
+    for (let i = 0; i < ending.length; i++) {
+      const at = tag * ENTRY + Math.floor(i / WORD);
+      table[at + WORDS] |= ending.charCodeAt(i) << (8 * (i % WORD));
+      table[at + MASKS] |= 0xff << (8 * (i % WORD));
+    }
+    table[tag * ENTRY + NAME_LENGTH] = Tag[tag].length;
   }
-  table[tag * ENTRY + NAME_LENGTH] = Tag[tag].length;
+  return table;
 }
+
+const table = endTagTable();
 
 /** Reads the end tag at `start` into `token` if it is that of `tag`, in lower case and with nothing else in it. */
 export const readLikelyEndTag = (token: TagToken, { words, length }: Source, start: number, tag: number): boolean => {

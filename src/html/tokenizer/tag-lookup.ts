@@ -13,8 +13,6 @@ export const SLOT_BITS = 9;
 export const OFFSET_MASK = (SLOT << SLOT_BITS) - 1;
 export const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
-const table = new Int32Array(SLOT << SLOT_BITS);
-
 const firstWord = (words: DataView, start: number, length: number): number =>
   lowerCased(firstOf(words.getInt32(start, true), Math.min(length, WORD)));
 
@@ -24,19 +22,25 @@ const lastWord = (words: DataView, start: number, length: number): number =>
 const slotOf = (first: number, last: number): number =>
   (Math.imul(first ^ (last >> 1), GOLDEN_RATIO) >>> (32 - SLOT_BITS)) * SLOT;
 
-const spelling = new DataView(new ArrayBuffer(32));
-for (let tag = 1; tag < KNOWN_TAGS; tag++) {
-  const name = Tag[tag];
-  for (let i = 0; i < name.length; i++) spelling.setUint8(i, name.charCodeAt(i));
-  const first = firstWord(spelling, 0, name.length);
-  const last = lastWord(spelling, 0, name.length);
-  let slot = slotOf(first, last);
-  while (table[slot + TAG] !== Tag.none) slot = (slot + SLOT) & OFFSET_MASK;
-  table[slot + TAG] = tag;
-  table[slot + LENGTH] = name.length;
-  table[slot + FIRST_WORD] = first;
-  table[slot + LAST_WORD] = last;
+function knownTagTable(): Int32Array {
+  const table = new Int32Array(SLOT << SLOT_BITS);
+  const spelling = new DataView(new ArrayBuffer(32));
+  for (let tag = 1; tag < KNOWN_TAGS; tag++) {
+    const name = Tag[tag];
+    for (let i = 0; i < name.length; i++) spelling.setUint8(i, name.charCodeAt(i));
+    const first = firstWord(spelling, 0, name.length);
+    const last = lastWord(spelling, 0, name.length);
+    let slot = slotOf(first, last);
+    while (table[slot + TAG] !== Tag.none) slot = (slot + SLOT) & OFFSET_MASK;
+    table[slot + TAG] = tag;
+    table[slot + LENGTH] = name.length;
+    table[slot + FIRST_WORD] = first;
+    table[slot + LAST_WORD] = last;
+  }
+  return table;
 }
+
+const table = knownTagTable();
 
 /** The known tag whose name stands at `start`, or `Tag.none`. */
 export const lookUpTag = (source: Source, start: number, length: number): Tag => {
