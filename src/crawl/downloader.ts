@@ -69,13 +69,14 @@ export class LocalDownloader<Page> implements Downloader<Page> {
 
   async download(request: CrawlRequest, signal: AbortSignal, onAnswer?: () => void): Promise<Download<Page>> {
     const { reader, options, warn } = this.parts;
-    const { url, method, headers, body, from } = request;
+    const { url, method, headers, body, bodyEncoding, from } = request;
     const reading = reader.request?.(request) ?? { read: 'page' };
     const response = await this.fetch({
       url,
       method,
       headers,
       body,
+      bodyEncoding,
       from,
       ...reading,
       signal,

@@ -139,7 +139,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   private dispatch(): void {
     if (this.decided) return;
     const { url, headers, request } = this.hop;
-    const { method = 'GET', body } = request;
+    const { method = 'GET', body: given, bodyEncoding } = request;
+    const body = bodyEncoding && typeof given === 'string' ? Buffer.from(given, bodyEncoding) : given;
     try {
       this.transport.dispatcher.dispatch({ origin: url.origin, path: requestPath(url), method, headers, body }, this);
     } catch (error) {

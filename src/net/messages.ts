@@ -30,6 +30,8 @@ export interface HttpRequest {
   /** For the origin of this URL only, such as `if-none-match`. */
   headers?: Record<string, string>;
   body?: string | Uint8Array;
+  /** @internal */
+  bodyEncoding?: 'base64';
   /** `page` refuses a body that is plainly not one; `nothing` stops after the headers. Default: `anything`. */
   read?: 'anything' | 'page' | 'nothing';
   /** Overrides the client's `maxPageBytes`. */

@@ -9,6 +9,8 @@ export interface Request<Body = string> {
   /** For the origin of this URL only. */
   headers?: Record<string, string>;
   body?: Body;
+  /** Set for a body of bytes that are not UTF-8, which a string cannot hold as they are. */
+  bodyEncoding?: 'base64';
   /** The page that led to it, of which `Referer` tells. */
   from?: string;
   /** For a redirect's target: the URL first asked for, the hops since, and how many of them went round in a circle. */
