@@ -1,0 +1,215 @@
+// When a run's output may replace last night's.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { exportCrawl } from '../../src/index.ts';
+import { runCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
+import { redirect, reply, serve } from '../support/server.js';
+import { crawled, page, QUICK, TITLES } from './helpers.js';
+
+const RECIPE = 'each: li\nfields: { name: b, price: i, sale: u }\ncrawl: { follow: a.next }\n';
+const LOGIN = '<h1>Sign in</h1><ul><li><b>Help</b></ul><form><input type=password></form>';
+
+function listing(number, { next = 'next', price = 1, last = 10, rows = 5, sales = [1, 2, 3] } = {}) {
+  const row = (_, index) =>
+    `<li><b>Item ${number}.${index}</b><i>${price * number * 10 + index}</i>${index === 0 && sales.includes(number) ? '<u>sale</u>' : ''}`;
+  return (
+    Array.from({ length: rows }, row).join('') +
+    (number < last ? `</li><a class=${next} href="/list?page=${number + 1}">More</a>` : '')
+  );
+}
+
+/** `night(change)` crawls ten pages. `change(number)` may give other markup or a handler, and `change(0)` the robots.txt. */
+async function shop(recipe = RECIPE) {
+  let change;
+  const site = await serve((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, site.origin);
+    const number = Number(searchParams.get('page') ?? 1);
+    const answer =
+      { '/login': LOGIN, '/robots.txt': (pathname === '/robots.txt' && change('robots')) || '' }[pathname] ??
+      change(number) ??
+      listing(number);
+    (typeof answer === 'function' ? answer : reply(answer))(request, response);
+  });
+  const cwd = temporaryFolder({ 'r.yaml': recipe });
+  const at = (name) => path.join(cwd, name);
+  const night = (given = () => undefined, options = {}) => {
+    change = (number) => (number === 'robots' ? options.rules : given(number));
+    const files = { state: at('state'), warc: at('out.warc'), output: { file: at('out.jsonl') } };
+    return exportCrawl(recipe, { ...QUICK, ...files, seeds: site.url('/list'), onEvent() {}, ...options });
+  };
+  const command = (given, ...flags) => {
+    change = (number) => (number === 'robots' ? '' : given(number));
+    return runCli(['crawl', 'r.yaml', site.url('/list'), '--delay', '0', ...flags], { cwd });
+  };
+  return { night, command, at, read: (name) => fs.readFileSync(at(name), 'utf8') };
+}
+
+const on = (wanted, answer) => (number) => (number === wanted ? answer : undefined);
+const from = (first, edit) => (number) => (number >= first ? edit(listing(number)) : undefined);
+
+const BREAKS = [
+  ['a challenge', on(9, '<h1>Are you human?</h1>'), /page=9: .*challenge/],
+  ['a captcha with no heading', on(9, '<div class=g-recaptcha></div>'), /page=9: .*challenge/],
+  ['an empty 202', on(9, reply('', {}, 202)), /page=9: .*challenge/],
+  ['a redirect to a login', on(9, redirect('/login?next=9')), /page=9: .*login/],
+  ['a demand to log in', on(9, '<h1>Login required</h1>'), /page=9: .*login/],
+  ['a page with no records', on(9, '<p>Back soon'), /page=9: the page has no records/],
+  ['a 404', on(10, reply('', {}, 404)), /page=10: HTTP 404/],
+];
+
+describe('a first run', () => {
+  test.each(BREAKS)('names the page where a chain ends on %s', async (_, change, message) => {
+    const { night, at } = await shop();
+    expect(await night(change)).toMatchObject({
+      partial: 'broken-chain',
+      suspicions: [{ message: expect.stringMatching(message) }],
+    });
+    expect(['out.jsonl', 'out.partial.jsonl'].map((name) => fs.existsSync(at(name)))).toEqual([false, true]);
+  });
+
+  test('takes a last page that says that there is no more, and names it', async () => {
+    const events = [];
+    const report = await (await shop()).night(on(9, '<p>No more results.'), { onEvent: (event) => events.push(event) });
+    expect(report).toMatchObject({ partial: null, records: 40 });
+    expect(events.filter(({ type }) => type === 'warning')).toMatchObject([{ url: expect.stringContaining('page=9') }]);
+  });
+
+  test('is suspect if over a fifth of its records lack a required field', async () => {
+    const { night } = await shop(RECIPE.replace('price: i', 'price: { css: i, required: true }'));
+    const withoutPrice = (html) => html.replaceAll('<i>', '');
+    expect((await night(from(8, withoutPrice))).suspicions).toMatchObject([
+      { message: expect.stringMatching(/^15 of 50.*page=8/) },
+    ]);
+    expect((await night(from(9, withoutPrice))).partial).toBe(null);
+  });
+
+  test('is suspect if a default limit cuts it short, and a chain of next links meets none', async () => {
+    const site = await serve((request, response) => {
+      const number = Number(request.url.slice(1)) || 0;
+      reply(`<h1>${number}</h1>${number < 1010 ? `<a rel=next href=/${number + 1}></a>` : ''}`)(request, response);
+    });
+    const summary = async (follow) => (await crawled(TITLES, { seeds: site.url('/0'), follow })).summary;
+    expect(await summary('a[rel=next]')).toMatchObject({ records: 1011, suspicions: [] });
+    expect((await summary('a')).suspicions).toMatchObject([
+      { kind: 'default-limit', message: expect.stringContaining('/1001') },
+    ]);
+  });
+});
+
+describe('a later run', () => {
+  test.each([
+    ...BREAKS,
+    [
+      'a new rule in robots.txt',
+      () => undefined,
+      /page=2: disallowed/,
+      { rules: 'user-agent: *\ndisallow: /list?page' },
+    ],
+    [
+      'a renamed next link',
+      (number) => listing(number, { next: 'more' }),
+      /fell from 50 to 5 .*\/list no longer leads to .*page=2/,
+    ],
+    [
+      'shorter pages',
+      (number) => (number > 2 ? listing(number, { rows: 2 }) : undefined),
+      /fell from 50 to 26 .*page=3, from 5 to 2/,
+    ],
+    [
+      'a field that has gone',
+      from(6, (html) => html.replaceAll('<i>', '')),
+      /"price" has a value in 50% .* from 100% .*page=6/,
+    ],
+    ['a rare field that has gone', (number) => listing(number, { sales: [] }), /"sale" has a value in 0%/],
+    [
+      'a field that says the same everywhere',
+      from(4, (html) => html.replace(/Item [\d.]+/g, 'Members only')),
+      /"name" .*"Members only".*page=4/,
+    ],
+  ])('keeps the old files after %s', async (_, change, message, options) => {
+    const { night, read, at } = await shop();
+    await night();
+    const old = [read('out.jsonl'), read('out.warc')];
+    // A suspect run is no measure for the next.
+    for (const _ of [1, 2]) {
+      const { suspicions, file, warc } = await night(change, options);
+      expect([suspicions[0]?.message, file, warc]).toEqual([
+        expect.stringMatching(message),
+        at('out.partial.jsonl'),
+        at('out.partial.warc'),
+      ]);
+      expect([read('out.jsonl'), read('out.warc')]).toEqual(old);
+    }
+    expect((await night()).partial).toBe(null);
+    expect(fs.readdirSync(at('.')).filter((name) => name.includes('partial'))).toEqual([]);
+  });
+
+  test.each([
+    ['new values', (number) => listing(number, { price: 3 })],
+    ['a fifth fewer', (number) => listing(number, { last: 8 })],
+    ['growth', (number) => listing(number, { last: 30 })],
+    ['one sale fewer of three', (number) => listing(number, { sales: [4, 5] })],
+  ])('takes %s', async (_, change) => {
+    const { night } = await shop();
+    await night();
+    expect((await night(change)).suspicions).toEqual([]);
+  });
+
+  test('is compared only with the same job, and by `maxDrop`', async () => {
+    const { night } = await shop();
+    await night();
+    const half = (number) => listing(number, { last: 5 });
+    expect((await night(undefined, { maxPages: 2 })).partial).toBe(null);
+    expect((await night(half)).partial).toBe('fewer-records');
+    expect((await night(half, { maxDrop: 0.5 })).partial).toBe(null);
+  });
+
+  test('says so on the command line, where --force takes it and makes it the measure', async () => {
+    const { command, read } = await shop();
+    const ending = on(4, '<p>Closed');
+    await command(() => undefined, '-o', 'out.jsonl');
+    expect(await command(ending)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/page=4.*looks incomplete.*--force/s),
+    });
+    expect((await command(ending, '-o', 'out.jsonl', '--force')).status).toBe(0);
+    expect(read('out.jsonl').trim().split('\n')).toHaveLength(15);
+    expect(await command(ending, '-o', 'out.jsonl')).toMatchObject({ status: 0, stderr: '' });
+  });
+});
+
+describe('a login or a challenge', () => {
+  test('fails each seed that is sent to it', async () => {
+    const site = await serve({ '/1': redirect('/login'), '/2': redirect('/login'), '/login': LOGIN });
+    const { records, failed } = await crawled(TITLES, { seeds: [site.url('/1'), site.url('/2')] });
+    expect([records, failed.map(({ redirectedFrom }) => redirectedFrom).sort()]).toEqual([
+      [],
+      [site.url('/1'), site.url('/2')],
+    ]);
+  });
+
+  test('is not seen in a login form that is linked to, a form beside the data, or an article about them', async () => {
+    const site = await serve({
+      '/': page('home', '/login', '/box', '/article', '/gone'),
+      '/login': LOGIN,
+      '/box': '<h1>Contact</h1><div class=g-recaptcha></div><input type=password>',
+      '/article': `<h1>Are you human?</h1>${'<p>An essay on what makes us so.'.repeat(100)}`,
+    });
+    const { titles, summary } = await crawled(TITLES, { seeds: [site.url(), site.url('/box')], follow: 'a' });
+    expect([titles, summary.suspicions]).toEqual([['Are you human?', 'Contact', 'Sign in', 'home'], []]);
+  });
+});
+
+test.each([
+  ['finds no record', ['none.html'], 1],
+  ['cannot read over a fifth of its inputs', ['a.html', 'a.html', 'a.html', 'gone.html'], 3],
+])('extract keeps the old file when it %s', async (_, inputs, status) => {
+  const cwd = temporaryFolder({ 'r.yaml': RECIPE, 'a.html': listing(1), 'none.html': '<p>Moved', 'out.jsonl': 'old' });
+  const extract = (...flags) => runCli(['extract', 'r.yaml', ...inputs, '-o', 'out.jsonl', ...flags], { cwd });
+  expect(await extract()).toMatchObject({ status, stderr: expect.stringContaining('out.jsonl is left as it was') });
+  expect(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).toBe('old');
+  await extract('--force');
+  expect(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).not.toBe('old');
+});
