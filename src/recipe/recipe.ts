@@ -84,10 +84,10 @@ export class Recipe<Row = Fields> {
   }
 
   /** As `extract`, for a caller who goes on to use the page. `check` sees each record once it is read. @internal */
-  extractPage(page: PageReader, options: ExtractOptions, check: (record: Fields) => void): Fields[] {
+  extractPage(page: PageReader, options: ExtractOptions, check: (record: Fields, index: number) => void): Fields[] {
     return this.run(page, options, (scope) => {
       const record = this.readRecord(scope, page, undefined);
-      check(record);
+      check(record, page.record ?? 0);
       return record;
     });
   }

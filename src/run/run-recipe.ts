@@ -80,10 +80,11 @@ function outputOf(
 }
 
 /** Throws once the records that it has been shown are too large to be stored or sent. */
-function sizeGuard(): (record: Fields) => void {
+function sizeGuard(): (record: Fields, index: number) => void {
   let size = 0;
-  return (record) => {
-    size += sizeOf(record);
+  return (record, index) => {
+    // A slow page is read again from its first record, under the time limit.
+    size = (index === 0 ? 0 : size) + sizeOf(record);
     if (size <= MOST_CHARACTERS) return;
     throw new LimitError(
       `the page's records have over ${MOST_CHARACTERS} characters; where unclosed elements nest, let each field read only its own part`,

@@ -1,5 +1,6 @@
 import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
+import { interruptibly } from '../base/interruptible.ts';
 import type { Document } from '../dom/document.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
 import {
@@ -89,7 +90,7 @@ export async function* extractSources(
     while (!workforce.isThreaded) {
       const { done, value } = await items.next();
       if (done) return;
-      yield 'error' in value ? value : extractHere(value);
+      yield 'error' in value ? value : interruptibly(() => extractHere(value));
     }
     const { extractInThreads } = await import('./extract-in-threads.ts');
     yield* extractInThreads(items, await workforce.pool());

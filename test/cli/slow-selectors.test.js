@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { compile, RunawayError } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -43,6 +44,8 @@ test.each([...COMMANDS, ['extract', 'r.yaml']])('--time-limit stops %s', async (
 // The first delay falls in the first try at the page, and the second after it.
 test.each([
   ...COMMANDS.map((args) => ['SIGINT', 1500, args]),
+  ['SIGTERM', 1500, ['extract', 'r.yaml', '--time-limit', '600000']],
+  ['SIGTERM', 1500, ['seeds', '--select', SLOW]],
   ['SIGTERM', 200, COMMANDS[0]],
   ['SIGTERM', 1500, COMMANDS[0]],
 ])('%s after %i ms stops %j, and leaves the old file alone', async (signal, delay, args) => {
@@ -62,4 +65,20 @@ test('a slow selector that is left alone gives its result', async () => {
   const { status } = await runCli(['query', `count(${SLOW})`, 'a.html', 'b.html', '-o', 'out.txt'], { cwd });
   expect([status, fs.readFileSync(`${cwd}/out.txt`, 'utf8')]).toEqual([0, '2499\n2\n']);
   expect(fs.readdirSync(cwd)).toEqual(['a.html', 'b.html', 'out.txt']);
+});
+
+test.each([
+  ['crawl', 'r.yaml', '--time-limit', '600000'],
+  ['seeds', '--select', SLOW],
+])('SIGTERM stops %s on a fetched page', async (...args) => {
+  const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end(PAGE));
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  const child = startCli([...args, url, '--no-robots'], { cwd: temporaryFolder(FILES) });
+  child.stderr.resume();
+  await once(server, 'request');
+  await sleep(1500);
+  child.kill('SIGTERM');
+  expect(await once(child, 'close')).toEqual([null, 'SIGTERM']);
 });

@@ -103,7 +103,7 @@ describe('an unfinished run', () => {
 
 test('a page whose records are too large fails alone', async () => {
   const site = await serve({
-    '/huge': '<div class=item>some words of text '.repeat(12_000),
+    '/huge': `<div class=item>${'word'.repeat(100)}`.repeat(12_000),
     '/small': '<div class=item>one',
   });
   const { records, failed } = await crawled(

@@ -32,6 +32,22 @@ const APP = {
   '/api': 'brûlée',
 };
 
+browserTest('a crawl keeps the routes of its seeds and links', async () => {
+  const links = "'<a href=#/cart></a><a href=#top></a>'";
+  const site = await serve({
+    '/old': redirect('/'),
+    '/': shell(`app.innerHTML = '<h1>' + location.hash + '</h1>' + ${links};`),
+  });
+  const seeds = [site.url('/#/list'), site.url('/#tab=2'), site.url('/old#/moved')];
+  expect((await crawled(TITLES, { ...LOCAL, seeds, follow: 'a' })).titles).toEqual([
+    '',
+    '#/cart',
+    '#/list',
+    '#/moved',
+    '#tab=2',
+  ]);
+});
+
 browserTest('query, extract and crawl read what a script builds', async () => {
   const site = await serve(APP);
   const cwd = temporaryFolder({ 'recipe.json': JSON.stringify(TITLES) });

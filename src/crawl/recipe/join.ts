@@ -74,6 +74,8 @@ export class Joiner {
 
     if (!carried && found.length === 0) return { ...joined, standsInFor: undefined };
     if (step < 0 && !carried) return { ...joined, standsInFor: url };
+    // A redirect may have led to a page that plain links read as another kind, and whose records are its own.
+    if (kindOf(this.recipe, { url }) !== kind) return joined;
     // Records that the limit on depth stops here replace nothing.
     const isStopped = joined.links.length > 0 && request.depth >= this.maxDepth;
     if (step < 0) joined.notes.push([replacedNote(url), true]);

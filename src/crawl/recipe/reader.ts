@@ -1,3 +1,4 @@
+import { interruptibly } from '../../base/interruptible.ts';
 import { yieldIfBusy } from '../../base/yield-if-busy.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpResponse } from '../../net/messages.ts';
@@ -61,7 +62,7 @@ export class RecipeReader implements PageReader<RecipePage> {
     for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
     const outcome = this.workforce.isThreaded
       ? await this.inThread(task)
-      : this.workforce.here(() => extractPage(this.recipe, task, this.settings));
+      : await interruptibly(() => this.workforce.here(() => extractPage(this.recipe, task, this.settings)));
     if ('error' in outcome) throw outcome.error;
     const { records, warnings, explanations, facts } = outcome as Extraction & RecipePage;
     // Firewalls put off a robot with an empty 202.

@@ -1,7 +1,9 @@
 // What one file or response lists, whatever its kind. Its bytes decide that, as names and types are often wrong.
+
 import { counted } from '../../base/counted.ts';
 import { decode, sniffEncoding } from '../../base/encoding.ts';
 import { InputError } from '../../base/errors.ts';
+import { interruptibly } from '../../base/interruptible.ts';
 import { parseRobots } from '../../crawl/robots/rules.ts';
 import { flawOf, SAMPLE_LENGTH, seedOnLine } from '../../crawl/seed-list/file.ts';
 import { delimiterOf, tableSeeds } from '../../crawl/seed-list/table.ts';
@@ -43,7 +45,7 @@ export async function readListFile(name: string, bytes: Uint8Array, options: Lis
   const start = decode(bytes.subarray(0, SAMPLE_LENGTH));
   const isOtherKind = isGzip(bytes) || /^\s*[<{]/.test(start) || ROBOTS_LINE.test(start) || xmlListIn(start);
   const delimiter = isOtherKind ? undefined : delimiterOf(name, start);
-  if (delimiter === undefined) return readListing(bytes, options);
+  if (delimiter === undefined) return interruptibly(() => readListing(bytes, options));
   const written: string[] = [];
   for await (const seeds of tableSeeds(name, [decode(bytes)], delimiter))
     written.push(...seeds.map((seed) => seed.written));

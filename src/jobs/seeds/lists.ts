@@ -1,3 +1,4 @@
+import { interruptibly } from '../../base/interruptible.ts';
 import { urlIdentity } from '../../base/url-identity.ts';
 import { CrawlJob, type JobOptions, simplePlan } from '../../crawl/job.ts';
 import type { PageResult } from '../../crawl/request.ts';
@@ -29,8 +30,8 @@ export class RemoteLists {
     const { maxPageBytes, select } = options;
     const visitor: SimpleVisitor = {
       request: () => ({ read: 'anything' }),
-      read({ body, contentType }, { url }) {
-        const listing = readListing(body, { url, contentType, maxPageBytes, select });
+      async read({ body, contentType }, { url }) {
+        const listing = await interruptibly(() => readListing(body, { url, contentType, maxPageBytes, select }));
         return { records: [listing], links: further(listing).map((url) => ({ url, anywhere: true })) };
       },
     };
