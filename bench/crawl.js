@@ -1,13 +1,17 @@
-// The crawler beside Crawlee on loopback, and with a million URLs queued.
-// CRAWL_PART=speed or CRAWL_PART=queue runs one half. CRAWL_PAGES shortens a trial run.
+// The crawler beside Crawlee and version 0.1.0 on loopback, and with a million URLs queued.
+// CRAWL_PART=speed, release or queue runs one part. CRAWL_PAGES shortens a trial run.
 import { execSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { versions } from './support/release.js';
+import { median, rounded } from './support/timing.js';
 
 const PAGES = Number(process.env.CRAWL_PAGES ?? 5000);
 const QUEUED = 1_000_000;
+const ROUNDS = 5;
+const CURRENT = path.join(import.meta.dirname, '../dist/index.js');
 const CRAWLEE = '@crawlee/cheerio@3';
 const PEERS = path.join(import.meta.dirname, 'peers', 'crawlee');
 
@@ -29,7 +33,9 @@ function installCrawlee() {
 
 async function measure(scratch, job) {
   const folder = fs.mkdtempSync(path.join(scratch, 'state-'));
-  const child = fork(support('crawl-runner.js'), [JSON.stringify({ ...job, folder, peers: PEERS })], { cwd: folder });
+  const child = fork(support('crawl-runner.js'), [JSON.stringify({ library: CURRENT, ...job, folder, peers: PEERS })], {
+    cwd: folder,
+  });
   let result;
   child.on('message', (message) => {
     result = message;
@@ -57,6 +63,23 @@ async function speed(scratch, port) {
     rows[name] = { ...row, ratio: Number((row['pages/s'] / peer['pages/s']).toFixed(1)), target };
   }
   console.log(`${PAGES} pages of 79 KB and 50 links, 32 connections, no delays, journal on.`);
+  console.table(rows);
+}
+
+async function release(scratch, port) {
+  const seeds = [`http://127.0.0.1:${port}/page/0`];
+  const rows = {};
+  for (const cache of [false, true]) {
+    const rates = { release: [], current: [] };
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [name, library] of Object.entries(versions())) {
+        rates[name].push((await measure(scratch, { tool: 'tagsift', library, seeds, cache }))['pages/s']);
+      }
+    }
+    const [before, now] = [median(rates.release), median(rates.current)];
+    rows[cache ? 'cache' : 'no cache'] = { '0.1.0': before, now, ratio: rounded(now / before, 2), target: 1 };
+  }
+  console.log(`Pages a second, in turn with version 0.1.0. Medians of ${ROUNDS}.`);
   console.table(rows);
 }
 
@@ -90,7 +113,7 @@ export async function run() {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-bench-'));
   try {
     const [port] = await once(site, 'message');
-    for (const [name, part] of Object.entries({ speed, queue })) {
+    for (const [name, part] of Object.entries({ speed, release, queue })) {
       if ((process.env.CRAWL_PART ?? name) === name) await part(scratch, port);
     }
   } finally {

@@ -1,104 +1,112 @@
-// A crawl through a Redis of its own, with an append-only file, on loopback. It needs redis-server on the PATH.
-// QUEUE_PAGES and QUEUE_WORKERS change its size.
+// A crawl through a Redis of its own on loopback, beside the same crawl by version 0.1.0. It needs redis-server on the PATH.
+// QUEUE_PART=speed or QUEUE_PART=memory runs one half. QUEUE_PAGES and QUEUE_WORKERS change its size.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { exportCrawl } from '../dist/index.js';
 import { startRedis } from '../test/support/redis-server.js';
-import { rounded } from './support/timing.js';
+import { versions } from './support/release.js';
+import { median, rounded } from './support/timing.js';
 
 const PAGES = Number(process.env.QUEUE_PAGES ?? 10_000);
 const WORKERS = Number(process.env.QUEUE_WORKERS ?? 2);
-const QUEUED = 100_000;
-const RECIPE = { fields: { title: 'h1', price: { css: '.price', as: 'number' }, url: { page: 'url' } } };
-const SETTINGS = { delay: 0, concurrency: 32, perHost: 32 * WORKERS, proxy: false, allowPrivate: true, onEvent() {} };
+const ROUNDS = 3;
+const LONG_RUN = { pages: 200_000, pageBytes: 6000 };
+const SETTINGS = { delay: 0, concurrency: 32, perHost: 32 * WORKERS, proxy: false, allowPrivate: true, follow: ['a'] };
 
 const support = (name) => path.join(import.meta.dirname, 'support', name);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const answerOf = async (child) => (await once(child, 'message'))[0];
+const figure = (info, name) => Number(new RegExp(`^${name}[:=]([\\d.]+)`, 'm').exec(info)?.[1] ?? 0);
 
-/** Running totals: CPU seconds, the commands that Redis was sent, and those with the ones inside scripts. */
-async function totals({ client }, workers) {
-  const info = await client.info('everything');
-  const figure = (name) => Number(new RegExp(`^${name}[:=]([\\d.]+)`, 'm').exec(info)?.[1] ?? 0);
-  const { user, system } = process.cpuUsage();
-  return {
-    seconds: performance.now() / 1000,
-    coordinator: (user + system) / 1e6,
-    workers: sum(await Promise.all(workers.map((worker) => worker.send('cpu') && answerOf(worker)))),
-    redis: figure('used_cpu_sys') + figure('used_cpu_user'),
-    scripts: figure('cmdstat_evalsha:calls') + figure('cmdstat_eval:calls'),
-    commands: figure('total_commands_processed'),
-    bytes: figure('total_net_input_bytes') + figure('total_net_output_bytes'),
-  };
-}
-
-/** The bytes of the one crawl's key with this name. */
-async function memoryOf({ client }, name) {
-  const [key] = await client.keys(`tagsift:*}:${name}`);
-  return client.memory('USAGE', key, 'SAMPLES', 0);
-}
-
-async function speed(redis, port) {
-  const workers = Array.from({ length: WORKERS }, () => fork(support('queue-worker.js'), [redis.url]));
-  const output = { file: path.join(redis.folder, 'out.jsonl') };
-  const options = { ...SETTINGS, queue: redis.url, seeds: `http://127.0.0.1:${port}/page/0`, follow: ['a'], output };
+/** Gives `use` a function that crawls, and one that gives the running totals of all processes. */
+async function withCluster(library, site, use) {
+  const redis = await startRedis();
+  const server = fork(support('crawl-site.js'), site);
+  const processes = ['coordinator', ...Array(WORKERS).fill('worker')].map((role) =>
+    fork(support('queue-process.js'), [library, role, redis.url]),
+  );
+  const started = Promise.all(processes.map(answerOf));
+  const ask = (child, message) => child.send(message) && answerOf(child);
+  const seeds = `http://127.0.0.1:${await answerOf(server)}/page/0`;
+  await started;
+  const [file, state] = ['out.jsonl', 'state'].map((name) => path.join(redis.folder, name));
+  async function crawl(options) {
+    const { records } = await ask(processes[0], { ...SETTINGS, seeds, state, output: { file }, ...options });
+    const distinct = new Set(fs.readFileSync(file, 'utf8').trim().split('\n')).size;
+    if (records !== options.maxPages || distinct !== records)
+      throw new Error(`${records} records, ${distinct} distinct, of ${options.maxPages}`);
+    return fs.statSync(path.join(state, 'journal.sqlite'), { throwIfNoEntry: false })?.size;
+  }
+  async function totals() {
+    const info = await redis.client.info('everything');
+    const [coordinator, ...workers] = await Promise.all(processes.map((child) => ask(child, 'cpu')));
+    const bytes = figure(info, 'total_net_input_bytes') + figure(info, 'total_net_output_bytes');
+    return {
+      seconds: performance.now() / 1000,
+      coordinator,
+      workers: sum(workers),
+      redis: figure(info, 'used_cpu_sys') + figure(info, 'used_cpu_user'),
+      bytes,
+    };
+  }
   try {
-    await exportCrawl(RECIPE, { ...options, maxPages: Math.min(PAGES, 1000) });
-    const before = await totals(redis, workers);
-    const { records } = await exportCrawl(RECIPE, options);
-    const after = await totals(redis, workers);
-    const distinct = new Set(fs.readFileSync(output.file, 'utf8').trim().split('\n')).size;
-    if (records !== PAGES || distinct !== PAGES)
-      throw new Error(`${records} records, ${distinct} distinct, of ${PAGES}`);
-    const perPage = (name) => (after[name] - before[name]) / PAGES;
-    console.log(`${PAGES} pages of 79 KB with 50 links, ${WORKERS} workers; all processes share this machine`);
-    console.table({
-      'pages/s': Math.round(1 / perPage('seconds')),
-      'Redis script calls a page': rounded(perPage('scripts')),
-      'Redis commands a page, with those inside scripts': rounded(perPage('commands')),
-      'Redis traffic, bytes a page': Math.round(perPage('bytes')),
-      'worker CPU, ms a page': rounded(perPage('workers') * 1000, 3),
-      'coordinator CPU, ms a page': rounded(perPage('coordinator') * 1000, 3),
-      'Redis CPU, ms a page': rounded(perPage('redis') * 1000, 3),
-    });
-    // A failed page keeps the finished crawl in Redis, where its results can be weighed.
-    const seeds = [`http://127.0.0.1:${port}/absent`, options.seeds];
-    const { done } = await exportCrawl(RECIPE, { ...options, seeds, maxPages: Math.min(PAGES, 1000) });
-    return (await memoryOf(redis, 'results')) / done;
+    return await use({ crawl, totals, redis });
   } finally {
-    for (const worker of workers) worker.kill('SIGKILL');
+    for (const child of [server, ...processes]) child.kill('SIGKILL');
+    await redis.close();
   }
 }
 
-/** Queues URLs with no worker there to fetch them, and stops. */
-async function memory(redis, port, resultBytes) {
-  await redis.client.flushall();
-  const url = (number) => `http://127.0.0.1:${port}/catalogue/some-product-name-${number}/index.html`;
-  const seeds = Array.from({ length: QUEUED }, (_, number) => ({ url: url(number), from: url(number + 1) }));
-  const stop = new AbortController();
-  const onEvent = ({ type }) => type === 'start' && stop.abort();
-  const output = { file: path.join(redis.folder, 'none.jsonl') };
-  await exportCrawl(RECIPE, { queue: redis.url, seeds, output, onEvent, signal: stop.signal }).catch((error) => {
-    if (error !== stop.signal.reason) throw error;
+function costsOf(library, cache) {
+  return withCluster(library, [PAGES], async ({ crawl, totals }) => {
+    await crawl({ cache, maxPages: Math.min(PAGES, 1000) });
+    const before = await totals();
+    await crawl({ cache, maxPages: PAGES });
+    const after = await totals();
+    return Object.fromEntries(Object.keys(after).map((name) => [name, (after[name] - before[name]) / PAGES]));
   });
-  console.log(`Redis memory in bytes, with ${QUEUED} URLs of ${url(QUEUED).length} characters`);
-  console.table({
-    'a seen URL': Math.round((await memoryOf(redis, 'seen')) / QUEUED),
-    'a queued URL, beyond that': Math.round((await memoryOf(redis, 'queue')) / QUEUED),
-    "a page's result, with a record of three fields": Math.round(resultBytes),
+}
+
+async function speed({ release, current }) {
+  const lanes = { '0.1.0, which had no cache': [release, false], 'no cache': [current, false], cache: [current, true] };
+  const runs = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, lane] of Object.entries(lanes)) runs.push({ name, ...(await costsOf(...lane)) });
+  }
+  const cost = (lane, what) => median(runs.filter(({ name }) => name === lane).map((run) => run[what]));
+  const rowOf = (lane) => ({
+    'pages/s': Math.round(1 / cost(lane, 'seconds')),
+    'times 0.1.0': rounded(cost(Object.keys(lanes)[0], 'seconds') / cost(lane, 'seconds'), 2),
+    ...Object.fromEntries(
+      ['coordinator', 'workers', 'redis'].map((what) => [
+        `${what}, CPU ms a page`,
+        rounded(cost(lane, what) * 1000, 3),
+      ]),
+    ),
+    'Redis traffic, bytes a page': Math.round(cost(lane, 'bytes')),
+  });
+  console.log(
+    `${PAGES} pages of 79 KB with 50 links, ${WORKERS} workers, all on this machine. Medians of ${ROUNDS}. Target: 0.8 times 0.1.0.`,
+  );
+  console.table(Object.fromEntries(Object.keys(lanes).map((lane) => [lane, rowOf(lane)])));
+}
+
+async function memory({ current }) {
+  const { pages, pageBytes } = LONG_RUN;
+  await withCluster(current, [pages, pageBytes], async ({ crawl, redis }) => {
+    const samples = [];
+    const timer = setInterval(async () => samples.push(figure(await redis.client.info('memory'), 'used_memory')), 200);
+    const journalBytes = await crawl({ cache: false, maxPages: pages }).finally(() => clearInterval(timer));
+    const quarter = (index) => samples.slice((samples.length * index) / 4, (samples.length * (index + 1)) / 4);
+    console.log(`Redis's peak memory in MB, in each quarter of a crawl of ${pages} small pages. Target: flat.`);
+    console.log([0, 1, 2, 3].map((index) => rounded(Math.max(...quarter(index)) / 1e6, 1)).join(', '));
+    console.log(`The journal took ${Math.round(journalBytes / pages)} bytes a page, with a record of three fields.`);
   });
 }
 
 export async function run() {
-  const redis = await startRedis();
-  const site = fork(support('crawl-site.js'), [PAGES]);
-  try {
-    const port = await answerOf(site);
-    await memory(redis, port, await speed(redis, port));
-  } finally {
-    site.kill();
-    await redis.close();
+  for (const [name, part] of Object.entries({ speed, memory })) {
+    if ((process.env.QUEUE_PART ?? name) === name) await part(versions());
   }
 }

@@ -1,14 +1,15 @@
 // A process that runs one crawl of the benchmark's site, and sends back what it measured.
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 
 const CONNECTIONS = 32;
-const { tool, folder, peers, ...options } = JSON.parse(process.argv[2]);
+const { tool, folder, peers, library, ...options } = JSON.parse(process.argv[2]);
 
 /** Each gives a function that crawls and counts the records, so that loading is not timed. */
 const TOOLS = {
   async tagsift(startClock) {
-    const { exportCrawl } = await import('../../dist/index.js');
+    const { exportCrawl } = await import(pathToFileURL(library));
     const recipe = { fields: { title: 'h1', price: '.price' }, crawl: { follow: 'a[href]' } };
     return async () => {
       const { records } = await exportCrawl(recipe, {

@@ -1,8 +1,9 @@
 // A process that serves /page/N: 79 KB of varied text and markup, with 50 links to pages below the given count.
+// A second argument gives another size.
 import http from 'node:http';
 
 const PAGES = Number(process.argv[2]);
-const PAGE_BYTES = 79_000;
+const PAGE_BYTES = Number(process.argv[3] ?? 79_000);
 const LINKS = 50;
 const FILLERS = 64;
 
