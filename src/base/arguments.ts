@@ -1,6 +1,5 @@
 // Callers in plain JavaScript may pass anything. Messages give the type and not the value, which may be secret.
 import { UsageError } from './errors.ts';
-import { checkedOptions } from './options.ts';
 
 const isString = (value: unknown) => typeof value === 'string';
 const isAddress = (value: unknown) => isString(value) || value instanceof URL;
@@ -27,21 +26,10 @@ const TYPES = {
   'an AbortSignal': (value) => value instanceof AbortSignal,
 } satisfies Record<string, (value: unknown) => boolean>;
 
-type Type = keyof typeof TYPES;
+export type ArgumentType = keyof typeof TYPES;
 
-/** Numbers are left out, as their ranges are checked where they are used. */
-export type OptionTypes<Options> = { [Name in Type]?: readonly (keyof Options & string)[] };
-
-export function checkArgument(name: string, value: unknown, type: Type): void {
+export function checkArgument(name: string, value: unknown, type: ArgumentType): void {
   if (TYPES[type](value)) return;
   const found = Array.isArray(value) ? `an array of ${[...new Set(value.map(tagOf))].join(', ')}` : tagOf(value);
   throw new UsageError(`${name} must be ${type}, not ${found}`);
-}
-
-export function checkOptions<Options>(options: Options, ...tables: OptionTypes<Options>[]): void {
-  checkedOptions(options);
-  for (const [type, names] of tables.flatMap((table) => Object.entries(table))) {
-    for (const name of names)
-      if (options[name] !== undefined) checkArgument(`\`${name}\``, options[name], type as Type);
-  }
 }

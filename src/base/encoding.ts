@@ -6,6 +6,7 @@ import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDec
 import { asciiLength, latin1Text } from './bytes.ts';
 import { detectEncoding } from './detect-encoding.ts';
 import { UsageError } from './errors.ts';
+import type { ParseSettings } from './parse-options.ts';
 import { keepShape } from './shapes.ts';
 
 /**
@@ -33,11 +34,9 @@ const MARKUP = new RegExp(
 );
 const META_OPENING = /<meta/gi;
 
-export interface EncodingOptions {
+export interface EncodingOptions extends Pick<ParseSettings, 'encoding'> {
   /** The page's Content-Type header, for its charset. */
   contentType?: string | null;
-  /** Overrides the header and whatever the page declares. Only a byte order mark outranks it. */
-  encoding?: string;
 }
 
 export interface Sniffed {

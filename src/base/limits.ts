@@ -1,11 +1,7 @@
 import { LimitError, UsageError } from './errors.ts';
+import type { ParseSettings } from './parse-options.ts';
 
-export interface Limits {
-  /** The largest page that is read, in bytes. Default: 64 MiB. */
-  maxPageBytes?: number;
-  /** How many nodes a page may have beyond one for each of its bytes. Default: 2 million. */
-  maxNodes?: number;
-}
+export interface Limits extends Pick<ParseSettings, 'maxPageBytes' | 'maxNodes'> {}
 
 export const DEFAULT_MAX_PAGE_BYTES = 64 * 1024 * 1024;
 export const DEFAULT_MAX_NODES = 2_000_000;
@@ -36,9 +32,10 @@ export function tooManyErrors(limit: number): LimitError {
   return new LimitError(`the page has more than ${limit} parse errors; raise the limit with \`maxNodes\``);
 }
 
-export function checkedLimit(option: string, value: number): number {
-  if (typeof value === 'number' && value >= 0) return value;
-  throw new UsageError(`\`${option}\` must be a number of 0 or more, not ${String(value)}`);
+export function checkedLimit(option: string, value: number, least = 0, most = Number.POSITIVE_INFINITY): number {
+  if (typeof value === 'number' && value >= least && value <= most) return value;
+  const range = Number.isFinite(most) ? `from ${least} to ${most}` : `of ${least} or more`;
+  throw new UsageError(`\`${option}\` must be a number ${range}, not ${String(value)}`);
 }
 
 export function checkedCount(option: string, value: number): number {

@@ -1,98 +1,22 @@
 // What the commands that run on the crawl loop share.
 
-import type { Command } from 'commander';
 import { counted } from '../base/counted.ts';
-import { UsageError } from '../base/errors.ts';
 import type { CrawlProgress, Listener } from '../crawl/events.ts';
-import type { JobOptions } from '../crawl/job.ts';
+import type { JobOptions } from '../crawl/options.ts';
+import { POLITENESS_OPTIONS } from '../crawl/options.ts';
 import type { PageResult } from '../crawl/request.ts';
-import { CRAWL_DEFAULTS } from '../crawl/settings.ts';
-import { addNetworkOptions, clientOptions, NETWORK_GROUP, type NetworkFlags } from './network.ts';
+import { CLIENT_OPTIONS } from '../net/options.ts';
 import { showProgress } from './progress.ts';
 import { printExplanations } from './recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
-import { duration, positiveNumber, wholeNumber } from './values.ts';
-
-/** What `addCrawlOptions` gives an action. */
-export interface CrawlFlags
-  extends NetworkFlags,
-    Pick<
-      JobOptions,
-      'include' | 'exclude' | 'maxPages' | 'maxDepth' | 'delay' | 'concurrency' | 'perHost' | 'robots' | 'maxWait'
-    > {
-  site?: string[];
-  credentialsFor?: string[];
-}
 
 export type Failure = Pick<PageResult, 'url' | 'reason' | 'status' | 'from' | 'redirectedFrom'>;
 
-export const SCOPE_GROUP = 'Scope options:';
 const NOTICED_WAIT_MS = 3000;
 const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
-export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
-
-/** Scope, politeness and the network. */
-export function addCrawlOptions(command: Command): Command {
-  const { maxPages, maxDepth } = CRAWL_DEFAULTS;
-  command
-    .optionsGroup(SCOPE_GROUP)
-    .option('--include <glob>', "follow only links like this, such as '/docs/*'; may be repeated", repeated)
-    .option('--exclude <glob>', 'follow no link like this; may be repeated', repeated)
-    .option('--site <host>', "follow links to this host too, such as '*.example.com'; may be repeated", repeated)
-    .option(
-      '--max-pages <count>',
-      `stop after this many pages (default: the seeds and ${maxPages} more)`,
-      positiveNumber,
-    )
-    .option('--max-depth <count>', `links to follow in a row from a seed (default: ${maxDepth})`, wholeNumber);
-  return addPolitenessOptions(command);
-}
-
 /** Politeness and the network. */
-export function addPolitenessOptions(command: Command): Command {
-  const { delay, concurrency, perHost, maxWait } = CRAWL_DEFAULTS;
-  command
-    .optionsGroup('Politeness options:')
-    .option('--delay <ms>', `between requests to a host (default: ${delay})`, wholeNumber)
-    .option('--concurrency <count>', `requests at once (default: ${concurrency})`, positiveNumber)
-    .option('--per-host <count>', `requests at once to one host (default: ${perHost})`, positiveNumber)
-    .option(
-      '--max-wait <seconds>',
-      `give up a host that fails for longer, or asks to (default: ${maxWait / 1000})`,
-      duration,
-    )
-    .option('--no-robots', 'do not read robots.txt; for sites that are yours');
-  return addNetworkOptions(command)
-    .optionsGroup(NETWORK_GROUP)
-    .option('--credentials-for <url>', 'send --auth and --header to this origin; may be repeated', origins)
-    .optionsGroup('');
-}
-
-function origins(text: string, earlier?: string[]): string[] {
-  if (!/^https?:$/.test(URL.parse(text)?.protocol ?? ''))
-    throw new UsageError('--credentials-for needs a URL, such as https://example.com');
-  return repeated(text, earlier);
-}
-
-export function jobOptions(flags: CrawlFlags): JobOptions {
-  const { include, exclude, site: sites, maxPages, maxDepth, delay, concurrency, perHost, robots, maxWait } = flags;
-  return {
-    ...clientOptions(flags, []),
-    seedsAreNamed: true,
-    credentialUrls: flags.credentialsFor,
-    include,
-    exclude,
-    sites,
-    maxPages,
-    maxDepth,
-    delay,
-    concurrency,
-    perHost,
-    robots,
-    maxWait,
-  };
-}
+export const SITE_FLAGS = { ...POLITENESS_OPTIONS, ...CLIENT_OPTIONS };
 
 /**
  * Runs a crawl with warnings and live progress. Ctrl-C ends it cleanly, with `farewell` and the signal's exit status,
@@ -100,7 +24,9 @@ export function jobOptions(flags: CrawlFlags): JobOptions {
  */
 export async function runWithProgressAndSignals<Result>(
   { output, farewell, status }: { output?: string; farewell: string; status?: () => string },
-  work: (options: { signal: AbortSignal; onEvent: Listener }) => Promise<Result>,
+  work: (
+    options: Pick<JobOptions, 'signal' | 'onEvent' | 'onWarning' | 'seedsAreNamed' | 'namedUrls'>,
+  ) => Promise<Result>,
 ): Promise<Result | undefined> {
   const controller = new AbortController();
   const stop = (signal: keyof typeof SIGNAL_STATUS) => {
@@ -123,7 +49,7 @@ export async function runWithProgressAndSignals<Result>(
   });
   for (const signal in SIGNAL_STATUS) process.on(signal, stop);
   try {
-    return await work({ signal: controller.signal, onEvent });
+    return await work({ signal: controller.signal, onEvent, onWarning: warn, seedsAreNamed: true, namedUrls: [] });
   } catch (error) {
     if (!controller.signal.aborted || error !== controller.signal.reason) throw error;
     printMessage(farewell);

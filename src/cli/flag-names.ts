@@ -1,17 +1,8 @@
 // The library's messages name an option in backticks. The command shows the flag in its place.
 import type { Command, Option } from 'commander';
 
-/** The flags whose names are not those of their options. */
-const FLAG_OF: Record<string, string> = {
-  cookiesFile: '--cookies',
-  credentialUrls: '--credentials-for',
-  file: '--output',
-  folder: '--output',
-  headers: '--header',
-  plugins: '--plugin',
-  seedsFile: '--seeds',
-  sites: '--site',
-};
+/** The options that the command fills from a flag of another name. */
+const FLAG_OF: Record<string, string> = { file: '--output', plugins: '--plugin' };
 
 /** `name` or `name: value`. Text in double quotes is matched to be passed over, as it comes from a page or the user. */
 const MENTION = /"(?:[^"\\\n]|\\.){0,2000}"|(?<![^\s(])`(\w+)(?:: ([^`\n]+))?`/g;

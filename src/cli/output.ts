@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import { UsageError } from '../base/errors.ts';
+import { optionsIn } from '../base/option-groups.ts';
 import { type Destination, writeOutput } from '../export/destination.ts';
 import type { Chunks, Exporter, Fields, RecordBatch } from '../export/exporter.ts';
 import { type ExportOptions, type ExportResult, exportBatches } from '../export/index.ts';
+import { EXPORT_OPTIONS } from '../export/options.ts';
 import { partialName } from '../export/partial-name.ts';
 import { judge } from '../run/verdict.ts';
 import type { FileFlags, OutputFlags } from './options.ts';
@@ -27,8 +29,7 @@ export function printRecords(
 }
 
 export function exportOptions(flags: OutputFlags): ExportOptions {
-  const { format, delimiter, bom, formulaGuard } = flags;
-  return { ...destination(flags), format, delimiter, bom, formulaGuard, onWarning: warn };
+  return { ...optionsIn(EXPORT_OPTIONS, flags), ...destination(flags), onWarning: warn };
 }
 
 interface Lines<Row> {

@@ -1,14 +1,7 @@
 import { counted } from '../base/counted.ts';
 import { InputError, UsageError } from '../base/errors.ts';
-import {
-  type InputFailure,
-  type InputOptions,
-  listSources,
-  type Page,
-  readSources,
-  type Source,
-} from '../input/index.ts';
-import { clientOptions } from './network.ts';
+import { type InputFailure, listSources, type Page, readSources, type Source } from '../input/index.ts';
+import type { InputOptions } from '../input/options.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
 import { reportError, warn } from './report.ts';
@@ -62,7 +55,7 @@ export async function* flatMapInputs<Item extends Named, Result>(
   const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
   const stopProgress = showProgress((seconds) => describeProgress(sources.length, seconds), flags);
   try {
-    for await (const page of read(sources, { ...flags, ...clientOptions(flags, inputs) })) {
+    for await (const page of read(sources, { ...flags, namedUrls: inputs, onWarning: warn })) {
       try {
         if ('error' in page) throw page.error;
         if (page.warning) warn(page.warning, page.name);

@@ -2,8 +2,6 @@ import type { Explanation, RecipeWarning } from '../recipe/index.ts';
 import { quoted } from '../recipe/problems.ts';
 import { ExitStatus, printMessage, raiseStatus, warn } from './report.ts';
 
-export const EXPLAIN_HELP = 'say on stderr where each value came from, or why it is null';
-
 /** What is said once in a run. */
 const told = new Set<RecipeWarning['kind']>();
 

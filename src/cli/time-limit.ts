@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { TIMED_OUT, withDeadline } from '../base/deadline.ts';
 import { LimitError } from '../base/errors.ts';
 import { interruptibly } from '../base/interruptible.ts';
-import { wholeNumber } from './options.ts';
+import { wholeNumber } from './values.ts';
 
 export interface TimeLimitFlags {
   timeLimit?: number;

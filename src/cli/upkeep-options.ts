@@ -1,33 +1,20 @@
 // The options of the commands that read a baseline's pages.
 import type { Command } from 'commander';
-import { UsageError } from '../base/errors.ts';
-import type { InputOptions } from '../input/index.ts';
-import { clientOptions, collect, NETWORK_GROUP } from './network.ts';
+import type { InputOptions } from '../input/options.ts';
+import { CLIENT_OPTIONS } from '../net/options.ts';
+import { addFlags } from './flags.ts';
 import { addInputOptions, type InputFlags } from './options.ts';
 import { addRecipeOptions, type RecipeFlags } from './recipe-options.ts';
+import { warn } from './report.ts';
 
-/** What `addUpkeepOptions` gives an action. */
-export interface UpkeepFlags extends InputFlags, RecipeFlags {
-  credentialsFor?: string[];
-}
+export type UpkeepFlags = InputFlags & RecipeFlags;
 
 export function addUpkeepOptions(command: Command): void {
-  addInputOptions(addRecipeOptions(command))
-    .optionsGroup(NETWORK_GROUP)
-    .option(
-      '--credentials-for <url>',
-      "send credentials to this origin's pages, named or not; may be repeated",
-      origins,
-    )
-    .optionsGroup('');
+  const help = "send credentials to this origin's pages, named or not";
+  addFlags(addInputOptions(addRecipeOptions(command)), { credentialUrls: { ...CLIENT_OPTIONS.credentialUrls, help } });
 }
 
 /** `inputs` are what the user named in this run. */
 export function readOptions<Flags extends UpkeepFlags>(flags: Flags, inputs: readonly string[]): Flags & InputOptions {
-  return { ...flags, ...clientOptions(flags, inputs), credentialUrls: flags.credentialsFor };
-}
-
-function origins(text: string, earlier?: string[]): string[] {
-  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return collect(text, earlier);
-  throw new UsageError('--credentials-for needs a URL, such as https://example.com');
+  return { ...flags, namedUrls: inputs, onWarning: warn };
 }

@@ -1,7 +1,9 @@
+import { checkKnownOptions } from '../base/option-groups.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import type { CrawlOptions } from './options.ts';
+import { CRAWL_OPTIONS } from './options.ts';
 import { type CrawlSummary, preparedRecipe, RecipeCrawl } from './recipe/crawl.ts';
-import type { CrawlOptions } from './recipe/plan.ts';
 
 export type { Suspicion } from '../run/verdict.ts';
 export type { CrawlEvent, CrawlProgress } from './events.ts';
@@ -15,7 +17,8 @@ export async function* crawl<Row = Fields>(
   recipe: Recipe<Row> | string | object,
   options: CrawlOptions = {},
 ): AsyncGenerator<Row, CrawlSummary> {
-  const run = await RecipeCrawl.open(await preparedRecipe(recipe, options), options);
+  checkKnownOptions(options, CRAWL_OPTIONS);
+  const run = await RecipeCrawl.open(await preparedRecipe(recipe), options);
   try {
     for await (const { records } of run.results()) yield* records as Row[];
     const summary = run.finish();

@@ -1,40 +1,26 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
-import { checkOptions, type OptionTypes } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { checkedLimit } from '../base/limits.ts';
 import { lockFolder } from '../base/state-file.ts';
 import { HttpClient } from '../net/client.ts';
 import type { Step } from '../net/fetcher.ts';
-import { CACHE_TYPES, type CacheOptions, CLIENT_TYPES, type ClientOptions } from '../net/options.ts';
 import { PageCache } from '../net/page-cache.ts';
-import { RENDER_TYPES, type RenderOptions, wantsRendering } from '../net/render/options.ts';
+import { wantsRendering } from '../net/render/options.ts';
 import { crawlUrl } from '../net/urls.ts';
 import { RunArchive } from './archive.ts';
 import { type Downloader, type DownloaderParts, LocalDownloader } from './downloader.ts';
-import { emitProblems, type Listener, reportProgress, type Warn } from './events.ts';
+import { emitProblems, reportProgress, type Warn } from './events.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
 import { NamedSites, type UserScope } from './named-sites.ts';
+import type { JobOptions } from './options.ts';
 import type { Counts, Outcome, PageResult } from './request.ts';
-import { beginRun, finishRun, type RunOptions } from './run.ts';
+import { beginRun, finishRun } from './run.ts';
 import { Scope } from './scope.ts';
-import { SeedList, type SeedOptions } from './seed-list/seed-list.ts';
-import { type CrawlSettings, crawlSettings } from './settings.ts';
+import { SeedList } from './seed-list/seed-list.ts';
+import { crawlSettings } from './settings.ts';
 import type { CrawlParts } from './task-runner.ts';
 import type { Link, PageReader, SimpleVisitor, Visit, Visitor } from './visitor.ts';
-
-export interface JobOptions
-  extends Partial<CrawlSettings>,
-    ClientOptions,
-    SeedOptions,
-    RunOptions,
-    CacheOptions,
-    RenderOptions {
-  /** A WARC file to write each page to. It is compressed if its name ends in `.gz`. */
-  warc?: string;
-  onEvent?: Listener;
-}
 
 /** What a kind of job brings, as against its user. */
 export interface JobPlan<Page> {
@@ -65,19 +51,6 @@ export interface JobSummary extends Counts {
   seconds: number;
   /** The limits that kept URLs from being fetched. */
   limits: ('maxPages' | 'maxDepth')[];
-}
-
-const JOB_TYPES: OptionTypes<JobOptions> = {
-  'a string': ['warc', 'seedsFile'],
-  'a string or an array of them': ['include', 'exclude', 'sites'],
-  'true or false': ['robots', 'restart', 'retryFailed', 'seedsAreNamed'],
-  'a function': ['onEvent'],
-};
-
-/** For each function that starts a job, with the types of the options that it adds. */
-export function checkJobOptions<Options extends JobOptions>(options: Options, own: OptionTypes<Options>): void {
-  checkOptions<JobOptions>(options, CLIENT_TYPES, CACHE_TYPES, RENDER_TYPES, JOB_TYPES);
-  checkOptions(options, own);
 }
 
 /** The visitor's links may have a fragment, and those that are not http: or https: are passed over. */
@@ -190,8 +163,7 @@ export class CrawlJob<Page = Visit> {
 
   private async begin(plan: JobPlan<Page>): Promise<void> {
     const { options, warn } = this;
-    const { state, offline, onEvent, warc, restart = offline, retryFailed, signal } = options;
-    const maxIdle = options.maxIdle === undefined ? undefined : checkedLimit('maxIdle', options.maxIdle);
+    const { state, offline, onEvent, warc, restart = offline, retryFailed, maxIdle, signal } = options;
     const reader = this.closing(plan.reader);
     const seeds = await SeedList.read(options);
     if (seeds.count === 0 && !retryFailed) {

@@ -1,16 +1,9 @@
 // Whether a journal's run is resumed, retried or begun anew.
+
 import { UsageError } from '../base/errors.ts';
 import type { Journal } from './journal/journal.ts';
+import type { RunOptions } from './options.ts';
 import type { SeedList } from './seed-list/seed-list.ts';
-
-export interface RunOptions {
-  /** Drops an unfinished run in place of resuming it. */
-  restart?: boolean;
-  /** Takes up the last run again, for its failed pages. */
-  retryFailed?: boolean;
-  /** Milliseconds that a run may lie idle and still be resumed. Default: a day. */
-  maxIdle?: number;
-}
 
 export interface Run {
   /** Digests of what decides the records, of the seeds, and of the credentials. The first format lacks the last. */

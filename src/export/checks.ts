@@ -1,16 +1,5 @@
-// Callers in plain JavaScript may pass anything as options and records.
-import type { OptionTypes } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Fields } from './exporter.ts';
-import type { ExportOptions } from './options.ts';
-
-export const EXPORT_TYPES: OptionTypes<ExportOptions> = {
-  'a string': ['file', 'temporaryFolder'],
-  'a function': ['settle', 'onWarning'],
-  'an array': ['columns', 'exporters'],
-  'a writable stream': ['stream'],
-  'a name or an exporter': ['format'],
-};
 
 /** `earlier` counts the records before these. A string would otherwise be written as a column for each character. */
 export function checkRecords(records: readonly Fields[], earlier: number): void {

@@ -1,18 +1,11 @@
-import type { Writable } from 'node:stream';
 import { UsageError } from '../base/errors.ts';
 import type { Chunks } from './exporter.ts';
-import type { InPlaceUpdate, Settlement } from './write-file.ts';
+import type { ExportOptions } from './options.ts';
+import type { InPlaceUpdate } from './write-file.ts';
 import { writeToStream } from './write-stream.ts';
 
 /** Exactly one of `file` and `stream`. */
-export interface Destination {
-  /** A file, which is replaced only once the new one is complete. */
-  file?: string;
-  /** A stream, which is left open. */
-  stream?: Writable;
-  /** Asked when all is written, to decide whether a new `file` replaces the old one. Default: it does. */
-  settle?: () => Settlement;
-}
+export interface Destination extends Pick<ExportOptions, 'file' | 'stream' | 'settle'> {}
 
 /** Writes text or bytes to a file or a stream. Gives the name of the file that holds them, if any. */
 export async function writeOutput(

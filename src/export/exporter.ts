@@ -1,3 +1,4 @@
+import type { ExportOptions } from './options.ts';
 /** A record's fields. Values are what JSON can hold. */
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -23,14 +24,7 @@ export interface ColumnSurvey {
 }
 
 /** Settings that only some formats have. */
-export interface FormatOptions {
-  /** What stands between fields. */
-  delimiter?: string;
-  /** Start with a byte order mark, by which Excel recognises UTF-8. */
-  bom?: boolean;
-  /** Put `'` before text that a spreadsheet would run as a formula. Default: true. */
-  formulaGuard?: boolean;
-}
+export interface FormatOptions extends Pick<ExportOptions, 'delimiter' | 'bom' | 'formulaGuard'> {}
 
 export interface ExportContext extends FormatOptions {
   /** The field names in order. Complete for an exporter that `needs` something; else those that the caller gave. */

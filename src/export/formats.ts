@@ -4,6 +4,7 @@ import { csv, semicolon, tsv } from './formats/delimited.ts';
 import { json, jsonLines } from './formats/json.ts';
 import { vertical } from './formats/vertical.ts';
 import { xml } from './formats/xml.ts';
+import type { ExportOptions } from './options.ts';
 
 /** A binary format whose code and library are loaded when it is first written. */
 function onDemand(name: string, extensions: string[], load: () => Promise<Pick<Exporter, 'write'>>): Exporter {
@@ -33,15 +34,7 @@ export const BUILT_IN_EXPORTERS: readonly Exporter[] = [
   onDemand('parquet', ['.parquet'], () => import('./formats/parquet.ts')),
 ];
 
-export interface FormatChoice {
-  /** A format's name, or an exporter. Default: by the extension of `file`, else `defaultFormat`. */
-  format?: string | Exporter;
-  /** Default: `jsonl`. */
-  defaultFormat?: string;
-  /** More formats, such as those of plug-ins. They win over built-in ones. */
-  exporters?: readonly Exporter[];
-  file?: string;
-}
+export type FormatChoice = Pick<ExportOptions, 'format' | 'defaultFormat' | 'exporters' | 'file'>;
 
 /** Extensions that promise no format. */
 const PLAIN_EXTENSIONS = ['.txt', '.out'];

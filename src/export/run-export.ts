@@ -1,12 +1,13 @@
-import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
+import { checkOptions } from '../base/option-groups.ts';
 import { batchSize } from './batch-size.ts';
-import { checkRecords, EXPORT_TYPES, refuseUnwritable } from './checks.ts';
+import { checkRecords, refuseUnwritable } from './checks.ts';
 import { writeOutput } from './destination.ts';
 import type { Chunks, ColumnSurvey, Exporter, Fields, RecordBatch } from './exporter.ts';
 import { jsonLines } from './formats/json.ts';
 import { chooseExporter, sqlite } from './formats.ts';
 import type { ExportOptions, ExportResult } from './options.ts';
+import { EXPORT_OPTIONS } from './options.ts';
 import { ScratchFolder } from './scratch.ts';
 import { spool } from './spool.ts';
 import { isTerminal } from './write-stream.ts';
@@ -16,7 +17,7 @@ const BATCH_RECORDS = 256;
 type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
 
 export async function runExport(batches: Batches, options: ExportOptions = {}): Promise<ExportResult> {
-  checkOptions(options, EXPORT_TYPES);
+  checkOptions(options, EXPORT_OPTIONS);
   const { delimiter, bom, formulaGuard, onWarning: warn = (message) => process.emitWarning(message) } = options;
   const exporter = chooseExporter(options, warn);
   checkFit(exporter, options);

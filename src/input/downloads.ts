@@ -8,7 +8,8 @@ import { PageFetcher } from '../net/page.ts';
 import type { PageCache } from '../net/page-cache.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import { type InTurn, limitPerHost } from '../net/steps/turns.ts';
-import type { InputOptions, Page, UrlSource } from './page.ts';
+import type { InputOptions } from './options.ts';
+import type { Page, UrlSource } from './page.ts';
 
 /** Pages wait in memory for a slow one before them, so only this many times `concurrency` are asked for ahead. */
 const LOOKAHEAD = 4;

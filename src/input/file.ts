@@ -5,7 +5,8 @@ import { ownMemory } from '../base/memory.ts';
 import { nonPageSignature } from '../net/not-a-page.ts';
 import { ARCHIVE_NAME, ARCHIVE_SIGN_BYTES, archiveKind, gunzip, isGzip, peek, readAll } from './bytes.ts';
 import { isMhtml, mhtmlPage } from './mhtml.ts';
-import type { InputFailure, InputOptions, LocalSource, Page } from './page.ts';
+import type { InputOptions } from './options.ts';
+import type { InputFailure, LocalSource, Page } from './page.ts';
 
 export { ARCHIVE_NAME };
 

@@ -6,7 +6,8 @@ import { checkPageSize } from '../base/limits.ts';
 import { isArchivedPage, isHtmlType, nonPageType } from '../net/not-a-page.ts';
 import { withoutCredentials } from '../net/target.ts';
 import { gunzip, isGzip, readAll } from './bytes.ts';
-import { asInputError, type InputFailure, type InputOptions, type Page } from './page.ts';
+import type { InputOptions } from './options.ts';
+import { asInputError, type InputFailure, type Page } from './page.ts';
 
 /** As it should be. Any member may be missing, or of another type. */
 interface Entry {

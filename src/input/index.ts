@@ -1,14 +1,16 @@
 import fs from 'node:fs';
-import { checkArgument, checkOptions } from '../base/arguments.ts';
+import { checkArgument } from '../base/arguments.ts';
 import { InputError, UsageError } from '../base/errors.ts';
-import { CLIENT_TYPES } from '../net/options.ts';
-import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
+import { checkOptions } from '../base/option-groups.ts';
+import { wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
-import { asInputError, failedSource, type InputFailure, type InputOptions, type Page, type Source } from './page.ts';
+import { INPUT_OPTIONS, type InputOptions } from './options.ts';
+import { asInputError, failedSource, type InputFailure, type Page, type Source } from './page.ts';
 import type { WarcWriter } from './warc/write.ts';
 
-export type { InputFailure, InputOptions, Page, Source } from './page.ts';
+export type { InputOptions } from './options.ts';
+export type { InputFailure, Page, Source } from './page.ts';
 
 const URL_START = /^\s*[a-z][a-z\d+.-]+:\/\//i;
 const BARE_HOST =
@@ -21,7 +23,7 @@ export async function* readInputs(
   inputs: readonly string[],
   options: InputOptions = {},
 ): AsyncGenerator<Page | InputFailure> {
-  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'], 'a stream': ['stdin'] });
+  checkOptions(options, INPUT_OPTIONS);
   yield* readSources(await listSources(inputs), options);
 }
 

@@ -1,8 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
-import type { CacheOptions, ClientOptions } from '../net/options.ts';
-import type { PageOptions } from '../net/page.ts';
-import type { RenderOptions } from '../net/render/options.ts';
+import type { InputOptions } from './options.ts';
 
 export interface Page {
   /** What to call the page in messages: its path, its URL, or `stdin`. */
@@ -21,21 +19,6 @@ export interface InputFailure {
   name: string;
   /** The cause. Its message does not repeat the name. */
   error: InputError;
-}
-
-export interface InputOptions extends ClientOptions, PageOptions, RenderOptions {
-  /** The address of pages that have none of their own. */
-  url?: string;
-  /** The largest page that is read, in bytes, after decompression. Default: 64 MiB. */
-  maxPageBytes?: number;
-  /** What the input `-` reads. Default: the process's stdin. */
-  stdin?: AsyncIterable<Uint8Array>;
-  /** How many URLs are fetched at once. Default: 16. */
-  concurrency?: number;
-  /** How many of those may have one host. Default: 6. */
-  perHost?: number;
-  /** @internal */
-  caching?: CacheOptions;
 }
 
 /** One place that pages come from. Each kind of input has a function that makes these; see `sourcesOf`. */

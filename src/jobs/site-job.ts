@@ -1,6 +1,6 @@
 // What seeds, check-links and mirror have in common.
 import { checkArgument } from '../base/arguments.ts';
-import type { JobOptions } from '../crawl/job.ts';
+import type { JobOptions } from '../crawl/options.ts';
 import type { RenderOptions } from '../net/render/options.ts';
 
 /** The crawler's options for scope, politeness and the network. */

@@ -2,14 +2,15 @@ import { scryptSync } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { type MessageEvent, WebSocket } from 'undici';
 import { UsageError } from '../base/errors.ts';
-import { checkedLimit, DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
+import { DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
+import { checkOptions } from '../base/option-groups.ts';
 import { checkedOptions } from '../base/options.ts';
 import type { Cookies } from './cookies.ts';
 import { exchange, type Hop } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
 import { type Fetch, type FetchRequest, fetcher } from './fetcher.ts';
 import type { HttpRequest, HttpResponse } from './messages.ts';
-import { type ClientOptions, NET_DEFAULTS } from './options.ts';
+import { CLIENT_OPTIONS, type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { checkedHeaders, type HeaderMap, RequestHeaders } from './request-headers.ts';
 import { followRedirects } from './steps/redirects.ts';
 import { retry } from './steps/retries.ts';
@@ -33,14 +34,15 @@ export class HttpClient {
   private readonly signal: AbortSignal | undefined;
 
   constructor(options: ClientOptions = {}) {
+    checkOptions(options, CLIENT_OPTIONS);
     const setting = (name: 'timeout' | 'maxRedirects' | 'retries' | 'retryDelay') =>
-      checkedLimit(name, options[name] ?? NET_DEFAULTS[name]);
+      options[name] ?? NET_DEFAULTS[name];
     this.settings = {
       timeout: setting('timeout') || Number.POSITIVE_INFINITY,
       maxRedirects: setting('maxRedirects'),
       retries: setting('retries'),
       retryDelay: setting('retryDelay'),
-      maxPageBytes: checkedLimit('maxPageBytes', options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES),
+      maxPageBytes: options.maxPageBytes ?? DEFAULT_MAX_PAGE_BYTES,
     };
     this.allowStatus = (options.allowStatus ?? []).map(checkedStatus);
     this.headers = new RequestHeaders(options);

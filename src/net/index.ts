@@ -1,12 +1,13 @@
 // What the library exports. The client and undici load with the first call.
 
-import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
+import { checkOptions } from '../base/option-groups.ts';
+import { PARSE_OPTIONS } from '../base/parse-options.ts';
 import type { Document } from '../dom/document.ts';
 import type { HttpClient } from './client.ts';
-import { CLIENT_TYPES, type ClientOptions } from './options.ts';
-import type { PageBytes, PageFetcher, PageOptions } from './page.ts';
-import { RENDER_TYPES, type RenderOptions } from './render/options.ts';
+import { CLIENT_OPTIONS, type ClientOptions, PAGE_OPTIONS, type PageOptions } from './options.ts';
+import type { PageBytes, PageFetcher } from './page.ts';
+import { RENDER_OPTIONS, type RenderOptions } from './render/options.ts';
 
 export { FetchError, type FetchErrorKind } from './fetch-error.ts';
 export type { HttpRequest, HttpResponse } from './messages.ts';
@@ -19,7 +20,6 @@ export interface FetchOptions extends ClientOptions, PageOptions, RenderOptions 
 }
 
 export async function createClient(options: ClientOptions = {}): Promise<HttpClient> {
-  checkOptions(options, CLIENT_TYPES);
   const { HttpClient } = await import('./client.ts');
   return new HttpClient(options);
 }
@@ -40,7 +40,7 @@ export async function fetchPage(url: string | URL, options: FetchOptions = {}): 
 }
 
 async function withFetcher<Result>(options: FetchOptions, use: (fetcher: PageFetcher) => Promise<Result>) {
-  checkOptions(options, CLIENT_TYPES, RENDER_TYPES, { 'a function': ['isEnough'] });
+  checkOptions(options, { ...CLIENT_OPTIONS, ...PARSE_OPTIONS, ...PAGE_OPTIONS, ...RENDER_OPTIONS });
   if (options.client !== undefined && typeof options.client?.fetch !== 'function') {
     throw new UsageError('`client` must be the result of "await createClient()"');
   }

@@ -1,73 +1,8 @@
 import type { LookupFunction } from 'node:net';
-import type { OptionTypes } from '../base/arguments.ts';
-
-/** How a client fetches. All but `lookup`, `onWarning`, `signal` and the internal ones are plain data, so they can travel to a worker. */
-export interface ClientOptions {
-  /** Milliseconds that one call may take in all: connecting, redirects, retries and the body. 0 means no limit. */
-  timeout?: number;
-  maxRedirects?: number;
-  /** How often a failure that may pass is tried again. */
-  retries?: number;
-  /** Milliseconds before the first retry, at most. It doubles with each further one. */
-  retryDelay?: number;
-  /** The largest body, counted after decompression. */
-  maxPageBytes?: number;
-  /** Error statuses whose pages are read all the same. */
-  allowStatus?: readonly number[];
-  userAgent?: string;
-  /** Treated as credentials, except for `Accept*`, `User-Agent` and `Cache-Control`. */
-  headers?: Record<string, string>;
-  /** Basic authentication, as `user:password`. */
-  auth?: string;
-  /** The path of a cookies.txt file. */
-  cookiesFile?: string;
-  /** The text of such a file, in its place. */
-  cookiesText?: string;
-  /** URLs that the user typed. Their hosts may be private, and their origins get the credentials. */
-  namedUrls?: readonly string[];
-  /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */
-  credentialUrls?: readonly string[];
-  /** @internal Hosts that may be private and get no credentials. A host is without brackets or a final dot. */
-  isNamedHost?: (host: string) => boolean;
-  /** @internal URLs whose origins get the login that stands in them, and no other credentials. */
-  loginUrls?: readonly string[];
-  /** Lets every host be private, loopback or link-local. */
-  allowPrivate?: boolean;
-  /** A proxy's URL, or `false` for none. Default: from the environment. */
-  proxy?: string | false;
-  /** Accepts any TLS certificate. */
-  insecure?: boolean;
-  /** Stands in for `dns.lookup`. */
-  lookup?: LookupFunction;
-  /** Hears of expired cookies, and of credentials that a redirect left behind. Default: `process.emitWarning`. */
-  onWarning?: (message: string) => void;
-  /** Ends every call, which then rejects with the signal's reason. */
-  signal?: AbortSignal;
-}
-
-export const CLIENT_TYPES: OptionTypes<ClientOptions> = {
-  'a string': ['userAgent', 'auth', 'cookiesFile', 'cookiesText'],
-  'a string or false': ['proxy'],
-  'an array of strings': ['namedUrls', 'credentialUrls'],
-  'true or false': ['allowPrivate', 'insecure'],
-  'a function': ['lookup', 'onWarning'],
-  'a plain object': ['headers'],
-  'an array': ['allowStatus'],
-  'an AbortSignal': ['signal'],
-};
-
-export interface CacheOptions {
-  /** The folder for what outlives a run, such as the cache. Without it nothing is cached. */
-  state?: string;
-  /** Default: true, where there is a `state`. */
-  cache?: boolean;
-  /** Answers every request from the cache. */
-  offline?: boolean;
-  /** The size beyond which the answers used longest ago are dropped. Default: 2 GiB. */
-  maxCacheBytes?: number;
-}
-
-export const CACHE_TYPES: OptionTypes<CacheOptions> = { 'a string': ['state'], 'true or false': ['cache', 'offline'] };
+import { codeOption, type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
+import { PARSE_OPTIONS, type ParseSettings } from '../base/parse-options.ts';
+import type { Document } from '../dom/document.ts';
+import type { PagePrefix } from '../dom/prefix.ts';
 
 export const DEFAULT_MAX_CACHE_BYTES = 2 * 1024 ** 3;
 
@@ -86,3 +21,87 @@ export const NET_DEFAULTS = {
   /** How long one of a host's addresses is tried before the next. Node's 250 ms gives up on distant servers. */
   addressTimeout: 1500,
 } as const;
+
+export const CLIENT_OPTIONS = optionGroup('Network options:', {
+  /** Treated as credentials, except for `Accept*`, `User-Agent` and `Cache-Control`. */
+  headers: option('headers', '--header <line>', "send 'Name: value' to the sites that you name"),
+  userAgent: option('string', '--user-agent <text>', 'what to call this client', NET_DEFAULTS.userAgent),
+  /** Basic authentication, as `user:password`. */
+  auth: option('string', '--auth <user:password>', 'basic authentication, for the sites that you name'),
+  /** The path of a cookies.txt file. */
+  cookiesFile: option('string', '--cookies <file>', 'send the cookies of a cookies.txt file'),
+  /** The text of such a file, in its place. */
+  cookiesText: option('string'),
+  /** Milliseconds that one call may take in all: connecting, redirects, retries and the body. 0 means no limit. */
+  timeout: option('duration', '--timeout <seconds>', 'for each request in all; 0 is no limit', NET_DEFAULTS.timeout),
+  /** How often a failure that may pass is tried again. */
+  retries: option('number', '--retries <count>', 'for failures that may pass', NET_DEFAULTS.retries),
+  /** Milliseconds before the first retry, at most. It doubles with each further one. */
+  retryDelay: option('duration'),
+  maxRedirects: option('number', '--max-redirects <count>', 'redirects to follow', NET_DEFAULTS.maxRedirects),
+  /** The largest body, counted after decompression. */
+  maxPageBytes: PARSE_OPTIONS.maxPageBytes,
+  /** Error statuses whose pages are read all the same. */
+  allowStatus: option(
+    'statuses',
+    '--allow-status <list>',
+    'read pages that come with these error statuses, such as 404,500',
+  ),
+  /** A proxy's URL, or `false` for none. Default: from the environment. */
+  proxy: option('proxy', '--proxy <url>', 'use this proxy (default: from http_proxy and https_proxy)'),
+  /** Accepts any TLS certificate. */
+  insecure: option('boolean', '--insecure', 'accept any TLS certificate'),
+  /** Lets every host be private, loopback or link-local. */
+  allowPrivate: option('boolean', '--allow-private', 'let links and redirects lead to private and local addresses'),
+  /** URLs that the user typed. Their hosts may be private, and their origins get the credentials. */
+  namedUrls: option('strings'),
+  /** URLs whose origins get the credentials too. With neither list, they go to the origin of the URL fetched. */
+  credentialUrls: option('origins', '--credentials-for <url>', 'send --auth and --header to this origin'),
+  /** @internal Hosts that may be private and get no credentials. A host is without brackets or a final dot. */
+  isNamedHost: codeOption<(host: string) => boolean>('a function'),
+  /** @internal URLs whose origins get the login that stands in them, and no other credentials. */
+  loginUrls: option('strings'),
+  /** Stands in for `dns.lookup`. */
+  lookup: codeOption<LookupFunction>('a function'),
+  /** Hears of expired cookies, and of credentials that a redirect left behind. Default: `process.emitWarning`. */
+  onWarning: codeOption<(message: string) => void>('a function'),
+  /** Ends every call, which then rejects with the signal's reason. */
+  signal: option('signal'),
+});
+
+/** How a client fetches. */
+export interface ClientOptions extends OptionsOf<typeof CLIENT_OPTIONS> {}
+
+export const CACHE_OPTIONS = optionGroup('State options:', {
+  /** The folder for what outlives a run, such as the cache. Without it nothing is cached. */
+  state: option(
+    'string',
+    '--state <folder>',
+    "for the cache and a crawl's journal (default: .tagsift/ and the recipe's name)",
+  ),
+  /** Answers every request from the cache. */
+  offline: option('boolean', '--offline', 'run on the cache alone, with no network'),
+  /** Default: true, where there is a `state`. */
+  cache: option('boolean', '--no-cache', 'neither read nor write the cache'),
+  /** The size beyond which the answers used longest ago are dropped. Default: 2 GiB. */
+  maxCacheBytes: option(
+    'bytes',
+    '--max-cache-bytes <size>',
+    'drop the oldest pages beyond this',
+    DEFAULT_MAX_CACHE_BYTES,
+  ),
+});
+
+export interface CacheOptions extends OptionsOf<typeof CACHE_OPTIONS> {}
+
+export const PAGE_OPTIONS = optionGroup('Network options:', {
+  /** The page ends with the first occurrence of this text in its source, and the rest is not downloaded. */
+  until: option('string', '--until <text>', 'end each download with the first occurrence of this text'),
+  /** Stops once the `<head>` is certain. The body is then missing or incomplete. A function sees the head, and decides. */
+  headOnly: codeOption<boolean | ((head: Document) => boolean)>(),
+  /** Stops once this says that the start of the page answers the caller's question. `never` spares asking again. */
+  isEnough: codeOption<(prefix: PagePrefix) => boolean | 'never'>('a function'),
+  signal: option('signal'),
+});
+
+export interface PageOptions extends ParseSettings, OptionsOf<typeof PAGE_OPTIONS> {}

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { checkedLimit } from '../base/limits.ts';
 import type { Database } from '../base/sqlite.ts';
 import { explained, type FileFormat, openStateFile } from '../base/state-file.ts';
 import { urlIdentity } from '../base/url-identity.ts';
@@ -69,7 +68,7 @@ export class PageCache implements CacheStore {
   }
 
   private constructor(file: string, client: HttpClient, options: CacheOptions) {
-    this.maxBytes = checkedLimit('maxCacheBytes', options.maxCacheBytes ?? DEFAULT_MAX_CACHE_BYTES);
+    this.maxBytes = options.maxCacheBytes ?? DEFAULT_MAX_CACHE_BYTES;
     this.file = file;
     this.login = client.loginDigest || GUEST;
     this.isOffline = options.offline === true;

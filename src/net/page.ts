@@ -6,7 +6,7 @@ import type { HttpClient } from './client.ts';
 import { withUrl } from './failures.ts';
 import type { Fetch, Step } from './fetcher.ts';
 import type { ResponseHead, StopWhen } from './messages.ts';
-import { NET_DEFAULTS } from './options.ts';
+import { NET_DEFAULTS, type PageOptions } from './options.ts';
 import { wantsRendering } from './render/options.ts';
 import type { Renderer, RendererOptions } from './render/renderer.ts';
 import { refreshAsRedirect } from './steps/redirects.ts';
@@ -14,24 +14,13 @@ import { inTurn, limitPerHost } from './steps/turns.ts';
 import { addressOf } from './target.ts';
 import { type Cut, TextFinder } from './until.ts';
 
-export interface PageOptions extends Pick<ParseOptions, 'encoding' | 'maxPageBytes' | 'maxNodes'> {
-  /** The page ends with the first occurrence of this text in its source, and the rest is not downloaded. */
-  until?: string;
-  /** Stops once the `<head>` is certain. The body is then missing or incomplete. A function sees the head, and decides. */
-  headOnly?: boolean | ((head: Document) => boolean);
-  /** Stops once this says that the start of the page answers the caller's question. */
-  isEnough?: IsSettled;
-  signal?: AbortSignal;
-}
-
 /** The arguments for `parse`. */
 export interface PageBytes extends ParseOptions {
   bytes: Buffer;
   url: string;
 }
 
-/** `never` spares the work of asking again. */
-type IsSettled = (prefix: PagePrefix) => boolean | 'never';
+type IsSettled = NonNullable<PageOptions['isEnough']>;
 
 export interface PageFetcherOptions extends PageOptions, RendererOptions {
   /** How many of a rendered page's requests may go to one host at once. */

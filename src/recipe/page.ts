@@ -10,17 +10,14 @@ import { Positions } from '../tree/positions.ts';
 import type { Source } from '../tree/source.ts';
 import { markupStop } from '../tree/spans.ts';
 import type { Tree } from '../tree/tree.ts';
+import type { RecipeOptions } from './options.ts';
 import type { Hit } from './plan.ts';
 import { aboutField, FAILS, type RecipeWarning, RunawayError } from './problems.ts';
 import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 
-export interface ExtractOptions extends ParseOptions {
+export interface ExtractOptions extends ParseOptions, RecipeOptions {
   /** Default: `process.emitWarning`, or `console.warn` outside Node. */
   onWarning?: (warning: RecipeWarning) => void;
-  /** The milliseconds that a page may spend in selectors, patterns and scripts. Default: 3000, and 2000 for each MB. */
-  timeLimit?: number;
-  /** Decode `&amp;` and its kind in what a cursor script or a chunk's pattern takes from the source. */
-  decodeEntities?: boolean;
 }
 
 /** What the lists of a page may hold, besides one value for each of its bytes. */

@@ -7,8 +7,8 @@ import type { PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { linksOn } from './links.ts';
+import type { RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
-import type { RunSettings } from './run-recipe.ts';
 
 export interface PageRole {
   /** Its index among the recipe's kinds of page. */

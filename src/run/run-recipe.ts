@@ -1,5 +1,6 @@
 import { LimitError } from '../base/errors.ts';
 import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
+import { optionsIn } from '../base/option-groups.ts';
 import type { Document } from '../dom/document.ts';
 import { foundNothing, isScriptShell, SHELL_HINT } from '../extractors/script-shell.ts';
 import type { Explanation } from '../recipe/explanation.ts';
@@ -8,18 +9,8 @@ import type { Fields } from '../recipe/plan.ts';
 import type { RecipeWarning } from '../recipe/problems.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { type CrawlFacts, crawlFactsOf, type PageRole } from './crawl-facts.ts';
+import { RUN_SETTINGS, type RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
-
-/** The same for every page of a run. It is plain data, so that it can go to a thread or a worker. */
-export interface RunSettings
-  extends Pick<ExtractOptions, 'encoding' | 'maxPageBytes' | 'maxNodes' | 'timeLimit' | 'decodeEntities'> {
-  /** Also say where each value came from. */
-  explain?: boolean;
-  /** @internal */
-  isRendered?: boolean;
-  /** @internal CSS or XPath for the links that a crawl follows. */
-  follow?: readonly string[];
-}
 
 export interface RecipePage extends Pick<ExtractOptions, 'contentType' | 'encoding'> {
   url?: string;
@@ -40,10 +31,7 @@ export interface RecipeOutput<Row = Fields> {
 const MOST_CHARACTERS = 2 ** 27;
 
 /** Leaves out whatever else `given` holds. */
-export function runSettings(given: RunSettings): RunSettings {
-  const { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain, isRendered, follow } = given;
-  return { encoding, maxPageBytes, maxNodes, timeLimit, decodeEntities, explain, isRendered, follow };
-}
+export const runSettings = (given: RunSettings): RunSettings => optionsIn(RUN_SETTINGS, given);
 
 /** What a recipe makes of one page, for every command and on every thread. A page at fault throws an `InputError`. */
 export function runRecipe(

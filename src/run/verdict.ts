@@ -1,17 +1,9 @@
 // The one place that decides whether a run's output may replace the last one.
-import { counted } from '../base/counted.ts';
-import { UsageError } from '../base/errors.ts';
-import { quoted } from '../recipe/problems.ts';
-import type { Baseline, FieldStatistics, RunStatistics } from './statistics.ts';
 
-export interface VerdictOptions {
-  /** The share of the pages that may fail, and of the records that may lack a required field. Default: 0.2. */
-  maxFailed?: number;
-  /** The share by which the records, or a field's fill rate, may fall below the last complete run's. Default: 0.2. */
-  maxDrop?: number;
-  /** Takes the output although the run looks incomplete, and compares later runs with it. */
-  force?: boolean;
-}
+import { counted } from '../base/counted.ts';
+import { quoted } from '../recipe/problems.ts';
+import { DEFAULT_SHARE, type VerdictOptions } from './options.ts';
+import type { Baseline, FieldStatistics, RunStatistics } from './statistics.ts';
 
 /** A reason to think that a run is incomplete. */
 export interface Suspicion {
@@ -41,17 +33,9 @@ export interface RunOutcome {
   limits?: string[];
 }
 
-export const DEFAULT_SHARE = 0.2;
 /** By how much the share of a field's commonest value must rise: from a half to nearly all, or from none to about half. */
 const UNIFORM_RISE = 0.45;
 const LEAST_UNIFORM = 3;
-
-export function checkShares(options: VerdictOptions): void {
-  for (const name of ['maxFailed', 'maxDrop'] as const) {
-    const share = options[name] ?? 0;
-    if (!(share >= 0 && share <= 1)) throw new UsageError(`\`${name}\` must be a share from 0 to 1, not ${share}`);
-  }
-}
 
 /** The weightiest suspicion comes first. Without any, the run is complete. */
 export function judge(run: RunOutcome, options: VerdictOptions, now?: RunStatistics, last?: Baseline): Suspicion[] {

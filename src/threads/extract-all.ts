@@ -1,20 +1,15 @@
-import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import { interruptibly } from '../base/interruptible.ts';
+import { checkOptions } from '../base/option-groups.ts';
 import type { Document } from '../dom/document.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
-import {
-  checkRenderable,
-  type InputFailure,
-  type InputOptions,
-  listSources,
-  readSources,
-  type Source,
-} from '../input/index.ts';
-import { CACHE_TYPES, type CacheOptions, CLIENT_TYPES } from '../net/options.ts';
-import { RENDER_TYPES, wantsRendering } from '../net/render/options.ts';
+import { checkRenderable, type InputFailure, listSources, readSources, type Source } from '../input/index.ts';
+import { INPUT_OPTIONS, type InputOptions } from '../input/options.ts';
+import { CACHE_OPTIONS, type CacheOptions } from '../net/options.ts';
+import { wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import { RUN_SETTINGS } from '../run/options.ts';
 import { runSettings } from '../run/run-recipe.ts';
 import type { Item } from './extract-in-threads.ts';
 import {
@@ -26,7 +21,8 @@ import {
   packExtraction,
   unpackExtraction,
 } from './extract-page.ts';
-import { type ThreadOptions, Workforce } from './workforce.ts';
+import { THREAD_OPTIONS, type ThreadOptions } from './options.ts';
+import { Workforce } from './workforce.ts';
 
 export interface ExtractAllOptions
   extends Omit<InputOptions, 'headOnly' | 'isEnough'>,
@@ -45,9 +41,7 @@ export async function* extractAll<Row = Fields>(
   if (typeof recipe?.extract !== 'function') {
     throw new UsageError('the recipe must be one that compile, prepare or loadRecipe has made, and awaited if need be');
   }
-  checkOptions<ExtractAllOptions>(options, CLIENT_TYPES, CACHE_TYPES, RENDER_TYPES, {
-    'true or false': ['explain', 'decodeEntities'],
-  });
+  checkOptions(options, { ...INPUT_OPTIONS, ...CACHE_OPTIONS, ...RUN_SETTINGS, ...THREAD_OPTIONS });
   for await (const result of extractSources(recipe as Recipe, await listSources(inputs), options)) {
     if ('error' in result) yield result;
     else {

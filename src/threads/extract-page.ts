@@ -8,7 +8,8 @@ import { readPageFile } from '../input/file.ts';
 import { asInputError, type InputFailure, type Page } from '../input/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { type RecipeOutput, type RecipePage, type RunSettings, runRecipe } from '../run/run-recipe.ts';
+import type { RunSettings } from '../run/options.ts';
+import { type RecipeOutput, type RecipePage, runRecipe } from '../run/run-recipe.ts';
 
 export interface PageSettings extends RunSettings {
   /** The address of pages that have none of their own. */

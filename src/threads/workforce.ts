@@ -1,20 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { UsageError } from '../base/errors.ts';
-import { checkedCount, checkedLimit } from '../base/limits.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Batch, BatchResult } from './extract-in-threads.ts';
 import type { PageSettings } from './extract-page.ts';
+import { DEFAULT_PAGE_TIMEOUT, type ThreadOptions } from './options.ts';
 import type { ThreadPool } from './pool.ts';
 import { portableRecipe } from './portable-recipe.ts';
 
-export interface ThreadOptions {
-  /** How many threads extract. 1 is the calling thread alone. Default: that, until more would pay. */
-  jobs?: number;
-  /** Milliseconds after which a worker thread that is stuck on a page is replaced. 0 means never. Default: a minute. */
-  pageTimeout?: number;
-}
-
-const DEFAULT_PAGE_TIMEOUT = 60_000;
 /** One main thread cannot keep more than these busy. */
 const MOST_THREADS = 16;
 /** Work is counted in CPU time, which a loaded machine does not stretch. Before this much, its pace says more about the compiler's warming up than about the job. */
@@ -61,14 +53,14 @@ export class Workforce {
   ) {
     this.demand = demand;
     const portable = portableRecipe(recipe);
-    this.isThreaded = jobs !== undefined && checkedCount('jobs', jobs) > 1;
+    this.isThreaded = jobs !== undefined && jobs > 1;
     if (this.isThreaded && !portable) {
       throw new UsageError(
         'worker threads can use only plug-ins that came from loadPlugin(file); use that, or `jobs: 1`',
       );
     }
     this.threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
-    const timeout = checkedLimit('pageTimeout', pageTimeout ?? DEFAULT_PAGE_TIMEOUT);
+    const timeout = pageTimeout ?? DEFAULT_PAGE_TIMEOUT;
     this.startPool = async () => {
       const { ThreadPool } = await import('./pool.ts');
       return ThreadPool.start({

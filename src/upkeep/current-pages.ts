@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { fileSource } from '../input/file.ts';
-import { type InputFailure, type InputOptions, listSources, type Page, readSources } from '../input/index.ts';
+import { type InputFailure, listSources, type Page, readSources } from '../input/index.ts';
+import type { InputOptions } from '../input/options.ts';
 import { failedSource, type Source } from '../input/page.ts';
 import { type Baseline, isVisibleIn, type Origin } from './baseline.ts';
 

@@ -2,27 +2,22 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { checkOptions } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
-import { checkedLimit } from '../base/limits.ts';
+import { checkOptions } from '../base/option-groups.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
-import { CLIENT_TYPES } from '../net/options.ts';
+import { CLIENT_OPTIONS } from '../net/options.ts';
 import { createApp } from './app.ts';
 import { createKeys } from './guard.ts';
 import type { Workbench, WorkbenchOptions } from './index.ts';
+import { WORKBENCH_OPTIONS } from './index.ts';
 import { Session } from './session.ts';
 
 const HOST = '127.0.0.1';
 
 export async function listen(given: WorkbenchOptions): Promise<Workbench> {
-  checkOptions(given, CLIENT_TYPES, {
-    'a string': ['recipe'],
-    'an array of strings': ['plugins'],
-    'true or false': ['offline'],
-  });
+  checkOptions(given, { ...CLIENT_OPTIONS, ...WORKBENCH_OPTIONS });
   const { reword = (message) => message, ...options } = given;
-  // Node would take a string for the path of a socket.
-  const wanted = checkedLimit('port', options.port ?? 0);
+  const wanted = options.port ?? 0;
   const session = await Session.open(options);
   const server = createServer();
   try {

@@ -1,19 +1,27 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
+import type { OptionsOf } from '../../base/option-groups.ts';
 import { escapeForTerminal } from '../../base/terminal.ts';
-import { type CheckLinksOptions, checkLinks, type LinkProblem } from '../../jobs/check-links/index.ts';
-import { addCrawlOptions, type CrawlFlags, jobOptions, runWithProgressAndSignals } from '../crawling.ts';
+import { SCOPE_OPTIONS } from '../../crawl/options.ts';
+import { checkLinks, type LinkProblem } from '../../jobs/check-links/index.ts';
+import { CHECK_LINKS_OPTIONS } from '../../jobs/options.ts';
+import { runWithProgressAndSignals, SITE_FLAGS } from '../crawling.ts';
 import { withFlags } from '../flag-names.ts';
+import { addFlags, ownFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { tally } from '../pages.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
-import { absoluteUrl, byteSize } from '../values.ts';
 
-type Flags = CrawlFlags &
-  OutputFlags &
-  Pick<CheckLinksOptions, 'external' | 'fragments' | 'url' | 'root' | 'cleanUrls'>;
+const FLAGS = {
+  ...CHECK_LINKS_OPTIONS,
+  ...SCOPE_OPTIONS,
+  ...SITE_FLAGS,
+  ...ownFlags(SITE_FLAGS, { maxPageBytes: 'read no larger page' }),
+};
+
+type Flags = OptionsOf<typeof FLAGS> & OutputFlags;
 
 const COLUMNS = ['page', 'line', 'href', 'url', 'state', 'reason', 'status'];
 
@@ -24,13 +32,6 @@ export function define(command: Command): void {
       'Check links, resources and #fragments, and print each one that is broken or could not be checked, with its page and line. A URL stands for its whole site; with --max-depth 0, for that page. Exits with 1 if a link is broken.',
     )
     .argument('<target...>', 'URLs, folders or files')
-    .option('--no-external', 'leave out links to other sites')
-    .option('--no-fragments', 'do not look for what a #fragment names')
-    .option('--max-page-bytes <size>', 'read no larger page; takes K, M and G (default: 64M)', byteSize)
-    .optionsGroup('Local options:')
-    .option('--url <url>', 'where the folder is published; links below this are looked for on disk', absoluteUrl)
-    .option('--root <folder>', "what / stands for (default: the folder given, or a file's own)")
-    .option('--clean-urls', 'let a link to about find about.html')
     .addHelpText(
       'after',
       examples(
@@ -40,14 +41,13 @@ export function define(command: Command): void {
       ),
     )
     .action(check);
-  addOutputOptions(addCrawlOptions(command), 'text');
+  addOutputOptions(addFlags(command, FLAGS), 'text');
 }
 
 async function check(targets: string[], flags: Flags): Promise<void> {
   protectInputs(targets, flags);
-  const { external, fragments, url, root, cleanUrls } = flags;
   const report = await runWithProgressAndSignals({ output: flags.output, farewell: 'stopped' }, (attendance) =>
-    checkLinks(targets, { ...jobOptions(flags), ...attendance, external, fragments, url, root, cleanUrls }),
+    checkLinks(targets, { ...flags, ...attendance }),
   );
   if (!report) return;
   const { pages, links, broken, unchecked, problems, failures } = report;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { type CleanOptions, clean } from '../../rewrite/clean.ts';
 import { examples } from '../help.ts';
-import { collect } from '../network.ts';
 import { addTimeLimitOption } from '../time-limit.ts';
 import { addSafetyOptions, addTransformOptions, printTransformed, type TransformFlags } from '../transform.ts';
+import { repeated } from '../values.ts';
 
 export function define(command: Command): void {
   command
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .description('Print well-formed HTML in UTF-8. By default it is a fragment with nothing active in it.')
     .option('--document', 'write a whole page')
     .option('--indent', 'put blocks on lines of their own')
-    .option('--remove <selector>', 'leave out these elements; may be repeated', collect)
+    .option('--remove <selector>', 'leave out these elements; may be repeated', repeated)
     .option('--remove-attributes <names>', 'leave out these, with commas between; data-* is all such', addNames)
     .option('--remove-comments', 'leave out comments')
     .option('--remove-debris', 'leave out what Word and other word processors add')

@@ -1,32 +1,28 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
+import type { OptionsOf } from '../../base/option-groups.ts';
 import { defaultStateFolder } from '../../crawl/settings.ts';
 import type { CacheOptions } from '../../net/options.ts';
+import { CACHE_OPTIONS } from '../../net/options.ts';
+import { RENDER_OPTIONS } from '../../net/render/options.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
+import { EXPLAIN_OPTIONS } from '../../run/options.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
-import type { ThreadOptions } from '../../threads/workforce.ts';
-import { addCacheOptions } from '../cache-options.ts';
+import { THREAD_OPTIONS } from '../../threads/options.ts';
+import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
 import { mapInputs, tally } from '../pages.ts';
-import { addRecipeOptions, openRecipe, type RecipeFlags } from '../recipe-options.ts';
-import { EXPLAIN_HELP, printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
-import { addRenderOptions } from '../render-options.ts';
+import { openRecipe, RECIPE_FLAGS } from '../recipe-options.ts';
+import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
-import { addThreadOptions } from '../thread-options.ts';
 
-export interface ExtractFlags
-  extends InputFlags,
-    OutputFlags,
-    RecipeFlags,
-    ThreadOptions,
-    CacheOptions,
-    Pick<CompileOptions, 'syntax'> {
-  explain?: boolean;
-}
+const FLAGS = { ...EXPLAIN_OPTIONS, ...CACHE_OPTIONS, ...RECIPE_FLAGS, ...RENDER_OPTIONS, ...THREAD_OPTIONS };
+
+export type ExtractFlags = OptionsOf<typeof FLAGS> & InputFlags & OutputFlags & Pick<CompileOptions, 'syntax'>;
 
 export function define(command: Command): void {
   command
@@ -36,7 +32,6 @@ export function define(command: Command): void {
     )
     .argument('<recipe>', 'the file of the recipe')
     .argument('[input...]', INPUTS_HELP)
-    .option('--explain', EXPLAIN_HELP)
     .addHelpText(
       'after',
       examples(
@@ -48,7 +43,7 @@ export function define(command: Command): void {
     )
     .action(extract);
   addOutputOptions(
-    addInputOptions(addThreadOptions(addRenderOptions(addRecipeOptions(addCacheOptions(command))))),
+    addInputOptions(addFlags(command, FLAGS)),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }

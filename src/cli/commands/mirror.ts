@@ -1,17 +1,24 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
+import { type OptionsOf, option } from '../../base/option-groups.ts';
+import { RUN_OPTIONS, SCOPE_OPTIONS } from '../../crawl/options.ts';
 import { whole } from '../../export/destination.ts';
 import { mirror } from '../../jobs/mirror/index.ts';
-import { addCrawlOptions, type CrawlFlags, jobOptions, reportFailure, runWithProgressAndSignals } from '../crawling.ts';
+import { reportFailure, runWithProgressAndSignals, SITE_FLAGS } from '../crawling.ts';
+import { addFlags, ownFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { printText } from '../output.ts';
 import { printMessage } from '../report.ts';
-import { byteSize } from '../values.ts';
 
-interface Flags extends CrawlFlags {
-  output: string;
-  restart?: boolean;
-}
+const DEFAULT_FOLDER = 'mirror';
+
+const FLAGS = {
+  ...SCOPE_OPTIONS,
+  ...SITE_FLAGS,
+  ...ownFlags(RUN_OPTIONS, { restart: true }),
+  ...ownFlags(SITE_FLAGS, { maxPageBytes: 'save no larger file' }),
+  folder: option('string', '-o, --output <folder>', 'save here, in a folder for each host', `"${DEFAULT_FOLDER}"`),
+};
 
 export function define(command: Command): void {
   command
@@ -20,9 +27,6 @@ export function define(command: Command): void {
       'Save pages with their resources, rewrite their links, and print the file to open. A URL stands for its whole site; with --max-depth 0, for that page. After an interruption, the same command resumes. Exits with 1 if something linked is missing, and with 3 if a URL that you gave is.',
     )
     .argument('<url...>', 'where to start')
-    .option('-o, --output <folder>', 'save here, in a folder for each host', 'mirror')
-    .option('--restart', 'drop an unfinished run and start anew')
-    .option('--max-page-bytes <size>', 'save no larger file; takes K, M and G (default: 64M)', byteSize)
     .addHelpText(
       'after',
       examples(
@@ -31,14 +35,13 @@ export function define(command: Command): void {
       ),
     )
     .action(save);
-  addCrawlOptions(command);
+  addFlags(command, FLAGS);
 }
 
-async function save(urls: string[], flags: Flags): Promise<void> {
-  const { output: folder, restart } = flags;
+async function save(urls: string[], { folder = DEFAULT_FOLDER, ...flags }: OptionsOf<typeof FLAGS>): Promise<void> {
   const report = await runWithProgressAndSignals(
     { output: folder, farewell: 'stopped; run the same command to resume' },
-    (attendance) => mirror(urls, { ...jobOptions(flags), ...attendance, folder, restart }),
+    (attendance) => mirror(urls, { ...flags, ...attendance, folder }),
   );
   if (!report) return;
   const { start, pages, files, missing } = report;

@@ -2,19 +2,19 @@ import { type Command, Option } from 'commander';
 import { parse } from '../../dom/document.ts';
 import { isScriptShell, SHELL_HINT } from '../../extractors/script-shell.ts';
 import { type Page, readSources } from '../../input/index.ts';
-import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
+import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
 import { compileQuery } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
 import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
+import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { flatMapInputs, parseOptions } from '../pages.ts';
-import { addRenderOptions } from '../render-options.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 import { addTimeLimitOption, runStoppably, type TimeLimitFlags } from '../time-limit.ts';
 
-interface QueryFlags extends InputFlags, RenderOptions, OutputFlags, TimeLimitFlags {
+interface QueryFlags extends InputFlags, OutputFlags, TimeLimitFlags {
   take: TakeName;
   withSource?: boolean;
 }
@@ -49,7 +49,7 @@ export function define(command: Command): void {
       ),
     )
     .action(printMatches);
-  addOutputOptions(addRenderOptions(addInputOptions(addTimeLimitOption(command))), 'text');
+  addOutputOptions(addFlags(addInputOptions(addTimeLimitOption(command)), RENDER_OPTIONS), 'text');
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {

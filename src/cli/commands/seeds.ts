@@ -1,14 +1,27 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
+import type { OptionsOf } from '../../base/option-groups.ts';
+import { SCOPE_OPTIONS } from '../../crawl/options.ts';
+import { SEEDS_OPTIONS } from '../../jobs/options.ts';
 import type { SeedsOptions } from '../../jobs/seeds/seeds.ts';
-import { addPolitenessOptions, type CrawlFlags, jobOptions, repeated, runWithProgressAndSignals } from '../crawling.ts';
+import { runWithProgressAndSignals, SITE_FLAGS } from '../crawling.ts';
+import { addFlags, ownFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { tally } from '../pages.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
-import { absoluteUrl, byteSize, positiveNumber } from '../values.ts';
 
-type Flags = CrawlFlags & OutputFlags & Pick<SeedsOptions, 'from' | 'select' | 'shallow' | 'since' | 'limit' | 'url'>;
+const FLAGS = {
+  ...SEEDS_OPTIONS,
+  ...ownFlags(SCOPE_OPTIONS, {
+    include: "list only URLs like this, such as '/docs/*'",
+    exclude: 'list no URL like this',
+  }),
+  ...SITE_FLAGS,
+  ...ownFlags(SITE_FLAGS, { maxPageBytes: 'refuse sources that unpack to more' }),
+};
+
+type Flags = OptionsOf<typeof FLAGS> & OutputFlags;
 
 export function define(command: Command): void {
   command
@@ -20,21 +33,6 @@ export function define(command: Command): void {
       '<source...>',
       "sites, sitemaps, feeds or pages, as URLs or files (- is stdin), or templates: 'https://example.com/{1..50}'",
     )
-    .addOption(
-      new Option('--from <kind>', "what to take from a site or page; a template's URLs are then read too").choices([
-        'sitemap',
-        'feed',
-        'links',
-      ]),
-    )
-    .option('--select <selector>', "only a page's links that this selects or holds")
-    .option('--shallow', 'list the sitemaps or feeds that a source names, and do not read them')
-    .option('--include <glob>', "list only URLs like this, such as '/docs/*'; may be repeated", repeated)
-    .option('--exclude <glob>', 'list no URL like this; may be repeated', repeated)
-    .option('--since <date>', 'leave out URLs that were last changed before this')
-    .option('--limit <count>', 'stop after this many URLs', positiveNumber)
-    .option('--url <url>', 'the address of a saved file, to resolve its links', absoluteUrl)
-    .option('--max-page-bytes <size>', 'refuse sources that unpack to more; takes K, M and G (default: 64M)', byteSize)
     .addHelpText(
       'after',
       examples(
@@ -45,12 +43,11 @@ export function define(command: Command): void {
       ),
     )
     .action(listSeeds);
-  addOutputOptions(addPolitenessOptions(command), 'text');
+  addOutputOptions(addFlags(command, FLAGS), 'text');
 }
 
 async function listSeeds(sources: string[], flags: Flags): Promise<void> {
   protectInputs(sources, flags);
-  const { from, select, shallow, since, limit, url } = flags;
   const onFailure: SeedsOptions['onFailure'] = ({ source, reason }) => {
     tally.failed++;
     printMessage(`error: ${source}: ${reason}`);
@@ -59,7 +56,7 @@ async function listSeeds(sources: string[], flags: Flags): Promise<void> {
   const { seedBatches } = await import('../../jobs/seeds/seeds.ts');
   await runWithProgressAndSignals({ output: flags.output, farewell: 'stopped' }, (attendance) => {
     async function* batches() {
-      const options = { ...jobOptions(flags), ...attendance, from, select, shallow, since, limit, url, onFailure };
+      const options = { ...flags, ...attendance, onFailure };
       for await (const records of seedBatches(sources, options)) {
         tally.read++;
         yield { records };

@@ -4,10 +4,10 @@ import { tableColumns, tableRecords } from '../../extractors/table-records.ts';
 import { DEFAULT_MAX_SPAN_CELLS, type Table, tables } from '../../extractors/tables.ts';
 import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
 import { examples } from '../help.ts';
-import { wholeNumber } from '../options.ts';
 import { printRecords } from '../output.ts';
 import { reportError } from '../report.ts';
 import { addTimeLimitOption } from '../time-limit.ts';
+import { wholeNumber } from '../values.ts';
 
 interface TableFlags extends ExtractorFlags {
   table?: number;

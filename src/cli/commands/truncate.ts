@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { type TruncateOptions, truncate } from '../../rewrite/truncate/truncate.ts';
 import { examples } from '../help.ts';
-import { wholeNumber } from '../options.ts';
 import { protectInputs } from '../output.ts';
 import { addSafetyOptions, addTransformOptions, printTransformed, type TransformFlags } from '../transform.ts';
+import { wholeNumber } from '../values.ts';
 
 export function define(command: Command): void {
   command

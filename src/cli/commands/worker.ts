@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/counted.ts';
-import { runWorker } from '../../crawl/queue/index.ts';
+import type { OptionsOf } from '../../base/option-groups.ts';
+import { runWorker, WORKER_OPTIONS } from '../../crawl/queue/index.ts';
 import { loadPlugin } from '../../plugins/index.ts';
-import type { ThreadOptions } from '../../threads/workforce.ts';
-import { repeated, runWithProgressAndSignals } from '../crawling.ts';
+import { THREAD_OPTIONS } from '../../threads/options.ts';
+import { runWithProgressAndSignals } from '../crawling.ts';
+import { addFlags, ownFlags } from '../flags.ts';
 import { examples } from '../help.ts';
-import { CHROMIUM_OPTION } from '../render-options.ts';
+import { RECIPE_FLAGS } from '../recipe-options.ts';
 import { warn } from '../report.ts';
-import { addThreadOptions } from '../thread-options.ts';
-import { positiveNumber } from '../values.ts';
 
-interface Flags extends ThreadOptions {
-  queue: string;
-  concurrency?: number;
-  chromium?: string;
-  plugin?: string[];
-}
+const FLAGS = {
+  ...WORKER_OPTIONS,
+  ...ownFlags(WORKER_OPTIONS, { chromium: true }),
+  ...ownFlags(RECIPE_FLAGS, { plugin: 'load this module for the recipes that need it' }),
+  ...THREAD_OPTIONS,
+};
 
 export function define(command: Command): void {
   command
@@ -24,15 +24,12 @@ export function define(command: Command): void {
       'Fetch and extract pages for every "crawl --queue" on this Redis or Valkey server, until stopped. Recipes and settings come from the crawls.',
     )
     .requiredOption('--queue <url>', 'the server, as redis://host:6379')
-    .option('--concurrency <count>', "requests at once for each crawl (default: the crawl's)", positiveNumber)
-    .option('--plugin <file>', 'load this module for the recipes that need it; may be repeated', repeated)
-    .option(...CHROMIUM_OPTION)
     .addHelpText('after', examples('worker --queue redis://localhost:6379'))
     .action(work);
-  addThreadOptions(command);
+  addFlags(command, FLAGS);
 }
 
-async function work({ plugin = [], ...flags }: Flags): Promise<void> {
+async function work({ plugin = [], ...flags }: OptionsOf<typeof FLAGS> & { queue: string }): Promise<void> {
   const plugins = await Promise.all(plugin.map(loadPlugin));
   const counts = { done: 0, failed: 0, skipped: 0, redirected: 0 };
   const status = () => `${counted(counts.done, 'page')}, ${counts.failed} failed`;

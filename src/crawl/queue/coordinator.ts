@@ -10,7 +10,7 @@ import { bareHost } from '../../net/target.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { Download, Downloader } from '../downloader.ts';
 import type { JobParts } from '../job.ts';
-import type { CrawlOptions } from '../recipe/plan.ts';
+import type { CrawlOptions } from '../options.ts';
 import type { RecipePage } from '../recipe/reader.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Robots } from '../robots/rules.ts';

@@ -6,7 +6,7 @@ import type { ClientOptions } from '../../net/options.ts';
 import type { RenderOptions } from '../../net/render/options.ts';
 import type { CacheEntry } from '../../net/steps/cache.ts';
 import type { Syntax } from '../../recipe/plan.ts';
-import type { RunSettings } from '../../run/run-recipe.ts';
+import type { RunSettings } from '../../run/options.ts';
 import type { Download } from '../downloader.ts';
 import type { RecipePage } from '../recipe/reader.ts';
 import type { CrawlRequest } from '../request.ts';

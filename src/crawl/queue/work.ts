@@ -1,31 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkArgument, checkOptions } from '../../base/arguments.ts';
+import { checkArgument } from '../../base/arguments.ts';
 import { TagsiftError } from '../../base/errors.ts';
-import { checkedCount } from '../../base/limits.ts';
+import { checkOptions } from '../../base/option-groups.ts';
 import { checkedOptions } from '../../base/options.ts';
-import type { RenderOptions } from '../../net/render/options.ts';
-import type { RecipePlugin } from '../../recipe/extension.ts';
-import type { ThreadOptions } from '../../threads/workforce.ts';
-import type { Listener } from '../events.ts';
+import { THREAD_OPTIONS } from '../../threads/options.ts';
 import { Connection } from './connection.ts';
+import { WORKER_OPTIONS, type WorkerOptions } from './index.ts';
 import { type Call, type Calls, sessionChannel, sessionOf } from './protocol.ts';
 import { type CoordinatorLine, WorkerSession } from './worker-session.ts';
-
-export interface WorkerOptions extends ThreadOptions, Pick<RenderOptions, 'chromium'> {
-  /** The URL of a Redis or Valkey server. */
-  queue: string;
-  /** This worker's requests at once for each crawl. Default: the crawl's. */
-  concurrency?: number;
-  /** For the recipes that need them. A job never brings any. */
-  plugins?: readonly RecipePlugin[];
-  /** Hears of this worker's pages and warnings. */
-  onEvent?: Listener;
-  /** Hears of what keeps it from working: an outage, or a crawl that it cannot run. Default: `process.emitWarning`. */
-  onTrouble?: (message: string) => void;
-  signal?: AbortSignal;
-}
 
 const LOOK_MS = 100;
 const ANSWER_MS = 5000;
@@ -35,12 +19,7 @@ const REST_MS = 30_000;
 /** Looks for coordinators' channels, and serves each for as long as it is there. */
 export async function runWorker(options: WorkerOptions): Promise<never> {
   checkArgument('queue', checkedOptions(options)?.queue, 'a string');
-  checkOptions(options, {
-    'a string': ['chromium'],
-    'a function': ['onEvent', 'onTrouble'],
-    'an AbortSignal': ['signal'],
-  });
-  if (options.concurrency !== undefined) checkedCount('concurrency', options.concurrency);
+  checkOptions(options, { ...WORKER_OPTIONS, ...THREAD_OPTIONS });
   const { signal, onTrouble = (message) => process.emitWarning(message, 'CrawlWarning') } = options;
   const connection = await Connection.open(options.queue, onTrouble);
   const stop = new AbortController();

@@ -16,6 +16,7 @@ import { type RecipePage, RecipeReader } from '../recipe/reader.ts';
 import type { SharedPace } from '../rendering.ts';
 import { crawlSettings } from '../settings.ts';
 import type { Connection } from './connection.ts';
+import type { WorkerOptions } from './index.ts';
 import {
   ANNOUNCE_MS,
   type Batch,
@@ -31,7 +32,6 @@ import {
   unseal,
   type WorkerSetup,
 } from './protocol.ts';
-import type { WorkerOptions } from './work.ts';
 
 export interface CoordinatorLine {
   tell<Name extends keyof Calls>(name: Name, ...values: Parameters<Calls[Name]>): void;

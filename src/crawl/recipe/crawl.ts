@@ -4,13 +4,14 @@ import { prepare } from '../../recipe/load.ts';
 import { Recipe } from '../../recipe/recipe.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import { type Baseline, RunStatistics } from '../../run/statistics.ts';
-import { checkShares, judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
-import { CrawlJob, checkJobOptions, type JobSummary } from '../job.ts';
+import { judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
+import { CrawlJob, type JobSummary } from '../job.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { lastRun } from '../run.ts';
 import { withStandInsLast } from './join.ts';
-import { type CrawlOptions, type RecipePlan, recipePlan } from './plan.ts';
+import { type RecipePlan, recipePlan } from './plan.ts';
 import type { RecipePage } from './reader.ts';
 import type { RecipeResult } from './visitor.ts';
 
@@ -21,13 +22,7 @@ export interface CrawlSummary extends JobSummary {
   warc: string | null;
 }
 
-export async function preparedRecipe(given: Recipe<unknown> | string | object, options: CrawlOptions) {
-  checkJobOptions(options, {
-    'a string': ['queue'],
-    'a string or an array of them': ['follow'],
-    'true or false': ['force', 'explain'],
-  });
-  checkShares(options);
+export async function preparedRecipe(given: Recipe<unknown> | string | object) {
   return given instanceof Recipe ? given : prepare(given);
 }
 

@@ -1,20 +1,27 @@
 import { existsSync, statSync } from 'node:fs';
 import { unlink } from 'node:fs/promises';
-import { checkArgument, checkOptions } from '../../base/arguments.ts';
+import { checkArgument } from '../../base/arguments.ts';
+import { checkKnownOptions, codeOption, type OptionsOf } from '../../base/option-groups.ts';
 import { checkedOptions } from '../../base/options.ts';
 import { type ExportOptions, exportBatches, type RecordBatch } from '../../export/index.ts';
+import { EXPORT_OPTIONS } from '../../export/options.ts';
 import { partialName } from '../../export/partial-name.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import type { Suspicion } from '../../run/verdict.ts';
+import type { CrawlOptions } from '../options.ts';
+import { CRAWL_OPTIONS } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { type CrawlSummary, preparedRecipe, RecipeCrawl } from './crawl.ts';
-import type { CrawlOptions } from './plan.ts';
 
-export interface ExportCrawlOptions extends CrawlOptions {
-  output: Omit<ExportOptions, 'settle'>;
+const OWN_OPTIONS = {
+  output: codeOption<Omit<ExportOptions, 'settle'>>(),
   /** Called at the end for each failed page of the run, those before an interruption too. */
-  onFailure?: (page: PageResult) => void;
+  onFailure: codeOption<(page: PageResult) => void>('a function'),
+};
+
+export interface ExportCrawlOptions extends CrawlOptions, OptionsOf<typeof OWN_OPTIONS> {
+  output: Omit<ExportOptions, 'settle'>;
 }
 
 export interface CrawlReport extends CrawlSummary {
@@ -31,8 +38,9 @@ export async function exportCrawl(
   options: ExportCrawlOptions,
 ): Promise<CrawlReport> {
   checkArgument('output', checkedOptions(options)?.output, 'a plain object');
-  checkOptions(options, { 'a function': ['onFailure'] });
-  const recipe = await preparedRecipe(given, options);
+  checkKnownOptions(options, { ...CRAWL_OPTIONS, ...OWN_OPTIONS });
+  checkKnownOptions(options.output, EXPORT_OPTIONS);
+  const recipe = await preparedRecipe(given);
   const output = { columns: columnsOf(recipe), defaultFormat: recipe.defaultFormat, ...options.output };
   const toFile = output.file !== undefined;
   if (toFile) await checkOutput(output);

@@ -4,20 +4,11 @@ import { hasCredentials } from '../../net/request-headers.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { ALL_LINKS } from '../../run/links.ts';
-import type { RunSettings } from '../../run/run-recipe.ts';
-import type { VerdictOptions } from '../../run/verdict.ts';
-import type { ThreadOptions } from '../../threads/workforce.ts';
 import { emitProblems } from '../events.ts';
-import type { JobOptions, JobPlan } from '../job.ts';
-import type { QueueOptions } from '../queue/index.ts';
+import type { JobPlan } from '../job.ts';
+import type { CrawlOptions, JobOptions } from '../options.ts';
 import { type RecipePage, RecipeReader } from './reader.ts';
 import { RecipeVisitor } from './visitor.ts';
-
-/** `follow`, `include`, `exclude` and `sites` add to the recipe's. Seeds given here replace its `start`. */
-export interface CrawlOptions extends JobOptions, QueueOptions, ThreadOptions, VerdictOptions, RunSettings {
-  /** CSS or XPath for the links to follow. */
-  follow?: readonly string[];
-}
 
 export interface RecipePlan extends JobPlan<RecipePage> {
   visitor: RecipeVisitor;

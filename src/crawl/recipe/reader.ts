@@ -5,10 +5,12 @@ import type { HttpResponse } from '../../net/messages.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { PageRole } from '../../run/crawl-facts.ts';
 import { linkQuery } from '../../run/links.ts';
+import type { RunSettings } from '../../run/options.ts';
 import { kindsOf, NO_KIND, TOP_LEVEL } from '../../run/page-kinds.ts';
-import { type RecipeOutput, type RunSettings, runSettings } from '../../run/run-recipe.ts';
+import { type RecipeOutput, runSettings } from '../../run/run-recipe.ts';
 import { type Extraction, extractPage, type Outcome, type PageTask } from '../../threads/extract-page.ts';
-import { asManyAsFed, type ThreadOptions, Workforce } from '../../threads/workforce.ts';
+import type { ThreadOptions } from '../../threads/options.ts';
+import { asManyAsFed, Workforce } from '../../threads/workforce.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { PageReader } from '../visitor.ts';
 

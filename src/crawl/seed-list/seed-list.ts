@@ -8,6 +8,7 @@ import { type RenderOptions, wantsRendering } from '../../net/render/options.ts'
 import { hasCredentials } from '../../net/request-headers.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
+import type { SeedOptions } from '../options.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Link } from '../visitor.ts';
 import { flawOf, writtenSeeds } from './file.ts';
@@ -15,16 +16,6 @@ import { HostSet } from './host-set.ts';
 import { BARE_HOST, type WrittenSeed } from './table.ts';
 
 export type Seed = string | URL | Omit<Link, 'sameDepth'>;
-
-export interface SeedOptions {
-  seeds?: Seed | Iterable<Seed>;
-  /** A file with a URL on each line or in a column, or `-` for stdin. Blank lines and `#` comments are passed over. */
-  seedsFile?: string;
-  /** Lets the seeds' hosts be private, as the command does for those that its user typed or listed. */
-  seedsAreNamed?: boolean;
-  /** @internal The seeds come from a recipe, a page or a sitemap: none may be private or get the credentials for being one. */
-  seedsAreFound?: boolean;
-}
 
 type Options = SeedOptions & ClientOptions & RenderOptions;
 

@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../../base/errors.ts';
-import { checkedLimit } from '../../base/limits.ts';
 import type { Database } from '../../base/sqlite.ts';
 import { describeError, errorCode } from '../../base/system-error.ts';
 import type { ExportOptions } from '../options.ts';
@@ -24,7 +23,7 @@ interface SchemaEntry {
 
 /** `fields` gives the records' fields, once all have been seen. */
 export function tableUpdate(options: ExportOptions, fields: () => readonly string[], warn: Warn): InPlaceUpdate {
-  const lockTimeout = checkedLimit('lockTimeout', options.lockTimeout ?? LOCK_TIMEOUT_MS);
+  const lockTimeout = options.lockTimeout ?? LOCK_TIMEOUT_MS;
   const key = options.upsert ? checkedKey(options) : undefined;
   return {
     isRequired: key !== undefined,

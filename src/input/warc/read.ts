@@ -3,7 +3,8 @@ import { InputError, LimitError } from '../../base/errors.ts';
 import { ByteReader } from '../../net/byte-reader.ts';
 import { isHtmlType } from '../../net/not-a-page.ts';
 import { isGzip, peek } from '../bytes.ts';
-import type { InputFailure, InputOptions, Page } from '../page.ts';
+import type { InputOptions } from '../options.ts';
+import type { InputFailure, Page } from '../page.ts';
 import { gunzipChunks } from './gunzip.ts';
 import { contentLength } from './message.ts';
 import {

@@ -5,7 +5,8 @@ import { Refusal } from '../../net/fetch-error.ts';
 import { isArchivedPage, isHtmlType, nonPageType, SNIFFED_BYTES } from '../../net/not-a-page.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { fieldReader } from '../fields.ts';
-import type { InputOptions, Page } from '../page.ts';
+import type { InputOptions } from '../options.ts';
+import type { Page } from '../page.ts';
 import { contentLength, decodeBody, joinChunks } from './message.ts';
 
 export const LONGEST_HEADER = 1024 * 1024;

@@ -1,6 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
-import { checkedCount } from '../../base/limits.ts';
-import { CrawlJob, checkJobOptions, simplePlan } from '../../crawl/job.ts';
+import { checkOptions, option } from '../../base/option-groups.ts';
+import { CrawlJob, simplePlan } from '../../crawl/job.ts';
+import { JOB_OPTIONS } from '../../crawl/options.ts';
 import { CRAWL_DEFAULTS } from '../../crawl/settings.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import type { SiteJobOptions } from '../site-job.ts';
@@ -32,9 +33,9 @@ const MOST_URLS_PER_PAGE = 1000;
 
 export async function mirror(urls: string[], options: MirrorOptions): Promise<MirrorReport> {
   if (!options?.folder) throw new UsageError('name the folder to save in, with the option `folder`');
-  checkJobOptions(options, { 'a string': ['folder'] });
+  checkOptions(options, { ...JOB_OPTIONS, folder: option('string'), maxPages: option('count') });
   if (urls.length === 0) throw new UsageError('give the URL of a site or a page');
-  const maxPages = options.maxPages === undefined ? undefined : checkedCount('maxPages', options.maxPages);
+  const { maxPages } = options;
   const folder = new MirrorFolder(options.folder);
   const visitor = new MirrorVisitor(folder, options);
   // With a limit of its own, the mirror turns the further links away one by one, and the crawler counts those too.

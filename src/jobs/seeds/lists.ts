@@ -1,6 +1,7 @@
 import { interruptibly } from '../../base/interruptible.ts';
 import { urlIdentity } from '../../base/url-identity.ts';
-import { CrawlJob, type JobOptions, simplePlan } from '../../crawl/job.ts';
+import { CrawlJob, simplePlan } from '../../crawl/job.ts';
+import type { JobOptions } from '../../crawl/options.ts';
 import type { PageResult } from '../../crawl/request.ts';
 import { CRAWL_DEFAULTS } from '../../crawl/settings.ts';
 import type { SimpleVisitor } from '../../crawl/visitor.ts';

@@ -1,11 +1,12 @@
 import { InputError, UsageError } from '../../base/errors.ts';
-import { checkedCount } from '../../base/limits.ts';
+import { checkOptions, type OptionsOf } from '../../base/option-groups.ts';
 import { urlPattern } from '../../base/url-pattern.ts';
 import { emitProblems } from '../../crawl/events.ts';
-import { checkJobOptions } from '../../crawl/job.ts';
+import { JOB_OPTIONS } from '../../crawl/options.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import { compileQuery } from '../../query/index.ts';
+import { SEEDS_OPTIONS } from '../options.ts';
 import { namesUrl, type SiteJobOptions, withSeedRights } from '../site-job.ts';
 import { Finder, type Found } from './finder.ts';
 import { isoDate } from './listing.ts';
@@ -20,43 +21,22 @@ export type FoundSeed = {
   source: string;
 };
 
-export interface SeedsOptions extends Omit<SiteJobOptions, 'sites' | 'maxPages' | 'maxDepth'> {
-  /** What to take from a page or a site. With it, a template's URLs are read, and not just listed. */
-  from?: 'sitemap' | 'feed' | 'links';
-  /** CSS or XPath for the links of a page, or for the parts that hold them. */
-  select?: string;
-  /** Lists the sitemaps or feeds that a source names, in place of reading them. */
-  shallow?: boolean;
-  /** Leaves out what was last changed before this. URLs without a date stay. */
-  since?: string | Date;
-  /** The most URLs to give. */
-  limit?: number;
-  /** The address of a source that is a file. */
-  url?: string;
-  /** Without it, a source that cannot be read gives an `InputError` after the URLs of the others. */
-  onFailure?: (failure: { source: string; reason: string }) => void;
-}
+export interface SeedsOptions
+  extends Omit<SiteJobOptions, 'sites' | 'maxPages' | 'maxDepth'>,
+    OptionsOf<typeof SEEDS_OPTIONS> {}
 
 const MOST_LISTED = 10_000_000;
 const MOST_READ = 100_000;
 const BATCH = 1000;
 
 export async function* seedBatches(sources: string[], options: SeedsOptions): AsyncGenerator<FoundSeed[]> {
-  checkJobOptions(options, {
-    'a string': ['select', 'url'],
-    'a string or a Date': ['since'],
-    'true or false': ['shallow'],
-    'a function': ['onFailure'],
-  });
-  const { from, select, limit, onFailure } = options;
+  checkOptions(options, { ...JOB_OPTIONS, ...SEEDS_OPTIONS });
+  const { select, limit, onFailure } = options;
   if (sources.length === 0) throw new UsageError('give a site, a sitemap, a feed, a page or a template');
-  if (from !== undefined && !['sitemap', 'feed', 'links'].includes(from)) {
-    throw new UsageError(`\`from\` must be sitemap, feed or links, not "${from}"`);
-  }
   if (select !== undefined && !compileQuery(select).yieldsNodes) {
     throw new UsageError(`\`select\` must select links, which "${select}" does not`);
   }
-  let room = limit === undefined ? Number.POSITIVE_INFINITY : checkedCount('limit', limit);
+  let room = limit ?? Number.POSITIVE_INFINITY;
   const isWanted = filterOf(options);
   const failures: string[] = [];
   const plans = sources.map((source) => planOf(source, options));

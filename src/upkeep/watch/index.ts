@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { InputError, type OutputError, UsageError } from '../../base/errors.ts';
 import { LONGEST_TIMER } from '../../base/limits.ts';
-import type { InputFailure, InputOptions, Page } from '../../input/index.ts';
+import type { InputFailure, Page } from '../../input/index.ts';
+import type { InputOptions } from '../../input/options.ts';
 import { isEmpty } from '../../recipe/empty-fields.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { Baseline, type Origin, type PageOptions, parsePage, readAsSaved, shortHash } from '../baseline.ts';
