@@ -7,10 +7,10 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', '
 // Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
 // loads, and calls within a file are quicker.
 const GROUPS = {
-  engine: /\/src\/(?:dom\/document|net\/options|recipe\/take)\.ts$/,
+  engine: /\/src\/(?:dom\/document|recipe\/take)\.ts$/,
   files:
     /\/src\/(?:input\/index|export\/(?:index|destination|partial-name)|extractors\/script-shell|recipe\/problems|base\/(?:counted|interruptible))\.ts$/,
-  shell: /\/src\/cli\/(?:options|output|pages|help|render-options)\.ts$/,
+  shell: /\/src\/cli\/(?:options|output|pages|help)\.ts$/,
   extractors: /\/src\/extractors\/(?:links|resources|tables|table-records|metadata|text)\.ts$/,
   rewrite: /\/src\/rewrite\//,
   recipe: /\/src\/recipe\/(?:compile|load)\.ts$/,
