@@ -6,7 +6,9 @@ import { LIST_READERS, READERS, sizeText } from './values.ts';
 /** A flag that the command has already stays as it is. */
 export function addFlags(command: Command, ...groups: OptionGroup[]): Command {
   const taken = new Set(command.options.map((flag) => flag.attributeName()));
-  for (const [name, option] of groups.flatMap((group) => Object.entries(group))) {
+  const options = groups.flatMap((group) => Object.entries(group));
+  // The help lists the headings in the order in which they come, and a command's own flags have none.
+  for (const [name, option] of options.sort(([, a], [, b]) => Number(!b.heading) - Number(!a.heading))) {
     if (!option.flag || !option.kind || taken.has(name)) continue;
     taken.add(name);
     const flag = new Flag(option.flag, helpOf(option));

@@ -54,10 +54,11 @@ test('what the command stores or serves names flags too', { timeout: 60_000 }, a
   expect(await post('process', { text })).toContain('with --allow-private');
 });
 
-/** The strings of a source file that have several words. */
+/** The strings of a source file that have several words, but for the declarations of flags. */
 function phrasesOf(file) {
   const texts = [];
   const visit = (node) => {
+    if (ts.isCallExpression(node) && ['option', 'choice'].includes(node.expression.text)) return;
     if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node)) texts.push(node.text);
     ts.forEachChild(node, visit);
   };
