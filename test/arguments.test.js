@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import * as tagsift from '../src/index.ts';
+import * as tagsift from '../dist/index.js';
 import { temporaryFolder } from './support/folder.js';
 import { startServer } from './support/server.js';
 

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import vm from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import { parse, parseFragment, streamEvents, UsageError } from '../../src/index.ts';
+import { parse, parseFragment, streamEvents, UsageError } from '../../dist/index.js';
 
 const first = (html, selector) => parse(html).css(selector)[0];
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Writable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { exportBatches, exportRecords } from '../../src/index.ts';
+import { exportBatches, exportRecords } from '../../dist/index.js';
 import { temporaryFolder } from '../support/folder.js';
 
 const wide = (columns) => Object.fromEntries(Array.from({ length: columns }, (_, index) => [`c${index}`, index]));

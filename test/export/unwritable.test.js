@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { exportRecords } from '../../src/index.ts';
+import { exportRecords } from '../../dist/index.js';
 import { temporaryFolder } from '../support/folder.js';
 
 const DEEP = JSON.parse('['.repeat(200_000) + ']'.repeat(200_000));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { links, parse, resources, UsageError } from '../../src/index.ts';
+import { links, parse, resources, UsageError } from '../../dist/index.js';
 
 const url = 'https://www.example.com/a/page?x=1';
 const hrefs = (found) => found.map(({ href }) => href);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'vitest';
-import { metadata, parse } from '../../src/index.ts';
+import { metadata, parse } from '../../dist/index.js';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 
 const SUITE = 'conformance/metadata-extruct';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { metadata, microdata, parse } from '../../src/index.ts';
+import { metadata, microdata, parse } from '../../dist/index.js';
 
 const read = (html) => metadata(parse(html, { url: 'https://example.com/a/' }));
 const properties = (...pairs) => pairs.map(([name, value]) => `<meta property="${name}" content="${value}">`).join('');

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseCsv } from 'csv-parse/sync';
 import { expect } from 'vitest';
-import { parse, tableColumns, tables } from '../../src/index.ts';
+import { parse, tableColumns, tables } from '../../dist/index.js';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 
 const WIKIPEDIA_DIFFERENCES = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LimitError, parse, tableColumns, tableRecords, tables } from '../../src/index.ts';
+import { LimitError, parse, tableColumns, tableRecords, tables } from '../../dist/index.js';
 
 const first = (rows, options) => tables(parse(`<table>${rows}</table>`), options)[0];
 const drawn = ({ rows }) => rows.map((row) => row.join(',')).join('|');

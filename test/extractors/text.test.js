@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, links, parse, text } from '../../src/index.ts';
+import { compile, links, parse, text } from '../../dist/index.js';
 
 test.each([
   ['<title>T</title><h1> a  b </h1>\n<p>c\r\nd<br><br>e</p>', 'a b\nc d\n\ne'],

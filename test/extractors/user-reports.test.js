@@ -1,6 +1,6 @@
 // Small inputs modelled on faults that users of other tools report. The right values are model-labelled.
 import { expect, test } from 'vitest';
-import { links, metadata, parse, resources, tables } from '../../src/index.ts';
+import { links, metadata, parse, resources, tables } from '../../dist/index.js';
 import cases from './user-reports.json';
 
 const ANSWERS = {

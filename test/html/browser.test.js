@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { parse } from '../../src/index.ts';
+import { parse } from '../../dist/index.js';
 import { dumpInBrowser } from '../support/browser-dump.js';
 import { chromiumTest } from '../support/chromium.js';
 import { dump } from '../support/dump.js';

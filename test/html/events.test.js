@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EventParser, LimitError, parse, streamEvents, UsageError } from '../../src/index.ts';
+import { EventParser, LimitError, parse, streamEvents, UsageError } from '../../dist/index.js';
 import { sharedFiles, sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 

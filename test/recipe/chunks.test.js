@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, prepare } from '../../src/index.ts';
+import { compile, prepare } from '../../dist/index.js';
 import { mistakeIn, run } from './helpers.js';
 
 /** A chunk's value, which must be the same from a string and from bytes. */

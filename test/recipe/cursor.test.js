@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../dist/index.js';
 import { mistakeIn, run } from './helpers.js';
 
 const rowsOf = (script, page, options) => run(script, page, options).records.map(Object.values);

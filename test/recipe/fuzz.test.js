@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
-import { compile, RecipeError, RunawayError } from '../../src/index.ts';
+import { compile, RecipeError, RunawayError } from '../../dist/index.js';
 import { fuzz } from '../support/fuzz.js';
 import { run } from './helpers.js';
 

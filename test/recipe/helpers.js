@@ -1,4 +1,4 @@
-import { compile } from '../../src/index.ts';
+import { compile } from '../../dist/index.js';
 
 /** The records and warnings of a recipe, compiled or not, on a page. */
 export function run(recipe, page, options = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, prepare, RunawayError } from '../../src/index.ts';
+import { compile, prepare, RunawayError } from '../../dist/index.js';
 import { fieldValue, mistakeIn, run } from './helpers.js';
 
 const nested = (depth, open, close, inside = '') => open.repeat(depth) + inside + close.repeat(depth);

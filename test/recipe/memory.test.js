@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, truncate } from '../../src/index.ts';
+import { compile, truncate } from '../../dist/index.js';
 
 const page = (word) => Buffer.from(`<h1>${word}</h1><p>${word} grows in the shade`);
 const recipe = compile({ fields: { name: 'h1', note: 'p' } });

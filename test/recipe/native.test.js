@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile, parse, RecipeError, take } from '../../src/index.ts';
+import { compile, parse, RecipeError, take } from '../../dist/index.js';
 import { fieldValue, mistakeIn, run } from './helpers.js';
 
 const SHOP = `<title>Tools</title><meta name=description content=" All  tools ">

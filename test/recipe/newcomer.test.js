@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadRecipe, prepare } from '../../src/index.ts';
+import { loadRecipe, prepare } from '../../dist/index.js';
 import { fieldValue, mistakeIn, run } from './helpers.js';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, UsageError } from '../../src/index.ts';
+import { compile, UsageError } from '../../dist/index.js';
 
 const DEFINITION = { fields: { link: { css: 'a', as: 'url' } } };
 

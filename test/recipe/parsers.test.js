@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compile, prepare, RunawayError } from '../../src/index.ts';
+import { compile, prepare, RunawayError } from '../../dist/index.js';
 import { sharedPath, sharedTest } from '../support/shared.js';
 import { fieldValue, mistakeIn, run } from './helpers.js';
 

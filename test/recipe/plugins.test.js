@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, UsageError } from '../../src/index.ts';
+import { compile, UsageError } from '../../dist/index.js';
 
 const extractWith = (plugin, field) => compile({ fields: { field } }, { plugins: [plugin] }).extract('<b>1</b>');
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, prepare, RunawayError } from '../../src/index.ts';
+import { compile, prepare, RunawayError } from '../../dist/index.js';
 import { mistakeIn, run } from './helpers.js';
 
 const PAGE = '<b>10</b><i>é\u{1f600}</i>';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, parse } from '../../src/index.ts';
+import { compile, parse } from '../../dist/index.js';
 
 const HEAD = `<head><title>Tools 5</title><meta name=description content=All><meta name=empty>
 <link rel=canonical href=/tools><link rel=home href="https://a.example/"></head><body><p>half`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../src/index.ts';
+import { compile } from '../../dist/index.js';
 import { run } from './helpers.js';
 
 const RECORDS = 50;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, prepare, RunawayError } from '../../src/index.ts';
+import { compile, prepare, RunawayError } from '../../dist/index.js';
 import { run } from './helpers.js';
 
 const RECIPE = { fields: { items: { variable: 'window.__NUXT__', path: '$.data[0].items' } } };

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createClient, fetchDocument, readInputs, runWorker } from '../../src/index.ts';
+import { createClient, fetchDocument, readInputs, runWorker } from '../../dist/index.js';
 import { asked, crawled, TITLES } from '../crawl/helpers.js';
 import { hasChromium } from '../support/chromium.js';
 import { runCli, startCli } from '../support/cli.js';

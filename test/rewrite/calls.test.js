@@ -17,7 +17,7 @@ import {
   truncate,
   UsageError,
   xml,
-} from '../../src/index.ts';
+} from '../../dist/index.js';
 
 const same = (href) => href;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clean, parse, QueryError, UsageError } from '../../src/index.ts';
+import { clean, parse, QueryError, UsageError } from '../../dist/index.js';
 import { sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 import { judge, letters, savedPages } from './judge.js';

@@ -1,7 +1,7 @@
 import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parse, rewrite, UsageError } from '../../src/index.ts';
+import { parse, rewrite, UsageError } from '../../dist/index.js';
 import { sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 import { attribute, descendants, judge, savedPages } from './judge.js';

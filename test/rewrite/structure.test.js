@@ -1,7 +1,7 @@
 import { load } from 'cheerio';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse, rewrite, UsageError } from '../../src/index.ts';
+import { parse, rewrite, UsageError } from '../../dist/index.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 
 test.each([

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse, truncate, UsageError } from '../../src/index.ts';
+import { parse, truncate, UsageError } from '../../dist/index.js';
 import { sharedPath, sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 import { HOSTS, judge, letters, savedPages, skeleton } from './judge.js';

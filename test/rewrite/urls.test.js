@@ -9,7 +9,7 @@ import {
   rewrite,
   swapPrefix,
   UsageError,
-} from '../../src/index.ts';
+} from '../../dist/index.js';
 import { sharedTest } from '../support/shared.js';
 import { runs } from '../support/tag-soup.js';
 import { savedPages } from './judge.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
-import { parse, xml } from '../../src/index.ts';
+import { parse, xml } from '../../dist/index.js';
 import { sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
 import { savedPages } from './judge.js';

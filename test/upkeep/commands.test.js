@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { baselineIn, comparePages, compile, parse, watch } from '../../src/index.ts';
+import { baselineIn, comparePages, compile, parse, watch } from '../../dist/index.js';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';

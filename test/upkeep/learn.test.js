@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { LearnError, learn, parse } from '../../src/index.ts';
+import { LearnError, learn, parse } from '../../dist/index.js';
 import { sharedFiles, sharedPath, sharedTest } from '../support/shared.js';
 import { listing, OTHER_PLANTS, PLANTS } from './shop.js';
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { trial } from '../../bench/support/mutation-trial.js';
-import { comparePages, compile, parse, repair } from '../../src/index.ts';
+import { comparePages, compile, parse, repair } from '../../dist/index.js';
 import { sharedPath, sharedTest } from '../support/shared.js';
 import { OTHER_PLANTS, PLANTS } from './shop.js';
 

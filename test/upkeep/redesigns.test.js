@@ -1,6 +1,6 @@
 // Repair where a page is built anew, and not only renamed.
 import { describe, expect, test } from 'vitest';
-import { comparePages, compile, parse, repair } from '../../src/index.ts';
+import { comparePages, compile, parse, repair } from '../../dist/index.js';
 import { listing, OTHER_PLANTS, PLANTS } from './shop.js';
 
 const QUIET = { onWarning() {} };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { comparePages, compile, diffRecords, parse, repair } from '../../src/index.ts';
+import { comparePages, compile, diffRecords, parse, repair } from '../../dist/index.js';
 import { listing, OTHER_PLANTS, PLANTS, RECIPE, redesigned } from './shop.js';
 
 const versions = (before, after) => ({ before: parse(before), after: parse(after) });

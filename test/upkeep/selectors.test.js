@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compile, nextLinkSelector, parse, recordAround, selectorFor, suggestField } from '../../src/index.ts';
+import { compile, nextLinkSelector, parse, recordAround, selectorFor, suggestField } from '../../dist/index.js';
 
 const card = (name, price, extra = '') =>
   `<li class="col-md-4"><article class="plant ${extra}"><img src="/${name}.png"><h3><a href="/p/${name}">${name}</a></h3>

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { baselineOf, compile, snapshot, testRecipe, watch } from '../../src/index.ts';
+import { baselineOf, compile, snapshot, testRecipe, watch } from '../../dist/index.js';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
