@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -7,8 +8,14 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/fresh-build.js',
     reporters: ['default', './test/support/skip-reporter.js'],
-    // What the tests name is not to be remembered in the home folder.
-    env: { TAGSIFT_USER_STATE: path.join(import.meta.dirname, 'node_modules/.cache/tagsift-user-state') },
+    env: {
+      // What the tests name is not to be remembered in the home folder.
+      TAGSIFT_USER_STATE: path.join(import.meta.dirname, 'node_modules/.cache/tagsift-user-state'),
+      // Extra certificates treble the time that Node takes to start, and no test needs the machine's.
+      NODE_EXTRA_CA_CERTS: '',
+    },
+    // Many tests wait for a server or a command, so no core is left spare.
+    maxWorkers: Math.max(2, availableParallelism()),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Node itself loads the built package, so that it runs as it ships.

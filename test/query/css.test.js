@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parse } from '../../src/index.ts';
+import { parse } from '../../dist/index.js';
 import { cssQuery, isXPath } from '../../src/query/index.ts';
 import { NONE, ROOT } from '../../src/tree/layout.ts';
 import { show, treeOf } from './support.js';

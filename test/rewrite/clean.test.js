@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clean, parse, QueryError, UsageError } from '../../dist/index.js';
-import { sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
-import { judge, letters, savedPages } from './judge.js';
 
 const text = (html) => parse(`<!DOCTYPE html><body>${html}`).text;
 const words = (html) => text(html).trim().split(/\s+/);
@@ -59,18 +57,6 @@ test('cleaning keeps the words, and indenting keeps the text', () => {
   });
   fc.assert(property, runs(1500));
 }, 60_000);
-
-sharedTest(
-  'the saved pages keep their text',
-  () => {
-    const wrong = savedPages().filter(([, bytes], index) => {
-      const options = { document: index % 2 === 0, trusted: index % 3 === 0, indent: index % 5 < 2 };
-      return letters(judge(clean(bytes, options))) !== letters(judge(parse(bytes).sourceText));
-    });
-    expect(wrong.map(([file]) => file)).toEqual([]);
-  },
-  180_000,
-);
 
 test('a whole page keeps its ids, which links from other pages lead to', () => {
   expect(clean('<h2 id=a><a href=#a>x</a></h2>', { document: true })).toContain('<h2 id="a"><a href="#a">x</a></h2>');

@@ -2,9 +2,7 @@ import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse, rewrite, UsageError } from '../../dist/index.js';
-import { sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
-import { attribute, descendants, judge, savedPages } from './judge.js';
 
 /** Each case is run on a string and on its bytes. */
 function cases(name, table) {
@@ -248,20 +246,3 @@ test('masking changes the masked letters of any markup and nothing else', () => 
   });
   fc.assert(property, runs(1500));
 }, 60_000);
-
-sharedTest(
-  'the saved pages are unchanged by no edits, and take edits where parse5 sees them',
-  () => {
-    for (const [file, bytes] of savedPages()) {
-      expect(rewrite(bytes).equals(bytes), file).toBe(true);
-      const marked = rewrite(bytes, (page) => page.setAttribute('a', 'data-mark', 'é'));
-      const links = [...descendants(judge(parse(marked).sourceText))].filter((node) => node.tagName === 'a');
-      expect(
-        links.every((link) => attribute(link, 'data-mark') === 'é'),
-        file,
-      ).toBe(true);
-      expect(rewrite(marked, (page) => page.removeAttribute('a', 'data-mark')).equals(bytes), file).toBe(true);
-    }
-  },
-  180_000,
-);

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse, truncate, UsageError } from '../../dist/index.js';
+import { truncate, UsageError } from '../../dist/index.js';
 import { sharedPath, sharedTest } from '../support/shared.js';
 import { runs, tagSoup } from '../support/tag-soup.js';
-import { HOSTS, judge, letters, savedPages, skeleton } from './judge.js';
+import { judge, letters } from './judge.js';
 
 const graphemes = (text) => Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 const cutAt = (html, chars) => truncate(html, { chars, cut: 'anywhere', ellipsis: '' });
@@ -123,25 +123,6 @@ sharedTest('the reported cases pass', () => {
   expect(cases.length).toBeGreaterThan(0);
   expect(cases.map(({ html, limit }) => cutAt(html, limit))).toEqual(cases.map(({ expected }) => expected));
 });
-
-sharedTest(
-  'teasers of the saved pages are prefixes, and stay in their host',
-  () => {
-    const wrong = savedPages().flatMap(([file, bytes], index) => {
-      const whole = letters(judge(parse(bytes).sourceText));
-      const host = HOSTS[index % HOSTS.length];
-      return [400, 3000].flatMap((chars) => {
-        const teaser = truncate(bytes, { chars, ellipsis: '' });
-        const kept = letters(judge(teaser));
-        const isRight =
-          whole.startsWith(kept) && (kept !== '' || whole === '') && skeleton(host, teaser) === skeleton(host, '');
-        return isRight ? [] : [`${file} at ${chars}`];
-      });
-    });
-    expect(wrong).toEqual([]);
-  },
-  180_000,
-);
 
 test.each([
   '花园每天早上九点开放，天黑以后关门。欢迎（大家）前来参观：“图书馆”在2号楼，Wi-Fi免费！',

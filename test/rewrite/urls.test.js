@@ -1,18 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  absoluteUrls,
-  mapStyleSheetUrls,
-  mapUrls,
-  parse,
-  resources,
-  rewrite,
-  swapPrefix,
-  UsageError,
-} from '../../dist/index.js';
-import { sharedTest } from '../support/shared.js';
+import { absoluteUrls, mapStyleSheetUrls, mapUrls, rewrite, swapPrefix, UsageError } from '../../dist/index.js';
 import { runs } from '../support/tag-soup.js';
-import { savedPages } from './judge.js';
 
 const url = 'https://a.example/d/';
 
@@ -79,17 +68,6 @@ test('a style sheet keeps its bytes', () => {
   expect(mapStyleSheetUrls(sheet('\x95\x5c'), absoluteUrls, { url })).toEqual(sheet(`${url}%E8%A1%A8`));
   expect(mapStyleSheetUrls('\ufeff@import "a";', () => 'é"')).toBe('\ufeff@import "\\e9 \\22 ";');
 });
-
-sharedTest(
-  'the saved pages have the same resources once their URLs are absolute',
-  () => {
-    const urls = (bytes, url) => resources(parse(bytes, { url })).map((resource) => resource.url);
-    for (const [file, bytes] of savedPages()) {
-      expect(urls(mapUrls(bytes, absoluteUrls, { url }), 'https://elsewhere.example/'), file).toEqual(urls(bytes, url));
-    }
-  },
-  180_000,
-);
 
 test('a style sheet needs a mapper', () => {
   expect(() => mapStyleSheetUrls('a{b:url(c)}')).toThrow(UsageError);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LimitError, parse, parseFragment, truncate, xml } from '../../dist/index.js';
 import { escapeAttribute, escapeText } from '../../src/base/escape.ts';
 import { collapseWhitespace } from '../../src/base/whitespace.ts';
-import { LimitError, parse, parseFragment, truncate, xml } from '../../src/index.ts';
 
 const PIECES = [
   ...['word', ' ', '  ', '\n', '\r\n', '\r', '\t', '\v', '>', '< ', '=', ';', "'", 'é', 'ÿ', '\xa0', '«', '花园', '🌵'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse } from '../../src/index.ts';
+import { parse } from '../../dist/index.js';
 import { USUAL_ROWS } from '../../src/tree/layout.ts';
 import { runs, tagSoup } from '../support/tag-soup.js';
 
