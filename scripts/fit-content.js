@@ -9,8 +9,13 @@ import { targetsOf } from './fit-content/targets.js';
 import { collectWords, fitWords } from './fit-content/words.js';
 
 const FOLDS = 3;
-const FIRST_ROUND = { featureCount: source.FIRST_FEATURES, trees: 30, rate: 0.3 };
-const SECOND_ROUND = { featureCount: source.FEATURES, trees: 90, rate: 0.1 };
+const FIRST_ROUND = {
+  featureCount: source.FIRST_FEATURES,
+  trees: 30,
+  rate: 0.3,
+  startsOf: (page) => source.startingOdds(page.rows),
+};
+const SECOND_ROUND = { featureCount: source.FEATURES, trees: 50, rate: 0.12, startsOf: (page) => page.starts };
 
 const isTrial = process.argv.includes('--trial');
 const isTried = ({ site }) => isTrial && (site >>> 8) % 4 === 0;
@@ -42,7 +47,7 @@ for (const { inside, outside } of folds) {
 }
 for (const { inside, outside } of folds) {
   const forest = new source.Forest(fitForest(outside, FIRST_ROUND));
-  for (const { outline, rows } of inside) source.addContextFeatures(outline, forest.score(rows), rows);
+  for (const page of inside) page.starts = source.runFirstRound(forest, page.outline, page.rows);
 }
 
 const asLines = (rows) => rows.map((row) => row.join(' ')).join('\n');

@@ -4,10 +4,10 @@ import source from './source.js';
 const { DEPTH, FEATURES, SPLITS } = source;
 const BINS = 32;
 /** A block that matters less than this is only sometimes in the sample, and then counts for more. */
-const SURE_WEIGHT = 0.012;
-const SMOOTHING = 1.5;
-const LIGHTEST_LEAF = 0.4;
-const FEATURE_SHARE = 0.35;
+const SURE_WEIGHT = 0.006;
+const SMOOTHING = 4;
+const LIGHTEST_LEAF = 0.8;
+const FEATURE_SHARE = 0.2;
 /** The threshold of a split that sends all rows left. */
 const NEVER = 1e9;
 
@@ -17,19 +17,28 @@ function random() {
   return seed / 2 ** 32;
 }
 
-/** Gives trees as `Forest` takes them, over the first `featureCount` features of each page's `rows`. */
-export function fitForest(pages, { featureCount, trees, rate }) {
-  const sample = pages.flatMap(({ rows, targets, weights }) =>
-    weights.flatMap((weight, index) =>
-      random() < weight / SURE_WEIGHT
-        ? { rows, row: index * FEATURES, target: targets[index], weight: Math.max(weight, SURE_WEIGHT) }
-        : [],
-    ),
-  );
+/** Gives trees as `Forest` takes them, over the first `featureCount` features of each page's `rows`.
+ * They add to the log-odds that `startsOf` gives for a page. */
+export function fitForest(pages, { featureCount, trees, rate, startsOf }) {
+  const sample = pages
+    .map((page) => ({ ...page, starts: startsOf(page) }))
+    .flatMap(({ rows, targets, weights, starts }) =>
+      weights.flatMap((weight, index) =>
+        random() < weight / SURE_WEIGHT
+          ? {
+              rows,
+              row: index * FEATURES,
+              start: starts[index],
+              target: targets[index],
+              weight: Math.max(weight, SURE_WEIGHT),
+            }
+          : [],
+      ),
+    );
   const columns = Array.from({ length: featureCount }, (_, feature) =>
     binned(Float32Array.from(sample, ({ rows, row }) => rows[row + feature])),
   );
-  const sums = new Float64Array(sample.length);
+  const sums = Float64Array.from(sample, ({ start }) => start);
   const gradients = new Float64Array(sample.length);
   const curvatures = new Float64Array(sample.length);
   return Array.from({ length: trees }, () => {

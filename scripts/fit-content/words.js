@@ -8,6 +8,19 @@ const RATE = 0.06;
 const DECAY = 0.03;
 const SMALLEST_WEIGHT = 0.015;
 
+/** Where the weights start. The labelled pages have too few of each of these to teach what every author means by it. */
+const PRIORS = new Map(
+  [
+    [-3, '.cookie .cookies .consent .gdpr'],
+    [-1.5, '<nav <footer <dialog .breadcrumb .breadcrumbs .newsletter .related .popup .advertisement .pagination'],
+    [
+      -0.8,
+      '<aside .ad .ads .advert .comments .copyright .footer .menu .modal .nav .navbar .navigation .promo .recommended',
+    ],
+    [-0.8, '.share .sharing .signup .social .sponsored .subscribe .toc .trending .popular .login .dialog'],
+  ].flatMap(([weight, words]) => words.split(' ').map((word) => [word, weight])),
+);
+
 /** Numbers the words of all pages, and notes on each page those of its boxes and blocks. */
 export function collectWords(pages) {
   const known = new Map();
@@ -52,6 +65,8 @@ export function fitWords(pages, words) {
   );
   // After the words come weights for a block's size and links, so that words learn only what those do not tell.
   const weights = new Float64Array(words.length + 64);
+  for (const { text, index } of words) weights[index] = PRIORS.get(text) ?? 0;
+  const priors = weights.slice();
   const squares = new Float64Array(weights.length).fill(0.01);
   const gradients = new Float64Array(weights.length);
   const sumOf = (list) => list.reduce((sum, word) => sum + weights[word], 0);
@@ -79,7 +94,8 @@ export function fitWords(pages, words) {
         for (const word of boxWords[box]) addGradient(word, errors[box]);
       }
       for (const word of touched) {
-        const gradient = gradients[word] + DECAY * Math.min(Math.abs(gradients[word]) * 10, 1) * weights[word];
+        const gradient =
+          gradients[word] + DECAY * Math.min(Math.abs(gradients[word]) * 10, 1) * (weights[word] - priors[word]);
         squares[word] += gradient ** 2;
         weights[word] -= (RATE * gradient) / Math.sqrt(squares[word]);
         gradients[word] = 0;

@@ -4,6 +4,7 @@ export { type Link, type LinkOptions, links } from './links.ts';
 export { markdown } from './markdown/index.ts';
 export { type Feed, type Metadata, type MetadataOptions, metadata } from './metadata.ts';
 export { type ActionInput, type MicrodataItem, type MicrodataValue, microdata } from './microdata.ts';
+export { type Product, product } from './product/index.ts';
 export { type Resource, type ResourceKind, resources } from './resources.ts';
 export type { Problem, ProblemHandler, Selection } from './scope.ts';
 export type { OpenGraph, OpenGraphMedia } from './social.ts';

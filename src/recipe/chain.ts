@@ -16,7 +16,7 @@ export function chain(outer: Rule, inner: Rule, take: Take | undefined): Rule {
   const takeShared = take && takingOnce(take);
   const scopeOf = (hit: Hit, page: PageReader): Hit =>
     take && takeShared && typeof hit === 'number'
-      ? { value: (isSharedNode(hit, page.scope, page) ? takeShared : take)(page.tree, hit), node: hit }
+      ? { value: (isSharedNode(hit, page.scope, page) ? takeShared : take)(page.tree, hit, page.document), node: hit }
       : hit;
   /** Gives the function to search a hit of `outer` with. */
   const searcher = <Result extends Hit[] | Hit | undefined>(search: Search<Result>) => {

@@ -1,5 +1,6 @@
 // A native recipe as an object, and the type of the records that it gives.
 import type { CrawlDefinition } from './native/crawl.ts';
+import type { ContentMember, ProductMember } from './parsers/extractors.ts';
 import type { PageFact } from './parsers/page-fact.ts';
 import type { TakeName } from './take.ts';
 
@@ -28,9 +29,13 @@ export interface RuleDefinition {
   path?: Fallbacks;
   script?: string;
   page?: PageFact;
+  content?: ContentMember;
+  product?: ProductMember;
   /** Fallbacks of different kinds. */
   any?: readonly (string | RuleDefinition)[];
   take?: TakeName;
+  /** Selectors of descendants to leave out. */
+  without?: string | readonly string[];
 }
 
 export interface FieldDefinition extends RuleDefinition {

@@ -11,7 +11,7 @@ export type ReadField = (scope: Hit, page: PageReader, earlier: Fields, trace: T
 export type ReadRecord = (scope: Hit, page: PageReader, trace: Trace | undefined) => Fields;
 
 export function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
-  return typeof hit === 'number' ? take(page.tree, hit) : hit.isShared ? copyOf(hit.value) : hit.value;
+  return typeof hit === 'number' ? take(page.tree, hit, page.document) : hit.isShared ? copyOf(hit.value) : hit.value;
 }
 
 /** Most fields have one rule and need no fallback, so they go without the lists of `fullReader`. */

@@ -74,10 +74,10 @@ function isLarge(tree: Tree, id: number): boolean {
 /** For nodes that many records find. */
 export function takingOnce(take: Take): Take {
   const memo = new Memo(() => new Map<number, string>());
-  return (tree, id) => {
-    if (!isLarge(tree, id)) return take(tree, id);
+  return (tree, id, document) => {
+    if (!isLarge(tree, id)) return take(tree, id, document);
     const texts = memo.of({ tree, scope: ROOT, variables: undefined });
-    if (!texts.has(id)) texts.set(id, take(tree, id));
+    if (!texts.has(id)) texts.set(id, take(tree, id, document));
     return texts.get(id) as string;
   };
 }

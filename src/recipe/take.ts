@@ -1,6 +1,8 @@
 import { UsageError } from '../base/errors.ts';
 import { oneLine } from '../base/whitespace.ts';
+import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
+import { markdownOf } from '../extractors/markdown/index.ts';
 import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
@@ -10,9 +12,10 @@ import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
 
-export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner'] as const;
+export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner', 'markdown'] as const;
 export type TakeName = (typeof TAKE_NAMES)[number];
-export type Take = (tree: Tree, id: number) => string;
+/** `document` gives the address against which URLs resolve. */
+export type Take = (tree: Tree, id: number, document?: Document) => string;
 
 const ISO_DAY = /^[12]\d{3}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[\d.]+)?(?:Z|[-+]\d\d:?\d\d)?)?$/;
 const [CONTENT, DATETIME, HREF, SRC] = ['content', 'datetime', 'href', 'src'].map((name) => new AttributeKey(name));
@@ -23,6 +26,7 @@ export const TAKES: Record<TakeName, Take> = {
   raw: textContent,
   html: outerHtml,
   inner: innerHtml,
+  markdown: (tree, id, document) => markdownOf(tree, id, document?.baseUrl ?? null),
 };
 
 /** For JSON, whose strings must keep their whitespace. */
@@ -58,5 +62,5 @@ function metaContent(tree: Tree, id: number): string {
 export function take(node: Node, how: TakeName = 'text'): string {
   if (!Object.hasOwn(TAKES, how)) throw new UsageError(`take must be one of ${TAKE_NAMES.join(', ')}, not "${how}"`);
   if (!(node instanceof Node)) throw new UsageError('take needs one node, such as document.css(selector)[0]');
-  return TAKES[how](node.tree, node.index);
+  return TAKES[how](node.tree, node.index, node.document);
 }

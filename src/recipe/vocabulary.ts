@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import { checkedPlugin } from './checked-plugin.ts';
 import type { RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
+import { content, product } from './parsers/extractors.ts';
 import { jsonLd, path } from './parsers/json-path.ts';
 import { pageFact } from './parsers/page-fact.ts';
 import { css, xpath } from './parsers/selectors.ts';
@@ -15,7 +16,7 @@ import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact],
+  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, content, product],
   types: [number, integer, boolean, date, url, json],
 };
 
@@ -27,7 +28,7 @@ export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary 
   const all = [BUILT_IN, ...plugins.map(checkedPlugin)];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));
   const parsers = byName(all.flatMap((plugin) => plugin.parsers ?? []));
-  const taken = [...FIELD_KEYS, 'any', 'take'].find((key) => parsers.has(key));
+  const taken = [...FIELD_KEYS, 'any', 'take', 'without'].find((key) => parsers.has(key));
   if (taken) throw new UsageError(`a plug-in's parser cannot be named "${taken}", which is a key of every field`);
   return { parsers, types: byName(all.flatMap((plugin) => plugin.types ?? [])) };
 }

@@ -27,7 +27,7 @@ interface Matches {
 const BATCH_CHARACTERS = 256 * 1024;
 /** What a match weighs beside its text. */
 const CHARACTERS_PER_MATCH = 64;
-const TAKE_HELP = 'readable text on one line or with its lines, textContent, outer or inner HTML';
+const TAKE_HELP = 'readable text on one line or with its lines, textContent, outer or inner HTML, or Markdown';
 
 export function define(command: Command): void {
   command
@@ -58,13 +58,14 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   let matches = 0;
   let firstPage: Page | undefined;
   const batches = flatMapInputs(inputs, flags, readSources, async (page) => {
-    const { tree, index } = parse(page.bytes, parseOptions(page, flags));
+    const document = parse(page.bytes, parseOptions(page, flags));
+    const { tree, index } = document;
     const result = await runStoppably(flags, () => query.evaluate(tree, index));
     const source = page.name;
     firstPage ??= page;
     matches += Array.isArray(result) ? result.length : 1;
     if (!Array.isArray(result)) return [{ source, records: [{ source, value: result }] }];
-    return inBatches(source, result, (node) => TAKES[flags.take](tree, node));
+    return inBatches(source, result, (node) => TAKES[flags.take](tree, node, document));
   });
   await printLines(batches, flags, {
     columns: ['source', 'value'],

@@ -1,5 +1,4 @@
 // A page's title, author and date, from what it declares and from what stands near its headline.
-import { oneLine } from '../../base/whitespace.ts';
 import type { Node } from '../../dom/node.ts';
 import { type Box, Within } from '../../infer/content/outline.ts';
 import { dateIn } from '../../infer/dates.ts';
@@ -15,7 +14,7 @@ export interface Facts {
   title: string | null;
   /** Several have commas between them. */
   author: string | null;
-  /** When it was published, in ISO 8601: a day, or a time if the page gives one. */
+  /** When it was published, or else last changed, in ISO 8601: a day, or a time if the page gives one. */
   date: string | null;
   language: string | null;
 }
@@ -31,13 +30,12 @@ const DATE_TAGS =
   `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
   dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date parsely-pub-date sailthru.date pubdate publishdate
   publish-date publish_date publication_date published_time datepublished date`.split(/\s+/);
-const TITLE_SEPARATOR = /\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*/;
 const AUTHOR_NAME = /author|byline|user-?name|creator|writer/i;
 const BY =
-  /^(?:.{0,40}?\b(?:written|posted|published|words|story|article) by|by|authors?\s?:|von|par|por|door|av|автор:?)[:\s]+/i;
+  /^(?:.{0,40}?\b(?:written|posted|published|words|story|text|articles?) by|by|authors?\s?:|von|par|por|door|av|автор:?)[:\s]+/i;
 const AFTER_NAME = /\s+(?:[|•·–—/-]|on\s|in\s|(?:last )?updated|published|posted).*|,?\s*(?:\p{L}+\.? )?\d.*/iu;
 const NOT_A_NAME =
-  /^(?:https?:|@|(?:about|view|see|more|the|all|written|posted)\b|(?:authors?|by|admin|null|undefined)$)/i;
+  /^(?:https?:|@|(?:about|view|see|more|the|all|written|posted)\b|(?:(?:topic )?authors?|by|via|admin|null|undefined)$)/i;
 const LONGEST_BYLINE = 120;
 /** How many blocks before and after the start of the content may hold its byline. */
 const [BEFORE, AFTER] = [6, 14];
@@ -50,19 +48,26 @@ export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   const language =
     rootLanguage(node.tree) ?? meta.get('content-language') ?? meta.get('og:locale')?.replace('_', '-') ?? null;
   const start = headline === NONE ? Math.max(kept.indexOf(true), 0) : headline;
-  const near = boxesNear(survey, start, Math.max(kept.indexOf(true, start), start));
+  const near = boxesNear(survey, start, Math.max(kept.indexOf(true, start), start), kept.lastIndexOf(true));
   return {
-    title: titleOf(node, survey),
+    title: survey.title,
     author:
-      firstOf(works, (work) => declaredAuthors(work, things)) ??
+      firstOf(works, (work) => (isByOrganization(work) ? null : declaredAuthors(work, things))) ??
       firstOf(near, (box) => markedAuthor(node, box)) ??
       firstOf(AUTHOR_TAGS, (name) => (meta.get(name) === meta.get('og:site_name') ? null : nameIn(meta.get(name)))) ??
-      firstOf(near, (box) => bylineAuthor(node, box)),
+      firstOf(near, (box) => bylineAuthor(node, box)) ??
+      (/^written by$/i.test(meta.get('twitter:label1') ?? '') ? nameIn(meta.get('twitter:data1')) : null) ??
+      firstOf(works, (work) => declaredAuthors(work, things)),
     date:
       firstOf(works, ({ value }) => dateIn(textOf(value.datePublished ?? value.dateCreated) ?? '', language)) ??
       firstOf(DATE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)) ??
       firstOf(near, (box) => shownDate(node, box, language)) ??
-      dateIn(/\/(?:19|20)\d\d\/\d\d\/\d\d\//.exec(node.document.url ?? '')?.[0] ?? '', language),
+      dateIn(/\/(?:19|20)\d\d\/\d\d\/\d\d\//.exec(node.document.url ?? '')?.[0] ?? '', language) ??
+      firstOf(things, ({ type, value }) =>
+        WORK.test(type) && !type.includes('Review') ? dateIn(textOf(value.datePublished) ?? '', language) : null,
+      ) ??
+      firstOf(works, ({ value }) => dateIn(textOf(value.dateModified) ?? '', language)) ??
+      dateIn(meta.get('article:modified_time') ?? meta.get('og:updated_time') ?? '', language),
     language,
   };
 }
@@ -75,17 +80,12 @@ function firstOf<Item>(items: Item[], read: (item: Item) => string | null): stri
   return null;
 }
 
-function titleOf({ document }: Node, { meta, heading }: Survey): string | null {
-  if (heading !== null) return heading;
-  const title = oneLine(meta.get('og:title') ?? document.title ?? '');
-  const parts = title.split(TITLE_SEPARATOR).filter((part) => part !== meta.get('og:site_name'));
-  return parts.reduce((longest, part) => (part.length > 1.5 * longest.length ? part : longest), '') || title || null;
-}
-
-/** The small boxes around the headline and the first text: those after the headline, then those before it. */
-function boxesNear({ outline }: Survey, headline: number, firstText: number): Box[] {
+/** The small boxes around the headline and at both ends of the text: those after the headline, then those before it. */
+function boxesNear({ outline }: Survey, headline: number, firstText: number, lastText: number): Box[] {
   const isNear = ({ firstBlock }: Box) =>
-    (firstBlock >= headline - BEFORE && firstBlock <= headline + AFTER) || Math.abs(firstBlock - firstText) <= BEFORE;
+    Math.abs(firstBlock - lastText) <= BEFORE / 2 ||
+    (firstBlock >= headline - BEFORE && firstBlock <= headline + AFTER) ||
+    Math.abs(firstBlock - firstText) <= BEFORE;
   const near = outline.boxes.filter(
     (box) => box.size > 0 && box.size <= LONGEST_BYLINE && isNear(box) && !(box.within & Within.Navigation),
   );
@@ -93,12 +93,16 @@ function boxesNear({ outline }: Survey, headline: number, firstText: number): Bo
   return [...after, ...near.filter(({ firstBlock }) => firstBlock < headline)].slice(0, 200);
 }
 
+function isByOrganization({ value }: Thing): boolean {
+  return objectsOf(value.author)[0]?.['@type'] === 'Organization';
+}
+
 function declaredAuthors({ value }: Thing, things: Thing[]): string | null {
   const names = listOf(value.author).map((author) => {
     const id = objectsOf(author)[0]?.['@id'];
     const described = () => things.find((thing) => thing.value['@id'] === id && thing.value.name)?.value;
     const name = textOf(author) ?? (id === undefined ? null : textOf(described()));
-    return name === null || /^https?:/.test(name) ? null : name.replace(BY, '');
+    return name === null || /^https?:/.test(name) ? null : name.replace(BY, '').replace(/ (?:[-|–]|\().*/, '');
   });
   return [...new Set(names.filter(Boolean))].join(', ') || null;
 }
@@ -122,8 +126,9 @@ function markedAuthor({ tree }: Node, { id, firstBlock, stopBlock }: Box): strin
 }
 
 function bylineAuthor({ tree }: Node, box: Box): string | null {
-  const text = box.block === box ? oneLineText(tree, box.id) : '';
-  return BY.test(text) && /^\P{Ll}/u.test(text.replace(BY, '')) ? nameIn(text) : null;
+  // A byline may follow a date on the same line.
+  const text = oneLineText(tree, box.id).replace(/^.*\d\W+(?=by )/i, '');
+  return BY.test(text) && /^\p{Lu}|^\p{Lo}/u.test(text.replace(BY, '')) ? nameIn(text) : null;
 }
 
 function shownDate({ tree }: Node, box: Box, language: string | null): string | null {

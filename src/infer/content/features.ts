@@ -7,6 +7,8 @@ import { type Vocabulary, WordScorer } from './words.ts';
 /** Each block has a row of features: first those of the page as it is, then those of the first round's scores. */
 export const FIRST_FEATURES = 66;
 export const FEATURES = FIRST_FEATURES + 22;
+/** The place of the feature that sums the weights of a block's words. */
+export const WORD_SCORE = 0;
 const LEVELS = 3;
 const BLOCK_KINDS = tagTable(
   [1, 'option select'],
@@ -39,7 +41,10 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
     const group = alike.get(box.block.signature);
     if (group === undefined) alike.set(box.block.signature, { count: 1, size });
-    else [group.count, group.size] = [group.count + 1, group.size + size];
+    else {
+      group.count++;
+      group.size += size;
+    }
   }
   const seen = new Set<number>();
   const mainSize = blocks.reduce((sum, { box, size }) => sum + (box.within & Within.Main ? size : 0), 0);
@@ -56,6 +61,7 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     const group = alike.get(box.block.signature) as { count: number; size: number };
     const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
     let at = index * FEATURES;
+    rows[at++] = box.pathScore + textScore;
     rows[at++] = size;
     rows[at++] = block.linkSize / size;
     rows[at++] = block.boldSize / size;
@@ -75,7 +81,6 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     rows[at++] = headingScore;
     rows[at++] = sinceHeading++;
     rows[at++] = box.pathScore;
-    rows[at++] = box.pathScore + textScore;
     rows[at++] = box.pathScore - box.block.wider.wider.pathScore;
     rows[at++] = box.pathScore - densest.pathScore;
     rows[at++] = box.leastScore;

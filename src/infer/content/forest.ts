@@ -3,8 +3,6 @@ import { FEATURES } from './features.ts';
 
 export const DEPTH = 5;
 export const SPLITS = 2 ** DEPTH - 1;
-/** Beyond this, later trees never bring a block back. Most of a page's blocks are menu items, and stop early. */
-const HOPELESS = -4.5;
 
 export class Forest {
   private readonly count: number;
@@ -20,29 +18,31 @@ export class Forest {
     this.leaves = Float32Array.from(trees.flatMap((tree) => tree.slice(2 * SPLITS)));
   }
 
-  /** For each row of features, how likely its block is to be content. */
-  score(rows: Float32Array): Float32Array {
+  /** Adds to the log-odds of each row of features that its block is content. */
+  addTo(sums: Float32Array, rows: Float32Array, hopeless: number): void {
     const { features, thresholds, leaves } = this;
-    const sums = new Float32Array(rows.length / FEATURES);
-    const open = Int32Array.from(sums.keys());
+    const open = new Int32Array(sums.length);
+    let count = 0;
+    for (let block = 0; block < sums.length; block++) if (sums[block] > hopeless) open[count++] = block;
     // Tree by tree, as the processor can then work on several rows at once.
-    for (let tree = 0, count = open.length; tree < this.count; tree++) {
+    for (let tree = 0; tree < this.count; tree++) {
       const first = tree * SPLITS;
+      const firstLeaf = first + tree - SPLITS;
       let left = 0;
       for (let at = 0; at < count; at++) {
         const block = open[at];
-        const row = block * FEATURES;
+        const row = Math.imul(block, FEATURES);
         let node = 0;
         for (let level = 0; level < DEPTH; level++) {
-          node = 2 * node + 1 + +(rows[row + features[first + node]] > thresholds[first + node]);
+          const split = (first + node) | 0;
+          node = ((node << 1) + 1 + +(rows[(row + features[split]) | 0] > thresholds[split])) | 0;
         }
-        const sum = sums[block] + leaves[first + tree + node - SPLITS];
+        const sum = sums[block] + leaves[(firstLeaf + node) | 0];
         sums[block] = sum;
         open[left] = block;
-        left += +(sum > HOPELESS);
+        left = (left + +(sum > hopeless)) | 0;
       }
       count = left;
     }
-    return sums.map((sum) => 1 / (1 + Math.exp(-sum)));
   }
 }

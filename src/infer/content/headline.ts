@@ -5,6 +5,7 @@ import { Tag } from '../../tree/tags.ts';
 import { type Outline, Within } from './outline.ts';
 
 const MOST_CANDIDATES = 60;
+const CERTAIN = 1;
 const LONGEST_HEADLINE = 400;
 /** In nodes and attributes. One that is left open can hold the rest of the page. */
 const LARGEST_HEADING = 100;
@@ -27,19 +28,23 @@ function likeness(a: Set<number>, b: Set<number>): number {
 }
 
 /** The index of the block that heads the page: the heading most like its title, an `<h1>` if in doubt. Or NONE. */
-export function findHeadline({ tree, blocks }: Outline, title: string): number {
-  const wanted = pairsOf(title);
+export function findHeadline({ tree, blocks }: Outline, title: string, siteName: string): number {
+  const [wanted, site] = [pairsOf(title), pairsOf(siteName)];
   let best = NONE;
   let bestScore = 0;
-  for (let index = 0, candidates = 0; index < blocks.length; index++) {
+  for (let index = 0, candidates = 0; index < blocks.length && bestScore < CERTAIN; index++) {
     const { box, size, linkSize } = blocks[index];
     if (box.heading === NONE || size > LONGEST_HEADLINE || tree.end(box.heading) - box.heading > LARGEST_HEADING)
       continue;
     const tag = tree.tag(box.heading);
-    if (tag !== Tag.h1 && (bestScore > 0.5 || tag > Tag.h3 || size > 2 * title.length)) continue;
+    if (tag !== Tag.h1 && (tag > Tag.h3 || size > 1.5 * title.length || size < 0.4 * title.length)) continue;
     if (++candidates > MOST_CANDIDATES) break;
+    const own = pairsOf(oneLineText(tree, box.heading));
+    const alike = likeness(own, wanted);
+    const isLogo = likeness(own, site) > 0.7 && alike < 0.7;
+    if (isLogo || (tag !== Tag.h1 && alike < 0.8)) continue;
     const doubt = (box.within & Within.Navigation ? 0.2 : 0) + (linkSize > 0 ? 0.1 : 0);
-    const score = likeness(pairsOf(oneLineText(tree, box.heading)), wanted) + (tag === Tag.h1 ? 0.15 : -0.65) - doubt;
+    const score = alike + (tag === Tag.h1 ? 0.15 : -0.45) - doubt;
     if (score > bestScore) [best, bestScore] = [index, score];
   }
   return best;
@@ -53,4 +58,9 @@ export function headingText({ tree, blocks, ornaments }: Outline, block: number)
   const pruned = new PrunedTree(tree);
   for (const id of inside) pruned.leaveOut(id);
   return oneLineText(pruned.tree, heading);
+}
+
+/** From 0 for texts that share nothing to 1 for the same letters. */
+export function likenessOf(a: string, b: string): number {
+  return likeness(pairsOf(a), pairsOf(b));
 }

@@ -21,7 +21,7 @@ export function mainContent(outline: Outline, headline: number, model = fittedMo
   const { tree, boxes, blocks, leaves, ornaments } = outline;
   const scores = model.score(outline, headline);
   const cutoff = cutoffFor(outline, scores);
-  const kept = Array.from(scores, (score) => score >= cutoff);
+  const kept = blocks.map((_, index) => scores[index] >= cutoff);
   mendStructure(outline, kept);
   const heading = headline === NONE ? NONE : blocks[headline].box.heading;
   for (let index = headline; heading !== NONE && blocks[index]?.box.heading === heading; index++) kept[index] = false;

@@ -1,5 +1,5 @@
 // Scores blocks in two rounds: each by itself and its place, then again beside the scores of those around it.
-import { addContextFeatures, pageFeatures } from './features.ts';
+import { addContextFeatures, FEATURES, pageFeatures, WORD_SCORE } from './features.ts';
 import { Forest } from './forest.ts';
 import type { Outline } from './outline.ts';
 import { WordWeights } from './words.ts';
@@ -10,6 +10,12 @@ export interface Weights {
   firstRound: string;
   secondRound: string;
 }
+
+/** Log-odds from which later trees do not bring a block back. Most blocks are menu items, and stop early. */
+const HOPELESS = -3.8;
+/** The share of the first round's log-odds that the second starts from. */
+const CARRIED = 0.7;
+const MOST_FOR_WORDS = 0.5;
 
 const linesOf = (text: string) =>
   text
@@ -32,9 +38,34 @@ export class Model {
   /** For each block, how likely it is to be content. */
   score(outline: Outline, headline: number): Float32Array {
     const rows = pageFeatures(outline, headline, this.words);
-    addContextFeatures(outline, this.firstRound.score(rows), rows);
-    return this.secondRound.score(rows);
+    const sums = runFirstRound(this.firstRound, outline, rows);
+    this.secondRound.addTo(sums, rows, HOPELESS * CARRIED);
+    return probabilities(sums);
   }
+}
+
+/** Completes the rows, and gives the log-odds from which the second round starts. */
+export function runFirstRound(forest: Forest, outline: Outline, rows: Float32Array): Float32Array {
+  const sums = startingOdds(rows);
+  forest.addTo(sums, rows, HOPELESS);
+  addContextFeatures(outline, probabilities(sums), rows);
+  for (let block = 0; block < sums.length; block++) sums[block] *= CARRIED;
+  return sums;
+}
+
+/** The first round starts from what the words say, so that they count on kinds of page that the trees have not seen. */
+export function startingOdds(rows: Float32Array): Float32Array {
+  const sums = new Float32Array(rows.length / FEATURES);
+  for (let block = 0; block < sums.length; block++) {
+    sums[block] = Math.min(Math.max(rows[block * FEATURES + WORD_SCORE], HOPELESS + 0.5), MOST_FOR_WORDS);
+  }
+  return sums;
+}
+
+function probabilities(sums: Float32Array): Float32Array {
+  const scores = new Float32Array(sums.length);
+  for (let block = 0; block < sums.length; block++) scores[block] = 1 / (1 + Math.exp(-sums[block]));
+  return scores;
 }
 
 const STEPS = 100;

@@ -1,8 +1,10 @@
-import { isXPath } from '../../query/index.ts';
+import { compileQuery, isXPath, type Query } from '../../query/index.ts';
 import { chain } from '../chain.ts';
 import type { FieldParser, Vocabulary } from '../extension.ts';
+import { compiled } from '../parsers/selectors.ts';
 import type { Choice, Rule } from '../plan.ts';
 import { TAKE_NAMES, TAKES, type Take, takeVerbatim } from '../take.ts';
+import { takingWithout } from '../without.ts';
 import type { Entry } from './entry.ts';
 import { fieldKeyHint, takeHint } from './hints.ts';
 
@@ -16,7 +18,7 @@ export interface Surroundings extends Vocabulary {
 const MOST_CHOICES = 1000;
 
 export function ruleKeys({ parsers }: Vocabulary): string[] {
-  return [...parsers.keys(), 'any', 'take'];
+  return [...parsers.keys(), 'any', 'take', 'without'];
 }
 
 /** A bare string, a map of rule keys, or a list of such fallbacks. */
@@ -32,7 +34,9 @@ export function translateChoices(entry: Entry, around: Surroundings, take = TAKE
 /** The rule keys of a map. Each parser works on what the one before found: a selector first, then in written order. */
 export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Surroundings, outerTake: Take): Choice[] {
   const takeName = keys.get('take')?.oneOf(TAKE_NAMES, takeHint);
-  const take = takeName ? TAKES[takeName] : keys.has('path') ? takeVerbatim : outerTake;
+  const whole = takeName ? TAKES[takeName] : keys.has('path') ? takeVerbatim : outerTake;
+  const without = keys.get('without');
+  const take = without ? takingWithout(whole, without.items().map(nodeQuery)) : whole;
   const rank = ({ name, reads = 'text' }: FieldParser) => (reads === 'text' ? 2 : /^(?:css|xpath)$/.test(name) ? 0 : 1);
   const parsers = [...keys.keys()].flatMap((key) => around.parsers.get(key) ?? []).sort((a, b) => rank(a) - rank(b));
   const any = keys.get('any');
@@ -49,10 +53,19 @@ export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Su
       choices?.flatMap((outer) => steps.map((step) => followedBy(outer, step.rule, step.label, parser))) ?? steps;
     if (choices.length > MOST_CHOICES) entry.fail(`the lists make more than ${MOST_CHOICES} fallbacks`);
   }
+  if (without && choices && !keys.has('css') && !keys.has('xpath') && !any) {
+    without.fail('"without" needs an element', { offset: 'key', hint: 'add css or xpath' });
+  }
   if (choices) return choices;
-  // With no rule, `take` is of the record's own element.
-  if (takeName && around.inNode) return choicesOfKeys(owner, new Map([['xpath', owner.as('.')]]), around, take);
+  // With no rule, `take` and `without` are of the record's own element.
+  if ((takeName || without) && around.inNode)
+    return choicesOfKeys(owner, new Map([['xpath', owner.as('.')]]), around, take);
   return owner.fail('nothing says where the value is', { hint: `add one of ${[...around.parsers.keys()].join(', ')}` });
+}
+
+function nodeQuery(entry: Entry): Query {
+  const query = compiled(compileQuery, entry.string('a selector of what to leave out'), entry.context(false, false));
+  return query.yieldsNodes ? query : entry.fail('expected a selector that finds nodes');
 }
 
 function followedBy(outer: Choice, rule: Rule, label: string, { reads = 'text' }: FieldParser): Choice {

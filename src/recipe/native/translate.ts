@@ -53,7 +53,7 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
   const keys = entry.entries('a field', [...ruleKeys(outer), ...FIELD_KEYS], fieldKeyHint);
   const around = { ...outer, locale: localeOf(keys.get('locale')) ?? outer.locale };
   const nested = keys.get('fields');
-  for (const key of nested ? ['as', 'take'] : []) {
+  for (const key of nested ? ['as', 'take', 'without'] : []) {
     keys.get(key)?.fail(`"${key}" does not apply to a field with fields`, { offset: 'key', hint: 'move it into them' });
   }
   // With no rule, `fields` only groups values.

@@ -47,7 +47,7 @@ function timeLimited({ find, yieldsNodes, isPageWide }: Rule): Rule {
   };
 }
 
-function compiled(compile: (text: string) => Query, text: string, context: ParserContext): Query {
+export function compiled(compile: (text: string) => Query, text: string, context: ParserContext): Query {
   try {
     return compile(text);
   } catch (error) {

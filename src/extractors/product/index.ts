@@ -1,0 +1,117 @@
+import { knownLocale } from '../../base/locales.ts';
+import { isSafeUrl } from '../../base/url.ts';
+import type { Node } from '../../dom/node.ts';
+import { type ShownPrice, shownPrices } from '../../infer/prices.ts';
+import { surveyOf } from '../content/survey.ts';
+import { rootLanguage } from '../metadata.ts';
+import { absoluteOrWritten, checkNode } from '../scope.ts';
+import { currencyCode } from './currency.ts';
+import { type Declaration, metaDeclarations, type Offer, schemaDeclarations } from './declared.ts';
+import { pricingOf } from './price.ts';
+import { type ShownFacts, shownFacts, shownImages } from './shown.ts';
+import { stateDeclarations } from './state.ts';
+
+export interface Product {
+  name: string | null;
+  /** What one pays now. */
+  price: number | null;
+  /** The higher price that is struck out, if there is one. */
+  regularPrice: number | null;
+  /** An ISO 4217 code. */
+  currency: string | null;
+  /** `InStock`, `OutOfStock` or another of schema.org's names. */
+  availability: string | null;
+  sku: string | null;
+  gtin: string | null;
+  brand: string | null;
+  images: string[];
+}
+
+export const PRODUCT_MEMBERS = [
+  'name',
+  'price',
+  'regularPrice',
+  'currency',
+  'availability',
+  'sku',
+  'gtin',
+  'brand',
+  'images',
+] as const;
+
+/** The least score of a price that makes a page a product's, with a button to buy and without. */
+const [WITH_BUTTON, WITHOUT_BUTTON] = [1, 3.5];
+
+/** The product that a page offers, or `null` if it offers none, or is a listing of many. */
+export function product(node: Node): Product | null {
+  checkNode(node, 'product');
+  const { outline, meta, headline, title } = surveyOf(node);
+  const locale = knownLocale(rootLanguage(node.tree) ?? meta.get('og:locale') ?? '');
+  const page = { node, title: title ?? '', locale };
+  const schemas = schemaDeclarations(page);
+  const declarations = [...schemas, ...metaDeclarations(meta, page)];
+  if (!declarations.some(({ offers }) => offers.some(({ price }) => price !== null)))
+    declarations.push(...stateDeclarations(page));
+  const offers = declarations.flatMap((declaration) => declaration.offers);
+  const { price, regularPrice, offer, shown } = pricingOf(offers, shownPrices(outline, headline, locale));
+  const facts = shownFacts(node, outline, headline);
+  const isDeclared =
+    schemas.length > 0 || offers.some((one) => one.price !== null) || (offers.length > 0 && price !== null);
+  if (!isDeclared && !looksLikeOffer(shown, facts)) return null;
+  const declared = (key: 'name' | 'brand' | 'gtin') => declarations.map((one) => one[key]).find(Boolean) ?? null;
+  const name = declared('name') ?? title;
+  const images = [
+    schemas.flatMap((one) => one.images),
+    [meta.get('og:image') ?? []].flat(),
+    shownImages(outline, headline, name ?? ''),
+  ];
+  const urls = images.find((list) => list.length > 0)?.map((href) => absoluteOrWritten(node, href)) ?? [];
+  const [declaredCurrency, shownCurrency] = [
+    offer?.currency ?? offers.find((one) => one.currency)?.currency,
+    shown?.currency,
+  ].map((written) => currencyCode(written, node.document.url, locale));
+  const isConverted = offer?.price !== price && shown?.currency !== '$';
+  return {
+    name,
+    price,
+    regularPrice,
+    currency: isConverted ? (shownCurrency ?? declaredCurrency) : (declaredCurrency ?? shownCurrency),
+    availability: availabilityAt(price, offers) ?? facts.availability,
+    sku: skuOf(declarations, offer, facts, node.document.url),
+    gtin: offer?.gtin ?? declared('gtin') ?? facts.gtin,
+    brand: declared('brand') ?? facts.brand,
+    images: [...new Set(urls)].filter(isSafeUrl),
+  };
+}
+
+function looksLikeOffer(shown: ShownPrice | undefined, { canBeBought, skus }: ShownFacts): boolean {
+  return shown !== undefined && shown.score > (canBeBought || skus.length > 0 ? WITH_BUTTON : WITHOUT_BUTTON);
+}
+
+/** A product is in stock if any of its variants at that price is. */
+function availabilityAt(price: number | null, offers: Offer[]): string | null {
+  const stated = offers.filter(({ availability }) => availability !== null);
+  const atPrice = stated.filter((offer) => offer.price === price);
+  const names = (atPrice.length > 0 ? atPrice : stated).map(({ availability }) => availability);
+  return names.includes('InStock') && !stated[0].isChosen ? 'InStock' : (names[0] ?? null);
+}
+
+/** The code that the page shows wins, unless it could be another product's and the page declares its own. */
+function skuOf(
+  declarations: Declaration[],
+  offer: Offer | undefined,
+  { skus }: ShownFacts,
+  url: string | null,
+): string | null {
+  const declared = [...declarations.map(({ sku }) => sku), offer?.sku].filter((sku) => typeof sku === 'string');
+  const address = (url ?? '').toLowerCase();
+  const isConfirmed = (sku: string) =>
+    declared.some((one) => one.startsWith(sku)) || address.includes(sku.toLowerCase());
+  const own = offer?.isChosen ? offer.sku : null;
+  return own ?? skus.find(isConfirmed) ?? declared[0] ?? skus[0] ?? numberInAddress(address);
+}
+
+/** Many shops end a product's address with its number. */
+function numberInAddress(address: string): string | null {
+  return /(?<![a-z\d]{2})(\d{5,14})(?:\.\w+|\/)?$/.exec(URL.parse(address)?.pathname ?? '')?.[1] ?? null;
+}

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { parse, product } from '../../src/core.ts';
+import { runCli } from '../support/cli.js';
+
+const url = 'https://shop.example/fern';
+const jsonLd = (data) => `<script type=application/ld+json>${JSON.stringify(data)}</script>`;
+const declared = (offers, more) => jsonLd({ '@type': 'Product', name: 'Royal fern', offers, ...more });
+const card = (name, price) => `<li class=card><a href=/${name}>${name}</a><span class=price>${price}</span></li>`;
+const pageOf = (
+  offer,
+  head = '',
+  language = 'en-US',
+) => `<html lang=${language}><title>Royal fern | Plants</title>${head}
+<header><p>Free shipping over $50</p><a href=/cart>Cart: $0.00</a></header>
+<main><div class=product><h1>Royal fern</h1>${offer}<button>Add to cart</button></div>
+<ul class=related>${card('Moss', '$3.00')}${card('Ivy', '$4.00')}${card('Palm', '$90.00')}</ul></main>`;
+const read = (...parts) => product(parse(pageOf(...parts), { url }));
+
+test('gives what a page declares', () => {
+  const offer = { price: '19.90', priceCurrency: 'EUR', availability: 'https://schema.org/PreOrder' };
+  const head = declared(offer, {
+    sku: 'F-1',
+    gtin13: '4006381333931',
+    brand: { name: 'Green' },
+    image: ['/a.jpg', { url: 'b.jpg' }],
+  });
+  expect(read('', head)).toEqual({
+    name: 'Royal fern',
+    price: 19.9,
+    regularPrice: null,
+    currency: 'EUR',
+    availability: 'PreOrder',
+    sku: 'F-1',
+    gtin: '4006381333931',
+    brand: 'Green',
+    images: ['https://shop.example/a.jpg', 'https://shop.example/b.jpg'],
+  });
+});
+
+test.each([
+  ['<p class=price><del>$30.00</del> <ins>$24.00</ins></p>', 24, 30],
+  ['<p><span class=old-price>$30</span><span class=price>$24<sup>99</sup></span></p>', 24.99, 30],
+  ['<p>Was $30.00</p><p>Save $6.00</p><p>$24.00</p>', 24, 30],
+  ['<p class=price>$48.00 / kg</p><p class=price>$24.00</p><p>or 4 payments of $6.00</p>', 24, null],
+  ['<p class=price><span>$</span><span>1,299</span><span>.50</span></p>', 1299.5, null],
+])('the price that one pays in %s', (offer, price, regularPrice) => {
+  expect(read(offer)).toMatchObject({ price, regularPrice, currency: 'USD', availability: 'InStock' });
+});
+
+test('a declared price that the page strikes out is the regular one', () => {
+  const offer = '<p class=price><s>1.299,00 €</s> <b>999,00 €</b></p>';
+  expect(read(offer, declared({ price: 1299 }), 'de')).toMatchObject({
+    price: 999,
+    regularPrice: 1299,
+    currency: 'EUR',
+  });
+});
+
+test('of several variants, it gives the one that is shown or that the address names', () => {
+  const head = declared([
+    { price: 10, sku: 'S', url: '/fern?size=s', availability: 'InStock' },
+    { price: 20, sku: 'L', url: '/fern?size=l', availability: 'OutOfStock' },
+  ]);
+  const large = { price: 20, sku: 'L', availability: 'OutOfStock' };
+  expect(read('<p class=price>$20.00</p>', head)).toMatchObject(large);
+  expect(product(parse(pageOf('', head), { url: `${url}?size=l` }))).toMatchObject(large);
+});
+
+test.each([
+  '<div itemscope itemtype=https://schema.org/Product><p itemprop=offers itemscope><meta itemprop=price content=12.50></div>',
+  '<meta property=product:price:amount content=12.50>',
+  '<script id=__NEXT_DATA__ type=application/json>{"a":[{"name":"Moss","price":3},{"name":"Royal fern","price":{"value":12.5}}]}</script>',
+  '<script>window.shop = {"title":"Royal fern","price":1250,"compare_at_price":null};</script>',
+])('reads %s', (head) => {
+  expect(read('', head).price).toBe(12.5);
+});
+
+test('reads labelled codes, and refuses a GTIN whose check digit is wrong', () => {
+  const offer = '<p class=price>$5</p><p>Item no.: <b>AB-123</b></p><p>EAN: 4006381333932</p>';
+  expect(read(offer)).toMatchObject({ sku: 'AB-123', gtin: null, brand: null, images: [] });
+});
+
+test("a neighbour's price is never the product's", () => {
+  expect(read('', declared(undefined)).price).toBeNull();
+});
+
+test('an article and a listing have no product', () => {
+  expect(product(parse('<h1>Ferns</h1><p>A fern costs $5 in most shops, and is worth it.</p>'))).toBeNull();
+  const items = ['Moss', 'Ivy', 'Palm'].map((name) => ({ '@type': 'Product', name, offers: { price: 3 } }));
+  const cards = items.map(({ name }, at) => card(name, `$${at + 3}.00`)).join('');
+  expect(product(parse(`${jsonLd(items)}<h1>All plants</h1><ul>${cards}</ul>`))).toBeNull();
+});
+
+test('the command writes a record, and exits with 1 if there is none', async () => {
+  const { stdout } = await runCli(['product', '--url', url], { input: pageOf('<p class=price>$5</p>') });
+  expect(JSON.parse(stdout)).toEqual({ source: 'stdin', ...read('<p class=price>$5</p>') });
+  expect(await runCli(['product'], { input: '<p>Hello' })).toMatchObject({ status: 1, stdout: '' });
+});
