@@ -41,7 +41,15 @@ const code = defineConfig({
   deps: { ...inlined, neverBundle: ['#packages'] },
   alias,
   plugins: [bundledLicences(), snifferWithoutTables()],
-  outputOptions: { chunkFileNames: 'lib/[name]-[hash].js', codeSplitting: { groups }, comments: { jsdoc: false } },
+  outputOptions: {
+    chunkFileNames: 'lib/[name]-[hash].js',
+    codeSplitting: { groups },
+    comments: { jsdoc: false },
+    // Commander requires Node's modules. The usual shim would go into a file that all share, where its `import.meta`
+    // would break a program that is bundled as CommonJS.
+    polyfillRequire: false,
+    intro: ({ name }) => (name === 'shell' ? 'const require = process.getBuiltinModule;' : ''),
+  },
   inputOptions: { optimization },
 });
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -33,6 +34,21 @@ test('importing the library loads no other package', () => {
       console.log(compile('fields: { a: p }').extract(truncate('<p>abc', { chars: 9 }))[0].a);`,
   });
   expect(node('use.js')).toBe('abc\n');
+});
+
+test.each(['cjs', 'esm'])('a program that extracts can be bundled for Node as %s', (format) => {
+  const contents = "import { compile } from 'tagsift'; console.log(compile('fields: { a: p }').extract('<p>b')[0].a);";
+  const cwd = temporaryFolder();
+  const outfile = path.join(cwd, format === 'cjs' ? 'bundle.cjs' : 'bundle.mjs');
+  buildSync({
+    stdin: { contents, resolveDir: DIST },
+    bundle: true,
+    platform: 'node',
+    format,
+    outfile,
+    logLevel: 'error',
+  });
+  expect(execFileSync(process.execPath, [outfile], { cwd, encoding: 'utf8' })).toBe('b\n');
 });
 
 test('the built library exports what the source does', async () => {
