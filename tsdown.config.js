@@ -7,18 +7,21 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', '
 // Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
 // loads, and calls within a file are quicker.
 const GROUPS = {
-  engine: /\/src\/(?:dom\/document|recipe\/take)\.ts$/,
-  files:
-    /\/src\/(?:input\/index|export\/(?:index|destination|partial-name)|extractors\/script-shell|recipe\/problems|base\/(?:counted|interruptible))\.ts$/,
-  shell: /\/src\/cli\/(?:options|output|pages|help)\.ts$/,
-  extractors: /\/src\/extractors\/(?:links|resources|tables|table-records|metadata|text)\.ts$/,
-  rewrite: /\/src\/rewrite\//,
-  recipe: /\/src\/recipe\/(?:compile|load)\.ts$/,
+  engine: 'dom/document recipe/take',
+  // With what the shell shares with the library, so that the library need not load the shell.
+  files: `input/index export/index export/destination export/options export/partial-name extractors/script-shell
+    recipe/problems recipe/options run/options run/verdict base/counted base/interruptible`,
+  shell: 'cli/options cli/output cli/pages cli/help',
+  extractors: 'extractors/links extractors/resources extractors/tables extractors/table-records extractors/metadata',
+  rewrite:
+    'rewrite/clean rewrite/rewrite rewrite/style-sheet rewrite/truncate/truncate rewrite/url-mappers rewrite/xml',
+  recipe: 'recipe/load',
+  upkeep: 'upkeep/learn/index upkeep/repair/index upkeep/selectors/index upkeep/snapshots upkeep/watch/index',
 };
-const groups = Object.entries(GROUPS).map(([name, files]) => ({
-  name,
-  test: (id) => files.test(id.replaceAll('\\', '/')),
-}));
+const groups = Object.entries(GROUPS).map(([name, files]) => {
+  const paths = new Set(files.split(/\s+/).map((file) => path.resolve(`src/${file}.ts`)));
+  return { name, test: (id) => paths.has(id) };
+});
 const FOR_NODE = { platform: 'node', target: 'node20.19', fixedExtension: false, clean: false };
 
 const inlined = { alwaysBundle: INLINED.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: INLINED };
@@ -27,6 +30,8 @@ const alias = { yaml: path.resolve('node_modules/yaml/browser/index.js') };
 
 // Named constants become literals, so the hot loops pay nothing for them.
 const optimization = { inlineConst: { mode: 'all', pass: 3 } };
+
+const isCommander = (id) => /node_modules.commander/.test(id);
 
 const code = defineConfig({
   ...FOR_NODE,
@@ -48,7 +53,7 @@ const code = defineConfig({
     // Commander requires Node's modules. The usual shim would go into a file that all share, where its `import.meta`
     // would break a program that is bundled as CommonJS.
     polyfillRequire: false,
-    intro: ({ name }) => (name === 'shell' ? 'const require = process.getBuiltinModule;' : ''),
+    intro: ({ moduleIds }) => (moduleIds.some(isCommander) ? 'const require = process.getBuiltinModule;' : ''),
   },
   inputOptions: { optimization },
 });
@@ -63,7 +68,8 @@ const packages = defineConfig({
   dts: false,
   deps: { ...inlined, neverBundle: ['./legacy-encodings.cjs'] },
   minify: true,
-  inputOptions: { makeAbsoluteExternalsRelative: false },
+  // Neutral, since a program that is bundled as an ES module could not require Node's modules.
+  inputOptions: { platform: 'neutral', makeAbsoluteExternalsRelative: false },
 });
 
 // The core for browsers and edge runtimes. It needs no other package, and keeps a file for each module, so that a

@@ -1,5 +1,4 @@
 // A baseline is a folder with two files for each page: its bytes, and JSON with its address and records.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { decode } from '../base/encoding.ts';
@@ -44,7 +43,7 @@ export function readAsSaved(page: Page, saved: Snapshot | undefined, options: Pa
 }
 
 export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 10);
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 10);
 }
 
 /** The baseline beside a recipe: `shop.yaml` has `shop.yaml.snapshots`. */

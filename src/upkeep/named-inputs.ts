@@ -1,6 +1,5 @@
 // What the user has named for each baseline. Snapshots travel in git, so they cannot vouch for that themselves.
 // It is kept in the user's home, in a file for each input, so that runs at the same time lose nothing.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -48,7 +47,11 @@ export class NamedInputs {
   }
 
   private fileOf(source: string): string {
-    const hash = createHash('sha256').update(`${this.baseline}\0${source}`).digest('hex');
+    const hash = process
+      .getBuiltinModule('node:crypto')
+      .createHash('sha256')
+      .update(`${this.baseline}\0${source}`)
+      .digest('hex');
     return path.join(userStateFolder(), SUBFOLDER, `${hash}.json`);
   }
 }

@@ -37,7 +37,11 @@ test('importing the library loads no other package', () => {
 });
 
 test.each(['cjs', 'esm'])('a program that extracts can be bundled for Node as %s', (format) => {
-  const contents = "import { compile } from 'tagsift'; console.log(compile('fields: { a: p }').extract('<p>b')[0].a);";
+  // The second page declares no encoding. Both need a package that loads on first use.
+  const contents = String.raw`
+    import { compile } from 'tagsift';
+    const pages = ['<meta charset=shift_jis><p>\x92\xeb', '<p>\xdd\xf2\xee \xed\xe0\xf8 \xed\xee\xe2\xfb\xe9 \xf1\xe0\xe4 \xe8 \xe4\xee\xec'].map((page) => Buffer.from(page, 'latin1'));
+    console.log(...pages.map((page) => compile('fields: { a: p }').extract(page)[0].a.split(' ')[0]));`;
   const cwd = temporaryFolder();
   const outfile = path.join(cwd, format === 'cjs' ? 'bundle.cjs' : 'bundle.mjs');
   buildSync({
@@ -48,7 +52,7 @@ test.each(['cjs', 'esm'])('a program that extracts can be bundled for Node as %s
     outfile,
     logLevel: 'error',
   });
-  expect(execFileSync(process.execPath, [outfile], { cwd, encoding: 'utf8' })).toBe('b\n');
+  expect(execFileSync(process.execPath, [outfile], { cwd, encoding: 'utf8' })).toBe('庭 Это\n');
 });
 
 test('the built library exports what the source does', async () => {
