@@ -2,7 +2,7 @@
 const LAYERS = [
   ['base'],
   ['tree'],
-  ['html', 'query'],
+  ['html', 'xml', 'query'],
   ['dom'],
   ['infer', 'rewrite'],
   ['extractors'],

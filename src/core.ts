@@ -8,6 +8,7 @@ export {
   TagsiftError,
   UsageError,
 } from './base/errors.ts';
+export type { PageType } from './base/page-type.ts';
 export { Document, type FragmentOptions, type ParseOptions, parse, parseFragment } from './dom/document.ts';
 export { Node, type NodeType, type SourceRange, type XPathResult, type XPathVariables } from './dom/node.ts';
 export * from './extractors/index.ts';

@@ -32,6 +32,7 @@ const MARKUP = new RegExp(
   ].join('|'),
   'gis',
 );
+const XML_DECLARATION = /<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)/;
 const META_OPENING = /<meta/gi;
 
 export interface EncodingOptions extends Pick<ParseSettings, 'encoding'> {
@@ -64,6 +65,16 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
   if (!isAsciiBytes(window)) return sniffUndeclared(window);
   if (hasJapaneseEscape(window)) return { encoding: 'ISO-2022-JP', isCertain };
   return sniffUndeclared(bytes.subarray(asciiLength(bytes)));
+}
+
+/** For XML and JSON, in which a `<meta>` is only data. A byte order mark still outranks the result. */
+export function declaredOrSniffedEncoding(bytes: Uint8Array, { contentType, encoding }: EncodingOptions): string {
+  if (typeof encoding === 'string') return encoding;
+  const ofHeader = labelToName((contentType && charsetOf(contentType)) || '');
+  const ofDeclaration = labelToName(XML_DECLARATION.exec(latin1Text(bytes, REACHES[0]))?.[1] ?? '');
+  // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+  const declared = ofHeader ?? (ofDeclaration?.startsWith('UTF-16') ? null : ofDeclaration);
+  return declared ?? getBOMEncoding(bytes) ?? sniffUndeclared(bytes.subarray(asciiLength(bytes))).encoding;
 }
 
 /** The encoding that the bytes themselves suggest. */

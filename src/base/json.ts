@@ -17,13 +17,19 @@ export function isInexactInteger(written: string): boolean {
 }
 
 export function isTooDeep(value: unknown): boolean {
-  let level = typeof value === 'object' && value !== null ? [value] : [];
-  for (let depth = 0; depth < DEEPEST_JSON && level.length > 0; depth++) {
-    const below: object[] = [];
-    for (const outer of level) {
-      for (const inner of Object.values(outer)) if (typeof inner === 'object' && inner !== null) below.push(inner);
-    }
-    level = below;
+  return typeof value === 'object' && value !== null && nestsBeyond(value, DEEPEST_JSON);
+}
+
+function nestsBeyond(outer: object, levels: number): boolean {
+  if (levels === 0) return true;
+  if (Array.isArray(outer)) {
+    for (const inner of outer)
+      if (typeof inner === 'object' && inner !== null && nestsBeyond(inner, levels - 1)) return true;
+    return false;
   }
-  return level.length > 0;
+  for (const key in outer) {
+    const inner = (outer as Record<string, unknown>)[key];
+    if (typeof inner === 'object' && inner !== null && nestsBeyond(inner, levels - 1)) return true;
+  }
+  return false;
 }

@@ -4,7 +4,14 @@ import { parse } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import type { Fields } from '../export/exporter.ts';
 import { selector } from '../extractors/select.ts';
-import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from './options.ts';
+import {
+  addInputOptions,
+  addInputType,
+  addOutputOptions,
+  INPUTS_HELP,
+  type InputFlags,
+  type OutputFlags,
+} from './options.ts';
 import { protectInputs } from './output.ts';
 import { mapPages, parseOptions } from './pages.ts';
 import { ExitStatus, raiseStatus, warn } from './report.ts';
@@ -17,7 +24,7 @@ export function addExtractorOptions(command: Command, defaultFormat: string): vo
   command
     .argument('[input...]', INPUTS_HELP)
     .option('-s, --select <selector>', 'read only what this CSS selector or XPath expression finds');
-  addOutputOptions(addInputOptions(command), defaultFormat);
+  addOutputOptions(addInputType(addInputOptions(command)), defaultFormat);
 }
 
 /** A batch for each page, made from its selected nodes. A run that gives no record at all exits with 1. */

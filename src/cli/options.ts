@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
-import { PARSE_OPTIONS } from '../base/parse-options.ts';
+import { PAGE_TYPE_OPTIONS, PARSE_OPTIONS } from '../base/parse-options.ts';
 import { EXPORT_OPTIONS, type ExportOptions } from '../export/options.ts';
 import { DOWNLOAD_OPTIONS, type InputOptions, SOURCE_OPTIONS } from '../input/options.ts';
 import { CLIENT_OPTIONS, PAGE_OPTIONS } from '../net/options.ts';
@@ -11,7 +11,7 @@ import { addFlags } from './flags.ts';
 export const NETWORK_FLAGS = { ...CLIENT_OPTIONS, credentialUrls: option('origins') };
 
 /** What `addInputOptions` gives an action. */
-export type InputFlags = InputOptions;
+export type InputFlags = InputOptions & OptionsOf<typeof PAGE_TYPE_OPTIONS>;
 
 const FILE_FLAGS = optionGroup('Output options:', {
   output: option('string', '-o, --output <file>', 'write to this file, replacing it only once complete'),
@@ -30,6 +30,11 @@ const FORMATS = 'jsonl, json, csv, tsv, semicolon, vertical, xml, sqlite, xlsx, 
 /** For a command that reads pages through `mapPages`. */
 export function addInputOptions(command: Command): Command {
   return addFlags(command, SOURCE_OPTIONS, PARSE_OPTIONS, NETWORK_FLAGS, PAGE_OPTIONS, DOWNLOAD_OPTIONS);
+}
+
+/** For a command that reads XML and JSON as well as HTML. */
+export function addInputType(command: Command): Command {
+  return addFlags(command, PAGE_TYPE_OPTIONS);
 }
 
 /** For a command that writes one kind of text. */

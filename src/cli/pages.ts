@@ -75,8 +75,15 @@ export async function* flatMapInputs<Item extends Named, Result>(
 }
 
 /** What `parse` and a recipe need to know of a page, beside its bytes. */
-export function parseOptions(page: Page, { encoding, maxPageBytes, maxNodes }: InputFlags) {
-  return { url: page.url, contentType: page.contentType, encoding: page.encoding ?? encoding, maxPageBytes, maxNodes };
+export function parseOptions(page: Page, { type, encoding, maxPageBytes, maxNodes }: InputFlags) {
+  return {
+    type,
+    url: page.url,
+    contentType: page.contentType,
+    encoding: page.encoding ?? encoding,
+    maxPageBytes,
+    maxNodes,
+  };
 }
 
 function describeProgress(sources: number, seconds: number): string {

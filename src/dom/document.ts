@@ -1,32 +1,39 @@
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
+import type { PageType, PageTypeOptions } from '../base/page-type.ts';
 import { keepShape } from '../base/shapes.ts';
 import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
-import { type Markup, parseTree, type TreeOptions } from '../html/parse.ts';
+import type { Markup, TreeOptions } from '../html/parse.ts';
 import { documentBaseUrl, documentTitle } from '../tree/document.ts';
 import { ROOT } from '../tree/layout.ts';
 import { Positions } from '../tree/positions.ts';
 import { IDLE_TREE, type Tree } from '../tree/tree.ts';
 import { Node } from './node.ts';
+import { dataOf, readSource, treeOf } from './read.ts';
 
-export interface ParseOptions extends Omit<TreeOptions, 'context'> {
+export interface ParseOptions extends Omit<TreeOptions, 'context'>, Pick<PageTypeOptions, 'type'> {
   /** The page's address, against which its relative URLs resolve. */
   url?: string | URL | null;
 }
 
-export interface FragmentOptions extends ParseOptions {
+export interface FragmentOptions extends Omit<ParseOptions, 'type'> {
   /** The element that the markup is the content of, like `tr` or `svg g`. Default: `template`, which takes any. */
   context?: string;
 }
 
-/** Parses a page as a browser does. Any bytes parse, within the limits on size. */
+/** Parses a page. HTML is read as a browser reads it, whatever its bytes; broken XML or JSON throws an `InputError`. */
 export function parse(markup: Markup, options: ParseOptions = {}): Document {
-  return new Document(parseTree(markup, checkedOptions(options)), options);
+  const source = readSource(markup, checkedOptions(options));
+  return new Document(treeOf(source, options), options, source.type === 'json' ? dataOf(source) : undefined);
 }
 
 /** Parses a piece of markup as `innerHTML` does, adding no `<html>`, `<head>` or `<body>`. */
 export function parseFragment(markup: Markup, options: FragmentOptions = {}): Document {
-  const withContext: FragmentOptions = { ...checkedOptions(options), context: options.context ?? 'template' };
+  const withContext: FragmentOptions & ParseOptions = {
+    ...checkedOptions(options),
+    context: options.context ?? 'template',
+    type: 'html',
+  };
   return parse(markup, withContext);
 }
 
@@ -35,6 +42,7 @@ export class Document extends Node {
   readonly url: string | null;
   /** The standard's name of the encoding that the bytes were read in; `UTF-8` for a string. */
   readonly encoding: string;
+  private data: unknown;
   private readonly treeOptions: TreeOptions;
   private handles: Node[] | undefined = undefined;
   private knownBaseUrl: string | null | undefined = undefined;
@@ -42,11 +50,23 @@ export class Document extends Node {
   private knownErrors: ParseError[] | undefined = undefined;
 
   /** @internal */
-  constructor(tree: Tree, { url, context, maxNodes }: FragmentOptions) {
+  constructor(tree: Tree, { url, context, maxNodes }: FragmentOptions, data?: unknown) {
     super(null, tree, ROOT);
     this.url = url ? checkedUrl(String(url)) : null;
     this.encoding = tree.source.encoding;
+    this.data = data;
     this.treeOptions = { context, maxNodes };
+  }
+
+  /** How the page was read. */
+  get pageType(): PageType {
+    return this.tree.source.type;
+  }
+
+  /** The value of a JSON page; `undefined` for any other. */
+  get json(): unknown {
+    if (this.data === undefined && this.pageType === 'json') this.data = dataOf(this.tree.source);
+    return this.data;
   }
 
   /** The title as in a browser, or `null` if the page has none. */
@@ -67,7 +87,7 @@ export class Document extends Node {
 
   /** The page's parse errors, in order. They are looked for when this is first read. */
   get errors(): ParseError[] {
-    this.knownErrors ??= findErrors(this.positions, this.treeOptions);
+    this.knownErrors ??= this.pageType === 'html' ? findErrors(this.positions, this.treeOptions) : [];
     return this.knownErrors;
   }
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.ts';
-import { cssQuery, xpathQuery } from '../query/index.ts';
+import { cssQueryFor, xpathQuery } from '../query/index.ts';
 import { attributeKey, attributesOf, attributeValue, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
 import { localName, namespaceUri } from '../tree/names.ts';
@@ -51,7 +51,7 @@ export class Node {
 
   /** The matches below this node, in document order. `::attr(name)` gives attributes, `::text` text nodes. */
   css(selector: string): Node[] {
-    return this.document.nodesAt(cssQuery(selector).select(this.tree, this.index));
+    return this.document.nodesAt(cssQueryFor(this.tree, selector).select(this.tree, this.index));
   }
 
   /** The nodes that an expression selects from this one, in document order. */
@@ -69,7 +69,7 @@ export class Node {
 
   /** Whether this is an element that a CSS selector matches. */
   matches(selector: string): boolean {
-    const query = cssQuery(selector);
+    const query = cssQueryFor(this.tree, selector);
     return this.tree.kind(this.index) === Kind.Element && query.matches(this.tree, this.index);
   }
 

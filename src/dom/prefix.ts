@@ -1,5 +1,6 @@
 import { isAsciiBytes, joinBytes } from '#platform';
 import { sniffEncoding } from '../base/encoding.ts';
+import { pageTypeOf } from '../base/page-type.ts';
 import { createBuilder, decodeInput } from '../html/parse.ts';
 import { findElement } from '../tree/document.ts';
 import { NONE, START } from '../tree/layout.ts';
@@ -67,6 +68,8 @@ export class PagePrefix {
     const bytes = joinBytes(this.chunks);
     this.chunks = [bytes];
     this.parsedBytes += bytes.length;
+    // XML and JSON are read only whole.
+    if (pageTypeOf(bytes, this.options) !== 'html') return undefined;
 
     const source = decodeInput(bytes, this.options);
     const builder = createBuilder(source, this.options);

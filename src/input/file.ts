@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { checkPageSize } from '../base/limits.ts';
 import { ownMemory } from '../base/memory.ts';
+import { typeByName } from '../base/page-type.ts';
 import { nonPageSignature } from '../net/not-a-page.ts';
 import { ARCHIVE_NAME, ARCHIVE_SIGN_BYTES, archiveKind, gunzip, isGzip, peek, readAll } from './bytes.ts';
 import { isMhtml, mhtmlPage } from './mhtml.ts';
@@ -10,6 +11,7 @@ import type { InputFailure, LocalSource, Page } from './page.ts';
 
 export { ARCHIVE_NAME };
 
+const CONTENT_TYPES = { html: 'text/html', xml: 'application/xml', json: 'application/json' };
 const ARCHIVE_CHUNK_BYTES = 1024 * 1024;
 const fileStart = Buffer.alloc(ARCHIVE_SIGN_BYTES);
 
@@ -72,5 +74,12 @@ function page(name: string, stored: Buffer, { url, maxPageBytes }: InputOptions)
   const bytes = isGzip(stored) || /\.gz$/i.test(name) ? gunzip(stored, maxPageBytes) : stored;
   const other = nonPageSignature(bytes);
   if (other) throw new InputError(`this is ${other}, not a page`);
-  return { name, url, bytes, ...(isMhtml(bytes) && mhtmlPage(bytes)) };
+  const type = typeByName(name);
+  return {
+    name,
+    url,
+    bytes,
+    ...(type && { contentType: CONTENT_TYPES[type] }),
+    ...(isMhtml(bytes) && mhtmlPage(bytes)),
+  };
 }

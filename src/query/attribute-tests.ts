@@ -46,18 +46,13 @@ export function valueTest(operator: Operator, text: string, ignoreCase = false):
     if (printable !== null) {
       const { source } = tree;
       // With nothing to spare, each operator asks for the text itself.
-      if (stop - start === wanted.length) return ignoreCase ? source.spells(start, wanted) : has(source, start, wanted);
+      if (stop - start === wanted.length) return ignoreCase ? source.spells(start, wanted) : source.has(start, wanted);
       if (operator === '=' && source.isPlain(start, stop)) return false;
       if (stop - start < SHORT_VALUE && !mayContain(source, start, stop, printable)) return false;
     }
     const value = attributeValue(tree, attribute);
     return compare(ignoreCase ? asciiLowerCase(value) : value, wanted);
   };
-}
-
-function has({ codes }: Source, start: number, ascii: string): boolean {
-  for (let i = 0; i < ascii.length; i++) if (codes[start + i] !== ascii.charCodeAt(i)) return false;
-  return true;
 }
 
 /** Below this length, reading a value in place beats slicing it out. */

@@ -10,6 +10,8 @@ export interface NodeTest {
   /** Indexed by `slotOf(head)`. Without one, the test is for one element name. */
   readonly sieve: Uint8Array | null;
   readonly name: string;
+  /** For XML, where case counts. */
+  readonly written: string;
   /** `Tag.none` if each page numbers the name in its own way. */
   readonly tag: Tag;
 }
@@ -25,13 +27,18 @@ function slotOf(head: number): number {
 export function ofKind(...kinds: Kind[]): NodeTest {
   const sieve = new Uint8Array(SLOTS);
   for (const kind of kinds) for (let slot: number = kind; slot < SLOTS; slot += 1 << KIND_BITS) sieve[slot] = 1;
-  return { sieve, name: '', tag: Tag.none };
+  return { sieve, name: '', written: '', tag: Tag.none };
 }
 
-/** Elements of this name, in any case and any namespace. */
+/** Elements of this name; in HTML, in any case and any namespace. */
 export function named(written: string): NodeTest {
   const name = asciiLowerCase(written);
-  return { sieve: null, name, tag: knownTag(name) };
+  return { sieve: null, name, written, tag: knownTag(name) };
+}
+
+/** The number that a name has in every page, XML included, or `Tag.none`. */
+function fixedTag({ name, written, tag }: NodeTest): Tag {
+  return name === written ? tag : Tag.none;
 }
 
 export const ELEMENTS = ofKind(Kind.Element);
@@ -62,7 +69,9 @@ export class Filter {
   static anyOf(filters: Filter[]): Filter {
     if (filters.length === 1) return filters[0];
     const sieve = new Uint8Array(SLOTS);
-    const tests = new Set(filters.map(({ nodes }) => nodes.sieve ?? (nodes.tag || (ELEMENTS.sieve as Uint8Array))));
+    const tests = new Set(
+      filters.map(({ nodes }) => nodes.sieve ?? (fixedTag(nodes) || (ELEMENTS.sieve as Uint8Array))),
+    );
     for (const passed of tests) {
       if (typeof passed === 'number') sieve[slotOf(elementHead(passed))] = 1;
       else for (let slot = 0; slot < SLOTS; slot++) sieve[slot] |= passed[slot];
@@ -72,7 +81,7 @@ export class Filter {
       return false;
     };
     const perRun = filters.some((filter) => filter.perRun);
-    return new Filter({ sieve, name: '', tag: Tag.none }, test, perRun);
+    return new Filter({ sieve, name: '', written: '', tag: Tag.none }, test, perRun);
   }
 
   and(test: Test, perRun = false): Filter {
@@ -120,6 +129,7 @@ export class Filter {
   }
 
   private headIn(tree: Tree): number {
+    if (tree.xml !== null) return elementHead(tree.xml.find(this.nodes.written));
     return elementHead(this.nodes.tag || tree.tagNames.find(this.nodes.name));
   }
 }

@@ -2,7 +2,7 @@ import { QueryError, UsageError } from '../base/errors.ts';
 import { detach } from '../base/strings.ts';
 import type { Tree } from '../tree/tree.ts';
 import { compileSelectors } from './css/compile.ts';
-import { parseSelectors } from './css/parse.ts';
+import { parseSelectors, refusePrefixes } from './css/parse.ts';
 import type { Value, Variables } from './run.ts';
 import { compileXPath } from './xpath/compile.ts';
 import { parseXPath } from './xpath/parse.ts';
@@ -22,6 +22,7 @@ export interface Query {
 }
 
 export interface CssQuery extends Query {
+  readonly mayHavePrefix: boolean;
   /** As the DOM's `matches`. */
   matches(tree: Tree, element: number): boolean;
 }
@@ -54,12 +55,24 @@ export const cssQuery = cached('a CSS selector', (text): CssQuery => {
   return {
     yieldsNodes: true,
     isAbsolute: false,
+    mayHavePrefix: text.includes('|'),
     select,
     first: (tree, scope) => selection.first({ tree, scope, variables: undefined }, scope),
     evaluate: select,
     matches: (tree, scope) => filter.matches({ tree, scope, variables: undefined }, scope),
   };
 });
+
+const checkedForHtml = cached('a CSS selector', (text) => {
+  refusePrefixes(text);
+  return cssQuery(text);
+});
+
+/** For one known page: as in a browser, a selector with a namespace prefix is a mistake on HTML. */
+export function cssQueryFor(tree: Tree, text: string): CssQuery {
+  const query = cssQuery(text);
+  return query.mayHavePrefix && tree.xml === null ? checkedForHtml(text) : query;
+}
 
 export const xpathQuery = cached('an XPath expression', (text): Query => {
   const { yieldsNodes, isAbsolute, select, first, evaluate } = compileXPath(readAs(parseXPath, text, adviseCss), text);

@@ -2,6 +2,7 @@
 import { asciiLowerCase } from '../base/strings.ts';
 import { attributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../tree/layout.ts';
+import { elementName } from '../tree/names.ts';
 import type { Tree } from '../tree/tree.ts';
 import { Axis } from './axes.ts';
 import { ELEMENTS, Filter } from './filter.ts';
@@ -29,10 +30,16 @@ export function elementsOn(axis: Axis, test: Test): Walker {
 
 export const ancestorsOrSelf = (test: Test) => elementsOn(Axis.AncestorOrSelf, test);
 
+/** Where a DTD declares any IDs, only those are. */
+function idAttributeOf(tree: Tree, element: number): string {
+  const declared = tree.xml?.idAttributes;
+  return declared?.size ? (declared.get(elementName(tree, element)) ?? 'xml:id') : 'id';
+}
+
 const elementsById = new Memo(({ tree }) => {
   const elements = new Map<string | null, number>();
   for (let id = tree.end(ROOT) - 1; id > ROOT; id--) {
-    if (tree.kind(id) === Kind.Element) elements.set(attributeOf(tree, id, 'id'), id);
+    if (tree.kind(id) === Kind.Element) elements.set(attributeOf(tree, id, idAttributeOf(tree, id)), id);
   }
   return elements;
 });

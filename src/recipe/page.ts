@@ -4,7 +4,8 @@ import { decodeReferences } from '../base/references.ts';
 import { keepShape } from '../base/shapes.ts';
 import { checkedUrl, Document, type ParseOptions } from '../dom/document.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
-import { buildTree, decodeInput, type Markup } from '../html/parse.ts';
+import { readSource, treeOf } from '../dom/read.ts';
+import type { Markup } from '../html/parse.ts';
 import { ROOT } from '../tree/layout.ts';
 import { Positions } from '../tree/positions.ts';
 import type { Source } from '../tree/source.ts';
@@ -61,12 +62,12 @@ export class PageReader {
       this.source = page.tree.source;
       this.parsed = this.url === page.url ? page : new Document(page.tree, options);
     } else {
-      this.source = decodeInput(page, options, allocate);
+      this.source = readSource(page, options, allocate);
     }
   }
 
   get document(): Document {
-    this.parsed ??= new Document(buildTree(this.source, this.options), this.options);
+    this.parsed ??= new Document(treeOf(this.source, this.options), this.options);
     return this.parsed;
   }
 
@@ -84,7 +85,7 @@ export class PageReader {
   /** A hit as text: a node's source, with LF for each line break, or a value, as JSON unless it is a string. */
   text(hit: Hit): string {
     if (hit === ROOT) return this.once(wholeText);
-    if (typeof hit === 'number') return this.source.rawText(...this.span(hit));
+    if (typeof hit === 'number') return this.tree.source.rawText(...this.span(hit));
     return typeof hit.value === 'string' ? hit.value : JSON.stringify(hit.value);
   }
 

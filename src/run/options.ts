@@ -1,5 +1,5 @@
 import { type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
-import { PARSE_OPTIONS, type ParseSettings } from '../base/parse-options.ts';
+import { PAGE_TYPE_OPTIONS, PARSE_OPTIONS, type ParseSettings } from '../base/parse-options.ts';
 import { RECIPE_OPTIONS, type RecipeOptions } from '../recipe/options.ts';
 
 export const EXPLAIN_OPTIONS = {
@@ -14,12 +14,19 @@ const FOR_THE_CRAWLER = {
   follow: option('patterns'),
 };
 
-export const RUN_SETTINGS = { ...EXPLAIN_OPTIONS, ...RECIPE_OPTIONS, ...PARSE_OPTIONS, ...FOR_THE_CRAWLER };
+export const RUN_SETTINGS = {
+  ...EXPLAIN_OPTIONS,
+  ...RECIPE_OPTIONS,
+  ...PARSE_OPTIONS,
+  ...PAGE_TYPE_OPTIONS,
+  ...FOR_THE_CRAWLER,
+};
 
 /** The same for every page of a run. It is plain data, so that it can go to a thread or a worker. */
 export interface RunSettings
   extends ParseSettings,
     RecipeOptions,
+    OptionsOf<typeof PAGE_TYPE_OPTIONS>,
     OptionsOf<typeof EXPLAIN_OPTIONS>,
     OptionsOf<typeof FOR_THE_CRAWLER> {}
 

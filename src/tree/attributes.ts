@@ -13,9 +13,11 @@ const GREATER_THAN = 0x3e;
 /** Longer names, like those outside ASCII, are decoded to be compared. */
 const LONGEST_QUICK_NAME = 255;
 
-/** An attribute name made ready for lookups. Make it once and keep it. Case never matters. */
+/** An attribute name made ready for lookups. Make it once and keep it. Case matters only in XML. */
 export class AttributeKey {
+  /** In lower case. */
   readonly name: string;
+  readonly written: string;
   /** What the HEAD of a matching row is; NONE where the source's characters cannot be compared in place. */
   readonly head: number;
   /** A name that fits in a word, as that word; else 0. */
@@ -23,6 +25,7 @@ export class AttributeKey {
 
   constructor(name: string) {
     this.name = asciiLowerCase(name);
+    this.written = name;
     const isQuick = name.length <= LONGEST_QUICK_NAME && isAscii(name);
     this.head = isQuick ? attributeHead(name.length, name.charCodeAt(0)) : NONE;
     this.word = name.length <= WORD ? wordOf(this.name) : 0;
@@ -35,7 +38,7 @@ let lastKey = new AttributeKey('href');
 
 /** The key for a name that is known only at the time of the lookup. */
 export const attributeKey = (name: string): AttributeKey => {
-  if (name === lastKey.name) return lastKey;
+  if (name === lastKey.written) return lastKey;
   let key = keptKeys.get(name);
   if (key === undefined) {
     if (typeof name !== 'string') throw new UsageError(`an attribute's name must be a string, not ${typeof name}`);
@@ -49,12 +52,14 @@ export const attributeKey = (name: string): AttributeKey => {
 
 /** The id of an element's attribute, or NONE. Other kinds of node have none. */
 export const findAttribute = (tree: Tree, element: number, key: AttributeKey): number => {
-  if (key.head === NONE) return findByDecodedName(tree, element, key.name);
+  if (key.head === NONE) return findByDecodedName(tree, element, tree.xml === null ? key.name : key.written);
   const { rows } = tree;
   const end = rows[element * ROW + END];
   for (let id = element + 1; id < end; id++) {
     const head = rows[id * ROW + HEAD];
-    if (head === key.head && isNamed(tree.source, rows[id * ROW + START], key)) return id;
+    if (head === key.head && isNamed(tree.source, rows[id * ROW + START], key)) {
+      if (tree.xml === null || tree.source.has(rows[id * ROW + START], key.written)) return id;
+    }
     if ((head & KIND_MASK) !== Kind.Attribute) break;
   }
   return NONE;
@@ -75,6 +80,7 @@ export const attributeValue = ({ rows, source }: Tree, id: number): string =>
 
 /** The name with any prefix, as in `xlink:href` or `viewBox`. */
 export function attributeName(tree: Tree, id: number): string {
+  if (tree.xml !== null) return tree.source.markup(tree.start(id), attributeNameStop(tree.source, tree.start(id)));
   return adjustAttributeName(attributeNameAt(tree.source, tree.start(id)), tree.namespace(tree.parent(id)));
 }
 
@@ -105,6 +111,9 @@ export function attributesOf(tree: Tree, element: number): Map<string, number> {
 
 function findByDecodedName(tree: Tree, element: number, name: string): number {
   const end = tree.contentStart(element);
-  for (let id = element + 1; id < end; id++) if (attributeNameAt(tree.source, tree.start(id)) === name) return id;
+  for (let id = element + 1; id < end; id++) {
+    if ((tree.xml === null ? attributeNameAt(tree.source, tree.start(id)) : attributeName(tree, id)) === name)
+      return id;
+  }
   return NONE;
 }

@@ -48,6 +48,7 @@ const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*importan
 /** An element's display, with `hidden` and its `style` attribute taken into account. */
 export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
+  if (!isHtml && tree.xml !== null) return standsInText(tree, element) ? Display.Inline : Display.Box;
   const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
   if (display === Display.None || !mayBeRestyled(tree, element)) return display;
   if (findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
@@ -56,6 +57,13 @@ export function displayOf(tree: Tree, element: number): Display {
   if (declared === 'none') return Display.None;
   // Only what parts words is followed: a block that is made inline usually has margins that still part them.
   return display === Display.Inline && BLOCK_DISPLAYS.includes(declared) ? Display.Block : display;
+}
+
+/** XML hides nothing. Its fields are kept apart, as in `<first>Ann</first><last>Lee</last>`, but not the parts of a word. */
+function standsInText(tree: Tree, element: number): boolean {
+  const next = tree.nextSibling(element);
+  const isSiblingText = (id: number) => tree.kind(id) === Kind.Text && tree.parent(id) === tree.parent(element);
+  return isSiblingText(element - 1) || (next !== NONE && isSiblingText(next));
 }
 
 /** Whether an HTML element shows the whitespace in its text as it is. */

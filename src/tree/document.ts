@@ -21,8 +21,13 @@ export function findElement(tree: Tree, tag: Tag, from = ROOT): number {
 }
 
 export function documentTitle(tree: Tree): string | null {
-  const title = findElement(tree, Tag.title);
+  const title = tree.xml === null ? findElement(tree, Tag.title) : firstXmlTitle(tree);
   return title === NONE ? null : collapseWhitespace(textContent(tree, title));
+}
+
+function firstXmlTitle(tree: Tree): number {
+  for (let id = ROOT; id < tree.size; id++) if (tree.tag(id) === Tag.title) return id;
+  return NONE;
 }
 
 /** The address that relative URLs resolve against: the first <base href>, or else the page's own. */

@@ -57,6 +57,8 @@ export enum Namespace {
   MathMl = 0b10_000,
 }
 export const NAMESPACE_MASK = 0b11_000;
+/** Stands in that place for each element of an XML document, whose namespace is in the `xmlns` attributes around it. */
+export const IN_XML = 0b11_000;
 
 /** The parser made this node; it has no markup of its own. */
 export const IMPLIED = 0b001_00_000;

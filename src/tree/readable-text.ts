@@ -34,7 +34,10 @@ export function oneLineText(tree: Tree, id: number): string {
   if (tree.kind(id) === Kind.Attribute && tree.source.isPlain(tree.split(id), tree.stop(id), SPACE + 1)) {
     return tree.source.plain(tree.split(id), tree.stop(id));
   }
-  return plainContent(tree, id) ?? oneLine(hasLayout(tree, id) ? layOut(tree, id, false) : textContent(tree, id));
+  return (
+    plainContent(tree, id) ??
+    oneLine(hasLayout(tree, id) && !isXmlLeaf(tree, id) ? layOut(tree, id, false) : textContent(tree, id))
+  );
 }
 
 /** The content of an element like most cells and links, which hold some ASCII words and no more; else `null`. */
@@ -49,6 +52,10 @@ function plainContent(tree: Tree, id: number): string | null {
   const isTrimmed = source.codes[start] !== SPACE && source.codes[stop - 1] !== SPACE;
   const isPlain = isTrimmed && source.isPlain(start, stop) && collapsedStop(source, start, stop) === stop;
   return isPlain ? source.plain(start, stop) : null;
+}
+
+function isXmlLeaf(tree: Tree, id: number): boolean {
+  return tree.xml !== null && tree.contentStart(id) + 1 >= tree.end(id);
 }
 
 function hasLayout(tree: Tree, id: number): boolean {
@@ -129,7 +136,7 @@ class TextReader implements Visitor {
       this.writeGap();
       this.builder.add(value);
       this.isAtLineStart = value.endsWith('\n');
-    } else if (tree.head(id) & (LITERAL | RAW)) {
+    } else if (tree.head(id) & (LITERAL | RAW) || tree.xml !== null) {
       this.readDecoded(textValue(tree, id));
     } else {
       this.readInPlace(tree.start(id), tree.stop(id));

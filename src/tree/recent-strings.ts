@@ -55,3 +55,6 @@ const wordAt = ({ words }: Source, at: number, stop: number): number =>
 
 /** Tag and attribute names, in lower case. */
 export const RECENT_NAMES = new RecentStrings((source, start, stop) => source.name(start, stop));
+
+/** Names in their own case. */
+export const RECENT_XML_NAMES = new RecentStrings((source, start, stop) => source.markup(start, stop));

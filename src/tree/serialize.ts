@@ -1,14 +1,15 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments
 
-import { escapeAttribute } from '../base/escape.ts';
+import { escapeAttribute, escapeText } from '../base/escape.ts';
 import { keepShape } from '../base/shapes.ts';
 import { attributeName, attributeValue } from './attributes.ts';
-import { Kind } from './layout.ts';
+import { Kind, ROOT } from './layout.ts';
 import { elementName, localName } from './names.ts';
 import { recentAttributeName, unrepeatedAttributes } from './output/attributes.ts';
 import { HTML_TEXT, HTML_VALUE } from './output/escaping.ts';
 import { Mark, openAttribute, openTag, writeEndTag } from './output/tags.ts';
 import { TextBuilder } from './output/text-builder.ts';
+import { markupStop } from './spans.ts';
 import { flagsOf, isVoid, Tag, tagTable } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
@@ -31,18 +32,30 @@ export function attributeMarkup(name: string, value: string): string {
 }
 
 export function innerHtml(tree: Tree, id: number): string {
+  if (tree.source.type !== 'html') return innerSource(tree, id);
   const serializer = new Serializer(tree);
   walkContent(tree, id, serializer);
   return serializer.builder.finish();
 }
 
 export function outerHtml(tree: Tree, id: number): string {
+  if (tree.xml !== null && tree.kind(id) === Kind.Text) return escapeText(textValue(tree, id));
+  if (tree.source.type !== 'html') return tree.source.markup(tree.start(id), markupStop(tree, id));
   const serializer = new Serializer(tree);
   if (serializer.enter(id)) {
     walkContent(tree, id, serializer);
     serializer.leave(id);
   }
   return serializer.builder.finish();
+}
+
+/** XML is given as it is written. */
+function innerSource(tree: Tree, id: number): string {
+  const { source } = tree;
+  if (tree.kind(id) !== Kind.Element) return id === ROOT ? source.markup(0, source.length) : '';
+  const last = tree.contentStart(id) - 1;
+  const start = source.find(Mark.Close, last === id ? tree.start(id) : markupStop(tree, last)) + 1;
+  return source.markup(start, tree.split(id));
 }
 
 class Serializer implements Visitor {

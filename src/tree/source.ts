@@ -1,11 +1,13 @@
 import { byteView, latin1Slice, utf8Slice, writeLatin1 } from '#platform';
 import { type Allocate, ownMemory } from '../base/memory.ts';
-import { decodeAttributeReferences, decodeReferences } from '../base/references.ts';
+import type { PageType } from '../base/page-type.ts';
+import { decodeAttributeReferences, decodeReferences, decodeWholeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
 import { firstMarkedOfTwo, markEncoded, markEqual, markOpenOrNul, repeated, WORD } from './words.ts';
 
 export const NUL = 0x00;
+export const SPACE = 0x20;
 export const GREATER_THAN = 0x3e;
 export const UPPER_A = 0x41;
 export const UPPER_Z = 0x5a;
@@ -43,6 +45,8 @@ export class Source {
   readonly serial = sourcesMade++;
   /** Where its memory is from, as will be its tree's. */
   readonly allocate: Allocate;
+  /** How it is read. In XML, a character reference needs its ";". */
+  type: PageType = 'html';
   private knownView: string | undefined;
 
   /** Copies the bytes, so the caller is free to reuse them. */
@@ -70,6 +74,11 @@ export class Source {
     if (typeof markup !== 'string') this.codes.set(markup);
     else if (this.isWide) writeClamped(this, new Uint8ClampedArray(buffer, byteOffset, length));
     else writeLatin1(this.codes, markup);
+  }
+
+  readAs(type: PageType): this {
+    this.type = type;
+    return this;
   }
 
   /** A string with one character for each offset, to search with patterns. For UTF-8 it is made on first use. */
@@ -123,6 +132,13 @@ export class Source {
     return true;
   }
 
+  /** Whether an ASCII text stands at `start`, in its own case. */
+  has(start: number, ascii: string): boolean {
+    const { codes } = this;
+    for (let i = 0; i < ascii.length; i++) if (codes[start + i] !== ascii.charCodeAt(i)) return false;
+    return true;
+  }
+
   /** Whether a range is ASCII that reads the same decoded, as most do, with no character below `lowest`. */
   isPlain(start: number, stop: number, lowest = NUL + 1): boolean {
     const { words } = this;
@@ -156,11 +172,15 @@ export class Source {
   }
 
   text(start: number, stop: number): string {
-    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeReferences(this.rawText(start, stop));
+    if (this.isPlain(start, stop)) return this.plain(start, stop);
+    const text = this.rawText(start, stop);
+    return this.type === 'html' ? decodeReferences(text) : decodeWholeReferences(text);
   }
 
   attributeValue(start: number, stop: number): string {
-    return this.isPlain(start, stop) ? this.plain(start, stop) : decodeAttributeReferences(this.rawText(start, stop));
+    if (this.isPlain(start, stop, SPACE)) return this.plain(start, stop);
+    const text = this.rawText(start, stop);
+    return this.type === 'html' ? decodeAttributeReferences(text) : decodeWholeReferences(text.replace(/[\t\n]/g, ' '));
   }
 
   /** A range that `isPlain`. */

@@ -17,6 +17,7 @@ import {
 } from './layout.ts';
 import { Source } from './source.ts';
 import { Tag, TagNames } from './tags.ts';
+import type { XmlNames } from './xml-names.ts';
 
 export interface Doctype {
   name: string | null;
@@ -32,6 +33,7 @@ export interface TreeParts {
   templateContents: ReadonlyMap<number, number>;
   doctype: Doctype | null;
   quirks: boolean;
+  xml?: XmlNames | null;
 }
 
 let treesMade = 0;
@@ -47,6 +49,8 @@ export class Tree {
   readonly templateContents: ReadonlyMap<number, number>;
   readonly doctype: Doctype | null;
   readonly quirks: boolean;
+  /** The names of an XML document; `null` for any other. */
+  readonly xml: XmlNames | null;
   readonly serial = treesMade++;
   /** What queries have worked out about this tree, each under a key of its own. */
   memos: Map<object, unknown> | undefined = undefined;
@@ -59,6 +63,7 @@ export class Tree {
     this.templateContents = parts.templateContents;
     this.doctype = parts.doctype;
     this.quirks = parts.quirks;
+    this.xml = parts.xml ?? null;
   }
 
   /** The number of rows, template contents included. */

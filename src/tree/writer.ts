@@ -27,6 +27,7 @@ import { chainElement, clearChains, giveChainsTo } from './tag-chains.ts';
 import type { TagNames } from './tags.ts';
 import { textValue } from './text-content.ts';
 import { type Doctype, Tree } from './tree.ts';
+import type { XmlNames } from './xml-names.ts';
 
 const SPARE_GROWTH = 1.1;
 const GREATEST_GROWTH = 32;
@@ -182,7 +183,7 @@ export class TreeWriter {
     this.templateCount++;
   }
 
-  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean): Tree {
+  finish(tagNames: TagNames, doctype: Doctype | null, quirks: boolean, xml: XmlNames | null = null): Tree {
     const { links, count, templateCount } = this;
     const ordered = links ? renumber(this, links, this.allocateRows(count)) : this.rowsInOrder();
     const { rows, literals, templateContents } =
@@ -194,7 +195,7 @@ export class TreeWriter {
             templateContents: NO_TEMPLATES,
           };
     useUsualRows();
-    const tree = new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks });
+    const tree = new Tree({ rows, source: this.source, tagNames, literals, templateContents, doctype, quirks, xml });
     if (!links && templateCount === 0) giveChainsTo(tree);
     return tree;
   }

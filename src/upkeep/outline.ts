@@ -146,6 +146,7 @@ export class Outline {
 
 function isCode(tree: Tree, element: number): boolean {
   const tag = tree.tag(element);
-  const isPartOfImage = tree.htmlTag(element) === Tag.none && (tag === Tag.title || tag === Tag.style);
+  const isPartOfImage =
+    tree.xml === null && tree.htmlTag(element) === Tag.none && (tag === Tag.title || tag === Tag.style);
   return isPartOfImage || holdsRawText(tree.htmlTag(element));
 }

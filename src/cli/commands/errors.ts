@@ -19,7 +19,7 @@ export function define(command: Command): void {
 function listErrors(inputs: string[], flags: InputFlags & OutputFlags): Promise<void> {
   protectInputs(inputs, flags);
   const batches = mapPages(inputs, flags, (page) => {
-    const { errors } = parse(page.bytes, parseOptions(page, flags));
+    const { errors } = parse(page.bytes, { ...parseOptions(page, flags), type: 'html' });
     if (errors.length > 0) raiseStatus(ExitStatus.problem);
     const source = page.name;
     return { source, records: errors.map(({ line, column, code }) => ({ source, line, column, code })) };

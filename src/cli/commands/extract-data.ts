@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { EXPLAIN_OPTIONS } from '../../run/options.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, addOutputOptions } from '../options.ts';
+import { addInputOptions, addInputType, addOutputOptions } from '../options.ts';
 import { RECIPE_FLAGS } from '../recipe-options.ts';
 import { type ExtractFlags, extract } from './extract.ts';
 
@@ -16,5 +16,5 @@ export function define(command: Command): void {
     .action((input: string, instructions: string, flags: ExtractFlags) =>
       extract(instructions, [input], { ...flags, syntax: 'cursor' }),
     );
-  addOutputOptions(addInputOptions(addFlags(command, EXPLAIN_OPTIONS, RECIPE_FLAGS)), 'semicolon');
+  addOutputOptions(addInputType(addInputOptions(addFlags(command, EXPLAIN_OPTIONS, RECIPE_FLAGS))), 'semicolon');
 }

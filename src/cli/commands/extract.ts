@@ -13,7 +13,14 @@ import type { Extraction } from '../../threads/extract-page.ts';
 import { THREAD_OPTIONS } from '../../threads/options.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
+import {
+  addInputOptions,
+  addInputType,
+  addOutputOptions,
+  INPUTS_HELP,
+  type InputFlags,
+  type OutputFlags,
+} from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
 import { mapInputs, tally } from '../pages.ts';
 import { openRecipe, RECIPE_FLAGS } from '../recipe-options.ts';
@@ -43,7 +50,7 @@ export function define(command: Command): void {
     )
     .action(extract);
   addOutputOptions(
-    addInputOptions(addFlags(command, FLAGS)),
+    addInputType(addInputOptions(addFlags(command, FLAGS))),
     'jsonl; semicolon for a cursor script, vertical for chunks',
   );
 }

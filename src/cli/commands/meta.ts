@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import { parse } from '../../dom/document.ts';
 import { metadata } from '../../extractors/metadata.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
+import {
+  addInputOptions,
+  addInputType,
+  addOutputOptions,
+  INPUTS_HELP,
+  type InputFlags,
+  type OutputFlags,
+} from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
 import { warn } from '../report.ts';
@@ -16,7 +23,7 @@ export function define(command: Command): void {
     .argument('[input...]', INPUTS_HELP)
     .addHelpText('after', examples('meta page.html --url https://example.com/page', 'meta pages/ -o meta.jsonl'))
     .action(printMetadata);
-  addOutputOptions(addInputOptions(command), 'jsonl');
+  addOutputOptions(addInputType(addInputOptions(command)), 'jsonl');
 }
 
 async function printMetadata(inputs: string[], flags: InputFlags & OutputFlags): Promise<void> {

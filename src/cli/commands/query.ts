@@ -1,5 +1,8 @@
 import { type Command, Option } from 'commander';
-import { parse } from '../../dom/document.ts';
+import type { JsonValue } from 'jsonpath-rfc9535';
+import { jsonPath } from '#packages';
+import { InputError, QueryError } from '../../base/errors.ts';
+import { type Document, parse } from '../../dom/document.ts';
 import { isScriptShell, SHELL_HINT } from '../../extractors/script-shell.ts';
 import { type Page, readSources } from '../../input/index.ts';
 import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
@@ -8,7 +11,14 @@ import { formatNumber } from '../../query/xpath/values.ts';
 import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
+import {
+  addInputOptions,
+  addInputType,
+  addOutputOptions,
+  INPUTS_HELP,
+  type InputFlags,
+  type OutputFlags,
+} from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { flatMapInputs, parseOptions } from '../pages.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
@@ -21,8 +31,10 @@ interface QueryFlags extends InputFlags, OutputFlags, TimeLimitFlags {
 
 interface Matches {
   source: string;
-  records: { source: string; value: string | number | boolean }[];
+  records: { source: string; value: unknown }[];
 }
+
+type Finder = (document: Document) => { count: number; valueAt(at: number): unknown };
 
 const BATCH_CHARACTERS = 256 * 1024;
 /** What a match weighs beside its text. */
@@ -35,7 +47,10 @@ export function define(command: Command): void {
     .description(
       'Print the text of each match on a line, or the value of an XPath expression. Exits with 1 if nothing matches.',
     )
-    .argument('<selector>', 'CSS, or XPath if it is ".", starts with / ./ .. ( or @, or is a function call')
+    .argument(
+      '<selector>',
+      'CSS; XPath if it is ".", starts with / ./ .. ( or @, or is a function call; JSONPath if it starts with $',
+    )
     .argument('[input...]', INPUTS_HELP)
     .addOption(new Option('--take <what>', TAKE_HELP).choices(TAKE_NAMES).default('text'))
     .option('-H, --with-source', "start each line with the page's name and a tab")
@@ -45,32 +60,29 @@ export function define(command: Command): void {
         "query 'h2 > a' page.html",
         "query 'a::attr(href)' pages/ -o links.csv",
         "query 'count(//img)' -H 'saved/*.html.gz'",
+        "query '$.items[*].name' items.json",
         'query table --take html < page.html',
       ),
     )
     .action(printMatches);
-  addOutputOptions(addFlags(addInputOptions(addTimeLimitOption(command)), RENDER_OPTIONS), 'text');
+  addOutputOptions(addFlags(addInputType(addInputOptions(addTimeLimitOption(command))), RENDER_OPTIONS), 'text');
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {
-  const query = compileQuery(selector);
+  const find = selector.startsWith('$') ? jsonFinder(selector) : nodeFinder(selector, flags);
   protectInputs(inputs, flags);
   let matches = 0;
   let firstPage: Page | undefined;
   const batches = flatMapInputs(inputs, flags, readSources, async (page) => {
     const document = parse(page.bytes, parseOptions(page, flags));
-    const { tree, index } = document;
-    const result = await runStoppably(flags, () => query.evaluate(tree, index));
-    const source = page.name;
+    const { count, valueAt } = await runStoppably(flags, () => find(document));
     firstPage ??= page;
-    matches += Array.isArray(result) ? result.length : 1;
-    if (!Array.isArray(result)) return [{ source, records: [{ source, value: result }] }];
-    return inBatches(source, result, (node) => TAKES[flags.take](tree, node, document));
+    matches += count;
+    return inBatches(page.name, count, valueAt);
   });
   await printLines(batches, flags, {
     columns: ['source', 'value'],
-    line: ({ source, value }) =>
-      `${flags.withSource ? `${source}\t` : ''}${typeof value === 'number' ? formatNumber(value) : value}`,
+    line: ({ source, value }) => `${flags.withSource ? `${source}\t` : ''}${asText(value)}`,
   });
   if (matches > 0) return;
   raiseStatus(ExitStatus.problem);
@@ -78,14 +90,44 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
     warn(SHELL_HINT, firstPage.name);
 }
 
+function nodeFinder(selector: string, { take }: QueryFlags): Finder {
+  const query = compileQuery(selector);
+  return (document) => {
+    const { tree, index, pageType } = document;
+    if (pageType === 'json') throw new InputError('this is JSON, which takes a JSONPath such as $.items[*].name');
+    const result = query.evaluate(tree, index);
+    if (!Array.isArray(result)) return { count: 1, valueAt: () => result };
+    return { count: result.length, valueAt: (at) => TAKES[take](tree, result[at], document) };
+  };
+}
+
+function jsonFinder(path: string): Finder {
+  const { query } = jsonPath();
+  try {
+    query(null, path);
+  } catch (error) {
+    const offset = (error as { location?: { start: { offset: number } } }).location?.start.offset ?? 0;
+    throw new QueryError('this is no JSONPath', { text: path, offset });
+  }
+  return ({ json, pageType }) => {
+    if (pageType !== 'json') throw new InputError(`a JSONPath needs JSON, but this is ${pageType.toUpperCase()}`);
+    const values = query(json as JsonValue, path);
+    return { count: values.length, valueAt: (at) => values[at] };
+  };
+}
+
+function asText(value: unknown): string {
+  return typeof value === 'string' ? value : typeof value === 'number' ? formatNumber(value) : JSON.stringify(value);
+}
+
 /** A page may have millions of matches, and nested ones repeat its text, so each is taken only when its turn comes. */
-function* inBatches(source: string, nodes: number[], take: (node: number) => string): Generator<Matches> {
-  for (let next = 0; next < nodes.length; ) {
+function* inBatches(source: string, count: number, valueAt: (at: number) => unknown): Generator<Matches> {
+  for (let next = 0; next < count; ) {
     const records: Matches['records'] = [];
-    for (let size = 0; size < BATCH_CHARACTERS && next < nodes.length; next++) {
-      const value = take(nodes[next]);
+    for (let size = 0; size < BATCH_CHARACTERS && next < count; next++) {
+      const value = valueAt(next);
       records.push({ source, value });
-      size += CHARACTERS_PER_MATCH + value.length;
+      size += CHARACTERS_PER_MATCH + asText(value).length;
     }
     yield { source, records };
   }

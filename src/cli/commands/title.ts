@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { parse } from '../../dom/document.ts';
 import { examples } from '../help.ts';
-import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
+import {
+  addInputOptions,
+  addInputType,
+  addOutputOptions,
+  INPUTS_HELP,
+  type InputFlags,
+  type OutputFlags,
+} from '../options.ts';
 import { printLines, protectInputs } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
@@ -25,7 +32,7 @@ export function define(command: Command): void {
       examples('title https://example.com/', 'title pages/ -o titles.csv', 'xargs tagsift title -H < urls.txt'),
     )
     .action(printTitles);
-  addOutputOptions(addInputOptions(command), 'text');
+  addOutputOptions(addInputType(addInputOptions(command)), 'text');
 }
 
 function printTitles(inputs: string[], flags: TitleFlags): Promise<void> {

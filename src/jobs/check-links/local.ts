@@ -77,7 +77,9 @@ export class LocalSite {
     const url = this.address + names.map(encodeURIComponent).join('/');
     if (this.isExcluded(url)) return;
     const bytes = this.read(file);
-    const page = /\.css$/i.test(file) ? undefined : parse(bytes, { url, maxPageBytes: this.options.maxPageBytes });
+    const page = /\.css$/i.test(file)
+      ? undefined
+      : parse(bytes, { type: 'html', url, maxPageBytes: this.options.maxPageBytes });
     if (page) this.anchors.set(file, new Set(anchorsOf(page)));
     this.tally.countPage();
     for (const reference of (page ? pageReferences(page) : sheetReferences(bytes, url)).filter(isCheckable)) {
@@ -121,7 +123,10 @@ export class LocalSite {
     if (!this.anchors.has(file)) {
       this.anchors.set(file, undefined);
       this.attempt(file, () =>
-        this.anchors.set(file, new Set(anchorsOf(parse(this.read(file), { maxPageBytes: this.options.maxPageBytes })))),
+        this.anchors.set(
+          file,
+          new Set(anchorsOf(parse(this.read(file), { type: 'html', maxPageBytes: this.options.maxPageBytes }))),
+        ),
       );
     }
     return { anchors: this.anchors.get(file) };

@@ -89,7 +89,9 @@ export class LinkVisitor implements SimpleVisitor {
     if (stopped || !this.needsBody(request)) return { records: [{}] };
     const format = formatOf(contentType, kindOf(request), body);
     const page =
-      format === 'page' ? parse(body, { url, contentType, maxPageBytes: this.options.maxPageBytes }) : undefined;
+      format === 'page'
+        ? parse(body, { type: 'html', url, contentType, maxPageBytes: this.options.maxPageBytes })
+        : undefined;
     const checked: Checked = { anchors: page && anchorsOf(page), isSheet: format === 'sheet' };
     if (!format || !(page ? isInside(request) : isOwnSheet(request))) return { records: [checked] };
     const references = (page ? pageReferences(page) : sheetReferences(body, url, contentType)).filter(isCheckable);

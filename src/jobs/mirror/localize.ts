@@ -108,7 +108,7 @@ function* inlinedSprites(editor: Editor, copy: Copy): Generator<[Node, string]> 
 }
 
 function spriteMarkup(body: Buffer, prefix: string): string {
-  const svg = parse(body, ANY_SIZE).css('svg')[0]?.outerHTML ?? '';
+  const svg = parse(body, { ...ANY_SIZE, type: 'html' }).css('svg')[0]?.outerHTML ?? '';
   // No script of a sprite runs while it is a file of its own.
   const inert = rewrite(
     svg,

@@ -49,7 +49,7 @@ export class MirrorVisitor implements SimpleVisitor {
     const format = formatOf(contentType, kind, body) ?? (kind === 'script' ? 'script' : undefined);
     let links: Link[] = [];
     if (format === 'page') {
-      const page = parse(body, { url, contentType, maxPageBytes: this.limits.maxPageBytes });
+      const page = parse(body, { type: 'html', url, contentType, maxPageBytes: this.limits.maxPageBytes });
       // An error page in the place of an image brings nothing with it.
       if (kind === 'link' || kind === 'frame' || !request.outside)
         links = [...modulesOf(page).map(moduleLink), ...linksOf(pageReferences(page))];

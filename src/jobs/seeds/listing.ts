@@ -67,7 +67,7 @@ export function readListing(given: Uint8Array, options: ListingOptions): Listing
   if (text[0] !== '<' && (url?.endsWith('/robots.txt') || ROBOTS_LINE.test(text))) {
     return listingOf('robots', parseRobots(bytes, '').sitemaps.map(itemOf), url);
   }
-  if (/<[a-z!]/i.test(text)) return pageListing(parse(bytes, options), options.select);
+  if (/<[a-z!]/i.test(text)) return pageListing(parse(bytes, { ...options, type: 'html' }), options.select);
   const lines = text
     .split(/[\r\n]+/)
     .map(seedOnLine)

@@ -1,8 +1,9 @@
 import { asciiLowerCase } from '../../base/strings.ts';
 import { splitOnWhitespace } from '../../base/whitespace.ts';
-import { AttributeKey } from '../../tree/attributes.ts';
+import { AttributeKey, attributesOf } from '../../tree/attributes.ts';
 import { attributeNamespace } from '../../tree/foreign-names.ts';
 import { Namespace } from '../../tree/layout.ts';
+import { localName } from '../../tree/names.ts';
 import { attributeTest, type Operator, type ValueTest, valueTest } from '../attribute-tests.ts';
 import type { Test } from '../run.ts';
 import type { AttributeSelector } from './syntax.ts';
@@ -25,14 +26,20 @@ export function idOrClassTest(key: AttributeKey, operator: Operator, value: stri
 export function attributeSelectorTest(selector: AttributeSelector): Test {
   const name = asciiLowerCase(selector.name);
   const test = comparisonTest(name, selector.comparison);
-  const plain = attributeTest(new AttributeKey(name), test);
+  const plain = attributeTest(new AttributeKey(selector.name), test);
   if (!selector.anyNamespace) return plain;
   const prefixed = ['xlink', 'xml', 'xmlns']
     .map((prefix) => `${prefix}:${name}`)
     .filter((qualified) => attributeNamespace(qualified, Namespace.Svg) !== null)
     .map((qualified) => attributeTest(new AttributeKey(qualified), test));
-  return (run, id) =>
-    plain(run, id) || (run.tree.namespace(id) !== Namespace.Html && prefixed.some((other) => other(run, id)));
+  return (run, id) => {
+    const { tree } = run;
+    if (tree.xml === null)
+      return plain(run, id) || (tree.namespace(id) !== Namespace.Html && prefixed.some((other) => other(run, id)));
+    const isWanted = (attribute: number) =>
+      localName(tree, attribute) === selector.name && (test?.(tree, attribute) ?? true);
+    return [...attributesOf(tree, id).values()].some(isWanted);
+  };
 }
 
 function comparisonTest(name: string, comparison: AttributeSelector['comparison']): ValueTest | undefined {

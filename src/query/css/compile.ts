@@ -1,5 +1,6 @@
 import { AttributeKey } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
+import { elementName, localName, namespaceUri } from '../../tree/names.ts';
 import { CLASS, ID } from '../attribute-tests.ts';
 import { Axis } from '../axes.ts';
 import { ATTRIBUTES, ELEMENTS, Filter, NO_NODES, NODES, named, TEXTS } from '../filter.ts';
@@ -18,7 +19,8 @@ const FORWARDS = { ' ': Axis.Descendant, '>': Axis.Child, '+': Axis.NextElement,
 const BACKWARDS = { ' ': Axis.Ancestor, '>': Axis.Parent, '+': Axis.PreviousElement, '~': Axis.PrecedingSibling };
 
 /** Conditions are tested in this order, cheapest first. */
-const BY_COST = 'never scope id class attribute state nth lang dir is not has contains'.split(' ');
+const BY_COST =
+  'never scope local-name prefix no-namespace id class attribute state nth lang dir is not has contains'.split(' ');
 
 /** `selection` is for finding matches; `filter` is for testing the context element itself. */
 export function compileSelectors(selectors: Selector[]): { selection: Selection; filter: Filter } {
@@ -94,6 +96,14 @@ function conditionFilter(condition: Condition): Filter {
   switch (condition.type) {
     case 'never':
       return new Filter(NO_NODES);
+    case 'no-namespace':
+      return where(({ tree }, id) => namespaceUri(tree, id) === null);
+    case 'local-name': {
+      const inHtml = new Filter(named(condition.value));
+      return where((run, id) => (run.tree.xml ? localName(run.tree, id) === condition.value : inHtml.matches(run, id)));
+    }
+    case 'prefix':
+      return where(({ tree }, id) => tree.xml?.sharePrefix(elementName(tree, id), condition.value) ?? false);
     case 'scope':
       return where(isScope, true);
     case 'id':

@@ -9,11 +9,20 @@ import type { AttributeSelector, Combinator, Compound, Condition, Selector } fro
 /** Where a selector stands, which decides whether it may have a leading combinator and a pseudo-element. */
 export type Place = 'top' | 'has' | 'nested';
 
-export function parseSelectors(text: string): Selector[] {
-  const scanner = new CssScanner(text);
+export function parseSelectors(text: string, scanner = new CssScanner(text)): Selector[] {
   const selectors = parseList(scanner, 'top');
   if (!scanner.atEnd) scanner.expected('a combinator, a comma or the end');
   return selectors;
+}
+
+/** For a selector that is used on HTML, which declares no prefixes. */
+export function refusePrefixes(text: string): void {
+  const scanner = new CssScanner(text);
+  parseSelectors(text, scanner);
+  if (scanner.firstPrefix === undefined) return;
+  const { name, offset } = scanner.firstPrefix;
+  const hint = `write *|name for any namespace, or ${name}\\:name for a name with a colon in it`;
+  scanner.fail(`the namespace prefix "${name}" is not declared`, hint, offset);
 }
 
 function parseList(scanner: CssScanner, place: Place): Selector[] {
@@ -61,10 +70,13 @@ function takeCombinator(scanner: CssScanner): Combinator | null {
 
 function parseCompound(scanner: CssScanner, combinator: Combinator | null): Compound {
   const prefix = scanner.take(/\*?\|/y);
-  const name = scanner.take('*') ? null : takeName(scanner);
+  let name = scanner.take('*') ? null : takeName(scanner, true);
   if (prefix && name === undefined) scanner.expected('an element name');
-  // `|a` asks for an element in no namespace, and a page has none.
-  const conditions: Condition[] = prefix === '|' ? [{ type: 'never' }] : [];
+  const conditions: Condition[] = prefix === '|' ? [{ type: 'no-namespace' }] : [];
+  if (name && (prefix === '*|' || name.endsWith(':*'))) {
+    conditions.push({ type: prefix === '*|' ? 'local-name' : 'prefix', value: name });
+    name = null;
+  }
   for (;;) {
     scanner.skipComments();
     const condition = parseCondition(scanner);
@@ -73,14 +85,13 @@ function parseCompound(scanner: CssScanner, combinator: Combinator | null): Comp
   }
 }
 
-function takeName(scanner: CssScanner): string | undefined {
+/** `dc|creator` is the name `dc:creator`. */
+function takeName(scanner: CssScanner, mayBeAny = false): string | undefined {
   const start = scanner.offset;
   const name = scanner.identifier();
-  if (name && scanner.peek(/\|(?!=)/y)) {
-    const hint = `write *|name for any namespace, or ${name}\\:name for a name with a colon in it`;
-    scanner.fail(`the namespace prefix "${name}" is not declared`, hint, start);
-  }
-  return name;
+  if (!name || !scanner.take(/\|(?!=)/y)) return name;
+  scanner.firstPrefix ??= { name, offset: start };
+  return `${name}:${(mayBeAny && scanner.take('*')) || (scanner.identifier() ?? scanner.expected('a name'))}`;
 }
 
 function parseCondition(scanner: CssScanner): Condition | undefined {

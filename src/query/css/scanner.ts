@@ -10,6 +10,8 @@ const COMMENTS = /(?:\/\*.*?\*\/)*/sy;
 const SPACE = /[ \t\n\r\f]+/y;
 
 export class CssScanner extends Scanner {
+  firstPrefix: { name: string; offset: number } | undefined = undefined;
+
   constructor(text: string) {
     super(text, MAX_DEPTH);
   }

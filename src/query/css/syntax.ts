@@ -21,10 +21,10 @@ export interface NthSelector {
 export type Condition =
   | AttributeSelector
   | NthSelector
-  | { type: 'id' | 'class' | 'state' | 'contains' | 'dir'; value: string }
+  | { type: 'id' | 'class' | 'state' | 'contains' | 'dir' | 'local-name' | 'prefix'; value: string }
   | { type: 'lang'; ranges: string[] }
   | { type: 'is' | 'not' | 'has'; selectors: Selector[] }
-  | { type: 'scope' | 'never' };
+  | { type: 'scope' | 'never' | 'no-namespace' };
 
 export interface Compound {
   /** What joins it to the compound before; for the first, a leading combinator or `null`. */

@@ -1,9 +1,9 @@
 // https://www.w3.org/TR/1999/REC-xpath-19991116/#corelib, and a few later functions.
 import { detach } from '../../base/strings.ts';
 import { collapseWhitespace, splitOnWhitespace } from '../../base/whitespace.ts';
-import { attributeName, getAttribute } from '../../tree/attributes.ts';
+import { getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
-import { localName, namespaceUri } from '../../tree/names.ts';
+import { localName, namespaceUri, qualifiedName } from '../../tree/names.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { CLASS, COMPARISONS, hasWord, type Operator } from '../attribute-tests.ts';
 import { hasXmlLanguage } from '../language.ts';
@@ -107,7 +107,7 @@ export const FUNCTIONS = new Map(
   Object.entries<Definition>({
     id: { parameters: ['strings'], gives: 'nodes', uses: USES_ROOT, apply: elementsWithIds },
     'local-name': ofNode(ownName),
-    name: ofNode((tree, id) => (tree.kind(id) === Kind.Attribute ? attributeName(tree, id) : ownName(tree, id))),
+    name: ofNode(qualifiedName),
     'namespace-uri': ofNode(namespaceUri),
 
     string: pure(['string'], 'string', same, OR_CONTEXT),

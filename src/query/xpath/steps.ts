@@ -94,5 +94,8 @@ function filterFor(test: NodeTestSyntax): Filter {
 /** HTML declares no prefixes: in `og:*` and `fb:like`, the prefix is part of the name. */
 function withPrefix(filter: Filter, wildcard: string, nameOf: (tree: Tree, id: number) => string): Filter {
   const prefix = asciiLowerCase(wildcard.slice(0, -1));
-  return prefix ? filter.and(({ tree }, id) => nameOf(tree, id).startsWith(prefix)) : filter;
+  if (prefix === '') return filter;
+  return filter.and(
+    ({ tree }, id) => tree.xml?.sharePrefix(nameOf(tree, id), wildcard) ?? nameOf(tree, id).startsWith(prefix),
+  );
 }

@@ -1,6 +1,8 @@
 import type * as JsonPath from 'jsonpath-rfc9535';
 import { jsonPath } from '#packages';
+import { intern } from '../../base/strings.ts';
 import { jsonLd as jsonLdOf } from '../../extractors/json-ld.ts';
+import { ROOT } from '../../tree/layout.ts';
 import { type FieldParser, type ParserContext, textArgument, Unreadable } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Found, Hit, Rule } from '../plan.ts';
@@ -21,21 +23,43 @@ function compilePath(argument: unknown, context: ParserContext): Select {
     context.fail('this is no JSONPath', { hint, offset: location?.start.offset });
   }
   // The library parses its expression at each call, which a path of plain names can do without.
-  const names = /^\$(?:\.\w+)*$/.test(text) && text.split('.').slice(1);
-  if (names) return (data) => follow(data, names);
+  const plain = plainPath(text);
+  if (plain?.listsItems) return (data) => itemsOf(follow(data, plain.steps));
+  if (plain) {
+    return (data) => {
+      const value = follow(data, plain.steps);
+      return value === undefined ? [] : [value];
+    };
+  }
   return (data, page) => {
     if (/\?|\.\..*\.\.|,/s.test(text)) page.mayTake(Number.POSITIVE_INFINITY);
     return jsonPath().query(data as JsonPath.JsonValue, text);
   };
 }
 
-function follow(data: unknown, names: string[]): unknown[] {
+/** The names and indexes of a path such as `$.items[0].name`, which may end in `[*]`. */
+function plainPath(text: string): { steps: (string | number)[]; listsItems: boolean } | undefined {
+  const [, names, wildcard] = /^\$((?:\.\w+|\[\d+\])*)(\[\*\])?$/.exec(text) ?? [];
+  if (names === undefined) return undefined;
+  const steps = Array.from(names.matchAll(/\.(\w+)|\d+/g), ([index, name]) =>
+    name === undefined ? +index : intern(name),
+  );
+  return { steps, listsItems: wildcard !== undefined };
+}
+
+function follow(data: unknown, steps: (string | number)[]): unknown {
   let value = data;
-  for (const name of names) {
-    if (typeof value !== 'object' || value === null || Array.isArray(value) || !Object.hasOwn(value, name)) return [];
-    value = (value as Record<string, unknown>)[name];
+  for (const step of steps) {
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (Array.isArray(value) !== (typeof step === 'number') || !Object.hasOwn(value, step)) return undefined;
+    value = (value as Record<string | number, unknown>)[step];
   }
-  return [value];
+  return value;
+}
+
+function itemsOf(value: unknown): unknown[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Array.isArray(value) ? value : Object.values(value);
 }
 
 /** A rule over data. Where all values are asked for and `spreads`, an array gives its items. */
@@ -57,6 +81,9 @@ export const path: FieldParser = {
   compile(argument, context) {
     const select = compilePath(argument, context);
     const find = (scope: Hit, page: PageReader): Found[] => {
+      if (scope === ROOT && page.source.type === 'json') {
+        return select(page.document.json, page).map((value) => ({ value, node: ROOT, isShared: undefined }));
+      }
       const { value, node, isShared }: Found =
         typeof scope === 'number' ? { value: page.text(scope), node: scope } : scope;
       const isText = typeof value === 'string' && (argument !== '$' || context.follows);
@@ -69,7 +96,20 @@ export const path: FieldParser = {
         return [];
       }
     };
-    return { ...overData(find, spreads(argument, context)), isLocal: true };
+    const rule = { ...overData(find, spreads(argument, context)), isLocal: true };
+    const plain = plainPath((argument as string).trim());
+    if (plain === undefined || plain.listsItems) return rule;
+    return {
+      ...rule,
+      // Most fields name one value of their record, which needs no lists.
+      first(scope, page, earlier) {
+        if (typeof scope === 'number' || typeof scope.value === 'string') return rule.first?.(scope, page, earlier);
+        const value = follow(scope.value, plain.steps);
+        return value === undefined || value === null
+          ? undefined
+          : { value, node: scope.node, isShared: scope.isShared };
+      },
+    };
   },
 };
 

@@ -27,7 +27,7 @@ export class Workspace {
   document(id: number): Document {
     const page = this.pages.find((one) => one.id === id);
     if (!page) throw new UsageError('that page has been closed');
-    const document = this.parsed.get(id) ?? parse(Buffer.from(page.bytes), page);
+    const document = this.parsed.get(id) ?? parse(Buffer.from(page.bytes), { ...page, type: 'html' });
     this.parsed.set(id, document);
     return document;
   }
