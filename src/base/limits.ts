@@ -43,7 +43,7 @@ export function checkedCount(option: string, value: number): number {
   throw new UsageError(`\`${option}\` must be a whole number of 1 or more, not ${String(value)}`);
 }
 
-function describeBytes(bytes: number): string {
+export function describeBytes(bytes: number): string {
   const mebibytes = bytes / 2 ** 20;
   return bytes > 0 && Number.isInteger(mebibytes) ? `${mebibytes} MiB` : `${bytes} bytes`;
 }

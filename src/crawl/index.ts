@@ -20,7 +20,7 @@ export async function* crawl<Row = Fields>(
   checkKnownOptions(options, CRAWL_OPTIONS);
   const run = await RecipeCrawl.open(await preparedRecipe(recipe), options);
   try {
-    for await (const { records } of run.results()) yield* records as Row[];
+    for await (const { records } of run.batches()) yield* records as Row[];
     const summary = run.finish();
     // A loop over the records does not see the summary. It does see that there are none, and hears of failed pages.
     for (const { kind, message } of summary.suspicions) {
@@ -28,6 +28,6 @@ export async function* crawl<Row = Fields>(
     }
     return summary;
   } finally {
-    await run.job.close();
+    await run.close();
   }
 }

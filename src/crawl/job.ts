@@ -10,6 +10,7 @@ import { crawlUrl } from '../net/urls.ts';
 import { RunArchive } from './archive.ts';
 import { type Downloader, type DownloaderParts, LocalDownloader } from './downloader.ts';
 import { emitProblems, reportProgress, type Warn } from './events.ts';
+import type { CrawlFiles } from './files/files.ts';
 import { Journal } from './journal/journal.ts';
 import { crawlLoop } from './loop.ts';
 import { NamedSites, type UserScope } from './named-sites.ts';
@@ -33,6 +34,8 @@ export interface JobPlan<Page> {
   userScope?: UserScope;
   /** Default: one that works in this process. */
   openDownloader?(parts: JobParts<Page>): Promise<Downloader<Page>>;
+  /** For a job whose records name files to download. */
+  openFiles?(parts: JobParts<Page>): CrawlFiles;
   /** Sees the last run before a new one clears it away. */
   beforeRun?(parts: JobParts<Page>): Promise<void>;
 }
@@ -92,6 +95,10 @@ export class CrawlJob<Page = Visit> {
 
   get archive(): RunArchive | undefined {
     return this.parts.archive;
+  }
+
+  get files(): CrawlFiles | undefined {
+    return this.parts.files;
   }
 
   /** Crawls to the end. */
@@ -176,7 +183,8 @@ export class CrawlJob<Page = Visit> {
     const cache = this.closing(PageCache.open(client, options));
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
-    const journal = this.closing(new Journal({ ...settings, isRemote: plan.openDownloader !== undefined }, file));
+    const limits = { ...settings, isRemote: plan.openDownloader !== undefined, hasFiles: plan.openFiles !== undefined };
+    const journal = this.closing(new Journal(limits, file));
     const archive = this.closing(warc === undefined ? undefined : new RunArchive(warc, journal, client.hasLogin));
     const { include, exclude, sites, maxDepth } = settings;
     const rules = hash('sha256', JSON.stringify([plan.identity, include, exclude, sites, maxDepth]));
@@ -185,6 +193,7 @@ export class CrawlJob<Page = Visit> {
       options: { ...options, keepsResponses: archive !== undefined },
       steps: [cache?.step, ...(plan.steps ?? [])],
     };
+    const files = this.closing(plan.openFiles?.(parts));
     const scope = new Scope(settings, journal);
     const downloader = this.closing(await (plan.openDownloader ?? LocalDownloader.open<Page>)(parts));
     const user = plan.userScope;
@@ -204,6 +213,7 @@ export class CrawlJob<Page = Visit> {
       downloader,
       visitor: plan.visitor,
       archive,
+      files,
       namedSites,
       onEvent,
       isOffline: offline,

@@ -2,6 +2,7 @@
 import { codeOption, type Declaring, type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
 import { CACHE_OPTIONS, type CacheOptions, CLIENT_OPTIONS, type ClientOptions } from '../net/options.ts';
 import { RENDER_OPTIONS, type RenderOptions } from '../net/render/options.ts';
+import { CHANGE_OPTIONS, type ChangeOptions } from '../run/keys/options.ts';
 import { RUN_SETTINGS, type RunSettings, VERDICT_OPTIONS, type VerdictOptions } from '../run/options.ts';
 import { THREAD_OPTIONS, type ThreadOptions } from '../threads/options.ts';
 import type { Listener } from './events.ts';
@@ -101,6 +102,18 @@ const RECIPE_CRAWL_OPTIONS = optionGroup('Scope options:', {
   follow: option('patterns', '--follow <selector>', 'follow the links that this selects'),
 });
 
+export const DEFAULT_MAX_FILE_BYTES = 1024 ** 3;
+
+const FILE_OPTIONS = optionGroup('Output options:', {
+  /** The folder into which the fields with `as: file` are downloaded. With `false` they keep their URLs. */
+  files: {
+    ...option('string', '--files <folder>', 'download the fields with "as: file" into this folder'),
+    ...codeOption<string | false>('a string or false'),
+  },
+  /** The largest file, counted after decompression. Default: 1 GiB. */
+  maxFileBytes: option('bytes', '--max-file-bytes <size>', 'refuse larger files', DEFAULT_MAX_FILE_BYTES),
+});
+
 export interface SeedOptions extends OptionsOf<typeof SEED_OPTIONS> {}
 export interface ScopeOptions extends OptionsOf<typeof SCOPE_OPTIONS> {}
 export interface PolitenessOptions extends OptionsOf<typeof POLITENESS_OPTIONS> {}
@@ -135,12 +148,16 @@ export interface CrawlOptions
     QueueOptions,
     ThreadOptions,
     VerdictOptions,
+    ChangeOptions,
+    OptionsOf<typeof FILE_OPTIONS>,
     RunSettings {}
 
 export const CRAWL_OPTIONS = {
   ...JOB_OPTIONS,
   ...QUEUE_OPTIONS,
   ...VERDICT_OPTIONS,
+  ...CHANGE_OPTIONS,
+  ...FILE_OPTIONS,
   ...THREAD_OPTIONS,
   ...RUN_SETTINGS,
   ...RECIPE_CRAWL_OPTIONS,

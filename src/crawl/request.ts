@@ -18,6 +18,8 @@ export interface CrawlRequest extends Request {
   anywhere?: boolean;
   /** Here only because of `anywhere`. */
   outside?: boolean;
+  /** For a file of `as: file`: its URL in the record, which redirects leave as it is. A file is not a page. */
+  file?: string;
 }
 
 export type Outcome = 'done' | 'failed' | 'skipped' | 'redirected';
@@ -39,6 +41,8 @@ export interface PageResult {
   redirectedFrom?: string;
   /** How many of the records lack a required field. */
   incomplete?: number;
+  /** For a file of `as: file`: its URL in the record. */
+  file?: string;
 }
 
 export interface Counts extends Record<Outcome, number> {

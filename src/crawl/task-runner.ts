@@ -4,6 +4,7 @@ import { originOf, pathOf } from '../net/urls.ts';
 import type { RunArchive } from './archive.ts';
 import type { Download, Downloader } from './downloader.ts';
 import type { Listener } from './events.ts';
+import type { CrawlFiles } from './files/files.ts';
 import type { Turn } from './journal/hosts.ts';
 import type { Journal, Task } from './journal/journal.ts';
 import type { NamedSites } from './named-sites.ts';
@@ -22,6 +23,7 @@ export interface CrawlParts<Page> {
   downloader: Downloader<Page>;
   visitor: Visitor<Page>;
   archive?: RunArchive;
+  files?: CrawlFiles;
   /** Set where a recipe has a say in the scope. */
   namedSites?: NamedSites;
   onEvent?: Listener;
@@ -29,6 +31,8 @@ export interface CrawlParts<Page> {
   isOffline?: boolean;
   isRendered?: boolean;
 }
+
+type Facts = Omit<PageResult, 'url' | 'records'>;
 
 const DISALLOWED = 'disallowed by robots.txt';
 
@@ -47,7 +51,7 @@ export class TaskRunner<Page> {
 
   /** `onReleased` is called once the host's slot is free, which may be before the page is read. */
   async work(task: Task, onReleased: () => void): Promise<void> {
-    const { journal, settings, downloader, namedSites, isOffline } = this.parts;
+    const { journal, settings, downloader, files, namedSites, isOffline } = this.parts;
     const { request, host } = task;
     let isReleased = false;
     const release = (turn: Turn) => {
@@ -63,7 +67,7 @@ export class TaskRunner<Page> {
     };
     if (host.givenUp) return endWith(NO_REQUEST, { outcome: 'failed', reason: host.givenUp, retryable: true });
     let answered = ANSWERED;
-    let download: Download<Page>;
+    let download: Download<Page> & { path?: string };
     try {
       if (namedSites && !namedSites.has(request.url)) await namedSites.check(request.url);
       if (this.robots) {
@@ -77,7 +81,9 @@ export class TaskRunner<Page> {
         answered = turnUnder(permissions.crawlDelay, settings);
         if (answered.giveUp) return endWith(answered);
       }
-      download = await downloader.download(request, this.signal, () => release(answered));
+      download = await (files && request.file !== undefined
+        ? files.download(request, request.file, this.signal)
+        : downloader.download(request, this.signal, () => release(answered)));
     } catch (error) {
       if (this.signal.aborted) return endWith({ requested: true });
       if (!(error instanceof FetchError)) throw error;
@@ -86,7 +92,8 @@ export class TaskRunner<Page> {
       return this.fail(task, error, turn.giveUp);
     }
     release(answered);
-    const { status, location } = download;
+    const { status, location, path } = download;
+    if (path !== undefined) return this.commitFile(task, { outcome: 'done', status }, [], path);
     if (location === undefined) return this.visit(task, download);
     const { miss, target } = queueRedirect(request, location, status, this.parts);
     this.miss(task, miss, target && [target]);
@@ -125,17 +132,26 @@ export class TaskRunner<Page> {
     if (miss.reason === DISALLOWED && request.from === undefined) {
       this.parts.onEvent?.({ type: 'warning', message: `this seed is ${DISALLOWED}`, url: request.url });
     }
-    this.commit(task, facts, this.parts.visitor.missed?.(request, miss) ?? {}, requests, notes);
+    if (request.file !== undefined) {
+      // A link may be passed over, but a record would lack its file.
+      this.commitFile(task, facts.outcome === 'skipped' ? { ...facts, outcome: 'failed' } : facts, requests);
+    } else this.commit(task, facts, this.parts.visitor.missed?.(request, miss) ?? {}, requests, notes);
+  }
+
+  private commitFile(task: Task, facts: Facts, requests: CrawlRequest[], path?: string): void {
+    const { url, file = url } = task.request;
+    const notes = this.parts.files?.notesOn(file, facts, path) ?? [];
+    this.commit(task, { ...facts, file }, {}, requests, notes);
   }
 
   private commit(
     task: Task,
-    facts: Omit<PageResult, 'url' | 'records'>,
+    facts: Facts,
     { records = [], links = [], warnings = [], details, notes = [] }: Visit,
     requests: CrawlRequest[],
     furtherNotes: NonNullable<Visit['notes']>,
   ): void {
-    const { journal, scope, visitor, onEvent } = this.parts;
+    const { journal, scope, visitor, files, onEvent } = this.parts;
     const { url, from, depth, redirect } = task.request;
     const result = { url, from, redirectedFrom: redirect?.start, ...facts, records: [...records], ...details };
     const messages = [...warnings];
@@ -152,7 +168,8 @@ export class TaskRunner<Page> {
         messages.push(...(instead?.warnings ?? []));
       }
     }
-    journal.commit(task, result, requests, [...notes, ...furtherNotes]);
+    const all = files ? requests.concat(files.requestsFor(result.records, task.request, scope)) : requests;
+    journal.commit(task, result, all, [...notes, ...furtherNotes]);
     for (const message of messages) onEvent?.({ type: 'warning', message, url });
     onEvent?.({ type: 'page', result });
   }

@@ -77,7 +77,7 @@ export class Body {
   }
 }
 
-function isWholeRange({ headers }: ResponseHead): boolean {
+export function isWholeRange({ headers }: ResponseHead): boolean {
   const range = /^bytes 0-(\d+)\/(\d+)/i.exec(headerValue(headers, 'content-range') ?? '');
   return range !== null && Number(range[1]) + 1 === Number(range[2]);
 }

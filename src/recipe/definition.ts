@@ -13,6 +13,7 @@ export interface ValueTypes {
   boolean: boolean;
   date: string;
   url: string;
+  file: string;
   json: Json;
 }
 
@@ -55,6 +56,8 @@ export interface RecipeDefinition {
   version?: 1;
   each?: string | RuleDefinition | readonly (string | RuleDefinition)[];
   fields: FieldDefinitions;
+  /** The field, or fields, that identify a record. */
+  key?: string | readonly string[];
   locale?: string;
   crawl?: CrawlDefinition;
 }

@@ -82,6 +82,8 @@ export interface FieldPlan {
   isConvertSettled?(raw: unknown, page: PageReader): boolean;
   default?: unknown;
   required?: boolean;
+  /** Whether its values are the URLs of files to download. */
+  isFile?: boolean;
   /** Makes a field of each value, named with a number that starts here. */
   numberFrom?: number;
 }
@@ -98,6 +100,7 @@ export interface Plan extends RecordPlan {
   syntax: Syntax;
   /** All names that a record can have, if the recipe alone tells. */
   columns: string[] | undefined;
+  key?: string[];
   crawl?: CrawlSection;
 }
 

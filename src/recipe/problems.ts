@@ -43,6 +43,8 @@ export const FAILS = {
   outside: false,
   /** A cursor script's `get` ran beyond its row. */
   swallowed: false,
+  /** The `key` of some records is empty, or is that of another record with other values. */
+  key: false,
 };
 
 export interface RecipeWarning {

@@ -10,6 +10,7 @@ import { recordReader, scopesOf } from './execute.ts';
 import { type Explanation, Trace } from './explanation.ts';
 import type { RecipePlugin } from './extension.ts';
 import type { ReadRecord } from './field-readers.ts';
+import { Duplicates, isKept, keyWarning } from './key.ts';
 import type { CrawlSection } from './native/crawl.ts';
 import { type ExtractOptions, PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type Plan, rulesOf, type Syntax } from './plan.ts';
@@ -37,6 +38,8 @@ export class Recipe<Row = Fields> {
   readonly syntax: Syntax;
   /** The names of a record's fields, or `undefined` where they depend on the page. */
   readonly columns: readonly string[] | undefined;
+  /** The fields that identify a record, if the recipe names any. */
+  readonly key: readonly string[] | undefined;
   readonly defaultFormat: (typeof DEFAULT_FORMATS)[Syntax];
   readonly crawl: CrawlSection | undefined;
   /** Those that it was compiled with. */
@@ -55,6 +58,7 @@ export class Recipe<Row = Fields> {
     this.source = source;
     this.syntax = plan.syntax;
     this.columns = plan.columns;
+    this.key = plan.key;
     this.defaultFormat = DEFAULT_FORMATS[plan.syntax];
     this.crawl = plan.crawl;
     this.plan = plan;
@@ -62,12 +66,12 @@ export class Recipe<Row = Fields> {
     this.readRecord = recordReader(plan.fields, false);
   }
 
-  /** The page's records. */
+  /** The page's records. With a `key`, each comes once. */
   extract(page: Markup | Document, options: ExtractOptions = {}): Row[] {
-    const read = (allocate?: Allocate) =>
-      this.run(new PageReader(page, options, allocate), options, this.readRecord) as Row[];
+    const read = (allocate?: Allocate) => this.run(new PageReader(page, options, allocate), options, this.readRecord);
     // Only a plug-in could keep a node of the page.
-    return this.plugins.length > 0 ? read() : withBorrowedMemory(read);
+    const records = this.plugins.length > 0 ? read() : withBorrowedMemory(read);
+    return (this.key ? withoutDuplicates(records, this.key, options) : records) as Row[];
   }
 
   /** The page's records, each with the element that it came from. */
@@ -165,6 +169,13 @@ export class Recipe<Row = Fields> {
     page.restartLimited();
     return untilDeadline(work);
   }
+}
+
+function withoutDuplicates(records: Fields[], key: readonly string[], options: ExtractOptions): Fields[] {
+  const duplicates = new Duplicates(key);
+  const kept = duplicates.classify(records).filter(isKept);
+  for (const message of duplicates.warnings()) (options.onWarning ?? defaultWarning)(keyWarning(message));
+  return kept.map(({ record }) => record);
 }
 
 function needsTree(plan: Plan): boolean {

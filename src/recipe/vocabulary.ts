@@ -11,13 +11,14 @@ import { variable } from './parsers/variable.ts';
 import { script } from './script/parser.ts';
 import { boolean } from './values/boolean.ts';
 import { date } from './values/date.ts';
+import { file } from './values/file.ts';
 import { json } from './values/json.ts';
 import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
   parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, content, product],
-  types: [number, integer, boolean, date, url, json],
+  types: [number, integer, boolean, date, url, file, json],
 };
 
 /** Of two with one name, the later wins. */

@@ -9,7 +9,8 @@ import { CACHE_OPTIONS, type CacheOptions } from '../net/options.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { RUN_SETTINGS } from '../run/options.ts';
+import { CHANGE_OPTIONS, type ChangeOptions, checkChanges } from '../run/keys/options.ts';
+import { RUN_SETTINGS, VERDICT_OPTIONS, type VerdictOptions } from '../run/options.ts';
 import { runSettings } from '../run/run-recipe.ts';
 import type { Item } from './extract-in-threads.ts';
 import {
@@ -28,6 +29,8 @@ export interface ExtractAllOptions
   extends Omit<InputOptions, 'headOnly' | 'isEnough'>,
     PageSettings,
     CacheOptions,
+    ChangeOptions,
+    VerdictOptions,
     ThreadOptions {}
 
 const NO_BYTES = new Uint8Array(0);
@@ -41,8 +44,18 @@ export async function* extractAll<Row = Fields>(
   if (typeof recipe?.extract !== 'function') {
     throw new UsageError('the recipe must be one that compile, prepare or loadRecipe has made, and awaited if need be');
   }
-  checkOptions(options, { ...INPUT_OPTIONS, ...CACHE_OPTIONS, ...RUN_SETTINGS, ...THREAD_OPTIONS });
-  for await (const result of extractSources(recipe as Recipe, await listSources(inputs), options)) {
+  checkOptions(options, {
+    ...INPUT_OPTIONS,
+    ...CACHE_OPTIONS,
+    ...RUN_SETTINGS,
+    ...THREAD_OPTIONS,
+    ...CHANGE_OPTIONS,
+    ...VERDICT_OPTIONS,
+  });
+  checkChanges(recipe, recipe.columns, options);
+  const all = extractSources(recipe as Recipe, await listSources(inputs), options);
+  const results = recipe.key ? (await import('./extract-keyed.ts')).keyedResults(all, recipe, inputs, options) : all;
+  for await (const result of results) {
     if ('error' in result) yield result;
     else {
       const { name, source, records, warnings, warning, explanations } = result;

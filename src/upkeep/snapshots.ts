@@ -77,7 +77,7 @@ export interface TestResult {
 export function testRecipe(recipe: Recipe, baseline: Baseline, options: PageOptions & ReadOptions = {}): TestResult[] {
   return baseline.required().map((saved) => {
     const records = recordsOn(recipe, baseline.page(saved, options), options);
-    return { snapshot: saved, records, changes: diffRecords(saved.records, records) };
+    return { snapshot: saved, records, changes: diffRecords(saved.records, records, recipe.key) };
   });
 }
 

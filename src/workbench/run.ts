@@ -80,7 +80,7 @@ export class Run implements Records {
     const { batches } = await this.engine.call('records', { text: recipe.source as string }, files);
     for (const [index, { records }] of batches.entries()) this.add(files[index].id, files[index].name, records);
     if (seeds.length === 0) return;
-    const crawl = await RecipeCrawl.open(recipe, given, this.network.steps(named));
+    const crawl = await RecipeCrawl.open(recipe, { ...given, files: false }, this.network.steps(named));
     try {
       for await (const { url, outcome, reason, records } of crawl.results()) {
         if (outcome === 'done' || records.length > 0) this.add(url, url, records);
@@ -93,7 +93,7 @@ export class Run implements Records {
         .suspicions.filter(({ kind }) => kind === 'broken-chain' || kind === 'default-limit');
       this.failures.push(...doubts.map(({ message }) => message));
     } finally {
-      await crawl.job.close();
+      await crawl.close();
     }
     if (this.status.pages === 0 && this.status.missed > 0) throw new InputError('no page could be read');
   }

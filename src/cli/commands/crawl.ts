@@ -7,6 +7,7 @@ import { CRAWL_OPTIONS } from '../../crawl/options.ts';
 import type { CrawlReport } from '../../crawl/recipe/export-crawl.ts';
 import { defaultStateFolder } from '../../crawl/settings.ts';
 import { whole } from '../../export/destination.ts';
+import { UPSERT_FLAG } from '../../run/keys/options.ts';
 import { type Failure, reportFailure, runWithProgressAndSignals } from '../crawling.ts';
 import { withFlags } from '../flag-names.ts';
 import { addFlags } from '../flags.ts';
@@ -21,6 +22,7 @@ import { reportVerdict } from '../verdict-report.ts';
 const FLAGS = {
   ...CRAWL_OPTIONS,
   ...RECIPE_FLAGS,
+  ...UPSERT_FLAG,
   ...optionGroup('Output options:', {
     summary: option('string', '--summary <file>', 'write the closing summary, with the failed pages, as JSON'),
   }),
@@ -46,6 +48,7 @@ export function define(command: Command): void {
         "crawl recipe.yaml https://example.com/ --include '/docs/*' --max-depth 3",
         'crawl recipe.yaml --seeds urls.txt -o out.jsonl --summary summary.json',
         'crawl recipe.yaml --seeds urls.txt -o out.jsonl --offline',
+        'crawl recipe.yaml https://example.com/ --changes --files media -o changes.csv',
       ),
     )
     .action(crawl);
@@ -77,7 +80,7 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
       ...attendance,
       seeds: urls.length > 0 ? urls : undefined,
       state: flags.state ?? defaultStateFolder(recipeFile),
-      output: { ...exportOptions(flags), exporters },
+      output: { ...exportOptions(flags), exporters, upsert: flags.upsert },
       onFailure({ url, reason, status, from, redirectedFrom, retryable }) {
         if (retryable) mayRetry = true;
         const failure = { url, reason, status, from, redirectedFrom };
@@ -94,9 +97,10 @@ async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<
 }
 
 function conclude(report: CrawlReport, flags: Flags): void {
-  const { done, failed, skipped, records, incomplete, partial, file, warc, seconds } = report;
+  const { done, failed, skipped, records, incomplete, partial, file, warc, seconds, duplicates, changes, files } =
+    report;
   warnOfEmptyFields(report.emptyFields);
-  if (incomplete > 0) raiseStatus(ExitStatus.problem);
+  if (incomplete > 0 || files?.failed) raiseStatus(ExitStatus.problem);
   reportVerdict(
     report.suspicions,
     flags,
@@ -113,6 +117,10 @@ function conclude(report: CrawlReport, flags: Flags): void {
     `${failed} failed`,
     skipped > 0 && `${skipped} skipped`,
     incomplete > 0 && `${counted(incomplete, 'record')} incomplete`,
+    duplicates && `${counted(duplicates, 'duplicate')} dropped`,
+    changes && `${changes.added} added, ${changes.changed} changed, ${changes.removed} removed`,
+    files && counted(files.downloaded + files.unchanged, 'file'),
+    files?.failed && `${counted(files.failed, 'file')} failed`,
   ];
   printMessage(`${counted(done, 'page')} in ${seconds.toFixed(1)} s: ${rest.filter(Boolean).join(', ')}`);
 }

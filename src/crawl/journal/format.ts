@@ -13,7 +13,7 @@ export const JOURNAL_FORMAT: FileFormat = {
     CREATE TABLE seen (key TEXT PRIMARY KEY, id INTEGER, depth INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
-    -- due is NULL while a worker holds the entry.
+    -- due is NULL while a worker holds the entry, or while it is a page beyond the limit and files are still fetched.
     CREATE TABLE queue (
       id INTEGER PRIMARY KEY, host TEXT NOT NULL, due INTEGER, failures INTEGER NOT NULL DEFAULT 0,
       depth INTEGER NOT NULL, entry TEXT NOT NULL

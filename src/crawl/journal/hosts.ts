@@ -70,7 +70,12 @@ export class Hosts {
         reservedUntil = 0, pausedUntil = max(min(pausedUntil, ?1 + ?3), ?1 + max(?2, iif(givenUp IS NULL, crawlDelay, 0))) WHERE lastTask IS NOT NULL`,
       [now, this.limits.delay, longestPause],
     );
-    this.database.run(`${this.updateDue} lastTask IS NOT NULL`);
+    this.database.run(`${this.updateDue} lastTask IS NOT NULL OR due IS NULL`);
+  }
+
+  /** After a change to the requests of any number of hosts. */
+  reschedule(): void {
+    this.database.run(`${this.updateDue} true`);
   }
 
   /** To be called after each change to a host's requests. */

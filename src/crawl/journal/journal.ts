@@ -16,6 +16,8 @@ export interface JournalLimits extends HostLimits {
   maxDepth: number;
   /** No wait from an earlier process is longer. */
   maxWait: number;
+  /** Whether there may be requests for files, which `maxPages` does not limit. */
+  hasFiles?: boolean;
 }
 
 /** A request that has been handed out, together with one of its host's slots. */
@@ -64,6 +66,8 @@ export class Journal {
   private readonly frontier: Frontier;
   private readonly totals: Totals & Times = { ...NO_COUNTS, lastId: 0 };
   private readonly maxPages: number;
+  private readonly hasFiles: boolean;
+  private isLeftWithFiles = false;
   private readonly held = new Set<number>();
   /** When each host may get the next of a rendered page's requests. */
   private readonly nextRequests = new Recent<number>(PACED_HOSTS);
@@ -79,6 +83,7 @@ export class Journal {
     this.hosts = new Hosts(this.database, limits);
     this.frontier = new Frontier(this.database, this.hosts, totals, limits.maxDepth);
     this.maxPages = limits.maxPages;
+    this.hasFiles = limits.hasFiles ?? false;
     Object.assign(totals, this.note('totals'));
     totals.lastActive = Math.min(
       totals.lastActive ?? Date.now(),
@@ -125,7 +130,7 @@ export class Journal {
     return this.batches.change(() => {
       const now = this.now();
       const tasks: Task[] = [];
-      const room = Math.min(count, this.maxPages - this.totals.done - this.totals.failed - this.held.size);
+      const room = Math.min(count, this.roomUnderLimit());
       while (tasks.length < room) {
         const host = this.hosts.next(now);
         if (!host) break;
@@ -276,6 +281,18 @@ export class Journal {
     return Math.floor(this.clockOrigin + performance.now());
   }
 
+  /** Once the limit is reached, the queued pages are set aside, so that the files of those that were read still come. */
+  private roomUnderLimit(): number {
+    const pages = this.maxPages - this.totals.done - this.totals.failed;
+    if (pages > 0 || !this.hasFiles) return pages - this.held.size;
+    if (!this.isLeftWithFiles) {
+      this.database.run("UPDATE queue SET due = NULL WHERE entry ->> 'file' IS NULL");
+      this.hosts.reschedule();
+      this.isLeftWithFiles = true;
+    }
+    return Number.POSITIVE_INFINITY;
+  }
+
   private handOut(host: Host, now: number): Task {
     const { id, failures, depth, entry } = this.database.get<QueueRow>(
       'SELECT id, failures, depth, entry FROM queue WHERE host = ? AND due >= 0 ORDER BY due, id LIMIT 1',
@@ -291,7 +308,8 @@ export class Journal {
     };
   }
 
-  private count({ outcome, records, incomplete = 0 }: PageResult, sign: 1 | -1): void {
+  private count({ outcome, records, incomplete = 0, file }: PageResult, sign: 1 | -1): void {
+    if (file !== undefined) return;
     this.totals[outcome] += sign;
     this.totals.records += sign * records.length;
     this.totals.incomplete += sign * incomplete;

@@ -1,25 +1,33 @@
 import { hash } from 'node:crypto';
+import type { RecordBatch } from '../../export/index.ts';
 import type { Step } from '../../net/fetcher.ts';
 import { prepare } from '../../recipe/load.ts';
 import { Recipe } from '../../recipe/recipe.ts';
+import type { KeyedRun, KeySummary } from '../../run/keys/keyed-run.ts';
+import { checkChanges } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import { type Baseline, RunStatistics } from '../../run/statistics.ts';
 import { judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
+import type { FileCounts } from '../files/files.ts';
+import { filesOpener } from '../files/open.ts';
 import { CrawlJob, type JobSummary } from '../job.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { lastRun } from '../run.ts';
 import { withStandInsLast } from './join.ts';
+import { openKeys, withoutDuplicates } from './keys.ts';
 import { type RecipePlan, recipePlan } from './plan.ts';
 import type { RecipePage } from './reader.ts';
 import type { RecipeResult } from './visitor.ts';
 
-export interface CrawlSummary extends JobSummary {
+export interface CrawlSummary extends JobSummary, Partial<KeySummary> {
   /** Why the run looks incomplete, the weightiest reason first. With `force` its output is taken all the same. */
   suspicions: Suspicion[];
   /** The file that holds the run's archive. */
   warc: string | null;
+  /** Only with `files`. */
+  files?: FileCounts;
 }
 
 export async function preparedRecipe(given: Recipe<unknown> | string | object) {
@@ -66,27 +74,39 @@ export class RecipeCrawl {
   private readonly plan: RecipePlan;
   private readonly options: CrawlOptions;
   private readonly evidence: RunEvidence;
+  private readonly keys: KeyedRun | undefined;
+  /** Set once the run has been finished and accepted. */
+  private newBaseline: Baseline | undefined;
 
   /** `steps` are for the fetcher. */
   static async open(recipe: Recipe<unknown>, options: CrawlOptions, steps?: Step[]): Promise<RecipeCrawl> {
-    const plan = await recipePlan(recipe, options);
     const columns = columnsOf(recipe);
+    checkChanges(recipe, columns, options);
+    const openFiles = await filesOpener(recipe, options);
+    const plan = await recipePlan(recipe, options);
     const beforeRun = ({ journal, rules }: { journal: Journal; rules: string }) =>
       adoptLastRun(journal, rules, columns, options);
-    const job = await CrawlJob.open({ ...plan, steps, beforeRun }, plan.options);
-    return new RecipeCrawl(
-      job,
-      plan,
-      options,
-      new RunEvidence(columns, job.journal.baseline(jobKey(job.journal, options))),
-    );
+    const job = await CrawlJob.open<RecipePage>({ ...plan, steps, beforeRun, openFiles }, plan.options);
+    try {
+      return new RecipeCrawl(job, plan, options, columns, openKeys(recipe, columns, job.journal, options));
+    } catch (error) {
+      await job.close();
+      throw error;
+    }
   }
 
-  private constructor(job: CrawlJob<RecipePage>, plan: RecipePlan, options: CrawlOptions, evidence: RunEvidence) {
+  private constructor(
+    job: CrawlJob<RecipePage>,
+    plan: RecipePlan,
+    options: CrawlOptions,
+    columns: string[] | undefined,
+    keys: KeyedRun | undefined,
+  ) {
     this.job = job;
     this.plan = plan;
     this.options = options;
-    this.evidence = evidence;
+    this.keys = keys;
+    this.evidence = new RunEvidence(columns, keys?.baseline ?? job.journal.baseline(jobKey(job.journal, options)));
   }
 
   get emptyFields(): string[] {
@@ -95,11 +115,24 @@ export class RecipeCrawl {
 
   /** Each page's result once, to be called once. It crawls as they are taken, unless the job `hasRun`. */
   async *results(hasRun = false): AsyncGenerator<PageResult> {
-    const { job } = this;
-    for await (const result of withStandInsLast(hasRun ? job.results() : job.stream(), job.journal)) {
+    const { job, keys } = this;
+    const { files, journal } = job;
+    const pages = files?.whenReady(hasRun ? [] : job.stream()) ?? (hasRun ? job.results() : job.stream());
+    for await (const joined of withStandInsLast(pages, journal)) {
+      const whole = files?.withPaths(joined) ?? joined;
+      const result = keys ? withoutDuplicates(whole, keys) : whole;
       this.evidence.add(result);
       yield result;
     }
+  }
+
+  /** In place of `results`: the run's output, which is its records or, with `changes`, what has changed in them. */
+  async *batches(hasRun = false): AsyncGenerator<RecordBatch> {
+    for await (const { url, records } of this.results(hasRun)) {
+      if (records.length > 0 && !this.options.changes) yield { source: url, records };
+    }
+    const isCutShort = this.job.summary().limits.includes('maxPages');
+    yield* this.keys?.changes({ isAccepted: this.isAccepted(), isCutShort }) ?? [];
   }
 
   /** Once all results have been taken. */
@@ -127,13 +160,24 @@ export class RecipeCrawl {
     const { job, evidence } = this;
     const { records, incomplete } = evidence.statistics;
     const warc = job.archive?.end(this.isAccepted()) ?? null;
-    if (this.isAccepted())
-      job.journal.setBaseline(
-        jobKey(job.journal, this.options),
-        evidence.statistics.asBaseline(this.brokenChains().count),
-      );
+    if (this.isAccepted()) {
+      this.newBaseline = evidence.statistics.asBaseline(this.brokenChains().count);
+      job.journal.setBaseline(jobKey(job.journal, this.options), this.newBaseline);
+    }
+    for (const message of this.keys?.warnings() ?? []) job.warn(message);
     const summary = job.finish(job.summary().done > 0 ? this.plan.visitor.closingWarnings(job.journal) : []);
-    return { ...summary, records, incomplete, suspicions: this.suspicions(), warc };
+    const files = job.files && { files: job.files.counts };
+    return { ...summary, records, incomplete, ...this.keys?.summary, ...files, suspicions: this.suspicions(), warc };
+  }
+
+  /** The next run is compared with this one only from the very end on. A kill before that repeats changes, and loses none. */
+  async close(): Promise<void> {
+    try {
+      await this.job.close();
+      if (this.newBaseline) this.keys?.commit(this.newBaseline);
+    } finally {
+      this.keys?.close();
+    }
   }
 
   private brokenChains() {

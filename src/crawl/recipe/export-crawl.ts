@@ -3,10 +3,11 @@ import { unlink } from 'node:fs/promises';
 import { checkArgument } from '../../base/arguments.ts';
 import { checkKnownOptions, codeOption, type OptionsOf } from '../../base/option-groups.ts';
 import { checkedOptions } from '../../base/options.ts';
-import { type ExportOptions, exportBatches, type RecordBatch } from '../../export/index.ts';
+import { type ExportOptions, exportBatches } from '../../export/index.ts';
 import { EXPORT_OPTIONS } from '../../export/options.ts';
 import { partialName } from '../../export/partial-name.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
+import { outputFor } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import type { Suspicion } from '../../run/verdict.ts';
 import type { CrawlOptions } from '../options.ts';
@@ -16,7 +17,7 @@ import { type CrawlSummary, preparedRecipe, RecipeCrawl } from './crawl.ts';
 
 const OWN_OPTIONS = {
   output: codeOption<Omit<ExportOptions, 'settle'>>(),
-  /** Called at the end for each failed page of the run, those before an interruption too. */
+  /** Called at the end for each failed page or file of the run, those before an interruption too. */
   onFailure: codeOption<(page: PageResult) => void>('a function'),
 };
 
@@ -41,7 +42,7 @@ export async function exportCrawl(
   checkKnownOptions(options, { ...CRAWL_OPTIONS, ...OWN_OPTIONS });
   checkKnownOptions(options.output, EXPORT_OPTIONS);
   const recipe = await preparedRecipe(given);
-  const output = { columns: columnsOf(recipe), defaultFormat: recipe.defaultFormat, ...options.output };
+  const output = outputFor(recipe, columnsOf(recipe), options, options.output);
   const toFile = output.file !== undefined;
   if (toFile) await checkOutput(output);
 
@@ -50,7 +51,7 @@ export async function exportCrawl(
     // A file is begun only when the crawl is over, so that a kill leaves no draft behind.
     if (toFile) await crawl.job.run();
     const settle = () => (crawl.isAccepted() ? 'replace' : 'partial');
-    const { file = null } = await exportBatches(batchesOf(crawl.results(toFile)), { ...output, settle });
+    const { file = null } = await exportBatches(crawl.batches(toFile), { ...output, settle });
     // That of an earlier crawl would pass for the newer of the two.
     if (file !== null && crawl.isAccepted()) await unlink(partialName(file)).catch(() => {});
     if (options.onFailure) for (const page of crawl.job.results('failed')) options.onFailure(page);
@@ -63,7 +64,7 @@ export async function exportCrawl(
       emptyFields: crawl.emptyFields,
     };
   } finally {
-    await crawl.job.close();
+    await crawl.close();
   }
 }
 
@@ -74,8 +75,4 @@ export async function checkOutput(output: ExportOptions): Promise<void> {
     if (!stats.isFile() && !stats.isDirectory()) return;
   }
   await exportBatches([], { ...output, settle: () => 'discard', onWarning() {} });
-}
-
-async function* batchesOf(pages: AsyncIterable<PageResult>): AsyncGenerator<RecordBatch> {
-  for await (const { url, records } of pages) if (records.length > 0) yield { source: url, records };
 }

@@ -16,21 +16,31 @@ export function upsertRows(database: Database, keyColumns: string[], warn: (mess
   addMissingColumns(database, columns, keyColumns);
   const names = columns.map(({ name }) => quoteIdentifier(name));
   const key = keyColumns.map(quoteIdentifier);
-  const lacksKey = key.map((name) => `${name} IS NULL`).join(' AND ');
+  const isEmpty = key.map((name) => `ifnull(trim(${name}), '') = ''`);
+  const hasGap = isEmpty.join(' OR ');
+  // Records that differ may have lost the part of their key that told them apart.
+  const lacksKey = `${isEmpty.join(' AND ')} OR (${hasGap}) AND json_array(${key}) IN (
+    SELECT json_array(${key}) FROM (SELECT DISTINCT * FROM draft.records WHERE ${hasGap})
+    GROUP BY ${key} HAVING count(*) > 1)`;
   // A copy with the target's types compares keys as they are stored there. Its columns are numbered, as any name
   // could be a field's, `rowid` too.
   const copyOf = (name: string) => `c${names.indexOf(name)}`;
   const copies = names.map(copyOf);
+  const asCopies = names.map((name, at) => `${name} AS ${copies[at]}`);
   const isSameKey = key.map((name) => `records.${name} IS incoming.${copyOf(name)}`).join(' AND ');
   database.exec(`
-    CREATE TEMP TABLE incoming AS SELECT ${names.map((name, at) => `${name} AS ${copies[at]}`)} FROM target.records LIMIT 0;
+    CREATE TEMP TABLE incoming AS SELECT ${asCopies} FROM target.records LIMIT 0;
     INSERT INTO incoming SELECT * FROM draft.records WHERE NOT (${lacksKey});
     CREATE INDEX temp.incoming_key ON incoming (${key.map(copyOf)});
     DELETE FROM incoming WHERE rowid NOT IN (SELECT max(rowid) FROM incoming GROUP BY ${key.map(copyOf)});
     UPDATE target.records SET (${names}) = (${copies.map((copy) => `incoming.${copy}`)}) FROM incoming WHERE ${isSameKey};
     DELETE FROM incoming WHERE rowid IN (SELECT incoming.rowid FROM target.records CROSS JOIN incoming ON ${isSameKey});
     INSERT INTO target.records (${names}) SELECT * FROM incoming ORDER BY rowid`);
-  const keyless = database.run(`INSERT INTO target.records (${names}) SELECT * FROM draft.records WHERE ${lacksKey}`);
+  // A row without a key is known by its values, or every run would add it again.
+  const keyless = database.run(`
+    INSERT INTO target.records (${names}) SELECT new.* FROM (SELECT * FROM draft.records WHERE ${lacksKey}) AS new
+    LEFT JOIN (SELECT DISTINCT 1 AS found, ${asCopies} FROM target.records WHERE ${hasGap}) AS old
+    ON (${copies.map((copy) => `old.${copy}`)}) IS (${names.map((name) => `new.${name}`)}) WHERE old.found IS NULL`);
   if (keyless > 0) warn(`added ${counted(keyless, 'record')} with no value for the key, which no later run can update`);
 }
 

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { digest } from '../../export/file-names.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import { Destinations } from '../destinations.ts';
 import type { MirrorFolder } from './folder.ts';
 import { importMapScript } from './modules.ts';
-import { digest, wishOf } from './names.ts';
+import { wishOf } from './names.ts';
 import type { Saved } from './visitor.ts';
 
 export interface SavedFile extends Saved {

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { explained } from '../../base/state-file.ts';
-import { digest, type Wish } from './names.ts';
+import { digest } from '../../export/file-names.ts';
+import type { Wish } from './names.ts';
 
 /** No URL's path starts with a dot. */
 const STATE = '.tagsift-mirror';

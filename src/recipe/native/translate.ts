@@ -5,13 +5,15 @@ import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '
 import type { PageReader } from '../page.ts';
 import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
 import { TAKES, type Take, takeDate, takeDigitsApart, takeGroupsApart, takeTarget, takeVerbatim } from '../take.ts';
+import { file } from '../values/file.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
 import type { Entry } from './entry.ts';
 import { fieldKeyHint, recipeKeyHint, typeHint } from './hints.ts';
+import { translateKey } from './key.ts';
 
 const VERSION = 1;
-export const RECIPE_KEYS = ['fields', 'each', 'locale', 'crawl', 'version', '$schema'];
+export const RECIPE_KEYS = ['fields', 'each', 'key', 'locale', 'crawl', 'version', '$schema'];
 export const FIELD_KEYS = ['all', 'fields', 'as', 'locale', 'default', 'required'];
 
 export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
@@ -27,7 +29,9 @@ export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
   const onlyPages = section?.isMap && section.entries('').has('pages') && !keys.has('fields') && !keys.has('each');
   const records = onlyPages ? { fields: [] } : translateRecords(recipe, keys, around);
   const crawl = section && translateCrawl(section, records, (owner, own) => translateRecords(owner, own, around));
-  return { syntax: 'native', ...records, columns: records.fields.map(({ name }) => name), crawl };
+  const keyEntry = keys.get('key');
+  const key = keyEntry && translateKey(keyEntry, [records, ...(crawl?.pages ?? [])]);
+  return { syntax: 'native', ...records, columns: records.fields.map(({ name }) => name), key, crawl };
 }
 
 /** The `each` and `fields` among the keys of `owner`. */
@@ -73,6 +77,7 @@ function translateField(name: string, entry: Entry, outer: Surroundings): FieldP
     isConvertSettled: (raw, page) => type?.isSettled?.(raw, { locale, isData, page }) ?? false,
     default: defaultOf(keys.get('default')),
     required: keys.get('required')?.boolean(),
+    isFile: type === file,
   };
 }
 
@@ -80,7 +85,7 @@ function usualTake(type: string | undefined, readsText: boolean): Take {
   if (type === 'json') return takeVerbatim;
   if (type === 'number' || type === 'integer') return readsText ? takeDigitsApart : takeGroupsApart;
   if (type === 'date' && !readsText) return takeDate;
-  return type === 'url' && !readsText ? takeTarget : TAKES.text;
+  return (type === 'url' || type === 'file') && !readsText ? takeTarget : TAKES.text;
 }
 
 /** Whether a hit is an attribute or a `<meta>`, which are mostly written for machines. */

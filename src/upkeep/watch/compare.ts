@@ -31,7 +31,7 @@ export function comparePages(
 ): PageComparison {
   const oldRecords = stored ?? recordsOn(recipe, before, options);
   const records = recordsOn(recipe, after, options);
-  const changes = diffRecords(oldRecords, records);
+  const changes = diffRecords(oldRecords, records, recipe.key);
   if (changes.length === 0) return { verdict: 'unchanged', changes, breaks: [], records };
   const old = partsOn(recipe, before, options);
   const breaks = findBreaks(new PagePair({ before, after }), old, partsOn(recipe, after, options));

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { addToGroup } from '../../base/groups.ts';
+import { Duplicates, isKept, type KeyedRecord } from '../../recipe/key.ts';
 import type { Fields } from '../../recipe/plan.ts';
 
 export interface FieldChange {
@@ -13,9 +14,42 @@ export type RecordChange =
   | { change: 'added' | 'removed' | 'moved'; index: number; record: Fields }
   | { change: 'changed'; index: number; record: Fields; fields: FieldChange[] };
 
-/** Records are paired by their content, so one that is added at the top changes no other. */
-export function diffRecords(before: readonly Fields[], after: readonly Fields[]): RecordChange[] {
-  const partners = pair(before, after);
+/** Records are paired by their `key` or else their content, so one that is added at the top changes no other. */
+export function diffRecords(
+  before: readonly Fields[],
+  after: readonly Fields[],
+  key?: string | readonly string[],
+): RecordChange[] {
+  if (key === undefined) return changesOf(before, after, pair(before, after));
+  const [old, now] = [before, after].map((records) => distinct(records, [key].flat()));
+  const changes = changesOf(old.map(recordOf), now.map(recordOf), pairByKey(old, now));
+  return changes.map((one) => ({ ...one, index: (one.change === 'removed' ? old : now)[one.index].index }));
+}
+
+const recordOf = ({ record }: KeyedRecord) => record;
+
+/** Without the duplicates, and each with its place on the page. */
+function distinct(records: readonly Fields[], key: string[]): (KeyedRecord & { index: number })[] {
+  const keyed = new Duplicates(key).classify(records);
+  return keyed.map((one, index) => ({ ...one, index })).filter(isKept);
+}
+
+/** From the index of a new record to that of its old one. Those without a key are paired among themselves. */
+function pairByKey(before: KeyedRecord[], after: KeyedRecord[]): Map<number, number> {
+  const places = new Map(before.map(({ key }, index) => [key, index]));
+  const partners = new Map<number, number>();
+  for (const [index, { key }] of after.entries()) {
+    const place = key === undefined ? undefined : places.get(key);
+    if (place !== undefined) partners.set(index, place);
+  }
+  const keyless = (records: KeyedRecord[]) => records.flatMap(({ key }, index) => (key === undefined ? index : []));
+  const [old, now] = [keyless(before), keyless(after)];
+  const [oldRecords, records] = [old.map((at) => before[at].record), now.map((at) => after[at].record)];
+  for (const [index, partner] of pair(oldRecords, records)) partners.set(now[index], old[partner]);
+  return partners;
+}
+
+function changesOf(before: readonly Fields[], after: readonly Fields[], partners: Map<number, number>): RecordChange[] {
   const kept = new Set(partners.values());
   const changes: RecordChange[] = [];
   for (const [index, record] of before.entries())

@@ -4,7 +4,7 @@ import { Button, Icon, submitted } from '../controls.tsx';
 import { changeField } from '../state/editing.ts';
 import * as state from '../state/store.ts';
 
-const TYPES = ['text', 'number', 'integer', 'date', 'url', 'boolean', 'json'];
+const TYPES = ['text', 'number', 'integer', 'date', 'url', 'file', 'boolean', 'json'];
 
 export function FieldBar({ field }: { field: string }) {
   const type = state.preview.value?.types[field] ?? 'text';
