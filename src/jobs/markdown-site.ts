@@ -7,7 +7,8 @@ import type { CrawlOptions } from '../crawl/options.ts';
 import { preparedRecipe, RecipeCrawl } from '../crawl/recipe/crawl.ts';
 import type { PageResult } from '../crawl/request.ts';
 import { whole, writeOutput } from '../export/destination.ts';
-import { digest, wishOf } from './mirror/names.ts';
+import { digest } from '../export/file-names.ts';
+import { wishOf } from './mirror/names.ts';
 
 export interface MarkdownSiteOptions extends CrawlOptions {
   folder: string;
