@@ -28,6 +28,7 @@ interface Values {
   origins: readonly string[];
   statuses: readonly number[];
   headers: Record<string, string>;
+  variables: Record<string, string>;
   proxy: string | false;
   signal: AbortSignal;
 }
@@ -84,6 +85,7 @@ const KINDS: Record<Kind, [Option['check'], object?]> = {
   origins: [is('an array of strings'), TEXTS],
   statuses: [is('an array'), { type: 'array', items: { type: 'integer', minimum: 400, maximum: 999 } }],
   headers: [is('a plain object'), { type: 'object', additionalProperties: TEXT }],
+  variables: [is('a plain object'), { type: 'object', additionalProperties: TEXT }],
   proxy: [is('a string or false'), { anyOf: [TEXT, { const: false }] }],
   signal: [is('an AbortSignal')],
 };

@@ -50,7 +50,7 @@ function port(text: string): number {
 
 export const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
 
-// The next two throw errors of their own, as commander's would repeat the value, which may be secret.
+// The next three throw errors of their own, as commander's would repeat the value, which may be secret.
 function origins(text: string, earlier?: string[]): string[] {
   if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return repeated(text, earlier);
   throw new UsageError('--credentials-for needs a URL, such as https://example.com');
@@ -62,6 +62,12 @@ function headers(line: string, earlier: Record<string, string> = {}): Record<str
   const name = line.slice(0, colon).trim().toLowerCase();
   const before = Object.hasOwn(earlier, name) ? `${earlier[name]}${name === 'cookie' ? ';' : ','} ` : '';
   return { ...earlier, [name]: before + line.slice(colon + 1).trim() };
+}
+
+function variables(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new UsageError('--var needs a name, an equals sign and a value, such as USER=guest');
+  return { ...earlier, [name]: value };
 }
 
 type Readers = { [Name in Kind]?: (text: string, earlier: never) => unknown };
@@ -81,4 +87,4 @@ export const READERS: Readers = {
 };
 
 /** For the flags that may be repeated. */
-export const LIST_READERS: Readers = { strings: repeated, patterns: repeated, origins, headers };
+export const LIST_READERS: Readers = { strings: repeated, patterns: repeated, origins, headers, variables };

@@ -4,7 +4,9 @@ import type { HttpClient } from '../net/client.ts';
 import { type Fetch, fetcher, type Step } from '../net/fetcher.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { RendererOptions } from '../net/render/renderer.ts';
+import { requireLogin } from '../net/steps/logged-in.ts';
 import { refreshAsRedirect } from '../net/steps/redirects.ts';
+import { fillVariables } from '../net/steps/variables.ts';
 import type { Warn } from './events.ts';
 import type { CrawlRendering, SharedPace } from './rendering.ts';
 import type { CrawlRequest } from './request.ts';
@@ -60,7 +62,14 @@ export class LocalDownloader<Page> implements Downloader<Page> {
     this.parts = parts;
     this.rendering = rendering;
     this.capacity = parts.settings.concurrency;
-    this.fetch = fetcher(parts.client.transmit, [...parts.steps, ...(rendering?.steps ?? [refreshAsRedirect])]);
+    const { client, options, steps } = parts;
+    const login = options.recipeLogin;
+    this.fetch = fetcher(client.transmit, [
+      ...steps,
+      login?.check && requireLogin(login.check, client),
+      ...(rendering?.steps ?? [refreshAsRedirect]),
+      login && fillVariables(login.variables, client),
+    ]);
   }
 
   robots(origin: string, signal: AbortSignal): Promise<Robots> {

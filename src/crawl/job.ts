@@ -180,6 +180,7 @@ export class CrawlJob<Page = Visit> {
     const settings = crawlSettings({ ...options, ...(offline && { delay: 0 }) }, seeds.count);
     const client = new HttpClient({ onWarning: warn, ...options, ...seeds.clientOptions() });
     if (state !== undefined) this.closers.push(lockFolder(state));
+    const session = offline ? undefined : options.recipeLogin?.openSession?.(client, settings.delay);
     const cache = this.closing(PageCache.open(client, options));
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
@@ -215,6 +216,7 @@ export class CrawlJob<Page = Visit> {
       archive,
       files,
       namedSites,
+      session,
       onEvent,
       isOffline: offline,
       isRendered: wantsRendering(options),

@@ -3,7 +3,14 @@ import { codeOption, type Declaring, type OptionsOf, option, optionGroup } from 
 import { CACHE_OPTIONS, type CacheOptions, CLIENT_OPTIONS, type ClientOptions } from '../net/options.ts';
 import { RENDER_OPTIONS, type RenderOptions } from '../net/render/options.ts';
 import { CHANGE_OPTIONS, type ChangeOptions } from '../run/keys/options.ts';
-import { RUN_SETTINGS, type RunSettings, VERDICT_OPTIONS, type VerdictOptions } from '../run/options.ts';
+import {
+  LOGIN_OPTIONS,
+  type LoginOptions,
+  RUN_SETTINGS,
+  type RunSettings,
+  VERDICT_OPTIONS,
+  type VerdictOptions,
+} from '../run/options.ts';
 import { THREAD_OPTIONS, type ThreadOptions } from '../threads/options.ts';
 import type { Listener } from './events.ts';
 import { DEFAULT_WORKER_TIMEOUT } from './queue/index.ts';
@@ -147,6 +154,7 @@ export interface CrawlOptions
     JobOptions,
     QueueOptions,
     ThreadOptions,
+    LoginOptions,
     VerdictOptions,
     ChangeOptions,
     OptionsOf<typeof FILE_OPTIONS>,
@@ -155,6 +163,7 @@ export interface CrawlOptions
 export const CRAWL_OPTIONS = {
   ...JOB_OPTIONS,
   ...QUEUE_OPTIONS,
+  ...LOGIN_OPTIONS,
   ...VERDICT_OPTIONS,
   ...CHANGE_OPTIONS,
   ...FILE_OPTIONS,

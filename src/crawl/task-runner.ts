@@ -1,4 +1,5 @@
 import { FetchError } from '../net/fetch-error.ts';
+import type { Session } from '../net/options.ts';
 import { retryWait } from '../net/steps/retries.ts';
 import { originOf, pathOf } from '../net/urls.ts';
 import type { RunArchive } from './archive.ts';
@@ -26,6 +27,8 @@ export interface CrawlParts<Page> {
   files?: CrawlFiles;
   /** Set where a recipe has a say in the scope. */
   namedSites?: NamedSites;
+  /** Set where a recipe logs in. */
+  session?: Session;
   onEvent?: Listener;
   /** No server is reached, so there is nobody to wait for. */
   isOffline?: boolean;
@@ -51,7 +54,7 @@ export class TaskRunner<Page> {
 
   /** `onReleased` is called once the host's slot is free, which may be before the page is read. */
   async work(task: Task, onReleased: () => void): Promise<void> {
-    const { journal, settings, downloader, files, namedSites, isOffline } = this.parts;
+    const { journal, settings, downloader, files, namedSites, session, isOffline } = this.parts;
     const { request, host } = task;
     let isReleased = false;
     const release = (turn: Turn) => {
@@ -81,9 +84,11 @@ export class TaskRunner<Page> {
         answered = turnUnder(permissions.crawlDelay, settings);
         if (answered.giveUp) return endWith(answered);
       }
-      download = await (files && request.file !== undefined
-        ? files.download(request, request.file, this.signal)
-        : downloader.download(request, this.signal, () => release(answered)));
+      const send = () =>
+        files && request.file !== undefined
+          ? files.download(request, request.file, this.signal)
+          : downloader.download(request, this.signal, () => release(answered));
+      download = await (session ? session.run(send) : send());
     } catch (error) {
       if (this.signal.aborted) return endWith({ requested: true });
       if (!(error instanceof FetchError)) throw error;

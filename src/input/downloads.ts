@@ -7,6 +7,7 @@ import { NET_DEFAULTS } from '../net/options.ts';
 import { PageFetcher } from '../net/page.ts';
 import type { PageCache } from '../net/page-cache.ts';
 import { wantsRendering } from '../net/render/options.ts';
+import { inSession, requireLogin } from '../net/steps/logged-in.ts';
 import { type InTurn, limitPerHost } from '../net/steps/turns.ts';
 import type { InputOptions } from './options.ts';
 import type { Page, UrlSource } from './page.ts';
@@ -28,14 +29,21 @@ export class Downloads {
   static async open(sources: readonly UrlSource[], options: InputOptions): Promise<Downloads> {
     const downloads = new Downloads(sources, options);
     const signal = AbortSignal.any([options.signal ?? [], downloads.ending.signal].flat());
-    const client = new HttpClient(options);
+    const recipeLogin = await options.loadLogin?.();
+    const client = new HttpClient({ ...options, recipeLogin });
     const { caching } = options;
     // The cache knows a login by the client's options, and would take one that stands only in a URL for a guest's.
     if (caching && (client.hasLogin || sources.every(({ name, address }) => name === address))) {
       downloads.cache = (await import('../net/page-cache.ts')).PageCache.open(client, caching);
     }
+    const session = caching?.offline ? undefined : recipeLogin?.openSession?.(client, 0);
+    const steps = [
+      downloads.cache?.step,
+      session && inSession(session),
+      recipeLogin?.check && requireLogin(recipeLogin.check, client),
+    ];
     const browser = caching?.offline && { render: false, waitFor: undefined };
-    downloads.fetcher = await PageFetcher.open(client, { ...options, ...browser, signal }, [downloads.cache?.step]);
+    downloads.fetcher = await PageFetcher.open(client, { ...options, ...browser, signal }, steps);
     return downloads;
   }
 

@@ -138,6 +138,11 @@ export class HttpClient {
     }).finally(() => this.transport.leave());
   }
 
+  /** Whether the user named this origin. @internal */
+  getsCredentials(origin: string): boolean {
+    return this.headers.isNamed(origin);
+  }
+
   /** Whether the options lift the address rules for this host. @internal */
   mayBePrivate(hostname: string): boolean {
     return this.transport.rules.trusts(bareHost(hostname));
@@ -153,10 +158,11 @@ export class HttpClient {
   private exchange(hop: Pick<Hop, 'url' | 'request' | 'headers' | 'cookies' | 'onRedirect'>, deadline?: number) {
     const { timeout, maxPageBytes } = this.settings;
     const { signal = this.signal, maxBytes = maxPageBytes } = hop.request;
+    const { allowStatus = hop.request.read === 'page' ? this.allowStatus : [] } = hop.request as FetchRequest;
     // Many requests at once share a signal, which Node would report as a leak.
     if (signal) setMaxListeners(0, signal);
     const timeLeft = deadline === undefined ? timeout : deadline - performance.now();
-    return exchange(this.transport, { ...hop, allowStatus: this.allowStatus, maxBytes, timeout, timeLeft, signal });
+    return exchange(this.transport, { ...hop, allowStatus, maxBytes, timeout, timeLeft, signal });
   }
 }
 

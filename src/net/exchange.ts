@@ -152,7 +152,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     const { status, headers } = head;
     const { url, request, cookies, maxBytes, headers: sent } = this.hop;
     if (headers['set-cookie']) cookies?.store(headers['set-cookie'], head.url);
-    if (status >= 300 && !(request.read === 'page' && this.hop.allowStatus.includes(status))) {
+    if (status >= 300 && !this.hop.allowStatus.includes(status)) {
       const location = REDIRECTS.has(status) && headerValue(headers, 'location');
       if (location) this.succeed(head, NO_BYTES, false, redirectTarget(location, url));
       else if (status === 304 && (sent['if-none-match'] || sent['if-modified-since']))

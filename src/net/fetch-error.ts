@@ -18,6 +18,7 @@ export type FetchErrorKind =
   | 'too-large'
   | 'not-a-page'
   | 'render'
+  | 'logged-out'
   | 'worker'
   | 'not-cached';
 

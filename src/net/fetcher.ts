@@ -7,6 +7,8 @@ export interface FetchRequest extends Request<string | Uint8Array>, HttpRequest 
   deadline?: number;
   /** The headers that let the server say that a cached page is still right. */
   validators?: Record<string, string>;
+  /** Error statuses whose bodies are read. Default: the client's, for a page. */
+  allowStatus?: readonly number[];
   /** Hears of what a rendered page had to go without. */
   warn?: (message: string) => void;
 }

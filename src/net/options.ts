@@ -3,6 +3,9 @@ import { codeOption, type OptionsOf, option, optionGroup } from '../base/option-
 import { PARSE_OPTIONS, type ParseSettings } from '../base/parse-options.ts';
 import type { Document } from '../dom/document.ts';
 import type { PagePrefix } from '../dom/prefix.ts';
+import type { HttpClient } from './client.ts';
+import type { LoginCheck } from './steps/logged-in.ts';
+import type { Variables } from './steps/variables.ts';
 
 export const DEFAULT_MAX_CACHE_BYTES = 2 * 1024 ** 3;
 
@@ -21,6 +24,22 @@ export const NET_DEFAULTS = {
   /** How long one of a host's addresses is tried before the next. Node's 250 ms gives up on distant servers. */
   addressTimeout: 1500,
 } as const;
+
+/** The credentials that a recipe uses. All but `openSession` is plain data. @internal */
+export interface RecipeLogin {
+  /** Tells one user from another. It holds the values, and is never stored. */
+  identity: string;
+  /** For the requests of the recipe's `start`. */
+  variables: Variables;
+  check?: LoginCheck;
+  /** `pause` is the least time between the session's own requests. */
+  openSession?(client: HttpClient, pause: number): Session;
+}
+
+/** Calls `send` while logged in, and again if it meets an ended session. @internal */
+export interface Session {
+  run<Result>(send: () => Promise<Result>): Promise<Result>;
+}
 
 export const CLIENT_OPTIONS = optionGroup('Network options:', {
   /** Treated as credentials, except for `Accept*`, `User-Agent` and `Cache-Control`. */
@@ -61,6 +80,10 @@ export const CLIENT_OPTIONS = optionGroup('Network options:', {
   isNamedHost: codeOption<(host: string) => boolean>('a function'),
   /** @internal URLs whose origins get the login that stands in them, and no other credentials. */
   loginUrls: option('strings'),
+  /** @internal */
+  recipeLogin: codeOption<RecipeLogin>(),
+  /** @internal Gives the same, once there is a URL to read. */
+  loadLogin: codeOption<() => Promise<RecipeLogin | undefined>>(),
   /** Stands in for `dns.lookup`. */
   lookup: codeOption<LookupFunction>('a function'),
   /** Hears of expired cookies, and of credentials that a redirect left behind. Default: `process.emitWarning`. */

@@ -51,7 +51,14 @@ export class RequestHeaders {
     // Exporters write the time into a comment.
     const given = cookies?.match(/^\s*(?:[^\s#]|#HttpOnly_).*/gim)?.map((line) => line.trim()) ?? [];
     const logins = [...this.logins].filter(([, login]) => login);
-    this.login = [...Object.entries(this.secret), ...logins, ...given].sort().join('\n');
+    this.login = [
+      ...Object.entries(this.secret),
+      ...logins,
+      ...given,
+      ...(options.recipeLogin ? [options.recipeLogin.identity] : []),
+    ]
+      .sort()
+      .join('\n');
   }
 
   /** The headers for `url`, reached in a call that began at `first`, or by a link on the page `from`. */
@@ -92,15 +99,26 @@ export class RequestHeaders {
     return { ...(this.trusts(origin, first) && this.secret), ...(login && { authorization: basic(login) }) };
   }
 
+  isNamed(origin: string): boolean {
+    return this.trusted?.has(origin) === true;
+  }
+
   private trusts(origin: string, first: Target): boolean {
     return this.trusted?.has(origin) ?? origin === first.url.origin;
   }
 }
 
 /** Whether the options hold anything that may go only to some origins. */
-export function hasCredentials({ auth, headers, cookiesFile, cookiesText }: ClientOptions): boolean {
+export function hasCredentials({
+  auth,
+  headers,
+  cookiesFile,
+  cookiesText,
+  recipeLogin,
+  loadLogin,
+}: ClientOptions): boolean {
   return (
-    (auth ?? cookiesFile ?? cookiesText) !== undefined ||
+    (auth ?? cookiesFile ?? cookiesText ?? recipeLogin ?? loadLogin) !== undefined ||
     Object.keys(checkedHeaders(headers)).some((name) => !HARMLESS_HEADER.test(name))
   );
 }

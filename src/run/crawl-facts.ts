@@ -7,6 +7,7 @@ import type { PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { linksOn } from './links.ts';
+import { logOutTest } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
 
@@ -50,11 +51,12 @@ export function crawlFactsOf(
   const { document } = page;
   const { baseUrl, encoding } = document;
   const resolve = isRendered ? routeUrl : crawlUrl;
+  const isLogOut = recipe.crawl?.login && logOutTest(document);
   const urlsOf = (hrefs: unknown[]) => {
     const urls = new Set<string | null>();
     for (const href of hrefs) if (typeof href === 'string' && href.trim()) urls.add(resolve(href, baseUrl, encoding));
     urls.delete(null);
-    return [...urls] as string[];
+    return ([...urls] as string[]).filter((url) => !isLogOut?.(url));
   };
   const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
   const links = follow.map((selector) => urlsOf(linksOn(document, selector)));

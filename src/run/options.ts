@@ -30,6 +30,17 @@ export interface RunSettings
     OptionsOf<typeof EXPLAIN_OPTIONS>,
     OptionsOf<typeof FOR_THE_CRAWLER> {}
 
+export const LOGIN_OPTIONS = optionGroup('Network options:', {
+  /** The values for `${NAME}` in a recipe's `login` and `start`. Default: the environment's `TAGSIFT_VAR_NAME`. */
+  vars: option(
+    'variables',
+    '--var <name=value>',
+    "a variable for the recipe's login and start (default: TAGSIFT_VAR_NAME)",
+  ),
+});
+
+export interface LoginOptions extends OptionsOf<typeof LOGIN_OPTIONS> {}
+
 export const DEFAULT_SHARE = 0.2;
 
 export const VERDICT_OPTIONS = optionGroup('Output options:', {

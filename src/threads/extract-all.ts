@@ -10,7 +10,14 @@ import { wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { CHANGE_OPTIONS, type ChangeOptions, checkChanges } from '../run/keys/options.ts';
-import { RUN_SETTINGS, VERDICT_OPTIONS, type VerdictOptions } from '../run/options.ts';
+import { withLogin } from '../run/login/index.ts';
+import {
+  LOGIN_OPTIONS,
+  type LoginOptions,
+  RUN_SETTINGS,
+  VERDICT_OPTIONS,
+  type VerdictOptions,
+} from '../run/options.ts';
 import { runSettings } from '../run/run-recipe.ts';
 import type { Item } from './extract-in-threads.ts';
 import {
@@ -31,6 +38,7 @@ export interface ExtractAllOptions
     CacheOptions,
     ChangeOptions,
     VerdictOptions,
+    LoginOptions,
     ThreadOptions {}
 
 const NO_BYTES = new Uint8Array(0);
@@ -47,6 +55,7 @@ export async function* extractAll<Row = Fields>(
   checkOptions(options, {
     ...INPUT_OPTIONS,
     ...CACHE_OPTIONS,
+    ...LOGIN_OPTIONS,
     ...RUN_SETTINGS,
     ...THREAD_OPTIONS,
     ...CHANGE_OPTIONS,
@@ -75,7 +84,7 @@ export async function* extractSources(
   const workforce = new Workforce(recipe, settings, options);
   const ending = new AbortController();
   const reading: InputOptions = {
-    ...options,
+    ...withLogin(recipe, options),
     caching: options,
     signal: options.signal ? AbortSignal.any([options.signal, ending.signal]) : ending.signal,
     headOnly: recipe.plan.each

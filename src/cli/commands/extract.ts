@@ -4,13 +4,13 @@ import type { OptionsOf } from '../../base/option-groups.ts';
 import { defaultStateFolder } from '../../crawl/settings.ts';
 import type { ExportOptions } from '../../export/index.ts';
 import type { CacheOptions } from '../../net/options.ts';
-import { CACHE_OPTIONS } from '../../net/options.ts';
+import { CACHE_OPTIONS, CLIENT_OPTIONS } from '../../net/options.ts';
 import { RENDER_OPTIONS } from '../../net/render/options.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
 import { fileFieldsOf } from '../../run/file-fields.ts';
 import { CHANGE_OPTIONS, checkChanges, outputFor, UPSERT_FLAG } from '../../run/keys/options.ts';
-import { EXPLAIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
+import { EXPLAIN_OPTIONS, LOGIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { KeyedExtraction } from '../../threads/extract-keyed.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
@@ -35,6 +35,8 @@ import { reportVerdict } from '../verdict-report.ts';
 const FLAGS = {
   ...EXPLAIN_OPTIONS,
   ...CACHE_OPTIONS,
+  ...LOGIN_OPTIONS,
+  credentialUrls: CLIENT_OPTIONS.credentialUrls,
   ...RECIPE_FLAGS,
   ...RENDER_OPTIONS,
   ...THREAD_OPTIONS,

@@ -4,6 +4,7 @@ import { counted } from '../../base/counted.ts';
 import { OutputError } from '../../base/errors.ts';
 import { whole } from '../../export/destination.ts';
 import type { Page } from '../../input/index.ts';
+import { withLogin } from '../../run/login/index.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { currentPages } from '../../upkeep/current-pages.ts';
 import { type FieldRepair, repair } from '../../upkeep/repair/index.ts';
@@ -41,7 +42,7 @@ async function run(
   const changedAt = fs.statSync(recipeFile).mtimeMs;
   const baseline = baselineOf(recipeFile);
   const pages: Page[] = [];
-  for await (const { page } of currentPages(baseline, { ...readOptions(flags, inputs), inputs })) {
+  for await (const { page } of currentPages(baseline, { ...withLogin(recipe, readOptions(flags, inputs)), inputs })) {
     if ('error' in page) reportError(page.error, page.name);
     else pages.push(page);
   }

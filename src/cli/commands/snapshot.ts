@@ -5,6 +5,7 @@ import { InputError, UsageError } from '../../base/errors.ts';
 import { readSources } from '../../input/index.ts';
 import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { Recipe } from '../../recipe/index.ts';
+import { withLogin } from '../../run/login/index.ts';
 import { type Baseline, baselineOf, readAsSaved, type Snapshot } from '../../upkeep/baseline.ts';
 import { mayRequest, namesOf, readAgain } from '../../upkeep/current-pages.ts';
 import { type SnapshotResult, saveSnapshot, snapshot } from '../../upkeep/snapshots.ts';
@@ -88,8 +89,9 @@ async function* renew(
   }
 }
 
-async function run(recipeFile: string, inputs: string[], flags: Flags): Promise<void> {
-  const { recipe } = await openRecipe(recipeFile, flags);
+async function run(recipeFile: string, inputs: string[], given: Flags): Promise<void> {
+  const { recipe } = await openRecipe(recipeFile, given);
+  const flags = withLogin(recipe, given);
   const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];

@@ -48,9 +48,11 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
     const { settings, seeds, cache, journal, rules, warn } = parts;
     const connection = await Connection.open(options.queue, warn);
     connection.closeSoonAfter(options.signal);
+    // Only the coordinator logs in, so the workers need no password.
+    const recipeLogin = options.recipeLogin && { ...options.recipeLogin, identity: '' };
     const setup: WorkerSetup = {
       ...{ format: QUEUE_FORMAT, source: recipe.source, syntax: recipe.syntax, settings, key: newKey() },
-      options: travelling({ ...options, ...seeds.clientOptions() }),
+      options: travelling({ ...options, ...seeds.clientOptions(), recipeLogin }),
       usesCache: cache !== undefined,
       keepsResponses: parts.options.keepsResponses,
       workerTimeout: Math.ceil(workerTimeout),

@@ -19,7 +19,7 @@ export const QUEUE_FORMAT = 2;
 /** Nothing here names a file or a program, so no job can make a worker read or run one. */
 const TRAVELLING = [
   ...['timeout', 'maxPageBytes', 'allowStatus', 'userAgent', 'headers', 'auth', 'proxy', 'insecure'],
-  ...['namedUrls', 'credentialUrls', 'loginUrls', 'allowPrivate', 'render', 'waitFor'],
+  ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate', 'render', 'waitFor'],
   ...['follow', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
 ] as const;
 

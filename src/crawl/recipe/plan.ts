@@ -4,6 +4,7 @@ import { hasCredentials } from '../../net/request-headers.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { ALL_LINKS } from '../../run/links.ts';
+import { recipeLogin } from '../../run/login/index.ts';
 import { emitProblems } from '../events.ts';
 import type { JobPlan } from '../job.ts';
 import type { CrawlOptions, JobOptions } from '../options.ts';
@@ -16,7 +17,9 @@ export interface RecipePlan extends JobPlan<RecipePage> {
 }
 
 /** A job that crawls as a recipe says. */
-export async function recipePlan(recipe: Recipe<unknown>, given: CrawlOptions): Promise<RecipePlan> {
+export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOptions): Promise<RecipePlan> {
+  const start = (userOptions.seeds ?? userOptions.seedsFile) === undefined ? recipe.crawl?.start : undefined;
+  const given = { ...userOptions, recipeLogin: await recipeLogin(recipe, userOptions, start) };
   const own = (key: 'follow' | 'include' | 'exclude' | 'sites') => [given[key] ?? []].flat();
   const merged = (key: Parameters<typeof own>[0]) => [...(recipe.crawl?.[key] ?? []), ...own(key)];
   const scope = { include: merged('include'), exclude: merged('exclude'), sites: merged('sites') };

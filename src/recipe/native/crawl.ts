@@ -6,8 +6,10 @@ import type { RecipeDefinition } from '../definition.ts';
 import { css, xpath } from '../parsers/selectors.ts';
 import type { RecordPlan } from '../plan.ts';
 import type { Entry } from './entry.ts';
+import { type LoginSection, translateLogin } from './login.ts';
 
 export interface CrawlSection {
+  login: LoginSection | undefined;
   /** The first URLs. */
   start: string[];
   /** CSS or XPath for the links to follow. */
@@ -32,6 +34,7 @@ type Strings = string | readonly string[];
 
 /** As it is written. */
 export interface CrawlDefinition {
+  login?: LoginSection;
   start?: Strings;
   follow?: Strings;
   include?: Strings;
@@ -41,7 +44,7 @@ export interface CrawlDefinition {
   pages?: readonly (Pick<RecipeDefinition, 'each' | 'fields'> & { match: Strings; visit?: string })[];
 }
 
-export const CRAWL_KEYS = ['start', 'follow', 'include', 'exclude', 'sites', 'visit', 'pages'];
+export const CRAWL_KEYS = ['login', 'start', 'follow', 'include', 'exclude', 'sites', 'visit', 'pages'];
 export const PAGE_KIND_KEYS = ['match', 'each', 'fields', 'visit'];
 
 type TranslateRecords = (owner: Entry, keys: Map<string, Entry>) => RecordPlan;
@@ -56,6 +59,7 @@ export function translateCrawl(section: Entry, own: RecordPlan, translateRecords
   return {
     start: list('start', startUrl),
     follow: list('follow', linkSelector),
+    login: keys.has('login') ? translateLogin(keys.get('login') as Entry) : undefined,
     include: list('include', glob),
     exclude: list('exclude', glob),
     sites: list('sites', (item) => item.string('a host, such as shop.example.com or *.example.com')),

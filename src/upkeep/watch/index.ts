@@ -5,6 +5,8 @@ import type { InputFailure, Page } from '../../input/index.ts';
 import type { InputOptions } from '../../input/options.ts';
 import { isEmpty } from '../../recipe/empty-fields.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
+import { withLogin } from '../../run/login/index.ts';
+import type { LoginOptions } from '../../run/options.ts';
 import { Baseline, type Origin, type PageOptions, parsePage, readAsSaved, shortHash } from '../baseline.ts';
 import { currentPages } from '../current-pages.ts';
 import type { ReadOptions } from '../parts.ts';
@@ -26,7 +28,7 @@ export interface Verdict {
   error: string | null;
 }
 
-export interface WatchOptions extends InputOptions, PageOptions, ReadOptions {
+export interface WatchOptions extends InputOptions, PageOptions, ReadOptions, LoginOptions {
   /** Default: the pages of the baseline. */
   inputs?: readonly string[];
   /** Milliseconds from the start of one round to the next. Without it, there is one round. */
@@ -70,7 +72,7 @@ export async function* watch(watched: Watched, options: WatchOptions = {}): Asyn
   watched.baseline.protect();
   for (let isFirst = true; ; isFirst = false) {
     const started = performance.now();
-    for await (const { page, origin, isNamed } of currentPages(watched.baseline, options)) {
+    for await (const { page, origin, isNamed } of currentPages(watched.baseline, withLogin(watched.recipe, options))) {
       const { verdict, save } = judge(watched, page, origin, { ...options, reset: options.reset && isFirst });
       // A change that nobody was told of must be found again.
       if ((await alert(verdict)) && (update || verdict.verdict === 'new')) await save?.();
