@@ -1,9 +1,11 @@
 // The files of `as: file`. Each is a request in the journal, so it is scheduled, retried and resumed as a page is.
+
 import fs from 'node:fs';
 import { urlIdentity } from '../../base/url-identity.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import { fetcher } from '../../net/fetcher.ts';
 import { NET_DEFAULTS } from '../../net/options.ts';
+import { requireLogin } from '../../net/steps/logged-in.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { type FileFields, mapFiles } from '../../run/file-fields.ts';
@@ -48,7 +50,8 @@ export class CrawlFiles {
 
   constructor(fields: FileFields, root: string, options: CrawlOptions, parts: Omit<JobParts<never>, 'reader'>) {
     const { maxFileBytes = DEFAULT_MAX_FILE_BYTES, timeout = NET_DEFAULTS.timeout, state, cache = true } = options;
-    const fetch = fetcher(parts.client.transmit, parts.steps);
+    const login = parts.options.recipeLogin?.check;
+    const fetch = fetcher(parts.client.transmit, [...parts.steps, login && requireLogin(login, parts.client)]);
     this.fields = fields;
     this.options = options;
     this.settings = { fetch, folder: new FileFolder(root, state), maxFileBytes, timeout, revalidates: cache };

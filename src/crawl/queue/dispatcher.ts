@@ -40,6 +40,8 @@ interface Pending {
 
 export const MOST_DEATHS = 5;
 const MOST_IN_BATCH = 64;
+/** How long tasks wait for others to fill their batch. */
+const FILLING_MS = 20;
 const CHECK_MS = 250;
 /** How long Redis may be without the jobs that were sent, before they count as lost. */
 const LOST_MS = 3000;
@@ -61,6 +63,7 @@ export class Dispatcher {
   private session = '';
   /** False until what an earlier session left in Redis is out of the way. */
   private isOpen = false;
+  private filling: NodeJS.Timeout | undefined;
   private isSendDue = false;
   private failure: unknown;
   private supervising: Promise<void> | undefined;
@@ -189,19 +192,27 @@ export class Dispatcher {
   }
 
   private sendSoon(): void {
-    if (!this.isSendDue) setImmediate(() => this.send());
+    if (!this.isSendDue) setImmediate(() => this.send(false));
     this.isSendDue = true;
   }
 
   /** A task at its last chance has all workers to itself, so that it cannot fail for what another page does. */
-  private send(): void {
+  private send(isUrgent: boolean): void {
     this.isSendDue = false;
+    if (isUrgent) this.filling = undefined;
     if (!this.isOpen || this.closed.signal.aborted) return;
     const all = [...this.pending.values()];
     const suspect = all.find(({ deaths }) => deaths === MOST_DEATHS - 1);
     const due = suspect ? (this.hasSent() ? [] : [suspect]) : all.filter(({ isSent }) => !isSent);
+    // A job costs as much as several pages, so batches are as large as leaves each worker one in hand and one on its way.
     const least = Math.min(...Array.from(this.workers.values(), ({ room }) => room), MOST_IN_BATCH);
-    const size = this.workers.size > 0 ? Math.min(least, Math.ceil(due.length / this.workers.size)) : 1;
+    const size = this.workers.size > 0 ? Math.min(least, Math.ceil(all.length / (2 * this.workers.size))) || 1 : 1;
+    const rest = isUrgent || !this.hasSent() ? [] : due.splice(due.length - (due.length % size));
+    if (rest.length < due.length || rest.length === 0) {
+      clearTimeout(this.filling);
+      this.filling = undefined;
+    }
+    if (rest.length > 0) this.filling ??= setTimeout(() => this.send(true), FILLING_MS);
     const jobs = [];
     for (let start = 0; start < due.length; start += size) {
       const tasks = due.slice(start, start + size).map(({ task }) => task);

@@ -45,7 +45,7 @@ export interface CoordinatorLine {
 /** How many times a job's lock is renewed, and the dead are looked for, within the timeout. */
 const CHECKS_PER_TIMEOUT = 5;
 /** How long a reply waits for others, before a slow page of its batch holds up its host. */
-const GATHER_MS = 25;
+const GATHER_MS = 50;
 const REMEMBERED_HOSTS = 10_000;
 
 /** A worker's part in one crawl: it takes batches, fetches and reads their pages, and sends the replies back. */
