@@ -13,6 +13,9 @@ export interface PageTypeOptions {
 }
 
 const SNIFFED_LENGTH = 1024;
+/** Most pages are known by so few bytes. */
+const USUAL_HTML = /^<(?:!doctype )?html[\s>]/i;
+const USUAL_HTML_LENGTH = 15;
 const MEDIA_TYPE = /^\s*(?:text|application|image)\/(?:(?<html>x?html)|(?:[\w.-]+\+|x-)?(?:(?<xml>xml)|json))\b/i;
 const EXTENSION =
   /\.(?:(?<html>[xs]?html?|xht)|(?<xml>xml|rss|atom|rdf|svg|opml|kml|gpx)|(?:geo)?json(?:ld)?)(?:\.gz)?$/i;
@@ -46,15 +49,16 @@ export function pageTypeOf(page: string | Uint8Array, { type, contentType, url }
     (contentType ? typeIn(MEDIA_TYPE.exec(contentType)) : undefined) ??
     (url ? typeByName(/^[^/]*\/\/[^/?#]*([^?#]*)/.exec(String(url))?.[1] ?? '') : undefined);
   if (stated === 'html' || stated === 'json') return stated;
-  const start = startOf(page);
+  if (USUAL_HTML.test(startOf(page, USUAL_HTML_LENGTH))) return 'html';
+  const start = startOf(page, SNIFFED_LENGTH);
   const root = ROOT.exec(start)?.[1] ?? '';
   if (HTML_ROOT.test(root)) return 'html';
   if (stated === 'xml' || DECLARATION.test(start) || FEED_ROOT.test(root)) return 'xml';
   return JSON_START.test(start) ? 'json' : 'html';
 }
 
-function startOf(page: string | Uint8Array): string {
-  if (typeof page === 'string') return page.slice(0, SNIFFED_LENGTH);
+function startOf(page: string | Uint8Array, length: number): string {
+  if (typeof page === 'string') return page.slice(0, length);
   const mayHaveByteOrderMark = page[0] >= 0xef;
-  return mayHaveByteOrderMark ? decode(page.subarray(0, SNIFFED_LENGTH)) : latin1Text(page, SNIFFED_LENGTH);
+  return mayHaveByteOrderMark ? decode(page.subarray(0, length)) : latin1Text(page, length);
 }
