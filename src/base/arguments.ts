@@ -10,7 +10,7 @@ const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice('[
 
 const TYPES = {
   'a string': isString,
-  'a string or false': (value) => isString(value) || value === false,
+  'a string, an array of them or false': (value) => isOneOrMore(isString)(value) || value === false,
   'a string or a Date': (value) => isString(value) || value instanceof Date,
   'a string or a URL': isAddress,
   'an array of strings': isArrayOf(isString),
@@ -23,6 +23,7 @@ const TYPES = {
   'a name or an exporter': (value) => isString(value) || canWrite(value),
   'a writable stream': canWrite,
   'a stream': (value) => Symbol.asyncIterator in Object(value),
+  'the result of "await createClient()"': (value) => typeof Object(value).fetcher === 'function',
   'an AbortSignal': (value) => value instanceof AbortSignal,
 } satisfies Record<string, (value: unknown) => boolean>;
 

@@ -29,7 +29,7 @@ interface Values {
   statuses: readonly number[];
   headers: Record<string, string>;
   variables: Record<string, string>;
-  proxy: string | false;
+  proxy: string | readonly string[] | false;
   signal: AbortSignal;
 }
 
@@ -86,7 +86,7 @@ const KINDS: Record<Kind, [Option['check'], object?]> = {
   statuses: [is('an array'), { type: 'array', items: { type: 'integer', minimum: 400, maximum: 999 } }],
   headers: [is('a plain object'), { type: 'object', additionalProperties: TEXT }],
   variables: [is('a plain object'), { type: 'object', additionalProperties: TEXT }],
-  proxy: [is('a string or false'), { anyOf: [TEXT, { const: false }] }],
+  proxy: [is('a string, an array of them or false'), { anyOf: [TEXT, TEXTS, { const: false }] }],
   signal: [is('an AbortSignal')],
 };
 

@@ -83,6 +83,7 @@ export const READERS: Readers = {
   port,
   url: absoluteUrl,
   character: (text) => text.replace('\\t', '\t'),
+  proxy: (text, earlier?: string | string[]) => (earlier === undefined ? text : [earlier, text].flat()),
   statuses: (text, earlier?: number[]) => [...(earlier ?? []), ...text.split(/\s*,\s*/).map(wholeNumber)],
 };
 

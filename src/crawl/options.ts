@@ -1,6 +1,13 @@
 // The crawler's options. The list of all commands loads this file, so it imports nothing heavy.
 import { codeOption, type Declaring, type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
-import { CACHE_OPTIONS, type CacheOptions, CLIENT_OPTIONS, type ClientOptions } from '../net/options.ts';
+import {
+  CACHE_OPTIONS,
+  type CacheOptions,
+  CLIENT_OPTIONS,
+  type ClientOptions,
+  SHARING_OPTIONS,
+  type SharingOptions,
+} from '../net/options.ts';
 import { RENDER_OPTIONS, type RenderOptions } from '../net/render/options.ts';
 import { CHANGE_OPTIONS, type ChangeOptions } from '../run/keys/options.ts';
 import {
@@ -152,6 +159,7 @@ export const JOB_OPTIONS = {
 export interface CrawlOptions
   extends OptionsOf<typeof RECIPE_CRAWL_OPTIONS>,
     JobOptions,
+    SharingOptions,
     QueueOptions,
     ThreadOptions,
     LoginOptions,
@@ -162,6 +170,7 @@ export interface CrawlOptions
 
 export const CRAWL_OPTIONS = {
   ...JOB_OPTIONS,
+  ...SHARING_OPTIONS,
   ...QUEUE_OPTIONS,
   ...LOGIN_OPTIONS,
   ...VERDICT_OPTIONS,

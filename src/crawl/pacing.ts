@@ -21,6 +21,8 @@ export const ANSWERED: Turn = { requested: true, health: 'good' };
 
 export function turnAfterFailure(error: FetchError, { host, failures }: Task, settings: CrawlSettings): Turn {
   if (!error.retryable) return error.wasNotSent ? NO_REQUEST : ANSWERED;
+  // It says nothing of the host's health. The pause keeps a long queue from racing through its retries.
+  if (error.proxyOutage) return { requested: true, pause: settings.retryDelay };
   const { retryAfter = 0 } = error;
   if (retryAfter > settings.maxWait) return giveUp(`${error.reason}, ${RAISE}`);
   if ((host.failingFor ?? 0) > settings.maxWait) {
@@ -39,8 +41,15 @@ export function turnAfterFailure(error: FetchError, { host, failures }: Task, se
 export function isWorthRetrying(error: FetchError, task: Task, settings: CrawlSettings): boolean {
   if (!mayRepeat(task.request, error)) return false;
   if (task.failures < settings.retries) return true;
+  if (settings.retries === 0 || !settings.waitsForHosts) return false;
+  const { proxyOutage } = error;
+  if (proxyOutage)
+    return (
+      proxyOutage.lasted <
+      Math.min(settings.maxWait, proxyOutage.hasWorked ? Number.POSITIVE_INFINITY : SHORT_PATIENCE_MS)
+    );
   const { failingFor } = task.host;
-  if (failingFor === undefined || settings.retries === 0 || !settings.waitsForHosts || isChallenge(error)) return false;
+  if (failingFor === undefined || isChallenge(error)) return false;
   const { chain, from, outside } = task.request;
   const hasGoneAway = from !== undefined && (error.wasNotSent || (chain && error.status === undefined));
   if (OUTAGE.has(error.status) || task.host.failures >= PAGES_OF_AN_OUTAGE || hasGoneAway) return !outside;

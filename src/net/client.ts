@@ -4,18 +4,20 @@ import { type MessageEvent, WebSocket } from 'undici';
 import { UsageError } from '../base/errors.ts';
 import { DEFAULT_MAX_PAGE_BYTES } from '../base/limits.ts';
 import { checkOptions } from '../base/option-groups.ts';
-import { checkedOptions } from '../base/options.ts';
 import type { Cookies } from './cookies.ts';
 import { exchange, type Hop } from './exchange.ts';
 import { FetchError } from './fetch-error.ts';
 import { type Fetch, type FetchRequest, fetcher } from './fetcher.ts';
-import type { HttpRequest, HttpResponse } from './messages.ts';
-import { CLIENT_OPTIONS, type ClientOptions, NET_DEFAULTS } from './options.ts';
+import type { ClientRequest, HttpRequest, HttpResponse } from './messages.ts';
+import { CLIENT_OPTIONS, type ClientOptions, NET_DEFAULTS, type SharingOptions } from './options.ts';
+import { forWebSocket } from './pools.ts';
+import type { ProxyPool } from './proxy-pool.ts';
+import { encodedRequest } from './request-body.ts';
 import { checkedHeaders, type HeaderMap, RequestHeaders } from './request-headers.ts';
 import { followRedirects } from './steps/redirects.ts';
 import { retry } from './steps/retries.ts';
 import { addressOf, bareHost, parseTarget, type Target } from './target.ts';
-import { type Transport, transportFor } from './transport.ts';
+import { Transport, transportFor } from './transport.ts';
 
 /** The page for which a browser makes a request, and the URL that was asked for to reach it. */
 export interface Initiator {
@@ -27,13 +29,18 @@ export interface Initiator {
 export class HttpClient {
   /** @internal */
   readonly allowStatus: readonly number[];
+  /** @internal */
+  readonly options: ClientOptions;
   private digest: string | undefined;
   private readonly transport: Transport;
   private readonly headers: RequestHeaders;
   private readonly settings: Record<'timeout' | 'maxRedirects' | 'retries' | 'retryDelay' | 'maxPageBytes', number>;
   private readonly signal: AbortSignal | undefined;
 
-  constructor(options: ClientOptions = {}) {
+  /** With a `client`, whose options must be among these, the two share their cookies and their sites' proxies. */
+  constructor(options: ClientOptions & SharingOptions = {}) {
+    const { client } = options;
+    this.options = options;
     checkOptions(options, CLIENT_OPTIONS);
     const setting = (name: 'timeout' | 'maxRedirects' | 'retries' | 'retryDelay') =>
       options[name] ?? NET_DEFAULTS[name];
@@ -46,7 +53,10 @@ export class HttpClient {
     };
     this.allowStatus = (options.allowStatus ?? []).map(checkedStatus);
     this.headers = new RequestHeaders(options);
-    this.transport = transportFor(options);
+    this.transport =
+      client?.options.proxy && client.options.proxy === options.proxy
+        ? new Transport(options, client.transport.proxies)
+        : transportFor(options);
     this.signal = options.signal;
   }
 
@@ -71,13 +81,13 @@ export class HttpClient {
   }
 
   /** One request with no retry. A redirect is returned, with its `location`. */
-  async send(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    return this.transmit({ ...checkedOptions(request), url: addressOf(url) });
+  async send(url: string | URL, request: ClientRequest = {}): Promise<HttpResponse> {
+    return this.transmit({ ...encodedRequest(request), readsErrors: true, url: addressOf(url) });
   }
 
   /** Follows redirects and retries what may pass. A POST that the server may have acted on is not sent again. */
-  async fetch(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    return this.fetcher([])({ ...checkedOptions(request), url: addressOf(url) });
+  async fetch(url: string | URL, request: ClientRequest = {}): Promise<HttpResponse> {
+    return this.fetcher([])({ ...encodedRequest(request), readsErrors: true, url: addressOf(url) });
   }
 
   /** Fetches as `fetch` does, with further steps for each hop. @internal */
@@ -110,7 +120,7 @@ export class HttpClient {
     const first = parseTarget(start);
     const headers = this.headers.forPage(url, first, new URL(page), checkedHeaders(request.headers));
     // The browser judges the cookies that these answers set.
-    return this.exchange({ url, request, headers, cookies: undefined });
+    return this.exchange({ url, request: { ...request, readsErrors: true }, headers, cookies: undefined });
   }
 
   /** A page's WebSocket, by its http: or https: URL, once it is open. It lasts until `signal` aborts. */
@@ -126,7 +136,11 @@ export class HttpClient {
     signal.throwIfAborted();
     const browser = checkedHeaders({ origin: new URL(page).origin, cookie });
     const headers = this.headers.forPage(url, parseTarget(start), new URL(page), browser);
-    const dispatcher = this.transport.dispatcher.forWebSocket(this.maxPageBytes, signal);
+    const dispatcher = forWebSocket(
+      this.transport.pools.to(url.origin, this.proxyPoolFor(url)?.serverFor(url)),
+      this.maxPageBytes,
+      signal,
+    );
     const socket = new WebSocket(url.href.split('#')[0], { protocols, headers, dispatcher });
     socket.binaryType = 'arraybuffer';
     socket.onmessage = onMessage;
@@ -141,6 +155,11 @@ export class HttpClient {
   /** Whether the user named this origin. @internal */
   getsCredentials(origin: string): boolean {
     return this.headers.isNamed(origin);
+  }
+
+  /** @internal */
+  proxyPoolFor(url: URL): ProxyPool | undefined {
+    return this.transport.proxyPoolFor(url);
   }
 
   /** Whether the options lift the address rules for this host. @internal */
@@ -161,8 +180,9 @@ export class HttpClient {
     const { allowStatus = hop.request.read === 'page' ? this.allowStatus : [] } = hop.request as FetchRequest;
     // Many requests at once share a signal, which Node would report as a leak.
     if (signal) setMaxListeners(0, signal);
+    const { warn } = this.headers;
     const timeLeft = deadline === undefined ? timeout : deadline - performance.now();
-    return exchange(this.transport, { ...hop, allowStatus, maxBytes, timeout, timeLeft, signal });
+    return exchange(this.transport, { ...hop, allowStatus, maxBytes, timeout, timeLeft, signal, warn });
   }
 }
 

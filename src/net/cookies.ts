@@ -41,6 +41,10 @@ export class Cookies {
   /** If set, it gets each change. */
   changes: CookieChange[] | undefined;
 
+  get isEmpty(): boolean {
+    return !this.jar || this.find().length === 0;
+  }
+
   /** The Cookie header for a URL, or an empty string. */
   headerFor(url: string): string {
     return this.jar?.getCookieStringSync(url) ?? '';
@@ -77,9 +81,9 @@ export class Cookies {
   /** With `wholeSites`, also those of the other hosts of their sites, which a rendered page may ask. */
   ofHosts(hosts: string[], wholeSites: boolean): HostCookies | undefined {
     if (!this.jar) return undefined;
-    const sites = new Set(wholeSites ? hosts.map(siteOf) : []);
+    const sites = new Set(wholeSites ? hosts.map(registrableDomain) : []);
     const cookies = wholeSites
-      ? this.find().filter(({ domain }) => sites.has(siteOf(domain ?? '')))
+      ? this.find().filter(({ domain }) => sites.has(registrableDomain(domain ?? '')))
       : hosts.flatMap((host) => this.find(host));
     return { hosts, cookies: cookies.map((cookie) => cookie.toJSON()) };
   }
@@ -95,8 +99,10 @@ export class Cookies {
   /** The cookies that a page's own requests can carry: those of its site, and those with `SameSite=None`. */
   async usableFrom(page: string): Promise<ToughCookie.Cookie[]> {
     const all = (await this.jar?.store.getAllCookies()) ?? [];
-    const site = all.length > 0 && siteOf(bareHost(new URL(page).hostname));
-    return all.filter((one) => one.TTL() > 0 && (one.sameSite === 'none' || siteOf(one.domain ?? '') === site));
+    const site = all.length > 0 && registrableDomain(bareHost(new URL(page).hostname));
+    return all.filter(
+      (one) => one.TTL() > 0 && (one.sameSite === 'none' || registrableDomain(one.domain ?? '') === site),
+    );
   }
 
   /** Reads the cookies.txt format of curl, wget and browser extensions. */
@@ -142,7 +148,7 @@ export class Cookies {
   }
 }
 
-const siteOf = (host: string) =>
+export const registrableDomain = (host: string) =>
   toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
 
 export function readCookies(file: string): string {

@@ -4,8 +4,8 @@ import { LONGEST_TIMER } from '../base/limits.ts';
 import { Body } from './body.ts';
 import type { Cookies } from './cookies.ts';
 import { decompress } from './decompress.ts';
-import { CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
-import { Refusal } from './fetch-error.ts';
+import { CONNECT_TIMEOUT, CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
+import { type FetchFailure, Refusal } from './fetch-error.ts';
 import {
   type HttpRequest,
   type HttpResponse,
@@ -13,6 +13,7 @@ import {
   type ResponseHead,
   type ResponseHeaders,
 } from './messages.ts';
+import type { ProxyServer } from './proxies.ts';
 import type { HeaderMap } from './request-headers.ts';
 import { redirectTarget, requestPath } from './target.ts';
 import type { Transport } from './transport.ts';
@@ -31,17 +32,27 @@ export interface Hop {
   timeout: number;
   timeLeft: number;
   signal: AbortSignal | undefined;
+  warn(message: string): void;
+  proxy?: ProxyServer;
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const NO_BYTES = Buffer.alloc(0);
 /** How far the network may run ahead of decompression or a destination. */
 const BUFFERED_BYTES = 256 * 1024;
+/** An error's body is worth no more than these. */
+const ERROR_BYTES = 1024 * 1024;
+const ERROR_MS = 2000;
 const NOT_NEEDED = new Error('the rest of the response is not needed');
 
 /** Sends one request. Resolves for 2xx, a redirect, and a 304 that was asked for. */
 export function exchange(transport: Transport, hop: Hop): Promise<HttpResponse> {
-  return new Promise((resolve, reject) => new Exchange(transport, hop, resolve, reject).start());
+  const attempt = (hop: Hop) =>
+    new Promise<HttpResponse>((resolve, reject) => new Exchange(transport, hop, resolve, reject).start());
+  const pool = transport.proxyPoolFor(hop.url);
+  if (!pool) return attempt(hop);
+  const deadline = performance.now() + hop.timeLeft;
+  return pool.send(hop.url, (proxy) => attempt({ ...hop, proxy, timeLeft: deadline - performance.now() }), hop.warn);
 }
 
 /** Sits directly on undici's callbacks: a stream and an AbortController for each request would cost more than the rest. */
@@ -51,11 +62,15 @@ class Exchange implements Dispatcher.DispatchHandler {
   private readonly resolve: (response: HttpResponse) => void;
   private readonly reject: (error: unknown) => void;
   private timer: NodeJS.Timeout | undefined;
+  /** For a step that has less time than the whole. */
+  private shortTimer: NodeJS.Timeout | undefined;
   private controller: Dispatcher.DispatchController | undefined;
   private reading: { head: ResponseHead; body: Body } | undefined;
   /** Only for a body that is compressed, or has a destination. */
   private source: Readable | undefined;
   private destination: Writable | undefined;
+  /** Set while the body of an error status is read. */
+  private errorStatus: FetchFailure | undefined;
   /** Whether undici is finished with the response. */
   private received = false;
   private decided = false;
@@ -73,20 +88,22 @@ class Exchange implements Dispatcher.DispatchHandler {
     hop.signal?.addEventListener('abort', this);
     transport.enter();
     this.timer = setTimeout(
-      () => this.fail(new Refusal(timeoutFailure(hop.timeout))),
+      () => this.failWith(timeoutFailure(hop.timeout)),
       Math.min(Math.ceil(hop.timeLeft), LONGEST_TIMER),
     );
-    if (!transport.proxied) this.dispatch();
-    else transport.refuse(hop.url).then((refusal) => (refusal ? this.fail(refusal) : this.dispatch()));
+    if (!transport.proxies.https) this.dispatch();
+    else transport.refuse(hop.url, hop.proxy).then((refusal) => (refusal ? this.fail(refusal) : this.dispatch()));
   }
 
   /** The signal's abort event. */
   handleEvent(): void {
+    this.errorStatus = undefined;
     this.fail(this.hop.signal?.reason);
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
+    clearTimeout(this.shortTimer);
     if (this.decided) controller.abort(NOT_NEEDED);
   }
 
@@ -118,31 +135,44 @@ class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: unknown, error: Error): void {
     if (this.decided) return;
-    this.fail(new Refusal(this.reading ? { ...CUT_OFF, cause: error } : networkFailure(error, this.transport.proxied)));
+    this.failWith(this.reading ? { ...CUT_OFF, cause: error } : networkFailure(error));
   }
 
   private end(): void {
     if (this.decided || !this.reading) return;
     const { head, body } = this.reading;
     try {
-      this.succeed(head, body.bytes(), body.stopped);
+      if (this.errorStatus) this.fail(undefined);
+      else this.succeed(head, body.bytes(), body.stopped);
     } catch (error) {
       this.fail(error);
     }
   }
 
+  private failWith(failure: FetchFailure): void {
+    const { proxy } = this.hop;
+    const through = proxy && failure.kind === 'connection' ? `, through the proxy ${proxy.url.host}` : '';
+    const unsent = proxy && !this.controller && { wasNotSent: true };
+    this.fail(new Refusal({ ...failure, reason: failure.reason + through, ...unsent }));
+  }
+
+  /** An error status stays the cause, whatever becomes of its body. */
   private fail(error: unknown): void {
-    if (!this.decided) this.destination?.destroy();
-    this.decide(this.reject, withUrl(this.hop.url.href, error));
+    if (this.decided) return;
+    this.destination?.destroy();
+    const cause = this.errorStatus ? new Refusal({ ...this.errorStatus, body: this.reading?.body.bytes() }) : error;
+    this.decide(this.reject, withUrl(this.hop.url.href, cause));
   }
 
   private dispatch(): void {
     if (this.decided) return;
-    const { url, headers, request } = this.hop;
+    const { url, headers, request, proxy } = this.hop;
+    const { pools, connectTimeout } = this.transport;
+    if (proxy && connectTimeout) this.shortTimer = setTimeout(() => this.failWith(CONNECT_TIMEOUT), connectTimeout);
     const { method = 'GET', body: given, bodyEncoding } = request;
     const body = bodyEncoding && typeof given === 'string' ? Buffer.from(given, bodyEncoding) : given;
     try {
-      this.transport.dispatcher.dispatch({ origin: url.origin, path: requestPath(url), method, headers, body }, this);
+      pools.to(url.origin, proxy).dispatch({ origin: url.origin, path: requestPath(url), method, headers, body }, this);
     } catch (error) {
       this.onResponseError(undefined, error as Error);
     }
@@ -157,21 +187,35 @@ class Exchange implements Dispatcher.DispatchHandler {
       if (location) this.succeed(head, NO_BYTES, false, redirectTarget(location, url));
       else if (status === 304 && (sent['if-none-match'] || sent['if-modified-since']))
         this.succeed(head, NO_BYTES, false);
-      else throw new Refusal(statusFailure(status, headers));
+      else this.readError(head);
     } else if (request.method === 'HEAD' || request.read === 'nothing') {
       this.succeed(head, NO_BYTES, request.method !== 'HEAD');
     } else {
-      const body = new Body(head, request, maxBytes);
-      this.reading = { head, body };
-      if (!headers['content-encoding'] && !request.destination) return;
-      this.source = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.controller?.resume() });
-      const chunks = decompress(this.source, headers['content-encoding'], maxBytes);
-      this.destination = request.destination?.(head);
-      body.readFrom(chunks, this.destination).then(
-        () => this.end(),
-        (error) => this.fail(error),
-      );
+      this.read(head, request, maxBytes);
     }
+  }
+
+  private readError(head: ResponseHead): void {
+    const { request, maxBytes } = this.hop;
+    this.errorStatus = statusFailure(head.status, head.headers);
+    if (!request.readsErrors || request.read === 'nothing') throw new Refusal(this.errorStatus);
+    this.shortTimer = setTimeout(() => this.fail(undefined), ERROR_MS);
+    // With a `stopWhen`, a body over the limit is read up to it.
+    this.read(head, { stopWhen: () => () => false }, Math.min(maxBytes, ERROR_BYTES));
+  }
+
+  private read(head: ResponseHead, request: HttpRequest, maxBytes: number): void {
+    const body = new Body(head, request, maxBytes);
+    const coding = head.headers['content-encoding'];
+    this.reading = { head, body };
+    if (!coding && !request.destination) return;
+    this.source = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.controller?.resume() });
+    const chunks = decompress(this.source, coding, maxBytes);
+    this.destination = request.destination?.(head);
+    body.readFrom(chunks, this.destination).then(
+      () => this.end(),
+      (error) => this.fail(error),
+    );
   }
 
   private succeed(
@@ -188,6 +232,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     if (this.decided) return;
     this.decided = true;
     clearTimeout(this.timer);
+    clearTimeout(this.shortTimer);
     this.hop.signal?.removeEventListener('abort', this);
     this.source?.destroy();
     const finish = () => {

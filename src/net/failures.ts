@@ -44,7 +44,7 @@ const notHttp = (fault: string): FetchFailure => ({
   reason: `the answer is not valid HTTP: ${fault}`,
 });
 const CLOSED = connection('the server closed the connection without an answer');
-const CONNECT_TIMEOUT: FetchFailure = { kind: 'timeout', reason: 'timed out while connecting', retryable: true };
+export const CONNECT_TIMEOUT: FetchFailure = { kind: 'timeout', reason: 'timed out while connecting', retryable: true };
 
 const FAILURES_BY_CODE: Record<string, FetchFailure | undefined> = {
   ENOTFOUND: { kind: 'dns', reason: 'the host name was not found (DNS)' },
@@ -64,14 +64,15 @@ const FAILURES_BY_CODE: Record<string, FetchFailure | undefined> = {
   ERR_SSL_WRONG_VERSION_NUMBER: { kind: 'tls', reason: 'the server does not speak TLS on this port' },
 };
 
-/** Puts into words what undici, a socket or the resolver reported. */
-export function networkFailure(error: Error, proxied: boolean): FetchFailure {
-  const failure = classify(error);
-  const mayBeProxy = proxied && (failure.kind === 'connection' || failure.kind === 'dns');
-  return mayBeProxy ? { ...failure, reason: `${failure.reason}, with a proxy set` } : failure;
+/** Makes a failure the proxy's own, as when it cannot be reached or refuses its login. */
+export function ofProxy(failure: FetchFailure): FetchFailure {
+  return { ...failure, kind: 'proxy', wasNotSent: true, proxyOutage: { lasted: 0, hasWorked: false } };
 }
 
-function classify(error: Error): FetchFailure {
+export const proxyUnreachable = (error: Error) => new Refusal(ofProxy(networkFailure(error)));
+
+/** Puts into words what undici, a socket or the resolver reported. */
+export function networkFailure(error: Error): FetchFailure {
   if (error instanceof Refusal) return error.failure;
   const { code = '', reason = error.message } = error as { code?: string; reason?: string };
   // undici reports these as faults of the socket, but they would come again.
@@ -87,7 +88,8 @@ function classify(error: Error): FetchFailure {
   const proxyStatus = /^Proxy .*\((\d{3})\)/.exec(error.message)?.[1];
   if (proxyStatus) {
     const { reason: answer, retryable } = statusFailure(Number(proxyStatus), {});
-    return { kind: 'proxy', reason: `the proxy answered ${answer}`, retryable, cause: error };
+    const failure: FetchFailure = { kind: 'proxy', reason: `the proxy answered ${answer}`, retryable, cause: error };
+    return proxyStatus === '407' ? ofProxy(failure) : failure;
   }
   if (code === 'UND_ERR_INVALID_ARG' || code === 'UND_ERR_NOT_SUPPORTED') {
     return { kind: 'protocol', reason: `the request cannot be sent: ${error.message}`, cause: error };

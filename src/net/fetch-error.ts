@@ -31,7 +31,17 @@ export interface FetchFailure {
   headers?: ResponseHeaders | undefined;
   retryAfter?: number | undefined;
   wasNotSent?: boolean;
+  body?: Buffer | undefined;
+  /** @internal */
+  proxyOutage?: ProxyOutage | undefined;
   cause?: unknown;
+}
+
+/** @internal */
+interface ProxyOutage {
+  /** The milliseconds since a proxy was last reached, and whether one ever was. */
+  lasted: number;
+  hasWorked: boolean;
 }
 
 const NEVER_SENT = new Set<FetchErrorKind>(['url', 'private-address', 'dns', 'not-cached']);
@@ -51,6 +61,10 @@ export class FetchError extends InputError implements FetchFailure {
   readonly retryAfter: number | undefined;
   /** Whether it is certain that the server never got the request. */
   readonly wasNotSent: boolean;
+  /** What came with an error status: decompressed, and no more than its first MiB. */
+  declare readonly body: Buffer | undefined;
+  /** @internal Set if the proxy itself failed, which says nothing of the host. */
+  readonly proxyOutage: ProxyOutage | undefined;
 
   constructor(url: string, failure: FetchFailure) {
     const { kind, reason, retryable = false, status, headers, retryAfter, cause } = failure;
@@ -62,6 +76,9 @@ export class FetchError extends InputError implements FetchFailure {
     this.status = status;
     this.headers = headers;
     this.retryAfter = retryAfter;
+    this.proxyOutage = failure.proxyOutage;
+    // Not enumerable, so that it stays out of logs and of what is stored.
+    Object.defineProperty(this, 'body', { value: failure.body });
     this.wasNotSent = failure.wasNotSent ?? (NEVER_SENT.has(kind) || errorCode(cause) === 'ECONNREFUSED');
   }
 }

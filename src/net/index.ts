@@ -1,16 +1,15 @@
 // What the library exports. The client and undici load with the first call.
 
-import { UsageError } from '../base/errors.ts';
 import { checkOptions } from '../base/option-groups.ts';
 import { PARSE_OPTIONS } from '../base/parse-options.ts';
 import type { Document } from '../dom/document.ts';
 import type { HttpClient } from './client.ts';
-import { CLIENT_OPTIONS, type ClientOptions, PAGE_OPTIONS, type PageOptions } from './options.ts';
+import { CLIENT_OPTIONS, type ClientOptions, PAGE_OPTIONS, type PageOptions, SHARING_OPTIONS } from './options.ts';
 import type { PageBytes, PageFetcher } from './page.ts';
 import { RENDER_OPTIONS, type RenderOptions } from './render/options.ts';
 
 export { FetchError, type FetchErrorKind } from './fetch-error.ts';
-export type { HttpRequest, HttpResponse } from './messages.ts';
+export type { ClientRequest, HttpRequest, HttpResponse } from './messages.ts';
 export { NET_DEFAULTS } from './options.ts';
 export type { ClientOptions, HttpClient, PageBytes, RenderOptions };
 
@@ -40,10 +39,13 @@ export async function fetchPage(url: string | URL, options: FetchOptions = {}): 
 }
 
 async function withFetcher<Result>(options: FetchOptions, use: (fetcher: PageFetcher) => Promise<Result>) {
-  checkOptions(options, { ...CLIENT_OPTIONS, ...PARSE_OPTIONS, ...PAGE_OPTIONS, ...RENDER_OPTIONS });
-  if (options.client !== undefined && typeof options.client?.fetch !== 'function') {
-    throw new UsageError('`client` must be the result of "await createClient()"');
-  }
+  checkOptions(options, {
+    ...CLIENT_OPTIONS,
+    ...PARSE_OPTIONS,
+    ...PAGE_OPTIONS,
+    ...RENDER_OPTIONS,
+    ...SHARING_OPTIONS,
+  });
   const { PageFetcher } = await import('./page.ts');
   const fetcher = await PageFetcher.open(options.client ?? (await createClient(options)), options);
   return use(fetcher).finally(() => fetcher.close());

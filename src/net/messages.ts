@@ -42,6 +42,15 @@ export interface HttpRequest {
   destination?: (head: ResponseHead) => Writable;
   /** Overrides the client's `signal`. */
   signal?: AbortSignal;
+  /** @internal Whether the `FetchError` of an error status gets the `body`. */
+  readsErrors?: boolean;
+}
+
+export interface ClientRequest extends Omit<HttpRequest, 'body'> {
+  /** `URLSearchParams` are sent as a form, and a plain object or an array as JSON. The method then defaults to POST. */
+  body?: string | Uint8Array | URLSearchParams | object;
+  /** Any value, to be sent as JSON in place of `body`. */
+  json?: unknown;
 }
 
 /** The value of a header that should come once. Of several, the last counts. */

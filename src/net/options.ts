@@ -1,5 +1,5 @@
 import type { LookupFunction } from 'node:net';
-import { codeOption, type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
+import { codeOption, type OptionsOf, option, optionGroup, optionsIn } from '../base/option-groups.ts';
 import { PARSE_OPTIONS, type ParseSettings } from '../base/parse-options.ts';
 import type { Document } from '../dom/document.ts';
 import type { PagePrefix } from '../dom/prefix.ts';
@@ -66,8 +66,12 @@ export const CLIENT_OPTIONS = optionGroup('Network options:', {
     '--allow-status <list>',
     'read pages that come with these error statuses, such as 404,500',
   ),
-  /** A proxy's URL, or `false` for none. Default: from the environment. */
-  proxy: option('proxy', '--proxy <url>', 'use this proxy (default: from http_proxy and https_proxy)'),
+  /** A proxy's URL, several for a pool, or `false` for none. Default: from the environment. */
+  proxy: option(
+    'proxy',
+    '--proxy <url>',
+    'use this proxy; repeat it for a pool (default: from http_proxy and https_proxy)',
+  ),
   /** Accepts any TLS certificate. */
   insecure: option('boolean', '--insecure', 'accept any TLS certificate'),
   /** Lets every host be private, loopback or link-local. */
@@ -94,6 +98,19 @@ export const CLIENT_OPTIONS = optionGroup('Network options:', {
 
 /** How a client fetches. */
 export interface ClientOptions extends OptionsOf<typeof CLIENT_OPTIONS> {}
+
+export const SHARING_OPTIONS = {
+  /** A client to share, with its cookies and its options. */
+  client: codeOption<HttpClient>('the result of "await createClient()"'),
+};
+
+export interface SharingOptions extends OptionsOf<typeof SHARING_OPTIONS> {}
+
+/** Fills in from the `client`, if there is one, what the options leave out. */
+export function withClientOptions<Options extends ClientOptions & SharingOptions>(options: Options): Options {
+  if (!options.client) return options;
+  return { ...options, ...optionsIn(CLIENT_OPTIONS, options.client.options), ...optionsIn(CLIENT_OPTIONS, options) };
+}
 
 export const CACHE_OPTIONS = optionGroup('State options:', {
   /** The folder for what outlives a run, such as the cache. Without it nothing is cached. */

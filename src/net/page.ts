@@ -117,6 +117,7 @@ export class PageFetcher {
     const response = await this.fetch({
       url: addressOf(address),
       read: 'page',
+      readsErrors: true,
       maxBytes: maxPageBytes,
       signal,
       warn,

@@ -3,7 +3,7 @@ import { checkArgument } from '../base/arguments.ts';
 import { UsageError } from '../base/errors.ts';
 import { Cookies, readCookies } from './cookies.ts';
 import { ACCEPT_ENCODING } from './decompress.ts';
-import { type ClientOptions, NET_DEFAULTS } from './options.ts';
+import { type ClientOptions, NET_DEFAULTS, type SharingOptions } from './options.ts';
 import { isHttp, parseTarget, type Target } from './target.ts';
 import { originOf } from './urls.ts';
 
@@ -17,7 +17,7 @@ const LONGEST_REFERER = 4096;
 
 /** Decides which headers, passwords and cookies go to which origin. */
 export class RequestHeaders {
-  readonly cookies = new Cookies();
+  readonly cookies: Cookies;
   /** All credentials that the user gave, as one text. It is empty for a guest. */
   readonly login: string;
   private readonly forAll: HeaderMap;
@@ -26,10 +26,12 @@ export class RequestHeaders {
   private readonly trusted: Set<string> | undefined;
   /** For each origin, the login that stood in one of its URLs. */
   private readonly logins: Map<string, string | undefined>;
-  private readonly warn: (message: string) => void;
+  readonly warn: (message: string) => void;
   private hasNotedRedirect = false;
 
-  constructor(options: ClientOptions) {
+  constructor(options: ClientOptions & SharingOptions) {
+    const shared = options.client?.cookies;
+    this.cookies = shared ?? new Cookies();
     const { headers, userAgent, auth, cookiesFile, cookiesText, namedUrls, credentialUrls } = options;
     this.forAll = {
       'user-agent': NET_DEFAULTS.userAgent,
@@ -44,12 +46,19 @@ export class RequestHeaders {
     }
     this.warn = options.onWarning ?? ((message) => process.emitWarning(message));
     const cookies = cookiesFile === undefined ? cookiesText : readCookies(cookiesFile);
-    if (cookies !== undefined) this.cookies.load(cookiesFile ?? 'cookiesText', this.warn, cookies);
+    // To load a client's file again would undo what the sites have changed since.
+    const isLoaded =
+      shared &&
+      cookiesFile === options.client?.options.cookiesFile &&
+      cookiesText === options.client?.options.cookiesText;
+    if (cookies !== undefined && !isLoaded) this.cookies.load(cookiesFile ?? 'cookiesText', this.warn, cookies);
     const named = [...(namedUrls ?? []), ...(credentialUrls ?? [])];
     if (namedUrls || credentialUrls) this.trusted = new Set(loginsByOrigin(named).keys());
     this.logins = loginsByOrigin([...named, ...(options.loginUrls ?? [])]);
     // Exporters write the time into a comment.
-    const given = cookies?.match(/^\s*(?:[^\s#]|#HttpOnly_).*/gim)?.map((line) => line.trim()) ?? [];
+    const given: string[] = cookies?.match(/^\s*(?:[^\s#]|#HttpOnly_).*/gim)?.map((line) => line.trim()) ?? [];
+    // Not their values, which change with each login, as a run could then never be resumed.
+    if (shared?.isEmpty === false) given.push("a client's cookies");
     const logins = [...this.logins].filter(([, login]) => login);
     this.login = [
       ...Object.entries(this.secret),
@@ -116,8 +125,10 @@ export function hasCredentials({
   cookiesText,
   recipeLogin,
   loadLogin,
-}: ClientOptions): boolean {
+  client,
+}: ClientOptions & SharingOptions): boolean {
   return (
+    client?.cookies.isEmpty === false ||
     (auth ?? cookiesFile ?? cookiesText ?? recipeLogin ?? loadLogin) !== undefined ||
     Object.keys(checkedHeaders(headers)).some((name) => !HARMLESS_HEADER.test(name))
   );

@@ -1,8 +1,10 @@
 // undici's own SOCKS5 agent is experimental: it takes none of our limits, and a silent proxy holds the process for ever.
+
 import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
 import type { buildConnector } from 'undici';
 import { LONGEST_TIMER } from '../base/limits.ts';
+import { ofProxy, proxyUnreachable } from './failures.ts';
 import { Refusal } from './fetch-error.ts';
 import type { ProxyServer } from './proxies.ts';
 import { bareHost } from './target.ts';
@@ -31,7 +33,7 @@ async function negotiate(socket: Socket, { url, login }: ProxyServer, target: bu
     once(
       socket.on('error', () => {}),
       'connect',
-    ),
+    ).catch((error) => Promise.reject(proxyUnreachable(error))),
   ]);
   try {
     if (socket.destroyed) throw new Error('Socket closed');
@@ -46,8 +48,10 @@ async function negotiate(socket: Socket, { url, login }: ProxyServer, target: bu
   } catch (error) {
     // It is not given as the cause: it holds the options, and with them the password.
     const { message } = error as Error;
-    const retryable = !/authentication|invalid|NotAllowed/i.test(message);
-    throw new Refusal({ kind: 'proxy', reason: `the proxy failed: ${message}`, retryable });
+    const isRefusal = /authentication|invalid/i.test(message);
+    const retryable = !isRefusal && !message.includes('NotAllowed');
+    const failure = { kind: 'proxy', reason: `the proxy failed: ${message}`, retryable } as const;
+    throw new Refusal(isRefusal ? ofProxy(failure) : failure);
   }
 }
 

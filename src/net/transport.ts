@@ -1,10 +1,12 @@
 import type { Socket } from 'node:net';
 import { buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { AddressRules } from './addresses.ts';
+import { proxyUnreachable } from './failures.ts';
 import type { Refusal } from './fetch-error.ts';
 import { type ClientOptions, NET_DEFAULTS } from './options.ts';
 import { Pools } from './pools.ts';
 import { type Proxies, type ProxyServer, proxiesOf, proxyFor } from './proxies.ts';
+import { ProxyPool } from './proxy-pool.ts';
 import { repairReplies } from './reply-repair.ts';
 import { socksConnector } from './socks.ts';
 
@@ -16,6 +18,9 @@ const POOL_OPTIONS = {
   // A server may offer ten minutes, for which a wide crawl would keep its sockets.
   keepAliveMaxTimeout: 4000,
 };
+
+/** How long a proxy of a pool may take to connect, at most, so that there is time left for another. */
+const CONNECT_MS = 10_000;
 
 function openPool(origin: string | URL, given: object): Pool {
   // We and ProxyAgent both give a connector.
@@ -31,14 +36,15 @@ function openPool(origin: string | URL, given: object): Pool {
 /** Kept-alive connections, all opened under one set of address rules. Idle ones do not hold the process. */
 export class Transport {
   readonly rules: AddressRules;
-  readonly dispatcher: Pools;
-  /** Whether a request may go through a proxy, which then makes the connection that we would have checked. */
-  readonly proxied: boolean;
-  private readonly proxies: Proxies;
+  readonly pools: Pools;
+  readonly proxies: Proxies<ProxyPool>;
+  /** For a proxy that others can stand in for. */
+  readonly connectTimeout: number | undefined;
   private readonly connecting = new Set<Socket>();
   private exchanges = 0;
 
-  constructor(options: ClientOptions) {
+  /** `proxies` are those of another transport, whose sites are to keep theirs. */
+  constructor(options: ClientOptions, proxies = proxyPools(options)) {
     this.rules = new AddressRules(options);
     const timeout = options.timeout ?? NET_DEFAULTS.timeout;
     const connecting = { timeout, ...(options.insecure === true && { rejectUnauthorized: false }) };
@@ -48,20 +54,23 @@ export class Transport {
       autoSelectFamilyAttemptTimeout: NET_DEFAULTS.addressTimeout,
     });
     const direct = this.guarded(open);
-    const proxies = proxiesOf(options);
     this.proxies = proxies;
-    this.proxied = Boolean(proxies.http ?? proxies.https);
-    this.dispatcher = new Pools((origin) => {
-      const proxy = this.proxied ? proxyFor(origin, proxies) : undefined;
-      if (proxy?.url.protocol.startsWith('http')) return httpProxyAgent(proxy, connecting);
+    if ((proxies.https?.size ?? 0) > 1)
+      this.connectTimeout = Math.ceil(Math.min(timeout / 4 || CONNECT_MS, CONNECT_MS));
+    this.pools = new Pools((origin, proxy) => {
+      if (proxy?.url.protocol.startsWith('http'))
+        return httpProxyAgent(proxy, connecting, this.connectTimeout ?? timeout);
       return openPool(origin, { connect: proxy ? this.guarded(socksConnector(proxy, open)) : direct });
     });
   }
 
+  proxyPoolFor({ origin }: URL): ProxyPool | undefined {
+    return this.proxies.https && proxyFor(origin, this.proxies);
+  }
+
   /** Checks a URL to which others will connect. With `socks5h:` no name may reach the local resolver. */
-  async refuse({ origin, hostname }: URL): Promise<Refusal | undefined> {
-    const isRemote = proxyFor(origin, this.proxies)?.url.protocol === 'socks5h:';
-    return isRemote ? this.rules.refuseByName(hostname) : this.rules.refuse(hostname);
+  async refuse(url: URL, proxy = this.proxyPoolFor(url)?.serverFor(url)): Promise<Refusal | undefined> {
+    return proxy?.url.protocol === 'socks5h:' ? this.rules.refuseByName(url.hostname) : this.rules.refuse(url.hostname);
   }
 
   enter(): void {
@@ -88,17 +97,30 @@ export class Transport {
   }
 }
 
-function httpProxyAgent({ url, login }: ProxyServer, connecting: { timeout: number }): Dispatcher {
-  const { timeout } = connecting;
+function proxyPools(options: ClientOptions): Proxies<ProxyPool> {
+  const { http, https, exempt } = proxiesOf(options);
+  const pool = https && new ProxyPool(https);
+  return { http: options.proxy ? pool : http && new ProxyPool(http), https: pool, exempt };
+}
+
+function httpProxyAgent({ url, login }: ProxyServer, connecting: object, timeout: number): Dispatcher {
+  const toProxy = (given: object) => {
+    const open = (given as { connect: buildConnector.connector }).connect;
+    const connect: buildConnector.connector = (target, callback) =>
+      open(target, (...outcome) => (outcome[0] ? callback(proxyUnreachable(outcome[0]), null) : callback(...outcome)));
+    return { ...given, connect };
+  };
   return new ProxyAgent({
     uri: url.href,
     token: login && `Basic ${Buffer.from(`${login.user}:${login.password}`).toString('base64')}`,
-    factory: openPool,
+    // It is asked for a pool to the proxy, for plain HTTP, or for a pool of tunnels to the site.
+    factory: (origin, given) => openPool(origin, origin === url.href ? toProxy(given) : given),
     proxyTls: { timeout },
     requestTls: connecting,
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
-    clientFactory: (origin, given) => new Pool(origin, { ...given, headersTimeout: Math.min(timeout, 2 ** 30) }),
+    clientFactory: (origin, given) =>
+      new Pool(origin, { ...toProxy(given), headersTimeout: Math.min(timeout, 2 ** 30) }),
   });
 }
 

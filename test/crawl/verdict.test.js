@@ -34,8 +34,8 @@ async function shop(recipe = RECIPE) {
   });
   const cwd = temporaryFolder({ 'r.yaml': recipe });
   const at = (name) => path.join(cwd, name);
-  const night = (given = () => undefined, options = {}) => {
-    change = (number) => (number === 'robots' ? options.rules : given(number));
+  const night = (given = () => undefined, { rules, ...options } = {}) => {
+    change = (number) => (number === 'robots' ? rules : given(number));
     const files = { state: at('state'), warc: at('out.warc'), output: { file: at('out.jsonl') } };
     return exportCrawl(recipe, { ...QUICK, ...files, seeds: site.url('/list'), onEvent() {}, ...options });
   };

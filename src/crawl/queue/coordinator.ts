@@ -29,6 +29,7 @@ import {
   seal,
   travelling,
   unseal,
+  urlOf,
   type WorkerSetup,
 } from './protocol.ts';
 
@@ -135,10 +136,14 @@ class Coordinator implements Downloader<RecipePage> {
 
   private async run(work: Pick<RemoteTask, 'origin' | 'request'>, key: string, signal: AbortSignal): Promise<Reply> {
     const url = urlOf(work);
-    const isNamed = this.parts.client.mayBePrivate(new URL(url).hostname);
+    const target = new URL(url);
+    const isNamed = this.parts.client.mayBePrivate(target.hostname);
+    const pool = this.parts.client.proxyPoolFor(target);
     signal.onabort ??= () => this.dispatcher.fail(signal.reason);
     signal.throwIfAborted();
-    const reply = await this.dispatcher.run({ id: ++this.lastId, ...work, isNamed, cached: this.cached(key) });
+    const task = { id: ++this.lastId, ...work, isNamed, cached: this.cached(key), proxy: pool?.placeFor(target) };
+    const reply = await this.dispatcher.run(task);
+    if (reply.proxy !== undefined) pool?.keep(target, reply.proxy);
     if (reply.returned)
       throw new FetchError(url, { kind: 'worker', reason: `${MOST_DEATHS} workers died while they had this page` });
     if (reply.failure) throw new FetchError(reply.failure.url, reply.failure);
@@ -157,5 +162,3 @@ class Coordinator implements Downloader<RecipePage> {
     if (cookies) this.parts.client.cookies.apply(unseal<CookieChange[]>(cookies, this.key));
   }
 }
-
-const urlOf = ({ request, origin }: Pick<RemoteTask, 'origin' | 'request'>) => request?.url ?? `${origin}/`;

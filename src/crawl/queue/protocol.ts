@@ -19,7 +19,8 @@ export const QUEUE_FORMAT = 2;
 /** Nothing here names a file or a program, so no job can make a worker read or run one. */
 const TRAVELLING = [
   ...['timeout', 'maxPageBytes', 'allowStatus', 'userAgent', 'headers', 'auth', 'proxy', 'insecure'],
-  ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate', 'render', 'waitFor'],
+  ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate'],
+  ...['render', 'waitFor', 'click', 'scroll', 'maxRounds'],
   ...['follow', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
 ] as const;
 
@@ -57,7 +58,11 @@ export interface RemoteTask {
   /** Whether the user named its host, which may then be private. */
   isNamed: boolean;
   cached?: CachedAnswer;
+  /** The place in the pool of the proxy that its site has. */
+  proxy?: number;
 }
+
+export const urlOf = ({ request, origin }: Pick<RemoteTask, 'origin' | 'request'>) => request?.url ?? `${origin}/`;
 
 export interface Reply {
   id: number;
@@ -66,6 +71,8 @@ export interface Reply {
   response?: { status: number; headers: Record<string, string | string[] | undefined>; body: string };
   robots?: Robots;
   failure?: FetchFailure & { url: string };
+  /** Set if the site now has another proxy than the task named. */
+  proxy?: number;
   /** It was not worked on: the worker was stopping, or the last one that had it died. */
   returned?: 'stopped' | 'died';
 }

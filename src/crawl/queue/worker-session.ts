@@ -30,6 +30,7 @@ import {
   seal,
   travelling,
   unseal,
+  urlOf,
   type WorkerSetup,
 } from './protocol.ts';
 
@@ -199,12 +200,22 @@ export class WorkerSession {
         .catch(this.leave));
     if (cookies) client.cookies.replace(unseal<HostCookies>(cookies, key));
     const answer = async (task: RemoteTask) => {
-      const reply = await gate.run(() => this.replyTo(task));
+      const reply = await gate.run(() => this.replyOnProxy(task));
       this.outbox.replies.push(reply);
       this.gathering ??= setTimeout(() => this.sendReplies(), GATHER_MS);
     };
     await Promise.all(tasks.map(answer));
     await this.sendReplies();
+  }
+
+  /** The coordinator remembers each site's proxy, so that a session has the same on every worker. */
+  private async replyOnProxy(task: RemoteTask): Promise<Reply> {
+    const url = new URL(urlOf(task));
+    const pool = this.parts.client.proxyPoolFor(url);
+    if (task.proxy !== undefined) pool?.keep(url, task.proxy);
+    const reply = await this.replyTo(task);
+    const proxy = pool?.placeFor(url);
+    return proxy === task.proxy ? reply : { ...reply, proxy };
   }
 
   private async replyTo({ id, request, origin = '', isNamed, cached }: RemoteTask): Promise<Reply> {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { RecordBatch } from '../../export/index.ts';
 import type { Step } from '../../net/fetcher.ts';
+import { withClientOptions } from '../../net/options.ts';
 import { prepare } from '../../recipe/load.ts';
 import { Recipe } from '../../recipe/recipe.ts';
 import type { KeyedRun, KeySummary } from '../../run/keys/keyed-run.ts';
@@ -79,7 +80,8 @@ export class RecipeCrawl {
   private newBaseline: Baseline | undefined;
 
   /** `steps` are for the fetcher. */
-  static async open(recipe: Recipe<unknown>, options: CrawlOptions, steps?: Step[]): Promise<RecipeCrawl> {
+  static async open(recipe: Recipe<unknown>, given: CrawlOptions, steps?: Step[]): Promise<RecipeCrawl> {
+    const options = withClientOptions(given);
     const columns = columnsOf(recipe);
     checkChanges(recipe, columns, options);
     const openFiles = await filesOpener(recipe, options);

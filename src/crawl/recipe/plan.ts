@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.ts';
-import { wantsRendering } from '../../net/render/options.ts';
+import { loadsMore, wantsRendering } from '../../net/render/options.ts';
 import { hasCredentials } from '../../net/request-headers.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
@@ -34,7 +34,8 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
     isRendered,
     onEvent: given.onEvent ?? emitProblems,
   };
-  const identity = [recipe.source, follow, given.encoding, given.decodeEntities, isRendered];
+  const identity: unknown[] = [recipe.source, follow, given.encoding, given.decodeEntities, isRendered];
+  if (loadsMore(given)) identity.push([given.click, given.scroll, given.maxRounds]);
   const userScope = {
     ...given,
     sites: own('sites'),

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { InputError, UsageError } from '../../base/errors.ts';
 import { detach } from '../../base/strings.ts';
 import { describeError } from '../../base/system-error.ts';
-import type { ClientOptions } from '../../net/options.ts';
+import type { ClientOptions, SharingOptions } from '../../net/options.ts';
 import { type RenderOptions, wantsRendering } from '../../net/render/options.ts';
 import { hasCredentials } from '../../net/request-headers.ts';
 import { withoutCredentials } from '../../net/target.ts';
@@ -17,7 +17,7 @@ import { BARE_HOST, type WrittenSeed } from './table.ts';
 
 export type Seed = string | URL | Omit<Link, 'sameDepth'>;
 
-type Options = SeedOptions & ClientOptions & RenderOptions;
+type Options = SeedOptions & ClientOptions & SharingOptions & RenderOptions;
 
 /** A crawl's seeds, checked. A file is read once for that and once to queue them, and is never held in memory. */
 export class SeedList {
@@ -71,8 +71,10 @@ export class SeedList {
         `the seeds have several origins, such as ${first} and ${second}; name each that is to get the credentials with \`credentialUrls\``,
       );
     }
+    // A client that was told where its credentials go keeps to that.
+    const isFixed = options.client?.options.credentialUrls ?? options.client?.options.namedUrls;
     return {
-      credentialUrls: second || !first ? credentialUrls : [...credentialUrls, first],
+      credentialUrls: second || !first || isFixed ? credentialUrls : [...credentialUrls, first],
       loginUrls: [...this.logins.values()],
       isNamedHost: options.seedsAreNamed ? this.hosts.has : undefined,
     };

@@ -1,5 +1,6 @@
 import type { CDPSession, WebSocketRoute } from 'playwright-core';
 import type { HttpClient, Initiator } from '../client.ts';
+import { registrableDomain } from '../cookies.ts';
 import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../messages.ts';
 import type { InTurn } from '../steps/turns.ts';
@@ -44,11 +45,20 @@ export class Relay {
   lastActive = performance.now();
   /** A failure that may pass, of the page's own origin. The page would be read without its content. */
   setback: FetchError | undefined;
+  /** The same, by any method and for the page's whole site, since the last click or scroll. */
+  failedInRound: FetchError | undefined;
   private readonly parts: RelayParts;
   private readonly told = new Set<string>();
 
   constructor(parts: RelayParts) {
     this.parts = parts;
+  }
+
+  /** Each click or scroll may make as many requests as the page's start. */
+  beginRound(): void {
+    this.count = 0;
+    this.failedInRound = undefined;
+    this.lastActive = performance.now();
   }
 
   /** Gives nothing for a request that is to fail in the browser. */
@@ -72,8 +82,8 @@ export class Relay {
     } catch (error) {
       if (!(error instanceof FetchError)) throw error;
       if (BUILDING.has(type)) this.note(error, method);
-      const { kind, status, headers = {} } = error;
-      return kind === 'status' && status ? { status, headers, body: NO_BYTES } : undefined;
+      const { kind, status, headers = {}, body: page = NO_BYTES } = error;
+      return kind === 'status' && status ? { status, headers, body: page } : undefined;
     }
   }
 
@@ -135,6 +145,8 @@ export class Relay {
     const isOwn = URL.parse(error.url)?.origin === new URL(initiator.page).origin;
     // A failing POST is more often a tracker's than the content's.
     if (isOwn && error.retryable && (method === 'GET' || error.status === 429)) this.setback ??= error;
+    const [asked, own] = [error.url, initiator.page].map((url) => registrableDomain(URL.parse(url)?.hostname ?? ''));
+    if (asked === own && error.retryable) this.failedInRound ??= error;
     // A query may hold a token.
     const message = `rendered without ${error.url.replace(/\?.*/s, '')}: ${error.reason}`;
     if (this.told.size < MOST_WARNINGS && !this.told.has(message)) warn(message);

@@ -17,7 +17,8 @@ import type { InTurn } from '../steps/turns.ts';
 import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
 import { Chromium, unlessFrozen } from './browser.ts';
-import type { RenderOptions } from './options.ts';
+import { LoadMore } from './load-more.ts';
+import { loadsMore, type RenderOptions } from './options.ts';
 import { MOST_BODY_BYTES, TOO_LARGE } from './relay.ts';
 import { type Rendering, Tab, type TabParts } from './tab.ts';
 
@@ -41,6 +42,7 @@ export class Renderer {
   private readonly client: HttpClient;
   private readonly options: RendererOptions;
   private readonly waitFor: TabParts['waitFor'];
+  private readonly loadMore: LoadMore | undefined;
   private readonly tabs = new Gate(TABS);
   private readonly assets = new Assets();
   private isClosed = false;
@@ -51,6 +53,7 @@ export class Renderer {
     this.options = options;
     const { waitFor: text } = options;
     this.waitFor = text === undefined ? undefined : { text, query: compileQuery(text) };
+    this.loadMore = loadsMore(options) ? new LoadMore(options) : undefined;
   }
 
   static async open(client: HttpClient, options: RendererOptions): Promise<Renderer> {
@@ -118,10 +121,18 @@ export class Renderer {
   }
 
   private async inContext(browser: Browser, page: HttpResponse, { start, ...visiting }: Visiting): Promise<Rendering> {
-    const { client, assets, waitFor, options } = this;
+    const { client, assets, waitFor, loadMore, options } = this;
     const { userAgent = NET_DEFAULTS.userAgent, timeout = NET_DEFAULTS.timeout } = options;
     const initiator = { page: page.url, start: start ?? page.url };
-    const parts = { ...visiting, client, assets, waitFor, initiator, timeout: timeout || Number.POSITIVE_INFINITY };
+    const parts = {
+      ...visiting,
+      client,
+      assets,
+      waitFor,
+      loadMore,
+      initiator,
+      timeout: timeout || Number.POSITIVE_INFINITY,
+    };
     const context = await unlessFrozen(
       browser,
       browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false }),

@@ -5,13 +5,23 @@ import { escapeXmlAttribute } from '../../base/xml.ts';
 import { parse } from '../../dom/document.ts';
 import type { Query } from '../../query/index.ts';
 import { statusFailure } from '../failures.ts';
-import { Refusal } from '../fetch-error.ts';
+import { type FetchError, Refusal } from '../fetch-error.ts';
 import type { HttpResponse } from '../messages.ts';
 import { shareCookies } from './cookies.ts';
+import { type LoadMore, sizeOf } from './load-more.ts';
+import { type PageState, READ_STATE, WATCH_TIMERS } from './page-scripts.ts';
 import { type Answer, type Asked, Relay, type RelayParts } from './relay.ts';
 
 const QUIET_MS = 500;
 const TICK_MS = 50;
+/** A page that has grown is clicked or scrolled again once it has stayed the same for so long. */
+const STEADY_MS = 100;
+const STEADY_IF_BUSY_MS = 1500;
+/** How long a quiet page's timers are waited for: if it says that it is loading, and if it only looks so. */
+const LOADING_MS = 15_000;
+const SUSPECTED_MS = 5000;
+/** A page of fewer characters and elements is likely a shell. */
+const BARE_SIZE = 200;
 /** How long a page whose time is up has to give its markup. */
 const LAST_WORD_MS = 3000;
 /** Waiting for a turn does not count against a page, unless it keeps on asking. */
@@ -24,6 +34,7 @@ const DROP_NOSCRIPT = "document.querySelectorAll('noscript').forEach((element) =
 export interface TabParts extends Omit<RelayParts, 'signal'> {
   timeout: number;
   waitFor: { query: Query; text: string } | undefined;
+  loadMore: LoadMore | undefined;
   signal: AbortSignal | undefined;
 }
 
@@ -41,6 +52,7 @@ export class Tab {
   private unsent: Answer | undefined;
   private keepCookies: (() => Promise<void>) | undefined;
   private isLoaded = false;
+  private isLoadingMore = false;
   private timeSpent = 0;
   private settle: { resolve(rendering: Rendering): void; reject(error: unknown): void } | undefined;
 
@@ -80,6 +92,7 @@ export class Tab {
 
   private async load(context: BrowserContext): Promise<Rendering> {
     this.keepCookies = await shareCookies(this.parts.client.cookies, context, this.url);
+    await context.addInitScript(WATCH_TIMERS);
     const page = await context.newPage();
     // Starting a tab is slow on a busy machine, and is not the page's doing.
     this.timeSpent = 0;
@@ -106,28 +119,73 @@ export class Tab {
   }
 
   private async whenReady(page: Page): Promise<string> {
-    const { relay, parts } = this;
-    const { waitFor, timeout, warn } = parts;
+    const { waitFor, loadMore, warn } = this.parts;
+    const matching = waitFor && (await this.whenMatching(page, waitFor));
+    if (matching && !loadMore) return matching;
+    const settle = (before?: PageState) => this.whenSettled(page, before);
+    await (loadMore ? loadMore.run(page, { begin: () => this.beginRound(), settle, warn }) : settle());
+    return (await markupOf(page)) ?? this.whenReady(page);
+  }
+
+  private beginRound(): void {
+    this.isLoadingMore = true;
+    this.timeSpent = 0;
+    this.relay.beginRound();
+  }
+
+  /** Gives whether the page's time is up. */
+  private async tick(): Promise<boolean> {
+    await sleep(TICK_MS, undefined, { signal: this.ending.signal });
+    return this.timeSpent > this.parts.timeout;
+  }
+
+  private async whenMatching(page: Page, { query, text }: NonNullable<TabParts['waitFor']>): Promise<string> {
     for (;;) {
-      await sleep(TICK_MS, undefined, { signal: this.ending.signal });
-      const isLate = this.timeSpent > timeout;
-      const isQuiet = this.isLoaded && relay.open === 0 && performance.now() - relay.lastActive > QUIET_MS;
-      if (!isLate && !isQuiet && !(waitFor && this.isLoaded)) continue;
-      const asked = relay.count;
-      const html = await markupOf(page);
+      const isLate = await this.tick();
+      const html = this.isLoaded || isLate ? await markupOf(page) : undefined;
       if (html === undefined) continue;
-      if (waitFor && matches(waitFor.query, html)) return html;
-      if (relay.setback && (isLate || (isQuiet && !waitFor))) {
-        throw new Refusal({
-          ...relay.setback,
-          reason: `${relay.setback.reason} (for a request of the page's scripts)`,
-        });
-      }
-      if (waitFor && isLate) throw this.lateness(`nothing matched "${waitFor.text}"`);
+      if (matches(query, html)) return html;
+      if (isLate) throw setbackOf(this.relay.setback) ?? this.lateness(`nothing matched "${text}"`);
+    }
+  }
+
+  /** Until the network is quiet and no timer is likely to bring more, or the page has grown since `before`. */
+  private async whenSettled(page: Page, before?: PageState): Promise<PageState> {
+    const { relay } = this;
+    const { timeout, warn } = this.parts;
+    const steady = { size: 0, since: 0 };
+    let quietSince: number | undefined;
+    for (;;) {
+      const isLate = await this.tick();
+      const now = performance.now();
+      const isQuiet = this.isLoaded && relay.open === 0 && now - relay.lastActive > QUIET_MS;
+      if (!isLate && !isQuiet && !before) continue;
+      const asked = relay.count;
+      const state = await unlessReloading(page, () => page.evaluate<PageState>(READ_STATE));
       // A long script keeps the network quiet too, and may have asked for more by the time that the page answers.
-      if (waitFor || (!isLate && relay.count > asked)) continue;
-      if (!isQuiet) warn(`the network was not quiet after ${timeout / 1000} s; name what to wait for with \`waitFor\``);
-      return html;
+      if (!state || (!isLate && relay.count > asked)) continue;
+      const size = sizeOf(state);
+      if (size !== steady.size) Object.assign(steady, { size, since: now });
+      const { showsLoading, hasInterval, nextTimer = Number.POSITIVE_INFINITY } = state;
+      // A sign that appears is no growth.
+      const hasGrown = before !== undefined && size > sizeOf(before) && (before.showsLoading || !showsLoading);
+      const isBusy = relay.open > 0 || nextTimer < STEADY_IF_BUSY_MS;
+      if (hasGrown && !relay.setback && now - steady.since > (isBusy ? STEADY_IF_BUSY_MS : STEADY_MS)) return state;
+      if (!isQuiet && !isLate) continue;
+      const setback = setbackOf(relay.setback ?? (before && !hasGrown ? relay.failedInRound : undefined));
+      if (setback) throw setback;
+      if (hasGrown && isQuiet) return state;
+
+      quietSince ??= now;
+      const isSuspected = size < BARE_SIZE || this.isLoadingMore;
+      const patience = (showsLoading ? LOADING_MS : isSuspected ? SUSPECTED_MS : 0) - (now - quietSince);
+      if (!isLate && patience > 0 && (nextTimer < patience || (showsLoading && hasInterval))) continue;
+      const hasTimers = hasInterval || Number.isFinite(nextTimer);
+      const advice = 'name what to wait for with `waitFor`';
+      if (!isQuiet) warn(`the network was not quiet after ${timeout / 1000} s; ${advice}`);
+      else if (showsLoading && (hasTimers || size < BARE_SIZE))
+        warn(`the page still says that it is loading; ${advice}`);
+      return state;
     }
   }
 
@@ -152,6 +210,11 @@ export class Tab {
   private async navigation(request: Asked): Promise<Answer | undefined> {
     const { unsent } = this;
     this.unsent = undefined;
+    if (this.isLoadingMore) {
+      // As a redirect, it would lose all that the page has loaded.
+      const reason = `clicking or scrolling leaves the page for ${request.url.replace(/\?.*/s, '')}; crawl such pages with \`follow\``;
+      throw new Refusal({ kind: 'render', reason });
+    }
     if (unsent || request.method !== 'GET') return unsent;
     if (request.url !== this.url.split('#')[0]) return void this.settle?.resolve({ location: request.url });
     const answer = await this.relay.answer(request, 'Document');
@@ -164,16 +227,21 @@ export class Tab {
   }
 }
 
-/** Gives nothing while the page is reloading. */
-async function markupOf(page: Page): Promise<string | undefined> {
+async function unlessReloading<Result>(page: Page, read: () => Promise<Result>): Promise<Result | undefined> {
   try {
-    await page.evaluate(DROP_NOSCRIPT);
-    return await page.content();
+    return await read();
   } catch (error) {
     if (page.isClosed()) throw error;
     return undefined;
   }
 }
+
+const markupOf = (page: Page) => unlessReloading(page, () => page.evaluate(DROP_NOSCRIPT).then(() => page.content()));
+
+/** The page's own request was sent, whatever became of this one. */
+const setbackOf = (error: FetchError | undefined) =>
+  error &&
+  new Refusal({ ...error, wasNotSent: false, reason: `${error.reason} (for a request of the page's scripts)` });
 
 /** An app may change its address with `history.pushState`, and its relative links then go by the new one. */
 async function withBase(html: string, fetched: URL, shown: URL): Promise<string> {

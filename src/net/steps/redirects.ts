@@ -54,7 +54,7 @@ export function followRedirects(maxRedirects: number, timeout?: number): Step {
     } catch (error) {
       if (!(error instanceof FetchError) || error.url === href || !request.redirect) throw error;
       const reason = `${error.reason} (after a redirect to ${request.url})`;
-      throw new FetchError(href, { ...error, reason, cause: error.cause });
+      throw new FetchError(href, { ...error, reason, body: error.body, cause: error.cause });
     }
   };
 }
