@@ -10,6 +10,7 @@ const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice('[
 
 const TYPES = {
   'a string': isString,
+  'a string or false': (value) => isString(value) || value === false,
   'a string, an array of them or false': (value) => isOneOrMore(isString)(value) || value === false,
   'a string or a Date': (value) => isString(value) || value instanceof Date,
   'a string or a URL': isAddress,

@@ -41,7 +41,13 @@ test("a crawl has a client's session and options, and its credentials go to no o
   });
   const client = await createClient({ allowPrivate: true, proxy: false, userAgent: 'fern/1', auth: 'me:secret' });
   await client.fetch(site.url('/login'), { body: new URLSearchParams({ user: 'me' }) });
-  const options = { client, seeds: site.url(), follow: 'a', sites: `localhost:${other.port}`, state: temporaryFolder() };
+  const options = {
+    client,
+    seeds: site.url(),
+    follow: 'a',
+    sites: `localhost:${other.port}`,
+    state: temporaryFolder(),
+  };
   expect((await crawled(TITLES, options)).titles).toEqual(['home', 'next', 'other']);
   await client.fetch(site.url('/next'));
   expect(site.requests.map(({ url, headers }) => `${url} ${headers.cookie}`).slice(2)).toEqual([

@@ -50,6 +50,8 @@ export function followRedirects(maxRedirects: number, timeout?: number): Step {
         if (location === undefined) return response;
         seen.push(request.url);
         request = redirected(request, { status, location }, { maxRedirects, isSeenBefore: seen.includes(location) });
+        // The caller's headers return when a redirect does, by then with a GET.
+        if (originOf(location) === originOf(href)) request.headers ??= withoutType(given.headers);
       }
     } catch (error) {
       if (!(error instanceof FetchError) || error.url === href || !request.redirect) throw error;
