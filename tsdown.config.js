@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { defineConfig } from 'tsdown';
-import { bundledLicences, joinedStyles, snifferWithoutTables } from './scripts/build-plugins.js';
+import { bundledLicences, documentedOptions, joinedStyles, snifferWithoutTables } from './scripts/build-plugins.js';
 
 // Most runs need these. Inlined, they spare Node from finding and loading over a hundred files.
 const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', 'fastest-levenshtein', 'yaml'];
@@ -97,6 +97,7 @@ const types = defineConfig({
   ...FOR_NODE,
   entry: ['src/index.ts', 'src/core.ts'],
   dts: { emitDtsOnly: true },
+  plugins: [documentedOptions()],
   // TypeScript 6 no longer loads Node's types unasked, and all but the core's refer to them.
   outputOptions: { banner: ({ fileName }) => (fileName === 'index.d.ts' ? '/// <reference types="node" />' : '') },
 });

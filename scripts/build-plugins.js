@@ -48,3 +48,21 @@ export function snifferWithoutTables() {
     },
   };
 }
+
+/**
+ * In the declaration of an option group, each comment is printed at the end of the line before its option, where
+ * TypeScript does not look for it. Nor does `stripInternal` reach into such an inferred type.
+ */
+export function documentedOptions() {
+  return {
+    name: 'documented-options',
+    generateBundle(_, bundle) {
+      for (const chunk of Object.values(bundle).filter(({ code }) => code)) {
+        chunk.code = chunk.code
+          .replace(/(?<=[;{]) \/\*\*/g, '\n  /**')
+          .replace(/\*\/(?=\w+\??: )/g, '*/\n  ')
+          .replace(/^ *\/\*\* @internal.*\n *\w+: Option<.*>;\n/gm, '');
+      }
+    },
+  };
+}

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
+import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -21,6 +22,23 @@ test('a query and the help need no other package', () => {
   const { query, node } = installed();
   expect(query()).toBe('café\n');
   expect(node('dist/cli.js', '--help')).toContain('crawl');
+});
+
+test("an editor shows each option's comment, and no internal option", { timeout: 60_000 }, () => {
+  const file = path.join(DIST, 'index.d.ts');
+  const program = ts.createProgram([file], { types: [], module: ts.ModuleKind.NodeNext });
+  const checker = program.getTypeChecker();
+  const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
+  const type = checker.getDeclaredTypeOfSymbol(exported.find(({ name }) => name === 'CrawlOptions'));
+  const comments = Object.fromEntries(
+    type.getProperties().map((one) => [one.name, ts.displayPartsToString(one.getDocumentationComment(checker))]),
+  );
+  expect(comments).toMatchObject({
+    maxDepth: 'Links from a seed.',
+    insecure: 'Accepts any TLS certificate.',
+    maxNodes: expect.stringContaining('How many nodes'),
+  });
+  for (const name of ['loginUrls', 'isNamedHost', 'waitsForHosts']) expect(comments).not.toHaveProperty(name);
 });
 
 test('--version loads no command', () => {

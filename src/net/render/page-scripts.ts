@@ -71,7 +71,7 @@ export const NUMBERED_MARKUP = `(() => {
   copy.querySelectorAll('*').forEach((element, number) => {
     const shown = elements[number];
     if (shown.checkVisibility({ visibilityProperty: true }) && !shown.closest(':disabled, [aria-disabled=true]'))
-      element.setAttribute('${CLICKABLE}', number);
+      element.setAttributeNS(null, '${CLICKABLE}', number);
   });
   return '<!doctype html>' + copy.outerHTML;
 })()`;
