@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type OptionsOf, option, optionGroup } from '../base/option-groups.ts';
 import type { Exporter } from '../export/exporter.ts';
-import { loadPlugin } from '../plugins/index.ts';
+import { isModuleName, loadPlugin, loadSpider } from '../plugins/index.ts';
 import type { CompileOptions, Recipe } from '../recipe/index.ts';
 import { loadRecipe } from '../recipe/load.ts';
 import { RECIPE_OPTIONS } from '../recipe/options.ts';
@@ -22,7 +22,20 @@ export async function openRecipe(
   flags: RecipeFlags,
   options: CompileOptions = {},
 ): Promise<{ recipe: Recipe; exporters: Exporter[] }> {
-  const plugins = await Promise.all((flags.plugin ?? []).map(loadPlugin));
-  const exporters = plugins.flatMap((plugin) => plugin.exporters ?? []);
+  const { plugins, exporters } = await openPlugins(flags);
   return { recipe: await loadRecipe(file, { ...options, plugins }), exporters };
+}
+
+/** As `openRecipe`, for a crawl, which also takes a module with a function. */
+export async function openRecipeOrSpider(
+  file: string,
+  flags: RecipeFlags,
+): Promise<{ recipe: object; exporters: Exporter[] }> {
+  if (!isModuleName(file)) return openRecipe(file, flags);
+  return { recipe: await loadSpider(file), exporters: (await openPlugins(flags)).exporters };
+}
+
+async function openPlugins(flags: RecipeFlags) {
+  const plugins = await Promise.all((flags.plugin ?? []).map(loadPlugin));
+  return { plugins, exporters: plugins.flatMap((plugin) => plugin.exporters ?? []) };
 }

@@ -78,7 +78,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
 
   async download(request: CrawlRequest, signal: AbortSignal, onAnswer?: () => void): Promise<Download<Page>> {
     const { reader, options, warn } = this.parts;
-    const { url, method, headers, body, bodyEncoding, from } = request;
+    const { url, method, headers, body, bodyEncoding, stateKey, from } = request;
     const reading = reader.request?.(request) ?? { read: 'page' };
     const response = await this.fetch({
       url,
@@ -86,6 +86,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
       headers,
       body,
       bodyEncoding,
+      stateKey,
       from,
       ...reading,
       signal,

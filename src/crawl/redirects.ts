@@ -35,7 +35,7 @@ export function queueRedirect(
     namedSites?.noteMove(request.url, location);
     scope.addSeedSite(location);
   }
-  const objection = scope.objection(location, isSeed);
+  const objection = scope.objection(location, isSeed || request.paging !== undefined);
   if (objection && (!request.anywhere || scope.excludes(location))) {
     const reason = `redirects to ${location}, which ${isLoginUrl(location) ? 'looks like a login and ' : ''}${objection}`;
     return { miss: { outcome: isSeed ? 'failed' : 'skipped', reason, location, status } };

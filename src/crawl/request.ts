@@ -1,6 +1,27 @@
 // What the journal queues and keeps. Every value here is plain data that survives JSON.
 import type { Fields } from '../export/exporter.ts';
 import { fingerprint, type Request } from '../net/request.ts';
+import type { FormValues } from '../recipe/native/follow.ts';
+import type { Follow } from '../run/follow.ts';
+
+/** A request's place in a list whose end shows in what its pages hold. */
+export interface Paging {
+  /** The label of the `follow` that leads from page to page, and how it does. */
+  follow: string;
+  way: Follow['way'];
+  /** A digest of the list's first request. */
+  list: string;
+  /** How many pages came before. */
+  steps: number;
+  /** A digest of the page before. */
+  previous?: string;
+  /** A digest of the request if it is a POST, which outlasts a redirect. */
+  posted?: string;
+  /** How many of the pages just before listed nothing. */
+  emptyPages?: number;
+  /** Page 1 of a list whose first page had no number. */
+  isProbe?: boolean;
+}
 
 /** A request with its place in a crawl. Its URL is as `crawlUrl` gives it, and a seed has no `from`. */
 export interface CrawlRequest extends Request {
@@ -14,6 +35,13 @@ export interface CrawlRequest extends Request {
   data?: unknown;
   /** For the only link that a selector found on its page, such as that to a list's next page. */
   chain?: { selector: string; followsRecords: boolean };
+  paging?: Paging;
+  /** Its kind of page, where that goes by the page before and not by its URL. */
+  kind?: number;
+  /** For a further page of a visit, the URL of the first. */
+  firstPage?: string;
+  /** The page is fetched only to send this form. */
+  submission?: { submit?: string; values?: FormValues };
   /** Exempt from the crawl's scope, as its redirects are. */
   anywhere?: boolean;
   /** Here only because of `anywhere`. */

@@ -31,7 +31,7 @@ export class Scope {
     return this.exclude.some(({ matches }) => matches(url));
   }
 
-  /** Why the URL is out of scope, if it is. Seeds need not match `include`, so neither must their redirects. */
+  /** Why the URL is out of scope, if it is. Seeds need not match `include`, so neither must their redirects or further pages. */
   objection(url: string, forSeed = false): string | undefined {
     if (this.excludes(url)) return 'is excluded';
     if (this.include.length > 0) {

@@ -152,22 +152,23 @@ export class TaskRunner<Page> {
   private commit(
     task: Task,
     facts: Facts,
-    { records = [], links = [], warnings = [], details, notes = [] }: Visit,
+    { records = [], links = [], warnings = [], details, notes = [], isListEnd }: Visit,
     requests: CrawlRequest[],
     furtherNotes: NonNullable<Visit['notes']>,
   ): void {
     const { journal, scope, visitor, files, onEvent } = this.parts;
     const { url, from, depth, redirect } = task.request;
     const result = { url, from, redirectedFrom: redirect?.start, ...facts, records: [...records], ...details };
+    if (isListEnd) Object.assign(result, { outcome: 'done', reason: undefined });
     const messages = [...warnings];
     for (const link of links) {
       const { sameDepth, ...request } = link as typeof link & CrawlRequest;
-      const objection = scope.objection(link.url);
+      const objection = scope.objection(link.url, link.paging !== undefined);
       request.depth = sameDepth ? depth : depth + 1;
       request.from = url;
       if (objection) request.outside = true;
       if (!objection || (link.anywhere && !scope.excludes(link.url))) requests.push(request);
-      else if (link.variant !== undefined) {
+      else if (link.variant !== undefined || link.paging) {
         const instead = visitor.missed?.(request, { outcome: 'skipped', reason: `it ${objection}` });
         result.records.push(...(instead?.records ?? []));
         messages.push(...(instead?.warnings ?? []));

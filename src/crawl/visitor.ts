@@ -12,6 +12,8 @@ export interface Link extends Omit<CrawlRequest, 'depth' | 'from' | 'redirect' |
 
 /** All of it is committed together. */
 export interface Visit {
+  /** For a miss that is no fault, as the 404 after a list's last page is not. */
+  isListEnd?: boolean;
   records?: Fields[];
   links?: Link[];
   warnings?: string[];
@@ -44,7 +46,7 @@ export interface PageReader<Page> {
 /** Works where the journal is. */
 export interface Visitor<Page = Visit> {
   visit(page: Page, request: CrawlRequest, journal: Journal): Visit | Miss;
-  /** For a request that redirects, is skipped or has failed for good, and for a link with a variant that is out of scope. */
+  /** For a request that redirects, is skipped or has failed for good, and for a link with a variant or `paging` that is out of scope. */
   missed?(request: CrawlRequest, miss: Miss): Visit | undefined;
   /** May give a redirect's target a variant. */
   redirecting?(target: CrawlRequest): CrawlRequest;

@@ -83,13 +83,14 @@ export class Downloads {
     try {
       this.ending.signal.throwIfAborted();
       const page = await (this.fetcher as PageFetcher).read(address, (message) => warnings.push(message));
-      const { bytes, url, contentType, encoding } = page;
+      const { bytes, url, contentType, encoding, response } = page;
       return {
         name,
         bytes,
         url,
         contentType: contentType ?? undefined,
         encoding,
+        response,
         warning: warnings.join('; ') || undefined,
       };
     } catch (cause) {

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
+import type { PageResponse } from '../recipe/page.ts';
 import type { InputOptions } from './options.ts';
 
 export interface Page {
@@ -8,6 +9,7 @@ export interface Page {
   bytes: Uint8Array;
   url?: string;
   contentType?: string;
+  response?: PageResponse;
   /** Set where `bytes` are only the start of the page, and might suggest another encoding than the whole. */
   encoding?: string;
   /** What the user should know about the page, such as that an archive holds only its start. */

@@ -17,12 +17,13 @@ export class Body {
   private readonly head: ResponseHead;
   private readonly limit: number;
 
-  constructor(head: ResponseHead, { read, stopWhen }: HttpRequest, limit: number) {
+  constructor(head: ResponseHead, { read, refusesJson, stopWhen }: HttpRequest, limit: number) {
     this.head = head;
     this.limit = limit;
     this.signatureDue = read === 'page';
     if (read === 'page') {
-      this.refuseAs(nonPageType(head.contentType));
+      const type = nonPageType(head.contentType);
+      if (refusesJson || !type?.endsWith('json')) this.refuseAs(type);
       if (head.status === 206 && !isWholeRange(head)) throw new Refusal(CUT_OFF);
     }
     this.stopWhen = stopWhen?.(head);

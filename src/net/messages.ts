@@ -34,6 +34,8 @@ export interface HttpRequest {
   bodyEncoding?: 'base64';
   /** `page` refuses a body that is plainly not one; `nothing` stops after the headers. Default: `anything`. */
   read?: 'anything' | 'page' | 'nothing';
+  /** @internal With `page`, for a caller that has no use for JSON. */
+  refusesJson?: boolean;
   /** Overrides the client's `maxPageBytes`. */
   maxBytes?: number;
   /** Makes the test for one body. A retry calls it again, so the test can keep state. */
@@ -57,4 +59,16 @@ export interface ClientRequest extends Omit<HttpRequest, 'body'> {
 export function headerValue(headers: ResponseHeaders, name: string): string | undefined {
   const value = headers[name];
   return Array.isArray(value) ? value.at(-1) : value;
+}
+
+/** Headers that may carry a session or a secret. */
+const SECRET_HEADER =
+  /cookie|auth(?!or\b)|(?<!(?:next|page|continuation)-?)token|secret|session|passw|credential|api-?key|csrf|xsrf|jwt/i;
+
+export function withoutSecrets(headers: ResponseHeaders): ResponseHeaders {
+  const open = Object.entries(headers).filter(([name]) => !SECRET_HEADER.test(name));
+  // A Location or Link may have a login in it.
+  return Object.fromEntries(
+    open.map(([name, values = []]) => [name, [values].flat().map((value) => value.replace(/\/\/[^/?#\s]*@/g, '//'))]),
+  );
 }

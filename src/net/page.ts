@@ -18,6 +18,7 @@ import { type Cut, TextFinder } from './until.ts';
 export interface PageBytes extends ParseOptions {
   bytes: Buffer;
   url: string;
+  response: Pick<ResponseHead, 'status' | 'headers'>;
 }
 
 type IsSettled = NonNullable<PageOptions['isEnough']>;
@@ -124,7 +125,13 @@ export class PageFetcher {
       stopWhen: until !== undefined || isSettled ? stopWhen : undefined,
     });
     if (!response.stopped) cut ??= finder?.end();
-    return { ...parseOptions(response), bytes: cut?.bytes ?? response.body, encoding: cut?.encoding ?? encoding };
+    const { status, headers, body } = response;
+    return {
+      ...parseOptions(response),
+      response: { status, headers },
+      bytes: cut?.bytes ?? body,
+      encoding: cut?.encoding ?? encoding,
+    };
   }
 }
 

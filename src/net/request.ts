@@ -11,6 +11,8 @@ export interface Request<Body = string> {
   body?: Body;
   /** Set for a body of bytes that are not UTF-8, which a string cannot hold as they are. */
   bodyEncoding?: 'base64';
+  /** Tells apart requests that are alike, where the server keeps the place in a list and so answers each differently. */
+  stateKey?: string;
   /** The page that led to it, of which `Referer` tells. */
   from?: string;
   /** For a redirect's target: the URL first asked for, the hops since, and how many of them went round in a circle. */
@@ -18,6 +20,8 @@ export interface Request<Body = string> {
 }
 
 /** Requests with the same fingerprint ask for the same thing. That of a GET is its URL's identity. */
-export function fingerprint({ url, method = 'GET', body = '' }: Request<string | Uint8Array>): string {
-  return method === 'GET' ? urlIdentity(url) : `${urlIdentity(url)} ${method} ${hash('sha256', body, 'base64url')}`;
+export function fingerprint({ url, method = 'GET', body = '', stateKey }: Request<string | Uint8Array>): string {
+  const identity =
+    method === 'GET' ? urlIdentity(url) : `${urlIdentity(url)} ${method} ${hash('sha256', body, 'base64url')}`;
+  return stateKey === undefined ? identity : `${identity} ${stateKey}`;
 }

@@ -30,10 +30,7 @@ export async function loadPlugin(path: string): Promise<Plugin> {
   const { href } = pathToFileURL(path);
   const refuse = (reason: string, cause?: unknown) =>
     new UsageError(`cannot load the plug-in ${path}: ${reason}`, { cause });
-  const { default: plugin } = await import(href).catch((error) => {
-    const isAbsent = errorCode(error) === 'ERR_MODULE_NOT_FOUND' && error.url === href;
-    throw refuse(isAbsent ? 'no such file' : describeError(error), error);
-  });
+  const plugin = await defaultExport(href, refuse);
   const lists = Object.entries(typeof plugin === 'object' ? (plugin ?? {}) : {});
   if (lists.length === 0) throw refuse('its default export must be an object with parsers, types or exporters');
   for (const [key, list] of lists) {
@@ -48,4 +45,22 @@ export async function loadPlugin(path: string): Promise<Plugin> {
   }
   files.set(plugin, fileURLToPath(href));
   return plugin;
+}
+
+export const isModuleName = (path: string) => /\.[cm]?[jt]s$/i.test(path);
+
+/** Imports the function that a crawl runs in place of a recipe. It is trusted as a plug-in is. */
+export async function loadSpider(path: string): Promise<object> {
+  const refuse = (reason: string, cause?: unknown) => new UsageError(`cannot load ${path}: ${reason}`, { cause });
+  const spider = await defaultExport(pathToFileURL(path).href, refuse);
+  if (typeof spider !== 'function') throw refuse('its default export must be a function that takes a page');
+  return spider;
+}
+
+async function defaultExport(href: string, refuse: (reason: string, cause: unknown) => UsageError) {
+  const module = await import(href).catch((error) => {
+    const isAbsent = errorCode(error) === 'ERR_MODULE_NOT_FOUND' && error.url === href;
+    throw refuse(isAbsent ? 'no such file' : describeError(error), error);
+  });
+  return module.default;
 }

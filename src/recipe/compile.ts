@@ -33,7 +33,10 @@ export function compile(recipe: string | object, options: CompileOptions = {}): 
 }
 
 export function allRules(plan: Plan): Rule[] {
-  return [plan, ...(plan.crawl?.pages ?? [])].flatMap(rulesOf);
+  const { follow = [], pages = [] } = plan.crawl ?? {};
+  const follows = [...follow, ...pages.flatMap((kind) => kind.follow)];
+  const choices = follows.flatMap((item) => (typeof item !== 'string' && 'choices' in item ? item.choices : []));
+  return [...[plan, ...pages].flatMap(rulesOf), ...choices.map(({ rule }) => rule)];
 }
 
 export function translate(recipe: string | object, { file, plugins, syntax }: CompileOptions): Plan {

@@ -30,6 +30,7 @@ export interface RuleDefinition {
   path?: Fallbacks;
   script?: string;
   page?: PageFact;
+  header?: Fallbacks;
   content?: ContentMember;
   product?: ProductMember;
   /** Fallbacks of different kinds. */
@@ -71,7 +72,9 @@ type RawOf<Rule> = Rule extends readonly (infer Item)[]
     ? Json
     : Rule extends { any: infer Items }
       ? RawOf<Items>
-      : string;
+      : Rule extends { page: 'status' }
+        ? number
+        : string;
 
 type ItemOf<Field> = Field extends { fields: infer Nested }
   ? RecordOf<Nested>

@@ -3,6 +3,8 @@ export type { FieldDefinition, RecipeDefinition, RecordOf, RuleDefinition, Value
 export type { Explanation } from './explanation.ts';
 export { type FieldParser, type ParserContext, Unreadable, type ValueContext, type ValueType } from './extension.ts';
 export type { CrawlSection } from './native/crawl.ts';
+export type { FollowRule, FormValues } from './native/follow.ts';
+export type { StartRequest } from './native/start.ts';
 export type { ExtractOptions, PageReader } from './page.ts';
 export type { Found, Hit, Rule } from './plan.ts';
 export { RecipeError, type RecipeWarning, RunawayError } from './problems.ts';

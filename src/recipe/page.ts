@@ -16,7 +16,15 @@ import type { Hit } from './plan.ts';
 import { aboutField, FAILS, type RecipeWarning, RunawayError } from './problems.ts';
 import { freeSteps, NEEDS_LIMIT } from './time-limit.ts';
 
+/** What a server said beside the page. The names of headers are in lower case. */
+export interface PageResponse {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+}
+
 export interface ExtractOptions extends ParseOptions, RecipeOptions {
+  /** For `page: status` and `header`. */
+  response?: PageResponse;
   /** Default: `process.emitWarning`, or `console.warn` outside Node. */
   onWarning?: (warning: RecipeWarning) => void;
 }
@@ -64,6 +72,11 @@ export class PageReader {
     } else {
       this.source = readSource(page, options, allocate);
     }
+  }
+
+  /** Missing for a page that was not fetched. */
+  get response(): PageResponse | undefined {
+    return this.options.response;
   }
 
   get document(): Document {

@@ -4,7 +4,7 @@ import type { RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
 import { content, product } from './parsers/extractors.ts';
 import { jsonLd, path } from './parsers/json-path.ts';
-import { pageFact } from './parsers/page-fact.ts';
+import { header, pageFact } from './parsers/page-fact.ts';
 import { css, xpath } from './parsers/selectors.ts';
 import { between, regex } from './parsers/text.ts';
 import { variable } from './parsers/variable.ts';
@@ -17,7 +17,7 @@ import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, content, product],
+  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, header, content, product],
   types: [number, integer, boolean, date, url, file, json],
 };
 

@@ -1,12 +1,18 @@
 // What a crawl needs to know of a page, beside its records.
+
+import { InputError } from '../base/errors.ts';
+import type { PageType } from '../base/page-type.ts';
 import { Recent } from '../base/recent.ts';
 import type { Document } from '../dom/document.ts';
 import { type Barrier, barrierOn } from '../extractors/barrier.ts';
+import type { Request } from '../net/request.ts';
 import { crawlUrl, pathOf, routeUrl } from '../net/urls.ts';
-import type { PageReader } from '../recipe/page.ts';
+import type { ExtractOptions, PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { linksOn } from './links.ts';
+import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
+import { type FormOptions, formRequest } from './forms/index.ts';
+import { itemDigests, ownParts, saysEnd } from './list-end.ts';
 import { logOutTest } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
@@ -17,12 +23,19 @@ export interface PageRole {
   /** A seed, the next page of a list, or the page of a record: one that ought to have data, unlike any link. */
   isExpected?: boolean;
   isRedirected?: boolean;
+  /** The page is fetched only to send this form. */
+  submission?: FormOptions;
 }
 
 export interface CrawlFacts {
   hasValues: boolean;
-  /** For each selector of `follow`, its absolute URLs, each once. */
-  links: string[][];
+  type: PageType;
+  /** For each of the page's `followsOf`. */
+  leads: Leads[];
+  /** Digests of what it lists, where a `follow` must know whether that is new. */
+  items?: string[];
+  /** The request for a `submission`. */
+  form?: Request;
   /** For each record, the URLs in the field that `visit` names. */
   visits?: string[][];
   /** For each record that has some, the fields that only have their `default`. */
@@ -35,8 +48,6 @@ export interface CrawlFacts {
   digest?: string;
 }
 
-const END_OF_LIST =
-  /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
 /** As session ids are. */
 const LONG_TOKEN = /(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{8,}/gi;
 const outlines = new Recent<boolean>(10_000);
@@ -46,36 +57,59 @@ export function crawlFactsOf(
   page: PageReader,
   { records, hasValues }: { records: Fields[]; hasValues: boolean },
   role: PageRole,
-  { follow = [], isRendered }: RunSettings,
+  options: RunSettings & ExtractOptions,
 ): CrawlFacts {
   const { document } = page;
-  const { baseUrl, encoding } = document;
-  const resolve = isRendered ? routeUrl : crawlUrl;
+  const resolve = urlResolver(document, options.isRendered);
   const isLogOut = recipe.crawl?.login && logOutTest(document);
-  const urlsOf = (hrefs: unknown[]) => {
-    const urls = new Set<string | null>();
-    for (const href of hrefs) if (typeof href === 'string' && href.trim()) urls.add(resolve(href, baseUrl, encoding));
-    urls.delete(null);
-    return ([...urls] as string[]).filter((url) => !isLogOut?.(url));
-  };
+  const urlsOf = isLogOut ? (hrefs: unknown[]) => resolve(hrefs).filter((url) => !isLogOut(url)) : resolve;
   const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
-  const links = follow.map((selector) => urlsOf(linksOn(document, selector)));
+  const follows = followsOf(recipe, options.follow ?? [], role.kind);
+  const leads = follows.map((follow) => leadsOf(follow, page, urlsOf, options));
+  const links = leads.map(({ urls }) => urls);
   const hasLinks = links.some((urls) => urls.length > 0);
   // A list's records show that it is the page, unless they are the menu of one that we were sent to.
   const isBeyondDoubt = hasValues && reading?.plan.each && !role.isRedirected;
   const isBare = !hasValues && (reading !== undefined || !hasLinks);
+  const params = follows.flatMap((follow) => ('param' in follow ? follow.param : []));
+  const items = () => [
+    ...(hasValues ? ownParts(records, reading?.plan) : []),
+    ...(reading?.plan.each ? [] : links.filter((_, at) => !follows[at].isFurther).flat()),
+  ];
   return {
     hasValues,
-    links,
+    type: document.pageType,
+    leads,
+    items: follows.some(walksList) ? itemDigests(items(), params) : undefined,
     visits: visit === undefined ? undefined : records.map((record) => urlsOf([record[visit]].flat())),
     defaults: page.defaults,
     barrier: isBeyondDoubt ? undefined : barrierOf(document, role, isBare),
-    saysEnd: isBare && role.isExpected && END_OF_LIST.test(document.text),
-    digest: hasLinks ? digestOf(document, records, links) : undefined,
+    saysEnd: isBare && role.isExpected && saysEnd(document),
+    digest: hasLinks && document.pageType === 'html' ? digestOf(document, records, links) : undefined,
   };
 }
 
-function barrierOf(document: Document, { isExpected, isRedirected }: PageRole, isBare: boolean) {
+/** For a page that is fetched only for its form. */
+export function formFactsOf(document: Document, submission: FormOptions): CrawlFacts {
+  const form = formRequest(document, submission);
+  if (form.bodyEncoding && /\$\{\w+\}/.test(JSON.stringify(submission.values ?? '')))
+    throw new InputError('a variable cannot be put into a multipart form that is not sent in UTF-8');
+  return { hasValues: false, type: document.pageType, leads: [], form };
+}
+
+/** Gives the absolute URLs, each once, that a page means by some links. */
+export function urlResolver({ baseUrl, encoding }: Document, isRendered = false): (hrefs: unknown[]) => string[] {
+  const resolve = isRendered ? routeUrl : crawlUrl;
+  return (hrefs) => {
+    const urls = new Set<string | null>();
+    for (const href of hrefs) if (typeof href === 'string' && href.trim()) urls.add(resolve(href, baseUrl, encoding));
+    urls.delete(null);
+    return [...urls] as string[];
+  };
+}
+
+export function barrierOf(document: Document, { isExpected, isRedirected }: Omit<PageRole, 'kind'>, isBare: boolean) {
+  if (document.pageType !== 'html') return undefined;
   const barrier = barrierOn(document, isExpected && isBare);
   if (barrier?.kind !== 'login') return barrier?.kind;
   // Any site links to its own login form, and a user may mean to read one.

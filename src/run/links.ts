@@ -23,12 +23,17 @@ export function linkQuery(selector: string): Query {
 }
 
 /** The links that a selector finds, as they are written. */
-export function linksOn({ tree, index }: Document, selector: string): string[] {
+export const linksOn = (document: Document, selector: string) =>
+  linksAt(document, linkQuery(selector).select(document.tree, document.index));
+
+export function linksAt({ tree, pageType }: Document, nodes: number[]): string[] {
   const links: string[] = [];
-  for (const node of linkQuery(selector).select(tree, index)) {
+  for (const node of nodes) {
     const isElement = tree.kind(node) === Kind.Element;
     const url = isElement ? (getAttribute(tree, node, HREF) ?? getAttribute(tree, node, SRC)) : textContent(tree, node);
     if (url !== null) links.push(url);
+    // As a feed's <link> and a sitemap's <loc> are.
+    else if (pageType === 'xml') links.push(textContent(tree, node));
     // A selector such as li.next means the link inside.
     else for (const href of compileQuery('a::attr(href)').select(tree, node)) links.push(textContent(tree, href));
   }

@@ -1,4 +1,5 @@
 import { urlPattern } from '../base/url-pattern.ts';
+import type { FollowRule } from '../recipe/native/follow.ts';
 import { Recipe } from '../recipe/recipe.ts';
 
 /** A recipe's top level, or an item of its `crawl.pages`. */
@@ -7,6 +8,8 @@ export interface PageKind {
   recipe: Recipe | undefined;
   /** The field whose URL each record is carried to. */
   visit: string | undefined;
+  /** The ways to further pages of one visit. */
+  follow: (string | FollowRule)[];
   matches(url: string): boolean;
 }
 
@@ -31,11 +34,11 @@ export function columnsOf(recipe: Recipe<unknown>): string[] | undefined {
 function compileKinds(recipe: Recipe): PageKind[] {
   const { pages = [], visit } = recipe.crawl ?? {};
   const hasFields = pages.length === 0 || recipe.plan.fields.length > 0;
-  const others = pages.map(({ match, visit, each, fields }): PageKind => {
+  const others = pages.map(({ match, visit, follow, each, fields }): PageKind => {
     const patterns = match.map(urlPattern);
     const plan = { syntax: recipe.syntax, each, fields, columns: fields.map(({ name }) => name) };
     const matches = (url: string) => patterns.some((pattern) => pattern.matches(url));
-    return { recipe: new Recipe(plan, recipe.source, recipe.plugins), visit, matches };
+    return { recipe: new Recipe(plan, recipe.source, recipe.plugins), visit, follow, matches };
   });
-  return [{ recipe: hasFields ? recipe : undefined, visit, matches: () => false }, ...others];
+  return [{ recipe: hasFields ? recipe : undefined, visit, follow: [], matches: () => false }, ...others];
 }

@@ -8,11 +8,11 @@ import { type ExtractOptions, PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { RecipeWarning } from '../recipe/problems.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { type CrawlFacts, crawlFactsOf, type PageRole } from './crawl-facts.ts';
+import { type CrawlFacts, crawlFactsOf, formFactsOf, type PageRole } from './crawl-facts.ts';
 import { RUN_SETTINGS, type RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
 
-export interface RecipePage extends Pick<ExtractOptions, 'contentType' | 'encoding'> {
+export interface RecipePage extends Pick<ExtractOptions, 'contentType' | 'encoding' | 'response'> {
   url?: string;
   /** Set in a crawl. */
   role?: PageRole;
@@ -48,13 +48,14 @@ export function runRecipe(
 function outputOf(
   recipe: Recipe<unknown>,
   markup: Uint8Array | Document,
-  { url, contentType, encoding, role }: RecipePage,
+  { url, contentType, encoding, response, role }: RecipePage,
   settings: RunSettings,
   allocate: Allocate | undefined,
 ): RecipeOutput {
   const reading = role ? kindsOf(recipe)[role.kind]?.recipe : (recipe as Recipe);
-  const options = { ...settings, url, contentType, encoding: encoding ?? settings.encoding, onWarning() {} };
+  const options = { ...settings, url, contentType, response, encoding: encoding ?? settings.encoding, onWarning() {} };
   const page = new PageReader(markup, options, allocate);
+  if (role?.submission) return { records: [], warnings: [], facts: formFactsOf(page.document, role.submission) };
   const explained = settings.explain ? (reading?.explainPage(page, options) ?? []) : undefined;
   const records = explained?.map(({ record }) => record) ?? reading?.extractPage(page, options, sizeGuard()) ?? [];
   if (explained) records.forEach(sizeGuard());
@@ -63,7 +64,7 @@ function outputOf(
   if (reading && !hasValues && !settings.isRendered && isScriptShell(page.document)) {
     page.warnOfPage('script-shell', SHELL_HINT);
   }
-  const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, settings);
+  const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, options);
   return { records, warnings: page.warnings, explanations, facts };
 }
 

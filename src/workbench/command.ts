@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { withoutCredentials } from '../net/target.ts';
+import { urlOfStart } from '../recipe/native/start.ts';
 import { isExample } from './example.ts';
 import type { WorkbenchOptions } from './index.ts';
 import type { RunPlan } from './run.ts';
@@ -12,7 +13,8 @@ export function commandsFor(
   { format, extension }: { format: string; extension: string | undefined },
   options: WorkbenchOptions,
 ): string {
-  if (seeds.some(isExample)) throw new UsageError('the example exists only in the workbench; load a page of your own');
+  if (seeds.map(urlOfStart).some(isExample))
+    throw new UsageError('the example exists only in the workbench; load a page of your own');
   const { offline, allowPrivate, insecure, userAgent, cookiesFile, maxPageBytes, plugins = [] } = options;
   const shared = [
     ...plugins.flatMap((file) => ['--plugin', file]),
@@ -26,7 +28,9 @@ export function commandsFor(
   const file = asPath(path.relative('.', recipeFile));
   // As arguments they may be private, as they are here. A click writes `start` as it was after any redirect.
   const origins = new Set(named.map((url) => new URL(url).origin));
-  const urls = seeds.every((seed) => origins.has(new URL(seed).origin)) ? seeds.map(withoutCredentials) : [];
+  const isNamed = (seed: RunPlan['seeds'][0]): seed is string =>
+    typeof seed === 'string' && origins.has(new URL(seed).origin);
+  const urls = seeds.every(isNamed) ? seeds.map(withoutCredentials) : [];
   const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
   const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
   const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];

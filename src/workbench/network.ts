@@ -34,7 +34,7 @@ export class Network {
   async fetchPage(address: string, named: string[]): Promise<HttpResponse> {
     const client = this.client(named);
     const fetch = client.fetcher([...this.steps(named, client), refreshAsRedirect]);
-    return fetch({ url: address.split('#', 1)[0], read: 'page' }).catch((cause) => {
+    return fetch({ url: address.split('#', 1)[0], read: 'page', refusesJson: true }).catch((cause) => {
       throw cause instanceof FetchError ? new InputError(cause.reason, { cause }) : cause;
     });
   }

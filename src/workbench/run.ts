@@ -2,7 +2,7 @@ import { InputError, TagsiftError } from '../base/errors.ts';
 import type { CrawlEvent } from '../crawl/events.ts';
 import { RecipeCrawl } from '../crawl/recipe/crawl.ts';
 import type { Fields, RecordBatch } from '../export/exporter.ts';
-import type { Recipe } from '../recipe/index.ts';
+import type { CrawlSection, Recipe } from '../recipe/index.ts';
 import { columnsOf } from '../run/page-kinds.ts';
 import { EmptyCells } from './empty-cells.ts';
 import type { Engine } from './engine/engine.ts';
@@ -15,7 +15,7 @@ const REPORT_INTERVAL_MS = 150;
 
 export interface RunPlan {
   recipe: Recipe;
-  seeds: string[];
+  seeds: CrawlSection['start'];
   /** What the user typed. A recipe's `start` is no part of that. */
   named: string[];
   /** Loaded pages that have no address to crawl. */

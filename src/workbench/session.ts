@@ -5,6 +5,7 @@ import type { Exporter } from '../export/exporter.ts';
 import { BUILT_IN_EXPORTERS } from '../export/formats.ts';
 import { loadPlugin, type Plugin } from '../plugins/index.ts';
 import { prepare } from '../recipe/load.ts';
+import { urlOfStart } from '../recipe/native/start.ts';
 import { commandsFor } from './command.ts';
 import { Engine } from './engine/engine.ts';
 import type { Records } from './engine/tasks.ts';
@@ -47,7 +48,7 @@ export class Session {
 
   async state(viewPath: string): Promise<SessionState> {
     const recipe = await prepare(this.draft, { plugins: this.plugins }).catch(() => undefined);
-    const start = recipe?.crawl?.start[0];
+    const start = recipe?.crawl?.start.map(urlOfStart)[0];
     return {
       file: this.file.state(),
       draft: this.draft,

@@ -14,7 +14,7 @@ import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
 import { exportOptions, printText, protectInputs } from '../output.ts';
-import { openRecipe, RECIPE_FLAGS } from '../recipe-options.ts';
+import { openRecipeOrSpider, RECIPE_FLAGS } from '../recipe-options.ts';
 import { warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
 import { reportVerdict } from '../verdict-report.ts';
@@ -39,7 +39,7 @@ export function define(command: Command): void {
     .description(
       'Fetch the seeds and the links that the recipe follows, and write their records. After an interruption, the same command resumes. A run that looks incomplete beside the last complete one leaves the old file alone. Exits with 3 if a seed or too many pages failed, and with 1 if a link failed, a record lacks a required field, or the run looks incomplete.',
     )
-    .argument('<recipe>', 'the file of the recipe')
+    .argument('<recipe>', 'the file of the recipe, or a module such as spider.mjs whose default export is a function')
     .argument('[url...]', "the seeds, in place of the recipe's")
     .addHelpText(
       'after',
@@ -49,6 +49,7 @@ export function define(command: Command): void {
         'crawl recipe.yaml --seeds urls.txt -o out.jsonl --summary summary.json',
         'crawl recipe.yaml --seeds urls.txt -o out.jsonl --offline',
         'crawl recipe.yaml https://example.com/ --changes --files media -o changes.csv',
+        'crawl spider.mjs https://example.com/ -o out.csv',
       ),
     )
     .action(crawl);
@@ -58,7 +59,7 @@ export function define(command: Command): void {
 async function crawl(recipeFile: string, urls: string[], flags: Flags): Promise<void> {
   // Not at the top, as the list of all commands loads this file.
   const { checkOutput, exportCrawl } = await import('../../crawl/recipe/export-crawl.ts');
-  const { recipe, exporters } = await openRecipe(recipeFile, flags);
+  const { recipe, exporters } = await openRecipeOrSpider(recipeFile, flags);
   const inputs = [recipeFile, flags.seedsFile ?? ''];
   protectInputs(inputs, flags);
   protectInputs([...inputs, flags.output ?? ''], { output: flags.summary });

@@ -41,7 +41,12 @@ type Outcome = SnapshotResult & { name: string };
 
 async function startOf({ crawl }: Recipe, flags: Flags): Promise<string[]> {
   if (!crawl?.start.length) return [];
-  const urls = crawl.start.map((url) => new URL(url).href);
+  const written = crawl.start.filter((start) => typeof start === 'string');
+  if (written.length < crawl.start.length)
+    throw new UsageError(
+      "the recipe's crawl.start has a request that only a crawl sends; name URLs or files after the recipe",
+    );
+  const urls = written.map((url) => new URL(url).href);
   for (const url of urls) {
     if (await mayRequest(url, readOptions(flags, []))) continue;
     throw new UsageError(

@@ -7,6 +7,7 @@ import { Recipe } from '../../recipe/recipe.ts';
 import type { KeyedRun, KeySummary } from '../../run/keys/keyed-run.ts';
 import { checkChanges } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
+import { type Spider, SpiderRecipe } from '../../run/spider.ts';
 import { type Baseline, RunStatistics } from '../../run/statistics.ts';
 import { judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
 import type { FileCounts } from '../files/files.ts';
@@ -19,7 +20,6 @@ import { lastRun } from '../run.ts';
 import { withStandInsLast } from './join.ts';
 import { openKeys, withoutDuplicates } from './keys.ts';
 import { type RecipePlan, recipePlan } from './plan.ts';
-import type { RecipePage } from './reader.ts';
 import type { RecipeResult } from './visitor.ts';
 
 export interface CrawlSummary extends JobSummary, Partial<KeySummary> {
@@ -32,6 +32,7 @@ export interface CrawlSummary extends JobSummary, Partial<KeySummary> {
 }
 
 export async function preparedRecipe(given: Recipe<unknown> | string | object) {
+  if (typeof given === 'function') return new SpiderRecipe(given as Spider);
   return given instanceof Recipe ? given : prepare(given);
 }
 
@@ -71,7 +72,7 @@ class RunEvidence {
 
 /** A crawl by a recipe: the job, the joining of its records, and the verdict on them. */
 export class RecipeCrawl {
-  readonly job: CrawlJob<RecipePage>;
+  readonly job: CrawlJob<unknown>;
   private readonly plan: RecipePlan;
   private readonly options: CrawlOptions;
   private readonly evidence: RunEvidence;
@@ -88,7 +89,7 @@ export class RecipeCrawl {
     const plan = await recipePlan(recipe, options);
     const beforeRun = ({ journal, rules }: { journal: Journal; rules: string }) =>
       adoptLastRun(journal, rules, columns, options);
-    const job = await CrawlJob.open<RecipePage>({ ...plan, steps, beforeRun, openFiles }, plan.options);
+    const job = await CrawlJob.open<unknown>({ ...plan, steps, beforeRun, openFiles }, plan.options);
     try {
       return new RecipeCrawl(job, plan, options, columns, openKeys(recipe, columns, job.journal, options));
     } catch (error) {
@@ -98,7 +99,7 @@ export class RecipeCrawl {
   }
 
   private constructor(
-    job: CrawlJob<RecipePage>,
+    job: CrawlJob<unknown>,
     plan: RecipePlan,
     options: CrawlOptions,
     columns: string[] | undefined,

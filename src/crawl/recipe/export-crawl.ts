@@ -9,6 +9,7 @@ import { partialName } from '../../export/partial-name.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { outputFor } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
+import type { Spider } from '../../run/spider.ts';
 import type { Suspicion } from '../../run/verdict.ts';
 import type { CrawlOptions } from '../options.ts';
 import { CRAWL_OPTIONS } from '../options.ts';
@@ -35,7 +36,7 @@ export interface CrawlReport extends CrawlSummary {
 
 /** Crawls into a file or a stream, as the command does. An old file is replaced only by a complete one. */
 export async function exportCrawl(
-  given: Recipe<unknown> | string | object,
+  given: Spider<unknown> | Recipe<unknown> | string | object,
   options: ExportCrawlOptions,
 ): Promise<CrawlReport> {
   checkArgument('output', checkedOptions(options)?.output, 'a plain object');

@@ -51,7 +51,7 @@ export class Joiner {
 
   /** Each record is either written now, or sent on in a link. */
   join({ records: found, facts }: RecipePage, request: CrawlRequest): Joined {
-    const { url } = request;
+    const { url, firstPage } = request;
     const carried = request.data as Carried | undefined;
     const kind = kindOf(this.recipe, request);
     if (carried && kind === NO_KIND) return this.asCarried(request);
@@ -70,10 +70,10 @@ export class Joiner {
       if (targets.length === 0) joined.records.push(this.widened(record));
       for (const target of targets) joined.links.push(this.linkTo(target, { record, route, trail }, request));
     }
-    if (carried && found.length === 0) joined.records.push(this.widened(carried.record));
+    if (carried && found.length === 0 && firstPage === undefined) joined.records.push(this.widened(carried.record));
 
     if (!carried && found.length === 0) return { ...joined, standsInFor: undefined };
-    if (step < 0 && !carried) return { ...joined, standsInFor: url };
+    if (step < 0 && !carried) return { ...joined, standsInFor: firstPage ?? url };
     // A redirect may have led to a page that plain links read as another kind, and whose records are its own.
     if (kindOf(this.recipe, { url }) !== kind) return joined;
     // Records that the limit on depth stops here replace nothing.
@@ -100,9 +100,9 @@ export class Joiner {
     return { url, data, variant: steps + history + JSON.stringify(record), isExtra };
   }
 
-  private routeAt({ url, data }: CrawlRequest, step: number): Carried['route'] {
+  private routeAt({ url, firstPage = url, data }: CrawlRequest, step: number): Carried['route'] {
     if (this.steps.length < 2) return undefined;
-    const { start = url, steps = [] } = (data as Carried | undefined)?.route ?? {};
+    const { start = firstPage, steps = [] } = (data as Carried | undefined)?.route ?? {};
     return { start, steps: step < 0 || steps.includes(step) ? steps : [...steps, step] };
   }
 

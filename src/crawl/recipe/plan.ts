@@ -2,17 +2,21 @@ import { UsageError } from '../../base/errors.ts';
 import { loadsMore, wantsRendering } from '../../net/render/options.ts';
 import { hasCredentials } from '../../net/request-headers.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
+import { urlOfStart } from '../../recipe/native/start.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
+import { labelOf } from '../../run/follow.ts';
 import { ALL_LINKS } from '../../run/links.ts';
 import { recipeLogin } from '../../run/login/index.ts';
+import { SpiderRecipe } from '../../run/spider.ts';
 import { emitProblems } from '../events.ts';
 import type { JobPlan } from '../job.ts';
 import type { CrawlOptions, JobOptions } from '../options.ts';
-import { type RecipePage, RecipeReader } from './reader.ts';
-import { RecipeVisitor } from './visitor.ts';
+import { RecipeReader } from './reader.ts';
+import { SpiderVisitor } from './spider-visitor.ts';
+import { type JudgedVisitor, RecipeVisitor } from './visitor.ts';
 
-export interface RecipePlan extends JobPlan<RecipePage> {
-  visitor: RecipeVisitor;
+export interface RecipePlan extends JobPlan<unknown> {
+  visitor: JudgedVisitor<unknown>;
   options: JobOptions;
 }
 
@@ -21,9 +25,9 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
   const start = (userOptions.seeds ?? userOptions.seedsFile) === undefined ? recipe.crawl?.start : undefined;
   const given = { ...userOptions, recipeLogin: await recipeLogin(recipe, userOptions, start) };
   const own = (key: 'follow' | 'include' | 'exclude' | 'sites') => [given[key] ?? []].flat();
-  const merged = (key: Parameters<typeof own>[0]) => [...(recipe.crawl?.[key] ?? []), ...own(key)];
+  const merged = (key: 'include' | 'exclude' | 'sites') => [...(recipe.crawl?.[key] ?? []), ...own(key)];
   const scope = { include: merged('include'), exclude: merged('exclude'), sites: merged('sites') };
-  const follow = merged('follow');
+  const follow = [...(recipe.crawl?.follow.map(labelOf) ?? []), ...own('follow')];
   if (follow.length === 0 && scope.include.length > 0) follow.push(ALL_LINKS);
   const isRendered = wantsRendering(given);
   const options = {
@@ -43,6 +47,12 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
     hasSeeds: !options.seedsAreFound,
     hasCredentials: hasCredentials(given),
   };
+  if (recipe instanceof SpiderRecipe) {
+    if (given.queue !== undefined) throw new UsageError('`queue` needs a recipe, as code is never sent to workers');
+    if (own('follow').length > 0) throw new UsageError('`follow` needs a recipe; in a function, call page.follow');
+    const visitor = new SpiderVisitor(recipe.spider, options);
+    return { options, identity, userScope, reader: visitor, visitor };
+  }
   const plan = {
     options,
     identity,
@@ -61,7 +71,7 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
 function seedOptions(recipe: Recipe<unknown>, options: CrawlOptions): JobOptions {
   if (options.seeds !== undefined || options.seedsFile !== undefined) return {};
   const seeds = recipe.crawl?.start ?? [];
-  const first = seeds.length > 0 ? crawlUrl(seeds[0]) : null;
+  const first = seeds.length > 0 ? crawlUrl(urlOfStart(seeds[0])) : null;
   // To go on without them would give the pages of a visitor who is not logged in.
   if (first && hasCredentials(options) && !options.credentialUrls?.length && !options.namedUrls?.length) {
     throw new UsageError(

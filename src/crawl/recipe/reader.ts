@@ -1,10 +1,10 @@
 import { interruptibly } from '../../base/interruptible.ts';
 import { yieldIfBusy } from '../../base/yield-if-busy.ts';
 import { isChallenge } from '../../net/challenge.ts';
-import type { HttpResponse } from '../../net/messages.ts';
+import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { PageRole } from '../../run/crawl-facts.ts';
-import { linkQuery } from '../../run/links.ts';
+import { followsOf, readsJson } from '../../run/follow.ts';
 import type { RunSettings } from '../../run/options.ts';
 import { kindsOf, NO_KIND, TOP_LEVEL } from '../../run/page-kinds.ts';
 import { type RecipeOutput, runSettings } from '../../run/run-recipe.ts';
@@ -17,21 +17,30 @@ import type { PageReader } from '../visitor.ts';
 export type RecipePage = RecipeOutput & Required<Pick<RecipeOutput, 'facts'>>;
 
 const ACCEPTED = 202;
+/** Some APIs show a browser their answer as HTML. */
+const JSON_FIRST = 'application/json,*/*;q=0.8';
 
 /** Whether the page ought to have data, as a seed's, a list's next one or a record's own does. */
-export const isExpected = ({ from, chain, data }: CrawlRequest) =>
-  from === undefined || chain !== undefined || data !== undefined;
+export const isExpected = ({ from, chain, paging, data }: CrawlRequest) =>
+  from === undefined || (chain ?? paging) !== undefined || data !== undefined;
 
 /** The first of `crawl.pages` that matches. The top level reads the others, but not the page of a record. */
 export function kindOf(
   recipe: Recipe<unknown>,
-  { url, redirect, data }: Pick<CrawlRequest, 'url' | 'redirect' | 'data'>,
+  { url, redirect, data, kind: known }: Pick<CrawlRequest, 'url' | 'redirect' | 'data' | 'kind'>,
 ): number {
+  if (known !== undefined) return known;
   const kinds = kindsOf(recipe);
   if (kinds.length === 1) return TOP_LEVEL;
   const matching = (address: string) => kinds.findIndex(({ matches }) => matches(address));
   const kind = matching(url) === NO_KIND && redirect ? matching(redirect.start) : matching(url);
   return kind === NO_KIND && data === undefined ? TOP_LEVEL : kind;
+}
+
+/** Whether a kind of page is read by JSONPath. */
+export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
+  const plan = kindsOf(recipe)[kind]?.recipe?.plan;
+  return readsJson(plan?.each ?? plan?.fields.flatMap(({ choices }) => choices));
 }
 
 /** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
@@ -40,10 +49,12 @@ export class RecipeReader implements PageReader<RecipePage> {
   private readonly settings: RunSettings;
   private readonly workforce: Workforce;
   private readonly signal: AbortSignal | undefined;
+  private readonly hasOwnAccept: boolean;
   private lastRead: Promise<unknown> = Promise.resolve();
 
-  constructor(recipe: Recipe<unknown>, options: RunSettings & ThreadOptions & { signal?: AbortSignal }) {
-    options.follow?.forEach(linkQuery);
+  constructor(recipe: Recipe<unknown>, options: RunSettings & ThreadOptions & Pick<HttpRequest, 'signal' | 'headers'>) {
+    followsOf(recipe, options.follow ?? [], TOP_LEVEL);
+    this.hasOwnAccept = Object.keys(options.headers ?? {}).some((name) => /^accept$/i.test(name));
     this.recipe = recipe as Recipe;
     // The renderer has applied the user's encoding, and gives UTF-8.
     this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
@@ -53,14 +64,29 @@ export class RecipeReader implements PageReader<RecipePage> {
     this.signal?.addEventListener('abort', this.close);
   }
 
+  request(request: CrawlRequest): HttpRequest {
+    const kind = kindOf(this.recipe, request);
+    if (expectsJson(this.recipe, kind) && !request.submission) {
+      return {
+        read: 'page',
+        headers: this.hasOwnAccept ? request.headers : { accept: JSON_FIRST, ...request.headers },
+      };
+    }
+    const follows = followsOf(this.recipe, this.settings.follow ?? [], kind);
+    const isWanted = isExpected(request) || follows.some((follow) => 'choices' in follow && readsJson(follow.choices));
+    return { read: 'page', refusesJson: !isWanted };
+  }
+
   async read(response: HttpResponse, request: CrawlRequest): Promise<RecipePage> {
     const { url } = request;
     const role: PageRole = {
       kind: kindOf(this.recipe, request),
       isExpected: isExpected(request),
       isRedirected: request.redirect !== undefined,
+      submission: request.submission,
     };
-    const task = { name: url, url, bytes: response.body, contentType: response.contentType, role };
+    const { body: bytes, contentType, status, headers } = response;
+    const task = { name: url, url, bytes, contentType, response: { status, headers }, role };
     for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
     const outcome = this.workforce.isThreaded
       ? await this.inThread(task)

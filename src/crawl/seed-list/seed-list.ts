@@ -8,6 +8,8 @@ import { type RenderOptions, wantsRendering } from '../../net/render/options.ts'
 import { hasCredentials } from '../../net/request-headers.ts';
 import { withoutCredentials } from '../../net/target.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
+import type { StartRequest } from '../../recipe/native/start.ts';
+import { requestOf } from '../../run/requests.ts';
 import type { SeedOptions } from '../options.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Link } from '../visitor.ts';
@@ -15,7 +17,7 @@ import { flawOf, writtenSeeds } from './file.ts';
 import { HostSet } from './host-set.ts';
 import { BARE_HOST, type WrittenSeed } from './table.ts';
 
-export type Seed = string | URL | Omit<Link, 'sameDepth'>;
+export type Seed = string | URL | StartRequest | Omit<Link, 'sameDepth'>;
 
 type Options = SeedOptions & ClientOptions & SharingOptions & RenderOptions;
 
@@ -54,7 +56,8 @@ export class SeedList {
       const origins = new Set(options.seedsAreFound ? [] : entries.map(({ url }) => originOf(url)));
       list.hosts.add(origins);
       for (const origin of origins) if (list.origins.size < 2) list.origins.add(detach(origin));
-      for (const { url, body = '' } of entries) hash.update(`${url}${body}\n`);
+      for (const { url, body = '', submission } of entries)
+        hash.update(`${url}${body}${submission ? JSON.stringify(submission) : ''}\n`);
     }
     list.digest = hash.digest('hex');
     return list;
@@ -93,7 +96,8 @@ export class SeedList {
       const link = typeof seed === 'string' || seed instanceof URL ? { url: String(seed) } : seed;
       if (link?.url === undefined)
         throw new UsageError('each of the seeds must be a string, a URL or an object with a url');
-      return { ...link, url: checked(String(link.url)), depth: 0 };
+      const request = seedRequest({ ...link, url: String(link.url) });
+      return { ...request, url: checked(request.url), depth: 0 };
     });
     for await (const seeds of this.fromFile()) {
       yield seeds.map(({ written, line }) => ({ url: checked(written, line), depth: 0 }));
@@ -115,6 +119,15 @@ export class SeedList {
       throw new InputError(`cannot read the seeds in ${file}: ${describeError(cause)}`, { cause });
     }
   }
+}
+
+function seedRequest(seed: Exclude<Seed, string | URL>): Link {
+  const { json, form, submit, values, ...link } = seed as StartRequest & Link;
+  const request = { ...link, ...(link.body === undefined && requestOf(seed as StartRequest)) };
+  if (submit === undefined && values === undefined) return request;
+  // One page may be asked for with several values, and then be read as a page too.
+  const submission = { submit, values };
+  return { ...request, submission, variant: JSON.stringify(submission), isExtra: true };
 }
 
 function badSeed(written: string, flaw: string | undefined, place: string): UsageError {

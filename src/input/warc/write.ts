@@ -5,15 +5,13 @@ import { gzipSync } from 'node:zlib';
 import { toBase32 } from '@exodus/bytes/base32.js';
 import { UsageError } from '../../base/errors.ts';
 import { cannotWrite } from '../../export/write-stream.ts';
-import type { HttpResponse, ResponseHeaders } from '../../net/messages.ts';
+import { type HttpResponse, type ResponseHeaders, withoutSecrets } from '../../net/messages.ts';
 import { NET_DEFAULTS } from '../../net/options.ts';
 import { withoutCredentials } from '../../net/target.ts';
 
 export type ArchivedResponse = Pick<HttpResponse, 'url' | 'status' | 'headers'> & { body: Uint8Array };
 
 const LINE_END = '\r\n';
-/** Headers that may carry a session or a secret. */
-const SECRET_HEADER = /cookie|auth(?!or\b)|token|secret|session|passw|credential|api-?key|csrf|xsrf|jwt/i;
 /** These describe the transfer. The body is stored decoded, so they are renamed, as Common Crawl does. */
 const TRANSFER_HEADER = /^(content-encoding|content-length|transfer-encoding)$/i;
 
@@ -103,14 +101,6 @@ export class WarcWriter {
 function isResponse(response: ArchivedResponse | undefined): boolean {
   const { url = '', status, headers, body } = response ?? {};
   return URL.canParse(url) && Number.isInteger(status) && Boolean(headers) && body instanceof Uint8Array;
-}
-
-export function withoutSecrets(headers: ResponseHeaders): ResponseHeaders {
-  const open = Object.entries(headers).filter(([name]) => !SECRET_HEADER.test(name));
-  // A Location or Link may have a login in it.
-  return Object.fromEntries(
-    open.map(([name, values = []]) => [name, [values].flat().map((value) => value.replace(/\/\/[^/?#\s]*@/g, '//'))]),
-  );
 }
 
 function headerLines(headers: ResponseHeaders): string[] {

@@ -7,7 +7,7 @@ import type { HttpClient } from '../client.ts';
 import { statusFailure } from '../failures.ts';
 import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { FetchRequest, Step } from '../fetcher.ts';
-import { type HttpResponse, headerValue, type ResponseHeaders } from '../messages.ts';
+import { type HttpResponse, headerValue, type ResponseHeaders, withoutSecrets } from '../messages.ts';
 import { fingerprint } from '../request.ts';
 
 /** A response without its body. */
@@ -32,8 +32,8 @@ export interface CacheStore {
   put(key: string, entry: CacheEntry, packedBody: Buffer): void;
 }
 
-/** Other headers, such as Set-Cookie, may hold a secret. */
-const KEPT_HEADERS = ['content-type', 'content-language', 'content-disposition', 'etag', 'last-modified', 'link'];
+/** These are long or describe one transfer, and say nothing of the page. */
+const UNKEPT_HEADER = /policy|^(?:connection|keep-alive|date|(?:content|transfer)-(?:encoding|length)|report-to|nel)$/;
 /** Brotli's lowest quality packs pages as tightly as gzip's, in half the time. */
 const PACKING = { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 0, [zlib.constants.BROTLI_PARAM_LGWIN]: 18 } };
 /** Login forms and challenges are small, so a larger page is not looked into. */
@@ -62,7 +62,9 @@ export function revalidate(store: CacheStore, client: HttpClient): Step {
       response = await next({ ...asked, validators });
       if (response.status === 304 && page && validators) {
         const confirmed = replay(request, page, store.packedBody(key));
-        if (confirmed) return confirmed;
+        // A count of all items, say, may have changed although this page has not.
+        const { 'content-type': _, ...fresh } = response.headers;
+        if (confirmed) return { ...confirmed, headers: { ...confirmed.headers, ...fresh } };
         response = await next(asked);
       }
     } catch (error) {
@@ -138,8 +140,13 @@ function entryOf(
     .match(/[^\s,]+/g)
     ?.filter((name) => name !== 'authorization');
   const vary = names && Object.fromEntries(names.map((name) => [name, digestOf(sent[name])]));
-  const kept = Object.fromEntries(KEPT_HEADERS.map((name) => [name, headers[name]]));
+  const kept = keptHeaders(headers);
   return [{ status, headers: kept, location, vary, stopped, size: body.length, checksum: zlib.crc32(packed) }, packed];
+}
+
+function keptHeaders(headers: ResponseHeaders): ResponseHeaders {
+  const kept = Object.entries(withoutSecrets(headers)).filter(([name]) => !UNKEPT_HEADER.test(name));
+  return Object.fromEntries(kept.map(([name, values = []]) => [name, values.length === 1 ? values[0] : values]));
 }
 
 function fits({ vary = {} }: StoredHead, sent: ResponseHeaders, ignored: string[] = []): boolean {

@@ -28,7 +28,8 @@ export function translateNative(recipe: Entry, vocabulary: Vocabulary): Plan {
   // Where a crawl has fields for particular pages, the others need not give records.
   const onlyPages = section?.isMap && section.entries('').has('pages') && !keys.has('fields') && !keys.has('each');
   const records = onlyPages ? { fields: [] } : translateRecords(recipe, keys, around);
-  const crawl = section && translateCrawl(section, records, (owner, own) => translateRecords(owner, own, around));
+  const crawl =
+    section && translateCrawl(section, records, around, (owner, own) => translateRecords(owner, own, around));
   const keyEntry = keys.get('key');
   const key = keyEntry && translateKey(keyEntry, [records, ...(crawl?.pages ?? [])]);
   return { syntax: 'native', ...records, columns: records.fields.map(({ name }) => name), key, crawl };

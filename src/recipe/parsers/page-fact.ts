@@ -1,6 +1,6 @@
 import { findElement } from '../../tree/document.ts';
 import { Tag } from '../../tree/tags.ts';
-import type { FieldParser } from '../extension.ts';
+import { type FieldParser, textArgument } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Found } from '../plan.ts';
 
@@ -8,6 +8,7 @@ const FACTS = {
   url: (page: PageReader) => page.url,
   title: (page: PageReader) => page.document.title,
   encoding: (page: PageReader) => page.document.encoding,
+  status: (page: PageReader) => page.response?.status ?? null,
 };
 export type PageFact = keyof typeof FACTS;
 
@@ -24,10 +25,25 @@ export const pageFact: FieldParser = {
       const node = argument === 'title' ? findElement(page.tree, Tag.title) : undefined;
       return value === null ? [] : [{ value, node }];
     };
+    const isOfMarkup = argument === 'title' || argument === 'encoding';
     return {
-      needsTree: argument !== 'url',
-      headReach: () => (argument === 'url' ? 'all' : argument === 'title' ? 'first' : undefined),
+      needsTree: isOfMarkup,
+      headReach: () => (!isOfMarkup ? 'all' : argument === 'title' ? 'first' : undefined),
       find: (_, page) => page.once(search),
     };
+  },
+};
+
+/** A header of the response. One that is repeated gives each of its values. */
+export const header: FieldParser = {
+  name: 'header',
+  reads: 'page',
+  compile(argument, context) {
+    const name = textArgument(argument, "a header's name, such as last-modified", context).trim().toLowerCase();
+    const find = (_: unknown, { response }: PageReader): Found[] =>
+      response && Object.hasOwn(response.headers, name)
+        ? [response.headers[name] ?? []].flat().map((value) => ({ value }))
+        : [];
+    return { find, headReach: () => 'all' };
   },
 };

@@ -4,13 +4,9 @@ import { InputError } from '../../base/errors.ts';
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import type { Node } from '../../dom/node.ts';
 import { controlValue } from '../../query/css/control-values.ts';
+import type { FormValue, FormValues } from '../../recipe/native/follow.ts';
 import { choicesOf } from '../../tree/select.ts';
 import { type Form, isButton, listed, typeOf } from './controls.ts';
-
-type Scalar = string | number | boolean;
-/** `true` and `false` tick and clear a box, a list is for a name that is sent several times, and `null` leaves it out. */
-export type FormValue = Scalar | readonly Scalar[] | null;
-export type FormValues = Readonly<Record<string, FormValue>>;
 
 export type FormEntry = [name: string, value: string, isFile?: boolean];
 
@@ -105,8 +101,9 @@ function fill(named: Node[], name: string, value: FormValue): [Node, string[]][]
     const options = control.document.nodesAt(
       control.name === 'select' ? choicesOf(control.tree, control.index).options : [],
     );
-    // A list with nothing to choose from is filled by a script.
-    return [control, options.length > 1 ? own.map((text) => choiceValue(chosen(options, text, name))) : own];
+    // A list with nothing to choose from is filled by a script, and a variable has no value yet.
+    const isOpen = (text: string) => options.length <= 1 || /^\$\{\w+\}$/.test(text);
+    return [control, own.map((text) => (isOpen(text) ? text : choiceValue(chosen(options, text, name))))];
   });
 }
 

@@ -7,12 +7,13 @@ import type { Node } from '../../dom/node.ts';
 import type { Request } from '../../net/request.ts';
 import { crawlUrl, originOf } from '../../net/urls.ts';
 import { compileQuery } from '../../query/index.ts';
+import type { FormValues } from '../../recipe/native/follow.ts';
 import { described, type Form, fieldNames, formsOf, isButton, isSubmitter } from './controls.ts';
 import { formBody, urlEncoded } from './encode.ts';
-import { entriesOf, type FormEntry, type FormValues } from './entries.ts';
+import { entriesOf, type FormEntry } from './entries.ts';
 import { type Postback, postbackOf } from './postback.ts';
 
-export type { FormValue, FormValues } from './entries.ts';
+export type { FormValues };
 
 export interface FormOptions {
   /** A form, its button, or a `__doPostBack` link. Default: the one form that has all the fields in `values`. */

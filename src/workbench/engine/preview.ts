@@ -90,7 +90,9 @@ function marksOf(recipe: Recipe, document: Document, explained: ExplainedRecord[
       if (node) (fields.get(field) ?? fields.get(field.split(/[.[]/, 1)[0]))?.push(shownElement(node).index);
     }
   }
-  const links = (recipe.crawl?.follow ?? []).flatMap((text) => compileQuery(text).select(document.tree, ROOT));
+  const links = (recipe.crawl?.follow ?? [])
+    .flatMap((item) => (typeof item === 'string' ? item : item.way === 'submit' ? item.submit : []))
+    .flatMap((text) => (text.startsWith('$') ? [] : compileQuery(text).select(document.tree, ROOT)));
   return {
     records: explained.flatMap(({ node }) => (node?.type === 'element' ? node.index : [])),
     fields: [...fields.values()],
