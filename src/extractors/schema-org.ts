@@ -74,3 +74,13 @@ function asJson(value: MicrodataValue, depth: number): JsonValue {
   ]);
   return { '@type': type ?? null, '@value': own ?? null, ...Object.fromEntries(entries) };
 }
+
+/** Finds the full object for one that has only an `@id`. */
+export type Resolve = (object: JsonObject) => JsonObject;
+
+export function resolverOf(things: Thing[]): Resolve {
+  const described = things.filter(({ value }) => value['@id'] !== undefined && Object.keys(value).length > 1);
+  const sizeOf = ({ value }: Thing) => Object.keys(value).length;
+  const byId = new Map(described.sort((a, b) => sizeOf(a) - sizeOf(b)).map(({ value }) => [value['@id'], value]));
+  return (object) => (Object.keys(object).every((key) => key[0] === '@') && byId.get(object['@id'])) || object;
+}

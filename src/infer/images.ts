@@ -11,6 +11,8 @@ const keys = (names: string) => names.split(' ').map((name) => new AttributeKey(
 const LAZY = keys(LAZY_SOURCES);
 const SETS = keys('data-srcset data-lazy-srcset srcset');
 const [SRC, WIDTH, HEIGHT] = keys('src width height');
+/** In nodes and attributes. */
+const LARGEST_PICTURE = 100;
 const PLACEHOLDER = /\b(?:blank|spacer|transparent|placeholder|1x1|pixel|lazy|loading)\.(?:gif|png|svg)\b/;
 
 /** The URL of an image as it is written, or `null` if it has only a placeholder, inline data or a counting pixel. */
@@ -25,7 +27,7 @@ export function imageSource(tree: Tree, image: number): string | null {
   const parent = tree.parent(image);
   let found = largestOfSet(tree, image);
   if (tree.htmlTag(parent) !== Tag.picture) return found;
-  for (let id = parent + 1; found === null && tree.htmlTag(id) !== Tag.img; id++) {
+  for (let id = parent + 1; found === null && id < Math.min(image, parent + LARGEST_PICTURE); id++) {
     if (tree.htmlTag(id) === Tag.source) found = largestOfSet(tree, id);
   }
   return found;

@@ -45,6 +45,11 @@ test('its HTML is inert, with absolute URLs and real image sources', () => {
   expect(markdown).toContain('![Fern](https://example.com/blog/f.jpg)');
 });
 
+test('keeps short code and a whole list within the text', () => {
+  const extra = `<pre>ls</pre><ol><li>${ENGLISH[0].toLowerCase()}<li><a href=/spade>Spade</a></ol>`;
+  expect(read({ extra }).markdown).toContain(`\`\`\`\nls\n\`\`\`\n\n1. ${ENGLISH[0].toLowerCase()}\n2. [Spade](`);
+});
+
 const GRAPH = [
   { '@type': 'Article', author: [{ '@id': '#a' }, 'Second Writer'], datePublished: '2024-03-05T10:00:00+0100' },
   { '@type': 'Person', '@id': '#a', name: 'First Writer' },

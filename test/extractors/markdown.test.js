@@ -13,6 +13,8 @@ test.each([
   ['snake_case AT&amp;T _x_ &amp;copy; <p>1. a<p><b>2. b</b>', 'snake_case AT&T \\_x_ &copy\\;\n\n1\\. a\n\n**2. b**'],
   ['<ul><li><p>a<ol start=3><li>b<li>c</ol><li>d<ul><li>e</ul><li></ul>', '- a\n\n  3. b\n  4. c\n- d\n  - e'],
   ['<ul><li>a</li><ul><li>b</ul></ul>', '- a\n  - b'],
+  ['<h2 id=a><a href=#a>A</a></h2><h2><a href=#b>B</a></h2>', '## A\n\n## [B](https://example.com/docs/page#b)'],
+  ['<table><tr><th>k<td><b>v</b><tr><th>l<td>w</table>', '|  |  |\n| --- | --- |\n| k | **v** |\n| l | w |'],
   ['<ol><li>a</ol><ol><li>b</ol>', '1. a\n\n1) b'],
   ['<li><input type=checkbox class=task-list-item-checkbox checked> done', '- [x] done'],
   ['<blockquote><p>a<pre>b\n\n c</pre></blockquote>', '> a\n>\n> ```\n> b\n>\n>  c\n> ```'],

@@ -7,7 +7,7 @@ import { NONE } from '../../tree/layout.ts';
 import { oneLineText } from '../../tree/readable-text.ts';
 import { Tag } from '../../tree/tags.ts';
 import { rootLanguage } from '../metadata.ts';
-import { jsonLdThings, listOf, objectsOf, type Thing, textOf } from '../schema-org.ts';
+import { jsonLdThings, listOf, objectsOf, type Resolve, resolverOf, type Thing, textOf } from '../schema-org.ts';
 import type { Survey } from './survey.ts';
 
 export interface Facts {
@@ -43,6 +43,7 @@ const [BEFORE, AFTER] = [6, 14];
 export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   const { meta, headline } = survey;
   const things = jsonLdThings(node);
+  const resolve = resolverOf(things);
   const own = things.filter(({ path }) => OF_THE_PAGE.test(path));
   const works = [...own.filter(({ type }) => WORK.test(type)), ...own.filter(({ type }) => type.endsWith('Page'))];
   const language =
@@ -52,12 +53,12 @@ export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   return {
     title: survey.title,
     author:
-      firstOf(works, (work) => (isByOrganization(work) ? null : declaredAuthors(work, things))) ??
+      firstOf(works, (work) => (isByOrganization(work) ? null : declaredAuthors(work, resolve))) ??
       firstOf(near, (box) => markedAuthor(node, box)) ??
       firstOf(AUTHOR_TAGS, (name) => (meta.get(name) === meta.get('og:site_name') ? null : nameIn(meta.get(name)))) ??
       firstOf(near, (box) => bylineAuthor(node, box)) ??
       (/^written by$/i.test(meta.get('twitter:label1') ?? '') ? nameIn(meta.get('twitter:data1')) : null) ??
-      firstOf(works, (work) => declaredAuthors(work, things)),
+      firstOf(works, (work) => declaredAuthors(work, resolve)),
     date:
       firstOf(works, ({ value }) => dateIn(textOf(value.datePublished ?? value.dateCreated) ?? '', language)) ??
       firstOf(DATE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)) ??
@@ -97,11 +98,9 @@ function isByOrganization({ value }: Thing): boolean {
   return objectsOf(value.author)[0]?.['@type'] === 'Organization';
 }
 
-function declaredAuthors({ value }: Thing, things: Thing[]): string | null {
+function declaredAuthors({ value }: Thing, resolve: Resolve): string | null {
   const names = listOf(value.author).map((author) => {
-    const id = objectsOf(author)[0]?.['@id'];
-    const described = () => things.find((thing) => thing.value['@id'] === id && thing.value.name)?.value;
-    const name = textOf(author) ?? (id === undefined ? null : textOf(described()));
+    const name = textOf(author) ?? textOf(objectsOf(author).map(resolve));
     return name === null || /^https?:/.test(name) ? null : name.replace(BY, '').replace(/ (?:[-|–]|\().*/, '');
   });
   return [...new Set(names.filter(Boolean))].join(', ') || null;

@@ -3,8 +3,8 @@ import { Kind, NONE } from '../../tree/layout.ts';
 import { readableText } from '../../tree/readable-text.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { classesOf } from './classes.ts';
 
-const CLASS = new AttributeKey('class');
 const NAMING = ['data-language', 'data-lang'].map((name) => new AttributeKey(name));
 /** How highlighters and site generators name a language in a class. */
 const LANGUAGE_CLASS =
@@ -33,7 +33,7 @@ function languageOf(tree: Tree, pre: number): string {
     const named = NAMING.map((key) => getAttribute(tree, element, key)).find(
       (name) => name && /^[\w+#.-]+$/.test(name),
     );
-    const language = (named ?? LANGUAGE_CLASS.exec(getAttribute(tree, element, CLASS) ?? '')?.[1])?.toLowerCase();
+    const language = (named ?? LANGUAGE_CLASS.exec(classesOf(tree, element))?.[1])?.toLowerCase();
     if (language !== undefined && !NO_LANGUAGE.test(language)) return language;
   }
   return '';

@@ -1,5 +1,6 @@
 import { keepShape } from '../../base/shapes.ts';
 import { oneLine } from '../../base/whitespace.ts';
+import { isOwnAnchor } from '../../infer/anchors.ts';
 import { imageSource } from '../../infer/images.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
@@ -68,6 +69,7 @@ export class Converter implements Visitor {
   private openNotes = 0;
   private skipped = NONE;
   private lastImage = '';
+  private lastImageStop = NONE;
 
   constructor(tree: Tree, root: number, baseUrl: string | null) {
     this.tree = tree;
@@ -150,6 +152,7 @@ export class Converter implements Visitor {
       this.addImage(id);
       return null;
     }
+    if (tag === Tag.svg && isBlank(tree, id)) return null;
     if (tag === Tag.math) {
       this.skipped = drawnCopyOf(tree, id);
       this.addFormula(formulaOfMathMl(tree, id));
@@ -246,6 +249,7 @@ export class Converter implements Visitor {
     const href = findAttribute(tree, id, HREF);
     if (href === NONE || writer.styles & Style.Link) return Ending.Nothing;
     if (tree.source.codes[tree.split(href)] === Ascii.Hash) {
+      if (writer.headingLevel > 0 && isOwnAnchor(tree, id, href)) return Ending.Nothing;
       if (this.openNotes > 0 && footnotes.leadsBack(id, href)) return null;
       const label = footnotes.labelFor(id, href);
       if (label !== null) {
@@ -260,14 +264,16 @@ export class Converter implements Visitor {
   }
 
   private addImage(id: number): void {
-    const { tree } = this;
+    const { tree, writer } = this;
     if (this.addFormula(formulaOfImage(tree, id))) return;
     const written = imageSource(tree, id);
     const source = written === null ? null : this.destinations.ofUrl(written);
+    if (source === null) return;
     // A lazy image is often followed by itself, for browsers that run no scripts.
-    if (source === null || (source === this.lastImage && tree.htmlTag(tree.parent(id)) === Tag.noscript)) return;
+    if (source === this.lastImage && writer.buffer.length === this.lastImageStop) return;
+    writer.addImage(escapedLabel(oneLine(getAttribute(tree, id, ALT) ?? '')), source);
     this.lastImage = source;
-    this.writer.addImage(escapedLabel(oneLine(getAttribute(tree, id, ALT) ?? '')), source);
+    this.lastImageStop = writer.buffer.length;
   }
 
   private addFormula(formula: Formula | null): boolean {
@@ -312,6 +318,14 @@ export class Converter implements Visitor {
     }
     writer.isInCell = false;
   }
+}
+
+/** Most pictures have no text. A scan of their rows finds that sooner than a walk. */
+function isBlank(tree: Tree, svg: number): boolean {
+  for (let id = svg + 1, end = tree.end(svg); id < end; id++) {
+    if (tree.kind(id) === Kind.Text || tree.tag(id) === Tag.svg || tree.tag(id) === Tag.img) return false;
+  }
+  return true;
 }
 
 keepShape(new Converter(IDLE_TREE, ROOT, null));

@@ -6,13 +6,14 @@ import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { childrenOf } from '../../tree/walk.ts';
+import { classesOf } from './classes.ts';
 
 export interface Formula {
   tex: string;
   isBlock: boolean;
 }
 
-const [ALT, ALT_TEXT, CLASS, DISPLAY, ENCODING, TYPE] = 'alt alttext class display encoding type'
+const [ALT, ALT_TEXT, DISPLAY, ENCODING, TYPE] = 'alt alttext display encoding type'
   .split(' ')
   .map((name) => new AttributeKey(name));
 const DEEPEST_MATHML = 40;
@@ -40,7 +41,7 @@ export function formulaOfMathMl(tree: Tree, math: number): Formula {
 /** KaTeX draws each formula a second time, in the element after the one that holds its MathML. */
 export function drawnCopyOf(tree: Tree, math: number): number {
   const holder = tree.parent(math);
-  return getAttribute(tree, holder, CLASS) === 'katex-mathml' ? tree.nextSibling(holder) : NONE;
+  return classesOf(tree, holder) === 'katex-mathml' ? tree.nextSibling(holder) : NONE;
 }
 
 export function formulaOfScript(tree: Tree, script: number): Formula | null {
@@ -50,14 +51,14 @@ export function formulaOfScript(tree: Tree, script: number): Formula | null {
 }
 
 export function formulaOfImage(tree: Tree, image: number): Formula | null {
-  const classes = getAttribute(tree, image, CLASS) ?? '';
+  const classes = classesOf(tree, image);
   const tex = /^(?:mwe-math-fallback|(?:latex|math|tex)(?: |$))/.test(classes) ? getAttribute(tree, image, ALT) : null;
   return tex ? { tex, isBlock: classes.includes('image-display') } : null;
 }
 
 /** For text that a script was to typeset, such as `\(x^2\)`. */
 export function formulaOfText(tree: Tree, text: number): Formula | null {
-  if (!/\b(?:math|arithmatex)\b/.test(getAttribute(tree, tree.parent(text), CLASS) ?? '')) return null;
+  if (!/\b(?:math|arithmatex)\b/.test(classesOf(tree, tree.parent(text)))) return null;
   const match = /^\\([([])(.*)\\[)\]]$/s.exec(textContent(tree, text).trim());
   return match && { tex: match[2], isBlock: match[1] === '[' };
 }

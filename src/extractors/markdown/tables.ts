@@ -46,15 +46,17 @@ export function pipeTable(tree: Tree, table: number): PipeTable | null {
     }
   }
   if (rows.length === 0) return null;
-  const hasHeader = rows[0].every((cell) => isHeaderCell(tree, cell as number));
+  // A label and a value in bold are no header.
+  const isLabelled = tree.htmlTag(rows[0][0] ?? table) === Tag.th && tree.htmlTag(rows[1]?.[0] ?? table) === Tag.th;
+  const hasHeader = rows[0].every((cell) => isHeaderCell(tree, cell as number, !isLabelled));
   return { captions: shownIn(table, Tag.caption), rows, width, hasHeader };
 }
 
-function isHeaderCell(tree: Tree, cell: number): boolean {
+function isHeaderCell(tree: Tree, cell: number, mayBeBold: boolean): boolean {
   if (tree.htmlTag(cell) === Tag.th || tree.htmlTag(tree.parent(tree.parent(cell))) === Tag.thead) return true;
   // Editors make a header by setting its text in bold.
   for (let id = cell + 1; id < tree.end(cell); id++) {
-    if (tree.htmlTag(id) === Tag.b || tree.htmlTag(id) === Tag.strong) return true;
+    if (tree.htmlTag(id) === Tag.b || tree.htmlTag(id) === Tag.strong) return mayBeBold;
     if (tree.kind(id) === Kind.Text && textContent(tree, id).trim() !== '') return false;
   }
   return true;

@@ -3,7 +3,16 @@ import type { Node } from '../../dom/node.ts';
 import { likenessOf } from '../../infer/content/headline.ts';
 import { amountIn } from '../../infer/prices.ts';
 import type { JsonObject, JsonValue } from '../json-ld.ts';
-import { jsonLdThings, listOf, microdataThings, objectsOf, type Thing, textOf } from '../schema-org.ts';
+import {
+  jsonLdThings,
+  listOf,
+  microdataThings,
+  objectsOf,
+  type Resolve,
+  resolverOf,
+  type Thing,
+  textOf,
+} from '../schema-org.ts';
 
 export interface Offer {
   price: number | null;
@@ -70,7 +79,8 @@ export function validGtin(text: string | null | undefined): string | null {
 export function schemaDeclarations(page: PageContext): Declaration[] {
   return [jsonLdThings(page.node), microdataThings(page.node)].flatMap((things) => {
     const own = ownProducts(things, page.title);
-    return own.map((product) => declarationOf(product, things, page));
+    const resolve = resolverOf(things);
+    return own.map((product) => declarationOf(product, resolve, page));
   });
 }
 
@@ -86,16 +96,8 @@ function ownProducts(things: Thing[], title: string): JsonObject[] {
   return best.likeness < 0.7 ? [] : products.filter(({ name }) => textOf(name) === best.name);
 }
 
-function declarationOf(product: JsonObject, things: Thing[], page: PageContext): Declaration {
-  const resolved = (value: JsonValue | undefined) =>
-    objectsOf(value).map((object) => {
-      const isReference = object['@id'] !== undefined && Object.keys(object).length === 1;
-      return (
-        (isReference &&
-          things.find(({ value }) => value !== object && value['@id'] === object['@id'] && value['@type'])?.value) ||
-        object
-      );
-    });
+function declarationOf(product: JsonObject, resolve: Resolve, page: PageContext): Declaration {
+  const resolved = (value: JsonValue | undefined) => objectsOf(value).map(resolve);
   const variants = [product, ...resolved(product.hasVariant)];
   const offers = variants.flatMap((variant) => {
     const outer = resolved(variant.offers ?? variant.Offers);

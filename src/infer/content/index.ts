@@ -4,6 +4,7 @@ import { NONE } from '../../tree/layout.ts';
 import { PrunedTree } from '../../tree/pruning.ts';
 import { cutoffFor, Model } from './model.ts';
 import { type Box, type Leaf, type Outline, Within } from './outline.ts';
+import { mendStructure } from './structure.ts';
 import { WEIGHTS } from './weights.ts';
 
 const fittedModel = lazy(() => new Model(WEIGHTS));
@@ -42,17 +43,6 @@ export function mainContent(outline: Outline, headline: number, model = fittedMo
   let root = first === NONE ? boxes[0] : blocks[first].box.block.wider;
   while (root.stopBlock <= last) root = root.wider;
   return { pruned, root: root.id, kept };
-}
-
-/** A heading, table, listing or list item between two blocks of content is content too. */
-function mendStructure({ blocks }: Outline, kept: boolean[]): void {
-  for (let index = 1; index + 1 < blocks.length; index++) {
-    if (kept[index] || !kept[index + 1] || !kept[index - 1]) continue;
-    const { box, linkSize } = blocks[index];
-    const isItem = (box.within & blocks[index - 1].box.within & blocks[index + 1].box.within & Within.Item) !== 0;
-    const isInSameList = isItem && box.block.signature === blocks[index + 1].box.block.signature;
-    kept[index] = isInSameList || box.isWhole || (linkSize === 0 && (box.within & Within.Heading) !== 0);
-  }
 }
 
 /** An image that has no text beside it goes with the blocks on both sides, or with the one that it is nearer to. */

@@ -7,6 +7,7 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
+import { isOwnAnchor } from '../anchors.ts';
 import { isDataTable } from '../data-tables.ts';
 import { measureText, TextMeasures } from './measures.ts';
 
@@ -161,7 +162,7 @@ class OutlineWalker implements Visitor {
       box.block = box;
       box.isWhole = tag === Tag.pre || tag === Tag.select || (tag === Tag.table && isDataTable(tree, id));
     }
-    box.within |= tag === Tag.a && findAttribute(tree, id, HREF) !== NONE ? Within.Link : flagsOf(WITHIN, tag);
+    box.within |= tag === Tag.a && this.isLink(id) ? Within.Link : flagsOf(WITHIN, tag);
     if (flagsOf(WITHIN, tag) === Within.Heading) box.heading = id;
     box.firstBlock = this.blocks.length - (this.block === null ? 0 : 1);
     if (tag === Tag.b || tag === Tag.strong) this.openBold++;
@@ -214,6 +215,11 @@ class OutlineWalker implements Visitor {
       box.linkSize += size;
     }
     this.leaves.push({ id, box, block: this.blocks.length - 1 });
+  }
+
+  private isLink(anchor: number): boolean {
+    const href = findAttribute(this.tree, anchor, HREF);
+    return href !== NONE && (this.box.heading === NONE || !isOwnAnchor(this.tree, anchor, href));
   }
 
   /** Icons, a listing's buttons, and the "¶" or "edit" beside a heading. */
