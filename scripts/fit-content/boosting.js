@@ -24,7 +24,7 @@ export function fitForest(pages, { featureCount, trees, rate, startsOf }) {
     .map((page) => ({ ...page, starts: startsOf(page) }))
     .flatMap(({ rows, targets, weights, starts }) =>
       weights.flatMap((weight, index) =>
-        random() < weight / SURE_WEIGHT
+        Number.isFinite(starts[index]) && random() < weight / SURE_WEIGHT
           ? {
               rows,
               row: index * FEATURES,

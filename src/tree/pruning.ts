@@ -1,8 +1,9 @@
 // A tree with some nodes left out. All others keep their ids, so whatever reads a tree can read this one.
+import { keepShape } from '../base/shapes.ts';
 import { Display, displayOf } from './display.ts';
 import { HEAD, Kind, LITERAL, NONE, RAW, ROW, START, STOP } from './layout.ts';
 import { isRearranged } from './shown.ts';
-import { Tree } from './tree.ts';
+import { IDLE_TREE, Tree } from './tree.ts';
 
 /** A copy of a tree in which each node that is left out becomes an empty text. */
 export class PrunedTree {
@@ -46,3 +47,5 @@ export class PrunedTree {
     return display === Display.Inline || display === Display.None;
   }
 }
+
+keepShape(new PrunedTree(IDLE_TREE));

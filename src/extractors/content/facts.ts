@@ -36,6 +36,7 @@ const BY =
 const AFTER_NAME = /\s+(?:[|•·–—/-]|on\s|in\s|(?:last )?updated|published|posted).*|,?\s*(?:\p{L}+\.? )?\d.*/iu;
 const NOT_A_NAME =
   /^(?:https?:|@|(?:about|view|see|more|the|all|written|posted)\b|(?:(?:topic )?authors?|by|via|admin|null|undefined)$)/i;
+const YEAR_DIGITS = 4;
 const LONGEST_BYLINE = 120;
 /** How many blocks before and after the start of the content may hold its byline. */
 const [BEFORE, AFTER] = [6, 14];
@@ -62,7 +63,7 @@ export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
     date:
       firstOf(works, ({ value }) => dateIn(textOf(value.datePublished ?? value.dateCreated) ?? '', language)) ??
       firstOf(DATE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)) ??
-      firstOf(near, (box) => shownDate(node, box, language)) ??
+      firstOf(near, (box) => shownDate(node, box, survey, language)) ??
       dateIn(/\/(?:19|20)\d\d\/\d\d\/\d\d\//.exec(node.document.url ?? '')?.[0] ?? '', language) ??
       firstOf(things, ({ type, value }) =>
         WORK.test(type) && !type.includes('Review') ? dateIn(textOf(value.datePublished) ?? '', language) : null,
@@ -125,16 +126,18 @@ function markedAuthor({ tree }: Node, { id, firstBlock, stopBlock }: Box): strin
 }
 
 function bylineAuthor({ tree }: Node, box: Box): string | null {
+  if (box.parent?.size === box.size || box.within & Within.Link) return null;
   // A byline may follow a date on the same line.
   const text = oneLineText(tree, box.id).replace(/^.*\d\W+(?=by )/i, '');
   return BY.test(text) && /^\p{Lu}|^\p{Lo}/u.test(text.replace(BY, '')) ? nameIn(text) : null;
 }
 
-function shownDate({ tree }: Node, box: Box, language: string | null): string | null {
+function shownDate({ tree }: Node, box: Box, { outline }: Survey, language: string | null): string | null {
   const written =
     tree.tag(box.id) === Tag.time ? getAttribute(tree, box.id, DATETIME) : getAttribute(tree, box.id, CONTENT);
   if (written !== null) return dateIn(written.trim(), language);
   if (box.block !== box || box.stopBlock - box.firstBlock > 1 || box.within & Within.Heading) return null;
+  if (outline.blocks[box.firstBlock].digits < YEAR_DIGITS) return null;
   for (let id = box.id; id < tree.end(box.id); id++)
     if (tree.tag(id) === Tag.time && getAttribute(tree, id, DATETIME)) return null;
   const text = oneLineText(tree, box.id);

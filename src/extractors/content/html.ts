@@ -1,16 +1,17 @@
+import { keepShape } from '../../base/shapes.ts';
 import { isSafeUrl, resolveUrl } from '../../base/url.ts';
 import { imageSource } from '../../infer/images.ts';
 import { Copier, type Kept } from '../../rewrite/write/copier.ts';
 import { fitsIn } from '../../rewrite/write/nesting.ts';
 import { Layout, Output } from '../../rewrite/write/output.ts';
-import { AttributeKey, attributeValue, getAttribute } from '../../tree/attributes.ts';
+import { AttributeKey, attributeValue, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Display, displayOf } from '../../tree/display.ts';
-import { Kind, Namespace } from '../../tree/layout.ts';
+import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { walkShown } from '../../tree/shown.ts';
 import { Tag } from '../../tree/tags.ts';
-import type { Tree } from '../../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 
-const ALT = new AttributeKey('alt');
+const [ALT, LANG] = ['alt', 'lang'].map((name) => new AttributeKey(name));
 /** What only served the page's own style sheets and scripts. */
 const DROPPED = new Set('style srcset sizes data-src data-srcset loading decoding'.split(' '));
 
@@ -43,6 +44,12 @@ class ContentCopier extends Copier {
     return tag !== Tag.source && displayOf(tree, id) !== Display.None && super.enterElement(id, tag);
   }
 
+  protected override open(element: number, name: string, tag: Tag): boolean {
+    // Without its classes and styles, a span says nothing.
+    const isBare = tag === Tag.span && findAttribute(this.tree, element, LANG) === NONE;
+    return isBare && displayOf(this.tree, element) === Display.Inline ? this.unwrap() : super.open(element, name, tag);
+  }
+
   protected override kept(attribute: number, name: string, element: string): Kept {
     if (DROPPED.has(name) || (name === 'class' && element !== 'code' && element !== 'pre')) return false;
     return super.kept(
@@ -71,3 +78,5 @@ class ContentCopier extends Copier {
     return resolveUrl(href, this.baseUrl, this.tree.source.encoding) ?? href;
   }
 }
+
+keepShape(new ContentCopier(IDLE_TREE, null));

@@ -9,6 +9,8 @@ export const FIRST_FEATURES = 66;
 export const FEATURES = FIRST_FEATURES + 22;
 /** The place of the feature that sums the weights of a block's words. */
 export const WORD_SCORE = 0;
+/** A link whose words score less is a menu item, as many blocks are, and gets no further features. */
+const MENU_SCORE = -3;
 const LEVELS = 3;
 const BLOCK_KINDS = tagTable(
   [1, 'option select'],
@@ -58,6 +60,11 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     const { box, size } = block;
     const textScore = scorer.ofText(block.firstText);
     if (box.within & Within.Heading) [headingScore, sinceHeading] = [textScore, 0];
+    if (block.linkSize === size && box.pathScore + textScore < MENU_SCORE) {
+      rows[index * FEATURES + WORD_SCORE] = Number.NEGATIVE_INFINITY;
+      sizeBefore += size;
+      continue;
+    }
     const group = alike.get(box.block.signature) as { count: number; size: number };
     const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
     let at = index * FEATURES;
@@ -147,6 +154,7 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
   };
   let headingScore = 0;
   for (let index = 0; index < count; index++) {
+    if (rows[index * FEATURES + WORD_SCORE] === Number.NEGATIVE_INFINITY) continue;
     const { box } = blocks[index];
     const group = alike.get(box.block.signature) as { mass: number; size: number };
     let at = index * FEATURES + FIRST_FEATURES;

@@ -1,4 +1,5 @@
-import { LITERAL } from '../../tree/layout.ts';
+import { LITERAL, NONE } from '../../tree/layout.ts';
+import { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 
@@ -14,78 +15,98 @@ export class TextMeasures {
   hash = 0;
 }
 
-enum Sort {
-  Space,
-  Other,
-  Comma,
-  Stop,
-  Digit,
-  Capital,
-  Reference,
-  BeyondAscii,
+/** Each character adds to counts that are packed in one integer, with BITS for each. */
+const BITS = 6;
+const MOST = 2 ** BITS - 1;
+enum Count {
+  Size = 1,
+  Commas = 1 << 6,
+  Stops = 1 << 12,
+  Digits = 1 << 18,
+  Capitals = 1 << 24,
 }
-const PATTERNS: [Sort, RegExp][] = [
-  [Sort.Space, /[^!-\xff]/],
-  [Sort.Comma, /[,;]/],
-  [Sort.Stop, /[.!?]/],
-  [Sort.Digit, /\d/],
-  [Sort.Capital, /[A-Z]/],
-  [Sort.Reference, /&/],
-  [Sort.BeyondAscii, /[\x80-\xff]/],
+const NEEDS_DECODING = -1;
+const PATTERNS: [number, RegExp][] = [
+  [0, /[^!-\xff]/],
+  [Count.Size | Count.Commas, /[,;]/],
+  [Count.Size | Count.Stops, /[.!?]/],
+  [Count.Size | Count.Digits, /\d/],
+  [Count.Size | Count.Capitals, /[A-Z]/],
+  [NEEDS_DECODING, /[&\x80-\xff]/],
 ];
-const SORTS = Uint8Array.from(
+const COUNTS = Int32Array.from(
   { length: 256 },
-  (_, code) => PATTERNS.find(([, pattern]) => pattern.test(String.fromCharCode(code)))?.[0] ?? Sort.Other,
+  (_, code) => PATTERNS.find(([, pattern]) => pattern.test(String.fromCharCode(code)))?.[0] ?? Count.Size,
 );
-const COMMAS = new Set(Array.from('，、；،', (mark) => mark.charCodeAt(0)));
-const STOPS = new Set(Array.from('。！？؟।۔։።', (mark) => mark.charCodeAt(0)));
+const marksOf = (count: Count, marks: string) =>
+  Array.from(marks, (mark) => [mark.charCodeAt(0), count | Count.Size] as const);
+const WIDE_COUNTS = new Map([...marksOf(Count.Commas, '，、；،'), ...marksOf(Count.Stops, '。！？؟।۔։።')]);
 const FIRST_IDEOGRAPHIC = 0x2e80;
+/** A text's start and its size are enough to know it again. */
+const HASHED_LENGTH = 24;
 const IDEOGRAPH_SIZE = 3;
 const LONGEST_REFERENCE = 10;
-const SEMICOLON = 0x3b;
-const counts = new Int32Array(Sort.BeyondAscii + 1);
+const [AMPERSAND, SEMICOLON] = [0x26, 0x3b];
 
 /** Adds a text node, from an offset in the source, to the measures. Gives its size. */
 export function measureText(tree: Tree, text: number, start: number, measures: TextMeasures): number {
-  const { codes, isUtf8 } = tree.source;
   const sizeBefore = measures.size;
-  let { hash } = measures;
-  let last = Sort.Space;
-  const isLiteral = (tree.head(text) & LITERAL) !== 0;
-  const wide = isLiteral ? textValue(tree, text) : isUtf8 ? '' : tree.source.view;
-  const stop = isLiteral ? wide.length : tree.stop(text);
-  for (let at = isLiteral ? 0 : start; at < stop; at++) {
-    let code = isLiteral ? Math.min(wide.charCodeAt(at), 0xff) : codes[at];
-    let sort: Sort = SORTS[code];
-    if (sort === Sort.Reference) {
-      let end = at + 1;
-      while (end < stop && end < at + LONGEST_REFERENCE && codes[end] !== SEMICOLON && codes[end] > 0x20) end++;
-      if (!isLiteral && codes[end] === SEMICOLON) at = end;
-    } else if (sort === Sort.BeyondAscii) {
-      if (wide !== '') code = wide.charCodeAt(at);
-      else if (code < 0xc0) continue;
-      else if (code < 0xe0) code = ((code & 0x1f) << 6) | (codes[at + 1] & 0x3f);
-      else code = ((code & 0xf) << 12) | ((codes[at + 1] & 0x3f) << 6) | (codes[at + 2] & 0x3f);
-      sort = COMMAS.has(code) ? Sort.Comma : STOPS.has(code) ? Sort.Stop : Sort.Other;
-      if (code >= FIRST_IDEOGRAPHIC && code < 0xd800) counts[Sort.Other] += IDEOGRAPH_SIZE - 1;
-    }
-    counts[sort]++;
-    if (sort === Sort.Space) continue;
-    last = sort;
-    hash = (Math.imul(hash, 31) + code) | 0;
+  if (tree.head(text) & LITERAL) {
+    const source = Source.ofText(textValue(tree, text));
+    measureRange(source, 0, source.length, measures);
+  } else {
+    measureRange(tree.source, start, tree.stop(text), measures);
   }
-  measures.commas += counts[Sort.Comma];
-  measures.stops += counts[Sort.Stop];
-  measures.digits += counts[Sort.Digit];
-  measures.capitals += counts[Sort.Capital];
-  for (let sort = Sort.Other; sort < counts.length; sort++) {
-    measures.size += counts[sort];
-    counts[sort] = 0;
-  }
-  counts[Sort.Space] = 0;
-  measures.endsSentence = last === Sort.Stop;
-  measures.hash = hash & 0x3fffffff;
   // A literal text may be all spaces, and every box with a block has a size.
   if (measures.size === sizeBefore) measures.size++;
   return measures.size - sizeBefore;
+}
+
+function measureRange(source: Source, start: number, stop: number, measures: TextMeasures): void {
+  const { codes } = source;
+  const hashStop = start + HASHED_LENGTH;
+  let { hash } = measures;
+  let last = 0;
+  for (let at = start; at < stop; ) {
+    let counts = 0;
+    for (const end = Math.min(stop, at + MOST); at < end; at++) {
+      let count = COUNTS[codes[at]];
+      if (count === NEEDS_DECODING) {
+        const code = unitAt(source, at);
+        if (code === AMPERSAND) at = referenceEnd(codes, at, stop);
+        if (code >= FIRST_IDEOGRAPHIC && code < 0xd800) measures.size += IDEOGRAPH_SIZE - 1;
+        count = code === NONE ? 0 : (WIDE_COUNTS.get(code) ?? Count.Size);
+        hash = code === NONE ? hash : (Math.imul(hash, 31) + code) | 0;
+      } else if (at < hashStop && count !== 0) {
+        hash = (Math.imul(hash, 31) + codes[at]) | 0;
+      }
+      counts = (counts + count) | 0;
+      last = count || last;
+    }
+    measures.size += counts & MOST;
+    measures.commas += (counts >> BITS) & MOST;
+    measures.stops += (counts >> (2 * BITS)) & MOST;
+    measures.digits += (counts >> (3 * BITS)) & MOST;
+    measures.capitals += counts >> (4 * BITS);
+  }
+  measures.hash = (hash ^ measures.size) & 0x3fffffff;
+  measures.endsSentence = (last & Count.Stops) !== 0;
+}
+
+/** The character at an offset, as far as it tells its script; NONE for a later byte of one. */
+function unitAt(source: Source, at: number): number {
+  if (!source.isUtf8) return source.view.charCodeAt(at);
+  const { codes } = source;
+  const first = codes[at];
+  if (first < 0x80) return first;
+  if (first < 0xc0) return NONE;
+  if (first < 0xe0) return ((first & 0x1f) << 6) | (codes[at + 1] & 0x3f);
+  return ((first & 0xf) << 12) | ((codes[at + 1] & 0x3f) << 6) | (codes[at + 2] & 0x3f);
+}
+
+/** The offset of the ";" that ends a character reference, or else that of the "&". */
+function referenceEnd(codes: Uint8Array, start: number, stop: number): number {
+  const limit = Math.min(stop, start + LONGEST_REFERENCE);
+  for (let at = start; at < limit && codes[at] > 0x20; at++) if (codes[at] === SEMICOLON) return at;
+  return start;
 }

@@ -57,7 +57,9 @@ export function runFirstRound(forest: Forest, outline: Outline, rows: Float32Arr
 export function startingOdds(rows: Float32Array): Float32Array {
   const sums = new Float32Array(rows.length / FEATURES);
   for (let block = 0; block < sums.length; block++) {
-    sums[block] = Math.min(Math.max(rows[block * FEATURES + WORD_SCORE], HOPELESS + 0.5), MOST_FOR_WORDS);
+    const score = rows[block * FEATURES + WORD_SCORE];
+    sums[block] =
+      score === Number.NEGATIVE_INFINITY ? score : Math.min(Math.max(score, HOPELESS + 0.5), MOST_FOR_WORDS);
   }
   return sums;
 }

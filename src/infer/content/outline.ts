@@ -1,11 +1,12 @@
 // One walk cuts a page into blocks of text, and measures them and the elements around them.
+import { keepShape } from '../../base/shapes.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Display, displayOf } from '../../tree/display.ts';
-import { Kind, LITERAL, NONE } from '../../tree/layout.ts';
+import { Kind, LITERAL, NONE, ROOT } from '../../tree/layout.ts';
 import { walkShown } from '../../tree/shown.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
-import type { Tree } from '../../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { isOwnAnchor } from '../anchors.ts';
 import { isDataTable } from '../data-tables.ts';
@@ -37,6 +38,9 @@ const LARGEST_PERMALINK = 32;
 /** A block with this many characters outside links counts as prose. */
 export const SHORTEST_PROSE = 80;
 
+/** V8 does not take this zero for an integer, so a box keeps its shape when it gets a fraction. */
+const NO_SCORE = -0;
+
 /** An element that holds text or images. Its sums cover all below it. */
 export class Box {
   readonly id: number;
@@ -60,9 +64,9 @@ export class Box {
   wider: Box = this;
   /** What the words in the names of all boxes down to it say: their sum, and that of the worst and best box. */
 
-  pathScore = 0;
-  leastScore = 0;
-  greatestScore = 0;
+  pathScore = NO_SCORE;
+  leastScore = NO_SCORE;
+  greatestScore = NO_SCORE;
   /** Equal for boxes that look alike in boxes that look alike. */
   signature = 0;
   nameHash = 0;
@@ -237,3 +241,5 @@ class OutlineWalker implements Visitor {
     return /^(?:[^\p{L}\p{N}]*$|\s*(?:permalink|section titled|(?:direct )?link to)\b)/iu.test(textContent(tree, id));
   }
 }
+
+keepShape(new OutlineWalker(IDLE_TREE, ROOT), new Block(new Box(ROOT, null), ROOT));

@@ -1,7 +1,9 @@
 // The words in an element's names and at the start of a block, each of which may have a weight.
+import { keepShape } from '../../base/shapes.ts';
 import { AttributeKey } from '../../tree/attributes.ts';
 import { Kind } from '../../tree/layout.ts';
-import type { Tree } from '../../tree/tree.ts';
+import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
+import { firstOf, markNonLetters, repeated, WORD } from '../../tree/words.ts';
 
 /** A word is known by its letters after one of these marks. */
 export enum Mark {
@@ -11,6 +13,8 @@ export enum Mark {
 }
 
 export interface Vocabulary {
+  /** If not, it is asked for a word each time that the word occurs. */
+  isFixed?: boolean;
   /** The word stands in this range of the source, or is the name of the tag `start`. */
   weightOf(hash: number, mark: Mark, start: number, stop: number): number;
 }
@@ -18,6 +22,8 @@ export interface Vocabulary {
 const NAMING = ['class', 'id', 'role', 'itemprop'].map((name) => new AttributeKey(name).head);
 const ARIA_HIDDEN = new AttributeKey('aria-hidden').head;
 const CASE_BIT = 0x20;
+const LOW_BITS = repeated(1);
+const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** Beyond these lie only long lists of utility classes, and the middle of a text. */
 const LONGEST_NAMES = 120;
 const LONGEST_START = 48;
@@ -33,10 +39,11 @@ export function hashOf(word: string): number {
 
 /** Adds up the weights of words. */
 export class WordScorer {
-  /** Of all the words that were last scored. */
+  /** Of the tag and classes of the element that was last scored. */
   hash = 0;
   private readonly tree: Tree;
   private readonly vocabulary: Vocabulary;
+  private readonly scoresOfNames = new Map<number, number>();
   private readonly tagHashes: number[] = [];
 
   constructor(tree: Tree, vocabulary: Vocabulary) {
@@ -53,9 +60,11 @@ export class WordScorer {
     for (let id = element + 1; id < tree.end(element) && tree.kind(id) === Kind.Attribute; id++) {
       const head = tree.head(id);
       if (head === NAMING[0] || head === NAMING[1] || head === NAMING[2] || head === NAMING[3]) {
-        const { hash } = this;
-        score += this.ofRange(Mark.Name, tree.split(id), Math.min(tree.stop(id), tree.split(id) + LONGEST_NAMES));
-        if (head !== NAMING[0]) this.hash = hash;
+        const start = tree.split(id);
+        const stop = Math.min(tree.stop(id), start + LONGEST_NAMES);
+        const key = this.keyOf(start, stop);
+        if (head === NAMING[0]) this.hash = mix(this.hash, key);
+        score += this.ofNames(key, start, stop);
       } else if (head === ARIA_HIDDEN && tree.source.spells(tree.split(id), 'true')) {
         score += this.ofRange(Mark.Name, tree.start(id), tree.split(id));
       }
@@ -69,6 +78,29 @@ export class WordScorer {
     let start = tree.start(text);
     while (start < stop && tree.source.codes[start] <= 0x20) start++;
     return this.ofRange(Mark.Text, start, Math.min(stop, start + LONGEST_START));
+  }
+
+  /** A hash of names, in which digits hardly count, so that "item-12" looks like "item-34". */
+  private keyOf(start: number, stop: number): number {
+    const { words } = this.tree.source;
+    let key = 1;
+    for (let at = start; at < stop; at += WORD) {
+      const word = firstOf(words.getInt32(at, true), Math.min(stop - at, WORD));
+      const letters = Math.imul((~markNonLetters(word) >>> 7) & LOW_BITS, 0xff);
+      key = Math.imul(key ^ (word & letters), GOLDEN_RATIO);
+      key ^= key >>> 15;
+    }
+    return key & 0x3fffffff;
+  }
+
+  /** A page repeats the same few classes. */
+  private ofNames(key: number, start: number, stop: number): number {
+    let score = this.scoresOfNames.get(key);
+    if (score === undefined) {
+      score = this.ofRange(Mark.Name, start, stop);
+      if (this.vocabulary.isFixed) this.scoresOfNames.set(key, score);
+    }
+    return score;
   }
 
   /** Words are runs of ASCII letters. A capital after a small letter starts a new one. */
@@ -86,7 +118,6 @@ export class WordScorer {
       }
       if (at - wordStart > 1) {
         score += this.vocabulary.weightOf(hash, mark, wordStart, at);
-        this.hash = mix(this.hash, hash);
       } else if (at === wordStart) at++;
     }
     return score;
@@ -96,6 +127,7 @@ export class WordScorer {
 const SLOT_BITS = 14;
 
 export class WordWeights implements Vocabulary {
+  readonly isFixed = true;
   private readonly hashes = new Int32Array(1 << SLOT_BITS);
   private readonly weights = new Float32Array(1 << SLOT_BITS);
 
@@ -114,8 +146,10 @@ export class WordWeights implements Vocabulary {
 
   private slotOf(hash: number): number {
     const { hashes } = this;
-    let slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
+    let slot = Math.imul(hash, GOLDEN_RATIO) >>> (32 - SLOT_BITS);
     while (hashes[slot] !== hash && hashes[slot] !== 0) slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
     return slot;
   }
 }
+
+keepShape(new WordScorer(IDLE_TREE, { weightOf: () => 0 }));
