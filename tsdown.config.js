@@ -16,7 +16,7 @@ const GROUPS = {
   rewrite:
     'rewrite/clean rewrite/rewrite rewrite/style-sheet rewrite/truncate/truncate rewrite/url-mappers rewrite/xml',
   recipe: 'recipe/load',
-  upkeep: 'upkeep/learn/index upkeep/repair/index upkeep/selectors/index upkeep/snapshots upkeep/watch/index',
+  upkeep: 'upkeep/learn/index upkeep/repair/index infer/selectors/index upkeep/snapshots upkeep/watch/index',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => {
   const paths = new Set(files.split(/\s+/).map((file) => path.resolve(`src/${file}.ts`)));

@@ -1,12 +1,12 @@
 import { UsageError } from '../base/errors.ts';
-import { oneLine } from '../base/whitespace.ts';
 import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
 import { markdownOf } from '../extractors/markdown/index.ts';
 import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
-import { oneLineText, readableText } from '../tree/readable-text.ts';
+import { metaContent, plainValue } from '../tree/plain-value.ts';
+import { readableText } from '../tree/readable-text.ts';
 import { innerHtml, outerHtml } from '../tree/serialize.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
@@ -18,10 +18,10 @@ export type TakeName = (typeof TAKE_NAMES)[number];
 export type Take = (tree: Tree, id: number, document?: Document) => string;
 
 const ISO_DAY = /^[12]\d{3}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[\d.]+)?(?:Z|[-+]\d\d:?\d\d)?)?$/;
-const [CONTENT, DATETIME, HREF, SRC] = ['content', 'datetime', 'href', 'src'].map((name) => new AttributeKey(name));
+const [DATETIME, HREF, SRC] = ['datetime', 'href', 'src'].map((name) => new AttributeKey(name));
 
 export const TAKES: Record<TakeName, Take> = {
-  text: (tree, id) => (tree.htmlTag(id) === Tag.meta ? oneLine(metaContent(tree, id)) : oneLineText(tree, id)),
+  text: plainValue,
   lines: (tree, id) => (tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : readableText(tree, id)),
   raw: textContent,
   html: outerHtml,
@@ -53,10 +53,6 @@ export const takeDate: Take = (tree, id) => {
   const stated = (getAttribute(tree, holder, DATETIME) as string).trim();
   return ISO_DAY.test(stated) || (/\d{4}\D|\D\d{4}/.test(stated) && !/\d{4}/.test(text)) ? stated : text;
 };
-
-function metaContent(tree: Tree, id: number): string {
-  return getAttribute(tree, id, CONTENT) ?? '';
-}
 
 /** A node as a string, as a recipe's `take` gives it. */
 export function take(node: Node, how: TakeName = 'text'): string {

@@ -7,10 +7,10 @@ import { ignoreInGit, makePrivateFolder } from '../base/private-files.ts';
 import { describeError } from '../base/system-error.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { whole, writeOutput } from '../export/destination.ts';
+import { overlap, wordsOf } from '../infer/selectors/names.ts';
 import type { Page } from '../input/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { NamedInputs } from './named-inputs.ts';
-import { overlap, wordsOf } from './names.ts';
 
 const VERSION = 1;
 const LONGEST_SLUG = 60;

@@ -1,12 +1,13 @@
 // What each part of a recipe (its `each`, and every field at any depth) reads on one page.
+
+import { sample } from '../base/sample.ts';
 import type { Document } from '../dom/document.ts';
+import type { Outline } from '../infer/selectors/outline.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
 import type { ExtractOptions } from '../recipe/index.ts';
 import type { FieldPlan } from '../recipe/plan.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import { NONE, ROOT } from '../tree/layout.ts';
-import type { Outline } from './outline.ts';
-import { sample } from './sample.ts';
 
 /** One value, or one record. */
 export interface Reading {

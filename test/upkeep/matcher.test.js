@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { parse } from '../../src/index.ts';
+import { candidatesFor } from '../../src/infer/selectors/candidates.ts';
+import { filtersFor, withFilter } from '../../src/infer/selectors/filters.ts';
+import { matcherOf } from '../../src/infer/selectors/matcher.ts';
+import { outlineOf } from '../../src/infer/selectors/outline.ts';
 import { compileQuery } from '../../src/query/index.ts';
-import { outlineOf } from '../../src/upkeep/outline.ts';
-import { candidatesFor } from '../../src/upkeep/selectors/candidates.ts';
-import { filtersFor, withFilter } from '../../src/upkeep/selectors/filters.ts';
-import { matcherOf } from '../../src/upkeep/selectors/matcher.ts';
 
 const comment = (depth) =>
   `<div class="comment" id="c${depth}"><h4>By:</h4><p class="body"><a href="/u/${depth}">Ann</a><a>Bo</a></p>

@@ -1,11 +1,11 @@
 import type { Document } from '../../dom/document.ts';
+import { findList, type List } from '../../infer/lists/records.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { peersOf } from '../../infer/selectors/peers.ts';
+import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
+import { searchSelector } from '../../infer/selectors/search.ts';
 import { compile, type FieldDefinition } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
-import { type Outline, outlineOf } from '../outline.ts';
-import { peersOf } from '../selectors/peers.ts';
-import { findList, type List } from '../selectors/records.ts';
-import { type Scope, scopeOf, scopesOn } from '../selectors/scopes.ts';
-import { searchSelector } from '../selectors/search.ts';
 import { type Draft, type DraftField, fieldOf } from './draft.ts';
 import { jsonLdPaths, type Place } from './places.ts';
 

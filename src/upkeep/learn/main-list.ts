@@ -1,16 +1,16 @@
 // With no examples: the list that a page is about, and a field for each part of its records.
 import { addToGroup } from '../../base/groups.ts';
+import { sample } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
+import { findList, type List } from '../../infer/lists/records.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { peersOf } from '../../infer/selectors/peers.ts';
+import { scopesOn } from '../../infer/selectors/scopes.ts';
+import { searchSelector } from '../../infer/selectors/search.ts';
 import { compileQuery } from '../../query/index.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
-import { type Outline, outlineOf } from '../outline.ts';
-import { sample } from '../sample.ts';
-import { suggestField } from '../selectors/index.ts';
-import { peersOf } from '../selectors/peers.ts';
-import { findList, type List } from '../selectors/records.ts';
-import { scopesOn } from '../selectors/scopes.ts';
-import { searchSelector } from '../selectors/search.ts';
+import { suggestField } from '../suggest-field.ts';
 import { type Draft, fieldOf } from './draft.ts';
 
 const FEWEST_RECORDS = 3;

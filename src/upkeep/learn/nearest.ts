@@ -1,7 +1,7 @@
 import { oneLine } from '../../base/whitespace.ts';
 import type { Document } from '../../dom/document.ts';
-import { overlap } from '../names.ts';
-import { outlineOf, squeeze } from '../outline.ts';
+import { overlap } from '../../infer/selectors/names.ts';
+import { outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { jsonLdValues } from './places.ts';
 
 const SHOWN = 3;

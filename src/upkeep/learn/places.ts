@@ -3,12 +3,12 @@ import { resolveUrl } from '../../base/url.ts';
 import { oneLine } from '../../base/whitespace.ts';
 import type { Document } from '../../dom/document.ts';
 import { jsonLd } from '../../extractors/json-ld.ts';
+import { patternFor } from '../../infer/fields/patterns.ts';
+import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import type { FieldDefinition } from '../../recipe/index.ts';
 import { attributeName, attributeValue } from '../../tree/attributes.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
-import { type Outline, outlineOf, squeeze } from '../outline.ts';
-import { patternFor } from './patterns.ts';
 
 export interface Place {
   /** An element or an attribute. */

@@ -1,8 +1,9 @@
 // What describes a piece, and is also told of the pieces around it.
+
+import { kindOfName, NameKind } from '../../infer/selectors/names.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { attributeName, attributeValue } from '../../tree/attributes.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { kindOfName, NameKind } from '../names.ts';
-import type { Outline } from '../outline.ts';
 import { plainWords } from './meanings.ts';
 import { LONGEST_TEXT, type Piece, VALUE_ATTRIBUTE } from './pieces.ts';
 import { MOST_WORDS } from './words.ts';

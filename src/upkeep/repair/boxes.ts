@@ -1,6 +1,6 @@
+import { shareOf } from '../../base/sample.ts';
+import { markupOf } from '../../infer/selectors/peers.ts';
 import { NONE } from '../../tree/layout.ts';
-import { shareOf } from '../sample.ts';
-import { markupOf } from '../selectors/peers.ts';
 import type { Task } from './task.ts';
 
 /**

@@ -1,5 +1,5 @@
 // The build of a piece: how much it holds, and in what way. Pieces of unlike builds are unlike, whatever is around them.
-import type { Outline } from '../outline.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import type { Piece } from './pieces.ts';
 
 export interface Build {

@@ -1,14 +1,14 @@
 // Where no element is recognised, the old values may have turned up in another form: an attribute, part of a text.
 import { LONGEST_RUN } from '../../base/limits.ts';
+import { sample } from '../../base/sample.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { scopeOf } from '../../infer/selectors/scopes.ts';
+import { searchSelector } from '../../infer/selectors/search.ts';
 import { compileQuery } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { type Place, placesOf } from '../learn/places.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import { isShown, type Part, reshapesText } from '../parts.ts';
-import { sample } from '../sample.ts';
-import { scopeOf } from '../selectors/scopes.ts';
-import { searchSelector } from '../selectors/search.ts';
 import type { PagePair } from './page-pair.ts';
 import type { Relocation } from './relocate.ts';
 import { RECOGNISED, Suitors } from './suitors.ts';

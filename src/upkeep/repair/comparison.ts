@@ -1,7 +1,8 @@
 // How alike the pieces of two versions of a page are.
+
+import { sample, shareOf } from '../../base/sample.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
-import { sample, shareOf } from '../sample.ts';
 import { anchorsWithin } from './anchors.ts';
 import { agreement } from './build.ts';
 import { inverted, type Lists, listAt, Numbering, sizeAt } from './facts.ts';

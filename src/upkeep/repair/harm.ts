@@ -1,7 +1,7 @@
+import { sample } from '../../base/sample.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { compileQuery } from '../../query/index.ts';
-import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import { sample } from '../sample.ts';
 import type { Version } from './version.ts';
 
 /** The new selector is tried first, so on pages of the old layout it should match the same or nothing. */

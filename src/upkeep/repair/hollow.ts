@@ -1,7 +1,8 @@
 // A record without its fields may be a row of headers or an advertisement. It may also be a product that is sold out.
+
+import { wordsOf } from '../../infer/selectors/names.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import { wordsOf } from '../names.ts';
-import type { Outline } from '../outline.ts';
 import { filledScopes, type Part } from '../parts.ts';
 
 export interface Hollow {

@@ -1,6 +1,6 @@
 // Pieces that are not much like any old item, but have the marks of the list.
-import { sample, shareOf } from '../sample.ts';
-import { markupOf } from '../selectors/peers.ts';
+import { sample, shareOf } from '../../base/sample.ts';
+import { markupOf } from '../../infer/selectors/peers.ts';
 import type { Piece } from './pieces.ts';
 import type { Task } from './task.ts';
 import type { Version } from './version.ts';

@@ -1,6 +1,6 @@
 // Sites name the same few things in different ways. A redesign changes the way, and not the thing.
 import { remembered } from '../../base/remembered.ts';
-import { wordsOf } from '../names.ts';
+import { wordsOf } from '../../infer/selectors/names.ts';
 
 /** Each meaning, and the tags and words in names that have it. */
 const MEANINGS = new Map(

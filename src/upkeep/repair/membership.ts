@@ -1,6 +1,6 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { addToGroup } from '../../base/groups.ts';
-import { sample, shareOf } from '../sample.ts';
+import { sample, shareOf } from '../../base/sample.ts';
 import { markedLike, placedLike } from './look-alikes.ts';
 import { isDivided, outerPieces } from './pieces.ts';
 import { RECOGNISED } from './suitors.ts';

@@ -1,9 +1,9 @@
 // One pass over a recipe, outer parts first, that mends each broken part on all pages.
 import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
+import { outlineOf } from '../../infer/selectors/outline.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
-import { outlineOf } from '../outline.ts';
 import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
 import { displacement } from '../watch/displaced.ts';

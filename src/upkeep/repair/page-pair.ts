@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
+import { outlineOf } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import { outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import { shareOf } from '../sample.ts';
 import { Comparison } from './comparison.ts';
 import { isDivided } from './pieces.ts';
 

@@ -1,6 +1,6 @@
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { attributeName, attributeValue } from '../../tree/attributes.ts';
 import { Kind, Namespace, NONE, ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
 
 /** An element together with the wrappers that hold nothing else, so that adding a wrapper changes no piece. */
 export interface Piece {

@@ -1,13 +1,14 @@
 // From the likeliest piece to a selector for it and, in a list, for all like it.
+
+import { sample, shareOf } from '../../base/sample.ts';
+import { candidatesFor } from '../../infer/selectors/candidates.ts';
+import { coveringSelector, type Trial } from '../../infer/selectors/cover.ts';
+import { matcherOf } from '../../infer/selectors/matcher.ts';
+import { scopeOf } from '../../infer/selectors/scopes.ts';
+import { searchSelector } from '../../infer/selectors/search.ts';
+import { byCost, type Candidate } from '../../infer/selectors/steps.ts';
 import { compileQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import { sample, shareOf } from '../sample.ts';
-import { candidatesFor } from '../selectors/candidates.ts';
-import { coveringSelector, type Trial } from '../selectors/cover.ts';
-import { matcherOf } from '../selectors/matcher.ts';
-import { scopeOf } from '../selectors/scopes.ts';
-import { searchSelector } from '../selectors/search.ts';
-import { byCost, type Candidate } from '../selectors/steps.ts';
 import { oddBoxes } from './boxes.ts';
 import { isHarmless } from './harm.ts';
 import { Standing, standingsAround } from './membership.ts';

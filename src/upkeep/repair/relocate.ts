@@ -1,8 +1,8 @@
 // Finds on a changed page what a part of a recipe read on the old one, and says whether that is certain.
 import { isDeepStrictEqual } from 'node:util';
 import { lastAtOrBelow } from '../../base/search.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import { findsOnlyPart } from './harm.ts';
 import type { PagePair } from './page-pair.ts';

@@ -1,6 +1,6 @@
+import { sample } from '../../base/sample.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part } from '../parts.ts';
-import { sample } from '../sample.ts';
 import { type Comparison, likeliest } from './comparison.ts';
 import { isDivided } from './pieces.ts';
 import { SHORTEST_TELLING_TEXT } from './values.ts';

@@ -1,11 +1,12 @@
 // Which node of a new piece would be read: the element itself, a wrapper, or an attribute.
+
+import { sample } from '../../base/sample.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
+import { scopeOf } from '../../infer/selectors/scopes.ts';
 import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import type { Tree } from '../../tree/tree.ts';
-import type { Outline } from '../outline.ts';
 import type { Part } from '../parts.ts';
-import { sample } from '../sample.ts';
-import { scopeOf } from '../selectors/scopes.ts';
 import type { Comparison } from './comparison.ts';
 import { isDivided } from './pieces.ts';
 import { isPlaceholder } from './values.ts';

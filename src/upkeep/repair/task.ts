@@ -1,6 +1,6 @@
+import type { Scope } from '../../infer/selectors/scopes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import type { Part } from '../parts.ts';
-import type { Scope } from '../selectors/scopes.ts';
 import type { Comparison } from './comparison.ts';
 import { Suitors } from './suitors.ts';
 import { attributeRivalTest, targetsFor } from './targets.ts';

@@ -1,5 +1,5 @@
 // Describes each piece of a page by many small facts, of which a redesign leaves some standing.
-import type { Outline } from '../outline.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { Appearance } from './appearance.ts';
 import type { FactWriter } from './facts.ts';
 import { meaningsOf, plainWords } from './meanings.ts';

@@ -1,6 +1,6 @@
 // An item with odd content, or none, is like no old one. Its classes and its place still tell that it is of the list.
-import { sample } from '../sample.ts';
-import { lastingClasses } from '../selectors/peers.ts';
+import { sample } from '../../base/sample.ts';
+import { lastingClasses } from '../../infer/selectors/peers.ts';
 import { isPlainFiller } from './hollow.ts';
 import { outerPieces } from './pieces.ts';
 import type { Task } from './task.ts';

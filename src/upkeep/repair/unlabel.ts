@@ -1,10 +1,11 @@
 // A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
+
+import { sample } from '../../base/sample.ts';
+import { literal } from '../../infer/fields/patterns.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { searchSelector } from '../../infer/selectors/search.ts';
 import { Kind } from '../../tree/layout.ts';
-import { literal } from '../learn/patterns.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import { type Part, reshapesText } from '../parts.ts';
-import { sample } from '../sample.ts';
-import { searchSelector } from '../selectors/search.ts';
 import type { PagePair } from './page-pair.ts';
 import type { Relocation } from './relocate.ts';
 import { SHORTEST_COLUMN } from './values.ts';

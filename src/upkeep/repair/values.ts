@@ -1,8 +1,9 @@
 // Whether the values that a proposal reads could be the old ones' successors, wherever they stand.
+
+import { sample, shareOf } from '../../base/sample.ts';
+import { overlap } from '../../infer/selectors/names.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { Kind } from '../../tree/layout.ts';
-import { overlap } from '../names.ts';
-import type { Outline } from '../outline.ts';
-import { sample, shareOf } from '../sample.ts';
 import { LENGTH_SLACK } from './build.ts';
 import { wordsIn } from './words.ts';
 

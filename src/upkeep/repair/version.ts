@@ -1,7 +1,7 @@
 import { addToGroup } from '../../base/groups.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
+import { lastingClasses, markupOf } from '../../infer/selectors/peers.ts';
 import { NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
-import { lastingClasses, markupOf } from '../selectors/peers.ts';
 import { type Build, buildOf } from './build.ts';
 import { FactWriter, type Lists, type Numbering, sizeAt } from './facts.ts';
 import type { Piece } from './pieces.ts';

@@ -1,6 +1,6 @@
+import { wordsOf } from '../../infer/selectors/names.ts';
+import type { Outline } from '../../infer/selectors/outline.ts';
 import { textValue } from '../../tree/text-content.ts';
-import { wordsOf } from '../names.ts';
-import type { Outline } from '../outline.ts';
 
 export const MOST_WORDS = 20;
 const MOST_READ = 15 * MOST_WORDS;

@@ -1,10 +1,10 @@
 // A selector such as `p:not(.advert)` goes on matching when that class is renamed, and takes in what it left out.
 import { addToGroup } from '../../base/groups.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { markupOf } from '../../infer/selectors/peers.ts';
 import { quoted } from '../../recipe/problems.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
-import { markupOf } from '../selectors/peers.ts';
 import type { Finding } from './finding.ts';
 import { hasNewTemplate } from './new-template.ts';
 

@@ -1,9 +1,10 @@
 // Tells a broken layout from changed data.
+
+import { shareOf } from '../../base/sample.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { counterpart, type Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { isPlaceholder } from '../repair/values.ts';
-import { shareOf } from '../sample.ts';
 import { type Finding, lossOfFill, shrinkage } from './finding.ts';
 import { move } from './moves.ts';
 

@@ -1,12 +1,13 @@
 // A redesign may put another match before the one that was meant, or an item beyond the reach of its list's selector.
+
+import type { Outline } from '../../infer/selectors/outline.ts';
+import { scopeOf } from '../../infer/selectors/scopes.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
 import type { Part, Reading } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
 import type { Version } from '../repair/version.ts';
-import { scopeOf } from '../selectors/scopes.ts';
 import type { Finding } from './finding.ts';
 import { isOfNewLook, lookOf, readMarkupTest } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';

@@ -1,9 +1,9 @@
 // Where new markup cuts a record short, as a <div> does a <p>, its end tag makes an empty record in the very setting
 // of the others. So does an editor's blank line, which is only a change of data, and has a start tag of its own.
 import { counted } from '../../base/counted.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE } from '../../tree/layout.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import type { Finding } from './finding.ts';

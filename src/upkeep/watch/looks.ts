@@ -1,11 +1,11 @@
 import { addToGroup } from '../../base/groups.ts';
+import { columnHeader, labelOf } from '../../infer/selectors/labels.ts';
+import { kindOfName, NameKind } from '../../infer/selectors/names.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { lastingClasses, markupOf } from '../../infer/selectors/peers.ts';
 import { NONE } from '../../tree/layout.ts';
-import { kindOfName, NameKind } from '../names.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import type { Part } from '../parts.ts';
 import type { PageVersions } from '../repair/page-pair.ts';
-import { columnHeader, labelOf } from '../selectors/labels.ts';
-import { lastingClasses, markupOf } from '../selectors/peers.ts';
 
 /** The looks and classes that a page has, each worked out when first asked for. */
 class Stock {

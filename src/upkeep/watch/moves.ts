@@ -1,14 +1,14 @@
 // A selector may go on matching, but something else, or only some of what it should.
 import { isDeepStrictEqual } from 'node:util';
+import { sample } from '../../base/sample.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { markupOf } from '../../infer/selectors/peers.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import type { Part, Reading } from '../parts.ts';
 import type { PagePair } from '../repair/page-pair.ts';
 import { relocate } from '../repair/relocate.ts';
 import { Suitors } from '../repair/suitors.ts';
-import { sample } from '../sample.ts';
-import { markupOf } from '../selectors/peers.ts';
 import { admission } from './admitted.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';

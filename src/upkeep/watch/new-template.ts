@@ -1,9 +1,10 @@
 // Whether a page as a whole has new markup, which makes a small loss more suspect.
+
+import { sample } from '../../base/sample.ts';
+import { outlineOf } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import { outlineOf } from '../outline.ts';
 import { uniqueTexts } from '../repair/anchors.ts';
 import type { PagePair } from '../repair/page-pair.ts';
-import { sample } from '../sample.ts';
 import { isOfNewLook, lookOf } from './looks.ts';
 
 const MOST_COMPARED = 200;

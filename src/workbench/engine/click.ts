@@ -1,8 +1,9 @@
-// What a click on the page does to the recipe. The selectors all come from upkeep/selectors.
+// What a click on the page does to the recipe. The selectors all come from infer/selectors.
 import { UsageError } from '../../base/errors.ts';
 import type { Node } from '../../dom/node.ts';
-import { selectorFromRoot } from '../../upkeep/selectors/from-root.ts';
-import { nextLinkSelector, recordAround, selectorFor, suggestField } from '../../upkeep/selectors/index.ts';
+import { selectorFromRoot } from '../../infer/selectors/from-root.ts';
+import { nextLinkSelector, recordAround, selectorFor } from '../../infer/selectors/index.ts';
+import { suggestField } from '../../upkeep/suggest-field.ts';
 import { type Click, counted, type Edit } from '../protocol.ts';
 import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
 import { isData, type RecipeText } from './recipe-text.ts';

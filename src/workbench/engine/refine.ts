@@ -1,14 +1,10 @@
 // Further clicks, which widen or narrow what a field or the records match.
 import { UsageError } from '../../base/errors.ts';
 import type { Node } from '../../dom/node.ts';
+import { type GeneratedSelector, type SelectorOptions, selectorFor } from '../../infer/selectors/index.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import {
-  type GeneratedSelector,
-  type SelectorOptions,
-  selectorFor,
-  suggestField,
-} from '../../upkeep/selectors/index.ts';
+import { suggestField } from '../../upkeep/suggest-field.ts';
 import { counted, type Edit } from '../protocol.ts';
 import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
 import { isData } from './recipe-text.ts';

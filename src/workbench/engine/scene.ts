@@ -1,7 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
-import { nextLinkSelector } from '../../upkeep/selectors/index.ts';
+import { nextLinkSelector } from '../../infer/selectors/index.ts';
 import type { Click } from '../protocol.ts';
 import { explain, isOfColumn } from './preview.ts';
 import { RecipeText } from './recipe-text.ts';

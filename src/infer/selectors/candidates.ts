@@ -1,8 +1,8 @@
 import { isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
 import { labelCandidates } from './labels.ts';
+import type { Outline } from './outline.ts';
 import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
 type Joint = ' ' | ' > ' | ' + ' | ' + * ';

@@ -1,7 +1,8 @@
 // Additions to a CSS selector that keep it from matching some elements.
+
+import { sample } from '../../base/sample.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
-import { sample } from '../sample.ts';
+import type { Outline } from './outline.ts';
 import { type Candidate, cssIdentifier, stepsFor } from './steps.ts';
 
 const MOST_LISTED = 4;

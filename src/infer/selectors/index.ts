@@ -4,13 +4,11 @@ import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
 import { compileQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
-import { outlineOf } from '../outline.ts';
-import { findNextLink, nextLinkCandidate } from './next-link.ts';
-import { findList } from './records.ts';
+import { findNextLink, nextLinkCandidate } from '../lists/next-link.ts';
+import { findList } from '../lists/records.ts';
+import { outlineOf } from './outline.ts';
 import { scopeOf, scopesOn } from './scopes.ts';
 import { searchSelector } from './search.ts';
-
-export { type FieldSuggestion, suggestField } from './suggest.ts';
 
 export interface GeneratedSelector {
   /** CSS or XPath, told apart as in a recipe. */

@@ -4,7 +4,7 @@ import { findElement } from '../../tree/document.ts';
 import { NONE } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
-import type { Outline } from '../outline.ts';
+import type { Outline } from './outline.ts';
 import type { Candidate } from './steps.ts';
 
 export interface Label {

@@ -2,7 +2,7 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import type { Document } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
-import { type Outline, outlineOf } from '../outline.ts';
+import { type Outline, outlineOf } from './outline.ts';
 
 /** A record, or a whole page. */
 export interface Scope {

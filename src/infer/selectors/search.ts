@@ -1,13 +1,13 @@
 // Chooses among candidate selectors by running them.
 
+import { sample } from '../../base/sample.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
-import { sample } from '../sample.ts';
 import { candidatesFor } from './candidates.ts';
 import { filtersFor, positionFilter, withFilter } from './filters.ts';
 import { matcherOf } from './matcher.ts';
+import type { Outline } from './outline.ts';
 import { keyOf, peersOf } from './peers.ts';
 import { type Scope, scopeOf } from './scopes.ts';
 import type { Candidate } from './steps.ts';

@@ -1,9 +1,9 @@
 import type { Node } from '../../dom/node.ts';
 import { cssQuery } from '../../query/index.ts';
-import { wordsOf } from '../names.ts';
-import { type Outline, outlineOf } from '../outline.ts';
-import { candidatesFor } from './candidates.ts';
-import { byCost, type Candidate, cssString, stepsFor } from './steps.ts';
+import { candidatesFor } from '../selectors/candidates.ts';
+import { wordsOf } from '../selectors/names.ts';
+import { type Outline, outlineOf } from '../selectors/outline.ts';
+import { byCost, type Candidate, cssString, stepsFor } from '../selectors/steps.ts';
 
 const NEXT_WORD =
   /^(?:next|older|weiter|nächste|suivante?|siguiente|successiv[ao]|avanti|próxim[ao]|volgende|nästa|neste|næste|następna|далее|следующая|次へ|次のページ|下一页|다음)$/;

@@ -1,9 +1,9 @@
 import type { Node } from '../../dom/node.ts';
 import { xpathQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import { kindOfName, NameKind } from '../names.ts';
-import { type Outline, outlineOf } from '../outline.ts';
 import { labelCandidates, xpathString } from './labels.ts';
+import { kindOfName, NameKind } from './names.ts';
+import { type Outline, outlineOf } from './outline.ts';
 
 const MOST_ANCESTORS = 4;
 

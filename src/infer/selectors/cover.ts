@@ -1,9 +1,10 @@
 // Builds a CSS selector for an uneven list: rule by rule, each narrowed until it matches nothing that it must not.
+
+import { sample } from '../../base/sample.ts';
 import { cssQuery, isXPath } from '../../query/index.ts';
-import type { Outline } from '../outline.ts';
-import { sample } from '../sample.ts';
 import { contentFilters, filtersFor, withFilter } from './filters.ts';
 import { dependsOnScope, matcherOf } from './matcher.ts';
+import type { Outline } from './outline.ts';
 import { byCost, type Candidate } from './steps.ts';
 
 export interface Trial<Item> {

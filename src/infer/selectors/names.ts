@@ -1,5 +1,5 @@
 // What the name of a class or an id tells about how long it will last.
-import { LONGEST_RUN } from '../base/limits.ts';
+import { LONGEST_RUN } from '../../base/limits.ts';
 
 export enum NameKind {
   /** Says what the element is: `price`, `product-title`. */

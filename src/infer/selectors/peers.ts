@@ -1,7 +1,8 @@
 // Peers are the elements that one part of a template has made: the price in each card, each row of a table.
-import { kindOfName, NameKind, overlap } from '../names.ts';
-import type { Outline } from '../outline.ts';
+
 import { labelOf, leadingLabel } from './labels.ts';
+import { kindOfName, NameKind, overlap } from './names.ts';
+import type { Outline } from './outline.ts';
 
 /** An element and its peers, in document order. */
 export function peersOf(outline: Outline, element: number): number[] {

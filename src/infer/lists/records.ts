@@ -1,10 +1,10 @@
 import { Kind, ROOT } from '../../tree/layout.ts';
-import { overlap } from '../names.ts';
-import type { Outline } from '../outline.ts';
-import { peersOf } from './peers.ts';
-import type { Scope } from './scopes.ts';
-import { searchSelector } from './search.ts';
-import type { Candidate } from './steps.ts';
+import { overlap } from '../selectors/names.ts';
+import type { Outline } from '../selectors/outline.ts';
+import { peersOf } from '../selectors/peers.ts';
+import type { Scope } from '../selectors/scopes.ts';
+import { searchSelector } from '../selectors/search.ts';
+import type { Candidate } from '../selectors/steps.ts';
 
 /** The selector of a list's records, and the records. */
 export interface List extends Candidate {

@@ -1,13 +1,13 @@
-import { lastAtOrBelow } from '../base/search.ts';
-import { splitOnWhitespace } from '../base/whitespace.ts';
-import { TAKES } from '../recipe/take.ts';
-import { AttributeKey, getAttribute } from '../tree/attributes.ts';
-import { Kind, NONE, ROOT } from '../tree/layout.ts';
-import { elementName } from '../tree/names.ts';
-import { holdsRawText } from '../tree/serialize.ts';
-import { Tag } from '../tree/tags.ts';
-import { textValue } from '../tree/text-content.ts';
-import type { Tree } from '../tree/tree.ts';
+import { lastAtOrBelow } from '../../base/search.ts';
+import { splitOnWhitespace } from '../../base/whitespace.ts';
+import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { elementName } from '../../tree/names.ts';
+import { plainValue } from '../../tree/plain-value.ts';
+import { holdsRawText } from '../../tree/serialize.ts';
+import { Tag } from '../../tree/tags.ts';
+import { textValue } from '../../tree/text-content.ts';
+import type { Tree } from '../../tree/tree.ts';
 
 const CLASS = new AttributeKey('class');
 const outlines = new WeakMap<Tree, Outline>();
@@ -87,7 +87,7 @@ export class Outline {
 
   /** A node's value, as a recipe reads it by default. */
   text(id: number): string {
-    if (!this.knownTexts.has(id)) this.knownTexts.set(id, TAKES.text(this.tree, id));
+    if (!this.knownTexts.has(id)) this.knownTexts.set(id, plainValue(this.tree, id));
     return this.knownTexts.get(id) as string;
   }
 

@@ -4,7 +4,7 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
+import type { Outline } from './outline.ts';
 import { Sieve } from './sieve.ts';
 import type { Candidate, Condition } from './steps.ts';
 

@@ -1,6 +1,6 @@
 import { type CssQuery, cssQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import type { Outline } from '../outline.ts';
+import type { Outline } from './outline.ts';
 
 /** Sifts lists of nodes by one CSS selector, which is asked about no element twice. */
 export class Sieve {

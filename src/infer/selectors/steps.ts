@@ -1,7 +1,7 @@
 // The ways to name one element in CSS. A cost says how likely a way is to stop working: the lower, the better.
 import { attributesOf, attributeValue } from '../../tree/attributes.ts';
-import { kindOfName, NameKind, stemOf, wordsOf } from '../names.ts';
-import type { Outline } from '../outline.ts';
+import { kindOfName, NameKind, stemOf, wordsOf } from './names.ts';
+import type { Outline } from './outline.ts';
 
 export interface Candidate {
   text: string;
