@@ -12,7 +12,7 @@ const LAYERS = [
   ['threads'],
   ['crawl'],
   ['jobs', 'upkeep'],
-  ['workbench'],
+  ['workbench', 'mcp'],
   ['cli'],
 ];
 

@@ -36,4 +36,5 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   watch: () => import('./commands/watch.ts'),
   repair: () => import('./commands/repair.ts'),
   workbench: () => import('./commands/workbench.ts'),
+  mcp: () => import('./commands/mcp.ts'),
 };

@@ -1,14 +1,11 @@
 import { type Command, Option } from 'commander';
-import type { JsonValue } from 'jsonpath-rfc9535';
-import { jsonPath } from '#packages';
-import { InputError, QueryError } from '../../base/errors.ts';
-import { type Document, parse } from '../../dom/document.ts';
+import { parse } from '../../dom/document.ts';
 import { isScriptShell, SHELL_HINT } from '../../extractors/script-shell.ts';
 import { type Page, readSources } from '../../input/index.ts';
 import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
-import { compileQuery } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
-import { TAKE_NAMES, TAKES, type TakeName } from '../../recipe/take.ts';
+import { TAKE_NAMES, type TakeName } from '../../recipe/take.ts';
+import { finderFor } from '../../run/finder.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import {
@@ -33,8 +30,6 @@ interface Matches {
   source: string;
   records: { source: string; value: unknown }[];
 }
-
-type Finder = (document: Document) => { count: number; valueAt(at: number): unknown };
 
 const BATCH_CHARACTERS = 256 * 1024;
 /** What a match weighs beside its text. */
@@ -69,7 +64,7 @@ export function define(command: Command): void {
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {
-  const find = selector.startsWith('$') ? jsonFinder(selector) : nodeFinder(selector, flags);
+  const find = finderFor(selector, flags.take);
   protectInputs(inputs, flags);
   let matches = 0;
   let firstPage: Page | undefined;
@@ -88,32 +83,6 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   raiseStatus(ExitStatus.problem);
   if (firstPage && !wantsRendering(flags) && isScriptShell(parse(firstPage.bytes, parseOptions(firstPage, flags))))
     warn(SHELL_HINT, firstPage.name);
-}
-
-function nodeFinder(selector: string, { take }: QueryFlags): Finder {
-  const query = compileQuery(selector);
-  return (document) => {
-    const { tree, index, pageType } = document;
-    if (pageType === 'json') throw new InputError('this is JSON, which takes a JSONPath such as $.items[*].name');
-    const result = query.evaluate(tree, index);
-    if (!Array.isArray(result)) return { count: 1, valueAt: () => result };
-    return { count: result.length, valueAt: (at) => TAKES[take](tree, result[at], document) };
-  };
-}
-
-function jsonFinder(path: string): Finder {
-  const { query } = jsonPath();
-  try {
-    query(null, path);
-  } catch (error) {
-    const offset = (error as { location?: { start: { offset: number } } }).location?.start.offset ?? 0;
-    throw new QueryError('this is no JSONPath', { text: path, offset });
-  }
-  return ({ json, pageType }) => {
-    if (pageType !== 'json') throw new InputError(`a JSONPath needs JSON, but this is ${pageType.toUpperCase()}`);
-    const values = query(json as JsonValue, path);
-    return { count: values.length, valueAt: (at) => values[at] };
-  };
 }
 
 function asText(value: unknown): string {
