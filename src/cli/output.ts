@@ -92,7 +92,9 @@ function destination({ output, force }: FileFlags, hasValues?: () => boolean): D
         warn(`no input could be read, so ${output} was not written`);
         return 'discard';
       }
-      const suspicions = fs.existsSync(output) ? judge({ ...tally, hasValues: hasValues?.() }, {}) : [];
+      const { read, failed, barriers } = tally;
+      const outcome = { ...tally, read: read - barriers, failed: failed + barriers, hasValues: hasValues?.() };
+      const suspicions = fs.existsSync(output) ? judge(outcome, {}) : [];
       reportVerdict(suspicions, { force }, [[output, partialName(output)]]);
       return suspicions.length > 0 && !force ? 'partial' : 'replace';
     },

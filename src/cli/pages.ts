@@ -9,6 +9,8 @@ import { runStoppably, type TimeLimitFlags } from './time-limit.ts';
 
 /** How many pages this run has read, and how many inputs have failed. */
 export const tally = {
+  /** Of those that were read, the logins and challenges. */
+  barriers: 0,
   read: 0,
   failed: 0,
   firstPage: undefined as string | undefined,

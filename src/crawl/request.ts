@@ -23,6 +23,16 @@ export interface Paging {
   isProbe?: boolean;
 }
 
+export interface Chain {
+  selector: string;
+  /** Whether the page before had values. */
+  followsRecords: boolean;
+  /** The URL of its first page. */
+  start?: string;
+  /** How many of the pages just before had no values. */
+  emptyPages?: number;
+}
+
 /** A request with its place in a crawl. Its URL is as `crawlUrl` gives it, and a seed has no `from`. */
 export interface CrawlRequest extends Request {
   /** How many links lie between a seed and this URL. */
@@ -34,7 +44,9 @@ export interface CrawlRequest extends Request {
   /** The visitor's own, from the link. */
   data?: unknown;
   /** For the only link that a selector found on its page, such as that to a list's next page. */
-  chain?: { selector: string; followsRecords: boolean };
+  chain?: Chain;
+  /** A selector picked its link out, and did not take every link. */
+  isPicked?: boolean;
   paging?: Paging;
   /** Its kind of page, where that goes by the page before and not by its URL. */
   kind?: number;

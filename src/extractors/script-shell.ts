@@ -11,9 +11,15 @@ export function isScriptShell(document: Document): boolean {
   return document.css(RUNNING_SCRIPTS).length > 0 && (document.css('body')[0]?.text.length ?? 0) < MOST_CHARACTERS;
 }
 
-/** A recipe without `each` gives a record for any page, if only of nulls. */
-export function foundNothing(records: readonly object[], url: string | undefined): boolean {
+/** A recipe without `each` gives a record for any page, if only of nulls and of `defaults`, which it has for each record. */
+export function foundNothing(
+  records: readonly object[],
+  url: string | undefined,
+  defaults?: Record<number, string[]>,
+): boolean {
   const isEmpty = (value: unknown) =>
     value === null || value === '' || value === url || (Array.isArray(value) && value.length === 0);
-  return records.every((record) => Object.values(record).every(isEmpty));
+  return records.every((record, index) =>
+    Object.entries(record).every(([name, value]) => isEmpty(value) || defaults?.[index]?.includes(name)),
+  );
 }

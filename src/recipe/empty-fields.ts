@@ -11,10 +11,10 @@ export class EmptyFields {
   }
 
   /** A batch's records can be costly to read, and are left alone once every field has had a value. */
-  add(batch: { records: readonly Fields[] }): void {
+  add(batch: { records: readonly Fields[]; hasOnlyDefaults?: boolean }): void {
     if (this.hasAnyValue && this.empty.size === 0) return;
     const { records } = batch;
-    this.hasAnyValue ||= !isEmpty(records);
+    this.hasAnyValue ||= !batch.hasOnlyDefaults && !isEmpty(records);
     this.hasRecords ||= records.length > 0;
     for (const name of this.empty) if (records.some((record) => !isEmpty(record[name]))) this.empty.delete(name);
   }

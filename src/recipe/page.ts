@@ -85,6 +85,11 @@ export class PageReader {
   }
 
   /** @internal */
+  get hasTree(): boolean {
+    return this.parsed !== undefined;
+  }
+
+  /** @internal */
   get tree(): Tree {
     return this.document.tree;
   }

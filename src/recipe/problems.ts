@@ -37,6 +37,8 @@ export const FAILS = {
   unreadable: false,
   /** Nothing was found on a page that seems to be built by its scripts. Only the command gives it. */
   'script-shell': false,
+  /** The page looks like a login or a challenge for robots. Only the command gives it. */
+  barrier: false,
   /** Relative URLs were kept as written. Given once a page. */
   'no-address': false,
   /** A field's XPath searches the whole page, where its record seems to be meant. */

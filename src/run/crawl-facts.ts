@@ -2,19 +2,20 @@
 
 import { InputError } from '../base/errors.ts';
 import type { PageType } from '../base/page-type.ts';
-import { Recent } from '../base/recent.ts';
 import type { Document } from '../dom/document.ts';
-import { type Barrier, barrierOn } from '../extractors/barrier.ts';
+import type { Barrier } from '../extractors/barrier.ts';
 import type { Request } from '../net/request.ts';
-import { crawlUrl, pathOf, routeUrl } from '../net/urls.ts';
+import { crawlUrl, routeUrl } from '../net/urls.ts';
 import type { ExtractOptions, PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import { barrierOf } from './barriers.ts';
 import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
 import { itemDigests, ownParts, saysEnd } from './list-end.ts';
 import { logOutTest } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
+import { pageDigest } from './page-digest.ts';
 import { kindsOf } from './page-kinds.ts';
 
 export interface PageRole {
@@ -48,10 +49,6 @@ export interface CrawlFacts {
   digest?: string;
 }
 
-/** As session ids are. */
-const LONG_TOKEN = /(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{8,}/gi;
-const outlines = new Recent<boolean>(10_000);
-
 export function crawlFactsOf(
   recipe: Recipe<unknown>,
   page: PageReader,
@@ -59,7 +56,7 @@ export function crawlFactsOf(
   role: PageRole,
   options: RunSettings & ExtractOptions,
 ): CrawlFacts {
-  const { document } = page;
+  const { document, defaults } = page;
   const resolve = urlResolver(document, options.isRendered);
   const isLogOut = recipe.crawl?.login && logOutTest(document);
   const urlsOf = isLogOut ? (hrefs: unknown[]) => resolve(hrefs).filter((url) => !isLogOut(url)) : resolve;
@@ -68,9 +65,8 @@ export function crawlFactsOf(
   const leads = follows.map((follow) => leadsOf(follow, page, urlsOf, options));
   const links = leads.map(({ urls }) => urls);
   const hasLinks = links.some((urls) => urls.length > 0);
-  // A list's records show that it is the page, unless they are the menu of one that we were sent to.
-  const isBeyondDoubt = hasValues && reading?.plan.each && !role.isRedirected;
   const isBare = !hasValues && (reading !== undefined || !hasLinks);
+  const isMissingData = isBare && role.isExpected;
   const params = follows.flatMap((follow) => ('param' in follow ? follow.param : []));
   const items = () => [
     ...(hasValues ? ownParts(records, reading?.plan) : []),
@@ -82,10 +78,13 @@ export function crawlFactsOf(
     leads,
     items: follows.some(walksList) ? itemDigests(items(), params) : undefined,
     visits: visit === undefined ? undefined : records.map((record) => urlsOf([record[visit]].flat())),
-    defaults: page.defaults,
-    barrier: isBeyondDoubt ? undefined : barrierOf(document, role, isBare),
-    saysEnd: isBare && role.isExpected && saysEnd(document),
-    digest: hasLinks && document.pageType === 'html' ? digestOf(document, records, links) : undefined,
+    defaults,
+    barrier: barrierOf(document, { records, defaults, isMissingData, isRedirected: role.isRedirected }),
+    saysEnd: isMissingData && saysEnd(document),
+    digest:
+      hasLinks && document.pageType === 'html'
+        ? pageDigest(document, ownParts(records, reading?.plan), links)
+        : undefined,
   };
 }
 
@@ -106,34 +105,4 @@ export function urlResolver({ baseUrl, encoding }: Document, isRendered = false)
     urls.delete(null);
     return [...urls] as string[];
   };
-}
-
-export function barrierOf(document: Document, { isExpected, isRedirected }: Omit<PageRole, 'kind'>, isBare: boolean) {
-  if (document.pageType !== 'html') return undefined;
-  const barrier = barrierOn(document, isExpected && isBare);
-  if (barrier?.kind !== 'login') return barrier?.kind;
-  // Any site links to its own login form, and a user may mean to read one.
-  return isExpected && (isBare || isRedirected || document.css('input[type=password]').length === 0)
-    ? 'login'
-    : undefined;
-}
-
-/** Of all that a reader sees. URLs count without what may be a session: long tokens, and the page's own parameters. */
-function digestOf(document: Document, records: Fields[], links: string[][]): string | undefined {
-  const url = document.url ?? '';
-  const outline = `${document.tree.source.length} ${links[0].length} ${document.title}`;
-  const isLikely = url.includes('?') || url.includes(';') || pathOf(url) === '/' || outlines.get(outline);
-  outlines.set(outline, true);
-  if (!isLikely) return undefined;
-  const own = new Set(url.match(/(?<=[?&;])[^=&;]+(?==)/g));
-  const masked = (text: string) =>
-    text
-      .replace(LONG_TOKEN, '')
-      .replace(/(?<=[?&;])([^=&;]+)=[^&;]*/g, (pair, name) => (own.has(name) ? `${name}=` : pair));
-  const values = JSON.stringify(records, (_, value) =>
-    typeof value === 'string' && /^(https?:)?\//.test(value) ? masked(value) : value,
-  );
-  const images = document.css('img::attr(src)').map(({ text }) => text);
-  const { hash } = process.getBuiltinModule('node:crypto');
-  return hash('sha1', [document.text, values, images, links.flat().map(masked)].join('\n'), 'base64url');
 }

@@ -6,7 +6,8 @@ import { isEmpty } from '../recipe/empty-fields.ts';
 import type { Fields, RecordPlan } from '../recipe/plan.ts';
 
 const END_OF_LIST =
-  /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
+  /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|\bno (?:[a-z]+ ){1,3}(?:were |was )?(?:found|matched)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
+const HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .hidden, .hide, .d-none, .is-hidden';
 const PAST_THE_END = /out of range|invalid.page|no (?:more )?data/i;
 const ERROR_NAME = /^(?:errors?|error_?(?:message|code)|fault|exception)$/i;
 const EXPLANATION_NAME = /^(?:message|msg|detail)$/i;
@@ -15,13 +16,19 @@ export const shortDigest = (text: string) => hash('sha1', text, 'base64url').sli
 
 /** For a page without values. HTML must say so in words; an API's answer or a feed must not be an error. */
 export function saysEnd(document: Document): boolean {
-  if (document.pageType === 'html') return END_OF_LIST.test(document.text);
+  if (document.pageType === 'html') return END_OF_LIST.test(document.text) && !isOnlyHidden(document);
   const { sourceText, json } = document;
   const isError =
     document.pageType === 'json'
       ? isErrorAnswer(json)
       : document.xpath('/* | /*/*').some(({ name }) => ERROR_NAME.test(name));
   return !isError || END_OF_LIST.test(sourceText) || PAST_THE_END.test(sourceText);
+}
+
+/** A list's page often holds the message at all times, for a script to show. */
+function isOnlyHidden(document: Document): boolean {
+  const saying = document.xpath('//body//text()[not(parent::script)]').filter(({ text }) => END_OF_LIST.test(text));
+  return saying.length > 0 && saying.every(({ parent }) => parent?.closest(HIDDEN));
 }
 
 function isErrorAnswer(json: unknown): boolean {

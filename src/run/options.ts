@@ -7,6 +7,11 @@ export const EXPLAIN_OPTIONS = {
   explain: option('boolean', '--explain', 'say on stderr where each value came from, or why it is null'),
 };
 
+export const BARRIER_OPTIONS = {
+  /** Reads a page that looks like a login or a challenge for robots as any other. */
+  allowBarriers: option('boolean', '--allow-barriers', 'read pages that look like a login or a challenge as data'),
+};
+
 const FOR_THE_CRAWLER = {
   /** @internal */
   isRendered: option('boolean'),
@@ -16,6 +21,7 @@ const FOR_THE_CRAWLER = {
 
 export const RUN_SETTINGS = {
   ...EXPLAIN_OPTIONS,
+  ...BARRIER_OPTIONS,
   ...RECIPE_OPTIONS,
   ...PARSE_OPTIONS,
   ...PAGE_TYPE_OPTIONS,
@@ -28,6 +34,7 @@ export interface RunSettings
     RecipeOptions,
     OptionsOf<typeof PAGE_TYPE_OPTIONS>,
     OptionsOf<typeof EXPLAIN_OPTIONS>,
+    OptionsOf<typeof BARRIER_OPTIONS>,
     OptionsOf<typeof FOR_THE_CRAWLER> {}
 
 export const LOGIN_OPTIONS = optionGroup('Network options:', {

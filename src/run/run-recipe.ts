@@ -8,6 +8,7 @@ import { type ExtractOptions, PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { RecipeWarning } from '../recipe/problems.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import { BARRIERS, barrierOf } from './barriers.ts';
 import { type CrawlFacts, crawlFactsOf, formFactsOf, type PageRole } from './crawl-facts.ts';
 import { RUN_SETTINGS, type RunSettings } from './options.ts';
 import { kindsOf } from './page-kinds.ts';
@@ -23,6 +24,8 @@ export interface RecipeOutput<Row = Fields> {
   warnings: RecipeWarning[];
   /** With `explain`, a list for each record. */
   explanations?: Explanation[][];
+  /** Its records have nothing but defaults. @internal */
+  hasOnlyDefaults?: boolean;
   /** For a page with a `role`. @internal */
   facts?: CrawlFacts;
 }
@@ -60,12 +63,16 @@ function outputOf(
   const records = explained?.map(({ record }) => record) ?? reading?.extractPage(page, options, sizeGuard()) ?? [];
   if (explained) records.forEach(sizeGuard());
   const explanations = explained?.map(({ values }) => JSON.parse(JSON.stringify(values)));
-  const hasValues = !foundNothing(records, url);
+  const hasValues = !foundNothing(records, url, page.defaults);
   if (reading && !hasValues && !settings.isRendered && isScriptShell(page.document)) {
     page.warnOfPage('script-shell', SHELL_HINT);
   }
+  const { defaults } = page;
+  const barrier = !role && page.hasTree && !settings.allowBarriers && barrierOf(page.document, { records, defaults });
+  if (barrier) page.warnOfPage('barrier', BARRIERS[barrier]);
   const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, options);
-  return { records, warnings: page.warnings, explanations, facts };
+  const hasOnlyDefaults = (!hasValues && defaults !== undefined) || undefined;
+  return { records, warnings: page.warnings, explanations, hasOnlyDefaults, facts };
 }
 
 /** Throws once the records that it has been shown are too large to be stored or sent. */

@@ -29,8 +29,10 @@ export interface Baseline {
   fields: [name: string, FieldStatistics][];
   /** The first pages, to name one that has changed. */
   pages: PageCount[];
-  /** How many chains of pages broke, which only a forced run can have. */
-  brokenChains: number;
+  /** How many chains of pages broke for each cause. Only a forced run can have any. */
+  brokenChains: Record<string, number>;
+  /** The share of the pages that failed. */
+  failed: number;
 }
 
 const MOST_PAGES = 10_000;
@@ -114,13 +116,13 @@ export class RunStatistics {
     for (const [name, tally] of this.fields) tally.add(name, page);
   }
 
-  asBaseline(brokenChains: number): Baseline {
+  asBaseline(failed = 0, brokenChains: Baseline['brokenChains'] = {}): Baseline {
     const { records, incomplete, pages } = this;
     const fields = Array.from(this.fields, ([name, { filled, commonest }]): Baseline['fields'][0] => [
       name,
       { filled, commonest: commonest.count },
     ]);
-    return { records, incomplete, fields, pages, brokenChains };
+    return { records, incomplete, fields, pages, brokenChains, failed };
   }
 
   private addFields(record: Fields): void {

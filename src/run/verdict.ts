@@ -20,6 +20,13 @@ export interface Suspicion {
   message: string;
 }
 
+/** How many chains of followed pages broke for one cause, and where the first did. */
+export interface BrokenChains {
+  cause: string;
+  count: number;
+  first: string;
+}
+
 export interface RunOutcome {
   read: number;
   failed: number;
@@ -27,8 +34,7 @@ export interface RunOutcome {
   hasValues?: boolean;
   firstFailure?: string;
   firstPage?: string;
-  /** How many chains of followed pages broke, and how the first did. */
-  brokenChains?: { count: number; first: string };
+  brokenChains?: BrokenChains[];
   /** A sentence for each default limit that cut the run short. */
   limits?: string[];
 }
@@ -40,17 +46,20 @@ const LEAST_UNIFORM = 3;
 /** The weightiest suspicion comes first. Without any, the run is complete. */
 export function judge(run: RunOutcome, options: VerdictOptions, now?: RunStatistics, last?: Baseline): Suspicion[] {
   const { maxFailed = DEFAULT_SHARE, maxDrop = DEFAULT_SHARE } = options;
-  const { read, failed, brokenChains, limits = [] } = run;
+  const { read, failed, brokenChains = [], limits = [] } = run;
   const found: Suspicion[] = [];
   const suspect = (kind: Suspicion['kind'], cause: string, page?: string) =>
     found.push({ kind, message: page === undefined ? cause : `${cause} (first at ${page})` });
 
-  if (failed / (read + failed) > maxFailed) {
+  // What a forced run had too much of is accepted from then on.
+  const allowed = (before = 0) => (before > maxFailed ? before + maxFailed * (1 - before) : maxFailed);
+  if (failed / (read + failed) > allowed(last?.failed)) {
     suspect('too-many-failures', `${failed} of ${counted(read + failed, 'page')} failed`, run.firstFailure);
   }
   if (run.hasValues === false && (read > 0 || failed === 0))
     suspect('no-records', 'the recipe found no values', run.firstPage);
-  if (brokenChains && brokenChains.count > (last?.brokenChains ?? 0)) suspect('broken-chain', brokenChains.first);
+  const newBreak = brokenChains.find(({ cause, count }) => count > (last?.brokenChains[cause] ?? 0));
+  if (newBreak) suspect('broken-chain', newBreak.first);
   for (const limit of limits) suspect('default-limit', limit);
   if (!now || !run.hasValues) return found;
 
@@ -60,8 +69,7 @@ export function judge(run: RunOutcome, options: VerdictOptions, now?: RunStatist
       `the records fell from ${last.records} to ${now.records}${whereRecordsFell(now, last, maxDrop)}`,
     );
   }
-  const accepted = last && last.incomplete / last.records > maxFailed ? last.incomplete / last.records : 0;
-  if (now.incomplete / now.records > maxFailed + accepted) {
+  if (now.incomplete / now.records > allowed(last && last.incomplete / last.records)) {
     const cause = `${now.incomplete} of ${counted(now.records, 'record')} lack a required field`;
     suspect('required-missing', cause, now.firstIncompletePage);
   }

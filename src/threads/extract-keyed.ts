@@ -63,15 +63,24 @@ export class KeyedExtraction {
 
   /** To be called once the records are safe elsewhere. */
   finish(): void {
-    if (this.isAccepted()) this.keys.commit(this.statistics.asBaseline(0));
+    if (this.isAccepted()) this.keys.commit(this.statistics.asBaseline());
   }
 
   close(): void {
     this.keys.close();
   }
 
-  private read({ name, source, warning, warnings, explanations, records: all }: Extraction): Extraction {
-    const keyed = this.keys.add({ url: name }, all);
+  private read({
+    name,
+    source,
+    warning,
+    warnings,
+    explanations,
+    hasOnlyDefaults,
+    records: all,
+  }: Extraction): Extraction {
+    const isUnread = warnings.some(({ kind }) => kind === 'barrier');
+    const keyed = this.keys.add({ url: name, isUnread }, all);
     const isFirst = (_: unknown, index: number) => isKept(keyed[index]);
     const records = all.filter(isFirst);
     if (this.options.changes) {
@@ -82,7 +91,7 @@ export class KeyedExtraction {
       this.outcome.read++;
       this.outcome.firstPage ??= name;
     }
-    return { name, source, warning, warnings, records, explanations: explanations?.filter(isFirst) };
+    return { name, source, warning, warnings, records, hasOnlyDefaults, explanations: explanations?.filter(isFirst) };
   }
 
   private failed(failure: InputFailure): InputFailure {

@@ -111,3 +111,21 @@ test.each([1, 2])('only a value that the page has replaces a carried one, with j
     [[], 0, null],
   ]);
 });
+
+test('a record whose link leads back to the listing or the front page is written once, as it is', async () => {
+  const item = (name, href) => `<li><b>${name}</b><a href="${href}">more</a>`;
+  const site = await serve({
+    '/': '<h1>Welcome</h1>',
+    '/list': item('here', '#') + item('gone', '/item/1') + item('home', '/item/2') + item('real', '/item/3'),
+    '/item/1': redirect('/list'),
+    '/item/2': redirect('/'),
+    '/item/3': '<h1>Real</h1>',
+  });
+  const listing = { each: 'li', fields: { name: 'b', link: { css: 'a::attr(href)', as: 'url' } } };
+  const pages = [
+    { match: '/item/*', fields: { name: 'h1' } },
+    { match: '/list', ...listing, visit: 'link' },
+  ];
+  const { records } = await crawled({ crawl: { pages } }, { seeds: site.url('/list') });
+  expect(records.map(({ name }) => name).sort()).toEqual(['Real', 'gone', 'here', 'home']);
+});

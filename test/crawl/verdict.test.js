@@ -34,16 +34,16 @@ async function shop(recipe = RECIPE) {
   });
   const cwd = temporaryFolder({ 'r.yaml': recipe });
   const at = (name) => path.join(cwd, name);
-  const night = (given = () => undefined, { rules, ...options } = {}) => {
+  const night = (given = () => undefined, { rules, recipe: tonight = recipe, ...options } = {}) => {
     change = (number) => (number === 'robots' ? rules : given(number));
     const files = { state: at('state'), warc: at('out.warc'), output: { file: at('out.jsonl') } };
-    return exportCrawl(recipe, { ...QUICK, ...files, seeds: site.url('/list'), onEvent() {}, ...options });
+    return exportCrawl(tonight, { ...QUICK, ...files, seeds: site.url('/list'), onEvent() {}, ...options });
   };
   const command = (given, ...flags) => {
     change = (number) => (number === 'robots' ? '' : given(number));
     return runCli(['crawl', 'r.yaml', site.url('/list'), '--delay', '0', ...flags], { cwd });
   };
-  return { night, command, at, read: (name) => fs.readFileSync(at(name), 'utf8') };
+  return { night, command, at, url: site.url, read: (name) => fs.readFileSync(at(name), 'utf8') };
 }
 
 const on = (wanted, answer) => (number) => (number === wanted ? answer : undefined);
@@ -56,6 +56,23 @@ const BREAKS = [
   ['a redirect to a login', on(9, redirect('/login?next=9')), /page=9: .*login/],
   ['a demand to log in', on(9, '<h1>Login required</h1>'), /page=9: .*login/],
   ['a page with no records', on(9, '<p>Back soon'), /page=9: the page has no records/],
+  ['a login form with a menu', on(9, LOGIN), /page=9: .*login/],
+  [
+    'a login with a long footer',
+    on(9, `${LOGIN}<footer>${'<p>Terms and conditions apply.'.repeat(200)}`),
+    /page=9: .*login/,
+  ],
+  ['a redirect to the first page', on(9, redirect('/list')), /page=9: it redirects to the list's first page/],
+  [
+    'an earlier page with a new link',
+    on(9, listing(3).replace('page=4', 'page=10')),
+    /page=9: it is the same page as .*page=3/,
+  ],
+  [
+    'a hidden "No results"',
+    on(9, '<p>Try later<p style="display:none">No results</p>'),
+    /page=9: the page has no records/,
+  ],
   ['a 404', on(10, reply('', {}, 404)), /page=10: HTTP 404/],
 ];
 
@@ -74,6 +91,20 @@ describe('a first run', () => {
     const report = await (await shop()).night(on(9, '<p>No more results.'), { onEvent: (event) => events.push(event) });
     expect(report).toMatchObject({ partial: null, records: 40 });
     expect(events.filter(({ type }) => type === 'warning')).toMatchObject([{ url: expect.stringContaining('page=9') }]);
+  });
+
+  test('goes on past empty pages that look the same', async () => {
+    const gap = (number) => (number >= 4 && number <= 6 ? listing(number, { rows: 0 }) : undefined);
+    expect(await (await shop()).night(gap)).toMatchObject({ partial: null, records: 35 });
+  });
+
+  test('takes "No jobs found" for the end of a list', async () => {
+    expect((await (await shop()).night(on(9, '<p>No open jobs found.'))).partial).toBe(null);
+  });
+
+  test('has found nothing if it has only defaults', async () => {
+    const { night } = await shop('fields: { price: { css: .price, default: unknown } }');
+    expect((await night()).partial).toBe('no-records');
   });
 
   test('is suspect if over a fifth of its records lack a required field', async () => {
@@ -166,6 +197,32 @@ describe('a later run', () => {
     expect((await night(half, { maxDrop: 0.5 })).partial).toBe(null);
   });
 
+  test('is still compared after a comment in the recipe, and with one more seed', async () => {
+    const { night, url } = await shop();
+    await night();
+    const half = (number) => listing(number, { last: 5 });
+    expect((await night(half, { recipe: `# Nightly\n${RECIPE}` })).partial).toBe('fewer-records');
+    expect((await night(half, { seeds: [url('/list?page=5'), url('/list')] })).partial).toBe('fewer-records');
+    expect((await night(half, { seeds: url('/list?page=4') })).partial).toBe(null);
+  });
+
+  test('accepts a break that was forced, and no break of another kind', async () => {
+    const { night } = await shop();
+    const emptyEnd = on(10, '<p>Closed');
+    await night(emptyEnd, { force: true });
+    expect((await night(on(9, '<h1>Are you human?</h1>'))).partial).toBe('broken-chain');
+    for (const change of [emptyEnd, undefined, emptyEnd]) expect((await night(change)).partial).toBe(null);
+  });
+
+  test('accepts dead seeds that were forced, and no more of them', async () => {
+    const { night, url } = await shop(RECIPE.replace(/crawl.*/, ''));
+    const seeds = Array.from({ length: 10 }, (_, index) => url(`/list?page=${index + 1}`));
+    const deadFrom = (first) => (number) => (number >= first ? reply('', {}, 404) : undefined);
+    await night(deadFrom(7), { seeds, force: true });
+    expect((await night(deadFrom(7), { seeds })).partial).toBe(null);
+    expect((await night(deadFrom(4), { seeds })).partial).toBe('too-many-failures');
+  });
+
   test('says so on the command line, where --force takes it and makes it the measure', async () => {
     const { command, read } = await shop();
     const ending = on(4, '<p>Closed');
@@ -190,6 +247,35 @@ describe('a login or a challenge', () => {
     ]);
   });
 
+  test('fails a page that has a login form in its place, and each page of a numbered pager', async () => {
+    const pager = `<h1>one</h1><p class=pager>${page('', '/2', '/3', '/4')}`.replace('<h1></h1>', '');
+    const site = await serve({
+      '/': pager,
+      '/2': redirect('/login'),
+      '/3': redirect('/login'),
+      '/4': LOGIN,
+      '/login': LOGIN,
+    });
+    const { titles, failed } = await crawled(TITLES, { seeds: site.url(), follow: '.pager a' });
+    expect([titles, failed.length]).toEqual([['one'], 3]);
+  });
+
+  test('behind any link is skipped for a visitor, and fails for a member', async () => {
+    const site = await serve({ '/': page('home', '/a', '/b'), '/a': '<h1>Login required</h1>', '/b': LOGIN });
+    const visitor = await crawled(TITLES, { seeds: site.url(), follow: 'a' });
+    expect([visitor.titles, visitor.skipped.length, visitor.warnings.length]).toEqual([['home'], 2, 1]);
+    const member = await crawled(TITLES, { seeds: site.url(), follow: 'a', auth: 'me:secret' });
+    expect([member.titles, member.failed.length]).toEqual([['home'], 2]);
+  });
+
+  test('is not seen in a product of that name, nor with `allowBarriers`', async () => {
+    const site = await serve({ '/': '<h1>Are you a robot?</h1><i>£9.99</i>' });
+    const book = { fields: { title: 'h1', price: { css: 'i', as: 'number' } } };
+    expect((await crawled(book, { seeds: site.url() })).titles).toEqual(['Are you a robot?']);
+    expect((await crawled(TITLES, { seeds: site.url() })).titles).toEqual([]);
+    expect((await crawled(TITLES, { seeds: site.url(), allowBarriers: true })).titles).toEqual(['Are you a robot?']);
+  });
+
   test('is not seen in a login form that is linked to, a form beside the data, or an article about them', async () => {
     const site = await serve({
       '/': page('home', '/login', '/box', '/article', '/gone'),
@@ -200,6 +286,26 @@ describe('a login or a challenge', () => {
     const { titles, summary } = await crawled(TITLES, { seeds: [site.url(), site.url('/box')], follow: 'a' });
     expect([titles, summary.suspicions]).toEqual([['Are you human?', 'Contact', 'Sign in', 'home'], []]);
   });
+});
+
+test('pages that differ only in the id of a picture are no copies', async () => {
+  const ids = ['a1b2c3d4e5', 'b1b2c3d4e5', 'c1b2c3d4e5', 'd1b2c3d4e5'];
+  const site = await serve((request, response) => {
+    const at = ids.indexOf(request.url.split('=')[1]);
+    const next = at < 3 ? `<a href="/view?photo=${ids[at + 1]}">Next</a>` : '';
+    reply(`<img data-src="/full?photo=${ids[at]}">${next}`)(request, response);
+  });
+  const recipe = { fields: { picture: { css: 'img::attr(data-src)', as: 'url' } } };
+  expect((await crawled(recipe, { seeds: site.url(`/view?photo=${ids[0]}`), follow: 'a' })).records).toHaveLength(4);
+});
+
+test.each([
+  ['a challenge', 'fields: { title: h1 }', '<h1>Are you human?</h1>'],
+  ['only defaults', 'fields: { price: { css: i, default: unknown } }', '<p>Moved'],
+])('extract keeps the old file when it gets %s', async (_, recipe, html) => {
+  const cwd = temporaryFolder({ 'r.yaml': recipe, 'a.html': html, 'out.jsonl': 'old' });
+  expect((await runCli(['extract', 'r.yaml', 'a.html', '-o', 'out.jsonl'], { cwd })).status).not.toBe(0);
+  expect(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).toBe('old');
 });
 
 test.each([

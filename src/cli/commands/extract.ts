@@ -10,7 +10,7 @@ import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
 import { fileFieldsOf } from '../../run/file-fields.ts';
 import { CHANGE_OPTIONS, checkChanges, outputFor, UPSERT_FLAG } from '../../run/keys/options.ts';
-import { EXPLAIN_OPTIONS, LOGIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
+import { BARRIER_OPTIONS, DEFAULT_SHARE, EXPLAIN_OPTIONS, LOGIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { KeyedExtraction } from '../../threads/extract-keyed.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
@@ -34,6 +34,7 @@ import { reportVerdict } from '../verdict-report.ts';
 
 const FLAGS = {
   ...EXPLAIN_OPTIONS,
+  ...BARRIER_OPTIONS,
   ...CACHE_OPTIONS,
   ...LOGIN_OPTIONS,
   credentialUrls: CLIENT_OPTIONS.credentialUrls,
@@ -97,6 +98,7 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
     if (keyed && flags.changes) await printChanges(batches, keyed, flags, output);
     else await printAll(batches, empty, flags, output);
     warnOfEmptyFields(empty.names);
+    if (tally.barriers > tally.read * DEFAULT_SHARE && !flags.force) raiseStatus(ExitStatus.problem);
     for (const message of keyed?.warnings() ?? []) warn(message);
     keyed?.finish();
   } finally {
@@ -145,6 +147,10 @@ function stateFolder(recipeFile: string, { state, offline }: CacheOptions): stri
 function report(extraction: Extraction, empty: EmptyFields): Extraction {
   const { name, warnings, explanations } = extraction;
   for (const warning of warnings) reportWarning(warning, name);
+  if (warnings.some(({ kind }) => kind === 'barrier')) {
+    tally.barriers++;
+    tally.firstFailure ??= name;
+  }
   if (explanations) printExplanations(explanations, name);
   empty.add(extraction);
   return extraction;

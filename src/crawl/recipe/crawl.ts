@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { RecordBatch } from '../../export/index.ts';
 import type { Step } from '../../net/fetcher.ts';
 import { withClientOptions } from '../../net/options.ts';
@@ -8,8 +7,8 @@ import type { KeyedRun, KeySummary } from '../../run/keys/keyed-run.ts';
 import { checkChanges } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import { type Spider, SpiderRecipe } from '../../run/spider.ts';
-import { type Baseline, RunStatistics } from '../../run/statistics.ts';
-import { judge, type RunOutcome, type Suspicion } from '../../run/verdict.ts';
+import type { Baseline } from '../../run/statistics.ts';
+import { judge, type Suspicion } from '../../run/verdict.ts';
 import type { FileCounts } from '../files/files.ts';
 import { filesOpener } from '../files/open.ts';
 import { CrawlJob, type JobSummary } from '../job.ts';
@@ -17,10 +16,11 @@ import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { lastRun } from '../run.ts';
+import { Baselines } from './baselines.ts';
+import { RunEvidence } from './evidence.ts';
 import { withStandInsLast } from './join.ts';
 import { openKeys, withoutDuplicates } from './keys.ts';
 import { type RecipePlan, recipePlan } from './plan.ts';
-import type { RecipeResult } from './visitor.ts';
 
 export interface CrawlSummary extends JobSummary, Partial<KeySummary> {
   /** Why the run looks incomplete, the weightiest reason first. With `force` its output is taken all the same. */
@@ -36,46 +36,13 @@ export async function preparedRecipe(given: Recipe<unknown> | string | object) {
   return given instanceof Recipe ? given : prepare(given);
 }
 
-/** What a run's results show, gathered as they pass. */
-class RunEvidence {
-  readonly statistics: RunStatistics;
-  readonly baseline: Baseline | undefined;
-  firstPage: string | undefined;
-  firstFailure: string | undefined;
-  /** By the selector of the link that led to the page. */
-  private readonly breaks = new Map<string, { count: number; first: string }>();
-
-  constructor(columns: string[] | undefined, baseline: Baseline | undefined) {
-    this.statistics = new RunStatistics(columns, baseline);
-    this.baseline = baseline;
-  }
-
-  add(result: RecipeResult): void {
-    const { outcome, chain, endsEmpty, reason = 'the page has no records' } = result;
-    const url = result.redirectedFrom ?? result.url;
-    if (outcome === 'failed') this.firstFailure ??= url;
-    if (outcome === 'done') this.firstPage ??= url;
-    if (outcome === 'done' || result.records.length > 0)
-      this.statistics.add({ ...result, url, isChained: chain !== undefined });
-    if (chain === undefined || (outcome === 'done' && !endsEmpty)) return;
-    const via = url === result.url ? '' : ` (after a redirect to ${result.url})`;
-    const { count = 0, first = `the chain of "${chain}" links broke at ${url}: ${reason}${via}` } =
-      this.breaks.get(chain) ?? {};
-    this.breaks.set(chain, { count: count + 1, first });
-  }
-
-  brokenChains(selectors: string[]): NonNullable<RunOutcome['brokenChains']> {
-    const breaks = selectors.flatMap((selector) => this.breaks.get(selector) ?? []);
-    return { count: breaks.reduce((sum, { count }) => sum + count, 0), first: breaks[0]?.first };
-  }
-}
-
 /** A crawl by a recipe: the job, the joining of its records, and the verdict on them. */
 export class RecipeCrawl {
   readonly job: CrawlJob<unknown>;
   private readonly plan: RecipePlan;
   private readonly options: CrawlOptions;
   private readonly evidence: RunEvidence;
+  private readonly baselines: Baselines;
   private readonly keys: KeyedRun | undefined;
   /** Set once the run has been finished and accepted. */
   private newBaseline: Baseline | undefined;
@@ -88,10 +55,10 @@ export class RecipeCrawl {
     const openFiles = await filesOpener(recipe, options);
     const plan = await recipePlan(recipe, options);
     const beforeRun = ({ journal, rules }: { journal: Journal; rules: string }) =>
-      adoptLastRun(journal, rules, columns, options);
+      adoptLastRun(journal, rules, recipe, options);
     const job = await CrawlJob.open<unknown>({ ...plan, steps, beforeRun, openFiles }, plan.options);
     try {
-      return new RecipeCrawl(job, plan, options, columns, openKeys(recipe, columns, job.journal, options));
+      return new RecipeCrawl(job, plan, options, recipe, openKeys(recipe, columns, job.journal, options));
     } catch (error) {
       await job.close();
       throw error;
@@ -102,14 +69,15 @@ export class RecipeCrawl {
     job: CrawlJob<unknown>,
     plan: RecipePlan,
     options: CrawlOptions,
-    columns: string[] | undefined,
+    recipe: Recipe<unknown>,
     keys: KeyedRun | undefined,
   ) {
     this.job = job;
     this.plan = plan;
     this.options = options;
     this.keys = keys;
-    this.evidence = new RunEvidence(columns, keys?.baseline ?? job.journal.baseline(jobKey(job.journal, options)));
+    this.baselines = new Baselines(job.journal, recipe, options);
+    this.evidence = new RunEvidence(columnsOf(recipe), keys?.baseline ?? this.baselines.candidate);
   }
 
   get emptyFields(): string[] {
@@ -140,18 +108,18 @@ export class RecipeCrawl {
 
   /** Once all results have been taken. */
   suspicions(): Suspicion[] {
-    const { statistics, baseline, firstPage, firstFailure } = this.evidence;
+    const { statistics, hasValues, firstPage, firstFailure } = this.evidence;
     const { done: read, failed } = this.job.summary();
     const outcome = {
       read,
       failed,
       firstPage,
       firstFailure,
-      hasValues: statistics.hasValues,
+      hasValues,
       brokenChains: this.brokenChains(),
       limits: this.job.defaultLimits(),
     };
-    return judge(outcome, this.options, statistics, baseline);
+    return judge(outcome, this.options, statistics, this.baseline);
   }
 
   isAccepted(): boolean {
@@ -164,8 +132,8 @@ export class RecipeCrawl {
     const { records, incomplete } = evidence.statistics;
     const warc = job.archive?.end(this.isAccepted()) ?? null;
     if (this.isAccepted()) {
-      this.newBaseline = evidence.statistics.asBaseline(this.brokenChains().count);
-      job.journal.setBaseline(jobKey(job.journal, this.options), this.newBaseline);
+      this.newBaseline = evidence.asBaseline(job.summary(), this.brokenChains(), this.baseline);
+      this.baselines.save(this.newBaseline);
     }
     for (const message of this.keys?.warnings() ?? []) job.warn(message);
     const summary = job.finish(job.summary().done > 0 ? this.plan.visitor.closingWarnings(job.journal) : []);
@@ -186,22 +154,21 @@ export class RecipeCrawl {
   private brokenChains() {
     return this.evidence.brokenChains(this.plan.visitor.chainSelectors(this.job.journal));
   }
-}
 
-/** Runs are compared if they have the same recipe, scope, seeds and limits. */
-function jobKey(journal: Journal, { maxPages }: CrawlOptions): string {
-  const { rules, seeds } = lastRun(journal) ?? {};
-  return hash('sha256', JSON.stringify([rules, seeds, maxPages]));
+  /** Once all results have been taken. */
+  private get baseline(): Baseline | undefined {
+    return this.keys?.baseline ?? this.baselines.comparedWith(this.evidence.statistics);
+  }
 }
 
 /** The first format kept no baseline, so one is made of its last run if that was finished and sound. */
-async function adoptLastRun(journal: Journal, rules: string, columns: string[] | undefined, options: CrawlOptions) {
+async function adoptLastRun(journal: Journal, rules: string, recipe: Recipe<unknown>, options: CrawlOptions) {
   const last = lastRun(journal);
   const { done: read, failed, queued } = journal.counts();
   if (last?.stage !== 'finished' || last.login !== undefined || last.rules !== rules || queued > 0) return;
-  const evidence = new RunEvidence(columns, undefined);
+  const evidence = new RunEvidence(columnsOf(recipe), undefined);
   for await (const result of withStandInsLast(journal.results(), journal)) evidence.add(result);
   const { statistics } = evidence;
   if (judge({ read, failed, hasValues: statistics.hasValues }, options, statistics).length > 0) return;
-  journal.setBaseline(jobKey(journal, options), statistics.asBaseline(0));
+  new Baselines(journal, recipe, options).save(statistics.asBaseline());
 }

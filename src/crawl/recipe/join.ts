@@ -64,8 +64,8 @@ export class Joiner {
     for (const [index, own] of found.entries()) {
       const record = carried ? merged(carried.record, own, facts.defaults?.[index]) : own;
       const [origin = shortDigest(JSON.stringify(carried?.record ?? own)), ...passed] = carried?.trail ?? [];
-      const trail = carried ? [origin, ...passed, ...here] : [origin];
-      // Only the page's own value leads on, and never back to a page that the record has been carried to.
+      const trail = [origin, ...passed, ...here];
+      // Only the page's own value leads on, and never back to a page that the record has been on.
       const targets = facts.visits?.[index].filter((target) => !trail.includes(shortDigest(urlIdentity(target)))) ?? [];
       if (targets.length === 0) joined.records.push(this.widened(record));
       for (const target of targets) joined.links.push(this.linkTo(target, { record, route, trail }, request));
@@ -114,6 +114,18 @@ export class Joiner {
   private widened(record: Fields): Fields {
     return this.blank ? { ...this.blank, ...record } : record;
   }
+}
+
+/** Shops answer the link of an item that is gone with a redirect to their front page or to the listing. */
+export function isSentBack({ url, redirect, from, data, firstPage }: CrawlRequest): boolean {
+  if (!redirect || from === undefined || data === undefined || firstPage !== undefined) return false;
+  if ((data as Carried).trail?.includes(shortDigest(urlIdentity(url)))) return true;
+  const [asked, reached, listing] = [redirect.start, url, from].map((address) => new URL(urlIdentity(address)));
+  const hasNoOtherParameters = [...reached.searchParams.keys()].every((name) => listing.searchParams.has(name));
+  const isFrontPage = reached.pathname === '/' && asked.pathname + asked.search !== '/' && reached.search === '';
+  const isListing =
+    reached.pathname === listing.pathname && asked.pathname !== listing.pathname && hasNoOtherParameters;
+  return reached.origin === listing.origin && reached.hash === '' && (isFrontPage || isListing);
 }
 
 /** The page's own values outrank the carried ones. An empty one or a default does not. */

@@ -92,10 +92,10 @@ export class RecipeReader implements PageReader<RecipePage> {
       ? await this.inThread(task)
       : await interruptibly(() => this.workforce.here(() => extractPage(this.recipe, task, this.settings)));
     if ('error' in outcome) throw outcome.error;
-    const { records, warnings, explanations, facts } = outcome as Extraction & RecipePage;
+    const { records, warnings, explanations, hasOnlyDefaults, facts } = outcome as Extraction & RecipePage;
     // Firewalls put off a robot with an empty 202.
     if (isChallenge(response) || (response.status === ACCEPTED && !facts.hasValues)) facts.barrier = 'challenge';
-    return { records, warnings, explanations, facts };
+    return { records, warnings, explanations, hasOnlyDefaults, facts };
   }
 
   readonly close = (): Promise<void> => {

@@ -3,7 +3,8 @@ import { parse } from '../../dom/document.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpResponse } from '../../net/messages.ts';
 import type { Fields } from '../../recipe/plan.ts';
-import { barrierOf, type CrawlFacts, formFactsOf } from '../../run/crawl-facts.ts';
+import { barrierOf } from '../../run/barriers.ts';
+import { type CrawlFacts, formFactsOf } from '../../run/crawl-facts.ts';
 import { takesEveryLink } from '../../run/links.ts';
 import { itemDigests, saysEnd } from '../../run/list-end.ts';
 import type { RunSettings } from '../../run/options.ts';
@@ -13,10 +14,11 @@ import { runSpider, type Spider, type SpiderCall } from '../../run/spider.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Link, Miss, PageReader, Visit } from '../visitor.ts';
+import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
 import { ListPage } from './paging.ts';
 import { isExpected } from './reader.ts';
-import { barrierMiss, chainMissed, formVisit, type JudgedVisitor, redirectTarget, START_FORM } from './visitor.ts';
+import { chainMissed, formVisit, type JudgedVisitor, START_FORM } from './visitor.ts';
 
 export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'form'> {
   records: Fields[];
@@ -30,18 +32,23 @@ const USED = 'labels';
 const MOST_LABELS = 100;
 
 export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<SpiderOutput> {
-  readonly redirecting = redirectTarget;
+  private readonly barriers: Barriers;
   private readonly spider: Spider;
   private readonly settings: RunSettings;
   private readonly hasDepthLimit: boolean;
   private readonly chains = new Chains();
   private labels: Set<string> | undefined;
 
-  constructor(spider: Spider, options: RunSettings & { maxDepth?: number }) {
+  constructor(spider: Spider, options: RunSettings & BarrierOptions & { maxDepth?: number }) {
     this.spider = spider;
     // The renderer has applied the user's encoding, and gives UTF-8.
     this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
     this.hasDepthLimit = options.maxDepth !== undefined;
+    this.barriers = new Barriers(options);
+  }
+
+  redirecting(target: CrawlRequest): CrawlRequest {
+    return this.barriers.redirectTarget(target);
   }
 
   async read(response: HttpResponse, request: CrawlRequest): Promise<SpiderOutput> {
@@ -55,17 +62,18 @@ export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<Sp
     const input = { document, status, headers, data, isRendered, submittedBy: paging?.follow };
     const { records, calls } = await runSpider(this.spider, input);
     const isBare = records.length === 0 && calls.every(({ requests }) => requests.length === 0);
-    const role = { isExpected: isExpected(request), isRedirected: redirect !== undefined };
+    const evidence = { records, isMissingData: isBare && isExpected(request), isRedirected: redirect !== undefined };
     // The function may mean to fill in the form of a login page.
     const isWanted = calls.some(({ isForm, requests }) => isForm && requests.length > 0);
-    const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, role, isBare);
+    const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, evidence);
     return { records, calls, barrier, saysEnd: isBare && saysEnd(document) };
   }
 
   visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | Miss {
     const { records, calls, barrier, form } = page;
     const { chain, paging, data } = request;
-    if (barrier) return barrierMiss(barrier);
+    const barred = this.barriers.missAt(request, barrier);
+    if (barred) return barred;
     if (form) return formVisit(form, request);
     const urls = calls.flatMap(({ isForm, requests }) => (isForm ? [] : requests.map(({ url }) => url)));
     const items = () => itemDigests([...records, ...urls], []);
@@ -91,6 +99,7 @@ export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<Sp
       const carried = call.data !== undefined && { data: call.data, variant: JSON.stringify(call.data), isExtra: true };
       const sameDepth = !this.hasDepthLimit && (isChain || (call.selector !== undefined && !takesEveryLink(label)));
       const place = {
+        isPicked: !takesEveryLink(label) || undefined,
         sameDepth,
         chain: isChain ? { selector: label, followsRecords: records.length > 0 || urls.length > 1 } : undefined,
       };
@@ -106,7 +115,7 @@ export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<Sp
     if (miss.outcome === 'redirected') return undefined;
     const isLost = miss.outcome === 'skipped' && request.data !== undefined;
     return {
-      ...chainMissed(request, miss),
+      ...(this.barriers.skipped(miss) ?? chainMissed(request, miss)),
       ...(isLost && { warnings: [`${request.url} is left out: ${miss.reason}`] }),
     };
   }

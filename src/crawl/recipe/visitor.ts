@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.ts';
-import { isLoginUrl } from '../../extractors/barrier.ts';
+import { urlIdentity } from '../../base/url-identity.ts';
 import type { Request } from '../../net/request.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { CrawlFacts } from '../../run/crawl-facts.ts';
@@ -12,37 +12,31 @@ import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Link, Miss, Visit, Visitor } from '../visitor.ts';
+import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
-import { Joiner, type StandIn } from './join.ts';
-import { isPastTheEnd, ListPage, postDigest, withStateKey } from './paging.ts';
-import { expectsJson, isExpected, kindOf, type RecipePage } from './reader.ts';
+import { isSentBack, Joiner, type StandIn } from './join.ts';
+import { isPastTheEnd, ListPage, postDigest } from './paging.ts';
+import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 
 export interface RecipeResult extends PageResult, StandIn {
   /** The selector of the one link that led here. */
   chain?: string;
   /** It followed a page with records, has none, and leads no further. */
   endsEmpty?: boolean;
+  hasOnlyDefaults?: boolean;
 }
 
-interface Options {
+interface Options extends BarrierOptions {
   follow: readonly string[];
   maxDepth?: number;
   onEvent: Listener;
 }
 
-const BARRIERS = {
-  login: 'the site answered with a login in place of the page',
-  challenge: 'the site answered with a challenge for robots in place of the page',
-};
+/** A filtered list may have a few empty pages, which all look the same. */
+const MOST_EMPTY_PAGES = 10;
 
 /** The label of the step from a start request's page to its form's answer. */
 export const START_FORM = 'submit';
-
-export const barrierMiss = (barrier: keyof typeof BARRIERS): Miss => ({
-  outcome: 'failed',
-  reason: BARRIERS[barrier],
-  retryable: true,
-});
 
 /** The answer to a start request's form stands for the seed. */
 export function formVisit(form: Request, request: CrawlRequest): Visit {
@@ -58,10 +52,10 @@ export function chainMissed(request: CrawlRequest, miss: Miss): Visit {
   return { warnings, details: { chain: request.chain?.selector } };
 }
 
-/** As duplicates of one login page, all but the first of the pages behind it would be lost in silence. */
-export function redirectTarget(target: CrawlRequest): CrawlRequest {
-  if (target.variant !== undefined || !isExpected(target) || !isLoginUrl(target.url)) return withStateKey(target);
-  return { ...target, variant: `for ${target.redirect?.start} ${target.paging?.posted ?? ''}`.trimEnd() };
+/** A redirect to the chain's first page would end the chain in silence, as a duplicate. */
+function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: Miss): Visit | undefined {
+  if (chain?.start === undefined || paging || urlIdentity(location) !== urlIdentity(chain.start)) return undefined;
+  return { details: { chain: chain.selector, reason: "it redirects to the list's first page" } };
 }
 
 /** A visitor whose run the verdict can judge. */
@@ -73,7 +67,7 @@ export interface JudgedVisitor<Page> extends Visitor<Page> {
 
 /** Makes records and links of what a recipe has read. */
 export class RecipeVisitor implements JudgedVisitor<RecipePage> {
-  readonly redirecting = redirectTarget;
+  private readonly barriers: Barriers;
   private readonly recipe: Recipe<unknown>;
   private readonly joiner: Joiner;
   private readonly chains = new Chains();
@@ -84,14 +78,21 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
   constructor(recipe: Recipe<unknown>, options: Options) {
     this.recipe = recipe;
     this.joiner = new Joiner(recipe, options.maxDepth ?? CRAWL_DEFAULTS.maxDepth);
+    this.barriers = new Barriers(options);
     this.options = options;
   }
 
+  redirecting(target: CrawlRequest): CrawlRequest {
+    return this.barriers.redirectTarget(target);
+  }
+
   visit(page: RecipePage, request: CrawlRequest, journal: Journal): Visit | Miss {
-    const { facts, explanations } = page;
-    const { url, chain, paging } = request;
-    if (facts.barrier) return barrierMiss(facts.barrier);
+    const { facts, explanations, hasOnlyDefaults } = page;
+    const { url, chain } = request;
+    const barred = this.barriers.missAt(request, facts.barrier);
+    if (barred) return barred;
     if (facts.form) return formVisit(facts.form, request);
+    if (isSentBack(request)) return this.withoutPage(request, `it redirects to ${url}`);
     const kind = kindOf(this.recipe, request);
     const follows = followsOf(this.recipe, this.options.follow, kind);
     const lists = follows.map((follow) =>
@@ -116,13 +117,17 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       if (!(error instanceof InputError)) throw error;
       return { outcome: 'failed', reason: error.message };
     }
-    if (facts.digest !== undefined && request.data === undefined && !paging) {
-      const original = journal.note<string>(`page ${facts.digest}`);
-      if (original === undefined) notes.push([`page ${facts.digest}`, url]);
-      else if (request.from !== undefined && followed.some((link) => !journal.hasSeen({ ...link, depth: 0 }))) {
-        const warning = `this is the same page as ${original}; a page that comes again with new links is passed over`;
-        return { warnings: this.isFirst('copy') ? [warning] : [], notes };
-      }
+    const original = this.originalOf(facts, request, followed, journal, notes);
+    if (original !== undefined) {
+      const warning = `this is the same page as ${original}; a page that comes again with new links is passed over`;
+      // Many lists give their last page again, or "no results", for any later number.
+      const isBroken = chain && facts.hasValues && original !== request.from;
+      const details = isBroken && {
+        chain: chain.selector,
+        endsEmpty: true,
+        reason: `it is the same page as ${original}`,
+      };
+      return { warnings: this.isFirst('copy') ? [warning] : [], notes, details: details || undefined };
     }
     if (explanations) this.options.onEvent({ type: 'explanation', url, explanations });
     const incomplete = new Set(page.warnings.filter(({ isFailure }) => isFailure).map(({ record }) => record)).size;
@@ -133,6 +138,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     const details = {
       incomplete: incomplete || undefined,
       standsInFor,
+      hasOnlyDefaults,
       chain: chain?.selector,
       endsEmpty: (isEmptyEnd && !facts.saysEnd) || undefined,
     };
@@ -143,12 +149,10 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
 
   missed(request: CrawlRequest, miss: Miss): Visit | undefined {
     const { outcome, reason } = miss;
-    if (outcome === 'redirected') return undefined;
-    if (request.data === undefined || request.firstPage !== undefined) return chainMissed(request, miss);
-    const { records, standsInFor } = this.joiner.asCarried(request);
-    const warnings =
-      outcome === 'skipped' ? [`a record is written without the fields of ${request.url}: ${reason}`] : [];
-    return { records, warnings, details: { standsInFor } };
+    if (outcome === 'redirected') return chainRedirected(request, miss);
+    if (request.data !== undefined && request.firstPage === undefined)
+      return this.withoutPage(request, outcome === 'skipped' ? reason : undefined);
+    return this.barriers.skipped(miss) ?? chainMissed(request, miss);
   }
 
   chainSelectors(journal: Journal): string[] {
@@ -159,6 +163,25 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     return [...this.allFollows().values()].flatMap(({ label, way }) =>
       label === ALL_LINKS ? [] : (Chains.warningFor(label, journal, way) ?? []),
     );
+  }
+
+  /** Writes a carried record with what it has. A failure is reported elsewhere, and needs no `reason`. */
+  private withoutPage(request: CrawlRequest, reason: string | undefined): Visit {
+    const { records, standsInFor } = this.joiner.asCarried(request);
+    const page = request.redirect?.start ?? request.url;
+    const warnings = reason ? [`a record is written without the fields of ${page}: ${reason}`] : [];
+    return { records, warnings, details: { standsInFor } };
+  }
+
+  /** The URL under which the page came before, if it is a copy that would lead on to more of them. */
+  private originalOf(facts: CrawlFacts, request: CrawlRequest, links: Link[], journal: Journal, notes: Notes) {
+    const { url, from, data, paging, chain } = request;
+    if (facts.digest === undefined || data !== undefined || paging) return undefined;
+    const original = journal.note<string>(`page ${facts.digest}`);
+    if (original === undefined) notes.push([`page ${facts.digest}`, url]);
+    const isGap = chain && !facts.hasValues && !facts.saysEnd && (chain.emptyPages ?? 0) < MOST_EMPTY_PAGES;
+    if (original === undefined || from === undefined || isGap) return undefined;
+    return links.some((link) => !journal.hasSeen({ ...link, depth: 0 })) ? original : undefined;
   }
 
   private allFollows(): Map<string, Follow> {
@@ -189,10 +212,15 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       if (way === 'count' ? list?.isReached : urls.length + links.length > 0) this.chains.noteFound(selector, notes);
       if (needsSubmit) this.chains.noteScripted(selector, notes);
       // The default depth is for sites that have no end. A list whose pages the user picks out may be longer.
-      const sameDepth = this.options.maxDepth === undefined && !takesEveryLink(selector);
+      const isPicked = !takesEveryLink(selector) || undefined;
+      const sameDepth = this.options.maxDepth === undefined && isPicked;
       const isChain = way === 'count' || this.chains.isChain(selector, links.length, notes);
-      const chain = isChain ? { selector, followsRecords: hasValues } : undefined;
-      for (const link of links) (isChain || isFurther ? chained : others).push({ ...link, sameDepth, chain });
+      const before = request.chain?.selector === selector ? request.chain : undefined;
+      const emptyPages = hasValues ? undefined : (before?.emptyPages ?? 0) + 1;
+      const chain = isChain
+        ? { selector, followsRecords: hasValues, start: before?.start ?? url, emptyPages }
+        : undefined;
+      for (const link of links) (isChain || isFurther ? chained : others).push({ ...link, sameDepth, isPicked, chain });
     }
     return chained.concat(others);
   }

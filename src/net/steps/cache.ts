@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import zlib from 'node:zlib';
 import { parse } from '../../dom/document.ts';
-import { barrierOn, isLoginUrl } from '../../extractors/barrier.ts';
+import { barrierOn, isChallengeUrl, isLoginUrl } from '../../extractors/barrier.ts';
 import { isChallenge } from '../challenge.ts';
 import type { HttpClient } from '../client.ts';
 import { statusFailure } from '../failures.ts';
@@ -158,7 +158,8 @@ function fits({ vary = {} }: StoredHead, sent: ResponseHeaders, ignored: string[
 /** Not an error in the place of a good page, whatever its status. */
 function isWorthStoring(response: HttpResponse, key: string, old: StoredHead | undefined): boolean {
   const { status, location, body, contentType } = response;
-  if (location !== undefined) return fingerprint({ url: location }) !== key && !(old && isLoginUrl(location));
+  if (location !== undefined)
+    return fingerprint({ url: location }) !== key && !(old && (isLoginUrl(location) || isChallengeUrl(location)));
   if (!old) return status !== 304;
   if ((status > 201 && status !== old.status) || body.length === 0 || isChallenge(response)) return false;
   return (

@@ -107,3 +107,7 @@ function offsetIn(text: string, scalar: Yaml.Scalar, within: number): number {
   }
   return offset;
 }
+
+/** A recipe without its comments and layout. */
+export const meaningOf = (source: string | object): unknown =>
+  typeof source === 'string' ? parseYaml(source).toJS() : source;
