@@ -39,9 +39,9 @@ export class HttpClient {
 
   /** With a `client`, whose options must be among these, the two share their cookies and their sites' proxies. */
   constructor(options: ClientOptions & SharingOptions = {}) {
+    checkOptions(options, CLIENT_OPTIONS);
     const { client } = options;
     this.options = options;
-    checkOptions(options, CLIENT_OPTIONS);
     const setting = (name: 'timeout' | 'maxRedirects' | 'retries' | 'retryDelay') =>
       options[name] ?? NET_DEFAULTS[name];
     this.settings = {

@@ -36,6 +36,8 @@ const FOREIGN_DISPLAY = tagTable(
   [Display.None, 'annotation annotation-xml defs desc metadata script style symbol title'],
 );
 
+const WITHIN_RUBY = tagTable([1, 'a b em font i rb rt rtc span strong']);
+
 const PREFORMATTED = tagTable([1, 'listing plaintext pre textarea xmp']);
 
 const BLOCK_DISPLAYS = ['block', 'flex', 'flow-root', 'grid', 'list-item', 'table', 'table-cell', 'table-row'];
@@ -49,7 +51,8 @@ const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*importan
 export function displayOf(tree: Tree, element: number): Display {
   const isHtml = tree.namespace(element) === Namespace.Html;
   if (!isHtml && tree.xml !== null) return standsInText(tree, element) ? Display.Inline : Display.Box;
-  const display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
+  let display = flagsOf(isHtml ? HTML_DISPLAY : FOREIGN_DISPLAY, tree.tag(element));
+  if (display === Display.None && isStrayReading(tree, element)) display = Display.Inline;
   if (display === Display.None || !mayBeRestyled(tree, element)) return display;
   if (findAttribute(tree, element, HIDDEN) !== NONE) return Display.None;
   if (display === Display.Box && isHiddenInput(tree, element)) return Display.None;
@@ -57,6 +60,15 @@ export function displayOf(tree: Tree, element: number): Display {
   if (declared === 'none') return Display.None;
   // Only what parts words is followed: a block that is made inline usually has margins that still part them.
   return display === Display.Inline && BLOCK_DISPLAYS.includes(declared) ? Display.Block : display;
+}
+
+/** Outside a `<ruby>`, a reading is text like any other. */
+function isStrayReading(tree: Tree, element: number): boolean {
+  const tag = tree.htmlTag(element);
+  if (tag !== Tag.rt && tag !== Tag.rtc) return false;
+  let parent = tree.parent(element);
+  while (parent > 0 && flagsOf(WITHIN_RUBY, tree.htmlTag(parent))) parent = tree.parent(parent);
+  return tree.htmlTag(parent) !== Tag.ruby;
 }
 
 /** XML hides nothing. Its fields are kept apart, as in `<first>Ann</first><last>Lee</last>`, but not the parts of a word. */

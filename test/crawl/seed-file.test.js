@@ -52,7 +52,7 @@ test.each([
   ['urls.csv', `a.test/x,one\n${B},two`, /:1: "a.test\/x" lacks/],
   ['urls.csv', `url,name\n${B},one\nTotal,1`, /:3: the seed "Total"/],
   ['urls.csv', `url,name\n# a,"b\n${B},one"\n${B},two`, /:2: this comment opens a quote/],
-  ['urls.xlsx', 'PK\x03\x04', /is an archive; save/],
+  ['urls.xlsx', 'PK\x03\x04', /is a zip archive; save/],
   ['urls.csv', 'name,city\none,Ely', /no column has URLs/],
   ['urls.csv', `url,name\n${B},"one\n${B},two`, /not a whole table/],
 ])('%s with %j is refused', async (name, content, message) => {

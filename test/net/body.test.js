@@ -215,7 +215,7 @@ describe('what is a page', () => {
   test.each([
     ['image/png', '', 'image/png'],
     ['Application/PDF; x=1', '', 'application/pdf'],
-    ['application/ld+json', '{}', 'application/ld+json'],
+    ['application/wasm', '', 'application/wasm'],
     ['text/html', '%PDF-1.7', 'a PDF'],
     ['text/html', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'an image'],
     ['text/plain', 'GIF89a\x01\0\x01\0\0\0\0', 'an image'],
@@ -228,19 +228,24 @@ describe('what is a page', () => {
     expect((await client().fetch(site.url())).body).toEqual(bytes);
   });
 
-  test.each(['text/plain', 'application/octet-stream', 'application/xhtml+xml', 'text/xml', '', 'html'])(
-    'markup sent as %j is one',
-    async (type) => {
-      for (const bytes of [
-        Buffer.from('<p>hi'),
-        Buffer.from('\ufeff<p>hello you', 'utf16le'),
-        Buffer.from('GIF or ID3?'),
-      ]) {
-        const site = await serve(reply(bytes, { 'content-type': type }));
-        expect((await client().fetch(site.url(), { read: 'page' })).body).toEqual(bytes);
-      }
-    },
-  );
+  test.each([
+    'text/plain',
+    'application/octet-stream',
+    'application/xhtml+xml',
+    'text/xml',
+    'application/ld+json',
+    '',
+    'html',
+  ])('markup sent as %j is one', async (type) => {
+    for (const bytes of [
+      Buffer.from('<p>hi'),
+      Buffer.from('\ufeff<p>hello you', 'utf16le'),
+      Buffer.from('GIF or ID3?'),
+    ]) {
+      const site = await serve(reply(bytes, { 'content-type': type }));
+      expect((await client().fetch(site.url(), { read: 'page' })).body).toEqual(bytes);
+    }
+  });
 });
 
 describe('stopWhen', () => {
