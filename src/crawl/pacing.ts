@@ -8,7 +8,8 @@ import type { CrawlSettings } from './settings.ts';
 
 /** A few broken pages in a row are common on a healthy site, so the pause grows slowly. */
 const FAILURES_PER_DOUBLING = 3;
-const OVERLOADED = new Set<number | undefined>([429, 503]);
+const TOO_MANY_REQUESTS = 429;
+const OVERLOADED = new Set<number | undefined>([TOO_MANY_REQUESTS, 503]);
 const OUTAGE = new Set([...OVERLOADED, 502, 504]);
 /** So many pages that fail in a row show that the fault is the host's, whatever they fail with. */
 const PAGES_OF_AN_OUTAGE = 3;
@@ -52,6 +53,10 @@ export function isWorthRetrying(error: FetchError, task: Task, settings: CrawlSe
   if (failingFor === undefined || isChallenge(error)) return false;
   const { chain, from, outside } = task.request;
   const hasGoneAway = from !== undefined && (error.wasNotSent || (chain && error.status === undefined));
+  // Others have been answered since this page first failed, and none has failed since.
+  const isOnlyThisPage = task.host.failures === 0 && chain === undefined && error.status !== TOO_MANY_REQUESTS;
+  if (isOnlyThisPage && OUTAGE.has(error.status) && !error.retryAfter)
+    return !outside && failingFor < SHORT_PATIENCE_MS;
   if (OUTAGE.has(error.status) || task.host.failures >= PAGES_OF_AN_OUTAGE || hasGoneAway) return !outside;
   return (chain !== undefined || error.wasNotSent) && failingFor < SHORT_PATIENCE_MS;
 }
