@@ -26,7 +26,8 @@ function load(labels, version) {
   return { page, selectors: labels[version] };
 }
 
-const recipeFor = (field, selector) => compile({ fields: { [field]: { any: [selector], all: field === 'ingredients' } } });
+const recipeFor = (field, selector) =>
+  compile({ fields: { [field]: { any: [selector], all: field === 'ingredients' } } });
 const valuesOn = (page, recipe, field) =>
   recipe
     .extract(page, QUIET)

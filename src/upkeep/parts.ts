@@ -3,11 +3,13 @@
 import { sample } from '../base/sample.ts';
 import type { Document } from '../dom/document.ts';
 import type { Outline } from '../infer/selectors/outline.ts';
+import { compileQuery } from '../query/index.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
 import type { ExtractOptions } from '../recipe/index.ts';
 import type { FieldPlan } from '../recipe/plan.ts';
 import { Recipe } from '../recipe/recipe.ts';
 import { NONE, ROOT } from '../tree/layout.ts';
+import type { Tree } from '../tree/tree.ts';
 
 /** One value, or one record. */
 export interface Reading {
@@ -141,4 +143,10 @@ export function isShown(outline: Outline, node: number): boolean {
 export function counterpart(part: Part, parts: readonly Part[]): Part {
   const found = parts.find(({ name, holdsRecords }) => name === part.name && holdsRecords === part.holdsRecords);
   return found ?? { ...part, readings: [] };
+}
+
+/** What a selector reads in these scopes: all its matches, or the first in each. */
+export function nodesRead(tree: Tree, selector: string, scopes: readonly number[], all: boolean): number[] {
+  const query = compileQuery(selector);
+  return scopes.flatMap((scope) => query.select(tree, scope).slice(0, all ? undefined : 1));
 }

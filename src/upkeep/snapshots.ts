@@ -6,7 +6,7 @@ import type { Recipe } from '../recipe/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { type Baseline, type Origin, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
 import type { ReadOptions } from './parts.ts';
-import type { PageVersions } from './repair/page-pair.ts';
+import type { PageVersions } from './relocate/match/page-pair.ts';
 import type { Break } from './watch/breaks.ts';
 import { comparePages, recordsOn } from './watch/compare.ts';
 import { diffRecords, type RecordChange } from './watch/diff.ts';

@@ -1,8 +1,8 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import { partsOn, type ReadOptions } from '../parts.ts';
-import { type FieldRepair, Mending, type Repair } from './mending.ts';
-import { PagePair, type PageVersions } from './page-pair.ts';
+import { PagePair, type PageVersions } from '../relocate/match/page-pair.ts';
+import { type FieldRepair, type Repair, RepairPass } from './pass.ts';
 
 export type { FieldRepair, PageVersions, Repair };
 
@@ -17,16 +17,16 @@ export function repair(
   const olds = pairs.map((pair) => partsOn(recipe, pair.before, options));
   const text = typeof recipe.source === 'string' ? recipe.source : JSON.stringify(recipe.source, null, 2);
   const start = { recipe, text, pairs, olds, options };
-  const first = new Mending(start);
+  const first = new RepairPass(start);
   // The fields put a proposal for `each` to the test.
   const [each] = first.result.fields;
-  if (!each?.selector || !first.hasMendedRecords) return first.result;
+  if (!each?.selector || !first.hasRepairedRecords) return first.result;
   const withdrawn = (doubt: string) => ({ text, recipe, fields: [{ ...each, selector: null, doubt, after: [] }] });
   if (first.hasLostAllFields) return withdrawn('the likeliest records have none of the fields');
-  const hollow = first.hollowRecords;
-  if (hollow.flat().length === 0) return first.result;
-  const fillers = hollow.map((records) => records.filter(({ isFiller }) => isFiller).map(({ node }) => node));
-  const second = new Mending(start, fillers);
-  const isMended = second.hasMendedRecords && !second.hasLostAllFields && second.hollowRecords.flat().length === 0;
-  return isMended ? second.result : withdrawn(`some matches of ${each.selector} lack most of the fields`);
+  const sparse = first.sparseRecords;
+  if (sparse.flat().length === 0) return first.result;
+  const fillers = sparse.map((records) => records.filter(({ isFiller }) => isFiller).map(({ node }) => node));
+  const second = new RepairPass(start, fillers);
+  const isRepaired = second.hasRepairedRecords && !second.hasLostAllFields && second.sparseRecords.flat().length === 0;
+  return isRepaired ? second.result : withdrawn(`some matches of ${each.selector} lack most of the fields`);
 }

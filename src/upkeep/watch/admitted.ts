@@ -4,7 +4,7 @@ import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { markupOf } from '../../infer/selectors/peers.ts';
 import { quoted } from '../../recipe/problems.ts';
 import type { Part } from '../parts.ts';
-import type { PagePair } from '../repair/page-pair.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
 import type { Finding } from './finding.ts';
 import { hasNewTemplate } from './new-template.ts';
 

@@ -3,8 +3,8 @@
 import { shareOf } from '../../base/sample.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { counterpart, type Part } from '../parts.ts';
-import type { PagePair } from '../repair/page-pair.ts';
-import { isPlaceholder } from '../repair/values.ts';
+import { isPlaceholder } from '../relocate/features/appearance.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
 import { type Finding, lossOfFill, shrinkage } from './finding.ts';
 import { move } from './moves.ts';
 

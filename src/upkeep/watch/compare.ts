@@ -4,7 +4,7 @@ import type { Recipe } from '../../recipe/index.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { runRecipe } from '../../run/run-recipe.ts';
 import { partsOn, type ReadOptions } from '../parts.ts';
-import { PagePair, type PageVersions } from '../repair/page-pair.ts';
+import { PagePair, type PageVersions } from '../relocate/match/page-pair.ts';
 import { type Break, findBreaks } from './breaks.ts';
 import { diffRecords, type RecordChange } from './diff.ts';
 import { shrinkage } from './finding.ts';

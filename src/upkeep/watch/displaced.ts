@@ -5,9 +5,9 @@ import { scopeOf } from '../../infer/selectors/scopes.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part, Reading } from '../parts.ts';
-import type { PagePair } from '../repair/page-pair.ts';
-import { SHORTEST_TELLING_TEXT } from '../repair/values.ts';
-import type { Version } from '../repair/version.ts';
+import type { IndexedPage } from '../relocate/features/indexed-page.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
+import { VALUES } from '../relocate/weights.ts';
 import type { Finding } from './finding.ts';
 import { isOfNewLook, lookOf, readMarkupTest } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
@@ -72,8 +72,8 @@ export function leftBehind(pair: PagePair, old: Part, now: Part): Finding | unde
   return { kind: 'count', message: `it no longer reads ${quoted(outline.text(item))}, which the page still has` };
 }
 
-function textOf(version: Version, node: number): string {
-  return version.pieces[version.pieceAt(node) ?? NONE]?.text ?? '';
+function textOf(page: IndexedPage, node: number): string {
+  return page.pieceAt(node)?.text ?? '';
 }
 
 function readsFirstNodes(old: Part, now: Part): boolean {
@@ -99,13 +99,14 @@ function areUnlikeNamesakes(outline: Outline, one: number, other: number): boole
 }
 
 /** For each of these texts, the elements in a part's scopes that have it and are not read. */
-function unreadCopies(version: Version, part: Part, texts: Set<string>): Map<string, number[]> {
-  const read = new Set(part.readings.map(({ node }) => version.pieceAt(node)));
+function unreadCopies(page: IndexedPage, part: Part, texts: Set<string>): Map<string, number[]> {
+  const read = new Set(part.readings.map(({ node }) => page.pieceAt(node)));
   const found = new Map<string, number[]>();
-  for (const [piece, { text, elements }] of version.pieces.entries()) {
-    if (text.length < SHORTEST_TELLING_TEXT || !texts.has(text) || read.has(piece)) continue;
+  for (const piece of page.pieces) {
+    const { text, elements } = piece;
+    if (text.length < VALUES.shortestTelling || !texts.has(text) || read.has(piece)) continue;
     const scope = scopeOf({ records: part.parent && part.scopes }, elements[0]);
-    if (scope === NONE || !version.outline.contains(scope, elements[0])) continue;
+    if (scope === NONE || !page.outline.contains(scope, elements[0])) continue;
     found.get(text)?.push(...elements) ?? found.set(text, [...elements]);
   }
   return found;

@@ -5,7 +5,7 @@ import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part } from '../parts.ts';
-import type { PagePair } from '../repair/page-pair.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
 import type { Finding } from './finding.ts';
 import { isOfNewLook } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';

@@ -5,7 +5,7 @@ import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { lastingClasses, markupOf } from '../../infer/selectors/peers.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part } from '../parts.ts';
-import type { PageVersions } from '../repair/page-pair.ts';
+import type { PageVersions } from '../relocate/match/page-pair.ts';
 
 /** The looks and classes that a page has, each worked out when first asked for. */
 class Stock {

@@ -1,4 +1,5 @@
 // A selector may go on matching, but something else, or only some of what it should.
+
 import { isDeepStrictEqual } from 'node:util';
 import { sample } from '../../base/sample.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
@@ -6,9 +7,10 @@ import { markupOf } from '../../infer/selectors/peers.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part, Reading } from '../parts.ts';
-import type { PagePair } from '../repair/page-pair.ts';
-import { relocate } from '../repair/relocate.ts';
-import { Suitors } from '../repair/suitors.ts';
+import { relocate } from '../relocate/index.ts';
+import { Candidates } from '../relocate/match/candidates.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
+import { LEADS } from '../relocate/weights.ts';
 import { admission } from './admitted.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
@@ -38,9 +40,10 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const isSettled = settled === now.readings.length;
   const empty = emptyRecords(pair, old, now, settled > now.readings.length / 2);
   if (empty) return empty;
-  if (isSettled) return now.readings.length >= old.readings.length ? undefined : straying(pair, old, now, true);
+  if (isSettled)
+    return now.readings.length >= old.readings.length ? undefined : compareWithRelocation(pair, old, now, true);
   return (
-    straying(pair, old, now, false) ??
+    compareWithRelocation(pair, old, now, false) ??
     displacement(pair, old, now) ??
     intrusion(pair, old, now) ??
     leftBehind(pair, old, now) ??
@@ -49,7 +52,7 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
 }
 
 /** Compares what is read with what a repair would read. `isSettled`: all that is read stands where old values did. */
-function straying(pair: PagePair, old: Part, now: Part, isSettled: boolean): Finding | undefined {
+function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: boolean): Finding | undefined {
   const [before, after] = [outlineOf(pair.before.tree), outlineOf(pair.after.tree)];
   const found = relocate(pair, old, now);
   const example = now.readings.length > 0 && !now.holdsRecords ? `, such as ${quoted(now.readings[0].raw)}` : '';
@@ -108,9 +111,12 @@ function wasLeftOut(before: Outline, old: Part, after: Outline, node: number): b
 
 /** Whether a fair share of what is read now is plainly the successor of something that was not read before. */
 function readsOthers({ comparison }: PagePair, old: Part, now: Part): boolean {
-  const suitors = new Suitors(comparison, old);
+  const candidates = new Candidates(comparison, old);
   const claims = sample(now.readings, 20)
     .flatMap(({ node }) => comparison.after.pieceAt(node) ?? [])
-    .map((piece) => suitors.claim(piece));
-  return suitors.wanted.size > 0 && claims.filter(({ own, other }) => other > 1.25 * own).length > claims.length / 5;
+    .map((piece) => candidates.scoresOf(piece));
+  return (
+    candidates.wanted.size > 0 &&
+    claims.filter(({ own, rival }) => rival > LEADS.better * own).length > claims.length / 5
+  );
 }

@@ -3,8 +3,8 @@
 import { sample } from '../../base/sample.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';
-import { uniqueTexts } from '../repair/anchors.ts';
-import type { PagePair } from '../repair/page-pair.ts';
+import { keptTexts } from '../relocate/features/pieces.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
 import { isOfNewLook, lookOf } from './looks.ts';
 
 const MOST_COMPARED = 200;
@@ -27,16 +27,10 @@ export function hasNewTemplate(pair: PagePair, empty: number[] = []): boolean {
 function newLooksOf(pair: PagePair): number {
   if (!knownLooks.has(pair)) {
     const outline = outlineOf(pair.after.tree);
-    const byLook = new Map(sample(keptTexts(pair), MOST_COMPARED).map((id) => [lookOf(outline, id), id]));
+    const { before, after } = pair.comparison;
+    const kept = keptTexts(before.pieces, after.pieces).flatMap(([, piece]) => piece.elements.slice(-1));
+    const byLook = new Map(sample(kept, MOST_COMPARED).map((id) => [lookOf(outline, id), id]));
     knownLooks.set(pair, [...byLook.values()].filter((id) => isOfNewLook(pair, id)).length);
   }
   return knownLooks.get(pair) as number;
-}
-
-/** The new elements of the texts that each version has once. */
-function keptTexts({ comparison: { before, after } }: PagePair): number[] {
-  const old = uniqueTexts(before.pieces);
-  return [...uniqueTexts(after.pieces)].flatMap(([text, piece]) =>
-    piece && old.get(text) ? piece.elements.slice(-1) : [],
-  );
 }

@@ -1,18 +1,18 @@
-// One pass over a recipe, outer parts first, that mends each broken part on all pages.
+// One pass over a recipe, outer parts first, that repairs each broken part on all pages.
 import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
+import { type Doubt, type Relocation, relocate } from '../relocate/index.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
+import { relocateByValue, withShownNodes } from '../relocate/select/by-value.ts';
+import { withoutLabel } from '../relocate/select/without-label.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
 import { displacement } from '../watch/displaced.ts';
-import { relocateByValue, withShownNodes } from './by-value.ts';
 import { withRuleFirst } from './edit.ts';
-import { type Hollow, hollowAmong } from './hollow.ts';
-import type { PagePair } from './page-pair.ts';
-import { type Doubt, type Relocation, relocate } from './relocate.ts';
-import { unlabelled } from './unlabel.ts';
+import { type SparseRecord, sparseRecordsAmong } from './sparse-records.ts';
 
 export interface FieldRepair {
   /** `each`, or a field such as `price` or `offers.seller`. */
@@ -63,7 +63,7 @@ type Located = Relocation & { pair: PagePair };
 /** So many pages are searched for each field. The rest only check the proposal. */
 const MOST_SEARCHED = 3;
 
-export class Mending {
+export class RepairPass {
   readonly result: Repair;
   private readonly start: Start;
   private readonly refused: number[][];
@@ -71,7 +71,7 @@ export class Mending {
   private current: Part[][];
   /** The parts that stay broken, and those within them. */
   private readonly lost = new Set<Part | undefined>();
-  private readonly mended = new Set<Part | undefined>();
+  private readonly repaired = new Set<Part | undefined>();
 
   /** `refused` has, for each pair, the nodes that are no records. */
   constructor(start: Start, refused: number[][] = []) {
@@ -81,12 +81,12 @@ export class Mending {
     this.current = start.pairs.map((pair) => partsOn(start.recipe, pair.after, start.options));
     for (const part of start.olds[0] ?? []) {
       if (this.lost.has(part.parent)) this.lost.add(part);
-      else this.mend(part);
+      else this.repairPart(part);
     }
   }
 
-  get hasMendedRecords(): boolean {
-    return this.mended.has(this.each);
+  get hasRepairedRecords(): boolean {
+    return this.repaired.has(this.each);
   }
 
   get hasLostAllFields(): boolean {
@@ -95,10 +95,10 @@ export class Mending {
   }
 
   /** For each pair, the records that lack most of their fields. */
-  get hollowRecords(): Hollow[][] {
+  get sparseRecords(): SparseRecord[][] {
     const fields = this.recordFields.filter((part) => !this.lost.has(part));
     return this.current.map((parts, index) =>
-      hollowAmong(
+      sparseRecordsAmong(
         outlineOf(this.start.pairs[index].after.tree),
         fields.map((part) => [counterpart(part, this.start.olds[index]), counterpart(part, parts)]),
       ),
@@ -120,7 +120,7 @@ export class Mending {
     });
   }
 
-  private mend(part: Part): void {
+  private repairPart(part: Part): void {
     const cases = this.casesOf(part, this.current);
     const broken = cases.filter((one) => one.broken);
     if (broken.length === 0) return;
@@ -133,7 +133,7 @@ export class Mending {
       ...('doubt' in found ? { doubt: found.doubt } : this.adopt(part, found, cases)),
     };
     this.result.fields.push(entry);
-    (entry.doubt === null ? this.mended : this.lost).add(part);
+    (entry.doubt === null ? this.repaired : this.lost).add(part);
   }
 
   /** The best proposal from the first few pages. */
@@ -147,7 +147,7 @@ export class Mending {
       const refused = part === this.each ? this.refused[this.start.pairs.indexOf(pair)] : undefined;
       const shown = withShownNodes(pair, old);
       const byLikeness = relocate(pair, shown, now, { others, refused });
-      const sure = 'doubt' in byLikeness ? relocateByValue(pair, shown, now) : unlabelled(byLikeness, pair, old, now);
+      const sure = 'doubt' in byLikeness ? relocateByValue(pair, shown, now) : withoutLabel(byLikeness, pair, old, now);
       return sure ? { ...sure, pair } : (byLikeness as Doubt);
     });
     const sure = found.filter((one) => 'selector' in one);
@@ -179,7 +179,8 @@ export class Mending {
       (one, index) =>
         one.broken && !isAsFound(one) && (!cases[index].broken || index === first || one.broken.kind !== 'fill'),
     );
-    if (failing) return { doubt: `the likeliest selector, ${selector}, does not mend it: ${failing.broken?.message}` };
+    if (failing)
+      return { doubt: `the likeliest selector, ${selector}, does not repair it: ${failing.broken?.message}` };
     const owner = regex === null ? this.ownerOf(after[first], first) : undefined;
     if (owner) return { doubt: `the likeliest selector, ${selector}, reads what belongs to ${owner.name}` };
     Object.assign(this.result, { text, recipe });
@@ -187,7 +188,7 @@ export class Mending {
     return { selector, regex, after: valuesOf(after[first].now, after[first].pair.after) };
   }
 
-  /** A sound field that gives all the values that a mended one does, though they are new to that one. */
+  /** A sound field that gives all the values that a repaired one does, though they are new to that one. */
   private ownerOf({ pair, old, now }: Case, index: number): Part | undefined {
     const oldValues = new Set(old.readings.map(({ raw }) => raw));
     if (now.readings.length === 0 || now.readings.some(({ raw }) => oldValues.has(raw))) return undefined;

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { shareOf } from '../../base/sample.ts';
-import type { Document } from '../../dom/document.ts';
-import { outlineOf } from '../../infer/selectors/outline.ts';
-import { NONE } from '../../tree/layout.ts';
-import type { Part } from '../parts.ts';
+import { shareOf } from '../../../base/sample.ts';
+import type { Document } from '../../../dom/document.ts';
+import { outlineOf } from '../../../infer/selectors/outline.ts';
+import { NONE } from '../../../tree/layout.ts';
+import type { Part } from '../../parts.ts';
+import type { IndexedPage } from '../features/indexed-page.ts';
+import { isDivided } from '../features/pieces.ts';
 import { Comparison } from './comparison.ts';
-import { isDivided } from './pieces.ts';
 
 /** A page on which the recipe worked, and one of the same kind as it is now. */
 export interface PageVersions {
@@ -32,20 +33,20 @@ export class PagePair {
   }
 
   /** A record with one value left is one piece with it, which is then like neither the old record nor the old value. */
-  comparisonFor(old: Part, now: Part): Comparison {
+  comparisonFor(old: Part, { scopes: records }: Part): Comparison {
     const { before, after } = this.comparison;
-    const wasBare = old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope]));
-    if (!old.parent || wasBare || now.scopes.includes(NONE)) return this.comparison;
-    const isBare = (record: number) => {
-      const piece = after.pieces[after.pieceAt(record) ?? NONE];
+    if (!old.parent || readsWholeRecord(before, old) || records.includes(NONE)) return this.comparison;
+    const hasOneValue = (record: number) => {
+      const piece = after.pieceAt(record);
       return piece !== undefined && piece.elements.at(-1) !== record && !isDivided(piece);
     };
-    if (shareOf(now.scopes, isBare) <= 0.5) return this.comparison;
-    if (!this.apart || !isDeepStrictEqual(this.apart.records, now.scopes))
-      this.apart = {
-        records: now.scopes,
-        comparison: new Comparison(before.outline, after.outline, new Set(now.scopes)),
-      };
+    if (shareOf(records, hasOneValue) <= 0.5) return this.comparison;
+    if (!this.apart || !isDeepStrictEqual(this.apart.records, records))
+      this.apart = { records, comparison: new Comparison(before.outline, after.outline, new Set(records)) };
     return this.apart.comparison;
   }
+}
+
+export function readsWholeRecord(page: IndexedPage, { readings, scopes }: Part): boolean {
+  return readings.some(({ node, scope }) => page.pieceAt(node) === page.pieceAt(scopes[scope]));
 }

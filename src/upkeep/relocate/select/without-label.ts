@@ -1,20 +1,20 @@
 // A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
 
-import { sample } from '../../base/sample.ts';
-import { literal } from '../../infer/fields/patterns.ts';
-import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
-import { searchSelector } from '../../infer/selectors/search.ts';
-import { Kind } from '../../tree/layout.ts';
-import { type Part, reshapesText } from '../parts.ts';
-import type { PagePair } from './page-pair.ts';
-import type { Relocation } from './relocate.ts';
-import { SHORTEST_COLUMN } from './values.ts';
+import { sample } from '../../../base/sample.ts';
+import { literal } from '../../../infer/fields/patterns.ts';
+import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';
+import { searchSelector } from '../../../infer/selectors/search.ts';
+import { Kind } from '../../../tree/layout.ts';
+import { type Part, reshapesText } from '../../parts.ts';
+import type { Relocation } from '../index.ts';
+import type { PagePair } from '../match/page-pair.ts';
+import { VALUES } from '../weights.ts';
 
 const LABEL = /^\p{L}[\p{L} ]{0,24}[:：](?!\/\/) ?(?=.)/u;
 const BYLINE = /^(?:\p{L}{1,25}ed |written |words |recipe )?by (?=\p{L})/iu;
 
 /** The same relocation, reading only the value: from an element within, or else by a pattern. */
-export function unlabelled(found: Relocation, { before, after }: PagePair, old: Part, now: Part): Relocation {
+export function withoutLabel(found: Relocation, { before, after }: PagePair, old: Part, now: Part): Relocation {
   if (old.holdsRecords || reshapesText(old, outlineOf(before.tree))) return found;
   const outline = outlineOf(after.tree);
   const nodes = sample(found.nodes, 30);
@@ -49,7 +49,7 @@ function newLabel(outline: Outline, nodes: number[], oldTexts: Set<string>): str
   if (![...texts].every((text) => text.startsWith(label))) return undefined;
   // One value alone may be a title, such as "Dune: Part Two" or "By the Sea".
   const isSure =
-    texts.size >= SHORTEST_COLUMN ||
+    texts.size >= VALUES.shortestColumn ||
     oldTexts.has(outline.text(first).slice(label.length)) ||
     (!/^h[1-3]$/.test(outline.name(first)) &&
       (!LABEL.test(outline.text(first)) ||

@@ -1,21 +1,19 @@
 // Where no element is recognised, the old values may have turned up in another form: an attribute, part of a text.
-import { LONGEST_RUN } from '../../base/limits.ts';
-import { sample } from '../../base/sample.ts';
-import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
-import { scopeOf } from '../../infer/selectors/scopes.ts';
-import { searchSelector } from '../../infer/selectors/search.ts';
-import { compileQuery } from '../../query/index.ts';
-import { attributeName } from '../../tree/attributes.ts';
-import { Kind, NONE } from '../../tree/layout.ts';
-import { type Place, placesOf } from '../learn/places.ts';
-import { isShown, type Part, reshapesText } from '../parts.ts';
-import type { PagePair } from './page-pair.ts';
-import type { Relocation } from './relocate.ts';
-import { RECOGNISED, Suitors } from './suitors.ts';
-import { SHORTEST_COLUMN, SHORTEST_TELLING_TEXT } from './values.ts';
+
+import { LONGEST_RUN } from '../../../base/limits.ts';
+import { sample } from '../../../base/sample.ts';
+import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';
+import { scopeOf } from '../../../infer/selectors/scopes.ts';
+import { searchSelector } from '../../../infer/selectors/search.ts';
+import { attributeName } from '../../../tree/attributes.ts';
+import { Kind, NONE } from '../../../tree/layout.ts';
+import { type Place, placesOf } from '../../learn/places.ts';
+import { isShown, nodesRead, type Part, reshapesText } from '../../parts.ts';
+import { Candidates } from '../match/candidates.ts';
+import type { PagePair } from '../match/page-pair.ts';
+import { REQUIRED, SCORES, VALUES } from '../weights.ts';
 
 const MOST_VALUES = 4;
-const LEAST_SCORE = 0.14;
 const MOST_PLACES = 3;
 /** In a longer text, the value is only mentioned. */
 const LONGEST_CONTEXT = 30;
@@ -37,26 +35,25 @@ export function withShownNodes({ before }: PagePair, old: Part): Part {
 }
 
 function isTelling(value: unknown): value is string {
-  return typeof value === 'string' && value.length >= SHORTEST_TELLING_TEXT;
+  return typeof value === 'string' && value.length >= VALUES.shortestTelling;
 }
 
 /** Finds most of the old values in a place that the old page did not have them in. */
-export function relocateByValue(pair: PagePair, old: Part, now: Part): Relocation | undefined {
+export function relocateByValue(pair: PagePair, old: Part, now: Part) {
   if (old.holdsRecords || reshapesText(old, outlineOf(pair.before.tree)) || now.scopes.includes(NONE)) return undefined;
   const outline = outlineOf(pair.after.tree);
   const records = now.parent && now.scopes;
   const values = new Set(old.readings.map(({ raw }) => raw));
-  const suitors = new Suitors(pair.comparison, old);
+  const candidates = new Candidates(pair.comparison, old);
   for (const value of sample([...values].filter(isTelling), MOST_VALUES)) {
-    for (const { node, keys } of newPlaces(pair, old, suitors, value)) {
+    for (const { node, keys } of newPlaces(pair, old, candidates, value)) {
       const scope = scopeOf({ records }, node);
       if (scope === NONE || !outline.contains(scope, node)) continue;
       const match = old.all ? 'like' : 'first';
       const extraCost = (selector: string) => (selector.includes(value) ? Number.POSITIVE_INFINITY : 0);
       const found = searchSelector({ outline, include: [node], match, records, name: old.keys.at(-1), extraCost });
       if (found === undefined) continue;
-      const query = compileQuery(found.text);
-      const nodes = now.scopes.flatMap((id) => query.select(outline.tree, id).slice(0, old.all ? undefined : 1));
+      const nodes = nodesRead(outline.tree, found.text, now.scopes, old.all);
       const regex = keys.regex as string | undefined;
       const pattern = new RegExp(regex ?? '(.*)', 'su');
       const read = new Set(nodes.map((id) => pattern.exec(outline.text(id).slice(0, LONGEST_RUN))?.[1]));
@@ -69,7 +66,7 @@ export function relocateByValue(pair: PagePair, old: Part, now: Part): Relocatio
 }
 
 /** Likeliest first; none if the value is all over the page. */
-function newPlaces({ before, after, comparison }: PagePair, old: Part, suitors: Suitors, value: string): Place[] {
+function newPlaces({ before, after, comparison }: PagePair, old: Part, candidates: Candidates, value: string): Place[] {
   const [was, is] = [outlineOf(before.tree), outlineOf(after.tree)];
   const formOf = (outline: Outline, node: number) =>
     `${outline.tree.kind(node) === Kind.Attribute ? attributeName(outline.tree, node) : ''} ${outline.text(node)}`;
@@ -79,13 +76,13 @@ function newPlaces({ before, after, comparison }: PagePair, old: Part, suitors: 
   const isNew = ({ node, keys }: Place) => {
     const piece = comparison.after.pieceAt(node);
     if (piece === undefined || keys.as || keys.take || copies.has(formOf(is, node))) return false;
-    if (is.text(node).length > value.length + LONGEST_CONTEXT || comparison.after.builds[piece]?.isStruck) return false;
+    if (is.text(node).length > value.length + LONGEST_CONTEXT || piece.use !== 'data') return false;
     // A single value that the old page repeated, such as its title, is repeated on the new one too.
-    const isUnique = copies.size === 0 || old.readings.length >= SHORTEST_COLUMN;
+    const isUnique = copies.size === 0 || old.readings.length >= VALUES.shortestColumn;
     if (is.tree.kind(node) === Kind.Attribute || is.name(node) === 'meta') return isUnique && keys.regex === undefined;
-    const { own, other } = suitors.claim(piece);
-    if (old.readings.length >= SHORTEST_COLUMN) return other < Math.max(own, RECOGNISED / 2);
-    return own > Math.max(other, LEAST_SCORE);
+    const { own, rival } = candidates.scoresOf(piece);
+    if (old.readings.length >= VALUES.shortestColumn) return rival < Math.max(own, SCORES.recognised / 2);
+    return own > Math.max(rival, REQUIRED.sameValues.score);
   };
   const places = placesOf(after, value).filter(isNew);
   const count = new Set(places.map(({ node }) => comparison.after.pieceAt(node))).size;

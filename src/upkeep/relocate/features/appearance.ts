@@ -1,14 +1,14 @@
 // What describes a piece, and is also told of the pieces around it.
 
-import { kindOfName, NameKind } from '../../infer/selectors/names.ts';
-import type { Outline } from '../../infer/selectors/outline.ts';
-import { attributeName, attributeValue } from '../../tree/attributes.ts';
-import type { Tree } from '../../tree/tree.ts';
-import { plainWords } from './meanings.ts';
+import { kindOfName, NameKind, wordsOf } from '../../../infer/selectors/names.ts';
+import type { Outline } from '../../../infer/selectors/outline.ts';
+import { attributeName, attributeValue } from '../../../tree/attributes.ts';
+import type { Tree } from '../../../tree/tree.ts';
 import { LONGEST_TEXT, type Piece, VALUE_ATTRIBUTE } from './pieces.ts';
-import { MOST_WORDS } from './words.ts';
+import { MOST_WORDS, plainWords } from './words.ts';
 
 const ROLE_ATTRIBUTE = /^(?:id|itemprop|itemtype|property|name|rel|role|data-(?:test|testid|test-id|qa|cy|field))$/;
+const ADVERTISEMENT = /^(?:ads?|advert|advertisement|banner|promo|promotion|sponsor|sponsored)$/;
 
 export class Appearance {
   readonly tags: string[] = [];
@@ -29,7 +29,7 @@ export class Appearance {
     for (const element of some) this.addTagAndClasses(outline, element, names);
     for (const element of some) this.addAttributes(outline.tree, element, names);
     if (this.tags.length === 0) this.tags.push(outline.name(some[some.length - 1]));
-    this.nameWords = plainWords(names).slice(0, MOST_WORDS);
+    this.nameWords = plainWords(names.join(' ')).slice(0, MOST_WORDS);
     this.label = text.length <= 60 ? text.replace(/\d+/g, '0').replace(/[:：]$/, '') : '';
     this.shape = text.length > 40 ? 'long' : shapeOf(text);
     this.isLabel = text.endsWith(':') || text.endsWith('：') || this.tags.includes('dt') || this.tags.includes('th');
@@ -77,4 +77,16 @@ function shapeOf(text: string): string {
     .replace(/\d+/g, '0')
     .replace(/(?:a0|0a){2,}[a0]?/g, 'x')
     .slice(0, 8);
+}
+
+/** Whether an element says that it is an advertisement, or a row of headers. */
+export function isFiller(outline: Outline, node: number): boolean {
+  const cells = outline.children(node);
+  if (cells.length > 0 && cells.every((cell) => outline.name(cell) === 'th')) return true;
+  return wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word));
+}
+
+/** What stands in for an address until a script puts the real one there. */
+export function isPlaceholder(value: string): boolean {
+  return /^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value);
 }

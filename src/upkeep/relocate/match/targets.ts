@@ -1,16 +1,16 @@
 // Which node of a new piece would be read: the element itself, a wrapper, or an attribute.
 
-import { sample } from '../../base/sample.ts';
-import type { Outline } from '../../infer/selectors/outline.ts';
-import { scopeOf } from '../../infer/selectors/scopes.ts';
-import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../tree/attributes.ts';
-import { Kind, NONE } from '../../tree/layout.ts';
-import type { Tree } from '../../tree/tree.ts';
-import type { Part } from '../parts.ts';
+import { sample } from '../../../base/sample.ts';
+import type { Outline } from '../../../infer/selectors/outline.ts';
+import { scopeOf } from '../../../infer/selectors/scopes.ts';
+import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../../tree/attributes.ts';
+import { Kind, NONE } from '../../../tree/layout.ts';
+import type { Tree } from '../../../tree/tree.ts';
+import type { Part } from '../../parts.ts';
+import { isPlaceholder } from '../features/appearance.ts';
+import { isDivided, type Piece } from '../features/pieces.ts';
 import type { Comparison } from './comparison.ts';
-import { isDivided } from './pieces.ts';
-import { isPlaceholder } from './values.ts';
-import type { Version } from './version.ts';
+import { readsWholeRecord } from './page-pair.ts';
 
 const MOST_COUNTED_NODES = 400;
 const HIDING_KEYS = ['hidden', 'style'].map((name) => attributeKey(name));
@@ -23,12 +23,12 @@ export function targetsFor(
   old: Part,
   oldNodes: number[],
   records: number[] | undefined,
-): (piece: number) => number[] {
+): (piece: Piece) => number[] {
   const { outline } = after;
   const [model] = oldNodes;
   const oldTree = before.outline.tree;
   const staysInRecord = before.outline.contains(old.scopes[old.readings[0].scope], old.readings[0].node);
-  const wasRecord = old.readings.some(({ node, scope }) => before.pieceAt(node) === before.pieceAt(old.scopes[scope]));
+  const wasRecord = readsWholeRecord(before, old);
   const wantsMeta = before.outline.name(before.outline.elementOf(model)) === 'meta';
   const attributeOf =
     oldTree.kind(model) === Kind.Attribute
@@ -36,11 +36,11 @@ export function targetsFor(
       : undefined;
   // A type reads a date or a number from the text as well as from the attribute that spelled it out.
   const mayBeText = attributeOf && old.isTyped && /^(?:datetime|content)$/.test(attributeName(oldTree, model));
-  const targetsOf = (piece: number) => {
-    const elements = after.pieces[piece].elements.filter((id) => {
+  const targetsOf = (piece: Piece) => {
+    const elements = piece.elements.filter((id) => {
       const scope = scopeOf({ records }, id);
       // A record with several texts in it is no stand-in for one of them.
-      if (id === scope && isDivided(after.pieces[piece]) && !wasRecord && !attributeOf) return false;
+      if (id === scope && isDivided(piece) && !wasRecord && !attributeOf) return false;
       return scope !== NONE && (!staysInRecord || outline.contains(scope, id));
     });
     const attributes = attributeOf ? elements.map(attributeOf).filter((id) => id !== NONE) : [];
@@ -52,15 +52,8 @@ export function targetsFor(
     // A record must keep all of its links and images.
     return elements.filter((id) => addressCount(outline.tree, id) === addressCount(outline.tree, elements[0]));
   };
-  const known = new Map<number, number[]>();
+  const known = new Map<Piece, number[]>();
   return (piece) => known.get(piece) ?? (known.set(piece, targetsOf(piece)).get(piece) as number[]);
-}
-
-/** A link may move from a title to an image or a whole card, whose old selves had none and so have no claim to it. */
-export function attributeRivalTest({ outline: { tree }, pieces }: Version, model: number): (old: number) => boolean {
-  const name = attributeName(tree, model);
-  const hasLink = (id: number) => findAttribute(tree, id, attributeKey('href')) !== NONE;
-  return (old) => name !== 'href' || pieces[old].elements.some(hasLink);
 }
 
 /**

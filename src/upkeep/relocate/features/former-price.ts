@@ -1,0 +1,28 @@
+import type { Outline } from '../../../infer/selectors/outline.ts';
+import { AttributeKey, getAttribute } from '../../../tree/attributes.ts';
+import { ROOT } from '../../../tree/layout.ts';
+
+const LONGEST_PRICE = 40;
+const STYLE = new AttributeKey('style');
+const STRUCK =
+  /line-?through|strike|(?:old|was|compare|list).{0,4}price|price.{0,2}(?:old|was|compare)|\b(?:was|rrp|msrp)\b/i;
+/** At the end of the squeezed text before the first digit. */
+const LABEL = /(?:^|[^\p{L}])(?:was|statt|rrp|msrp|uvp|(?:list|old|original)price)[:：]?\p{Sc}?$/iu;
+
+/** Whether an element holds a number that is struck out, or that a class or a label marks as not the price to pay. */
+export function isFormerPrice(outline: Outline, element: number): boolean {
+  const { tree, letters, offsets } = outline;
+  const length = outline.length(element);
+  const digit = length < LONGEST_PRICE ? letters.slice(offsets[element], offsets[element] + length).search(/\d/) : -1;
+  if (digit === -1) return false;
+  const isStruck = (id: number) =>
+    /^(?:s|del|strike)$/.test(outline.name(id)) ||
+    STRUCK.test(`${outline.classes(id)} ${getAttribute(tree, id, STYLE) ?? ''}`);
+  // Only what holds no other number speaks for this one.
+  const digitsIn = (id: number) => letters.slice(offsets[id], offsets[tree.end(id)]).replace(/\D/g, '');
+  let id = element;
+  for (; id !== ROOT && outline.length(id) < LONGEST_PRICE && digitsIn(id) === digitsIn(element); id = tree.parent(id))
+    if (isStruck(id) || LABEL.test(letters.slice(offsets[id], offsets[element] + digit))) return true;
+  const before = outline.previous(element);
+  return before > ROOT && outline.length(before) < LONGEST_PRICE && LABEL.test(outline.text(before).replace(/ /g, ''));
+}

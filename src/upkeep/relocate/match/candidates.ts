@@ -1,0 +1,123 @@
+import { sample } from '../../../base/sample.ts';
+import type { Part } from '../../parts.ts';
+import { isDivided, type Piece } from '../features/pieces.ts';
+import { DISCOUNTS, LEADS, SCORES, VALUES } from '../weights.ts';
+import { type Comparison, likeliest } from './comparison.ts';
+
+/** How alike a new piece is to the nearest of the wanted old pieces, and to the nearest of all other old pieces. */
+export interface Scores {
+  own: number;
+  rival: number;
+}
+
+/** How many pieces are looked at, for the sake of speed. */
+const MOST = { models: 6, candidates: 60, rivals: 12 };
+
+/**
+ * The pieces of the new page that may be the wanted old ones. A piece that is more like some other old piece, its
+ * rival, is that one's successor. So a value that has left the page is not replaced with its neighbour.
+ */
+export class Candidates {
+  /** The old pieces that the part read, and those of them that have features. */
+  readonly wanted: Set<Piece>;
+  readonly models: Piece[];
+  /** Likeliest first, by a few of the models. */
+  readonly ranked: Piece[];
+  private readonly roughScores: Float32Array;
+  private readonly comparison: Comparison;
+  private readonly rivals: Piece[];
+  private readonly oldRecords: Set<Piece>;
+  private readonly parentKinds: Set<number | undefined>;
+  private readonly wantedTexts: Set<string>;
+  private readonly known = new Map<Piece, Scores>();
+
+  constructor(
+    comparison: Comparison,
+    { readings, scopes, parent }: Part,
+    isRival: (old: Piece) => boolean = () => true,
+  ) {
+    const { before, after, newTexts } = comparison;
+    const wanted = before.piecesAt(readings.map(({ node }) => node));
+    this.comparison = comparison;
+    this.wanted = new Set(wanted);
+    this.wantedTexts = new Set(wanted.map(({ text }) => text).filter(Boolean));
+    this.parentKinds = new Set(wanted.map((piece) => piece.parent?.kind));
+    this.oldRecords = new Set(parent ? before.piecesAt(readings.map(({ scope }) => scopes[scope])) : []);
+    this.models = before.described.filter((piece) => this.wanted.has(piece));
+    this.rivals = before.described.filter((piece) => !this.wanted.has(piece) && isRival(piece));
+    const surviving = this.models.filter(({ text }) => newTexts.has(text));
+    const scores = new Float32Array(after.pieces.length);
+    for (const model of new Set([...sample(this.models, MOST.models), ...sample(surviving, MOST.models)])) {
+      const own = comparison.scoresOf(model);
+      for (let at = 0; at < scores.length; at++) if (own[at] > scores[at]) scores[at] = own[at];
+    }
+    this.roughScores = scores;
+    this.ranked = after.described.filter(({ index }) => scores[index] > 0);
+    this.ranked.sort((one, other) => scores[other.index] - scores[one.index]);
+  }
+
+  /** The likeliest allowed piece that no other old piece has a better claim to. */
+  best(isAllowed: (piece: Piece) => boolean): Piece | undefined {
+    let examined = 0;
+    for (const piece of this.ranked) {
+      if (!isAllowed(piece)) continue;
+      if (this.isUnclaimed(piece)) return piece;
+      if (++examined === MOST.candidates) break;
+    }
+    return undefined;
+  }
+
+  /** The allowed pieces that reach a share of another's score, likeliest first. */
+  near(piece: Piece, share: number, isAllowed: (piece: Piece) => boolean): Piece[] {
+    const least = this.roughScores[piece.index] * share;
+    const found = this.ranked.filter((other) => this.roughScores[other.index] >= least && isAllowed(other));
+    return found.slice(0, 3 * this.wanted.size + MOST.candidates);
+  }
+
+  scoresOf(piece: Piece): Scores {
+    const known = this.known.get(piece);
+    if (known) return known;
+    const scores = this.comparison.scoresOf(piece);
+    const own = this.models.reduce((most, { index }) => Math.max(most, scores[index]), 0);
+    const rivals = likeliest(this.rivals, scores, MOST.rivals);
+    let rival = 0;
+    for (const old of rivals) {
+      if (scores[old.index] <= Math.max(rival, scores[rivals[0].index] * SCORES.suggestive)) break;
+      rival = Math.max(rival, scores[old.index] * this.discountFor(old, piece, scores[old.index]));
+    }
+    this.known.set(piece, { own, rival });
+    return { own, rival };
+  }
+
+  isUnclaimed(piece: Piece): boolean {
+    const { own, rival } = this.scoresOf(piece);
+    return own > rival;
+  }
+
+  hasOldText({ text }: Piece): boolean {
+    return text.length >= VALUES.shortestTelling && this.wantedTexts.has(text);
+  }
+
+  /** The share of its score with which a rival claims a new piece. */
+  private discountFor(old: Piece, piece: Piece, score: number): number {
+    if (this.hasShrunkTo(old, piece)) return 0;
+    if (this.hasOldText(piece)) return score >= SCORES.recognised ? DISCOUNTS.rivalCopy : 0;
+    const share = this.wantedTexts.has(old.text) ? DISCOUNTS.rivalCopy : 1;
+    return this.isMatchedElsewhere(old, piece, score) ? share * DISCOUNTS.rivalMatchedElsewhere : share;
+  }
+
+  /** What held a wanted piece becomes one piece with it when all else in it goes, or is reduced to a label. */
+  private hasShrunkTo(old: Piece, now: Piece): boolean {
+    const wasParent = this.parentKinds.has(old.kind) && isDivided(old);
+    if (isDivided(now)) return wasParent && now.children.length === 1 && /[:：]$/.test(now.children[0].text);
+    return this.oldRecords.has(old) || (now.elements.length > 1 && wasParent);
+  }
+
+  private isMatchedElsewhere(old: Piece, piece: Piece, score: number): boolean {
+    const { comparison } = this;
+    if (old.text.length >= VALUES.shortestTelling && old.text !== piece.text && comparison.newTexts.has(old.text))
+      return true;
+    const successor = comparison.successorOf(old) ?? piece;
+    return successor.kind !== piece.kind && comparison.scoresOf(old)[successor.index] > score * LEADS.better;
+  }
+}

@@ -1,0 +1,68 @@
+// A field with one value, on the page or in each record: the first match in each must be the right one.
+
+import { sample } from '../../../base/sample.ts';
+import type { Trial } from '../../../infer/selectors/cover.ts';
+import { scopeOf } from '../../../infer/selectors/scopes.ts';
+import type { Piece } from '../features/pieces.ts';
+import { membershipsAround } from '../match/membership.ts';
+import type { Task } from '../match/task.ts';
+import { COSTS, Membership } from '../weights.ts';
+import { type Matches, MOST_RECORDS, type Proposal, Selection } from './selection.ts';
+
+const { Member, Likely, Possible, Unlikely, Outsider } = Membership;
+
+export class SingleValueSelection extends Selection {
+  private readonly memberKinds: Set<number>;
+
+  constructor(task: Task, best: Piece) {
+    super(task, best, task.records ? membershipsAround(task, best) : new Map([[best, Member]]));
+    this.memberKinds = new Set(this.wanted(Likely).map(({ kind }) => kind));
+  }
+
+  select(): Proposal | undefined {
+    this.tryExactly(sample(this.wanted(Member), MOST_RECORDS), { match: 'first' });
+    if (this.task.records) this.tryCovering();
+    return this.bestProposal;
+  }
+
+  protected wanted(least: Membership): Piece[] {
+    const filled = new Set<number>();
+    return this.ranked(least).filter((piece) => !filled.has(this.scopeOf(piece)) && filled.add(this.scopeOf(piece)));
+  }
+
+  /** Where fewer records have a value than before, even a faint candidate in one of them casts doubt. */
+  protected flawsOf(matches: Matches) {
+    const { nodes, memberships, pieces, hasLostSome } = matches;
+    const { old, targetsOf } = this.task;
+    const faintest = old.readings.length === old.scopes.length ? Unlikely : Possible;
+    const [needed, enough] = hasLostSome ? [faintest, Possible] : [Member, Likely];
+    const filled = new Set(nodes.filter((_, at) => memberships[at] >= enough).map((id) => scopeOf(this.task, id)));
+    const missed = this.wanted(needed).filter((piece) => !pieces.has(piece) && !filled.has(this.scopeOf(piece)));
+    const worst = this.isMostlyUncertain(matches) ? Possible : Outsider;
+    return {
+      outsiders: nodes.filter((_, at) => memberships[at] <= worst),
+      missed: missed.map((piece) => targetsOf(piece)[0]),
+    };
+  }
+
+  /** Whatever comes before the wanted piece of a record is in the way. */
+  protected sortMatches(matches: readonly number[], wanted: Piece | undefined, trial: Trial<Piece>): void {
+    for (const node of matches) {
+      const [piece, membership] = [this.task.after.pieceAt(node), this.membershipAt(node, new Set())];
+      if (membership !== Outsider && piece === (wanted ?? piece)) {
+        trial.items.push(piece as Piece);
+        trial.worth += membership * COSTS.member;
+        return;
+      }
+      trial.faults.push(node);
+    }
+  }
+
+  protected override membershipAt(node: number, read: Set<Piece>): Membership {
+    const { after, old } = this.task;
+    const piece = after.pieceAt(node);
+    if (piece && !piece.isDescribed && this.memberKinds.has(piece.kind)) return Member;
+    const membership = super.membershipAt(node, read);
+    return membership === Outsider && !old.holdsRecords && after.outline.text(node) === '' ? Unlikely : membership;
+  }
+}

@@ -1,0 +1,73 @@
+// Stage 4, verify: the reasons to decline a proposal.
+import { lastAtOrBelow } from '../../../base/search.ts';
+import { nodesRead } from '../../parts.ts';
+import type { IndexedPage } from '../features/indexed-page.ts';
+import type { Piece } from '../features/pieces.ts';
+import type { Task } from '../match/task.ts';
+import type { Proposal } from '../select/selection.ts';
+import { LEADS, REQUIRED, SCORES, VALUES } from '../weights.ts';
+import { doubtAboutValues, haveSameValues } from './values.ts';
+
+/** How far the best piece is ahead of the likeliest one that would give another value. */
+export function leadOf({ after, candidates, old, targetsOf, isEligible }: Task, best: Piece, nodes: number[]): number {
+  const { outline } = after;
+  const chosen = new Set(after.piecesAt(nodes));
+  const textAt = (id: number) => (outline.elementOf(id) === id ? after.pieceAt(id)?.text : outline.text(id));
+  const texts = new Set(nodes.map(textAt));
+  const needsText = old.all && nodes.every((node) => outline.length(node) > 0);
+  const runnerUp = candidates.best((piece) => {
+    if (!isEligible(piece) || chosen.has(piece)) return false;
+    const [node] = targetsOf(piece);
+    if (texts.has(textAt(node)) || (needsText && outline.length(node) === 0)) return false;
+    // The pieces within an item, and around it, share its words.
+    const at = lastAtOrBelow(nodes, node);
+    const overlaps = (at >= 0 && outline.contains(nodes[at], node)) || outline.contains(node, nodes[at + 1]);
+    return !(overlaps && (old.all || holdsLabelAndValue(piece)));
+  });
+  return candidates.scoresOf(best).own - (runnerUp ? candidates.scoresOf(runnerUp).own : 0);
+}
+
+/** "By <a>Ann Lee</a>", or "<b>Price:</b> <span>£4.50</span>". */
+function holdsLabelAndValue({ text, children }: Piece): boolean {
+  const value = children.at(-1)?.text ?? '';
+  return value !== '' && text.endsWith(value) && /^\p{L}{0,25}(?:[:：]|by)$/u.test(text.slice(0, -value.length));
+}
+
+export const TIED = 'two elements are about as likely';
+
+/** Why the best piece may not be the old one's successor. */
+export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: number): string | undefined {
+  const { comparison, before, after, candidates, old, records } = task;
+  const { own: score, rival } = candidates.scoresOf(best);
+  const [was, is] = [
+    { outline: before.outline, nodes: task.oldNodes },
+    { outline: after.outline, nodes },
+  ];
+  const isSame = haveSameValues(was, is);
+  const required = REQUIRED[isSame ? 'sameValues' : old.holdsRecords && old.all ? 'records' : 'otherValues'];
+  const isWeak = !isSame && score < SCORES.beyondChance;
+  const mayBeChance = () => comparison.isRebuilt && !candidates.models.some((one) => comparison.shareName(one, best));
+  if (score < required.score || (isWeak && !old.all && mayBeChance())) return 'nothing on the page is enough like it';
+  if ((isWeak || (!isSame && nodes.length === 1)) && score < rival * LEADS.slight)
+    return 'the likeliest element is as much like another old one';
+  if (lead < required.lead) return TIED;
+  if (isSame) return undefined;
+  const countLike = ({ pieces }: IndexedPage, piece: Piece) => pieces.filter(({ kind }) => kind === piece.kind).length;
+  const [model] = candidates.wanted;
+  const isSingle = !old.all && !records && score < SCORES.unmistakable;
+  if (isSingle && countLike(before, model) === 1 && countLike(after, best) > VALUES.shortestColumn)
+    return 'the likeliest element is an item of a list, as the old one was not';
+  return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
+}
+
+/** Why a selector may read too much or too little. */
+export function doubtAboutSelector({ before, candidates: { wanted }, old }: Task, found: Proposal): string | undefined {
+  if (found.missed.length > 0) return 'no selector matches the whole list';
+  if (found.outsiders.length > 0) return 'its matches are not all of one kind';
+  if (!old.all) return undefined;
+  const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
+  const hasGap = onOldPage.size >= wanted.size / 2 && onOldPage.size < wanted.size;
+  if (hasGap && [...onOldPage].every((piece) => wanted.has(piece)))
+    return 'the likeliest selector misses items of the old page';
+  return undefined;
+}
