@@ -25,6 +25,9 @@ export interface Download<Page> {
   response?: ArchivedResponse;
 }
 
+/** A downloader's worker has stopped or died with a request, which must wait for its turn again. */
+export class HandedBack extends Error {}
+
 /** Does what the scheduler has decided on, in this process or through workers. A failure is a `FetchError`. */
 export interface Downloader<Page> {
   /** How many requests it may be given at once, and who hears when that grows. */

@@ -3,7 +3,7 @@ import type { Session } from '../net/options.ts';
 import { retryWait } from '../net/steps/retries.ts';
 import { originOf, pathOf } from '../net/urls.ts';
 import type { RunArchive } from './archive.ts';
-import type { Download, Downloader } from './downloader.ts';
+import { type Download, type Downloader, HandedBack } from './downloader.ts';
 import type { Listener } from './events.ts';
 import type { CrawlFiles } from './files/files.ts';
 import type { Turn } from './journal/hosts.ts';
@@ -90,7 +90,8 @@ export class TaskRunner<Page> {
           : downloader.download(request, this.signal, () => release(answered));
       download = await (session ? session.run(send) : send());
     } catch (error) {
-      if (this.signal.aborted) return endWith({ requested: true });
+      if (this.signal.aborted || error instanceof HandedBack)
+        return endWith({ requested: true, crawlDelay: answered.crawlDelay });
       if (!(error instanceof FetchError)) throw error;
       const turn = { ...turnAfterFailure(error, task, settings), crawlDelay: answered.crawlDelay };
       release(turn);

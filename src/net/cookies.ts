@@ -28,21 +28,13 @@ interface PlainCookie {
   expires?: number;
 }
 
-/** What has changed a jar, for another to follow. */
-export type CookieChange = [setCookie: string | string[], url: string] | PlainCookie;
-
-/** All that a jar has for some hosts. */
-export type HostCookies = { hosts: string[]; cookies: ToughCookie.SerializedCookie[] };
-
 /** A cookie jar that costs nothing until there is a cookie. */
 export class Cookies {
   private jar: ToughCookie.CookieJar | undefined;
-
-  /** If set, it gets each change. */
-  changes: CookieChange[] | undefined;
+  private onChange: ((cookie: ToughCookie.Cookie) => void) | undefined;
 
   get isEmpty(): boolean {
-    return !this.jar || this.find().length === 0;
+    return this.all().length === 0;
   }
 
   /** The Cookie header for a URL, or an empty string. */
@@ -51,13 +43,14 @@ export class Cookies {
   }
 
   store(setCookie: string | string[], url: string): void {
-    this.changes?.push([setCookie, url]);
-    for (const cookie of [setCookie].flat()) this.open().setCookieSync(cookie, url, { ignoreError: true });
+    for (const text of [setCookie].flat()) {
+      const cookie = this.open().setCookieSync(text, url, { ignoreError: true });
+      if (cookie) this.onChange?.(cookie);
+    }
   }
 
   /** Keeps a cookie as a browser describes it. Unlike a server's, it is not checked against a URL. */
   put(given: PlainCookie): void {
-    this.changes?.push(given);
     const { name, value, domain, sameSite, expires = 0, ...attributes } = given;
     const bytes = (text: string) => Buffer.from(text).toString('latin1');
     const host = domain.replace(/^\./, '');
@@ -72,33 +65,23 @@ export class Cookies {
       expires: expires > 0 ? new Date(expires * 1000) : 'Infinity',
     });
     this.open().store.putCookie(cookie, () => {});
+    this.onChange?.(cookie);
   }
 
-  apply(changes: CookieChange[]): void {
-    for (const change of changes) Array.isArray(change) ? this.store(...change) : this.put(change);
+  /** Tells the listener of each cookie that there is, and of each that is set from now on. */
+  watch(listener: (cookie: ToughCookie.Cookie) => void): void {
+    this.onChange = listener;
+    for (const cookie of this.all()) listener(cookie);
   }
 
-  /** With `wholeSites`, also those of the other hosts of their sites, which a rendered page may ask. */
-  ofHosts(hosts: string[], wholeSites: boolean): HostCookies | undefined {
-    if (!this.jar) return undefined;
-    const sites = new Set(wholeSites ? hosts.map(registrableDomain) : []);
-    const cookies = wholeSites
-      ? this.find().filter(({ domain }) => sites.has(registrableDomain(domain ?? '')))
-      : hosts.flatMap((host) => this.find(host));
-    return { hosts, cookies: cookies.map((cookie) => cookie.toJSON()) };
-  }
-
-  /** Makes this jar agree with the one that they are from. */
-  replace({ hosts, cookies }: HostCookies): void {
-    const { store } = this.open();
-    for (const { domain, path, key } of hosts.flatMap((host) => this.find(host)))
-      store.removeCookie(domain, path, key, () => {});
-    for (const json of cookies) store.putCookie(toughCookie().Cookie.fromJSON(json) as ToughCookie.Cookie, () => {});
+  /** Keeps a cookie of another jar, and tells no listener. */
+  restore(json: ToughCookie.SerializedCookie): void {
+    this.open().store.putCookie(toughCookie().Cookie.fromJSON(json) as ToughCookie.Cookie, () => {});
   }
 
   /** The cookies that a page's own requests can carry: those of its site, and those with `SameSite=None`. */
   async usableFrom(page: string): Promise<ToughCookie.Cookie[]> {
-    const all = (await this.jar?.store.getAllCookies()) ?? [];
+    const all = this.all();
     const site = all.length > 0 && registrableDomain(bareHost(new URL(page).hostname));
     return all.filter(
       (one) => one.TTL() > 0 && (one.sameSite === 'none' || registrableDomain(one.domain ?? '') === site),
@@ -130,15 +113,12 @@ export class Cookies {
     warn(`${file}: ${counted(expired.length, 'expired cookie')} will not be sent (${names})`);
   }
 
-  /** Those that a host can get, or all. The store is in memory, and calls back at once. */
-  private find(host?: string): ToughCookie.Cookie[] {
-    const { store } = this.open();
+  /** The store is in memory, and calls back at once. */
+  private all(): ToughCookie.Cookie[] {
     let found: ToughCookie.Cookie[] = [];
-    const take = (_: unknown, cookies: ToughCookie.Cookie[] = []) => {
-      found = cookies.filter(({ hostOnly, domain }) => host === undefined || !hostOnly || domain === host);
-    };
-    if (host === undefined) store.getAllCookies(take);
-    else store.findCookies(host, null, true, take);
+    this.jar?.store.getAllCookies((_, cookies = []) => {
+      found = cookies;
+    });
     return found;
   }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { mirror, runWorker } from '../../src/index.ts';
+import { exportCrawl, mirror, runWorker } from '../../src/index.ts';
 import { temporaryFolder } from '../support/folder.js';
 import { redisTest } from '../support/redis.js';
 import { serve } from '../support/server.js';
@@ -66,16 +66,63 @@ test('an unfinished mirror goes on where it was', async () => {
   expect([report.resumed, report.pages, report.missing.length, asked()]).toEqual([true, 16, 1, REST]);
 });
 
-redisTest('an unfinished shared crawl moves from Redis into the journal, once', async ({ url: queue, client }) => {
-  for (const [key, value] of bytesOf('shared')) await client.restore(key, 0, value);
+/** Puts the release's unfinished crawl into Redis, and starts a worker. */
+async function openSharedShop({ url: queue, client }) {
+  const restore = () => Promise.all(bytesOf('shared').map(([key, value]) => client.restore(key, 0, value)));
+  await restore();
   const stop = new AbortController();
   const working = runWorker({ queue, signal: stop.signal }).catch(() => {});
   onTestFinished(() => stop.abort() ?? working);
   const { asked, options } = await openShop();
-  Object.assign(options, { queue, maxDepth: 20, state: temporaryFolder() });
+  const maxIdle = Number.POSITIVE_INFINITY;
+  const isEmptied = () => expect.poll(() => client.keys('*'), { timeout: 30_000 }).toEqual([]);
+  return { asked, restore, isEmptied, options: { ...options, queue, maxDepth: 20, maxIdle, state: temporaryFolder() } };
+}
+
+/** Crawls until the first page is done. */
+async function interrupted(options) {
+  const stop = new AbortController();
+  const onEvent = ({ type }) => type === 'page' && stop.abort(new Error('enough'));
+  const output = { file: path.join(temporaryFolder(), 'out.jsonl') };
+  await expect(exportCrawl(RECIPE, { ...QUICK, ...options, output, onEvent, signal: stop.signal })).rejects.toThrow(
+    'enough',
+  );
+}
+
+redisTest('an unfinished shared crawl moves from Redis into the journal, once', async (redis) => {
+  const { asked, options, isEmptied } = await openSharedShop(redis);
   const resumed = await crawled(RECIPE, options);
   expect([resumed.summary.resumed, rowsOf(resumed), asked()]).toEqual([true, WITHOUT_ITEM_2, REST]);
   expect(resumed.summary).toMatchObject({ done: 16, failed: 1, queued: 0 });
-  await expect.poll(() => client.keys('*'), { timeout: 30_000 }).toEqual([]);
+  await isEmptied();
   expect([rowsOf(await crawled(RECIPE, { ...options, retryFailed: true })), asked()]).toEqual([ROWS, ['/item/2']]);
+});
+
+redisTest('a shared crawl that has lain idle for too long is not resumed', async (redis) => {
+  const { options, isEmptied } = await openSharedShop(redis);
+  const run = await crawled(RECIPE, { ...options, maxIdle: 60_000 });
+  expect([run.summary.resumed, rowsOf(run)]).toEqual([false, ROWS]);
+  expect(run.warnings).toContainEqual(expect.stringContaining('has lain idle'));
+  await isEmptied();
+});
+
+redisTest("a shared crawl gives way to the state folder's own run, and does not come back", async (redis) => {
+  const { options, restore, isEmptied } = await openSharedShop(redis);
+  await interrupted({ ...options, queue: undefined });
+  const resumed = await crawled(RECIPE, options);
+  expect([resumed.summary.resumed, rowsOf(resumed)]).toEqual([true, ROWS]);
+  await isEmptied();
+  // Nor does it follow a later run that was finished.
+  await restore();
+  const next = await crawled(RECIPE, options);
+  expect([next.summary.resumed, rowsOf(next)]).toEqual([false, ROWS]);
+  await isEmptied();
+});
+
+redisTest('with no state folder, a shared crawl stays in Redis until it is finished', async (redis) => {
+  const { options, isEmptied } = await openSharedShop(redis);
+  await interrupted({ ...options, state: undefined });
+  const resumed = await crawled(RECIPE, { ...options, state: undefined });
+  expect([resumed.summary.resumed, rowsOf(resumed)]).toEqual([true, WITHOUT_ITEM_2]);
+  await isEmptied();
 });

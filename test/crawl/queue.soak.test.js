@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -377,6 +378,122 @@ redisTest('the delay holds across workers', async ({ url: queue }) => {
   expect(titles).toEqual(numbers(12).sort());
   const gaps = site.requests.slice(1).map(({ time }, index) => time - site.requests[index].time);
   expect(Math.min(...gaps)).toBeGreaterThanOrEqual(60);
+});
+
+redisTest("a stalled worker's late reply does not free the slot of the next attempt", async ({ url: queue }) => {
+  const stalled = startCli(['worker', '--queue', queue]);
+  const load = { now: 0, most: 0 };
+  const site = await serve((request, response) => {
+    const answer = (title) => reply(page(title), { 'set-cookie': `by=${title}` })(request, response);
+    if (site.requests.length === 1) {
+      stalled.kill('SIGSTOP');
+      workHere({ queue });
+      return answer('late');
+    }
+    if (site.requests.length === 2) stalled.kill('SIGCONT');
+    load.most = Math.max(load.most, ++load.now);
+    setTimeout(() => answer(request.url.slice(1), load.now--), site.requests.length === 2 ? 4000 : 0);
+  });
+  const seeds = [site.url('/0'), site.url('/1')];
+  const { titles } = await crawled(TITLES, { queue, seeds, perHost: 1, robots: false, workerTimeout: 3000 });
+  expect([titles, asked(site), load.most]).toEqual([['0', '1'], ['/0', '/0', '/1'], 1]);
+  expect(site.requests[2].headers.cookie).toBe('by=0');
+});
+
+redisTest("a page that is handed back waits out its host's delay, and uses up no retry", async (redis) => {
+  const [queue, stop] = [redis.url, new AbortController()];
+  runWorker({ queue, signal: stop.signal }).catch(() => {});
+  const stopWorker = () => stop.abort() ?? workHere({ queue });
+  const restartRedis = () => redis.kill().then(redis.start);
+  const site = await serve({ '/': inTurn(stopWorker, restartRedis, reply(page('home'))) });
+  const { titles } = await crawled(TITLES, { queue, seeds: site.url(), delay: 4000, retries: 0, robots: false });
+  expect(titles).toEqual(['home']);
+  const gaps = site.requests.slice(1).map(({ time }, index) => time - site.requests[index].time);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(4000);
+});
+
+const noise = (bytes) => `<!-- ${randomBytes(bytes).toString('base64')} -->`;
+
+redisTest(
+  'a page that is larger than any value of Redis travels both ways',
+  async ({ url: queue }) => {
+    const [title, filler] = ['x'.repeat(1_500_000), noise(2_000_000)];
+    const site = await serve((request, response) =>
+      request.headers['if-none-match']
+        ? response.writeHead(304).end()
+        : reply(page(title) + filler, { etag: '"1"' })(request, response),
+    );
+    workHere({ queue });
+    const options = { queue, seeds: site.url(), robots: false, state: temporaryFolder() };
+    for (const _ of numbers(2)) expect((await crawled(TITLES, options)).titles[0] === title).toBe(true);
+    expect(site.requests.map(({ headers }) => headers['if-none-match'])).toEqual([undefined, '"1"']);
+  },
+  { args: ['--proto-max-bulk-len', '1mb', '--client-query-buffer-limit', '1mb'] },
+);
+
+redisTest(
+  'pages pass through a Redis that is smaller than all of them, and one that is larger than Redis fails alone',
+  async ({ url: queue }) => {
+    const [usual, huge] = [noise(500_000), noise(12_000_000)];
+    const site = await serve((request, response) => {
+      const body = page(request.url.slice(1)) + (request.url === '/huge' ? huge : usual);
+      reply(body, { etag: '"1"' })(request, response);
+    });
+    workHere({ queue });
+    const seeds = ['huge', ...numbers(24)].map((name) => site.url(`/${name}`));
+    const options = { queue, seeds, perHost: 32, concurrency: 32, maxPageBytes: 20e6, state: temporaryFolder() };
+    const first = await crawled(TITLES, options);
+    expect(first.titles).toEqual(numbers(24).sort());
+    expect(first.failed).toMatchObject([{ url: seeds[0], reason: expect.stringContaining('maxmemory') }]);
+    // Now the cache has them all, and sends them out.
+    await crawled(TITLES, { ...options, queue: undefined });
+    expect(await crawled(TITLES, options)).toMatchObject({ titles: first.titles, failed: [{ url: seeds[0] }] });
+  },
+  { args: ['--maxmemory', '10mb', '--appendonly', 'no'] },
+);
+
+redisTest("a batch's cookies never replace newer ones", async ({ url: queue }) => {
+  // Each answer changes the session, while further batches are on their way with what the coordinator knew.
+  const site = await serve((request, response) =>
+    reply(page('page'), { 'set-cookie': `step=${site.requests.length}` })(request, response),
+  );
+  workHere({ queue, concurrency: 1 });
+  const seeds = numbers(40).map((number) => site.url(`/${number}`));
+  await crawled(TITLES, { queue, seeds, perHost: 4, robots: false });
+  expect(site.requests.slice(1).map(({ headers }) => headers.cookie)).toEqual(
+    numbers(40)
+      .slice(1)
+      .map((number) => `step=${number}`),
+  );
+});
+
+redisTest('a cookie that a site removes is removed on every worker', async ({ url: queue }) => {
+  const site = await serve((request, response) => {
+    const number = Number(request.url.slice(1));
+    const headers = { 0: { 'set-cookie': 'id=1' }, 6: { 'set-cookie': 'id=; Max-Age=0' } }[number];
+    reply(number < 12 ? page(number, number + 1) : page(number), headers)(request, response);
+  });
+  for (const _ of numbers(3)) workHere({ queue, concurrency: 1 });
+  await crawled(RECIPE, { queue, seeds: site.url('/0'), robots: false, delay: 30 });
+  expect(site.requests.slice(1).map(({ headers }) => headers.cookie)).toEqual([
+    ...Array(6).fill('id=1'),
+    ...Array(6).fill(undefined),
+  ]);
+});
+
+redisTest("a killed coordinator's keys are swept away, and a living one's stay", async (redis) => {
+  const site = await serve({ '/': page('home') });
+  const cwd = temporaryFolder({ 'recipe.yaml': RECIPE });
+  const killed = startCli(['crawl', 'recipe.yaml', site.url(), '--queue', redis.url], { cwd });
+  await requestsIn(redis);
+  killed.kill('SIGKILL');
+  await once(killed, 'exit');
+  const crawling = crawled(TITLES, { queue: redis.url, seeds: site.url() });
+  await until(async () => (await redis.client.keys('tagsift:*:requests:wait')).length === 2);
+  await redis.client.set('tagsift:{0123456789abcdef}:results', 'of the first format');
+  workHere({ queue: redis.url });
+  expect((await crawling).titles).toEqual(['home']);
+  await expect.poll(() => redis.client.keys('*'), { timeout: 30_000 }).toEqual(['tagsift:{0123456789abcdef}:results']);
 });
 
 redisTest('two crawls share a Redis and a worker, and leave nothing in it', async ({ url: queue, client }) => {

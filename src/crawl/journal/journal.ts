@@ -37,6 +37,14 @@ export interface Offer {
   finished: boolean;
 }
 
+/** What a migration writes to. */
+export interface JournalParts {
+  database: Database;
+  totals: Totals & Times;
+  frontier: Frontier;
+  hosts: Hosts;
+}
+
 /** When a page was last committed: by the wall clock, and by the journal's own, which never goes back. */
 type Times = { lastActive?: number; clock?: number };
 type QueueRow = { id: number; failures: number; depth: number; entry: string };
@@ -260,8 +268,9 @@ export class Journal {
   }
 
   /** For a migration, which writes the tables itself. */
-  change(work: (database: Database, totals: Totals, frontier: Frontier, hosts: Hosts) => void): void {
-    this.batches.change(() => work(this.database, this.totals, this.frontier, this.hosts));
+  change(work: (parts: JournalParts) => void): void {
+    const { database, totals, frontier, hosts } = this;
+    this.batches.change(() => work({ database, totals, frontier, hosts }));
   }
 
   /** Makes all that was committed outlive the process. */

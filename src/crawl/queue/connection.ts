@@ -6,6 +6,7 @@ import { OutputError, UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
 import { describeError, errorCode } from '../../base/system-error.ts';
 import { bareHost, withoutCredentials } from '../../net/target.ts';
+import { keyPrefix } from './protocol.ts';
 
 const LONGEST_RECONNECT_MS = 1000;
 /** How long a process that is ending waits for a Redis that does not answer. */
@@ -155,7 +156,7 @@ export class Connection {
   }
 
   private queueOptions(crawl: string) {
-    return { connection: this.redis, prefix: `tagsift:{${crawl}}`, skipVersionCheck: true };
+    return { connection: this.redis, prefix: keyPrefix(crawl), skipVersionCheck: true };
   }
 
   private watchOutages(warn: (message: string) => void): void {
@@ -202,8 +203,10 @@ async function checkPassword(redis: Redis): Promise<void> {
     throw new Error('it is not on loopback and asks for no password; start it with --requirepass');
 }
 
+export const infoField = (info: string, name: string) => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];
+
 function checkServer(info: string): void {
-  const field = (name: string) => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];
+  const field = (name: string) => infoField(info, name);
   if (field('cluster_enabled') === '1') throw new Error('it is part of a cluster, which is not supported');
   if (field('role') === 'slave') throw new Error('it is a replica; name its primary');
   const policy = field('maxmemory_policy') ?? 'noeviction';

@@ -2,40 +2,36 @@ import { hash, randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
-import type { CookieChange } from '../../net/cookies.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import { fingerprint } from '../../net/request.ts';
 import { unpack, validatorsOf } from '../../net/steps/cache.ts';
-import { bareHost } from '../../net/target.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
-import type { Download, Downloader } from '../downloader.ts';
+import { type Download, type Downloader, HandedBack } from '../downloader.ts';
 import type { JobParts } from '../job.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { RecipePage } from '../recipe/reader.ts';
-import type { CrawlRequest } from '../request.ts';
+import { type CrawlRequest, requestKey } from '../request.ts';
 import type { Robots } from '../robots/rules.ts';
 import { Connection } from './connection.ts';
-import { Dispatcher, MOST_DEATHS } from './dispatcher.ts';
+import { Dispatcher } from './dispatcher.ts';
 import { importFirstFormat } from './first-format.ts';
 import { DEFAULT_WORKER_TIMEOUT, LEAST_WORKER_TIMEOUT } from './index.ts';
 import {
-  type CachedAnswer,
   type Calls,
   newKey,
   QUEUE_FORMAT,
   type RemoteTask,
-  type Replies,
   type Reply,
-  seal,
   travelling,
-  unseal,
   urlOf,
   type WorkerSetup,
 } from './protocol.ts';
+import { SharedCookies } from './shared-cookies.ts';
 
 type Options = CrawlOptions & { queue: string };
 type Parts = JobParts<RecipePage>;
 
+const MOST_DEATHS = 5;
 const PIECE_LENGTH = 256 * 1024;
 
 /** Gives the function that opens a downloader which leaves its work to the workers. */
@@ -46,7 +42,7 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
     throw new UsageError('`workerTimeout` must be from a second to 24 days');
   }
   return async (parts: Parts): Promise<Downloader<RecipePage>> => {
-    const { settings, seeds, cache, journal, rules, warn } = parts;
+    const { settings, seeds, cache, warn } = parts;
     const connection = await Connection.open(options.queue, warn);
     connection.closeSoonAfter(options.signal);
     // Only the coordinator logs in, so the workers need no password.
@@ -59,17 +55,11 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
       workerTimeout: Math.ceil(workerTimeout),
     };
     // A run on the same state must find the jobs of the last, to wait for their end.
-    const name = hash(
-      'sha256',
-      state === undefined ? randomUUID() : [hostname(), path.resolve(state), rules].join(),
-    ).slice(0, 16);
-    const coordinator = new Coordinator(connection, name, setup, parts);
+    const place = state === undefined ? randomUUID() : `${hostname()} ${path.resolve(state)}`;
+    const coordinator = new Coordinator(connection, hash('sha256', place).slice(0, 16), setup, parts);
     try {
-      await importFirstFormat(
-        connection,
-        [state ?? [], [[identity, include, exclude, sites, maxDepth, seeds.digest]]].flat(),
-        journal,
-      );
+      const namings = [state ?? [], [[identity, include, exclude, sites, maxDepth, seeds.digest]]].flat();
+      coordinator.beforeClose = await importFirstFormat(connection, namings, parts, state !== undefined);
       await coordinator.dispatcher.open();
       return coordinator;
     } catch (error) {
@@ -82,9 +72,11 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
 /** Keeps the cache and the cookies of a crawl whose pages are fetched and read elsewhere. */
 class Coordinator implements Downloader<RecipePage> {
   onRoom?: () => void;
+  beforeClose?: () => Promise<void>;
   readonly dispatcher: Dispatcher;
   private readonly parts: Parts;
-  private readonly key: string;
+  /** For each request that has been handed back, how many workers have died while they had it. */
+  private readonly deaths = new Map<string, number>();
   private lastId = 0;
 
   constructor(connection: Connection, name: string, setup: WorkerSetup, parts: Parts) {
@@ -102,16 +94,12 @@ class Coordinator implements Downloader<RecipePage> {
       holdRequests: (host, wait) => journal.holdRequests(host, wait),
     };
     this.parts = parts;
-    this.key = setup.key;
+    const cookies = new SharedCookies(client.cookies, setup.key, 'coordinator');
     this.dispatcher = new Dispatcher({
       ...{ connection, name, workerTimeout: setup.workerTimeout, warn },
       onCall: ({ name, values }) => Reflect.apply(calls[name as keyof typeof calls], undefined, values),
-      cookiesFor(tasks) {
-        const hosts = new Set(tasks.map((task) => bareHost(new URL(urlOf(task)).hostname)));
-        const cookies = client.cookies.ofHosts([...hosts], setup.options.isRendered === true);
-        return cookies && seal(cookies, setup.key);
-      },
-      onReplies: (replies) => this.keep(replies),
+      cookiesFor: (tasks) => cookies.ofHosts(tasks.map(urlOf), setup.options.isRendered === true),
+      onCookies: (sealed) => cookies.merge(sealed),
       onRoom: () => this.onRoom?.(),
     });
   }
@@ -125,13 +113,17 @@ class Coordinator implements Downloader<RecipePage> {
   }
 
   async download(request: CrawlRequest, signal: AbortSignal): Promise<Download<RecipePage>> {
-    const { download, response } = await this.run({ request }, fingerprint(request), signal);
-    const body = response && unpack(Buffer.from(response.body, 'base64'));
-    return { ...(download as Download<RecipePage>), response: body && { ...response, url: request.url, body } };
+    const { download, response, bodies = [] } = await this.run({ request }, fingerprint(request), signal);
+    const archived = response && { ...response, url: request.url, body: unpack(bodies[bodies.length - 1]) };
+    return { ...(download as Download<RecipePage>), response: archived };
   }
 
-  close(): Promise<void> {
-    return this.dispatcher.close();
+  async close(): Promise<void> {
+    try {
+      await this.beforeClose?.();
+    } finally {
+      await this.dispatcher.close();
+    }
   }
 
   private async run(work: Pick<RemoteTask, 'origin' | 'request'>, key: string, signal: AbortSignal): Promise<Reply> {
@@ -141,24 +133,26 @@ class Coordinator implements Downloader<RecipePage> {
     const pool = this.parts.client.proxyPoolFor(target);
     signal.onabort ??= () => this.dispatcher.fail(signal.reason);
     signal.throwIfAborted();
-    const task = { id: ++this.lastId, ...work, isNamed, cached: this.cached(key), proxy: pool?.placeFor(target) };
-    const reply = await this.dispatcher.run(task);
+    const task = { id: ++this.lastId, ...work, isNamed, ...this.cached(key), proxy: pool?.placeFor(target) };
+    const name = work.request ? requestKey(work.request) : `robots ${key}`;
+    let deaths = this.deaths.get(name) ?? 0;
+    const reply = await this.dispatcher.run(task, deaths === MOST_DEATHS - 1);
+    const { returned, failure, cached = [], bodies = [] } = reply;
     if (reply.proxy !== undefined) pool?.keep(target, reply.proxy);
-    if (reply.returned)
+    if (returned === 'died') this.deaths.set(name, ++deaths);
+    if (returned && deaths < MOST_DEATHS) throw new HandedBack();
+    this.deaths.delete(name);
+    if (returned)
       throw new FetchError(url, { kind: 'worker', reason: `${MOST_DEATHS} workers died while they had this page` });
-    if (reply.failure) throw new FetchError(reply.failure.url, reply.failure);
+    for (const [index, answer] of cached.entries()) await this.parts.cache?.put(...answer, bodies[index]);
+    if (failure) throw new FetchError(failure.url, failure);
     return reply;
   }
 
-  /** The body goes along only if the server can confirm it. */
-  private cached(key: string): CachedAnswer | undefined {
+  private cached(key: string): Pick<RemoteTask, 'cached' | 'bodies'> | undefined {
     const { cache } = this.parts;
     const entry = cache?.entry(key);
-    return entry && [key, entry, validatorsOf(entry) && cache?.packedBody(key)?.toString('base64')];
-  }
-
-  private keep({ cached, cookies }: Replies): void {
-    for (const [key, entry, body = ''] of cached) this.parts.cache?.put(key, entry, Buffer.from(body, 'base64'));
-    if (cookies) this.parts.client.cookies.apply(unseal<CookieChange[]>(cookies, this.key));
+    const body = entry && validatorsOf(entry) && cache?.packedBody(key);
+    return entry && { cached: [key, entry], bodies: body && [body] };
   }
 }

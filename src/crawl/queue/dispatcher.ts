@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Queue, Worker } from 'bullmq';
+import type { Worker } from 'bullmq';
 import { UsageError } from '../../base/errors.ts';
 import { describeError } from '../../base/system-error.ts';
+import { type Batch, type BatchJob, BatchQueue } from './batch-queue.ts';
 import type { Connection } from './connection.ts';
 import {
   ANNOUNCE_MS,
-  type Batch,
   type Call,
   type RemoteTask,
-  type Replies,
   type Reply,
   sessionChannel,
+  TOO_LARGE_FOR_REDIS,
+  urlOf,
 } from './protocol.ts';
 
 export interface DispatcherParts {
@@ -23,22 +24,21 @@ export interface DispatcherParts {
   onCall(call: Call): unknown;
   /** Gives the `cookies` of a batch. */
   cookiesFor(tasks: RemoteTask[]): string | undefined;
-  /** Sees a job's replies before their tasks end. */
-  onReplies(replies: Replies): void;
+  /** Sees the cookies that come with replies, before their tasks end. */
+  onCookies(cookies: string | undefined): void;
   onRoom(): void;
   warn(message: string): void;
 }
 
 interface Pending {
   task: RemoteTask;
-  /** How many workers have died while they had it. */
-  deaths: number;
+  /** It has all workers to itself, so that it cannot fail for what another page does. */
+  isAlone: boolean;
   isSent: boolean;
   resolve(reply: Reply): void;
   reject(error: unknown): void;
 }
 
-export const MOST_DEATHS = 5;
 const MOST_IN_BATCH = 64;
 /** How long tasks wait for others to fill their batch. */
 const FILLING_MS = 20;
@@ -50,29 +50,31 @@ const LONELY_MS = 10_000;
 /** How long the end of a crawl waits for workers to leave. */
 const LEAVING_MS = 2000;
 
-/** Carries tasks to the workers and their replies back, through BullMQ. Whatever gets lost on the way is sent again. */
+/** Carries tasks to the workers and their replies back, through BullMQ. A task that gets lost on the way is `returned`. */
 export class Dispatcher {
   private readonly parts: DispatcherParts;
-  private readonly requests: Queue<Batch>;
-  private readonly results: Queue<Replies>;
+  private readonly requests: BatchQueue<RemoteTask>;
+  private readonly results: BatchQueue<Reply>;
   private readonly subscriber;
   private readonly pending = new Map<number, Pending>();
   private readonly workers = new Map<string, { room: number; heard: number }>();
   private readonly closed = new AbortController();
-  private receiver: Worker<Replies> | undefined;
+  private receiver: Worker<BatchJob> | undefined;
   private session = '';
   /** False until what an earlier session left in Redis is out of the way. */
   private isOpen = false;
   private filling: NodeJS.Timeout | undefined;
   private isSendDue = false;
+  /** How many batches have yet to become jobs. */
+  private sending = 0;
   private failure: unknown;
   private supervising: Promise<void> | undefined;
 
   constructor(parts: DispatcherParts) {
-    const { connection, name } = parts;
+    const { connection, name, warn } = parts;
     this.parts = parts;
-    this.requests = connection.queue(name, 'requests');
-    this.results = connection.queue(name, 'results');
+    this.requests = new BatchQueue(connection, name, 'requests', warn);
+    this.results = new BatchQueue(connection, name, 'results', warn);
     this.subscriber = connection.subscriber().on('message', (_, text) => this.hear(text));
   }
 
@@ -95,11 +97,10 @@ export class Dispatcher {
     this.supervising = this.supervise().catch((error) => this.fail(error));
   }
 
-  /** A reply that is still `returned` is of a task with which too many workers have died. */
-  run(task: RemoteTask): Promise<Reply> {
+  run(task: RemoteTask, isAlone: boolean): Promise<Reply> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
-      this.pending.set(task.id, { task, deaths: 0, isSent: false, resolve, reject });
+      this.pending.set(task.id, { task, isAlone, isSent: false, resolve, reject });
       this.sendSoon();
     });
   }
@@ -119,7 +120,7 @@ export class Dispatcher {
       await Promise.race([this.supervising, sleep(LEAVING_MS, undefined, { ref: false })]);
       await this.endSession(AbortSignal.timeout(LEAVING_MS));
     } catch {
-      // What is left in Redis is small, and the next run clears it.
+      // What is left in Redis is small, and the workers clear it.
     } finally {
       await this.receiver?.close(true);
       connection.close();
@@ -135,10 +136,10 @@ export class Dispatcher {
       if (!this.isOpen) await this.openSession();
       await sleep(CHECK_MS, undefined, { signal }).catch(() => {});
       const counts = await connection.reply(
-        Promise.all([this.requests, this.results].map((queue) => queue.getJobCountByTypes('wait', 'active'))),
+        Promise.all([this.requests, this.results].map(({ jobs }) => jobs.getJobCountByTypes('wait', 'active'))),
       );
       const now = performance.now();
-      if (counts.some(Boolean) || !this.hasSent() || !this.isOpen) complete = now;
+      if (counts.some(Boolean) || this.sending > 0 || !this.hasSent() || !this.isOpen) complete = now;
       if (now - complete > LOST_MS) this.isOpen = false;
       for (const [id, { heard }] of this.workers)
         if (now - heard > ANNOUNCE_MS + workerTimeout) this.workers.delete(id);
@@ -155,7 +156,7 @@ export class Dispatcher {
       try {
         await this.endSession(this.closed.signal);
         // BullMQ pauses a queue before it removes it, and a coordinator may have been killed in between.
-        await connection.reply(Promise.all([this.requests.resume(), this.results.resume()]));
+        await connection.reply(Promise.all([this.requests.jobs.resume(), this.results.jobs.resume()]));
         break;
       } catch (error) {
         if (!isWarned) warn(`${describeError(error)}; waiting for it to recover`);
@@ -164,19 +165,19 @@ export class Dispatcher {
     }
     if (this.closed.signal.aborted) return;
     this.session = randomUUID();
-    this.receiver = connection.worker<Replies>(name, 'results', async ({ data }) => this.receive(data), {
-      skipStalledCheck: true,
-    });
-    for (const one of this.pending.values()) one.isSent = false;
-    this.isOpen = true;
+    const receive = ({ data }: { data: BatchJob }) => this.receive(data).catch((error) => this.reopenAfter(error));
+    this.receiver = connection.worker(name, 'results', receive, { skipStalledCheck: true });
+    for (const { task, isSent } of this.pending.values()) if (isSent) this.settle({ id: task.id, returned: 'stopped' });
+    // Workers sweep away the jobs of a crawl that has no channel.
     await connection.reply(this.subscriber.subscribe(this.channel(this.session)));
+    this.isOpen = true;
     this.sendSoon();
   }
 
   /** Without its channel, a session's workers drop their requests. Until they have, its hosts get no others. */
   private async endSession(impatience: AbortSignal): Promise<void> {
     const { connection } = this.parts;
-    const { requests, results } = this;
+    const requests = this.requests.jobs;
     await connection.reply(this.subscriber.unsubscribe());
     await connection.reply(requests.drain());
     while (!impatience.aborted) {
@@ -188,7 +189,8 @@ export class Dispatcher {
     }
     this.workers.clear();
     await this.receiver?.close(true);
-    await connection.reply(Promise.all([requests, results].map((queue) => queue.obliterate({ force: true }))));
+    this.session = '';
+    await Promise.all([this.requests.remove(), this.results.remove()]);
   }
 
   private sendSoon(): void {
@@ -196,13 +198,12 @@ export class Dispatcher {
     this.isSendDue = true;
   }
 
-  /** A task at its last chance has all workers to itself, so that it cannot fail for what another page does. */
   private send(isUrgent: boolean): void {
     this.isSendDue = false;
     if (isUrgent) this.filling = undefined;
     if (!this.isOpen || this.closed.signal.aborted) return;
     const all = [...this.pending.values()];
-    const suspect = all.find(({ deaths }) => deaths === MOST_DEATHS - 1);
+    const suspect = all.find(({ isAlone }) => isAlone);
     const due = suspect ? (this.hasSent() ? [] : [suspect]) : all.filter(({ isSent }) => !isSent);
     // A job costs as much as several pages, so batches are as large as leaves each worker one in hand and one on its way.
     const least = Math.min(...Array.from(this.workers.values(), ({ room }) => room), MOST_IN_BATCH);
@@ -213,35 +214,47 @@ export class Dispatcher {
       this.filling = undefined;
     }
     if (rest.length > 0) this.filling ??= setTimeout(() => this.send(true), FILLING_MS);
-    const jobs = [];
-    for (let start = 0; start < due.length; start += size) {
-      const tasks = due.slice(start, start + size).map(({ task }) => task);
-      jobs.push({ name: 'requests', data: { session: this.session, tasks, cookies: this.parts.cookiesFor(tasks) } });
-    }
     for (const one of due) one.isSent = true;
-    if (jobs.length === 0) return;
-    this.requests.addBulk(jobs).catch((error) => {
-      if (this.isOpen)
-        this.parts.warn(`Redis at ${this.parts.connection.address} failed: ${describeError(error)}; trying again`);
-      this.isOpen = false;
-    });
+    while (due.length > 0) this.sendBatch(due.splice(0, size).map(({ task }) => task));
   }
 
-  private receive(replies: Replies): void {
-    if (replies.session !== this.session) return;
+  private async sendBatch(items: RemoteTask[]): Promise<void> {
+    const { session } = this;
+    const isWanted = () => session === this.session && !this.closed.signal.aborted;
+    this.sending++;
     try {
-      this.parts.onReplies(replies);
+      for (const task of await this.requests.send(
+        session,
+        { items, cookies: this.parts.cookiesFor(items) },
+        isWanted,
+      )) {
+        // The page may have become smaller since it was cached.
+        if (task.cached) await this.sendBatch([{ ...task, cached: undefined, bodies: undefined }]);
+        else this.settle({ id: task.id, failure: { ...TOO_LARGE_FOR_REDIS, url: urlOf(task) } });
+      }
     } catch (error) {
-      this.fail(error);
+      if (isWanted()) this.reopenAfter(error);
+    } finally {
+      this.sending--;
     }
-    for (const reply of replies.replies) {
-      const one = this.pending.get(reply.id);
-      if (!one) continue;
-      one.isSent = false;
-      if (reply.returned === 'stopped' || (reply.returned && ++one.deaths < MOST_DEATHS)) continue;
-      this.pending.delete(reply.id);
-      one.resolve(reply);
-    }
+  }
+
+  private reopenAfter(error: unknown): void {
+    if (this.isOpen && !this.closed.signal.aborted) this.parts.warn(`${describeError(error)}; trying again`);
+    this.isOpen = false;
+  }
+
+  private async receive(job: BatchJob): Promise<void> {
+    const lost: Batch<Reply> = { items: job.ids.map((id) => ({ id, returned: 'stopped' })) };
+    const { items, cookies } = (await this.results.take(job)) ?? lost;
+    if (job.session !== this.session || !job.ids.some((id) => this.pending.has(id))) return;
+    this.parts.onCookies(cookies);
+    for (const reply of items) this.settle(reply);
+  }
+
+  private settle(reply: Reply): void {
+    this.pending.get(reply.id)?.resolve(reply);
+    this.pending.delete(reply.id);
     this.sendSoon();
   }
 

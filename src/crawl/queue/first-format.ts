@@ -1,7 +1,8 @@
 // The first format kept a whole crawl in Redis. This moves one into the journal, once.
 import { hash } from 'node:crypto';
+import type { JobParts } from '../job.ts';
 import { withIdentity } from '../journal/format.ts';
-import type { Journal } from '../journal/journal.ts';
+import type { Journal, JournalParts } from '../journal/journal.ts';
 import type { Counts } from '../request.ts';
 import { lastRun } from '../run.ts';
 import type { Connection } from './connection.ts';
@@ -9,6 +10,7 @@ import type { Connection } from './connection.ts';
 /**
  * - `seen`: a key's digest → its least depth; `links`: a digest → "depth" and a line "digest bare depth host JSON" for each link
  * - `queue`: a sorted set of lines "host due id digest failures deaths JSON"; `held`: a task → a digit and such a line
+ * - `hosts`: a name → MessagePack, in which `reserved` is at most a delay after its last request, by Redis's clock
  * - `results`: a stream of outcome → JSON; `failed`: a list of [position, records, incomplete, line] in MessagePack
  */
 const KEYS = [
@@ -31,42 +33,72 @@ const LINE = /^\S+ \d+ \d+ (\S+) \d+ \d+ (.*)$/s;
 const SET_ASIDE = `for _, key in ipairs(KEYS) do
   if redis.call('EXISTS', key) == 1 then redis.call('RENAME', key, key .. ':moving') end end`;
 const FAILED_LINE = `local failure = cmsgpack.unpack(redis.call('LINDEX', KEYS[1], ARGV[1])) return { failure[1], failure[4] }`;
+const LAST_REQUEST = `local last = 0
+  for _, host in ipairs(ARGV) do last = math.max(last, cmsgpack.unpack(host).reserved) end return last`;
 const PAGE = 200;
 
-/** `namings` are what the crawl may have been known by. A journal that has a run of its own to resume keeps it. */
-export async function importFirstFormat(connection: Connection, namings: unknown[], journal: Journal): Promise<void> {
+type Parts = Pick<JobParts<unknown>, 'journal' | 'rules' | 'seeds' | 'warn'>;
+
+/**
+ * `namings` are what the crawl may have been known by. Unless the journal `isOnDisk`, Redis keeps the crawl until it
+ * is finished, and the function that this gives is to be called at the end.
+ */
+export async function importFirstFormat(connection: Connection, namings: unknown[], parts: Parts, isOnDisk: boolean) {
   const { redis } = connection;
+  const { journal, warn } = parts;
   for (const naming of namings) {
     const prefix = `tagsift:{${hash('sha256', JSON.stringify([1, naming])).slice(0, 16)}}`;
-    if ((await connection.reply(redis.exists(`${prefix}:notes`, `${prefix}:notes:moving`))) === 0) continue;
-    if ((lastRun(journal)?.stage ?? 'finished') === 'finished') {
-      await connection.reply(redis.eval(SET_ASIDE, KEYS.length, ...KEYS.map((key) => `${prefix}:${key}`)));
-      await connection.reply(copy(connection, (key) => `${prefix}:${key}:moving`, journal));
-    }
-    await connection.reply(redis.unlink(KEYS.map((key) => `${prefix}:${key}:moving`)));
-    await connection.reply(
-      new connection.bullmq.Queue('shifts', { connection: redis, prefix }).obliterate({ force: true }),
-    );
+    const keyOf = (name: string) => `${prefix}:${name}:moving`;
+    if ((await connection.reply(redis.exists(`${prefix}:notes`, keyOf('notes')))) === 0) continue;
+    const remove = async () => {
+      const shifts = new connection.bullmq.Queue('shifts', { connection: redis, prefix });
+      await connection.reply(shifts.obliterate({ force: true }));
+      await connection.reply(redis.unlink(KEYS.map(keyOf)));
+    };
+    await connection.reply(redis.eval(SET_ASIDE, KEYS.length, ...KEYS.map((key) => `${prefix}:${key}`)));
+    const idleTime = await connection.reply(idleTimeOf(connection, keyOf('hosts')));
+    if (isSuperseded(parts, idleTime)) {
+      warn('the run in the state folder takes the place of one that version 0.1.0 left in Redis, which is removed');
+    } else await connection.reply(copy(connection, keyOf, journal, idleTime));
+    if (!isOnDisk)
+      return async () => (lastRun(journal)?.stage === 'finished' && connection.isUp ? remove() : undefined);
+    await remove();
   }
+  return undefined;
 }
 
-async function copy({ redis }: Connection, keyOf: (name: string) => string, journal: Journal): Promise<void> {
+/** By a later run of the same crawl, or by an unfinished one that would not give way to this crawl either. */
+function isSuperseded({ journal, rules, seeds }: Parts, idleTime: number): boolean {
+  const own = lastRun(journal);
+  if (!own) return false;
+  const isSame = own.rules === rules && (own.seeds === seeds.digest || seeds.count === 0);
+  return own.stage === 'finished' ? isSame && journal.idleTime < idleTime : isSame || own.rules !== rules;
+}
+
+async function idleTimeOf({ redis }: Connection, hosts: string): Promise<number> {
+  let last = 0;
+  for await (const pairs of redis.hscanBufferStream(hosts, { count: PAGE })) {
+    const values = (pairs as Buffer[]).filter((_, index) => index % 2 === 1);
+    last = Math.max(last, (await redis.eval(LAST_REQUEST, 0, ...values)) as number);
+  }
+  const [seconds] = await redis.time();
+  return last > 0 ? Math.max(seconds * 1000 - last, 0) : 0;
+}
+
+async function copy({ redis }: Connection, keyOf: (name: string) => string, journal: Journal, idleTime: number) {
   /** A scan may give a member twice. */
-  async function eachPair(
-    name: string,
-    write: (field: string, value: string, parts: Parameters<Parameters<Journal['change']>[0]>) => void,
-  ) {
+  async function eachPair(name: string, write: (field: string, value: string, parts: JournalParts) => void) {
     const pages =
       name === 'queue'
         ? redis.zscanStream(keyOf(name), { count: PAGE })
         : redis.hscanStream(keyOf(name), { count: PAGE });
     for await (const pairs of pages) {
-      journal.change((...parts) => {
+      journal.change((parts) => {
         for (let index = 0; index < pairs.length; index += 2) write(pairs[index], pairs[index + 1], parts);
       });
     }
   }
-  const requestOf = (line: string, database: Parameters<Parameters<Journal['change']>[0]>[0]) => {
+  const requestOf = (line: string, database: JournalParts['database']) => {
     const [, digest, json] = LINE.exec(line) as RegExpExecArray;
     const { id, depth } = database.get('SELECT id, depth FROM seen WHERE key = ?', [digest]) as {
       id: number;
@@ -74,18 +106,18 @@ async function copy({ redis }: Connection, keyOf: (name: string) => string, jour
     };
     return { id, request: { ...JSON.parse(json), depth } };
   };
-  const enqueue = (line: string, [database, , frontier, hosts]: Parameters<Parameters<Journal['change']>[0]>) => {
+  const enqueue = (line: string, { database, frontier, hosts }: JournalParts) => {
     const { id, request } = requestOf(line, database);
     if (!database.get('SELECT 1 FROM queue WHERE id = ?', [id])) hosts.schedule(frontier.enqueue(id, request));
   };
 
   journal.clear();
-  await eachPair('seen', (digest, depth, [database, totals]) =>
+  await eachPair('seen', (digest, depth, { database, totals }) =>
     database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, ?)', [digest, ++totals.lastId, Number(depth)]),
   );
   await eachPair('queue', (line, _, parts) => enqueue(line, parts));
   await eachPair('held', (_, line, parts) => enqueue(line.slice(1), parts));
-  await eachPair('links', (digest, text, [database]) => {
+  await eachPair('links', (digest, text, { database }) => {
     const links = Array.from(text.matchAll(/\S+ \S+ (\d+) \S+ (\{.*)/g), ([, depth, json]) => ({
       ...JSON.parse(json),
       depth: Number(depth),
@@ -99,7 +131,7 @@ async function copy({ redis }: Connection, keyOf: (name: string) => string, jour
   for await (const sites of redis.sscanStream(keyOf('sites'), { count: PAGE })) journal.addSites(sites);
   for (let rows = await redis.xrange(keyOf('results'), '-', '+', 'COUNT', PAGE); rows.length > 0; ) {
     for (const [id, [outcome, json]] of rows) {
-      journal.change((database) =>
+      journal.change(({ database }) =>
         database.run('INSERT INTO results VALUES (?, ?, ?, NULL, NULL)', [Number(id.slice(2)), outcome, json]),
       );
     }
@@ -113,15 +145,16 @@ async function copy({ redis }: Connection, keyOf: (name: string) => string, jour
   }
   for (let index = await redis.llen(keyOf('failed')); index-- > 0; ) {
     const [position, line] = (await redis.eval(FAILED_LINE, 1, keyOf('failed'), index)) as [number, string];
-    journal.change((database) => {
+    journal.change(({ database }) => {
       const { id, request } = requestOf(line, database);
       database.run('UPDATE results SET id = ?, entry = ? WHERE position = ?', [id, JSON.stringify(request), position]);
     });
   }
   const counts = await redis.hgetall(keyOf('counts'));
-  journal.change((_, totals) => {
+  journal.change(({ totals }) => {
     for (const name of Object.keys(journal.counts()) as (keyof Counts)[]) totals[name] = Number(counts[name] ?? 0);
     totals.hasDigests = true;
+    totals.lastActive = Date.now() - idleTime;
   });
   // The run's own note comes last: until it is there, an import that was cut off is begun again.
   await eachPair('notes', (key, value) => key !== 'run' && journal.setNote(withIdentity(key), JSON.parse(value)));

@@ -47,17 +47,19 @@ export interface WorkerSetup {
   key: string;
 }
 
-/** With its body packed, in base64. */
-export type CachedAnswer = [fingerprint: string, entry: CacheEntry, body?: string];
+export type CachedAnswer = [fingerprint: string, entry: CacheEntry];
 
 /** A page to fetch and read, or an origin whose robots.txt is wanted. */
 export interface RemoteTask {
+  /** Of this attempt: a request that is sent again has another, so that a late reply counts for nothing. */
   id: number;
   request?: CrawlRequest;
   origin?: string;
   /** Whether the user named its host, which may then be private. */
   isNamed: boolean;
   cached?: CachedAnswer;
+  /** The packed body of `cached`, if the server can confirm it. */
+  bodies?: Buffer[];
   /** The place in the pool of the proxy that its site has. */
   proxy?: number;
 }
@@ -67,8 +69,12 @@ export const urlOf = ({ request, origin }: Pick<RemoteTask, 'origin' | 'request'
 export interface Reply {
   id: number;
   download?: Omit<Download<RecipePage>, 'response'>;
-  /** For the archive, with its body packed, in base64. */
-  response?: { status: number; headers: Record<string, string | string[] | undefined>; body: string };
+  /** For the archive. */
+  response?: { status: number; headers: Record<string, string | string[] | undefined> };
+  /** For the cache. */
+  cached?: CachedAnswer[];
+  /** Packed: one for each of `cached`, and then that of `response`. */
+  bodies?: Buffer[];
   robots?: Robots;
   failure?: FetchFailure & { url: string };
   /** Set if the site now has another proxy than the task named. */
@@ -77,9 +83,10 @@ export interface Reply {
   returned?: 'stopped' | 'died';
 }
 
-/** `cookies` are sealed. Those for a batch's hosts go out, and those that the sites set come back. */
-export type Batch = { session: string; tasks: RemoteTask[]; cookies?: string };
-export type Replies = { session: string; replies: Reply[]; cached: CachedAnswer[]; cookies?: string };
+export const TOO_LARGE_FOR_REDIS: FetchFailure = {
+  kind: 'too-large',
+  reason: "it takes more than a quarter of Redis's maxmemory, and there is no room for it",
+};
 
 /** What a worker may ask of the coordinator. */
 export interface Calls {
@@ -103,6 +110,9 @@ export interface Session {
   name: string;
   id: string;
 }
+
+/** Of all that a crawl has in Redis. */
+export const keyPrefix = (crawl: string) => `tagsift:work:{${crawl}}`;
 
 export const sessionChannel = (prefix: string, { name, id }: Session) => `${prefix}session:${name}:${id}`;
 

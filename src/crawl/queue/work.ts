@@ -9,12 +9,15 @@ import { THREAD_OPTIONS } from '../../threads/options.ts';
 import { Connection } from './connection.ts';
 import { WORKER_OPTIONS, type WorkerOptions } from './index.ts';
 import { type Call, type Calls, sessionChannel, sessionOf } from './protocol.ts';
+import { sweep } from './sweep.ts';
 import { type CoordinatorLine, WorkerSession } from './worker-session.ts';
 
 const LOOK_MS = 100;
 const ANSWER_MS = 5000;
 /** Before another try at a crawl that failed here. */
 const REST_MS = 30_000;
+/** Between sweeps, beside those at the start and after each crawl. */
+const SWEEP_MS = 600_000;
 
 /** Looks for coordinators' channels, and serves each for as long as it is there. */
 export async function runWorker(options: WorkerOptions): Promise<never> {
@@ -27,6 +30,7 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
   connection.closeSoonAfter(ended);
   const sessions = new Map<string, { session: WorkerSession; work: Promise<unknown> }>();
   const leaveAll = () => sessions.forEach(({ session }) => void session.leave());
+  let nextSweep = 0;
   // Redis may come back without knowing who had which job.
   connection.onOutage(leaveAll);
   ended.addEventListener('abort', leaveAll);
@@ -53,7 +57,16 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
       for (const channel of channels.filter((one) => !sessions.has(one) && !ended.aborted)) {
         const line = lineTo(channel);
         const session = new WorkerSession(connection, sessionOf(channel), line, options);
-        sessions.set(channel, { session, work: serve(channel, line, session).then(() => sessions.delete(channel)) });
+        const work = serve(channel, line, session).then(() => {
+          sessions.delete(channel);
+          nextSweep = 0;
+        });
+        sessions.set(channel, { session, work });
+      }
+      if (performance.now() >= nextSweep) {
+        nextSweep = performance.now() + SWEEP_MS;
+        // What this one misses is left to the next.
+        sweep(connection).catch(() => {});
       }
       await sleep(LOOK_MS);
     }

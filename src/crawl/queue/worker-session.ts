@@ -4,9 +4,9 @@ import { UsageError } from '../../base/errors.ts';
 import { Gate } from '../../base/gate.ts';
 import { Recent } from '../../base/recent.ts';
 import { HttpClient } from '../../net/client.ts';
-import type { HostCookies } from '../../net/cookies.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import { withoutSecrets } from '../../net/messages.ts';
+import { fingerprint } from '../../net/request.ts';
 import { type CacheStore, pack, revalidate } from '../../net/steps/cache.ts';
 import { bareHost } from '../../net/target.ts';
 import { prepare } from '../../recipe/load.ts';
@@ -15,24 +15,23 @@ import type { Warn } from '../events.ts';
 import { type RecipePage, RecipeReader } from '../recipe/reader.ts';
 import type { SharedPace } from '../rendering.ts';
 import { crawlSettings } from '../settings.ts';
+import { type BatchJob, BatchQueue } from './batch-queue.ts';
 import type { Connection } from './connection.ts';
 import type { WorkerOptions } from './index.ts';
 import {
   ANNOUNCE_MS,
-  type Batch,
   type CachedAnswer,
   type Calls,
   QUEUE_FORMAT,
   type RemoteTask,
-  type Replies,
   type Reply,
   type Session,
-  seal,
+  TOO_LARGE_FOR_REDIS,
   travelling,
-  unseal,
   urlOf,
   type WorkerSetup,
 } from './protocol.ts';
+import { SharedCookies } from './shared-cookies.ts';
 
 export interface CoordinatorLine {
   tell<Name extends keyof Calls>(name: Name, ...values: Parameters<Calls[Name]>): void;
@@ -57,19 +56,24 @@ export class WorkerSession {
   private readonly options: WorkerOptions;
   private readonly leaving = new AbortController();
   private readonly namedHosts = new Recent<boolean>(REMEMBERED_HOSTS);
-  /** What the coordinator's cache has for the tasks at hand. */
-  private readonly cached = new Map<string, CachedAnswer>();
-  private outbox: Pick<Replies, 'replies' | 'cached'> = { replies: [], cached: [] };
+  /** The tasks at hand by their keys in the cache, and what is to be stored under each key. */
+  private readonly atHand = new Map<string, RemoteTask>();
+  private readonly toStore = new Map<string, [CachedAnswer, packedBody: Buffer]>();
+  private readonly outbox = new Map<RemoteTask, Reply>();
   private gathering: NodeJS.Timeout | undefined;
   private lastSent: Promise<unknown> = Promise.resolve();
   private watchdog: NodeJS.Timeout | undefined;
+  /** Without word from Redis, this worker may be taken for dead `silenceLimit` after `confirmed`. */
+  private confirmed = performance.now();
+  private silenceLimit = Number.POSITIVE_INFINITY;
   private failure: unknown;
   private parts!: {
     client: HttpClient;
     downloader: Downloader<RecipePage>;
     gate: Gate;
-    key: string;
-    send(replies: Replies): Promise<unknown>;
+    cookies: SharedCookies;
+    requests: BatchQueue<RemoteTask>;
+    results: BatchQueue<Reply>;
   };
 
   constructor(connection: Connection, session: Session, line: CoordinatorLine, options: WorkerOptions) {
@@ -91,24 +95,33 @@ export class WorkerSession {
 
   /** Redis has just answered. If it does not, we leave before our locks run out and the hosts' slots go to others. */
   confirm(): void {
+    this.leaveIfStalled();
+    this.confirmed = performance.now();
     this.watchdog?.refresh();
   }
 
   async serve(): Promise<void> {
-    const { connection, session, line, hasLeft } = this;
     const setup = await this.askForSetup();
-    const { plugins, concurrency = setup.settings.concurrency, jobs, pageTimeout } = this.options;
+    const { plugins, jobs, pageTimeout } = this.options;
     const recipe = await prepare(setup.source, { syntax: setup.syntax, plugins }).catch(withPluginHint);
     const reader = new RecipeReader(recipe, { ...travelling(setup.options), jobs, pageTimeout });
+    try {
+      await this.takeJobs(setup, reader);
+    } finally {
+      await reader.close();
+    }
+    if (this.failure) throw this.failure;
+  }
+
+  private async takeJobs(setup: WorkerSetup, reader: RecipeReader): Promise<void> {
+    const { connection, session, line, hasLeft } = this;
+    const { concurrency = setup.settings.concurrency } = this.options;
     const { client, downloader } = await this.openDownloader(setup, reader);
-    const results = connection.queue<Replies>(session.name, 'results');
-    this.parts = {
-      client,
-      downloader,
-      gate: new Gate(concurrency),
-      key: setup.key,
-      send: (replies) => connection.reply(results.add('replies', replies)),
-    };
+    const warn = (message: string) => line.tell('warn', message);
+    const requests = new BatchQueue<RemoteTask>(connection, session.name, 'requests', warn);
+    const results = new BatchQueue<Reply>(connection, session.name, 'results', warn);
+    const cookies = new SharedCookies(client.cookies, setup.key, 'worker');
+    this.parts = { client, downloader, gate: new Gate(concurrency), cookies, requests, results };
 
     const interval = Math.ceil(setup.workerTimeout / CHECKS_PER_TIMEOUT);
     const locking = {
@@ -117,12 +130,14 @@ export class WorkerSession {
       stalledInterval: interval,
       maxStalledCount: Number.MAX_SAFE_INTEGER,
     };
-    const worker = connection.worker<Batch>(session.name, 'requests', (job) => this.work(job), {
+    const worker = connection.worker<BatchJob>(session.name, 'requests', (job) => this.work(job).catch(this.leave), {
       ...locking,
       concurrency,
     });
     worker.on('lockRenewalFailed', () => this.leave());
-    this.watchdog = setTimeout(this.leave, setup.workerTimeout - 2 * interval);
+    this.confirmed = performance.now();
+    this.silenceLimit = setup.workerTimeout - 2 * interval;
+    this.watchdog = setTimeout(this.leave, this.silenceLimit);
     const id = randomUUID();
     const announcing = setInterval(() => line.tell('announce', id, concurrency), ANNOUNCE_MS);
     line.tell('announce', id, concurrency);
@@ -131,9 +146,13 @@ export class WorkerSession {
     clearTimeout(this.watchdog);
     line.tell('announce', id, 0);
     await Promise.all([connection.closeWorker(worker), reader.close(), downloader.close()]);
-    // Not awaited, as Redis may be away. It takes its listeners off the connection, which outlives many crawls.
-    results.close().catch(() => {});
-    if (this.failure) throw this.failure;
+    // Not awaited, as Redis may be away. They take their listeners off the connection, which outlives many crawls.
+    for (const { jobs } of [requests, results]) jobs.close().catch(() => {});
+  }
+
+  /** A process that wakes up may get to its next request before its timers run. */
+  private leaveIfStalled(): void {
+    if (performance.now() - this.confirmed > this.silenceLimit) this.leave();
   }
 
   private async askForSetup(): Promise<WorkerSetup> {
@@ -148,7 +167,7 @@ export class WorkerSession {
   }
 
   private async openDownloader(setup: WorkerSetup, reader: RecipeReader) {
-    const { line, hasLeft, cached } = this;
+    const { line, hasLeft, atHand } = this;
     const warn: Warn = (message, url) => {
       this.options.onEvent?.({ type: 'warning', message, url });
       line.tell('warn', message, url);
@@ -163,11 +182,10 @@ export class WorkerSession {
       onWarning: warn,
       isNamedHost: (host) => this.namedHosts.get(host) === true,
     });
-    client.cookies.changes = [];
     const store: CacheStore = {
-      entry: (key) => cached.get(key)?.[1],
-      packedBody: (key) => Buffer.from(cached.get(key)?.[2] ?? '', 'base64'),
-      put: (key, entry, body) => this.outbox.cached.push([key, entry, body.toString('base64')]),
+      entry: (key) => atHand.get(key)?.cached?.[1],
+      packedBody: (key) => atHand.get(key)?.bodies?.[0],
+      put: (key, entry, body) => void this.toStore.set(key, [[key, entry], body]),
     };
     const pace: SharedPace = {
       note: (key) => line.ask(hasLeft, 'note', key),
@@ -189,23 +207,39 @@ export class WorkerSession {
   }
 
   /** The job stays locked until all its replies are sent. If this process dies, BullMQ gives it to another. */
-  private async work({ data: { session, tasks, cookies }, attemptsStarted }: Job<Batch>): Promise<void> {
-    const { client, gate, key } = this.parts;
+  private async work({ data, attemptsStarted }: Job<BatchJob>): Promise<void> {
+    const { gate, cookies, requests, results } = this.parts;
+    const { session, ids } = data;
     if (session !== this.session.id) this.leave();
+    const batch = await requests.take(data);
     // Only the coordinator knows which of a dead worker's tasks are still open.
-    const returned = attemptsStarted > 1 ? 'died' : this.hasLeft.aborted && 'stopped';
-    if (returned)
-      return void (await this.parts
-        .send({ session, replies: tasks.map(({ id }) => ({ id, returned })), cached: [] })
-        .catch(this.leave));
-    if (cookies) client.cookies.replace(unseal<HostCookies>(cookies, key));
+    if (!batch || attemptsStarted > 1 || this.hasLeft.aborted) {
+      const returned = attemptsStarted > 1 ? 'died' : 'stopped';
+      await results.send(session, { items: ids.map((id) => ({ id, returned })) }, this.isServing);
+      return;
+    }
+    cookies.merge(batch.cookies);
     const answer = async (task: RemoteTask) => {
-      const reply = await gate.run(() => this.replyOnProxy(task));
-      this.outbox.replies.push(reply);
+      this.outbox.set(task, await gate.run(() => this.replyWithCache(task)));
       this.gathering ??= setTimeout(() => this.sendReplies(), GATHER_MS);
     };
-    await Promise.all(tasks.map(answer));
+    await Promise.all(batch.items.map(answer));
     await this.sendReplies();
+  }
+
+  private readonly isServing = () => !this.hasLeft.aborted;
+
+  /** A reply carries its own entries for the cache. Those of robots.txt include its redirects, whose keys no task has. */
+  private async replyWithCache(task: RemoteTask): Promise<Reply> {
+    const { atHand, toStore } = this;
+    const own = task.request ? fingerprint(task.request) : `${task.origin}/robots.txt`;
+    atHand.set(own, task);
+    const reply = await this.replyOnProxy(task).finally(() => atHand.delete(own));
+    const keys = task.request ? [own] : [...toStore.keys()].filter((key) => !atHand.has(key));
+    const stored = keys.map((key) => toStore.get(key)).filter((one) => one !== undefined);
+    for (const key of keys) toStore.delete(key);
+    const bodies = [...stored.map(([, body]) => body), ...(reply.bodies ?? [])];
+    return { ...reply, cached: stored.map(([answer]) => answer), bodies };
   }
 
   /** The coordinator remembers each site's proxy, so that a session has the same on every worker. */
@@ -218,14 +252,14 @@ export class WorkerSession {
     return proxy === task.proxy ? reply : { ...reply, proxy };
   }
 
-  private async replyTo({ id, request, origin = '', isNamed, cached }: RemoteTask): Promise<Reply> {
+  private async replyTo({ id, request, origin = '', isNamed }: RemoteTask): Promise<Reply> {
     const { downloader } = this.parts;
     const { url = origin, from } = request ?? {};
     const tell = (outcome: 'done' | 'redirected' | 'failed', more: object) =>
       request && this.options.onEvent?.({ type: 'page', result: { url, from, outcome, records: [], ...more } });
     if (isNamed) this.namedHosts.set(bareHost(new URL(url).hostname), true);
-    if (cached) this.cached.set(cached[0], cached);
     try {
+      this.leaveIfStalled();
       this.hasLeft.throwIfAborted();
       if (!request) return { id, robots: await downloader.robots(origin, this.hasLeft) };
       const { response, ...download } = await downloader.download(request, this.hasLeft);
@@ -236,12 +270,9 @@ export class WorkerSession {
         reason,
         records: page?.records ?? [],
       });
-      const archived = response && {
-        status,
-        headers: withoutSecrets(response.headers),
-        body: pack(response.body as Buffer).toString('base64'),
-      };
-      return { id, download, response: archived };
+      if (!response) return { id, download };
+      const headers = withoutSecrets(response.headers);
+      return { id, download, response: { status, headers }, bodies: [pack(response.body as Buffer)] };
     } catch (error) {
       if (this.hasLeft.aborted) return { id, returned: 'stopped' };
       if (!(error instanceof FetchError)) {
@@ -250,21 +281,23 @@ export class WorkerSession {
       }
       tell('failed', { status: error.status, reason: error.reason });
       return { id, failure: { ...error, headers: error.headers && withoutSecrets(error.headers) } };
-    } finally {
-      if (cached) this.cached.delete(cached[0]);
     }
   }
 
+  /** One batch after the other, so that no reply arrives before the cookies that came with its page. */
   private sendReplies(): Promise<unknown> {
-    const { outbox, parts } = this;
     clearTimeout(this.gathering);
     this.gathering = undefined;
-    if (outbox.replies.length === 0) return this.lastSent;
-    this.outbox = { replies: [], cached: [] };
-    const changes = parts.client.cookies.changes?.splice(0) ?? [];
-    this.lastSent = parts
-      .send({ ...outbox, session: this.session.id, cookies: changes.length > 0 ? seal(changes, parts.key) : undefined })
-      .catch(this.leave);
+    if (this.outbox.size === 0) return this.lastSent;
+    const [tasks, replies] = [[...this.outbox.keys()], [...this.outbox.values()]];
+    this.outbox.clear();
+    const cookies = this.parts.cookies.takeChanges();
+    const send = (items: Reply[]) => this.parts.results.send(this.session.id, { items, cookies }, this.isServing);
+    const failureFor = (reply: Reply): Reply => ({
+      id: reply.id,
+      failure: { ...TOO_LARGE_FOR_REDIS, url: urlOf(tasks[replies.indexOf(reply)]) },
+    });
+    this.lastSent = this.lastSent.then(async () => send((await send(replies)).map(failureFor))).catch(this.leave);
     return this.lastSent;
   }
 }
