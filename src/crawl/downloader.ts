@@ -19,6 +19,7 @@ import type { PageReader } from './visitor.ts';
 export interface Download<Page> {
   status: number;
   location?: string;
+  isByScript?: boolean;
   page?: Page;
   unreadable?: string;
   /** Only if the crawl writes an archive. */
@@ -81,7 +82,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
 
   async download(request: CrawlRequest, signal: AbortSignal, onAnswer?: () => void): Promise<Download<Page>> {
     const { reader, options, warn } = this.parts;
-    const { url, method, headers, body, bodyEncoding, stateKey, from } = request;
+    const { url, method, headers, body, bodyEncoding, stateKey, from, redirect } = request;
     const reading = reader.request?.(request) ?? { read: 'page' };
     const response = await this.fetch({
       url,
@@ -91,13 +92,14 @@ export class LocalDownloader<Page> implements Downloader<Page> {
       bodyEncoding,
       stateKey,
       from,
+      redirect,
       ...reading,
       signal,
       warn: (text) => warn(text, url),
     });
+    const { status, location, isByScript } = response;
+    if (location !== undefined) return { status, location, isByScript };
     onAnswer?.();
-    const { status, location } = response;
-    if (location !== undefined) return { status, location };
     const kept = options.keepsResponses ? response : undefined;
     try {
       return { status, page: await reader.read(response, request), response: kept };

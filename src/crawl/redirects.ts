@@ -1,7 +1,7 @@
 import { urlIdentity } from '../base/url-identity.ts';
 import { isLoginUrl } from '../extractors/barrier.ts';
 import type { FetchError } from '../net/fetch-error.ts';
-import { redirected } from '../net/steps/redirects.ts';
+import { type Redirect, redirected } from '../net/steps/redirects.ts';
 import { crawlUrl, hostOf, routeUrl } from '../net/urls.ts';
 import type { CrawlRequest } from './request.ts';
 import type { CrawlParts } from './task-runner.ts';
@@ -14,8 +14,7 @@ const redirectNote = (url: string) => `redirect ${urlIdentity(url)}`;
 /** Makes a redirect's target a request like any other, so that it passes the same checks. */
 export function queueRedirect(
   request: CrawlRequest,
-  address: string,
-  status: number,
+  { status, location: address, isByScript }: Redirect,
   parts: Parts,
 ): { miss: Miss; target?: CrawlRequest } {
   const { journal, scope, settings, visitor, namedSites, isRendered } = parts;
@@ -26,7 +25,11 @@ export function queueRedirect(
   let target: CrawlRequest;
   try {
     const isSeenBefore = redirectsTo(request.url, location, parts);
-    target = redirected(request, { status, location }, { maxRedirects: settings.maxRedirects, isSeenBefore });
+    target = redirected(
+      request,
+      { status, location, isByScript },
+      { maxRedirects: settings.maxRedirects, isSeenBefore },
+    );
   } catch (error) {
     return { miss: { outcome: 'failed', reason: (error as FetchError).reason, location, status } };
   }

@@ -88,7 +88,7 @@ export class TaskRunner<Page> {
         files && request.file !== undefined
           ? files.download(request, request.file, this.signal)
           : downloader.download(request, this.signal, () => release(answered));
-      download = await (session ? session.run(send) : send());
+      download = await (session ? session.run(request.url, send) : send());
     } catch (error) {
       if (this.signal.aborted || error instanceof HandedBack)
         return endWith({ requested: true, crawlDelay: answered.crawlDelay });
@@ -98,10 +98,10 @@ export class TaskRunner<Page> {
       return this.fail(task, error, turn.giveUp);
     }
     release(answered);
-    const { status, location, path } = download;
+    const { status, location, isByScript, path } = download;
     if (path !== undefined) return this.commitFile(task, { outcome: 'done', status }, [], path);
     if (location === undefined) return this.visit(task, download);
-    const { miss, target } = queueRedirect(request, location, status, this.parts);
+    const { miss, target } = queueRedirect(request, { status, location, isByScript }, this.parts);
     this.miss(task, miss, target && [target]);
   }
 

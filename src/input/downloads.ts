@@ -30,7 +30,10 @@ export class Downloads {
     const downloads = new Downloads(sources, options);
     const signal = AbortSignal.any([options.signal ?? [], downloads.ending.signal].flat());
     const recipeLogin = await options.loadLogin?.();
-    const client = new HttpClient({ ...options, recipeLogin });
+    const origins = [...new Set(recipeLogin && sources.map(({ address }) => URL.parse(address)?.origin ?? ''))];
+    // As in a crawl, the one origin of the inputs counts as named.
+    const isUnnamed = origins.length === 1 && !options.namedUrls && !options.credentialUrls;
+    const client = new HttpClient({ ...options, recipeLogin, ...(isUnnamed && { credentialUrls: origins }) });
     const { caching } = options;
     // The cache knows a login by the client's options, and would take one that stands only in a URL for a guest's.
     if (caching && (client.hasLogin || sources.every(({ name, address }) => name === address))) {

@@ -111,7 +111,7 @@ export class HttpClient {
 
   /** @internal */
   headersFor(request: FetchRequest, { url, first } = targetsOf(request)): HeaderMap {
-    return this.headers.for(url, first, request.headers && checkedHeaders(request.headers), request.from);
+    return this.headers.for(url, first, request.headers && checkedHeaders(request.headers), request);
   }
 
   /** As `send`, for a request that a page makes in a browser. `request.headers` are the browser's. */

@@ -37,9 +37,12 @@ export class Cookies {
     return this.all().length === 0;
   }
 
-  /** The Cookie header for a URL, or an empty string. */
-  headerFor(url: string): string {
-    return this.jar?.getCookieStringSync(url) ?? '';
+  /** The Cookie header for a URL, or an empty string. The script of a page on another site gets no `SameSite=Strict` ones sent. */
+  headerFor(url: string, scriptOf?: string): string {
+    if (!this.jar) return '';
+    const siteOf = (address: string) => registrableDomain(bareHost(new URL(address).hostname));
+    const isCrossSite = scriptOf !== undefined && siteOf(scriptOf) !== siteOf(url);
+    return this.jar.getCookieStringSync(url, isCrossSite ? { sameSiteContext: 'lax' } : undefined);
   }
 
   store(setCookie: string | string[], url: string): void {

@@ -18,6 +18,8 @@ export interface HttpResponse extends ResponseHead {
   stopped: boolean;
   /** Where a redirect leads: an absolute HTTP(S) URL without credentials. */
   location: string | undefined;
+  /** @internal The redirect is a rendered page's own doing. */
+  isByScript?: boolean;
 }
 
 /** Sees each piece of the decompressed body, and returns true to close the connection. */

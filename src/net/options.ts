@@ -38,7 +38,13 @@ export interface RecipeLogin {
 
 /** Calls `send` while logged in, and again if it meets an ended session. @internal */
 export interface Session {
-  run<Result>(send: () => Promise<Result>): Promise<Result>;
+  run<Result extends Answered>(url: string, send: () => Promise<Result>): Promise<Result>;
+}
+
+/** A page, a file or a redirect. @internal */
+export interface Answered {
+  status: number;
+  location?: string;
 }
 
 export const CLIENT_OPTIONS = optionGroup('Network options:', {

@@ -1,8 +1,10 @@
-import { encodingName } from '../base/encoding.ts';
+import { declaredOrSniffedEncoding, decode, encodingName } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
+import { type PageTypeOptions, pageTypeOf } from '../base/page-type.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { PagePrefix } from '../dom/prefix.ts';
 import type { HttpClient } from './client.ts';
+import { closedJson, closedXml } from './close-cut.ts';
 import { withUrl } from './failures.ts';
 import type { Fetch, Step } from './fetcher.ts';
 import type { ResponseHead, StopWhen } from './messages.ts';
@@ -23,7 +25,7 @@ export interface PageBytes extends ParseOptions {
 
 type IsSettled = NonNullable<PageOptions['isEnough']>;
 
-export interface PageFetcherOptions extends PageOptions, RendererOptions {
+export interface PageFetcherOptions extends PageOptions, RendererOptions, Pick<PageTypeOptions, 'type'> {
   /** How many of a rendered page's requests may go to one host at once. */
   perHost?: number;
 }
@@ -31,7 +33,7 @@ export interface PageFetcherOptions extends PageOptions, RendererOptions {
 /** Fetches pages outside a crawl, as far as the options ask for each. It must be closed if it renders. */
 export class PageFetcher {
   private readonly fetch: Fetch;
-  private readonly options: PageOptions & { maxPageBytes: number };
+  private readonly options: PageFetcherOptions & { maxPageBytes: number };
   private readonly renderer: Renderer | undefined;
 
   /** `steps` come before the browser, as the cache does. */
@@ -126,12 +128,13 @@ export class PageFetcher {
     });
     if (!response.stopped) cut ??= finder?.end();
     const { status, headers, body } = response;
-    return {
-      ...parseOptions(response),
-      response: { status, headers },
-      bytes: cut?.bytes ?? body,
-      encoding: cut?.encoding ?? encoding,
-    };
+    const page = { ...parseOptions(response), response: { status, headers }, bytes: body };
+    if (!cut) return page;
+    const start = { ...page, bytes: cut.bytes, encoding: cut.encoding ?? encoding };
+    const type = pageTypeOf(cut.bytes, { ...start, type: this.options.type });
+    if (type === 'html') return start;
+    const text = decode(cut.bytes, declaredOrSniffedEncoding(cut.bytes, start));
+    return { ...page, bytes: Buffer.from(type === 'xml' ? closedXml(text) : closedJson(text)), encoding: 'utf-8' };
   }
 }
 

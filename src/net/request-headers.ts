@@ -4,6 +4,7 @@ import { UsageError } from '../base/errors.ts';
 import { Cookies, readCookies } from './cookies.ts';
 import { ACCEPT_ENCODING } from './decompress.ts';
 import { type ClientOptions, NET_DEFAULTS, type SharingOptions } from './options.ts';
+import type { Request } from './request.ts';
 import { isHttp, parseTarget, type Target } from './target.ts';
 import { originOf } from './urls.ts';
 
@@ -58,7 +59,8 @@ export class RequestHeaders {
     // Exporters write the time into a comment.
     const given: string[] = cookies?.match(/^\s*(?:[^\s#]|#HttpOnly_).*/gim)?.map((line) => line.trim()) ?? [];
     // Not their values, which change with each login, as a run could then never be resumed.
-    if (shared?.isEmpty === false) given.push("a client's cookies");
+    // A recipe's login says who the user is, and leaves its own cookies in the client.
+    if (shared?.isEmpty === false && !options.recipeLogin?.check) given.push("a client's cookies");
     const logins = [...this.logins].filter(([, login]) => login);
     this.login = [
       ...Object.entries(this.secret),
@@ -71,10 +73,15 @@ export class RequestHeaders {
   }
 
   /** The headers for `url`, reached in a call that began at `first`, or by a link on the page `from`. */
-  for(url: URL, first: Target, own?: HeaderMap, from?: string): HeaderMap {
+  for(
+    url: URL,
+    first: Target,
+    own?: HeaderMap,
+    { from, redirect }: Pick<Request, 'from' | 'redirect'> = {},
+  ): HeaderMap {
     const referer = from && refererFor(url, from);
     const headers = { ...(referer && { referer }), ...this.forAll, ...this.credentials(url, first), ...own };
-    return withCookies(headers, this.cookies.headerFor(url.href));
+    return withCookies(headers, this.cookies.headerFor(url.href, redirect?.scriptOf));
   }
 
   /**

@@ -16,7 +16,13 @@ export interface Request<Body = string> {
   /** The page that led to it, of which `Referer` tells. */
   from?: string;
   /** For a redirect's target: the URL first asked for, the hops since, and how many of them went round in a circle. */
-  redirect?: { start: string; hops: number; circling: number };
+  redirect?: {
+    start: string;
+    hops: number;
+    circling: number;
+    /** The page whose script led here. */
+    scriptOf?: string;
+  };
 }
 
 /** Requests with the same fingerprint ask for the same thing. That of a GET is its URL's identity. */

@@ -39,6 +39,8 @@ export const FAILS = {
   'script-shell': false,
   /** The page looks like a login or a challenge for robots. Only the command gives it. */
   barrier: false,
+  /** A crawl that is logged in has passed over a link that may or may not log out. */
+  'log-out': false,
   /** Relative URLs were kept as written. Given once a page. */
   'no-address': false,
   /** A field's XPath searches the whole page, where its record seems to be meant. */

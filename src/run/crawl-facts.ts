@@ -1,6 +1,5 @@
 // What a crawl needs to know of a page, beside its records.
 
-import { InputError } from '../base/errors.ts';
 import type { PageType } from '../base/page-type.ts';
 import type { Document } from '../dom/document.ts';
 import type { Barrier } from '../extractors/barrier.ts';
@@ -13,7 +12,7 @@ import { barrierOf } from './barriers.ts';
 import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
 import { itemDigests, ownParts, saysEnd } from './list-end.ts';
-import { logOutTest } from './login/log-out.ts';
+import { sessionKeeper } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
 import { pageDigest } from './page-digest.ts';
 import { kindsOf } from './page-kinds.ts';
@@ -58,8 +57,8 @@ export function crawlFactsOf(
 ): CrawlFacts {
   const { document, defaults } = page;
   const resolve = urlResolver(document, options.isRendered);
-  const isLogOut = recipe.crawl?.login && logOutTest(document);
-  const urlsOf = isLogOut ? (hrefs: unknown[]) => resolve(hrefs).filter((url) => !isLogOut(url)) : resolve;
+  const keepsSession = recipe.crawl?.login && sessionKeeper(page, recipe.crawl.login.check);
+  const urlsOf = keepsSession ? (hrefs: unknown[]) => resolve(hrefs).filter(keepsSession) : resolve;
   const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
   const follows = followsOf(recipe, options.follow ?? [], role.kind);
   const leads = follows.map((follow) => leadsOf(follow, page, urlsOf, options));
@@ -90,9 +89,7 @@ export function crawlFactsOf(
 
 /** For a page that is fetched only for its form. */
 export function formFactsOf(document: Document, submission: FormOptions): CrawlFacts {
-  const form = formRequest(document, submission);
-  if (form.bodyEncoding && /\$\{\w+\}/.test(JSON.stringify(submission.values ?? '')))
-    throw new InputError('a variable cannot be put into a multipart form that is not sent in UTF-8');
+  const form = formRequest(document, { ...submission, hasVariables: true });
   return { hasValues: false, type: document.pageType, leads: [], form };
 }
 

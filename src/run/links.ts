@@ -3,6 +3,7 @@ import type { Document } from '../dom/document.ts';
 import { compileQuery, type Query } from '../query/index.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind } from '../tree/layout.ts';
+import { inShownOrder, isRearranged } from '../tree/shown.ts';
 import { textContent } from '../tree/text-content.ts';
 
 /** What is followed where a crawl has only `include`. */
@@ -23,8 +24,17 @@ export function linkQuery(selector: string): Query {
 }
 
 /** The links that a selector finds, as they are written. */
-export const linksOn = (document: Document, selector: string) =>
-  linksAt(document, linkQuery(selector).select(document.tree, document.index));
+export function linksOn(document: Document, selector: string): string[] {
+  const { tree, index } = document;
+  const query = linkQuery(selector);
+  const written = query.select(tree, index);
+  if (!isRearranged(tree)) return linksAt(document, written);
+  // A query enters no template, so it is asked in each. Only those that are shadow roots are shown.
+  const inTemplates = [...tree.templateContents.values()].flatMap((root) => query.select(tree, root));
+  const shown = new Set(inShownOrder(tree, index, [], () => true));
+  const isShown = (id: number) => shown.has(id) || (tree.kind(id) === Kind.Attribute && shown.has(tree.parent(id)));
+  return linksAt(document, [...new Set([...written, ...inTemplates.filter(isShown)])]);
+}
 
 export function linksAt({ tree, pageType }: Document, nodes: number[]): string[] {
   const links: string[] = [];

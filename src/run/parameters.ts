@@ -1,8 +1,9 @@
 // One parameter of a request, wherever it stands: in a JSON body, in a form's body, or in the query.
+
+import { formEscaped } from '../base/form-escape.ts';
 import { parseJson } from '../base/json.ts';
 import type { Request } from '../net/request.ts';
 import { setField } from '../recipe/plan.ts';
-import { formEscaped } from './forms/encode.ts';
 
 type Members = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { crawl, runWorker } from '../../src/index.ts';
+import { compile, crawl, createClient, extractAll, runWorker } from '../../src/index.ts';
 import { hasChromium } from '../support/chromium.js';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -22,12 +22,17 @@ async function members({
   toGuest = redirect('/login'),
   refusal = `<p class=error>Wrong password</p>${FORM}`,
   form = FORM,
+  logOut = '<a class=out href=/leave>Log out</a>',
+  leadsMembersAway = false,
 } = {}) {
   const seen = { logins: 0, left: 0 };
   const site = await serve((request, response) => {
     const { url, method, headers } = request;
     const answer = (handler) => setTimeout(handler, 5, request, response);
     if (url === '/robots.txt') return answer(reply('', {}, 404));
+    if (url === '/') return answer(reply('<h1>Welcome</h1>'));
+    if (url === '/login' && leadsMembersAway && headers.cookie === `sid=s${seen.logins}`)
+      return answer(redirect('/home'));
     if (url === '/login' && method === 'GET') return answer(reply(form, { 'set-cookie': 'sid=form' }));
     if (url === '/login') {
       const { token, password } = Object.fromEntries(
@@ -45,10 +50,11 @@ async function members({
       return answer(toGuest);
     }
     if (url === '/staff') return answer(reply('', {}, 403));
+    if (url === '/old') return answer(redirect('/12'));
     const number = Number(url.slice(1)) || '';
     if (number) seen.left--;
     const links = NUMBERS.map((other) => `<a href=/${other}></a>`).join('');
-    return answer(reply(`<a class=out href=/leave>Log out</a><h1>${number}</h1>${links}`));
+    return answer(reply(`${logOut}<h1>${number}</h1>${links}`));
   });
   const login = {
     url: site.url('/login'),
@@ -70,6 +76,7 @@ const allBytesIn = (folder) =>
 test.each([
   ['a redirect', redirect('/login')],
   ['a 403', reply('', {}, 403)],
+  ['a redirect to the home page', redirect('/')],
   ['a page without the check', reply('<h1>Members only</h1>')],
 ])(
   'a session that ends with %s is renewed once for all requests, and no log-out link is followed',
@@ -127,6 +134,113 @@ test('a page that members may not see fails, and costs no login', async () => {
   const { site, seen, recipe, options } = await members();
   const { failed } = await crawled(recipe, { ...options, seeds: [site.url('/1'), site.url('/staff')] });
   expect([failed, seen.logins]).toMatchObject([[{ status: 403 }], 1]);
+});
+
+test('a redirect that is no end of the session is followed, and costs no login', async () => {
+  const { site, seen, recipe, options } = await members();
+  const { titles } = await crawled(
+    { ...recipe, crawl: { login: recipe.crawl.login } },
+    { ...options, seeds: site.url('/old') },
+  );
+  expect([titles, seen.logins]).toEqual([['12'], 1]);
+});
+
+test('a crawl with a client is resumed, although the login has left its cookies there', async () => {
+  const { recipe, options } = await members();
+  Object.assign(options, { state: temporaryFolder(), client: await createClient() });
+  for await (const _ of crawl(recipe, { ...QUICK, ...options })) break;
+  const { titles, summary } = await crawled(recipe, options);
+  expect([titles, summary.resumed]).toEqual([NUMBERS.toSorted(), true]);
+});
+
+test('extractAll logs in at the one origin of its inputs', async () => {
+  const { site, recipe } = await members();
+  const results = extractAll(compile(recipe), [site.url('/3')], { vars, allowPrivate: true, proxy: false });
+  expect((await results.next()).value.records).toEqual([{ title: '3' }]);
+  await results.return();
+});
+
+describe('without a check', () => {
+  async function unchecked(options) {
+    const made = await members(options);
+    delete made.recipe.crawl.login.check;
+    return made;
+  }
+
+  test.each([
+    ['the form in place of the page', { toGuest: reply(FORM) }],
+    ['the form, where no link logs out', { toGuest: reply(FORM), logOut: '' }],
+    ['a redirect to the home page', { toGuest: redirect('/') }],
+    ['a 403, where no link logs out', { toGuest: reply('', {}, 403), logOut: '' }],
+  ])('a session that ends with %s is renewed', async (_, site) => {
+    const { seen, recipe, options } = await unchecked({ lifetime: 5, ...site });
+    const { titles, failed } = await crawled(recipe, options);
+    expect([titles, failed, seen.logins]).toEqual([NUMBERS.toSorted(), [], 3]);
+  });
+
+  test.each([
+    ['a log-out link', ['/staff', '/1'], {}, 1],
+    ['no such link', ['/staff', '/1'], { logOut: '' }, 1],
+    ['no such link, later', ['/1', '/staff'], { logOut: '' }, 2],
+    ['no form for members', ['/1', '/staff'], { logOut: '', leadsMembersAway: true }, 1],
+  ])('a page that members may not see fails alone, on a site with %s', async (_, paths, kind, logins) => {
+    const { site, seen, recipe, options } = await unchecked(kind);
+    const { titles, failed } = await crawled(recipe, {
+      ...options,
+      seeds: paths.map((one) => site.url(one)),
+      perHost: 1,
+    });
+    expect([titles, failed, seen.logins]).toMatchObject([NUMBERS.toSorted(), [{ status: 403 }], logins]);
+  });
+
+  test('a refused password is tried once, although a public page comes first', async () => {
+    const { site, seen, recipe, options } = await unchecked({ refusal: '<p class=error>Wrong password</p>' });
+    const run = crawled(recipe, {
+      ...options,
+      seeds: [site.url('/'), site.url('/1')],
+      perHost: 1,
+      vars: { PASSWORD: 'x1' },
+    });
+    await expect(run).rejects.toThrow('"Wrong password"');
+    expect(seen.logins).toBe(1);
+  });
+});
+
+test('a file is fetched again if the form came in its place', async () => {
+  let left = 0;
+  const site = await serve(({ method, url }, response) => {
+    if (method === 'POST') left = 2;
+    else if (left-- <= 0 || url === '/login') return reply(FORM)(null, response);
+    const list = '<a class=out></a><li><a href=/get/1></a><li><a href=/get/2></a>';
+    (url.startsWith('/get') ? reply(url, { 'content-type': 'application/pdf' }) : reply(list))(null, response);
+  });
+  const login = { url: site.url('/login'), values: { password: 'x' }, check: 'a.out' };
+  const recipe = { each: 'li', fields: { file: { css: 'a', as: 'file' } }, crawl: { login } };
+  const { records } = await crawled(recipe, { seeds: site.url(), files: temporaryFolder(), robots: false, perHost: 1 });
+  expect(records.map(({ file }) => fs.readFileSync(file, 'utf8'))).toEqual(['/get/1', '/get/2']);
+});
+
+test.each([
+  ['<a href=/5>Sign off</a>', 'followed'],
+  ['<a href=/5>Logout problem</a>', 'followed'],
+  ['<main><a href=/5>Log out</a></main>', 'followed'],
+  ['<a href=/5>Log out (someone)</a>', 'named'],
+  ['<main><a href=/wiki/Logout>Logout</a></main>', 'named'],
+  ['<a href=/logout>Log out</a>', 'passed over'],
+  ['<nav><a href=/5>Sign off</a></nav>', 'passed over'],
+  ['<a class=sign-out href=/5></a>', 'passed over'],
+])('the link %s is %s', async (link, fate) => {
+  const member = `<p class=member></p><a href=/2></a>${link}`;
+  const site = await serve(({ method, url }, response) =>
+    reply(url === '/login' && method === 'GET' ? FORM : member)(null, response),
+  );
+  const login = { url: site.url('/login'), values: { password: 'x' }, check: '.member' };
+  const { warnings } = await crawled(
+    { fields: { url: { page: 'url' } }, crawl: { login, follow: 'a' } },
+    { seeds: site.url('/1') },
+  );
+  expect(asked(site).includes(/href=([^>]+)/.exec(link)[1])).toBe(fate === 'followed');
+  expect(warnings.filter((text) => text.includes('seems to log out')).length).toBe(fate === 'named' ? 1 : 0);
 });
 
 describe('a login that fails', () => {
@@ -192,6 +306,17 @@ describe('variables go only to origins that the user named', () => {
     const { titles, events } = await crawled(recipe, { ...options, credentialUrls: [site.origin] });
     expect(titles).toEqual(['1', '2', '3']);
     expect(allBytesIn(state) + JSON.stringify(events)).not.toContain('s3cret');
+  });
+
+  test.each(['get', 'post'])("they go in the form's encoding, by %s", async (method) => {
+    const form = reply(`<form method=${method} action=/find><input name=q></form>`, {
+      'content-type': 'text/html; charset=latin1',
+    });
+    const site = await serve({ '/': form, '/find': '<h1>found' });
+    const start = { url: site.url(), values: { q: `in ${variable('CITY')}` } };
+    await crawled({ fields: { title: 'h1' }, crawl: { start } }, { vars: { CITY: 'Köln' }, namedUrls: [site.origin] });
+    const { url, body } = site.requests.at(-1);
+    expect(body || url.split('?')[1]).toBe('q=in+K%F6ln');
   });
 
   test('they are escaped for a body, and as they are in a header', async () => {

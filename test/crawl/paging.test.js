@@ -394,3 +394,29 @@ test.each([
   [{ start: { url: 'https://a.example/', headers: { a: 'b\nc: d' } } }, 'line break'],
   [{ start: { url: 'https://a.example/', values: { a: { b: 1 } } } }, 'expected text'],
 ])('%j is refused', (crawl, message) => expect(() => compile({ ...API, crawl })).toThrow(message));
+
+test('JSON that is sent as text/html is paged through', async () => {
+  const site = await serve(({ url }, response) => {
+    const at = Number(url.split('at=')[1] ?? 1);
+    reply(JSON.stringify({ items: [{ title: at }], next: at < 3 ? at + 1 : null }))(null, response);
+  });
+  const recipe = {
+    each: '$.items[*]',
+    fields: { title: '$.title' },
+    crawl: { follow: { param: 'at', value: '$.next' } },
+  };
+  expect((await crawled(recipe, { seeds: site.url(), robots: false })).titles).toEqual([1, 2, 3]);
+});
+
+test.each(['a', 'a.next::attr(href)', '//a[@class="next"]'])(
+  '%s follows a link in a shadow root, and none in a template',
+  async (follow) => {
+    const links =
+      '<template><a class=next href=/3></a></template><x-pager><template shadowrootmode=open><a class=next href=/2></a></template></x-pager>';
+    const site = await serve({ '/': `<h1>1</h1>${links}`, '/2': '<h1>2</h1>', '/3': '<h1>3</h1>' });
+    expect((await crawled({ fields: { title: 'h1' }, crawl: { follow } }, { seeds: site.url() })).titles).toEqual([
+      '1',
+      '2',
+    ]);
+  },
+);

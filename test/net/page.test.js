@@ -167,6 +167,33 @@ describe('headOnly', () => {
 });
 
 describe('until', () => {
+  const FEED =
+    '<?xml version="1.0" encoding="latin1"?><rss><i a="1>"><b/>é</i><!-- <c> --><i><![CDATA[<x> y]]></i></rss>';
+  const REPLY = '{"total": 123, "items": [{"a": "x\\"]", "b": true}, {"a": 2}], "next": "n"}';
+
+  test.each([
+    ['</i>', ['é']],
+    ['<!-- <c', ['é']],
+    ['a="1>', []],
+    ['<x>', ['é', '<x>']],
+  ])('closes XML that is cut at %s', async (until, texts) => {
+    const site = await serve({ '/': reply(Buffer.from(FEED, 'latin1'), { 'content-type': 'text/xml' }) });
+    expect((await fetchDocument(site.url(), { ...LOCAL, until })).css('i').map((one) => one.textContent)).toEqual(
+      texts,
+    );
+  });
+
+  test.each([
+    ['12', {}],
+    ['"items"', { total: 123 }],
+    ['"]', { total: 123, items: [{}] }],
+    ['}', { total: 123, items: [{ a: 'x"]', b: true }] }],
+    ['"n"}', JSON.parse(REPLY)],
+  ])('closes JSON that is cut at %s', async (until, value) => {
+    const site = await serve({ '/': reply(REPLY, { 'content-type': 'application/json' }) });
+    expect((await fetchDocument(site.url(), { ...LOCAL, until })).json).toEqual(value);
+  });
+
   const SHIFT_JIS = '<meta charset=shift_jis>';
 
   test.each([

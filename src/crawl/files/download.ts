@@ -12,6 +12,7 @@ import { FetchError } from '../../net/fetch-error.ts';
 import type { Fetch } from '../../net/fetcher.ts';
 import type { HttpResponse } from '../../net/messages.ts';
 import { isHtmlType, startsAsHtml } from '../../net/not-a-page.ts';
+import { type LoginCheck, showsLoginForm } from '../../net/steps/logged-in.ts';
 import type { CrawlRequest } from '../request.ts';
 import { type Draft, type FileFolder, lastSegment, validatorsFor } from './folder.ts';
 
@@ -22,6 +23,7 @@ export interface DownloadSettings {
   /** Milliseconds for the answer, and again for each further piece of it. */
   timeout: number;
   revalidates: boolean;
+  login: LoginCheck | undefined;
 }
 
 /** Either where the request redirects, or the file's path. */
@@ -64,7 +66,7 @@ export async function downloadFile(
     const { status, location } = response;
     if (location !== undefined) return { status, location };
     if (status === NOT_MODIFIED && earlier) return { status, path: folder.pathOf(earlier) };
-    checkIsFile(response, original, draft as Draft);
+    checkIsFile(response, original, draft as Draft, settings.login);
     return { status, path: folder.pathOf(folder.publish(draft as Draft, original, response)) };
   } catch (error) {
     if (signal.aborted) throw error;
@@ -85,7 +87,7 @@ function tooLarge(url: string, limit: number): FetchError {
 }
 
 /** Sites answer with a login, a challenge or an error page under status 200, which must not replace the file. */
-function checkIsFile(response: HttpResponse, original: string, draft: Draft): void {
+function checkIsFile(response: HttpResponse, original: string, draft: Draft, login: LoginCheck | undefined): void {
   const { url, status, contentType, headers } = response;
   const refusal = (what: string, retryable = false) =>
     new FetchError(url, {
@@ -99,6 +101,8 @@ function checkIsFile(response: HttpResponse, original: string, draft: Draft): vo
   if (status === PARTIAL && !isWholeRange(response)) throw new FetchError(url, CUT_OFF);
   if (!isHtmlType(contentType) || /^\s*attachment/i.test(String(headers['content-disposition']))) return;
   const start = startOf(draft.path);
+  if (login && showsLoginForm({ url, contentType, body: start }, login))
+    throw new FetchError(url, { ...refusal('its login form'), kind: 'logged-out' });
   // Scripts that send a file often forget its type.
   if (!startsAsHtml(start)) return;
   const barrier = url !== original && isLoginUrl(url) ? 'login' : barrierOn(parse(start, { contentType }))?.kind;

@@ -54,7 +54,7 @@ export class CrawlFiles {
     const fetch = fetcher(parts.client.transmit, [...parts.steps, login && requireLogin(login, parts.client)]);
     this.fields = fields;
     this.options = options;
-    this.settings = { fetch, folder: new FileFolder(root, state), maxFileBytes, timeout, revalidates: cache };
+    this.settings = { fetch, folder: new FileFolder(root, state), maxFileBytes, timeout, revalidates: cache, login };
     this.journal = parts.journal;
     this.warn = parts.warn;
   }

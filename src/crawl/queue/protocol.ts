@@ -21,7 +21,7 @@ const TRAVELLING = [
   ...['timeout', 'maxPageBytes', 'allowStatus', 'userAgent', 'headers', 'auth', 'proxy', 'insecure'],
   ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate'],
   ...['render', 'waitFor', 'click', 'scroll', 'maxRounds'],
-  ...['follow', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
+  ...['follow', 'type', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
 ] as const;
 
 type Travelling = Pick<ClientOptions & RenderOptions & RunSettings, (typeof TRAVELLING)[number]>;

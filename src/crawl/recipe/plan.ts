@@ -40,6 +40,7 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
   };
   const identity: unknown[] = [recipe.source, follow, given.encoding, given.decodeEntities, isRendered];
   if (loadsMore(given)) identity.push([given.click, given.scroll, given.maxRounds]);
+  if (given.type) identity.push(given.type);
   const userScope = {
     ...given,
     sites: own('sites'),

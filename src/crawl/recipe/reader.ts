@@ -1,4 +1,5 @@
 import { interruptibly } from '../../base/interruptible.ts';
+import { pageTypeOf } from '../../base/page-type.ts';
 import { yieldIfBusy } from '../../base/yield-if-busy.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
@@ -85,7 +86,12 @@ export class RecipeReader implements PageReader<RecipePage> {
       isRedirected: request.redirect !== undefined,
       submission: request.submission,
     };
-    const { body: bytes, contentType, status, headers } = response;
+    const { body: bytes, status, headers } = response;
+    // Scripts that send JSON often leave their type at text/html.
+    const isJson = expectsJson(this.recipe, role.kind) && pageTypeOf(bytes, {}) === 'json';
+    const contentType = isJson
+      ? response.contentType?.replace(/^\s*text\/html/i, 'application/json')
+      : response.contentType;
     const task = { name: url, url, bytes, contentType, response: { status, headers }, role };
     for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
     const outcome = this.workforce.isThreaded

@@ -108,7 +108,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
 
     const { records, links: visits, notes, standsInFor } = this.joiner.join(page, request);
     const warnings = page.warnings.flatMap(({ kind, message }) =>
-      kind !== 'script-shell' || this.isFirst(kind) ? message : [],
+      (kind !== 'script-shell' && kind !== 'log-out') || this.isFirst(message) ? message : [],
     );
     let followed: Link[];
     try {

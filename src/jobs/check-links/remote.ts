@@ -1,8 +1,6 @@
-import fs from 'node:fs';
 import os from 'node:os';
-import path from 'node:path';
 import { explained } from '../../base/state-file.ts';
-import { removeOnExit } from '../../base/temporary.ts';
+import { makeTemporaryFolder } from '../../base/temporary.ts';
 import { urlIdentity } from '../../base/url-identity.ts';
 import { urlPattern } from '../../base/url-pattern.ts';
 import { CrawlJob, simplePlan } from '../../crawl/job.ts';
@@ -87,8 +85,7 @@ async function crawled(
   options: JobOptions,
   use: (job: CrawlJob, find: Find, destinations: Destinations<Finding>) => Promise<void>,
 ): Promise<void> {
-  const state = explained(os.tmpdir(), () => fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-links-')));
-  const removeState = removeOnExit(state);
+  const { path: state, remove: removeState } = explained(os.tmpdir(), () => makeTemporaryFolder(os.tmpdir()));
   let job: CrawlJob | undefined;
   try {
     job = await CrawlJob.open(

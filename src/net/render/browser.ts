@@ -5,7 +5,7 @@ import type { Browser, BrowserType } from 'playwright-core';
 import { UsageError } from '../../base/errors.ts';
 import { optionalPeer } from '../../base/peer.ts';
 import { describeError } from '../../base/system-error.ts';
-import { removeOnExit } from '../../base/temporary.ts';
+import { makeTemporaryFolder, removeOnExit, type Temporary } from '../../base/temporary.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
 /** Where installers put a browser without adding it to the PATH. */
@@ -24,6 +24,9 @@ const NO_NETWORK = [
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
+
+/** Chromium makes a socket in its temporary folder, and does not start if that has a path of over 107 bytes. */
+const LONGEST_FOLDER = 107 - '/.org.chromium.Chromium.XXXXXX/SingletonSocket'.length;
 
 /** Opening or closing a context takes a moment, and Playwright sets it no limit. */
 const FROZEN_MS = 30_000;
@@ -70,8 +73,7 @@ export class Chromium {
 
   private async launch(): Promise<Browser> {
     // For what a browser that is killed leaves behind. Playwright removes its own folders when the process exits.
-    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
-    const removeFolder = removeOnExit(folder);
+    const { path: folder, remove: removeFolder } = browserFolder();
     try {
       const browser = await this.launcher.launch({
         env: { ...process.env, TMPDIR: folder },
@@ -95,6 +97,14 @@ export class Chromium {
       throw new UsageError(`cannot start ${this.program}: ${reason}`, { cause });
     }
   }
+}
+
+function browserFolder(): Temporary {
+  const folder = makeTemporaryFolder(os.tmpdir());
+  if (process.platform !== 'linux' || Buffer.byteLength(folder.path) <= LONGEST_FOLDER) return folder;
+  folder.remove();
+  const shorter = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
+  return { path: shorter, remove: removeOnExit(shorter) };
 }
 
 function onPath(name: string): string[] {

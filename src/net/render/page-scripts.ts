@@ -103,3 +103,20 @@ export const SCROLL_DOWN = `(async () => {
     if (end === 0) document.dispatchEvent(new Event('scroll', { bubbles: true }));
   }));
 })()`;
+
+/**
+ * The page's markup, with its open shadow roots as the templates that declare them. With scripts on, a browser shows
+ * nothing of `<noscript>`, and keeps its content as text that would parse anew.
+ */
+export const READ_MARKUP = `(() => {
+  const roots = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll('noscript')) element.remove();
+    for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) roots.push(shadowRoot);
+  }
+  const { doctype, documentElement: html } = document;
+  const start = doctype ? new XMLSerializer().serializeToString(doctype) : '';
+  if (roots.length === 1) return start + (html?.outerHTML ?? '');
+  const startTag = html.cloneNode().outerHTML.replace(/<[/][^<]*$/, '');
+  return start + startTag + html.getHTML({ shadowRoots: roots.slice(1) }) + '</html>';
+})()`;

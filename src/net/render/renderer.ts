@@ -90,7 +90,8 @@ export class Renderer {
       if (text.length > MOST_BODY_BYTES) throw new Refusal(TOO_LARGE);
       const rendering = await this.tabs.run(() => this.inTab(page, visiting));
       if ('html' in rendering) return { ...page, body: Buffer.from(rendering.html) };
-      return { ...page, status: 302, body: NO_BYTES, location: redirectTarget(rendering.location, new URL(url)) };
+      const location = redirectTarget(rendering.location, new URL(url));
+      return { ...page, status: 302, body: NO_BYTES, location, isByScript: true };
     } catch (error) {
       throw withUrl(url, error);
     }

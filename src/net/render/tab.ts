@@ -9,7 +9,7 @@ import { type FetchError, Refusal } from '../fetch-error.ts';
 import type { HttpResponse } from '../messages.ts';
 import { shareCookies } from './cookies.ts';
 import { type LoadMore, sizeOf } from './load-more.ts';
-import { type PageState, READ_STATE, WATCH_TIMERS } from './page-scripts.ts';
+import { type PageState, READ_MARKUP, READ_STATE, WATCH_TIMERS } from './page-scripts.ts';
 import { type Answer, type Asked, Relay, type RelayParts } from './relay.ts';
 
 const QUIET_MS = 500;
@@ -28,8 +28,6 @@ const LAST_WORD_MS = 3000;
 const PATIENT_REQUESTS = 200;
 /** The client has undone the first three, and the others would send the browser somewhere of its own accord. */
 const DROPPED_HEADER = /^(content-(encoding|length)|transfer-encoding|alt-svc|content-disposition|nel|report-to)$/;
-/** With scripts on, a browser shows nothing of `<noscript>`, and keeps its content as text that would parse anew. */
-const DROP_NOSCRIPT = "document.querySelectorAll('noscript').forEach((element) => element.remove())";
 
 export interface TabParts extends Omit<RelayParts, 'signal'> {
   timeout: number;
@@ -236,7 +234,7 @@ async function unlessReloading<Result>(page: Page, read: () => Promise<Result>):
   }
 }
 
-const markupOf = (page: Page) => unlessReloading(page, () => page.evaluate(DROP_NOSCRIPT).then(() => page.content()));
+const markupOf = (page: Page) => unlessReloading(page, () => page.evaluate<string>(READ_MARKUP));
 
 /** The page's own request was sent, whatever became of this one. */
 const setbackOf = (error: FetchError | undefined) =>

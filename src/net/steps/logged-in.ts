@@ -1,4 +1,5 @@
-import { parse } from '../../dom/document.ts';
+import { pageTypeOf } from '../../base/page-type.ts';
+import { type Document, parse } from '../../dom/document.ts';
 import { isLoginUrl } from '../../extractors/barrier.ts';
 import { compileQuery } from '../../query/index.ts';
 import type { HttpClient } from '../client.ts';
@@ -15,15 +16,20 @@ export interface LoginCheck {
   url: string;
   /** CSS or XPath that matches on every HTML page of a user who is logged in. */
   check?: string;
+  /** The names of the fields that the recipe fills in. */
+  fields: string[];
 }
+
+type Page = Pick<HttpResponse, 'url' | 'body' | 'contentType'>;
 
 const DENIED = new Set<number | undefined>([401, 403]);
 
+/** @internal */
 export const inSession =
   (session: Session): Step =>
   (next) =>
   (request) =>
-    session.run(() => next(request));
+    session.run(request.url, () => next(request));
 
 /** Fails a page that a guest would get with the kind `logged-out`, so that it is neither cached nor read. */
 export function requireLogin(login: LoginCheck, client: HttpClient): Step {
@@ -44,17 +50,35 @@ export function requireLogin(login: LoginCheck, client: HttpClient): Step {
     if (!isPage || location !== undefined || status === 304) return response;
     if (hasCheck(response, login.check) === false)
       throw loggedOut(`the login's check "${login.check}" matches nothing on the page`, status);
+    if (login.check === undefined && showsLoginForm(response, login))
+      throw loggedOut('the site answered with its login form in place of the page', status);
     stopWhen?.(response)(response.body);
     return response;
   };
 }
 
 /** Gives nothing where that cannot be told: without a check, or for JSON and XML. */
-export function hasCheck({ url, body, contentType }: HttpResponse, check: string | undefined): boolean | undefined {
-  if (check === undefined || !/^$|html/i.test(contentType ?? '')) return undefined;
+export function hasCheck(response: Page, check: string | undefined): boolean | undefined {
+  if (check === undefined) return undefined;
+  const page = htmlOf(response);
+  return page && compileQuery(check).select(page.tree, page.index).length > 0;
+}
+
+/** Unlike a form that changes a password, it has one box for a password, and the fields that the recipe fills in. */
+export function showsLoginForm(response: Page, { fields }: Pick<LoginCheck, 'fields'>): boolean {
+  const page = /password/i.test(response.body.toString('latin1')) ? htmlOf(response) : undefined;
+  return (page?.css('input[type=password]') ?? []).some((box) => {
+    const form = box.closest('form') ?? box.document;
+    const names = new Set(form.css('[name]').map((control) => control.attr('name')));
+    return form.css('input[type=password]').length === 1 && fields.every((name) => names.has(name));
+  });
+}
+
+function htmlOf({ url, body, contentType }: Page): Document | undefined {
+  // Scripts that send JSON often leave their type at text/html.
+  if (!/^$|html/i.test(contentType ?? '') || pageTypeOf(body, {}) !== 'html') return undefined;
   try {
-    const { tree, index } = parse(body, { contentType, maxPageBytes: body.length });
-    return compileQuery(check).select(tree, index).length > 0;
+    return parse(body, { contentType, maxPageBytes: body.length });
   } catch (error) {
     throw withUrl(url, error);
   }

@@ -6,6 +6,8 @@ import type { Request } from '../request.ts';
 import { parseTarget } from '../target.ts';
 import { originOf } from '../urls.ts';
 
+export type Redirect = { status: number; location: string; isByScript?: boolean };
+
 const KEEPS_METHOD = new Set([307, 308]);
 
 /**
@@ -14,14 +16,15 @@ const KEEPS_METHOD = new Set([307, 308]);
  */
 export function redirected<Given extends Request<unknown>>(
   request: Given,
-  { status, location }: { status: number; location: string },
+  { status, location, isByScript }: Redirect,
   { maxRedirects, isSeenBefore }: { maxRedirects: number; isSeenBefore: boolean },
 ): Given {
   const { start = request.url, hops = 0, circling = 0 } = request.redirect ?? {};
   const refusal = (reason: string) => new FetchError(start, { kind: 'redirect', reason });
   if (hops >= maxRedirects)
     throw refusal(isSeenBefore ? 'redirect loop' : `more than ${counted(maxRedirects, 'redirect')}`);
-  const redirect = { start, hops: hops + 1, circling: isSeenBefore ? circling + 1 : 0 };
+  const scriptOf = isByScript ? request.url : request.redirect?.scriptOf;
+  const redirect = { start, hops: hops + 1, circling: isSeenBefore ? circling + 1 : 0, scriptOf };
   const isSameOrigin = originOf(location) === originOf(request.url);
   const next = { ...request, url: location, redirect, headers: isSameOrigin ? request.headers : undefined };
   if (request.method !== 'POST') return next;
@@ -46,10 +49,14 @@ export function followRedirects(maxRedirects: number, timeout?: number): Step {
     try {
       for (;;) {
         const response = await next(request);
-        const { status, location } = response;
+        const { location } = response;
         if (location === undefined) return response;
         seen.push(request.url);
-        request = redirected(request, { status, location }, { maxRedirects, isSeenBefore: seen.includes(location) });
+        request = redirected(
+          request,
+          { ...response, location },
+          { maxRedirects, isSeenBefore: seen.includes(location) },
+        );
         // The caller's headers return when a redirect does, by then with a GET.
         if (originOf(location) === originOf(href)) request.headers ??= withoutType(given.headers);
       }

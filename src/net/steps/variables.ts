@@ -1,4 +1,5 @@
 // A request keeps `${NAME}` as it is written until the moment that it is sent, so that no value is stored or shown.
+import { formEscaped } from '../../base/form-escape.ts';
 import type { HttpClient } from '../client.ts';
 import { FetchError } from '../fetch-error.ts';
 import type { FetchRequest, Step } from '../fetcher.ts';
@@ -7,15 +8,18 @@ import { originOf } from '../urls.ts';
 
 export type Variables = Readonly<Record<string, string>>;
 
-/** Also as a URL or a form encodes it. */
-const MENTION = /(?:\$|%24)(?:\{|%7B)(\w+)(?:\}|%7D)/gi;
+/** Also as a URL or a form encodes it. The encoding of a form that is not sent in UTF-8 follows the name. */
+const MENTION = /(?:\$|%24)(?:\{|%7B)(\w+)(?:%3A([\w-]+))?(?:\}|%7D)/gi;
 /** In a URL, with what stands before it: `key=` or `/`. */
 const MENTION_IN_URL = new RegExp(`([\\w.%-]+=|/[\\w.-]*)${MENTION.source}`, 'gi');
 
 export const variablesIn = (text: string) => Array.from(text.matchAll(MENTION), ([, name]) => name);
 
 export function filled(text: string, variables: Variables, encode = (value: string) => value): string {
-  return text.replace(MENTION, (mention, name) => (Object.hasOwn(variables, name) ? encode(variables[name]) : mention));
+  return text.replace(MENTION, (mention, name, encoding) => {
+    if (!Object.hasOwn(variables, name)) return mention;
+    return encoding ? formEscaped(variables[name], encoding) : encode(variables[name]);
+  });
 }
 
 /** Puts the values in, for origins that the user named. */
@@ -57,9 +61,10 @@ function withValues(request: FetchRequest, variables: Variables): FetchRequest |
 function withoutValues(response: HttpResponse, url: string, variables: Variables): HttpResponse {
   const echoes = Array.from(url.matchAll(MENTION_IN_URL)).filter(([, , name]) => variables[name]);
   const restored = (text: string) =>
-    echoes.reduce((result, [, start, name]) => {
-      const echo = (start + encodeURIComponent(variables[name])).replace(/[.*()]/g, '\\$&');
-      return result.replace(new RegExp(`${echo}(?![\\w%.-])`, 'g'), () => `${start}%24%7B${name}%7D`);
+    echoes.reduce((result, [whole, start]) => {
+      const echo = filled(whole, variables, encodeURIComponent).replace(/[.*()+]/g, '\\$&');
+      const mention = encodeURIComponent(decodeURIComponent(whole.slice(start.length)));
+      return result.replace(new RegExp(`${echo}(?![\\w%.-])`, 'g'), () => start + mention);
     }, text);
   if (echoes.length === 0) return { ...response, url };
   const { location, headers, body } = response;

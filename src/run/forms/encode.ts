@@ -1,19 +1,13 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm
 import { hash } from 'node:crypto';
 import { legacyEncodings } from '#packages';
+import { formEscaped } from '../../base/form-escape.ts';
 import type { Request } from '../../net/request.ts';
 import type { FormEntry } from './entries.ts';
 
 export const URL_ENCODED = 'application/x-www-form-urlencoded';
-/** Beside the controls and all that is not ASCII. */
-const ESCAPED_IN_FORMS = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 const withCrLf = (text: string) => text.replace(/\r\n?|\n/g, '\r\n');
-
-export function formEscaped(text: string, encoding = 'UTF-8'): string {
-  if (encoding === 'UTF-8') return String(new URLSearchParams([['', text]])).slice('='.length);
-  return legacyEncodings().percentEncodeAfterEncoding(encoding, text, ESCAPED_IN_FORMS, true);
-}
 
 export function urlEncoded(entries: FormEntry[], encoding?: string): string {
   const escaped = (text: string) => formEscaped(withCrLf(text), encoding);

@@ -9,7 +9,7 @@ import { crawlUrl, originOf } from '../../net/urls.ts';
 import { compileQuery } from '../../query/index.ts';
 import type { FormValues } from '../../recipe/native/follow.ts';
 import { described, type Form, fieldNames, formsOf, isButton, isSubmitter } from './controls.ts';
-import { formBody, urlEncoded } from './encode.ts';
+import { formBody, URL_ENCODED, urlEncoded } from './encode.ts';
 import { entriesOf, type FormEntry } from './entries.ts';
 import { type Postback, postbackOf } from './postback.ts';
 
@@ -19,6 +19,8 @@ export interface FormOptions {
   /** A form, its button, or a `__doPostBack` link. Default: the one form that has all the fields in `values`. */
   submit?: string | Node;
   values?: FormValues;
+  /** The values may hold `${NAME}`, which is put in when the request is sent. */
+  hasVariables?: boolean;
 }
 
 /** A form, and what sends it. */
@@ -29,16 +31,17 @@ interface Submission {
 }
 
 const PRESSABLE = 'form, button, input:is([type=submit i], [type=image i]), a[href], [onclick]';
+const VARIABLE = /\$\{(\w+)\}/;
 const MOST_FORMS_LISTED = 5;
 
 /** Throws an `InputError`, which holds none of the values, if the page has no such form or field. */
-export function formRequest(document: Document, { submit, values = {} }: FormOptions = {}): Request {
+export function formRequest(document: Document, { submit, values = {}, hasVariables }: FormOptions = {}): Request {
   const forms = formsOf(document);
-  if (submit === undefined) return requestFor({ form: onlyFormWith(Object.keys(values), forms) }, values);
+  if (submit === undefined) return requestFor({ form: onlyFormWith(Object.keys(values), forms) }, values, hasVariables);
   const elements = selected(document, submit);
   const submissions = elements.flatMap((element) => submissionBy(element, forms) ?? []);
   const fitting = submissions.find(({ form }) => missingFrom(form, Object.keys(values)).length === 0);
-  if (submissions.length > 0) return requestFor(fitting ?? submissions[0], values);
+  if (submissions.length > 0) return requestFor(fitting ?? submissions[0], values, hasVariables);
   const what = typeof submit === 'string' ? `\`submit\` "${submit}" selects` : '`submit` is';
   const found = elements.length > 0 ? `<${elements[0].name}>, which is disabled or sends no form` : 'nothing';
   throw new InputError(`${what} ${found}; ${whatPageHas(forms)}`);
@@ -105,7 +108,7 @@ function whatPageHas(forms: Form[]): string {
   return `the page has ${forms.slice(0, MOST_FORMS_LISTED).map(described).join('; ')}${more}`;
 }
 
-function requestFor({ form, button, postback }: Submission, values: FormValues): Request {
+function requestFor({ form, button, postback }: Submission, values: FormValues, hasVariables = false): Request {
   const [missing] = missingFrom(form, Object.keys(values));
   if (missing !== undefined) {
     const meant = nearest(missing, fieldNames(form));
@@ -124,9 +127,16 @@ function requestFor({ form, button, postback }: Submission, values: FormValues):
   const encoding = encodingOf(form.element);
   let entries = entriesOf(form, submitter, values, encoding);
   if (postback && !button) entries = withEvent(entries, postback);
+  const enctype = setting('enctype')?.toLowerCase();
+  if (hasVariables && encoding !== 'UTF-8') {
+    if (method === 'post' && enctype && enctype !== URL_ENCODED && VARIABLE.test(JSON.stringify(values)))
+      throw new InputError(`a variable cannot be put into a ${enctype} form that is not sent in UTF-8`);
+    const marked = (text: string) => text.replace(new RegExp(VARIABLE, 'g'), `\${$1:${encoding}}`);
+    entries = entries.map(([name, value, isFile]) => [name, name in values ? marked(value) : value, isFile]);
+  }
   const referrer = (from && crawlUrl(from)) || undefined;
   if (method !== 'post') return { url: `${url.split('?', 1)[0]}?${urlEncoded(entries, encoding)}`, from: referrer };
-  const { type, ...body } = formBody(entries, setting('enctype')?.toLowerCase(), encoding);
+  const { type, ...body } = formBody(entries, enctype, encoding);
   const headers = { 'content-type': type, ...(referrer && { origin: originOf(referrer) }) };
   return { url, method: 'POST', headers, ...body, from: referrer };
 }

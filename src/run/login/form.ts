@@ -1,21 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, UsageError } from '../../base/errors.ts';
+import { formEscaped } from '../../base/form-escape.ts';
 import { type Document, parse } from '../../dom/document.ts';
 import type { HttpClient } from '../../net/client.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import type { Fetch, Step } from '../../net/fetcher.ts';
 import type { HttpResponse } from '../../net/messages.ts';
 import type { Request } from '../../net/request.ts';
-import { hasCheck } from '../../net/steps/logged-in.ts';
+import { hasCheck, showsLoginForm } from '../../net/steps/logged-in.ts';
 import { refreshAsRedirect } from '../../net/steps/redirects.ts';
 import { filled, unnamedOrigin, type Variables } from '../../net/steps/variables.ts';
 import { originOf } from '../../net/urls.ts';
 import type { LoginSection } from '../../recipe/native/login.ts';
 import { formRequest } from '../forms/index.ts';
+import { hasLogOutLink } from './log-out.ts';
 
-const ERROR_TEXT =
-  '[role=alert], [class*=error i], [id*=error i], [class*=alert i], [class*=danger i], [class*=invalid i]';
+const SURE_ERROR = '[class*=error i], [id*=error i], [class*=invalid i], .alert-danger';
+const ERROR_TEXT = `${SURE_ERROR}, [role=alert], [class*=alert i], [class*=danger i]`;
 const MOST_CHARACTERS = 300;
+
+/**
+ * What a login's answer shows, short of a plain refusal. `likely` and `error-shown` are for a recipe without a check:
+ * the site has led on to another page, or has answered with what looks like an error.
+ */
+export type LoginResult = 'proven' | 'lacks-check' | 'likely' | 'unknown' | 'error-shown' | 'still-logged-in';
 
 /** Fills in and sends a recipe's login form. Nothing of it passes through the cache or the journal. */
 export class LoginForm {
@@ -25,7 +33,10 @@ export class LoginForm {
   private readonly fetch: Fetch;
   /** A page that showed the check after the last login. */
   private probe: string | undefined;
+  /** Without a check, a log-out link serves as one for the probe, unless guests have it too. */
+  private isLogOutForMembers = false;
   private siteSaid = '';
+  private encoding = 'UTF-8';
 
   constructor(login: LoginSection, variables: Variables, client: HttpClient, pause: number) {
     const spaced: Step = (next) => (request) => sleep(pause).then(() => next({ ...request, deadline: undefined }));
@@ -40,29 +51,49 @@ export class LoginForm {
     return this.probe !== undefined;
   }
 
-  /** Gives whether the answer shows that it worked. Only a `FetchError` is worth another try. */
-  async logIn(): Promise<boolean> {
+  /** Whether a URL's origin is one that the login is for. */
+  covers(url: string): boolean {
+    return this.client.getsCredentials(originOf(url));
+  }
+
+  /** Only a `FetchError` is worth another try. */
+  async logIn(wasLoggedIn: boolean): Promise<LoginResult> {
     const { check, submit, values } = this.login;
+    const fields = Object.keys(values);
     const page = await this.read({ url: this.url }, 'the login page');
-    if (this.isProof(page)) return true;
+    if (check !== undefined && this.isProof(page)) return 'proven';
+    const form = documentOf(page);
+    // Many sites lead a member away from the form.
+    if (wasLoggedIn && check === undefined && form.css('input[type=password]').length === 0 && page.status < 400)
+      return 'still-logged-in';
+    this.encoding = form.encoding;
+    this.isLogOutForMembers = check === undefined && !hasLogOutLink(form);
     const fill = (value: unknown) => (typeof value === 'string' ? filled(value, this.variables) : value);
     const given = Object.fromEntries(
       Object.entries(values).map(([name, value]) => [name, fill(value)]),
     ) as typeof values;
     let request: Request;
     try {
-      request = formRequest(documentOf(page), { submit, values: given });
+      request = formRequest(form, { submit, values: given });
     } catch (error) {
       throw error instanceof InputError ? new InputError(this.refusal(error.message)) : error;
     }
     this.checkOrigin(request.url);
     const answer = await this.read(request, 'the form');
-    if (request.method === 'POST' && answer.url === request.url ? hasCheck(answer, check) : this.isProof(answer))
-      return true;
+    const isRedirected = answer.url !== request.url;
+    const hasForm = showsLoginForm(answer, { fields });
+    // The answer to a POST cannot be asked for again.
+    const isProof = isRedirected || request.method !== 'POST' ? this.isProof(answer) : this.isMembers(answer);
+    if (isProof) return 'proven';
     const document = documentOf(answer);
     this.siteSaid = errorTextOn(document);
-    if (document.css('input[type=password]').length > 0) throw new InputError(this.refusal('the form came back'));
-    return false;
+    if (hasForm || (check !== undefined && document.css('input[type=password]').length > 0))
+      throw new InputError(this.refusal('the form came back'));
+    if (!isRedirected && answer.status >= 400)
+      throw new InputError(this.refusal(`the form gave HTTP ${answer.status}`));
+    if (check !== undefined) return 'lacks-check';
+    if (!markedText(document, SURE_ERROR)) return isRedirected ? 'likely' : 'unknown';
+    return isRedirected ? 'unknown' : 'error-shown';
   }
 
   async isStillLoggedIn(): Promise<boolean> {
@@ -85,9 +116,14 @@ export class LoginForm {
   }
 
   private isProof(page: HttpResponse): boolean {
-    const isProof = hasCheck(page, this.login.check) === true;
+    const isProof = this.isMembers(page);
     if (isProof) this.probe = page.url;
     return isProof;
+  }
+
+  private isMembers(page: HttpResponse): boolean {
+    if (!this.isLogOutForMembers) return hasCheck(page, this.login.check) === true;
+    return hasLogOutLink(documentOf(page)) && !showsLoginForm(page, { fields: Object.keys(this.login.values) });
   }
 
   private async read(request: Request, what: string): Promise<HttpResponse> {
@@ -101,7 +137,7 @@ export class LoginForm {
   }
 
   private checkOrigin(url: string): void {
-    if (!this.client.getsCredentials(originOf(url))) throw new UsageError(unnamedOrigin(originOf(url)));
+    if (!this.covers(url)) throw new UsageError(unnamedOrigin(originOf(url)));
   }
 
   /** A site may repeat what it was sent, and a form that is sent with GET has it in its URL. */
@@ -109,7 +145,8 @@ export class LoginForm {
     const forms = (value: string) => [
       value,
       encodeURIComponent(value),
-      String(new URLSearchParams({ '': value })).slice(1),
+      formEscaped(value),
+      formEscaped(value, this.encoding),
     ];
     const secrets = Object.values(this.variables).filter(Boolean).flatMap(forms);
     return secrets
@@ -121,10 +158,11 @@ export class LoginForm {
 const documentOf = ({ url, body, contentType }: HttpResponse) =>
   parse(body, { url, contentType, maxPageBytes: body.length });
 
+function markedText(page: Document, marks: string): string | undefined {
+  const marked = page.css(marks).filter((node) => !node.matches('html, body, form, input'));
+  return marked.map(({ text }) => text).find(Boolean);
+}
+
 function errorTextOn(page: Document): string {
-  const marked = page.css(ERROR_TEXT).filter((node) => !node.matches('html, body, form, input'));
-  return (
-    marked.map(({ text }) => text).find(Boolean) ??
-    (page.text.length <= MOST_CHARACTERS ? page.text : (page.title ?? ''))
-  );
+  return markedText(page, ERROR_TEXT) ?? (page.text.length <= MOST_CHARACTERS ? page.text : (page.title ?? ''));
 }

@@ -23,7 +23,7 @@ export async function recipeLogin(
   return {
     identity: JSON.stringify([login.url, login.values, own, variables]),
     variables,
-    check: { url: new URL(login.url).href, check: login.check },
+    check: { url: new URL(login.url).href, check: login.check, fields: Object.keys(login.values) },
     openSession: (client, pause) => new LoginSession(new LoginForm(login, own, client, pause), pause),
   };
 }

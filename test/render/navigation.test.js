@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { crawled, TITLES } from '../crawl/helpers.js';
+import { hasChromium } from '../support/chromium.js';
+import { runCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
+import { fakeLookup, reply, serve } from '../support/server.js';
+
+const browserTest = (name, body) => test.skipIf(!hasChromium)(`${name} (needs chromium)`, body, 180_000);
+
+browserTest("a script's navigation carries SameSite=Strict cookies only within its site", async () => {
+  const goTo = (path, host) => (_, response) =>
+    reply(`<script>location = '${site.url(path, host)}'</script>`)(_, response);
+  const site = await serve({
+    '/': (request, response) => {
+      response.setHeader('set-cookie', ['strict=1; SameSite=Strict', 'lax=1; SameSite=Lax']);
+      goTo('/own', 'shop.test')(request, response);
+    },
+    '/own': goTo('/away', 'other.test'),
+    '/away': goTo('/back', 'shop.test'),
+    '/back': '<h1>back</h1>',
+  });
+  const lookup = fakeLookup({ 'shop.test': '127.0.0.1', 'other.test': '127.0.0.1' });
+  await crawled(TITLES, {
+    seeds: site.url('/', 'shop.test'),
+    waitFor: 'h1',
+    lookup,
+    allowPrivate: true,
+    robots: false,
+  });
+  const cookies = Object.fromEntries(site.requests.map(({ url, headers }) => [url, headers.cookie]));
+  expect(cookies).toMatchObject({ '/own': 'strict=1; lax=1', '/back': 'lax=1' });
+});
+
+browserTest('a link in a shadow root that a script has made is followed', async () => {
+  const script = "pager.attachShadow({ mode: 'open' }).innerHTML = '<a href=/2>next</a>'";
+  const site = await serve({ '/': `<h1>1</h1><div id=pager></div><script>${script}</script>`, '/2': '<h1>2</h1>' });
+  expect((await crawled(TITLES, { seeds: site.url(), follow: 'a', waitFor: 'h1' })).titles).toEqual(['1', '2']);
+});
+
+browserTest('the browser starts in a temporary folder with a long path', async () => {
+  const site = await serve({ '/': '<h1>here</h1>' });
+  const { stdout } = await runCli(['query', 'h1', site.url(), '--wait-for', 'h1'], {
+    env: { TMPDIR: temporaryFolder() },
+  });
+  expect(stdout).toBe('here\n');
+});
