@@ -7,15 +7,19 @@ const INLINED = ['@exodus/bytes', 'commander', 'encoding-sniffer', 'entities', '
 // Each of these is one file, with all that it imports and no earlier one has. Node takes time over each file that it
 // loads, and calls within a file are quicker.
 const GROUPS = {
-  engine: 'dom/document recipe/take',
+  engine: 'dom/document tree/takes',
   // With what the shell shares with the library, so that the library need not load the shell.
   files: `input/index export/index export/destination export/options export/partial-name extractors/script-shell
-    recipe/problems recipe/options run/options run/verdict base/counted base/interruptible`,
-  shell: 'cli/options cli/output cli/pages cli/help',
+    run/finder base/xml base/lazy recipe/problems recipe/options run/options run/verdict base/counted base/interruptible`,
+  shell: 'cli/options cli/output cli/pages cli/help cli/program',
+  values: 'recipe/take extractors/json-ld extractors/json-repair infer/numbers/read tree/pruning',
   extractors: 'extractors/links extractors/resources extractors/tables extractors/table-records extractors/metadata',
   rewrite:
     'rewrite/clean rewrite/rewrite rewrite/style-sheet rewrite/truncate/truncate rewrite/url-mappers rewrite/xml',
   recipe: 'recipe/load',
+  run: 'threads/extract-all export/run-export',
+  extract: 'cli/commands/extract',
+  content: 'extractors/content/index extractors/product/index',
   upkeep: 'upkeep/learn/index upkeep/repair/index infer/selectors/index upkeep/snapshots upkeep/watch/index',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => {

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import type { Chunks } from './exporter.ts';
 import type { ExportOptions } from './options.ts';
-import type { InPlaceUpdate } from './write-file.ts';
+import { type InPlaceUpdate, writeFile } from './write-file.ts';
 import { writeToStream } from './write-stream.ts';
 
 /** Exactly one of `file` and `stream`. */
@@ -13,7 +13,7 @@ export async function writeOutput(
   { file, stream, settle }: Destination,
   inPlace?: InPlaceUpdate,
 ): Promise<string | undefined> {
-  if (file !== undefined && !stream) return (await import('./write-file.ts')).writeFile(chunks, file, settle, inPlace);
+  if (file !== undefined && !stream) return writeFile(chunks, file, settle, inPlace);
   if (file !== undefined || !stream) throw new UsageError('give either a file or a stream to write to');
   await writeToStream(chunks, stream, 'the output');
   return undefined;

@@ -5,6 +5,7 @@ import { checkOptions } from '../base/option-groups.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
+import { folderSources, globSources } from './folder.ts';
 import { INPUT_OPTIONS, type InputOptions } from './options.ts';
 import { asInputError, failedSource, type InputFailure, type Page, type Source } from './page.ts';
 import type { WarcWriter } from './warc/write.ts';
@@ -49,10 +50,10 @@ async function sourcesOf(input: string): Promise<Source[]> {
     if (BARE_HOST.test(input) && !fs.existsSync(input.split('/')[0])) {
       throw new InputError('no such file or directory; a URL starts with https:// or http://');
     }
-    if (GLOB_SIGN.test(input)) return (await import('./folder.ts')).globSources(input);
+    if (GLOB_SIGN.test(input)) return globSources(input);
     throw error;
   }
-  if (stats.isDirectory()) return (await import('./folder.ts')).folderSources(input);
+  if (stats.isDirectory()) return folderSources(input);
   return [stats.isFile() ? fileSource(input) : pipeSource(input)];
 }
 

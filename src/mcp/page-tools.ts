@@ -7,7 +7,7 @@ import { contentReaders } from '../extractors/content/index.ts';
 import { markdown } from '../extractors/markdown/index.ts';
 import { isScriptShell, SHELL_HINT } from '../extractors/script-shell.ts';
 import { prepare } from '../recipe/load.ts';
-import { TAKE_NAMES, type TakeName } from '../recipe/take.ts';
+import { TAKE_NAMES, TAKES, type TakeName } from '../recipe/take.ts';
 import { defaultTimeLimit } from '../recipe/time-limit.ts';
 import { finderFor } from '../run/finder.ts';
 import { runRecipe } from '../run/run-recipe.ts';
@@ -58,7 +58,7 @@ export const query: Tool<{ url: string; selector: string; take?: TakeName }> = {
   },
   required: ['url', 'selector'],
   run({ url, selector, take = 'text' }, call) {
-    const find = finderFor(selector, take);
+    const find = finderFor(selector, TAKES[take]);
     return withDocument(url, call, (document) => {
       const { result } = call;
       const { count, valueAt } = find(document);

@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAsciiBytes } from '#platform';
 import { createDecoder, type Decoder, type EncodingOptions, SNIFFING_WINDOW, sniffEncoding } from '../base/encoding.ts';
 
 /** A page up to the end of the text, and the encoding that the whole page has, where that matters. */
@@ -30,7 +30,7 @@ export class TextFinder {
 
   push(chunk: Buffer): Cut | undefined {
     if (this.search) return this.scan(chunk, this.search);
-    if (this.asciiTail !== undefined && isAscii(chunk)) {
+    if (this.asciiTail !== undefined && isAsciiBytes(chunk)) {
       // A long page of ASCII leaves its encoding open, and is not searched again for each chunk.
       const read = this.asciiTail + chunk.toString('latin1');
       if (!read.includes(this.text)) {
@@ -42,12 +42,12 @@ export class TextFinder {
     const start = Buffer.concat([...this.chunks, chunk]);
     this.chunks = [start];
     if (sniffEncoding(start, this.options).isCertain) return this.end();
-    const isLongAscii = start.length >= SNIFFING_WINDOW && isAscii(start);
+    const isLongAscii = start.length >= SNIFFING_WINDOW && isAsciiBytes(start);
     this.asciiTail = isLongAscii ? start.subarray(-this.text.length).toString('latin1') : undefined;
     // Plain ASCII reads alike in whichever encoding the page turns out to have.
     const index = start.indexOf(this.text);
     const bytes = start.subarray(0, index + Buffer.byteLength(this.text));
-    return index >= 0 && isAscii(bytes) && !bytes.includes(ESCAPE) ? { bytes, encoding: undefined } : undefined;
+    return index >= 0 && isAsciiBytes(bytes) && !bytes.includes(ESCAPE) ? { bytes, encoding: undefined } : undefined;
   }
 
   /** Takes the encoding as certain, and searches what had to wait for it. */

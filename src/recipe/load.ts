@@ -6,7 +6,9 @@ import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
 import { describeError } from '../base/system-error.ts';
-import { allRules, type CompileOptions, translate } from './compile.ts';
+import { allRules, type CompileOptions, translate } from './translate.ts';
+import type { FieldParser } from './extension.ts';
+import type { Plan } from './plan.ts';
 import type { RecipeDefinition, RecordOf } from './definition.ts';
 import { Recipe } from './recipe.ts';
 import { useSandbox } from './script/session.ts';
@@ -18,6 +20,21 @@ function loadSandbox(): Promise<void> {
   return sandboxLoading;
 }
 
+/** Few recipes use `content` or `product`, so a first reading with stand-ins shows whether to load them. */
+async function planOf(recipe: string | object, options: CompileOptions): Promise<Plan> {
+  let usesExtractors = false;
+  const standIn = (name: string): FieldParser => ({
+    name,
+    reads: 'page',
+    compile() {
+      usesExtractors = true;
+      return { find: () => [] };
+    },
+  });
+  const plan = translate(recipe, options, ['content', 'product'].map(standIn));
+  return usesExtractors ? translate(recipe, options, (await import('./parsers/extractors.ts')).EXTRACTORS) : plan;
+}
+
 /** As `compile`, for any recipe: it first loads the parts that the recipe needs. */
 export function prepare<const Definition extends RecipeDefinition>(
   recipe: Definition,
@@ -25,7 +42,7 @@ export function prepare<const Definition extends RecipeDefinition>(
 ): Promise<Recipe<RecordOf<Definition['fields']>>>;
 export function prepare(recipe: string | object, options?: CompileOptions): Promise<Recipe>;
 export async function prepare(recipe: string | object, options: CompileOptions = {}): Promise<Recipe> {
-  const plan = translate(recipe, checkedOptions(options));
+  const plan = await planOf(recipe, checkedOptions(options));
   if (allRules(plan).some((rule) => rule.needsSandbox || rule.prefersSandbox)) await loadSandbox();
   return new Recipe(plan, recipe, options.plugins);
 }

@@ -5,15 +5,14 @@ import { markdownOf } from '../extractors/markdown/index.ts';
 import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
-import { metaContent, plainValue } from '../tree/plain-value.ts';
-import { readableText } from '../tree/readable-text.ts';
-import { innerHtml, outerHtml } from '../tree/serialize.ts';
+import { metaContent } from '../tree/plain-value.ts';
+import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../tree/takes.ts';
 import { Tag } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
 
-export const TAKE_NAMES = ['text', 'lines', 'raw', 'html', 'inner', 'markdown'] as const;
-export type TakeName = (typeof TAKE_NAMES)[number];
+export { TAKE_NAMES, type TakeName };
+
 /** `document` gives the address against which URLs resolve. */
 export type Take = (tree: Tree, id: number, document?: Document) => string;
 
@@ -21,11 +20,7 @@ const ISO_DAY = /^[12]\d{3}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[\d.]+)
 const [DATETIME, HREF, SRC] = ['datetime', 'href', 'src'].map((name) => new AttributeKey(name));
 
 export const TAKES: Record<TakeName, Take> = {
-  text: plainValue,
-  lines: (tree, id) => (tree.htmlTag(id) === Tag.meta ? metaContent(tree, id) : readableText(tree, id)),
-  raw: textContent,
-  html: outerHtml,
-  inner: innerHtml,
+  ...PLAIN_TAKES,
   markdown: (tree, id, document) => markdownOf(tree, id, document?.baseUrl ?? null),
 };
 

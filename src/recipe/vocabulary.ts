@@ -1,8 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { checkedPlugin } from './checked-plugin.ts';
-import type { RecipePlugin, Vocabulary } from './extension.ts';
+import type { FieldParser, RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
-import { content, product } from './parsers/extractors.ts';
 import { jsonLd, path } from './parsers/json-path.ts';
 import { header, pageFact } from './parsers/page-fact.ts';
 import { css, xpath } from './parsers/selectors.ts';
@@ -17,16 +16,16 @@ import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, header, content, product],
+  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, header],
   types: [number, integer, boolean, date, url, file, json],
 };
 
 /** Of two with one name, the later wins. */
-export function vocabularyOf(plugins: readonly RecipePlugin[] = []): Vocabulary {
+export function vocabularyOf(plugins: readonly RecipePlugin[] = [], extractors: readonly FieldParser[] = []): Vocabulary {
   if (!Array.isArray(plugins) || !plugins.every(isPlugin)) {
     throw new UsageError('`plugins` must be an array of plug-ins, as "await loadPlugin(file)" gives them');
   }
-  const all = [BUILT_IN, ...plugins.map(checkedPlugin)];
+  const all: RecipePlugin[] = [BUILT_IN, { parsers: [...extractors] }, ...plugins.map(checkedPlugin)];
   const byName = <Named extends { name: string }>(items: Named[]) => new Map(items.map((item) => [item.name, item]));
   const parsers = byName(all.flatMap((plugin) => plugin.parsers ?? []));
   const taken = [...FIELD_KEYS, 'any', 'take', 'without'].find((key) => parsers.has(key));

@@ -4,23 +4,23 @@ import { jsonPath } from '#packages';
 import { InputError, QueryError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import { compileQuery } from '../query/index.ts';
-import { TAKES, type TakeName } from '../recipe/take.ts';
+import type { Take } from '../recipe/take.ts';
 
 type Finder = (document: Document) => { count: number; valueAt(at: number): unknown };
 
 /** For CSS, XPath or JSONPath. */
-export function finderFor(selector: string, take: TakeName): Finder {
+export function finderFor(selector: string, take: Take): Finder {
   return selector.startsWith('$') ? jsonFinder(selector) : nodeFinder(selector, take);
 }
 
-function nodeFinder(selector: string, take: TakeName): Finder {
+function nodeFinder(selector: string, take: Take): Finder {
   const query = compileQuery(selector);
   return (document) => {
     const { tree, index, pageType } = document;
     if (pageType === 'json') throw new InputError('this is JSON, which takes a JSONPath such as $.items[*].name');
     const result = query.evaluate(tree, index);
     if (!Array.isArray(result)) return { count: 1, valueAt: () => result };
-    return { count: result.length, valueAt: (at) => TAKES[take](tree, result[at], document) };
+    return { count: result.length, valueAt: (at) => take(tree, result[at], document) };
   };
 }
 

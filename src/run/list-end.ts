@@ -1,5 +1,5 @@
 // The signs by which a list of pages is known to be over.
-import { hash } from 'node:crypto';
+import { hash } from '../base/hash.ts';
 import { urlIdentity } from '../base/url-identity.ts';
 import type { Document } from '../dom/document.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';

@@ -9,8 +9,10 @@ import { portableRecipe } from './portable-recipe.ts';
 
 /** One main thread cannot keep more than these busy. */
 const MOST_THREADS = 16;
-/** Work is counted in CPU time, which a loaded machine does not stretch. Before this much, its pace says more about the compiler's warming up than about the job. */
-const TRIAL_MS = 300;
+/** Before this much work, its pace says more about the compiler's warming up than about the job. */
+const TRIAL_MS = 400;
+/** So much of the first work is that warming up, which later pages do not repeat. */
+const WARM_UP_MS = 250;
 /** The work that repays starting threads, each of which must warm up too. */
 const WORTHWHILE_MS = 1500;
 /** Below this share of the time, the job is waiting for something else, such as the network. */
@@ -44,6 +46,7 @@ export class Workforce {
   private closing: Promise<void> | undefined;
   private began: number | undefined;
   private worked = 0;
+  private cpuUsed = 0;
 
   constructor(
     recipe: Recipe<unknown>,
@@ -76,12 +79,15 @@ export class Workforce {
   here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
     if (this.threads === 1 || shareDone >= 1) return work();
     this.began ??= timeSpent();
-    const before = cpuTime();
+    const [cpuBefore, clockBefore] = [cpuTime(), performance.now()];
     const outcome = work();
-    this.worked += cpuTime() - before;
-    const workLeft = (this.worked * (1 - shareDone)) / shareDone;
+    const cpu = cpuTime() - cpuBefore;
+    this.cpuUsed += cpu;
+    // CPU time includes V8's own threads, and the clock includes waiting for a core.
+    this.worked += Math.min(cpu, performance.now() - clockBefore);
+    const workLeft = ((this.worked - WARM_UP_MS) * (1 - shareDone)) / shareDone;
     if (this.worked < TRIAL_MS || workLeft < WORTHWHILE_MS) return outcome;
-    const useful = this.demand(Math.min(this.worked / (timeSpent() - this.began), 1));
+    const useful = this.demand(Math.min(this.cpuUsed / (timeSpent() - this.began), 1));
     this.isThreaded = useful > 1;
     if (this.isThreaded) this.threads = Math.min(this.threads, useful);
     return outcome;

@@ -5,6 +5,7 @@ import { parse as parseYaml } from 'yaml';
 import { ruleKeys } from '../../src/recipe/native/choices.ts';
 import { CRAWL_KEYS, PAGE_KIND_KEYS } from '../../src/recipe/native/crawl.ts';
 import { FIELD_KEYS, RECIPE_KEYS } from '../../src/recipe/native/translate.ts';
+import { EXTRACTORS } from '../../src/recipe/parsers/extractors.ts';
 import { vocabularyOf } from '../../src/recipe/vocabulary.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -45,7 +46,7 @@ describe('the JSON Schema', () => {
 
   test('names the keys and types that recipes have', () => {
     const { ruleName, ruleKeys: rule, field } = schema.definitions;
-    const vocabulary = vocabularyOf();
+    const vocabulary = vocabularyOf([], EXTRACTORS);
     expect(Object.keys(schema.properties).sort()).toEqual(RECIPE_KEYS.toSorted());
     expect([ruleName.enum, Object.keys(rule.properties)]).toEqual([ruleKeys(vocabulary), ruleKeys(vocabulary)]);
     expect([field.propertyNames.anyOf[1].enum, Object.keys(field.properties)]).toEqual([FIELD_KEYS, FIELD_KEYS]);

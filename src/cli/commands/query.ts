@@ -4,7 +4,8 @@ import { isScriptShell, SHELL_HINT } from '../../extractors/script-shell.ts';
 import { type Page, readSources } from '../../input/index.ts';
 import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
-import { TAKE_NAMES, type TakeName } from '../../recipe/take.ts';
+import type { Take } from '../../recipe/take.ts';
+import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../../tree/takes.ts';
 import { finderFor } from '../../run/finder.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
@@ -64,7 +65,7 @@ export function define(command: Command): void {
 }
 
 async function printMatches(selector: string, inputs: string[], flags: QueryFlags): Promise<void> {
-  const find = finderFor(selector, flags.take);
+  const find = finderFor(selector, await loadTake(flags.take));
   protectInputs(inputs, flags);
   let matches = 0;
   let firstPage: Page | undefined;
@@ -83,6 +84,10 @@ async function printMatches(selector: string, inputs: string[], flags: QueryFlag
   raiseStatus(ExitStatus.problem);
   if (firstPage && !wantsRendering(flags) && isScriptShell(parse(firstPage.bytes, parseOptions(firstPage, flags))))
     warn(SHELL_HINT, firstPage.name);
+}
+
+async function loadTake(name: TakeName): Promise<Take> {
+  return name === 'markdown' ? (await import('../../recipe/take.ts')).TAKES.markdown : PLAIN_TAKES[name];
 }
 
 function asText(value: unknown): string {

@@ -1,5 +1,5 @@
 // Makes a saved body work from a file: URL, where there are no headers and every file is an origin of its own.
-import { isAscii } from 'node:buffer';
+import { isAsciiBytes } from '#platform';
 import { decode, sniffEncoding } from '../../base/encoding.ts';
 import { resolveUrl } from '../../base/url.ts';
 import { parse } from '../../dom/document.ts';
@@ -28,7 +28,7 @@ export function localized(saved: SavedFile, copy: Copy): Uint8Array | string {
   const body = copy.body(saved);
   if (format === 'page') return localPage(body, saved, copy);
   // A byte order mark outranks @charset and the page's encoding, as the header did.
-  const needsMark = /charset/i.test(contentType ?? '') && (!isAscii(body) || /utf-16/i.test(contentType ?? ''));
+  const needsMark = /charset/i.test(contentType ?? '') && (!isAsciiBytes(body) || /utf-16/i.test(contentType ?? ''));
   if (format === 'sheet') {
     const mapper: UrlMapper = (_, { url }) =>
       url?.startsWith('file:') ? NOTHING : url?.startsWith('http') ? copy.hrefOf(url, saved.file) : undefined;

@@ -28,9 +28,12 @@ function memberParser<Member extends string>(
 const readContent = (page: PageReader) => contentReaders(page.document);
 const readProduct = (page: PageReader) => productOf(page.document);
 
-export const content = memberParser('content', CONTENT_MEMBERS, (page, member) => {
+const content = memberParser('content', CONTENT_MEMBERS, (page, member) => {
   const readers = page.once(readContent);
   return member === 'text' || member === 'markdown' || member === 'html' ? readers[member]() : readers.facts()[member];
 });
 
-export const product = memberParser('product', PRODUCT_MEMBERS, (page, member) => page.once(readProduct)?.[member]);
+const product = memberParser('product', PRODUCT_MEMBERS, (page, member) => page.once(readProduct)?.[member]);
+
+/** Their names are also in `recipe/load.ts`. */
+export const EXTRACTORS = [content, product];

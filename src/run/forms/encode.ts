@@ -1,5 +1,5 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm
-import { hash } from 'node:crypto';
+import { hash } from '../../base/hash.ts';
 import { legacyEncodings } from '#packages';
 import { formEscaped } from '../../base/form-escape.ts';
 import type { Request } from '../../net/request.ts';
