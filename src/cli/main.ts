@@ -8,4 +8,5 @@ function exitIfIdle(): void {
 }
 
 allowInterruptions();
-run(process.argv.slice(2)).catch(reportFatal).then(exitIfIdle);
+// A short run ends inside the callback that loaded it, which still counts as active.
+run(process.argv.slice(2)).catch(reportFatal).then(() => setImmediate(exitIfIdle));
