@@ -9,4 +9,6 @@ function exitIfIdle(): void {
 
 allowInterruptions();
 // A short run ends inside the callback that loaded it, which still counts as active.
-run(process.argv.slice(2)).catch(reportFatal).then(() => setImmediate(exitIfIdle));
+run(process.argv.slice(2))
+  .catch(reportFatal)
+  .then(() => setImmediate(exitIfIdle));

@@ -20,9 +20,7 @@ const KIND_BITS = 3;
 const SLOTS = 256 << KIND_BITS;
 
 /** The kind and the low byte of the name, so that a sieve tests both without a branch. */
-function slotOf(head: number): number {
-  return (((head >>> NAME_SHIFT) & 0xff) << KIND_BITS) | (head & KIND_MASK);
-}
+const slotOf = (head: number): number => (((head >>> NAME_SHIFT) & 0xff) << KIND_BITS) | (head & KIND_MASK);
 
 export function ofKind(...kinds: Kind[]): NodeTest {
   const sieve = new Uint8Array(SLOTS);
@@ -137,9 +135,7 @@ export class Filter {
 // These take four rows a turn, because V8 spends more on each turn of a loop than on the test. `| 0` spares it a
 // check for overflow.
 
-function headOf(rows: Int32Array, at: number, ahead: number): number {
-  return rows[(at + ahead * ROW + HEAD) | 0];
-}
+const headOf = (rows: Int32Array, at: number, ahead: number): number => rows[(at + ahead * ROW + HEAD) | 0];
 
 function findHead(rows: Int32Array, from: number, to: number, head: number): number {
   let id = from | 0;

@@ -19,4 +19,3 @@ export function compile(recipe: string | object, options: CompileOptions = {}): 
     throw new UsageError('this recipe has a script, so use "await prepare(recipe)", not compile');
   return new Recipe(plan, recipe, options.plugins);
 }
-

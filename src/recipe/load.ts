@@ -6,12 +6,12 @@ import { decode } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
 import { describeError } from '../base/system-error.ts';
-import { allRules, type CompileOptions, translate } from './translate.ts';
+import type { RecipeDefinition, RecordOf } from './definition.ts';
 import type { FieldParser } from './extension.ts';
 import type { Plan } from './plan.ts';
-import type { RecipeDefinition, RecordOf } from './definition.ts';
 import { Recipe } from './recipe.ts';
 import { useSandbox } from './script/session.ts';
+import { allRules, type CompileOptions, translate } from './translate.ts';
 
 let sandboxLoading: Promise<void> | undefined;
 

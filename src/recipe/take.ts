@@ -6,8 +6,8 @@ import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
 import { metaContent } from '../tree/plain-value.ts';
-import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../tree/takes.ts';
 import { Tag } from '../tree/tags.ts';
+import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../tree/takes.ts';
 import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
 

@@ -21,7 +21,10 @@ const BUILT_IN: RecipePlugin = {
 };
 
 /** Of two with one name, the later wins. */
-export function vocabularyOf(plugins: readonly RecipePlugin[] = [], extractors: readonly FieldParser[] = []): Vocabulary {
+export function vocabularyOf(
+  plugins: readonly RecipePlugin[] = [],
+  extractors: readonly FieldParser[] = [],
+): Vocabulary {
   if (!Array.isArray(plugins) || !plugins.every(isPlugin)) {
     throw new UsageError('`plugins` must be an array of plug-ins, as "await loadPlugin(file)" gives them');
   }

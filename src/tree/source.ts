@@ -4,7 +4,7 @@ import type { PageType } from '../base/page-type.ts';
 import { decodeAttributeReferences, decodeReferences, decodeWholeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
-import { firstMarkedOfTwo, markEncoded, markEqual, markOpenOrNul, repeated, WORD } from './words.ts';
+import { firstMarkedOfTwo, LOW_BITS, markEncoded, markOpenOrNul, markZeros, repeated, WORD } from './words.ts';
 
 export const NUL = 0x00;
 export const SPACE = 0x20;
@@ -95,12 +95,12 @@ export class Source {
   /** The next offset of an ASCII character, or `length` if there is none. */
   find(code: number, from: number): number {
     const { words, length } = this;
-    const pattern = repeated(code);
+    const pattern = Math.imul(code, LOW_BITS);
     const nearStop = Math.min((from + NEAR) | 0, length);
     let at = from | 0;
     for (; at < nearStop; at = (at + 2 * WORD) | 0) {
-      const first = markEqual(words.getInt32(at, true), pattern);
-      const second = markEqual(words.getInt32((at + WORD) | 0, true), pattern);
+      const first = markZeros(words.getInt32(at, true) ^ pattern);
+      const second = markZeros(words.getInt32((at + WORD) | 0, true) ^ pattern);
       if ((first | second) !== 0) return Math.min((at + firstMarkedOfTwo(first, second)) | 0, length);
     }
     return this.findFar(code, at) | 0;
@@ -142,7 +142,7 @@ export class Source {
   /** Whether a range is ASCII that reads the same decoded, as most do, with no character below `lowest`. */
   isPlain(start: number, stop: number, lowest = NUL + 1): boolean {
     const { words } = this;
-    const floors = repeated(lowest);
+    const floors = Math.imul(lowest, LOW_BITS);
     for (let at = start | 0; at < stop; at = (at + 2 * WORD) | 0) {
       const first = markEncoded(words.getInt32(at, true), floors);
       const second = markEncoded(words.getInt32((at + WORD) | 0, true), floors);

@@ -17,10 +17,9 @@ export const wordOf = (text: string): number => {
   return word;
 };
 
-export const markEqual = (word: number, pattern: number): number => {
-  const difference = word ^ pattern;
-  return (difference - LOW_BITS) & ~difference & HIGH_BITS;
-};
+export const markZeros = (word: number): number => (word - LOW_BITS) & ~word & HIGH_BITS;
+
+export const markEqual = (word: number, pattern: number): number => markZeros(word ^ pattern);
 
 /** Half of `markEqual`, for an ASCII pattern. `markHinted` does the other half for several of these at once. */
 export const hintEqual = (word: number, pattern: number): number => (word ^ pattern) - LOW_BITS;
@@ -32,7 +31,7 @@ export const markNonLetters = (word: number): number => ~(word << 1) & HIGH_BITS
 export const OPENING_BRACKETS = 0x3c3c3c3c;
 
 export const markOpenOrNul = (word: number): number =>
-  markHinted(word, hintEqual(word, OPENING_BRACKETS) | (word - LOW_BITS));
+  (((word ^ OPENING_BRACKETS) - LOW_BITS) | (word - LOW_BITS)) & ~word & HIGH_BITS;
 
 export const AMPERSANDS = 0x26262626;
 export const RETURNS = 0x0d0d0d0d;
@@ -54,6 +53,3 @@ export const firstOf = (word: number, count: number): number => word & (-1 >>> (
 
 /** The first two characters of a word, with 16 bits for each. */
 export const firstTwoAsUnits = (word: number): number => (word & 0xff) | ((word & 0xff00) << 8);
-
-/** Lowers the case of letters, and changes no digit or dash. */
-export const lowerCased = (word: number): number => word | ((word & LETTER_BITS) >> 1);

@@ -5,8 +5,8 @@ import { type Page, readSources } from '../../input/index.ts';
 import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
 import type { Take } from '../../recipe/take.ts';
-import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../../tree/takes.ts';
 import { finderFor } from '../../run/finder.ts';
+import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../../tree/takes.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import {

@@ -1,8 +1,8 @@
 // The steps that all insertion modes share: where nodes go, and how elements open and close.
 // https://html.spec.whatwg.org/multipage/parsing.html#creating-and-inserting-nodes
-import { END, elementHead, IMPLIED, Kind, Namespace, NONE, PARENT, ROOT, ROW } from '../../tree/layout.ts';
+import { END, elementHead, IMPLIED, Kind, NAME_SHIFT, Namespace, NONE, PARENT, ROOT, ROW } from '../../tree/layout.ts';
 import type { Source } from '../../tree/source.ts';
-import { flagsOf, Tag, TagNames } from '../../tree/tags.ts';
+import { flagsOf, KNOWN_TAGS, Tag, TagNames } from '../../tree/tags.ts';
 import { type RowLimit, TreeWriter } from '../../tree/writer.ts';
 import type { ReportError } from '../tokenizer/doctype.ts';
 import type { TagToken } from '../tokenizer/tokens.ts';
@@ -41,7 +41,9 @@ export class Construction {
 
   /** Inserts and opens an HTML element for the current start tag. */
   openElement(tag: number): OpenElement {
-    return this.open.push(this.insertTag(elementHead(tag), true), tag, Namespace.Html, flagsOf(HTML_CATEGORIES, tag));
+    // `elementHead` and `flagsOf` are written out, as this runs for nearly every element.
+    const node = this.insertTag(tag << NAME_SHIFT, true);
+    return this.open.push(node, tag, Namespace.Html, tag < KNOWN_TAGS ? HTML_CATEGORIES[tag] : 0);
   }
 
   /** Inserts and opens an HTML element that the markup leaves out. */

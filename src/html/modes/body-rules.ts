@@ -1,4 +1,4 @@
-import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
+import { KNOWN_TAGS, Tag, tagTable } from '../../tree/tags.ts';
 
 /** The groups of tags that the "in body" mode treats alike. */
 export enum BodyRule {
@@ -33,7 +33,9 @@ const RULES = tagTable(
   ],
 );
 
-export const bodyRuleOf = (tag: number): BodyRule => flagsOf(RULES, tag);
+export const bodyRuleOf = (tag: number): BodyRule => (tag < KNOWN_TAGS ? RULES[tag] : BodyRule.Ordinary);
+
+export const isFormattingTag = (tag: number): boolean => bodyRuleOf(tag) === BodyRule.Formatting;
 
 export const HEADINGS = [Tag.h1, Tag.h2, Tag.h3, Tag.h4, Tag.h5, Tag.h6];
 

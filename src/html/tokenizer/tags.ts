@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state
 
 import type { Source } from '../../tree/source.ts';
-import { firstMarkedOfTwo, markNonLetters, WORD } from '../../tree/words.ts';
+import { firstMarkedOfTwo, HIGH_BITS, WORD } from '../../tree/words.ts';
 import { Char, endsAttributeName, endsBareValue, endsTagName, isSpace } from './characters.ts';
 import { lookUpTag } from './tag-lookup.ts';
 import type { TagToken } from './tokens.ts';
@@ -71,8 +71,9 @@ export const readTag = (token: TagToken, source: Source, nameStart: number): num
   return at < source.length ? at + 1 : UNFINISHED;
 };
 
-/** Skips up to eight letters, which end no name. */
-const skipLetters = (words: DataView, at: number): number =>
-  (at +
-    firstMarkedOfTwo(markNonLetters(words.getInt32(at, true)), markNonLetters(words.getInt32((at + WORD) | 0, true)))) |
-  0;
+/** Skips up to eight letters, which end no name. It marks as `markNonLetters` does, but without the calls. */
+const skipLetters = (words: DataView, at: number): number => {
+  const first = ~(words.getInt32(at, true) << 1) & HIGH_BITS;
+  const second = ~(words.getInt32((at + WORD) | 0, true) << 1) & HIGH_BITS;
+  return (at + firstMarkedOfTwo(first, second)) | 0;
+};

@@ -1,5 +1,5 @@
 // How an element stands in the source, as far as edits care.
-import { BodyRule, bodyRuleOf } from '../../html/modes/body-rules.ts';
+import { isFormattingTag } from '../../html/modes/body-rules.ts';
 import { Namespace } from '../../tree/layout.ts';
 import { startTagStop } from '../../tree/spans.ts';
 import { isVoid, Tag } from '../../tree/tags.ts';
@@ -14,7 +14,7 @@ export function isChildless(tree: Tree, element: number): boolean {
 
 export function isFormatting(tree: Tree, element: number): boolean {
   const tag = tree.htmlTag(element);
-  return tag !== Tag.none && bodyRuleOf(tag) === BodyRule.Formatting;
+  return tag !== Tag.none && isFormattingTag(tag);
 }
 
 /** Whether the parser made this element to carry on a misnested one, whose start tag it shares. */

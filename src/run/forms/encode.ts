@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm
-import { hash } from '../../base/hash.ts';
 import { legacyEncodings } from '#packages';
 import { formEscaped } from '../../base/form-escape.ts';
+import { hash } from '../../base/hash.ts';
 import type { Request } from '../../net/request.ts';
 import type { FormEntry } from './entries.ts';
 
