@@ -16,6 +16,9 @@ export default defineConfig({
     },
     // Many tests wait for a server or a command, so no core is left spare.
     maxWorkers: Math.max(2, availableParallelism()),
+    // Loading the sources anew for each file would take a third of the run.
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Node itself loads the built package, so that it runs as it ships.

@@ -53,7 +53,7 @@ export const crawl: Tool<Arguments> = {
       result.note(`${counted(tally.records, 'record')} from ${counted(tally.pages, 'page')}; ${failed} failed.`);
       if (limits.includes('maxPages')) {
         result.note(
-          `It stopped at ${counted(maxPages, 'page')}, with ${queued} more queued. "maxPages" may be up to ${mostPages}.`,
+          `It stopped at ${counted(maxPages, 'page')}, with ${queued} more queued. \`maxPages\` may be up to ${mostPages}.`,
         );
       }
     } finally {

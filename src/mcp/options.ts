@@ -15,8 +15,8 @@ export const MCP_DEFAULTS = {
 export const MCP_OPTIONS = {
   ...POLITENESS_OPTIONS,
   ...CLIENT_OPTIONS,
-  auth: { ...CLIENT_OPTIONS.auth, help: 'basic authentication, for the origins of --credentials-for' },
-  headers: { ...CLIENT_OPTIONS.headers, help: "send 'Name: value' to the origins of --credentials-for" },
+  auth: { ...CLIENT_OPTIONS.auth, help: 'basic authentication, for the origins that get credentials' },
+  headers: { ...CLIENT_OPTIONS.headers, help: "send 'Name: value' to the origins that get credentials" },
   allowPrivate: option('boolean', '--allow-private', 'let the agent reach private and local addresses'),
   allowFiles: option('strings', '--allow-files <folder>', 'let it read the pages in this folder'),
   allowVars: option('strings', '--allow-var <name>', 'let its recipes use the variable TAGSIFT_VAR_NAME'),

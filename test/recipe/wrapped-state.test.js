@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { compile, prepare, RunawayError } from '../../dist/index.js';
 import { run } from './helpers.js';
@@ -11,12 +12,13 @@ const ITEMS = [
 const page = (value) => `<script>window.__NUXT__=${value};</script>`;
 const WRAPPED = [`(${BODY}(false,Array(2),"Moss"))`, `(${BODY})(!1,[],"Moss"),window.other=go()`];
 
-// First, as the sandbox stays loaded.
 test('without prepare, a literal is read and a call is explained', () => {
   expect(compile(RECIPE).extract(page('{data:[{items:[1]}]}'))).toEqual([{ items: [1] }]);
-  expect(run(compile(RECIPE), page(WRAPPED[0])).warnings).toMatchObject([
-    { message: expect.stringContaining('prepare') },
-  ]);
+  // In a process of its own, as the sandbox stays loaded once any test has prepared a recipe.
+  const script = `import { compile } from 'tagsift';
+    compile(${JSON.stringify(RECIPE)}).extract(process.argv[1], { onWarning: ({ message }) => console.log(message) });`;
+  const args = ['--input-type=module', '-e', script, page(WRAPPED[0])];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).toContain('prepare');
 });
 
 test.each(WRAPPED)('%s is read', async (value) => {
