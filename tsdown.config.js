@@ -43,6 +43,7 @@ const code = defineConfig({
     index: 'src/index.ts',
     core: 'src/core.ts',
     cli: 'src/launch.ts',
+    'cache-worker': 'src/net/cache/worker.ts',
     'extract-worker': 'src/threads/extract-worker.ts',
     'workbench-worker': 'src/workbench/engine/worker.ts',
   },

@@ -185,7 +185,7 @@ export class CrawlJob<Page = Visit> {
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
     const limits = { ...settings, isRemote: plan.openDownloader !== undefined, hasFiles: plan.openFiles !== undefined };
-    const journal = this.closing(new Journal(limits, file));
+    const journal = this.closing(new Journal(limits, file, () => cache?.flush()));
     const archive = this.closing(warc === undefined ? undefined : new RunArchive(warc, journal, client.hasLogin));
     const { include, exclude, sites, maxDepth } = settings;
     const rules = hash('sha256', JSON.stringify([plan.identity, include, exclude, sites, maxDepth]));

@@ -77,8 +77,11 @@ export class Downloads {
     this.ending.abort();
     await this.fetcher?.close();
     await Promise.allSettled(this.started);
-    this.cache?.prune();
-    this.cache?.close();
+    try {
+      this.cache?.prune();
+    } finally {
+      await this.cache?.close();
+    }
   }
 
   private async download({ name, address }: UrlSource): Promise<Page> {

@@ -1,47 +1,20 @@
 import fs from 'node:fs';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import type { Database } from '../base/sqlite.ts';
-import { explained, type FileFormat, openStateFile } from '../base/state-file.ts';
-import { urlIdentity } from '../base/url-identity.ts';
+import { explained, openStateFile } from '../base/state-file.ts';
+import { CACHE_FORMAT, GUEST, UNKNOWN } from './cache/format.ts';
+import { CacheThread } from './cache/thread.ts';
+import { type CacheWrite, CacheWriter } from './cache/writer.ts';
 import type { HttpClient } from './client.ts';
 import type { Step } from './fetcher.ts';
 import { type CacheOptions, DEFAULT_MAX_CACHE_BYTES } from './options.ts';
 import { type CacheEntry, type CacheStore, offline, revalidate } from './steps/cache.ts';
 
-/** In a key, in the place of a login's digest. The first format did not record who had fetched a page. */
-const GUEST = 'guest';
-const UNKNOWN = 'unknown';
-
-/** A key is a login, a space and a fingerprint. Bodies have a table of their own, so that noting a use does not write them again. */
-const CACHE_FORMAT: FileFormat = {
-  pragmas: 'PRAGMA page_size = 8192; PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 4000',
-  schema: `
-    CREATE TABLE answers (
-      id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, used INTEGER NOT NULL, size INTEGER NOT NULL, head TEXT NOT NULL
-    );
-    CREATE INDEX answers_by_use ON answers (used);
-    CREATE TABLE bodies (id INTEGER PRIMARY KEY, brotli BLOB NOT NULL);
-    CREATE TRIGGER drop_body AFTER DELETE ON answers BEGIN DELETE FROM bodies WHERE id = old.id; END`,
-  migrations: [
-    (database) => {
-      database.exec('ALTER TABLE answers RENAME COLUMN url TO key');
-      // Of URLs that are now one, a page outranks a redirect to it, and the others are left to be pruned.
-      const next = `SELECT id, key FROM answers WHERE id > ? AND (id IN (SELECT id FROM bodies)) = ? ORDER BY id LIMIT 1`;
-      for (const hasBody of [true, false]) {
-        const after = (id: number) => database.get<{ id: number; key: string }>(next, [id, hasBody]);
-        for (let row = after(0); row; row = after(row.id)) {
-          database.run('UPDATE OR IGNORE answers SET key = ? WHERE id = ?', [
-            `${UNKNOWN} ${urlIdentity(row.key)}`,
-            row.id,
-          ]);
-        }
-      }
-    },
-  ],
-};
-
-const KEPT_UNUSED_MS = 30 * 24 * 3600 * 1000;
+/** Once so much has been stored, a thread is worth starting. */
+const THREAD_BYTES = 4 * 1024 * 1024;
+const HAS_SPARE_CORE = availableParallelism() > 1;
 
 /** The last answer to each request of one login, compressed in a SQLite file that all logins share. */
 export class PageCache implements CacheStore {
@@ -53,7 +26,9 @@ export class PageCache implements CacheStore {
   private readonly login: string;
   private readonly isOffline: boolean;
   private readonly hasUnknownLogins: boolean;
-  private bytes = 0;
+  private readonly writer: CacheWriter;
+  private thread: CacheThread | undefined;
+  private storedBytes = 0;
 
   /** Gives nothing if the options want no cache. */
   static open(client: HttpClient, options: CacheOptions): PageCache | undefined {
@@ -74,7 +49,7 @@ export class PageCache implements CacheStore {
     this.isOffline = options.offline === true;
     this.step = (this.isOffline ? offline : revalidate)(this, client);
     this.database = openStateFile(file, CACHE_FORMAT);
-    this.bytes = this.get<{ size: number }>('SELECT total(size) AS size FROM answers')?.size ?? 0;
+    this.writer = new CacheWriter(this.database, { file, maxBytes: this.maxBytes });
     this.hasUnknownLogins = this.get(`SELECT 1 FROM answers WHERE key GLOB '${UNKNOWN} *'`) !== undefined;
   }
 
@@ -94,39 +69,37 @@ export class PageCache implements CacheStore {
 
   packedBody(key: string): Buffer | undefined {
     const id = this.find(key)?.id;
-    if (!this.isOffline)
-      explained(this.file, () => this.database.run('UPDATE answers SET used = ? WHERE id = ?', [Date.now(), id]));
+    if (!this.isOffline && id !== undefined) this.write({ kind: 'use', id });
     return this.get<{ brotli: Buffer }>('SELECT CAST(brotli AS BLOB) AS brotli FROM bodies WHERE id = ?', [id])?.brotli;
   }
 
-  /** Commits at once, so that the journal never has a page that the cache lacks. */
-  put(fingerprint: string, entry: CacheEntry, packed: Buffer): void {
-    const { database } = this;
-    const key = `${this.login} ${fingerprint}`;
-    const head = JSON.stringify(entry);
-    const size = key.length + head.length + packed.length;
-    this.change(() => {
-      this.drop('key = ?', key);
-      if (this.hasUnknownLogins) this.drop('key = ?', `${UNKNOWN} ${fingerprint}`);
-      if (size > this.maxBytes) return;
-      this.makeRoom(size);
-      database.run('INSERT INTO answers VALUES (NULL, ?, ?, ?, ?)', [key, Date.now(), size, head]);
-      if (packed.length > 0) database.run('INSERT INTO bodies VALUES (last_insert_rowid(), ?)', [packed]);
-      this.bytes += size;
-    });
+  put(fingerprint: string, entry: CacheEntry, body: Buffer, isPacked = false): void {
+    const replaces = this.hasUnknownLogins ? `${UNKNOWN} ${fingerprint}` : undefined;
+    this.write({ kind: 'put', key: `${this.login} ${fingerprint}`, replaces, entry, body, isPacked });
+    this.storedBytes += body.length;
+    if (!this.thread && this.storedBytes > THREAD_BYTES && HAS_SPARE_CORE)
+      this.thread = new CacheThread({ file: this.file, maxBytes: this.maxBytes });
+  }
+
+  /** Makes all that was put outlive the process, or throws why it could not be written. */
+  flush(): void {
+    this.thread?.flush();
   }
 
   /** Drops what no run has used for 30 days, and what a lowered size leaves out. Its room in the file is used again. */
   prune(): void {
-    if (this.isOffline) return;
-    this.change(() => {
-      while (this.drop('id = (SELECT id FROM answers WHERE used < ? LIMIT 1)', Date.now() - KEPT_UNUSED_MS));
-      this.makeRoom(0);
-    });
+    if (!this.isOffline) this.write({ kind: 'prune' });
+    this.flush();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.database.close();
+    await this.thread?.close();
+  }
+
+  private write(write: CacheWrite): void {
+    if (this.thread?.isReady) this.thread.send(write);
+    else this.writer.commit([write]);
   }
 
   private find(fingerprint: string) {
@@ -138,22 +111,7 @@ export class PageCache implements CacheStore {
     return under(this.login) ?? (this.hasUnknownLogins ? under(UNKNOWN) : undefined);
   }
 
-  private makeRoom(size: number): void {
-    while (this.bytes + size > this.maxBytes && this.drop('id = (SELECT id FROM answers ORDER BY used LIMIT ?)', 1));
-  }
-
-  /** Drops the one answer that meets the condition, and tells whether there was one. */
-  private drop(condition: string, value: string | number): boolean {
-    const row = this.database.get<{ size: number }>(`DELETE FROM answers WHERE ${condition} RETURNING size`, [value]);
-    this.bytes -= row?.size ?? 0;
-    return row !== undefined;
-  }
-
   private get<Row>(sql: string, values?: (string | number | undefined)[]): Row | undefined {
     return explained(this.file, () => this.database.get<Row>(sql, values));
-  }
-
-  private change(work: () => void): void {
-    explained(this.file, () => this.database.transaction(work));
   }
 }

@@ -34,6 +34,8 @@ class ReplyRepair {
   /** How many bytes of lines have come since the last head or chunk. */
   private lineBytes = 0;
   private line = '';
+  /** What is to take the place of the lines that have been read. */
+  private repaired = '';
   private status = 0;
   private version = '';
   private fields: string[] = [];
@@ -44,11 +46,17 @@ class ReplyRepair {
 
   /** Gives false if the headers are too large. */
   read(chunk: Buffer): boolean {
+    let emitted = 0;
     for (let at = 0, end = 0; at < chunk.length; at = end) {
       if (this.bodyBytes > 0) {
         end = Math.min(at + this.bodyBytes, chunk.length);
         this.bodyBytes -= end - at;
-        this.emit(chunk.subarray(at, end));
+        // Where there is room, the lines go in front of the body. The socket would otherwise copy both, to join them.
+        const start = at - this.repaired.length < emitted ? at : at - this.repaired.length;
+        if (start < at) chunk.write(this.takeRepaired(), start, 'latin1');
+        else if (this.repaired) this.emit(this.takeRepaired());
+        this.emit(chunk.subarray(start, end));
+        emitted = end;
         continue;
       }
       end = chunk.indexOf(LF, at) + 1 || chunk.length;
@@ -60,7 +68,14 @@ class ReplyRepair {
       this.line = '';
       this.readLine(line);
     }
+    if (this.repaired) this.emit(this.takeRepaired());
     return true;
+  }
+
+  private takeRepaired(): string {
+    const { repaired } = this;
+    this.repaired = '';
+    return repaired;
   }
 
   private readLine(line: string): void {
@@ -73,7 +88,7 @@ class ReplyRepair {
       else if (/^[ \t]/.test(line)) this.fields.push(`${this.fields.pop() ?? ''} ${line.trim()}`.trimStart());
       else this.fields.push(line);
     } else if (line === '') {
-      this.emit('\r\n');
+      this.repaired += '\r\n';
       if (this.expected === 'trailer') this.expected = 'status';
     } else if (this.expected === 'chunk-size') {
       const size = Number.parseInt(CHUNK_SIZE.exec(line)?.[1] ?? '', 16);
@@ -112,7 +127,7 @@ class ReplyRepair {
   }
 
   private begin(text: string, bodyBytes: number, after: ReplyRepair['expected']): void {
-    this.emit(text);
+    this.repaired += text;
     [this.bodyBytes, this.lineBytes, this.expected] = [bodyBytes, 0, after];
   }
 }

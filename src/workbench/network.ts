@@ -46,7 +46,7 @@ export class Network {
   }
 
   close(): void {
-    for (const cache of this.caches.values()) cache.close();
+    for (const cache of this.caches.values()) void cache.close();
   }
 
   private client(named: string[], retries = this.options.retries): HttpClient {

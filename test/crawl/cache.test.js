@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Database } from '../../src/base/sqlite.ts';
-import { compile, createClient, extractAll } from '../../src/index.ts';
+import { compile, crawl, createClient, extractAll } from '../../src/index.ts';
 import { PageCache } from '../../src/net/page-cache.ts';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { drip, inTurn, redirect, reply, serve } from '../support/server.js';
-import { crawled, page, TITLES } from './helpers.js';
+import { crawled, page, QUICK, TITLES } from './helpers.js';
 
 async function openCache(options, state = temporaryFolder()) {
   const client = await createClient({ allowPrivate: true, proxy: false, ...options });
@@ -180,6 +181,31 @@ test('a lowered size holds even if the run stores nothing', async () => {
   cache.prune();
   expect(await Promise.all(urls.map(has))).toEqual([false, true, true]);
 });
+
+test('a long run, which writes the cache on a thread, stores each page whole', async () => {
+  const fillers = Array.from({ length: 80 }, (_, number) =>
+    randomBytes(number === 70 ? 13e6 : 150_000).toString('base64'),
+  );
+  const site = await serve((request, response) => {
+    const number = Number(request.url.slice(1));
+    const body = `<h1>${number}</h1><!-- ${fillers[number]} --><a href=/${(number + 1) % fillers.length}>${number}</a>`;
+    reply(body, { etag: '"1"' })(request, response);
+  });
+  const recipe = { fields: { title: 'h1', end: 'a' }, crawl: { follow: ['a'] } };
+  const options = { seeds: site.url('/0'), state: temporaryFolder(), robots: false, maxDepth: 100, maxPageBytes: 20e6 };
+  const threads = [];
+  const onThread = (thread) => threads.push(thread);
+  process.on('worker', onThread);
+  onTestFinished(() => void process.off('worker', onThread));
+  // The thread has time to start, however busy the machine.
+  for await (const { title } of crawl(recipe, { ...QUICK, ...options, jobs: 1 })) {
+    if (title === '30' && threads.length > 0)
+      await vi.waitUntil(() => threads[0].listenerCount('message') === 0, 60_000);
+  }
+  expect(threads.map(({ threadId }) => threadId)).toEqual(availableParallelism() > 1 ? [-1] : []);
+  const { records } = await crawled(recipe, { ...options, offline: true });
+  expect(records).toEqual(fillers.map((_, number) => ({ title: `${number}`, end: `${number}` })));
+}, 120_000);
 
 test('pages unused for a month are pruned', async () => {
   const site = await serve(reply('page'));

@@ -111,3 +111,27 @@ test.each([
   },
   60_000,
 );
+
+test('the journal never gets ahead of a cache that is written on a thread, through kills and a full disk', async () => {
+  const count = 400;
+  const noise = randomBytes(50_000).toString('hex');
+  let onRequest = () => {};
+  const site = await serve((request, response) => {
+    onRequest();
+    const number = Number(request.url.slice(1)) || 0;
+    setTimeout(reply(`<li>${number}</li>${noise}${page('', `/${(number + 1) % count}`)}`), 10, request, response);
+  });
+  const cwd = temporaryFolder({ 'r.yaml': RECIPE });
+  const args = ['crawl', 'r.yaml', site.url('/0'), '-o', 'out.jsonl', '--delay', '0', '--max-depth', `${count}`];
+  const full = spawn('bash', ['-c', 'ulimit -f 9000 && exec "$@"', 'bash', process.execPath, CLI, ...args], { cwd });
+  expect(await text(full.stderr)).toMatch(/^error: cannot write .*cache.sqlite: the disk is full.*resume\n$/);
+  for (const requests of [90, 95]) {
+    const [child, goal] = [startCli(args, { cwd }), site.requests.length + requests];
+    onRequest = () => site.requests.length === goal && child.kill('SIGKILL');
+    expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+  }
+  for (const more of [[], ['--offline']]) {
+    expect(await runCli([...args, ...more], { cwd })).toMatchObject({ status: 0, stderr: '' });
+    expect(idsIn(path.join(cwd, 'out.jsonl')).map(Number)).toEqual(range(count));
+  }
+}, 180_000);

@@ -81,13 +81,17 @@ export class Journal {
   private readonly nextRequests = new Recent<number>(PACED_HOSTS);
   private readonly clockOrigin: number;
 
-  constructor(limits: JournalLimits, file = IN_MEMORY) {
+  /** `beforeCommit` makes durable what the journal must never be ahead of, such as the cache. */
+  constructor(limits: JournalLimits, file = IN_MEMORY, beforeCommit?: () => void) {
     const written = [file, `${file}-wal`].flatMap(
       (name) => fs.statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? [],
     );
     const { totals } = this;
     this.database = openStateFile(file, JOURNAL_FORMAT);
-    this.batches = new Batches(this.database, file, () => this.writeNote('totals', { ...totals, clock: this.now() }));
+    this.batches = new Batches(this.database, file, () => {
+      beforeCommit?.();
+      this.writeNote('totals', { ...totals, clock: this.now() });
+    });
     this.hosts = new Hosts(this.database, limits);
     this.frontier = new Frontier(this.database, this.hosts, totals, limits.maxDepth);
     this.maxPages = limits.maxPages;

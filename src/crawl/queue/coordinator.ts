@@ -2,9 +2,10 @@ import { hash, randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
+import { unpack } from '../../net/cache/format.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import { fingerprint } from '../../net/request.ts';
-import { unpack, validatorsOf } from '../../net/steps/cache.ts';
+import { validatorsOf } from '../../net/steps/cache.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { type Download, type Downloader, HandedBack } from '../downloader.ts';
 import type { JobParts } from '../job.ts';
@@ -144,7 +145,7 @@ class Coordinator implements Downloader<RecipePage> {
     this.deaths.delete(name);
     if (returned)
       throw new FetchError(url, { kind: 'worker', reason: `${MOST_DEATHS} workers died while they had this page` });
-    for (const [index, answer] of cached.entries()) await this.parts.cache?.put(...answer, bodies[index]);
+    for (const [index, answer] of cached.entries()) this.parts.cache?.put(...answer, bodies[index], true);
     if (failure) throw new FetchError(failure.url, failure);
     return reply;
   }

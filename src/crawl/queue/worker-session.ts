@@ -3,11 +3,12 @@ import type { Job } from 'bullmq';
 import { UsageError } from '../../base/errors.ts';
 import { Gate } from '../../base/gate.ts';
 import { Recent } from '../../base/recent.ts';
+import { pack, packedAnswer } from '../../net/cache/format.ts';
 import { HttpClient } from '../../net/client.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import { withoutSecrets } from '../../net/messages.ts';
 import { fingerprint } from '../../net/request.ts';
-import { type CacheStore, pack, revalidate } from '../../net/steps/cache.ts';
+import { type CacheStore, revalidate } from '../../net/steps/cache.ts';
 import { bareHost } from '../../net/target.ts';
 import { prepare } from '../../recipe/load.ts';
 import { type Downloader, LocalDownloader } from '../downloader.ts';
@@ -185,7 +186,10 @@ export class WorkerSession {
     const store: CacheStore = {
       entry: (key) => atHand.get(key)?.cached?.[1],
       packedBody: (key) => atHand.get(key)?.bodies?.[0],
-      put: (key, entry, body) => void this.toStore.set(key, [[key, entry], body]),
+      put: (key, entry, body) => {
+        const [stored, packed] = packedAnswer(entry, body);
+        this.toStore.set(key, [[key, stored], packed]);
+      },
     };
     const pace: SharedPace = {
       note: (key) => line.ask(hasLeft, 'note', key),

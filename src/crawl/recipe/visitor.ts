@@ -220,7 +220,9 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const chain = isChain
         ? { selector, followsRecords: hasValues, start: before?.start ?? url, emptyPages }
         : undefined;
-      for (const link of links) (isChain || isFurther ? chained : others).push({ ...link, sameDepth, isPicked, chain });
+      // To spread a link and then add to it takes V8 ten times as long.
+      const marks = { sameDepth, isPicked, chain };
+      for (const link of links) (isChain || isFurther ? chained : others).push(Object.assign(link, marks));
     }
     return chained.concat(others);
   }

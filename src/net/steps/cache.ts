@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import zlib from 'node:zlib';
 import { parse } from '../../dom/document.ts';
 import { barrierOn, isChallengeUrl, isLoginUrl } from '../../extractors/barrier.ts';
+import { NO_BYTES, unpack } from '../cache/format.ts';
 import { isChallenge } from '../challenge.ts';
 import type { HttpClient } from '../client.ts';
 import { statusFailure } from '../failures.ts';
@@ -29,21 +30,15 @@ export interface CacheStore {
   entry(key: string): CacheEntry | undefined;
   /** Reading it counts as a use of the entry. */
   packedBody(key: string): Buffer | undefined;
-  put(key: string, entry: CacheEntry, packedBody: Buffer): void;
+  put(key: string, entry: CacheEntry, body: Buffer): void;
 }
 
 /** These are long or describe one transfer, and say nothing of the page. */
 const UNKEPT_HEADER = /policy|^(?:connection|keep-alive|date|(?:content|transfer)-(?:encoding|length)|report-to|nel)$/;
-/** Brotli's lowest quality packs pages as tightly as gzip's, in half the time. */
-const PACKING = { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 0, [zlib.constants.BROTLI_PARAM_LGWIN]: 18 } };
 /** Login forms and challenges are small, so a larger page is not looked into. */
 const LARGEST_BARRIER = 32 * 1024;
-const NO_BYTES = Buffer.alloc(0);
 const notCached = (reason: string): FetchFailure => ({ kind: 'not-cached', reason });
 const NO_STORE = { failure: notCached('not in the cache, as the site forbids storing it (no-store)') };
-
-export const pack = (body: Buffer) => (body.length > 0 ? zlib.brotliCompressSync(body, PACKING) : NO_BYTES);
-export const unpack = (packed: Buffer) => (packed.length > 0 ? zlib.brotliDecompressSync(packed) : NO_BYTES);
 
 /** Always asks the server, but lets it answer that the stored page is still right. */
 export function revalidate(store: CacheStore, client: HttpClient): Step {
@@ -76,7 +71,7 @@ export function revalidate(store: CacheStore, client: HttpClient): Step {
     }
     if (/\bno-store\b/i.test(String(response.headers['cache-control'])) && isPage(response))
       store.put(key, NO_STORE, NO_BYTES);
-    else if (isWorthStoring(response, key, page)) store.put(key, ...entryOf(response, sent));
+    else if (isWorthStoring(response, key, page)) store.put(key, entryOf(response, sent), response.body);
     if (asked !== request && isPage(response)) request.stopWhen?.(response)(response.body);
     return response;
   };
@@ -129,19 +124,14 @@ function unpackedOrNothing(packed: Buffer): Buffer | undefined {
   }
 }
 
-function entryOf(
-  { status, headers, location, body, stopped }: HttpResponse,
-  sent: ResponseHeaders,
-): [CacheEntry, Buffer] {
-  const packed = pack(body);
+function entryOf({ status, headers, location, body, stopped }: HttpResponse, sent: ResponseHeaders): CacheEntry {
   // A digest of a password could be guessed back, and the store tells logins apart.
   const names = String(headers.vary ?? '')
     .toLowerCase()
     .match(/[^\s,]+/g)
     ?.filter((name) => name !== 'authorization');
   const vary = names && Object.fromEntries(names.map((name) => [name, digestOf(sent[name])]));
-  const kept = keptHeaders(headers);
-  return [{ status, headers: kept, location, vary, stopped, size: body.length, checksum: zlib.crc32(packed) }, packed];
+  return { status, headers: keptHeaders(headers), location, vary, stopped, size: body.length };
 }
 
 function keptHeaders(headers: ResponseHeaders): ResponseHeaders {
