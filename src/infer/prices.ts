@@ -18,6 +18,8 @@ export interface ShownPrice {
   box: Box;
   /** Whether it is struck out, or named as the old or the list price. */
   isFormer: boolean;
+  /** Whether the page has several like it with other amounts, as the cards of a listing are. */
+  isRepeated: boolean;
   /** Above 0 where more speaks for it than against it. */
   score: number;
 }
@@ -92,9 +94,9 @@ export function shownPrices(outline: Outline, headline: number, locale: string |
     [...alike].filter(([, amounts]) => new Set(amounts.values()).size >= 3).map(([form]) => form),
   );
   for (const price of prices) {
-    const isRepeated = repeated.has(formOf(price));
+    price.isRepeated = repeated.has(formOf(price));
     judge(tree, price, names);
-    price.score += placeScore(price.box, headline, blocks.length) - (isRepeated ? 2 : 0);
+    price.score += placeScore(price.box, headline, blocks.length) - (price.isRepeated ? 2 : 0);
   }
   return prices;
 }
@@ -124,13 +126,20 @@ function priceIn(
     currency ??= currencyBeside(plain.slice(0, index), plain.slice(index + digits.length));
   }
   const isNamed = currency === undefined && /^[\d\s.,:'–-]+$/.test(plain) && PRICE_NAME.test(names.of(box));
-  const amount = currency !== undefined || isNamed ? amountIn(text, locale, false) : null;
+  const amount =
+    currency !== undefined || isNamed ? (amountIn(text, locale, false) ?? startOfRange(text, locale)) : null;
   if (amount === null) return null;
   // The innermost box of an amount says the most about it.
   const same = inner.find((price) => price.amount === amount);
-  if (same === undefined) return { amount, currency, box, isFormer: false, score: 0 };
+  if (same === undefined) return { amount, currency, box, isFormer: false, isRepeated: false, score: 0 };
   same.currency ??= currency;
   return inner.every((price) => price === same || price.currency === undefined) ? same : null;
+}
+
+/** Variants and sellers are summed up as "€5 – €8". */
+function startOfRange(text: string, locale: string | undefined): number | null {
+  const [low, high, ...rest] = text.split(/[-–—~]/).map((part) => amountIn(part, locale, false));
+  return rest.length === 0 && low && high && low < high && !text.includes('%') ? low : null;
 }
 
 /** By the names of the boxes around it, and the words beside it. */

@@ -50,6 +50,30 @@ test('keeps short code and a whole list within the text', () => {
   expect(read({ extra }).markdown).toContain(`\`\`\`\nls\n\`\`\`\n\n1. ${ENGLISH[0].toLowerCase()}\n2. [Spade](`);
 });
 
+test('gives a passage once that the page has for two sizes of screen, and keeps what only looks alike', () => {
+  const passage = ENGLISH.map(
+    (text) => `<p>${text.replace('Ferns', 'Mosses').replace('want', 'need').replace('new', 'big')}`,
+  );
+  const notes = ['a', 'b'].map((name) => `${ENGLISH[1]} That is true of bed ${name}.`);
+  const { text } = read({
+    extra: `<div>${passage.join('')}</div>`.repeat(2) + notes.map((note) => `<p>${note}`).join(''),
+  });
+  expect(text.match(/Mosses/g)).toHaveLength(1);
+  expect(text).toContain(notes.join('\n'));
+});
+
+test('keeps a rule only between parts of the content, and a term with its definition', () => {
+  const extra = `<hr><hr><dl><dt><a href=/frond>frond</a><dd>${ENGLISH[2].replace('In spring', 'In May')}</dl>`;
+  const { markdown } = content(parse(pageOf({ extra }).replace('</div></article>', '<hr></div></article>'), { url }));
+  expect(markdown.match(/^---$/gm)).toHaveLength(1);
+  expect(markdown).toContain('---\n\n[frond](');
+});
+
+test("takes the page's own title if the one for sharing is the site's", () => {
+  const page = pageOf({ head: '<meta property=og:title content="Plants for everybody">' });
+  expect(content(parse(page.replace('¶</a></h1>', '¶</a><button>Copy</button></h1>'))).title).toBe('Growing ferns');
+});
+
 const GRAPH = [
   { '@type': 'Article', author: [{ '@id': '#a' }, 'Second Writer'], datePublished: '2024-03-05T10:00:00+0100' },
   { '@type': 'Person', '@id': '#a', name: 'First Writer' },
@@ -72,6 +96,10 @@ test.each([
     'A Writer',
     '2024-03-05',
   ],
+  [{ byline: '<div class=author><b>Ann Writer</b><i>Head of Ferns</i></div>' }, 'Ann Writer', null],
+  [{ byline: '<div><div>By</div><div>Ann Writer, Garden Editor</div></div>' }, 'Ann Writer', null],
+  [{ byline: '<a href=/users/sign_in>Sign in</a> <time>March 5, 2024</time>' }, null, '2024-03-05'],
+  [{ head: '<meta itemprop=datePublished content=2024-03-05>' }, null, '2024-03-05'],
   [{ byline: '<p>2024年3月5日</p>' }, null, '2024-03-05'],
   [{ byline: '<p>31.02.2024</p>' }, null, null],
 ])('author and date from %j', (parts, author, date) => {

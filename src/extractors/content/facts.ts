@@ -7,7 +7,10 @@ import { NONE } from '../../tree/layout.ts';
 import { oneLineText } from '../../tree/readable-text.ts';
 import { Tag } from '../../tree/tags.ts';
 import { rootLanguage } from '../metadata.ts';
-import { jsonLdThings, listOf, objectsOf, type Resolve, resolverOf, type Thing, textOf } from '../schema-org.ts';
+import { jsonLdThings, resolverOf, textOf } from '../schema-org.ts';
+import { elementsIn } from '../scope.ts';
+import { authorOf } from './authors.ts';
+import { firstOf } from './first-of.ts';
 import type { Survey } from './survey.ts';
 
 export interface Facts {
@@ -19,23 +22,14 @@ export interface Facts {
   language: string | null;
 }
 
-const [CLASS, CONTENT, DATETIME, HREF, ITEMPROP, REL] = 'class content datetime href itemprop rel'
-  .split(' ')
-  .map((name) => new AttributeKey(name));
+const [CONTENT, DATETIME, ITEMPROP] = ['content', 'datetime', 'itemprop'].map((name) => new AttributeKey(name));
 const WORK = /Article|Posting|Report|Recipe|Question|Review$|HowTo$|Blog$/;
 const OF_THE_PAGE = /^(?:\.mainEntity(?:OfPage)?)?$/;
-const AUTHOR_TAGS =
-  'author article:author citation_author dc.creator dcterms.creator parsely-author sailthru.author'.split(' ');
 const DATE_TAGS =
   `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
   dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date parsely-pub-date sailthru.date pubdate publishdate
-  publish-date publish_date publication_date published_time datepublished date`.split(/\s+/);
-const AUTHOR_NAME = /author|byline|user-?name|creator|writer/i;
-const BY =
-  /^(?:.{0,40}?\b(?:written|posted|published|words|story|text|articles?) by|by|authors?\s?:|von|par|por|door|av|автор:?)[:\s]+/i;
-const AFTER_NAME = /\s+(?:[|•·–—/-]|on\s|in\s|(?:last )?updated|published|posted).*|,?\s*(?:\p{L}+\.? )?\d.*/iu;
-const NOT_A_NAME =
-  /^(?:https?:|@|(?:about|view|see|more|the|all|written|posted)\b|(?:(?:topic )?authors?|by|via|admin|null|undefined)$)/i;
+  publish-date publish_date publication_date published_time published-date published datepublished date`.split(/\s+/);
+const CHANGE_TAGS = 'article:modified_time og:updated_time dcterms.modified last-modified ms.date'.split(' ');
 const YEAR_DIGITS = 4;
 const LONGEST_BYLINE = 120;
 /** How many blocks before and after the start of the content may hold its byline. */
@@ -44,7 +38,6 @@ const [BEFORE, AFTER] = [6, 14];
 export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   const { meta, headline } = survey;
   const things = jsonLdThings(node);
-  const resolve = resolverOf(things);
   const own = things.filter(({ path }) => OF_THE_PAGE.test(path));
   const works = [...own.filter(({ type }) => WORK.test(type)), ...own.filter(({ type }) => type.endsWith('Page'))];
   const language =
@@ -53,33 +46,20 @@ export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   const near = boxesNear(survey, start, Math.max(kept.indexOf(true, start), start), kept.lastIndexOf(true));
   return {
     title: survey.title,
-    author:
-      firstOf(works, (work) => (isByOrganization(work) ? null : declaredAuthors(work, resolve))) ??
-      firstOf(near, (box) => markedAuthor(node, box)) ??
-      firstOf(AUTHOR_TAGS, (name) => (meta.get(name) === meta.get('og:site_name') ? null : nameIn(meta.get(name)))) ??
-      firstOf(near, (box) => bylineAuthor(node, box)) ??
-      (/^written by$/i.test(meta.get('twitter:label1') ?? '') ? nameIn(meta.get('twitter:data1')) : null) ??
-      firstOf(works, (work) => declaredAuthors(work, resolve)),
+    author: authorOf(survey, works, resolverOf(things), near),
     date:
       firstOf(works, ({ value }) => dateIn(textOf(value.datePublished ?? value.dateCreated) ?? '', language)) ??
       firstOf(DATE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)) ??
       firstOf(near, (box) => shownDate(node, box, survey, language)) ??
+      firstOf([Tag.meta, Tag.time], (tag) => itemDate(node, tag, language)) ??
       dateIn(/\/(?:19|20)\d\d\/\d\d\/\d\d\//.exec(node.document.url ?? '')?.[0] ?? '', language) ??
       firstOf(things, ({ type, value }) =>
         WORK.test(type) && !type.includes('Review') ? dateIn(textOf(value.datePublished) ?? '', language) : null,
       ) ??
       firstOf(works, ({ value }) => dateIn(textOf(value.dateModified) ?? '', language)) ??
-      dateIn(meta.get('article:modified_time') ?? meta.get('og:updated_time') ?? '', language),
+      firstOf(CHANGE_TAGS, (name) => dateIn(meta.get(name) ?? '', language)),
     language,
   };
-}
-
-function firstOf<Item>(items: Item[], read: (item: Item) => string | null): string | null {
-  for (const item of items) {
-    const value = read(item);
-    if (value !== null) return value;
-  }
-  return null;
 }
 
 /** The small boxes around the headline and at both ends of the text: those after the headline, then those before it. */
@@ -91,52 +71,27 @@ function boxesNear({ outline }: Survey, headline: number, firstText: number, las
   const near = outline.boxes.filter(
     (box) => box.size > 0 && box.size <= LONGEST_BYLINE && isNear(box) && !(box.within & Within.Navigation),
   );
-  const after = near.filter(({ firstBlock }) => firstBlock > headline);
+  const isTime = ({ id }: Box) => outline.tree.tag(id) === Tag.time;
+  const after = near.filter((box) => box.firstBlock > headline || (box.firstBlock === headline && isTime(box)));
   return [...after, ...near.filter(({ firstBlock }) => firstBlock < headline)].slice(0, 200);
 }
 
-function isByOrganization({ value }: Thing): boolean {
-  return objectsOf(value.author)[0]?.['@type'] === 'Organization';
-}
-
-function declaredAuthors({ value }: Thing, resolve: Resolve): string | null {
-  const names = listOf(value.author).map((author) => {
-    const name = textOf(author) ?? textOf(objectsOf(author).map(resolve));
-    return name === null || /^https?:/.test(name) ? null : name.replace(BY, '').replace(/ (?:[-|–]|\().*/, '');
-  });
-  return [...new Set(names.filter(Boolean))].join(', ') || null;
-}
-
-function nameIn(text: string | undefined): string | null {
-  const name = (text ?? '')
-    .replace(BY, '')
-    .replace(AFTER_NAME, (rest) => (/^[\s,]/.test(rest) || rest.includes(' ') ? '' : rest))
-    .trim();
-  return name.length < 2 || name.split(' ').length > 8 || NOT_A_NAME.test(name) || !/\p{L}/u.test(name) ? null : name;
-}
-
-function markedAuthor({ tree }: Node, { id, firstBlock, stopBlock }: Box): string | null {
-  if (stopBlock - firstBlock > 1) return null;
-  const names = `${getAttribute(tree, id, CLASS)} ${getAttribute(tree, id, REL)} ${getAttribute(tree, id, ITEMPROP)}`;
-  const isProfileLink =
-    tree.tag(id) === Tag.a &&
-    /\/(?:authors?|u|users?|members?|people|profile)\/|user\?id=/.test(getAttribute(tree, id, HREF) ?? '');
-  const isMarked = isProfileLink || (AUTHOR_NAME.test(names) && !/avatar|date|time|label|bio|role/i.test(names));
-  return isMarked ? nameIn(oneLineText(tree, id)) : null;
-}
-
-function bylineAuthor({ tree }: Node, box: Box): string | null {
-  if (box.parent?.size === box.size || box.within & Within.Link) return null;
-  // A byline may follow a date on the same line.
-  const text = oneLineText(tree, box.id).replace(/^.*\d\W+(?=by )/i, '');
-  return BY.test(text) && /^\p{Lu}|^\p{Lo}/u.test(text.replace(BY, '')) ? nameIn(text) : null;
+function itemDate(node: Node, tag: Tag, language: string | null): string | null {
+  const { tree } = node;
+  const item = elementsIn(node, tag).find((id) => getAttribute(tree, id, ITEMPROP)?.includes('datePublished'));
+  return item === undefined
+    ? null
+    : dateIn(getAttribute(tree, item, tag === Tag.time ? DATETIME : CONTENT) ?? '', language);
 }
 
 function shownDate({ tree }: Node, box: Box, { outline }: Survey, language: string | null): string | null {
   const written =
     tree.tag(box.id) === Tag.time ? getAttribute(tree, box.id, DATETIME) : getAttribute(tree, box.id, CONTENT);
   if (written !== null) return dateIn(written.trim(), language);
-  if (box.block !== box || box.stopBlock - box.firstBlock > 1 || box.within & Within.Heading) return null;
+  const isOneBlock = ({ firstBlock, stopBlock }: Box) => stopBlock - firstBlock === 1;
+  // A part of a line is read with the rest of it, unless no element holds just that line.
+  const isLine = box.block === box || (!isOneBlock(box.block) && outline.blocks[box.firstBlock].size <= LONGEST_BYLINE);
+  if (!isLine || !isOneBlock(box) || (box.heading !== NONE && tree.tag(box.heading) <= Tag.h3)) return null;
   if (outline.blocks[box.firstBlock].digits < YEAR_DIGITS) return null;
   for (let id = box.id; id < tree.end(box.id); id++)
     if (tree.tag(id) === Tag.time && getAttribute(tree, id, DATETIME)) return null;

@@ -8,7 +8,7 @@ import { Tag } from '../../tree/tags.ts';
 import { metaTags } from '../metadata.ts';
 
 const TITLE_SEPARATOR = /\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*/;
-const LEAST_LIKENESS = 0.15;
+const [LEAST_LIKENESS, SURE_LIKENESS] = [0.3, 0.6];
 
 /** What is read from a page before any of it is judged. */
 export interface Survey {
@@ -28,21 +28,26 @@ export function surveyOf({ document, tree, index }: Node): Survey {
   const outline = outlineOf(tree, body === NONE ? index : body);
   const meta = metaTags(document);
   const siteName = meta.get('og:site_name') ?? '';
-  const fullTitle = oneLine(meta.get('og:title') ?? document.title ?? '');
+  const site = siteName || (/\/\/(?:www\.)?([^/]*)/.exec(document.url ?? '')?.[1] ?? '');
+  const [shared, own] = [meta.get('og:title'), document.title].map((title) => oneLine(title ?? ''));
+  const first = headlineFor(outline, shared || own, siteName, site);
+  // Some sites have one title for sharing all of their pages.
+  const second = first.likeness > SURE_LIKENESS || !shared || !own ? first : headlineFor(outline, own, siteName, site);
+  const { headline, heading, title } = second.likeness > SURE_LIKENESS ? second : first;
+  return { outline, meta, headline, heading, title };
+}
+
+function headlineFor(outline: Outline, fullTitle: string, siteName: string, site: string) {
   const parts = fullTitle.split(TITLE_SEPARATOR).filter((part) => part !== siteName);
   const title = parts.reduce((longest, part) => (part.length > 1.5 * longest.length ? part : longest), '') || fullTitle;
-  const headline = findHeadline(
-    outline,
-    title,
-    siteName || (/\/\/(?:www\.)?([^/]*)/.exec(document.url ?? '')?.[1] ?? ''),
-  );
+  const headline = findHeadline(outline, title, site);
   const heading = headline === NONE ? null : headingText(outline, headline) || null;
+  if (heading === null) return { headline, heading, title: title || null, likeness: 0 };
   // A heading that has nothing of the title is a slogan or a notice.
   const isTitle =
-    heading !== null &&
-    (parts.length === 0 ||
-      title === '' ||
-      likenessOf(heading, fullTitle) > LEAST_LIKENESS ||
-      fullTitle.includes(heading));
-  return { outline, meta, headline, heading, title: isTitle ? heading : title || null };
+    parts.length === 0 ||
+    title === '' ||
+    fullTitle.includes(heading) ||
+    likenessOf(heading, fullTitle) > LEAST_LIKENESS;
+  return { headline, heading, title: isTitle ? heading : title, likeness: likenessOf(heading, title) };
 }

@@ -9,6 +9,9 @@ const NAMING = ['data-language', 'data-lang'].map((name) => new AttributeKey(nam
 /** How highlighters and site generators name a language in a class. */
 const LANGUAGE_CLASS =
   /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-|text-)?|brush: ?|sourceCode |hljs (?!lang))([\w+#.-]+)/;
+/** Some give only the name, which is known by being a common one. */
+const BARE_CLASS =
+  /(?:^|\s)(bash|cpp|css|go|html|java|javascript|js|json|php|python|ruby|rust|sql|typescript|xml|yaml)(?:\s|$)/;
 const NO_LANGUAGE = /^(?:default|none|undefined|auto|plain(?:text)?|notranslate|wrapper|container)$/;
 const WRAPPERS_SEARCHED = 2;
 
@@ -36,5 +39,5 @@ function languageOf(tree: Tree, pre: number): string {
     const language = (named ?? LANGUAGE_CLASS.exec(classesOf(tree, element))?.[1])?.toLowerCase();
     if (language !== undefined && !NO_LANGUAGE.test(language)) return language;
   }
-  return '';
+  return BARE_CLASS.exec(`${code === NONE ? '' : classesOf(tree, code)} ${classesOf(tree, pre)}`)?.[1] ?? '';
 }

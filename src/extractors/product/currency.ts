@@ -3,7 +3,7 @@ const table = (pairs: string) => new Map(pairs.split(/\s+/).map((pair) => pair.s
 
 const CODES =
   table(`€=EUR euro=EUR euros=EUR £=GBP us$=USD c$=CAD ca$=CAD a$=AUD au$=AUD nz$=NZD r$=BRL hk$=HKD s$=SGD nt$=TWD mx$=MXN
-  ₹=INR ₽=RUB руб=RUB ₴=UAH грн=UAH ₺=TRY tl=TRY zł=PLN kč=CZK ft=HUF lei=RON лв=BGN ₩=KRW 원=KRW 円=JPY 元=CNY rmb=CNY ₪=ILS ₫=VND đ=VND
+  ₹=INR ₽=RUB руб=RUB б.р=BYN ₴=UAH грн=UAH ₺=TRY tl=TRY zł=PLN kč=CZK ft=HUF lei=RON лв=BGN ₩=KRW 원=KRW 円=JPY 元=CNY rmb=CNY ₪=ILS ₫=VND đ=VND
   ฿=THB บาท=THB ₱=PHP ₦=NGN ₸=KZT rp=IDR rm=MYR sfr=CHF kn=HRK`);
 /** Signs that several countries use, by a country or a language. */
 const SHARED =

@@ -39,8 +39,8 @@ export const PRODUCT_MEMBERS = [
   'images',
 ] as const;
 
-/** The least score of a price that makes a page a product's, with a button to buy and without. */
-const [WITH_BUTTON, WITHOUT_BUTTON] = [1, 3.5];
+/** The least score of a price that makes a page a product's, with a sign such as a button to buy, and without. */
+const [WITH_SIGN, WITHOUT_SIGN] = [1, 2.5];
 
 /** The product that a page offers, or `null` if it offers none, or is a listing of many. */
 export function product(node: Node): Product | null {
@@ -55,9 +55,12 @@ export function product(node: Node): Product | null {
   const offers = declarations.flatMap((declaration) => declaration.offers);
   const { price, regularPrice, offer, shown } = pricingOf(offers, shownPrices(outline, headline, locale));
   const facts = shownFacts(node, outline, headline);
+  // Some pages call themselves a product only to show stars in search results.
   const isDeclared =
-    schemas.length > 0 || offers.some((one) => one.price !== null) || (offers.length > 0 && price !== null);
-  if (!isDeclared && !looksLikeOffer(shown, facts)) return null;
+    offers.some((one) => one.price !== null) ||
+    schemas.some((one) => one.offers.length > 0 || one.gtin !== null || price !== null || facts.canBeBought);
+  if (!isDeclared && !looksLikeOffer(shown, offers.length > 0 || facts.canBeBought || facts.skus.length > 0))
+    return null;
   const declared = (key: 'name' | 'brand' | 'gtin') => declarations.map((one) => one[key]).find(Boolean) ?? null;
   const name = declared('name') ?? title;
   const images = [
@@ -70,7 +73,8 @@ export function product(node: Node): Product | null {
     offer?.currency ?? offers.find((one) => one.currency)?.currency,
     shown?.currency,
   ].map((written) => currencyCode(written, node.document.url, locale));
-  const isConverted = offer?.price !== price && shown?.currency !== '$';
+  // A code beside the very amount leaves no doubt.
+  const isConverted = (offer?.price !== price && shown?.currency !== '$') || /^[A-Z]{3}$/.test(shown?.currency ?? '');
   return {
     name,
     price,
@@ -84,8 +88,8 @@ export function product(node: Node): Product | null {
   };
 }
 
-function looksLikeOffer(shown: ShownPrice | undefined, { canBeBought, skus }: ShownFacts): boolean {
-  return shown !== undefined && shown.score > (canBeBought || skus.length > 0 ? WITH_BUTTON : WITHOUT_BUTTON);
+function looksLikeOffer(shown: ShownPrice | undefined, hasSign: boolean): boolean {
+  return shown !== undefined && shown.score > (hasSign && !shown.isRepeated ? WITH_SIGN : WITHOUT_SIGN);
 }
 
 /** A product is in stock if any of its variants at that price is. */

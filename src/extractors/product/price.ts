@@ -14,6 +14,8 @@ export interface Pricing {
 const AGREEMENT = 3;
 /** The least scores of a shown price: with nothing declared, and to overrule what is declared. */
 const [PLAUSIBLE, CONVINCING] = [0, 2.5];
+/** A struck-out amount that scores this much less than the same one elsewhere is another product's. */
+const FAR_WORSE = 1.5;
 /** How many blocks may part a price from the former one. */
 const NEAR = 3;
 
@@ -21,12 +23,11 @@ export function pricingOf(offers: Offer[], prices: ShownPrice[]): Pricing {
   const offersByPrice = new Map(offers.toReversed().map((offer) => [offer.price, offer]));
   const declared = offers.find(({ price }) => price !== null);
   // A page may state its former price twice, and strike out only one.
-  const former = new Set(
-    prices.filter(({ isFormer, score }) => isFormer && score > PLAUSIBLE).map(({ amount }) => amount),
-  );
+  const struckOut = prices.filter(({ isFormer, score }) => isFormer && score > PLAUSIBLE);
+  const former = new Map(struckOut.sort((a, b) => a.score - b.score).map(({ amount, score }) => [amount, score]));
   const scoreOf = ({ score, amount }: ShownPrice) =>
     score +
-    (former.has(amount)
+    ((former.get(amount) ?? Number.NEGATIVE_INFINITY) > score - FAR_WORSE
       ? -1
       : amount === declared?.price
         ? AGREEMENT + 0.5

@@ -29,7 +29,8 @@ const SKU = labelled(SKU_LABELS, String.raw`(?=[\w./-]*\d)[a-z\d][\w./-]{1,38}[a
 const GTIN = labelled('gtin(?:-?\\d+)?|ean(?:-?13)?|upc|isbn(?:-?13)?|barcode', String.raw`\d[\d-]{7,16}`);
 const BRAND = /^(?:brand|marke|marque|marca|merk|marka|бренд|ブランド|品牌)(?: ?: ?|\n)([^\n:]{2,40})$/imu;
 const BUY = new RegExp(
-  either(`add to (?:shopping |my )?(?:cart|bag|basket|trolley), buy (?:it )?now, in den (?:waren|einkaufs), (?:au|mon) panier, al carr(?:ito|o|ello), a la cesta,
+  either(`add to (?:shopping |my )?(?:cart|bag|basket|trolley), buy (?:it )?now, ^buy$, ^pre-?order(?: now)?$, add to order, ^(?:jetzt )?kaufen$, ^acheter$, ^kup(?:i|ić| teraz)?$, ^k[oú]u?pi[tť]$, ^köp$, satın al,
+  in den (?:waren|einkaufs), (?:au|mon) panier, al carr(?:ito|o|ello), a la cesta,
   ao carrinho, ^comprar, ^acquista, winkel(?:wagen|mand), (?:varu|kund)korg, i kurv, do koszyka, do košíku?, u košaricu, [iî]n co[sș], kosárba, sepete ekle,
   в корзину, ^купит[ьи], カートに, 加入购物车, 장바구니`),
   'imu',

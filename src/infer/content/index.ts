@@ -2,6 +2,7 @@
 import { lazy } from '../../base/lazy.ts';
 import { NONE } from '../../tree/layout.ts';
 import { PrunedTree } from '../../tree/pruning.ts';
+import { dropCopies } from './copies.ts';
 import { cutoffFor, Model } from './model.ts';
 import { type Box, type Leaf, type Outline, Within } from './outline.ts';
 import { mendStructure } from './structure.ts';
@@ -19,11 +20,12 @@ export interface MainContent {
 }
 
 export function mainContent(outline: Outline, headline: number, model = fittedModel()): MainContent {
-  const { tree, boxes, blocks, leaves, ornaments } = outline;
+  const { tree, boxes, blocks, leaves, ornaments, rules } = outline;
   const scores = model.score(outline, headline);
   const cutoff = cutoffFor(outline, scores);
   const kept = blocks.map((_, index) => scores[index] >= cutoff);
   mendStructure(outline, kept);
+  dropCopies(outline, kept);
   const heading = headline === NONE ? NONE : blocks[headline].box.heading;
   for (let index = headline; heading !== NONE && blocks[index]?.box.heading === heading; index++) kept[index] = false;
   const isKept = (leaf: Leaf) =>
@@ -36,6 +38,10 @@ export function mainContent(outline: Outline, headline: number, model = fittedMo
   const pruned = new PrunedTree(tree);
   const isInKept = (box: Box) => box.isKept || box.parent === null;
   for (const id of ornaments) pruned.leaveOut(id);
+  for (const [at, { id, block }] of rules.entries()) {
+    const partsContent = kept[block - 0.5] && kept[block + 0.5] && rules[at - 1]?.block !== block;
+    if (!partsContent) pruned.leaveOut(id);
+  }
   for (const box of boxes) if (box.parent !== null && !box.isKept && isInKept(box.parent)) pruned.leaveOut(box.id);
   for (const { id, box } of dropped) if (isInKept(box)) pruned.leaveOut(id);
   const first = kept.indexOf(true);

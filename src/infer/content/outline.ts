@@ -22,6 +22,7 @@ export enum Within {
   Control = 32,
   Item = 64,
   Figure = 128,
+  Quote = 256,
 }
 const WITHIN = tagTable(
   [Within.Heading, 'h1 h2 h3 h4 h5 h6'],
@@ -31,6 +32,7 @@ const WITHIN = tagTable(
   [Within.Control, 'button label select textarea'],
   [Within.Item, 'dd dt li'],
   [Within.Figure, 'figure'],
+  [Within.Quote, 'blockquote'],
 );
 const [CLASS, HREF] = ['class', 'href'].map((name) => new AttributeKey(name));
 /** The most nodes and attributes in a heading's link to itself. */
@@ -63,7 +65,6 @@ export class Box {
   /** The nearest box above that has more text. */
   wider: Box = this;
   /** What the words in the names of all boxes down to it say: their sum, and that of the worst and best box. */
-
   pathScore = NO_SCORE;
   leastScore = NO_SCORE;
   greatestScore = NO_SCORE;
@@ -114,17 +115,19 @@ export interface Outline {
   leaves: Leaf[];
   /** Elements that are never content, wherever they stand. */
   ornaments: number[];
+  /** The `<hr>` elements. */
+  rules: Leaf[];
 }
 
 export function outlineOf(tree: Tree, root: number): Outline {
   const walker = new OutlineWalker(tree, root);
   walkShown(tree, root, walker);
   walker.endBlock();
-  const { boxes, blocks, leaves, ornaments } = walker;
+  const { boxes, blocks, leaves, ornaments, rules } = walker;
   boxes[0].stopBlock = blocks.length;
   for (const box of boxes)
     if (box.parent !== null) box.wider = box.parent.size > box.size ? box.parent : box.parent.wider;
-  return { tree, boxes, blocks, leaves, ornaments };
+  return { tree, boxes, blocks, leaves, ornaments, rules };
 }
 
 class OutlineWalker implements Visitor {
@@ -132,6 +135,7 @@ class OutlineWalker implements Visitor {
   readonly blocks: Block[] = [];
   readonly leaves: Leaf[] = [];
   readonly ornaments: number[] = [];
+  readonly rules: Leaf[] = [];
   private readonly tree: Tree;
   private box: Box;
   private block: Block | null = null;
@@ -160,6 +164,7 @@ class OutlineWalker implements Visitor {
       this.leaves.push({ id, box: this.box, block: this.blocks.length - (this.block === null ? 0.5 : 1) });
       return false;
     }
+    if (tag === Tag.hr && !this.box.isWhole) this.rules.push({ id, box: this.box, block: this.blocks.length - 0.5 });
     const box = new Box(id, this.box);
     if (display >= Display.Block && !box.isWhole) {
       this.endBlock();
@@ -226,10 +231,17 @@ class OutlineWalker implements Visitor {
     return href !== NONE && (this.box.heading === NONE || !isOwnAnchor(this.tree, anchor, href));
   }
 
+  /** A button in a listing, or after the text of a heading. One that is all of a heading opens its section. */
+  private isTool(button: number): boolean {
+    const { tree, box } = this;
+    const followsText = box.heading !== NONE && this.block !== null && tree.end(button) - button <= LARGEST_PERMALINK;
+    return followsText || tree.tag(box.block.id) === Tag.pre;
+  }
+
   /** Icons, a listing's buttons, and the "¶" or "edit" beside a heading. */
   private isOrnament(id: number, tag: Tag): boolean {
     const { tree, box } = this;
-    if (tag === Tag.svg || (tag === Tag.button && tree.tag(box.block.id) === Tag.pre)) return true;
+    if (tag === Tag.svg || (tag === Tag.button && this.isTool(id))) return true;
     if (tag !== Tag.a && tag !== Tag.span) return false;
     const isInHeading = (box.within & Within.Heading) !== 0;
     const last = this.blocks.at(-1);

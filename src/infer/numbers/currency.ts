@@ -6,10 +6,10 @@ const SIGN = String.raw`[A-Z]{0,3}\p{Sc}`;
 const CODES = `AED AMD ARS AUD AZN BDT BGN BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR GBP GEL GHS HKD HRK HUF IDR ILS
   INR IRR ISK JPY KES KRW KZT LKR MAD MDL MKD MXN MYR NGN NOK NPR NTD NZD PEN PHP PKR PLN PYG QAR RMB RON RSD RUB RUR SAR SEK SGD
   THB TRY TWD TZS UAH UGX USD UYU UZS VND VNĐ XAF XOF ZAR`;
-const LATIN_NAMES = `[kK]r KR [kK]ron(?:or|er) Rp RP Rs RS RM S?Fr TL tl Ft FT K[čc] kč [zZ][łl] [lL]ei LEI [dD]in kn
+const LATIN_NAMES = `[kK]r KR [kK]ron(?:or|er) Rp RP Rs RS RM S?Fr TL tl Ft FT K[čc] kč [zZ][łl] [lL]ei LEI [dD]in [kK]n KN
   đ Đ vn[dđ] đồng [eE]ur(?:os?)? EUROS? usd chf czk pln K[sS]hs? Tk Dhs? DH F?CFA Gs Bs [dD]ollars? [pP]esos? reais [rR]upees? [rR]upiah
   [yY]en [bB]aht forint`;
-const OTHER_NAMES = `[рР]уб(?:л[еьяи]й?)? РУБ [рР] [гГ]рн грив(?:ень|ен|ні) лв лева ден дин тг тенге сум сом تومان ریال ريال درهم جنيه ر.س د.إ ج.م
+const OTHER_NAMES = `[рР]уб(?:л[еьяи]й?)? РУБ б.р [рР] [гГ]рн грив(?:ень|ен|ні) лв лева ден дин тг тенге сум сом تومان ریال ريال درهم جنيه ر.س د.إ ج.م
   ש"ח रु টাকা`;
 /** These stand only before an amount, since "205 R 16" and "5 S/M" are no money. */
 const PREFIXES = String.raw`(?<![\p{L}\d]|\d )R|(?<!\p{L})S/\.?`;
