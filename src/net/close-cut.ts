@@ -1,7 +1,7 @@
 // XML and JSON that `until` has cut are broken. These close what is open, as HTML's parser does by itself.
 
 const XML_MARKUP =
-  /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)|<(\/?)([^\s/<>!?"'\d=][^\s/<>]*|(?=$))(?:"[^"]*(?:"|$)|'[^']*(?:'|$)|[^<>"']+)*(>?)/gs;
+  /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)|<![^<>]*$|<(\/?)([^\s/<>!?"'\d=][^\s/<>]*|(?=$))(?:"[^"]*(?:"|$)|'[^']*(?:'|$)|[^<>"']+)*(>?)/gs;
 const JSON_TOKEN = /"[\s\S]*?(?:(?<!\\)(?:\\\\)*"|$)|[{}[\],:]|true|false|null/g;
 const WHOLE_STRING = /^"[\s\S]*(?<!\\)(?:\\\\)*"$/;
 
@@ -10,7 +10,7 @@ export function closedXml(text: string): string {
   const open: string[] = [];
   let whole = text;
   for (const { 0: markup, 1: slash, 2: name, 3: end, index } of text.matchAll(XML_MARKUP)) {
-    if (markup.startsWith('<![')) whole += markup.endsWith(']]>') ? '' : ']]>';
+    if (markup.startsWith('<![CDATA[')) whole += markup.endsWith(']]>') ? '' : ']]>';
     else if (!(name === undefined ? /(?:--|\?)>$/.test(markup) : end)) {
       if (index + markup.length === text.length) whole = text.slice(0, index);
     } else if (slash) open.length = open.includes(name) ? open.lastIndexOf(name) : open.length;

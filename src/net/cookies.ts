@@ -13,6 +13,8 @@ const toughCookie = lazy(() => requireInstalled<typeof ToughCookie>('tough-cooki
 /** Domain, subdomains too, path, secure, expiry, name, value. Editors may have turned the tabs into spaces. */
 const COOKIE_LINE =
   /^(?:#HttpOnly_)?\.?([^\s#]+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+/** Where each field has its one tab, a name or value may be empty or hold spaces. */
+const TABBED_LINE = /^(?:#HttpOnly_)?\.?([^\s#]+)\t(TRUE|FALSE)\t(\S+)\t(TRUE|FALSE)\t([^\t]*)\t([^\t]*)\t([^\t]*)$/i;
 const UNSENDABLE = /[^\t\P{Cc}]|\ufffd/u;
 
 interface PlainCookie {
@@ -97,7 +99,8 @@ export class Cookies {
     for (const [index, text] of content.split(/\r\n?|\n/).entries()) {
       const line = text.trim();
       if (!line || /^#(?!HttpOnly_)/i.test(line)) continue;
-      const fields = COOKIE_LINE.exec(line);
+      const fields =
+        TABBED_LINE.exec(text.replace(/^ +| +$/g, ''))?.map((field) => field.trim()) ?? COOKIE_LINE.exec(line);
       if (!fields) {
         throw new UsageError(
           `${file}:${index + 1}: not a cookies.txt line (domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value)`,
@@ -107,6 +110,9 @@ export class Cookies {
         throw new UsageError(`${file}:${index + 1}: the cookie has a control character, or bytes that are not UTF-8`);
       }
       const [, host, subdomains, path, secure, expiry, name, value] = fields;
+      if (Number.isNaN(Number(expiry ?? 0))) {
+        throw new UsageError(`${file}:${index + 1}: the cookie's expiry must be a number of seconds since 1970`);
+      }
       const domain = /true/i.test(subdomains) ? `.${host}` : host;
       if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) expired.push(`${name} for ${host}`);
       else this.put({ name, value, domain, path, secure: /true/i.test(secure), httpOnly: line.startsWith('#') });

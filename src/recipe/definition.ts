@@ -32,6 +32,8 @@ export interface RuleDefinition {
   page?: PageFact;
   header?: Fallbacks;
   content?: ContentMember;
+  /** Reads what the rule before found as HTML. */
+  html?: 'text' | 'lines' | 'markdown';
   product?: ProductMember;
   /** Fallbacks of different kinds. */
   any?: readonly (string | RuleDefinition)[];

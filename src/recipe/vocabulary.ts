@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import { checkedPlugin } from './checked-plugin.ts';
 import type { FieldParser, RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
+import { html } from './parsers/embedded-html.ts';
 import { jsonLd, path } from './parsers/json-path.ts';
 import { header, pageFact } from './parsers/page-fact.ts';
 import { css, xpath } from './parsers/selectors.ts';
@@ -16,7 +17,7 @@ import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, header],
+  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, html, header],
   types: [number, integer, boolean, date, url, file, json],
 };
 

@@ -121,6 +121,7 @@ localhost|FALSE|/|FALSE|0|local|7`.replaceAll('|', '\t');
 
   test.each([
     ['# Netscape HTTP Cookie File\n\n', 'has no cookies'],
+    ['a.test\tFALSE\t/\tFALSE\t4,102,444,800\tid\t1', ":1: the cookie's expiry"],
     ['a.test\tFALSE\t/\tFALSE\t0\tid\ta\0b', ':1: the cookie has a control'],
   ])('a file with %j is refused', (text, message) => {
     const cookiesFile = path.join(temporaryFolder({ 'cookies.txt': text }), 'cookies.txt');

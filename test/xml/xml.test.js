@@ -54,6 +54,16 @@ test('nodes have their names, namespaces and markup as written', () => {
   expect(() => parse('<p>').css('dc|creator')).toThrow(QueryError);
 });
 
+test('`html` reads the markup in a feed or a reply', () => {
+  const feed = '<rss><item><description><![CDATA[<p>A &amp; <a href="/b">B</a></p>]]></description></item></rss>';
+  const posts = compile({ each: 'item', fields: { body: { css: 'description', html: 'markdown' } } });
+  expect(posts.extract(feed, { url: 'https://blog.test/feed' })).toEqual([{ body: 'A & [B](https://blog.test/b)' }]);
+  const titles = compile({ each: '$[*]', fields: { title: { path: '$.title', html: 'text' } } });
+  const reply = '[{"title": "<b>A</b> &#8211; B"}, {"title": null}, {"title": 7}]';
+  expect(titles.extract(reply).map(({ title }) => title)).toEqual(['A – B', null, 7]);
+  expect(() => compile({ fields: { body: { html: 'text' } } })).toThrow('take: html');
+});
+
 test('a recipe reads a feed', () => {
   const recipe = compile({
     each: 'item',
