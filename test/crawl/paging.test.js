@@ -277,6 +277,34 @@ describe('forms', () => {
     },
   );
 
+  test('a session that an interruption has ended is a broken chain', async () => {
+    const site = await siteOf(({ at = 0 }, { headers }) => {
+      const page = headers.cookie ? +at + 1 : 1;
+      return (request, response) => {
+        response.setHeader('set-cookie', 'session=1');
+        reply(form(page, `<input type=hidden name=at value=${page}><input type=submit name=next>`))(request, response);
+      };
+    });
+    const state = temporaryFolder();
+    for await (const _ of crawl({ ...LIST, crawl: { follow } }, { ...QUICK, delay: 500, seeds: site.url(), state }))
+      break;
+    const { summary } = await run(LIST, { follow }, site.url(), { state });
+    expect(summary).toMatchObject({ resumed: true, failed: 1 });
+    expect(JSON.stringify(summary.suspicions)).toContain('interruption');
+  });
+
+  test('searches that replace one another in the session make the run incomplete', async () => {
+    let last;
+    const site = await siteOf(({ q }, { path }) => {
+      last = q ?? last;
+      return q ? redirect('/results') : path === '/' ? '<form method=post><input name=q></form>' : list(last);
+    });
+    const seeds = [1, 2, 3].map((q) => ({ url: site.url(), values: { q } }));
+    const { ids, summary } = await run(LIST, {}, seeds, { perHost: 1 });
+    expect([ids, summary.failed]).toEqual([[3], 2]);
+    expect(JSON.stringify(summary.suspicions)).toContain('crawl each on its own');
+  });
+
   test('being sent back to the first page is a broken chain', async () => {
     let state = 0;
     const site = await siteOf(({ at = 0 }) =>

@@ -8,6 +8,7 @@ import { parameterOf } from '../../run/parameters.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest, Paging } from '../request.ts';
 import type { Link, Miss } from '../visitor.ts';
+import type { Notes } from './chains.ts';
 
 /** What servers answer for the page after the last. */
 const PAST_THE_END = new Set([204, 400, 404, 410, 416, 422]);
@@ -24,6 +25,33 @@ export const postDigest = (request: Request) =>
 /** Where a POST is answered by a redirect, each page of the list may have the same URL. */
 export const withStateKey = (target: CrawlRequest): CrawlRequest =>
   target.paging?.posted && !target.method ? { ...target, stateKey: target.paging.posted } : target;
+
+/** Tells when a site that keeps a form's state in the session has answered for another list, or for none. */
+export class SessionLists {
+  /** Those that this process has sent a form for. An earlier one's cookies are gone. */
+  private readonly walked = new Set<string>();
+
+  noteLinks(links: Link[]): void {
+    for (const { paging } of links) if (paging?.way === 'submit') this.walked.add(paging.list);
+  }
+
+  /** For a page that has nothing new. */
+  faultOfRepeat({ paging, chain }: CrawlRequest): string | undefined {
+    if (paging?.way !== 'submit' || !chain || this.walked.has(paging.list)) return undefined;
+    return 'the site gave an earlier page again, as its session has not outlasted the interruption; run the crawl again';
+  }
+
+  /** For a list of records to which a form has redirected. `notes` are to be committed with the page. */
+  static faultOfAnswer(request: CrawlRequest, records: unknown[], journal: Journal, notes: Notes): string | undefined {
+    const { url, paging, redirect } = request;
+    if (!paging?.posted || !redirect || records.length === 0) return undefined;
+    const key = `answer ${shortDigest(JSON.stringify([url, paging.follow, records]))}`;
+    const list = paging.list || paging.posted;
+    notes.push([key, list]);
+    if ((journal.note(key) ?? list) === list) return undefined;
+    return 'another search got this very list; the site may keep one search for each session, so crawl each on its own';
+  }
+}
 
 /** One page in the list that one `follow` walks. */
 export class ListPage {

@@ -15,7 +15,7 @@ import type { Link, Miss, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
-import { isPastTheEnd, ListPage, postDigest } from './paging.ts';
+import { isPastTheEnd, ListPage, postDigest, SessionLists } from './paging.ts';
 import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 
 export interface RecipeResult extends PageResult, StandIn {
@@ -71,6 +71,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
   private readonly recipe: Recipe<unknown>;
   private readonly joiner: Joiner;
   private readonly chains = new Chains();
+  private readonly sessionLists = new SessionLists();
   private readonly options: Options;
   /** Warnings that are given once in a run. */
   private readonly said = new Set<string>();
@@ -102,7 +103,9 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     if (reached?.hasNothingNew(journal)) {
       const isError =
         facts.type === 'html' ? expectsJson(this.recipe, kind) : facts.items?.length === 0 && !facts.saysEnd;
-      const reason = isError ? 'the site answered with an error in place of the list' : reached.fault;
+      const reason = isError
+        ? 'the site answered with an error in place of the list'
+        : (reached.fault ?? this.sessionLists.faultOfRepeat(request));
       return reason ? { outcome: 'failed', reason, retryable: isError } : {};
     }
 
@@ -110,6 +113,9 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     const warnings = page.warnings.flatMap(({ kind, message }) =>
       (kind !== 'script-shell' && kind !== 'log-out') || this.isFirst(message) ? message : [],
     );
+    const isList = kindsOf(this.recipe)[kind]?.recipe?.plan.each !== undefined;
+    const mixUp = isList && SessionLists.faultOfAnswer(request, page.records, journal, notes);
+    if (mixUp) return { outcome: 'failed', reason: mixUp };
     let followed: Link[];
     try {
       followed = this.followed(facts, request, follows, lists, notes);
@@ -117,6 +123,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       if (!(error instanceof InputError)) throw error;
       return { outcome: 'failed', reason: error.message };
     }
+    this.sessionLists.noteLinks(followed);
     const original = this.originalOf(facts, request, followed, journal, notes);
     if (original !== undefined) {
       const warning = `this is the same page as ${original}; a page that comes again with new links is passed over`;
