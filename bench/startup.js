@@ -8,12 +8,12 @@ const PAGE_BYTES = 100_000;
 const ROUNDS = 20;
 const TARGET = 2;
 const CLI = path.resolve(import.meta.dirname, '../dist/cli.js');
-const QUERY = 'h2 > a';
+export const QUERY = 'h2 > a';
 const CHEERIO = `
   const $ = require('cheerio').loadBuffer(fs.readFileSync(process.argv[1]));
   console.log($('${QUERY}').map((_, node) => $(node).text()).get().join('\\n'));`;
 
-function page() {
+export function cataloguePage() {
   let html = '<!DOCTYPE html><meta charset="utf-8"><title>Catalogue</title>';
   for (let id = 0; html.length < PAGE_BYTES; id++) {
     html += `<div class="item"><h2><a href="/item/${id}">Item ${id}</a></h2><p>${'Words &amp; more words. '.repeat(8)}</p></div>\n`;
@@ -39,7 +39,7 @@ function compare(commands, env, setting) {
 export async function run() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-bench-'));
   const file = path.join(folder, 'page.html');
-  fs.writeFileSync(file, page());
+  fs.writeFileSync(file, cataloguePage());
   const commands = {
     'node -e 0': ['-e', '0'],
     'tagsift query': [CLI, 'query', QUERY, file],

@@ -5,6 +5,9 @@ import { escapeForTerminal } from '../base/terminal.ts';
 import type { Chunks } from './exporter.ts';
 
 const BATCH_LENGTH = 64 * 1024;
+const LONG_TEXT = 8 * 1024;
+const LONGEST_ENCODED = 1024 * 1024;
+const MOST_BYTES_PER_UNIT = 3;
 
 export function isTerminal(stream: Writable): boolean {
   return 'isTTY' in stream && stream.isTTY === true;
@@ -68,11 +71,23 @@ export async function writeToStream(chunks: Chunks, stream: Writable, name: stri
   if (failure) throw failure;
 }
 
+/** A file's stream would join texts, measure them, and only then encode them. Into spare room, that is one pass. */
+async function* withLongTextsAsBytes(chunks: Chunks): Chunks {
+  let room: Buffer | undefined;
+  for await (const chunk of chunks) {
+    if (typeof chunk !== 'string' || chunk.length < LONG_TEXT || chunk.length > LONGEST_ENCODED) yield chunk;
+    else {
+      room ??= Buffer.allocUnsafe(LONGEST_ENCODED * MOST_BYTES_PER_UNIT);
+      yield Buffer.from(room.subarray(0, room.write(chunk)));
+    }
+  }
+}
+
 /** Writes all chunks to a stream of our own, and waits until it is closed. */
 export async function writeAndClose(chunks: Chunks, stream: Writable, name: string): Promise<void> {
   const closed = new Promise<void>((resolve) => stream.on('error', () => {}).on('close', resolve));
   try {
-    await writeToStream(chunks, stream, name);
+    await writeToStream(withLongTextsAsBytes(chunks), stream, name);
     stream.end();
   } catch (error) {
     stream.destroy();

@@ -1,5 +1,8 @@
 // Pages that a site shows in the place of the one that was asked for.
 import type { Document } from '../dom/document.ts';
+import { cssQuery } from '../query/index.ts';
+import { NONE, ROOT } from '../tree/layout.ts';
+import { readableText } from '../tree/readable-text.ts';
 
 export interface Barrier {
   kind: 'login' | 'challenge';
@@ -43,7 +46,8 @@ export const speaksOfBarrier = (text: string) =>
 
 /** `isSuspected` also looks for forms, which costs more than reading the headings. */
 export function barrierOn(page: Document, isSuspected = false): Barrier | undefined {
-  const headings = [page.title ?? '', page.css('h1')[0]?.text ?? ''];
+  const heading = cssQuery('h1').first(page.tree, ROOT);
+  const headings = [page.title ?? '', heading === NONE ? '' : readableText(page.tree, heading)];
   const says = (pattern: RegExp) => headings.some((text) => pattern.test(text));
   const hasPassword = () => page.css('input[type=password]').length > 0;
   const hasCaptcha = () => page.css(CHALLENGE_PARTS).length > 0;

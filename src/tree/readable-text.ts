@@ -13,13 +13,15 @@ import { Tag } from './tags.ts';
 import { textContent, textValue } from './text-content.ts';
 import { IDLE_TREE, type Tree } from './tree.ts';
 import type { Visitor } from './walk.ts';
-import { firstMarkedOfTwo, markEqual, repeated, WORD } from './words.ts';
+import { firstMarkedOfTwo, markZeros, repeated, WORD } from './words.ts';
 
 const SPACE = 0x20;
 const SPACES = repeated(SPACE);
 const AMPERSANDS = repeated(0x26);
 /** The bits of which a control character has none. */
 const ABOVE_CONTROLS = repeated(0xe0);
+
+const WHITESPACE = new Uint8Array(256).map((_, code) => Number(isWhitespace(code)));
 
 const DECODED_UNITS = new RecentStrings((source, start, stop) => source.text(start, stop));
 
@@ -116,13 +118,15 @@ class TextReader implements Visitor {
     const gap = gapAround(display);
     this.widen(gap);
     this.gapsAfter.push(gap);
-    if (isPreformatted(tree.htmlTag(id))) this.preformattedDepth++;
+    // No preformatted element is inline.
+    if (gap !== Gap.None && isPreformatted(tree.htmlTag(id))) this.preformattedDepth++;
     return true;
   }
 
   leave(element: number): void {
-    this.widen(this.gapsAfter.pop() as Gap);
-    if (isPreformatted(this.tree.htmlTag(element))) this.preformattedDepth--;
+    const gap = this.gapsAfter.pop() as Gap;
+    this.widen(gap);
+    if (gap !== Gap.None && isPreformatted(this.tree.htmlTag(element))) this.preformattedDepth--;
   }
 
   private widen(gap: Gap): void {
@@ -149,7 +153,7 @@ class TextReader implements Visitor {
     const { codes } = source;
     for (let at = start; ; ) {
       const gapStart = at;
-      while (at < stop && isWhitespace(codes[at])) at++;
+      while (at < stop && WHITESPACE[codes[at]] !== 0) at++;
       if (at > gapStart) this.widen(Gap.Space);
       if (at === stop) return;
       let next = collapsedStop(source, at, stop);
@@ -199,10 +203,10 @@ class TextReader implements Visitor {
 
 /** Where a range has its first "&", control character or pair of spaces; else `stop`. */
 function collapsedStop({ words }: Source, start: number, stop: number): number {
-  for (let at = start; at < stop; at += WORD) {
+  for (let at = start | 0; at < stop; at = (at + WORD) | 0) {
     const word = words.getInt32(at, true);
-    const pairs = markEqual((word ^ SPACES) | (words.getInt32(at + 1, true) ^ SPACES), 0);
-    const marks = pairs | markEqual(word, AMPERSANDS) | markEqual(word & ABOVE_CONTROLS, 0);
+    const pairs = markZeros((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES));
+    const marks = pairs | markZeros(word ^ AMPERSANDS) | markZeros(word & ABOVE_CONTROLS);
     if (marks !== 0) return Math.min(at + firstMarkedOfTwo(marks, 0), stop);
   }
   return stop;

@@ -4,7 +4,17 @@ import type { PageType } from '../base/page-type.ts';
 import { decodeAttributeReferences, decodeReferences, decodeWholeReferences } from '../base/references.ts';
 import { asciiLowerCase, detach } from '../base/strings.ts';
 import { writeClamped } from './unit-window.ts';
-import { firstMarkedOfTwo, LOW_BITS, markEncoded, markOpenOrNul, markZeros, repeated, WORD } from './words.ts';
+import {
+  AMPERSANDS,
+  firstMarkedOfTwo,
+  LOW_BITS,
+  markEncoded,
+  markOpenOrNul,
+  markZeros,
+  RETURNS,
+  repeated,
+  WORD,
+} from './words.ts';
 
 export const NUL = 0x00;
 export const SPACE = 0x20;
@@ -151,6 +161,17 @@ export class Source {
     return true;
   }
 
+  /** Whether a range has no "&", CR or NUL. Searching a string of 16-bit units for those takes far longer. */
+  private isVerbatim(start: number, stop: number): boolean {
+    const { words } = this;
+    for (let at = start | 0; at < stop; at = (at + WORD) | 0) {
+      const word = words.getInt32(at, true);
+      const marks = markZeros(word) | markZeros(word ^ AMPERSANDS) | markZeros(word ^ RETURNS);
+      if (marks !== 0) return at + firstMarkedOfTwo(marks, 0) >= stop;
+    }
+    return true;
+  }
+
   /** The characters as they were written. */
   markup(start: number, stop: number): string {
     if (!this.isUtf8) return detach(this.slice(start, stop));
@@ -173,6 +194,7 @@ export class Source {
 
   text(start: number, stop: number): string {
     if (this.isPlain(start, stop)) return this.plain(start, stop);
+    if (this.isVerbatim(start, stop)) return this.markup(start, stop);
     const text = this.rawText(start, stop);
     return this.type === 'html' ? decodeReferences(text) : decodeWholeReferences(text);
   }

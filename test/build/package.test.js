@@ -78,6 +78,16 @@ test('the built library exports what the source does', async () => {
   expect(await names('../../dist/index.js')).toEqual(await names('../../src/index.ts'));
 });
 
+test("the engine's file exports none of the helpers that the parser calls for each token", () => {
+  const file = fs.readdirSync(path.join(DIST, 'lib')).find((name) => name.startsWith('engine-'));
+  const code = fs.readFileSync(path.join(DIST, 'lib', file), 'utf8');
+  const exported = /^export \{(.*)\}/m.exec(code)[1].match(/[\w$]+(?= as )/g);
+  const hot = ['markZeros', 'markOpenOrNul', 'firstMarkedOfTwo', 'bodyRuleOf', 'writeRow', 'chainElement'];
+  for (const name of hot) expect(code).toContain(`const ${name} =`);
+  expect(exported).toContain('parse');
+  expect(exported.filter((name) => hot.includes(name))).toEqual([]);
+});
+
 test('no optional peer is named where a bundler would look for it', () => {
   const files = fs.readdirSync(path.join(DIST, 'lib')).filter((name) => name.endsWith('.js'));
   const code = files.map((name) => fs.readFileSync(path.join(DIST, 'lib', name), 'utf8')).join('');

@@ -68,3 +68,21 @@ test('a result that no string can hold is refused, and the next one is whole', (
   expect(() => xml(html)).toThrow(LimitError);
   expect(truncate('<p>one two', { chars: 5 })).toBe('<p>one…</p>');
 }, 60_000);
+
+test('text is what the platform decodes, however broken its UTF-8 is', () => {
+  const edges = [0x61, 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xef, 0xf0];
+  const pieces = [
+    ...edges.map((byte) => Buffer.from([byte])),
+    ...['é', '花', '🌵', 'word'].map((one) => Buffer.from(one)),
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }).map((some) => Buffer.concat(some));
+  fc.assert(
+    fc.property(fc.array(texts, { maxLength: 4 }), (parts) => {
+      const page = Buffer.concat(parts.flatMap((part) => [Buffer.from('<b>'), part, Buffer.from('</b>')]));
+      const document = parse(page, { encoding: 'utf-8' });
+      const decoded = parts.join('');
+      expect([document.text, document.textContent]).toEqual([decoded, decoded]);
+    }),
+    { seed: 12, numRuns: 3000 },
+  );
+});

@@ -1,7 +1,8 @@
 import { escapeText } from '../../base/escape.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { Display } from '../../tree/display.ts';
-import { Kind, ROOT } from '../../tree/layout.ts';
+import { Kind, LITERAL, ROOT } from '../../tree/layout.ts';
+import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { holdsRawText } from '../../tree/serialize.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
@@ -33,36 +34,45 @@ export function mask(draft: Draft, words: readonly string[], character: string):
       const from = start + index - starts[piece];
       // Nothing can be escaped in raw text.
       const markup = holdsRawText(tree.htmlTag(tree.parent(node))) ? '*' : escaped;
-      if (!changes.has(node)) changes.set(node, []);
-      changes.get(node)?.push({ start: from, stop: from + found[0].length, markup });
+      const list = changes.get(node) ?? [];
+      if (list.length === 0) changes.set(node, list);
+      const last = list.at(-1);
+      // One change for a word, as a large page would otherwise hold millions. A LITERAL text has several places.
+      if (last?.stop === from && !(tree.head(node) & LITERAL)) {
+        last.stop += found[0].length;
+        last.markup += markup;
+      } else list.push({ start: from, stop: from + found[0].length, markup });
     }
   }
   for (const [node, list] of changes) draft.changeText(node, list, true);
 }
 
 function seenText({ tree, isGone }: Draft): Seen {
-  const seen: Seen = { text: '', nodes: [], starts: [] };
-  const gaps: string[] = [];
+  const nodes: number[] = [];
+  const starts: number[] = [];
+  // Adding to a string would keep two objects alive for each piece.
+  const builder = new TextBuilder(tree.source);
+  const breaksLine: boolean[] = [];
   walkContent(tree, ROOT, {
     enter(id) {
       if (isGone[id]) return false;
       if (tree.kind(id) === Kind.Text) {
-        seen.nodes.push(id);
-        seen.starts.push(seen.text.length);
-        seen.text += textValue(tree, id);
+        nodes.push(id);
+        starts.push(builder.length);
+        builder.add(textValue(tree, id));
       }
       if (tree.kind(id) !== Kind.Element) return false;
       // The title is seen on the tab.
       const tag = tree.htmlTag(id);
       const display = tag === Tag.head || tag === Tag.title ? Display.Block : seenDisplay(tree, id);
       if (display === Display.None) return false;
-      gaps.push(display === Display.Inline ? '' : '\n');
-      seen.text += gaps.at(-1);
+      breaksLine.push(display !== Display.Inline);
+      if (display !== Display.Inline) builder.addShort('\n');
       return true;
     },
     leave() {
-      seen.text += gaps.pop();
+      if (breaksLine.pop()) builder.addShort('\n');
     },
   });
-  return seen;
+  return { text: builder.finish(), nodes, starts };
 }

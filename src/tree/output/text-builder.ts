@@ -14,6 +14,16 @@ const LONGEST_WIDENED = WORD * LONGEST_LOOPED;
 export const PACKED_WORDS = 3;
 const BEYOND_ASCII = 0x80808080 | 0;
 const LAST_LATIN1 = 0xff;
+// https://www.rfc-editor.org/rfc/rfc3629#section-4
+const FIRST_BEYOND_ASCII = 0x80;
+const CONTINUATION = 0x80;
+const PAYLOAD = 0x3f;
+const FIRST_OF_TWO = 0xc2;
+const FIRST_OF_THREE = 0xe0;
+const FIRST_OF_FOUR = 0xf0;
+const LEAST_IN_THREE = 0x800;
+const SURROGATE_MASK = 0xf800;
+const SURROGATES = 0xd800;
 const RETURNS = repeated(0x0d);
 // "<" differs from ">" in one bit, and so does a quote from "&". With that bit set, one test finds both.
 const BRACKETS = repeated(0x3e);
@@ -79,6 +89,7 @@ export class TextBuilder {
         this.takeCopied(start, stop, bits);
         return;
       }
+      if (this.copyDecoded(start, stop)) return;
     }
     this.add(source.isUtf8 ? source.markup(start, stop) : source.slice(start, stop));
   }
@@ -179,6 +190,28 @@ export class TextBuilder {
   private takeCopied(start: number, stop: number, bits: number): void {
     if ((bits & this.wideBits) !== 0) this.copyUnits(start, stop);
     this.extendTo(this.pendingLength + stop - start);
+  }
+
+  /** Adds a short range of UTF-8 without making a string of it, unless it has a character of four bytes or a broken one. */
+  private copyDecoded(start: number, stop: number): boolean {
+    const { codes } = this.source;
+    this.widen(0);
+    let to = this.pendingLength;
+    for (let at = start; at < stop; to++) {
+      let unit = codes[at++];
+      if (unit >= FIRST_BEYOND_ASCII) {
+        const second = codes[at++] ^ CONTINUATION;
+        const isShort = unit < FIRST_OF_THREE;
+        const third = isShort ? 0 : codes[at++] ^ CONTINUATION;
+        if ((second | third) > PAYLOAD || unit < FIRST_OF_TWO || unit >= FIRST_OF_FOUR || at > stop) return false;
+        unit = isShort ? ((unit & 0x1f) << 6) | second : ((unit & 0x0f) << 12) | (second << 6) | third;
+        if (!isShort && (unit < LEAST_IN_THREE || (unit & SURROGATE_MASK) === SURROGATES)) return false;
+      }
+      units[to] = unit;
+    }
+    this.unitsLength = to;
+    this.extendTo(to);
+    return true;
   }
 
   private copyUnits(start: number, stop: number): void {
