@@ -77,7 +77,12 @@ async function release(scratch, port) {
       }
     }
     const [before, now] = [median(rates.release), median(rates.current)];
-    rows[cache ? 'cache' : 'no cache'] = { '0.1.0': before, now, ratio: rounded(now / before, 2), target: 1 };
+    rows[cache ? 'cache' : 'no cache'] = {
+      '0.1.0': before,
+      now,
+      ratio: rounded(now / before, 2),
+      target: cache ? 2 : 1,
+    };
   }
   console.log(`Pages a second, in turn with version 0.1.0. Medians of ${ROUNDS}.`);
   console.table(rows);

@@ -1,5 +1,5 @@
 // A crawl through a Redis of its own on loopback, beside the same crawl by version 0.1.0. It needs redis-server on the PATH.
-// QUEUE_PART=speed or QUEUE_PART=memory runs one half. QUEUE_PAGES and QUEUE_WORKERS change its size.
+// QUEUE_PART=memory watches Redis's memory over a long crawl instead. QUEUE_PAGES and QUEUE_WORKERS change its size.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -8,7 +8,7 @@ import { startRedis } from '../test/support/redis-server.js';
 import { versions } from './support/release.js';
 import { median, rounded } from './support/timing.js';
 
-const PAGES = Number(process.env.QUEUE_PAGES ?? 10_000);
+const PAGES = Number(process.env.QUEUE_PAGES ?? 8000);
 const WORKERS = Number(process.env.QUEUE_WORKERS ?? 2);
 const ROUNDS = 3;
 const LONG_RUN = { pages: 200_000, pageBytes: 6000 };
@@ -106,7 +106,5 @@ async function memory({ current }) {
 }
 
 export async function run() {
-  for (const [name, part] of Object.entries({ speed, memory })) {
-    if ((process.env.QUEUE_PART ?? name) === name) await part(versions());
-  }
+  await (process.env.QUEUE_PART === 'memory' ? memory : speed)(versions());
 }

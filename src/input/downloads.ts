@@ -1,14 +1,10 @@
 import { InputError } from '../base/errors.ts';
-import { Gate } from '../base/gate.ts';
-import { checkedCount } from '../base/limits.ts';
 import { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import { NET_DEFAULTS } from '../net/options.ts';
 import { PageFetcher } from '../net/page.ts';
 import type { PageCache } from '../net/page-cache.ts';
-import { wantsRendering } from '../net/render/options.ts';
 import { inSession, requireLogin } from '../net/steps/logged-in.ts';
-import { type InTurn, limitPerHost } from '../net/steps/turns.ts';
 import type { InputOptions } from './options.ts';
 import type { Page, UrlSource } from './page.ts';
 
@@ -19,7 +15,6 @@ const LOOKAHEAD = 4;
 export class Downloads {
   private readonly sources: readonly UrlSource[];
   private readonly ending = new AbortController();
-  private readonly turn: InTurn;
   private readonly lookahead: number;
   private readonly started: Promise<Page>[] = [];
   private startedCount = 0;
@@ -51,21 +46,14 @@ export class Downloads {
   }
 
   private constructor(sources: readonly UrlSource[], options: InputOptions) {
-    const concurrency = checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency);
-    const perHost = checkedCount('perHost', options.perHost ?? NET_DEFAULTS.perHost);
-    // A rendered page's requests take their turns one by one.
-    const atHost = limitPerHost(wantsRendering(options) ? Number.POSITIVE_INFINITY : perHost);
-    const gate = new Gate(concurrency);
-    this.turn = (url, send) => atHost(url, () => gate.run(send));
     this.sources = sources;
-    this.lookahead = concurrency * LOOKAHEAD;
+    this.lookahead = (options.concurrency ?? NET_DEFAULTS.concurrency) * LOOKAHEAD;
   }
 
   /** The page of the next URL in the list. */
   next(): Promise<Page> {
     while (this.started.length < this.lookahead && this.startedCount < this.sources.length) {
-      const source = this.sources[this.startedCount++];
-      const page = this.turn(source.address, () => this.download(source));
+      const page = this.download(this.sources[this.startedCount++]);
       // A failure is heard when its turn comes, or never if the reader leaves.
       page.catch(() => {});
       this.started.push(page);
@@ -87,7 +75,6 @@ export class Downloads {
   private async download({ name, address }: UrlSource): Promise<Page> {
     const warnings: string[] = [];
     try {
-      this.ending.signal.throwIfAborted();
       const page = await (this.fetcher as PageFetcher).read(address, (message) => warnings.push(message));
       const { bytes, url, contentType, encoding, response } = page;
       return {

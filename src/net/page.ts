@@ -1,5 +1,7 @@
 import { declaredOrSniffedEncoding, decode, encodingName } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
+import { Gate } from '../base/gate.ts';
+import { checkedCount } from '../base/limits.ts';
 import { type PageTypeOptions, pageTypeOf } from '../base/page-type.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { PagePrefix } from '../dom/prefix.ts';
@@ -26,7 +28,8 @@ export interface PageBytes extends ParseOptions {
 type IsSettled = NonNullable<PageOptions['isEnough']>;
 
 export interface PageFetcherOptions extends PageOptions, RendererOptions, Pick<PageTypeOptions, 'type'> {
-  /** How many of a rendered page's requests may go to one host at once. */
+  /** How many pages may be fetched at once, and how many requests may go to one host. */
+  concurrency?: number;
   perHost?: number;
 }
 
@@ -54,11 +57,19 @@ export class PageFetcher {
     renderer?: Renderer,
   ) {
     const { maxPageBytes = client.maxPageBytes, perHost = NET_DEFAULTS.perHost, maxNodes, signal } = options;
-    const turn = limitPerHost(perHost);
-    this.fetch = client.fetcher([
+    const turn = limitPerHost(checkedCount('perHost', perHost));
+    const pages = new Gate(checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency));
+    const fetch = client.fetcher([
       ...steps,
       ...(renderer ? [renderer.step(() => turn), inTurn(turn)] : [refreshAsRedirect]),
     ]);
+    const fetchPage: Fetch = (request) =>
+      pages.run(() => {
+        signal?.throwIfAborted();
+        return fetch(request);
+      });
+    // A rendered page's requests take their turns one by one. Any other page waits before its time limit starts.
+    this.fetch = renderer ? fetchPage : inTurn(turn)(fetchPage);
     // The renderer has applied the user's encoding, and its scripts need the whole page.
     this.options = renderer ? { encoding: 'utf-8', maxPageBytes, maxNodes, signal } : { ...options, maxPageBytes };
     this.renderer = renderer;
