@@ -17,13 +17,9 @@ const PLACEHOLDER = /\b(?:blank|spacer|transparent|placeholder|1x1|pixel|lazy|lo
 
 /** The URL of an image as it is written, or `null` if it has only a placeholder, inline data or a counting pixel. */
 export function imageSource(tree: Tree, image: number): string | null {
-  for (const key of hasDataAttribute(tree, image) ? LAZY : []) {
-    const url = urlIn(tree, image, key);
-    if (url !== null && LOOKS_LIKE_URL.test(url)) return url;
-  }
-  if (isOnePixel(tree, image, WIDTH) && isOnePixel(tree, image, HEIGHT)) return null;
-  const url = urlIn(tree, image, SRC);
-  if (url !== null && !PLACEHOLDER.test(url)) return url;
+  const attribute = imageSourceAttribute(tree, image);
+  if (attribute !== NONE) return attributeValue(tree, attribute).trim();
+  if (isCountingPixel(tree, image)) return null;
   const parent = tree.parent(image);
   let found = largestOfSet(tree, image);
   if (tree.htmlTag(parent) !== Tag.picture) return found;
@@ -31,6 +27,20 @@ export function imageSource(tree: Tree, image: number): string | null {
     if (tree.htmlTag(id) === Tag.source) found = largestOfSet(tree, id);
   }
   return found;
+}
+
+/** The attribute that holds an image's URL and no more, or NONE. */
+export function imageSourceAttribute(tree: Tree, image: number): number {
+  for (const key of hasDataAttribute(tree, image) ? LAZY : []) {
+    const url = urlIn(tree, image, key);
+    if (url !== null && LOOKS_LIKE_URL.test(url)) return findAttribute(tree, image, key);
+  }
+  const url = isCountingPixel(tree, image) ? null : urlIn(tree, image, SRC);
+  return url === null || PLACEHOLDER.test(url) ? NONE : findAttribute(tree, image, SRC);
+}
+
+function isCountingPixel(tree: Tree, image: number): boolean {
+  return isOnePixel(tree, image, WIDTH) && isOnePixel(tree, image, HEIGHT);
 }
 
 function hasDataAttribute(tree: Tree, image: number): boolean {

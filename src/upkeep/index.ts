@@ -6,7 +6,7 @@ export {
   selectorFor,
 } from '../infer/selectors/index.ts';
 export { type Baseline, baselineIn, baselineOf, type Snapshot } from './baseline.ts';
-export { type Learned, learn } from './learn/index.ts';
+export { type Examples, type Learned, learn } from './learn/index.ts';
 export { type FieldRepair, type PageVersions, type Repair, repair } from './repair/index.ts';
 export {
   type SnapshotOptions,

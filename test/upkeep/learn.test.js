@@ -83,7 +83,7 @@ sharedTest('one quote gives all ten', () => {
 
 test('a field is not named after the value before it', () => {
   const page = `<ul>${PLANTS.map(([name, , grower]) => `<li><b>${name}</b><i>Grown at ${grower}</i>`).join('')}</ul>`;
-  expect(Object.keys(learn(page).records[0])).toEqual(['text', 'text_2']);
+  expect(Object.keys(learn(page).records[0])).toEqual(['title', 'grown_at']);
 });
 
 test('bare items within a record are named after their list', () => {

@@ -79,7 +79,7 @@ test.each([
 test('a clicked page number is known by the current one before it', () => {
   const page = parse('<ul><li class="active">1<li><a href="2">2</a><li><a href="3">3</a></ul>');
   expect(nextLinkSelector(one(page, 'a')).selector).toBe('.active + li a');
-  expect(nextLinkSelector(page)).toBeNull();
+  expect(nextLinkSelector(page).selector).toBe('.active + li a');
 });
 
 test('any element, whatever its names, gets a selector that a recipe reads it with', () => {

@@ -16,7 +16,8 @@ import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
 import { shown } from '../upkeep-report.ts';
 
 interface LearnFlags extends InputFlags, FileFlags {
-  example?: Map<string, string[]>;
+  /** For each page in turn. */
+  example?: Map<string, string[]>[];
 }
 
 const PREVIEWED = 5;
@@ -29,12 +30,17 @@ export function define(command: Command): void {
       "Write a recipe that gives the examples on the first page. Further pages choose between selectors. With no example, it is for the page's main list. Exits with 1 if a value is not on the page.",
     )
     .argument('[input...]', INPUTS_HELP)
-    .option('-e, --example <field=value>', 'a value as it is on the page; repeat a field for a list', addExample)
+    .option(
+      '-e, --example <field=value>',
+      'a value as it is on the page; repeat a field for a list; 2:field=value is on the second page',
+      addExample,
+    )
     .addHelpText(
       'after',
       examples(
         "learn page.html --example name='Boston fern' --example price=£4.50 -o plants.yaml",
         'learn page.html other.html -e tag=shade -e tag=indoor',
+        "learn one.html two.html -e director='Ann Lee' -e 2:director='Bo Chen'",
         'learn https://example.com/catalogue/',
       ),
     )
@@ -42,10 +48,14 @@ export function define(command: Command): void {
   addOutputFile(addInputOptions(command));
 }
 
-function addExample(text: string, earlier = new Map<string, string[]>()): Map<string, string[]> {
-  const [, name, value] = /^\s*([^=]*[^=\s])\s*=(.*\S.*)$/s.exec(text) ?? [];
+function addExample(text: string, earlier: Map<string, string[]>[] = []): Map<string, string[]>[] {
+  const [, page = '1', name, value] = /^\s*(?:(\d+):)?\s*([^=]*[^=\s])\s*=(.*\S.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('Give a name and a value, such as price=4.50.');
-  return earlier.set(name, [...(earlier.get(name) ?? []), value]);
+  if (+page < 1 || +page > MOST_PAGES) throw new InvalidArgumentError(`Pages are numbered from 1 to ${MOST_PAGES}.`);
+  while (earlier.length < +page) earlier.push(new Map());
+  const own = earlier[+page - 1];
+  own.set(name, [...(own.get(name) ?? []), value]);
+  return earlier;
 }
 
 function refuseBareExamples(inputs: string[]): void {
@@ -65,7 +75,10 @@ async function run(inputs: string[], flags: LearnFlags): Promise<void> {
   // A recipe from fewer pages than were named is not the one that was asked for.
   if (pages.length === 0 || tally.failed > 0) return;
   try {
-    const { text, definition, records } = learn(pages, Object.fromEntries(flags.example ?? []));
+    const { text, definition, records } = learn(
+      pages,
+      (flags.example ?? []).map((own) => Object.fromEntries(own)),
+    );
     await printText(
       whole(/\.json$/i.test(flags.output ?? '') ? `${JSON.stringify(definition, null, 2)}\n` : text),
       flags,

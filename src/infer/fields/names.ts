@@ -1,39 +1,204 @@
+// Names for a field: from what the page calls it, or else from what its values look like.
+import { shareOf } from '../../base/sample.ts';
 import type { Node } from '../../dom/node.ts';
+import { Kind } from '../../tree/layout.ts';
+import { CURRENCY } from '../numbers/currency.ts';
 import { columnHeader, labelOf, leadingLabel } from '../selectors/labels.ts';
 import { kindOfName, NameKind, stemOf, wordsOf } from '../selectors/names.ts';
 import { type Outline, outlineOf } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
+import { pricesIn } from './prices-in-records.ts';
 
-export const PRICE = /^(?:\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]{0,30}$|^\d[\d.,' ]{0,30}(?:\p{Sc}|[A-Z]{3})$/u;
-export const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:src|href|url))$/;
-const FILLER = /^(?:js|c|o|el|item|product|card|post|entry|list|field|value|color|wrapper|container|inner|link|og)$/;
+export const PRICE = new RegExp(
+  String.raw`^(?:(?:from|ab|dès|desde|only|now|(?:\p{L}+ )?price):? )?(?:${CURRENCY} ?\d[\d.,' ]{0,30}-?|\d[\d.,' ]{0,30}-? ?${CURRENCY})\*?$`,
+  'iu',
+);
+export const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:[a-z-]*src|href|url|original|lazy(?:load)?|echo))$/;
+/** Words of classes that say nothing about a value. */
+const FILLER = new RegExp(
+  `^(?:.|\\d+|${`js el ui item product card post entry list field value color wrapper wrap container inner link og text txt span div box
+    block cell col row size base small medium large normal bold primary secondary tertiary default icon label data info meta
+    typography style styles styled module root mui component element tile grid font heading xs sm md lg xl left right top bottom
+    center truncate clamp line offscreen sr only visually hidden mobile desktop flex body btn button main result`
+    .split(/\s+/)
+    .join('|')})$`,
+);
+/** Classes for looks that `kindOfName` takes for meaningful. */
+const LOOKS =
+  /(?:^|[-_])(?:white|black|gr[ae]y|red|green|blue|yellow|dark|light|hover|hide|ease|underline|weight|align|stretched|fluid|object|mini|null|nowrap|ellipsis)(?:$|[-_])/i;
+const NAMING_ATTRIBUTES = ['data-label', 'data-testid', 'data-test', 'data-hook', 'data-cy', 'data-ui'];
+/** Words that name a value even from the class of an element around it. */
+const SUBJECT =
+  /^(?:author|brand|vendor|seller|category|date|time|rating|reviews?|comments?|reply|replies|subtitle|colou?rs?|savings?|views|votes|score|description|summary|excerpt|location|address|phone|company|salary|stock|availability|shipping|delivery|discount|badge|sku|tags?|user|username|duration|avatar|logo|swatch(?:es)?)$/;
+/** What most values look like. */
+const SHAPES: [RegExp, string][] = [
+  [/^\d(?:[.,]\d\d?)? ?(?:out of|of|von|sur|de|\/) ?(?:5|10)\b|^rated |^[★☆]+$/i, 'rating'],
+  [/^[-−]\d+ ?%$|^(?:save )?\d+ ?% off$|^save /i, 'discount'],
+  [/^\d+(?:[.,]\d+)? ?%$/, 'percentage'],
+  [/^\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?$/i, 'time'],
+  [
+    /\bago$|^(?:vor|hace|il y a) \d|^(?:today|yesterday)\b|\b\d\d?[./-]\d\d?[./-]\d{2,4}\b|\b(?:19|20)\d\d[-/.年]\d/i,
+    'date',
+  ],
+  [/^(?:\p{L}+,? )?(?:\d\d?\.? \p{L}{3,10}\.?|\p{L}{3,10}\.? \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d\b/u, 'date'],
+  [/^\S+@\S+\.\w+$/, 'email'],
+  [/^(?:https?:\/\/|www\.)\S+$|^[\w.-]+\.(?:com|org|net|io|de)(?:\/\S*)?$/, 'website'],
+  [/^(?:\+\d|\(\d{2,4}\) ?\d)[\d ()./-]{6,}$|^\d{3}[-.]\d{3}[-.]\d{4}$/, 'phone'],
+  [/^(?:by|von|par|por) \p{Lu}/iu, 'author'],
+  [/\b(?:in|out of) stock\b|^sold out$/i, 'availability'],
+  [/\b(?:shipping|delivery)\b/i, 'delivery'],
+  [/^(?:19|20)\d\d$/, 'year'],
+  [/^\(\d[\d.,]*k?\)$/i, 'count'],
+];
 const MOST_WORDS = 3;
+const LEVELS = 3;
+const MOST_OF_VALUES = 0.6;
+const SHORTEST_DESCRIPTION = 60;
+const SHORTEST_TITLE = 12;
 
-export function nameOf(node: Node, isDate: boolean): string {
+/** The best first. `values` are those of the field in all records. Empty if nothing tells. */
+export function namesFor(node: Node, values: readonly string[], isDate: boolean): string[] {
   const outline = outlineOf(node.tree);
   const element = node.document.nodeAt(outline.elementOf(node.index));
-  if (node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)) return element.name === 'img' ? 'image' : 'url';
-  if (node.type === 'attribute' && /^(?:data-.|title$|alt$)/.test(node.name))
-    return asName(node.name.replace('data-', '')) || 'value';
+  const names =
+    node.type === 'attribute' && URL_ATTRIBUTE.test(node.name)
+      ? namesOfAddress(outline, element)
+      : [
+          node.type === 'attribute' && /^(?:data-.|title$|alt$)/.test(node.name) ? node.name.replace('data-', '') : '',
+          ...namesOfText(outline, element, values, isDate),
+        ].map(asName);
+  return [...new Set(names.filter(Boolean))];
+}
+
+function namesOfAddress(outline: Outline, element: Node): string[] {
+  if (element.name === 'img') {
+    const own = [...classNames(outline, element).flatMap(wordsOf), ...subjectsAround(outline, element.index)];
+    return [
+      'image',
+      ...own.filter((word) => SUBJECT.test(word)).map((word) => (/avatar|logo/.test(word) ? word : `${word}_image`)),
+    ];
+  }
+  const own = namesOfText(outline, element, [element.text], false).flatMap((name) => wordsOf(name ?? ''));
+  return ['url', ...own.filter((word) => SUBJECT.test(word)).map((word) => `${word}_url`)];
+}
+
+function namesOfText(
+  outline: Outline,
+  element: Node,
+  values: readonly string[],
+  isDate: boolean,
+): (string | undefined | null)[] {
+  const id = element.index;
+  const mostly = (pattern: RegExp) => shareOf(values, (value) => pattern.test(value)) >= MOST_OF_VALUES;
+  const isHeading = [id, ...outline.ancestors(id).slice(0, 2)].some(
+    (one) => /^(?:h[1-5]|title)$/.test(outline.name(one)) && outline.length(one) <= 2 * outline.length(id),
+  );
+  const meanLength = values.reduce((sum, value) => sum + value.length, 0) / values.length;
+  const isPrice = mostly(PRICE);
+  const isLink = element.closest('a[href]') !== null;
+  const classes = classNames(outline, element);
+  const found = [
+    isPrice && isFormerPrice(outline, id) ? 'old price' : undefined,
+    element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
+    columnHeader(outline, id),
+    namingLabel(outline, id),
+    isPrice ? 'price' : isHeading ? 'title' : sharedLabel(outline, id, values),
+    element.attr('rel')?.match(/author|tag|category/)?.[0],
+    ...classes.flatMap(subjectOf),
+    listName(outline, id),
+    element.name === 'time' || isDate ? 'date' : undefined,
+    ...SHAPES.map(([shape, name]) => (mostly(shape) ? name : undefined)),
+    unitOf(values),
+    /(?:^|\s)(?:by|von|par|por|door):?$/i.test(textBefore(outline, id)) ? 'author' : undefined,
+    textBefore(outline, id).match(/\p{L}[\p{L} ]{2,24}(?=[:：]$)/u)?.[0],
+    ...classes,
+    ...subjectsAround(outline, id),
+    sharedWords(values),
+    mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,
+  ];
+  if (isHeading || isPrice) return found;
+  return [
+    ...found,
+    isLink && meanLength >= SHORTEST_TITLE ? 'title' : undefined,
+    meanLength >= SHORTEST_DESCRIPTION ? 'description' : undefined,
+  ];
+}
+
+function isFormerPrice(outline: Outline, element: number): boolean {
+  const holder = outline.ancestors(element).find((id) => outline.length(id) > 1.5 * outline.length(element));
+  const former = holder === undefined ? undefined : pricesIn(outline, outline.tree.parent(holder)).former;
+  return former !== undefined && former > 0 && (outline.contains(element, former) || outline.contains(former, element));
+}
+
+/** From the classes, ids and test ids of an element, and of those around it that hold nothing else. */
+function classNames(outline: Outline, element: Node): string[] {
   const wrappers = outline
     .ancestors(element.index)
+    .slice(0, 2)
     .filter((id) => outline.length(id) === outline.length(element.index));
-  const chain = [element, ...node.document.nodesAt(wrappers.slice(0, 2))];
-  const classes = chain
-    .flatMap((one) => [...outline.classes(one.index), one.attr('id') ?? ''])
-    .map((name) => stemOf(name) ?? name);
-  const text = outline.text(node.index);
-  const names = [
-    element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
-    columnHeader(outline, element.index),
-    namingLabel(outline, element.index),
-    chain.some(({ name }) => /^(?:h[1-4]|title)$/.test(name)) ? 'title' : leadingLabel(outline, element.index),
-    PRICE.test(text) ? 'price' : undefined,
-    ...classes.filter((name) => kindOfName(name) === NameKind.Meaningful).map(withoutFiller),
-    listName(outline, element.index),
-    element.name === 'time' || isDate ? 'date' : undefined,
-  ];
-  return names.map((name) => asName(name ?? '')).find(Boolean) ?? 'text';
+  return [element, ...element.document.nodesAt(wrappers)]
+    .flatMap((one) => [
+      ...NAMING_ATTRIBUTES.map((key) => one.attr(key) ?? ''),
+      ...outline.classes(one.index),
+      one.attr('id') ?? '',
+    ])
+    .map((name) => stemOf(name)?.replace(/[-_]+$/, '') ?? name)
+    .filter((name) => kindOfName(name) === NameKind.Meaningful && !LOOKS.test(name))
+    .map(withoutFiller)
+    .filter((name) => name.length > 2);
+}
+
+/** A name from its first word that is known to name values: "reply count" of "bbp topic reply count". */
+function subjectOf(name: string): string[] {
+  const words = name.split(' ');
+  const at = words.findIndex((word) => SUBJECT.test(word) || /^(?:title|name)$/.test(word));
+  return at === -1 ? [] : words.length <= 2 ? [name] : [words.slice(at).join(' '), name];
+}
+
+function subjectsAround(outline: Outline, element: number): string[] {
+  const around = outline
+    .ancestors(element)
+    .slice(0, LEVELS)
+    .filter((id) => outline.length(id) <= 4 * outline.length(element) + SHORTEST_TITLE);
+  return around
+    .flatMap((id) =>
+      outline
+        .classes(id)
+        .filter((name) => kindOfName(name) !== NameKind.Passing)
+        .flatMap(wordsOf),
+    )
+    .filter((word) => SUBJECT.test(word));
+}
+
+/** "Dune: Part Two" starts with no label, since the other values start otherwise. */
+function sharedLabel(outline: Outline, element: number, values: readonly string[]): string | undefined {
+  const label = leadingLabel(outline, element);
+  return label && shareOf(values, (value) => value.startsWith(label)) >= MOST_OF_VALUES ? label : undefined;
+}
+
+/** "comments" of "12 comments". */
+function unitOf(values: readonly string[]): string | undefined {
+  const units = values.flatMap((value) => /^\(?\d[\d.,]*[k+]* ?(\p{L}{3,})\)?$/iu.exec(value)?.[1] ?? []);
+  return units.length >= MOST_OF_VALUES * values.length ? units.sort((a, b) => b.length - a.length)[0] : undefined;
+}
+
+/** The words that most values have: "Grown at" of "Grown at Bogside", or "bought" of "2K+ bought". */
+function sharedWords(values: readonly string[]): string | undefined {
+  if (new Set(values).size < 2) return undefined;
+  const all = values.map((value) => wordsOf(value.slice(0, SHORTEST_DESCRIPTION)));
+  const shared = all[0].filter(
+    (word) => /^\p{L}{2}/u.test(word) && shareOf(all, (words) => words.includes(word)) > 0.8,
+  );
+  return shared.some((word) => word.length > 3) && shared.length >= all[0].length / 3 ? shared.join(' ') : undefined;
+}
+
+function textBefore(outline: Outline, element: number): string {
+  const text = outline.textNodeAt(outline.offsets[element] - 1);
+  const isNear =
+    text > 0 &&
+    outline.tree.kind(text) === Kind.Text &&
+    outline.ancestors(element).slice(0, 2).includes(outline.tree.parent(text));
+  return isNear ? outline.text(text) : '';
 }
 
 /** Bare items are named after their list: `<ul class="tags">`. */
@@ -55,10 +220,12 @@ function namingLabel(outline: Outline, element: number): string | undefined {
 }
 
 function withoutFiller(name: string): string {
-  const words = wordsOf(name.replace(/^.+__(?=.)/, ''));
+  const words = wordsOf(name.replace(/^.+__(?=.)/, '').replace(/--.*/, ''));
   return words.filter((word) => !FILLER.test(word)).join(' ');
 }
 
-function asName(text: string): string {
-  return wordsOf(text).slice(0, MOST_WORDS).join('_');
+function asName(text: string | null | undefined): string {
+  return wordsOf(text ?? '')
+    .slice(0, MOST_WORDS)
+    .join('_');
 }

@@ -1,20 +1,43 @@
 // Regular expressions that cut an example out of a longer text, and will cut its like out of other texts.
+// They hold on to labels, punctuation and the value's shape, and to no word that may be the page's own data.
+import { labelForms } from '../selectors/label-paths.ts';
+import { byCost, type Candidate } from '../selectors/steps.ts';
 
+/** Whether a word beside the value belongs to the template; `undefined` if nothing tells. */
+export type WordTest = (word: string) => boolean | undefined;
+
+const COSTS = { edge: 0, label: 0, shape: 0.6, word: 0.8, mark: 1, number: 1.2, line: 1.5, laterMark: 2, counted: 5 };
 const CONTEXT = 40;
 const MOST_TRIES = 20;
-const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const MOST_PATTERNS = 4;
+const MOST_COUNTED = 6;
+/** A number of so many digits is a code, whose like has as many. */
+const SHORTEST_CODE = 8;
+const LEAD_WORD = /^(?:By|From|Only|Posted|Published|Released|Updated|Price|Call|Phone|Tel|No|Page|Size|Model|Item)$/;
 
-/** A pattern whose first match in `text` is `value`, unless the value is there only as a piece of a word or number. */
-export function patternFor(text: string, value: string): string | undefined {
+/** Patterns whose first match in `text` is `value`, the best first. None if it is there only as a piece of a word or number. */
+export function patternsFor(text: string, value: string, isTemplate: WordTest = () => undefined): Candidate[] {
+  const isAnchor = (word: string) =>
+    isTemplate(word) ?? (text.includes(' ') && (/^\p{Ll}+$|^\p{Lu}{3,5}$/u.test(word) || LEAD_WORD.test(word)));
   let at = text.indexOf(value);
   for (let tries = 0; at !== -1 && tries < MOST_TRIES; tries++, at = text.indexOf(value, at + 1)) {
-    const before = text.slice(Math.max(0, at - CONTEXT), at);
-    const after = text.slice(at + value.length, at + value.length + CONTEXT);
-    if (runsOn(before.slice(-2), value) || runsOn(value, after)) continue;
-    const found = patterns(before, value, after).find((pattern) => new RegExp(pattern, 'u').exec(text)?.[1] === value);
-    if (found) return found;
+    const [before, after] = [text.slice(0, at), text.slice(at + value.length)];
+    if (runsOn(before, value) || runsOn(value, after)) continue;
+    const bodies = [...shapesOf(value, after, isAnchor), ...endsFor(value, after, isAnchor)];
+    const all = startsFor(before, isAnchor, isTemplate).flatMap((start) =>
+      bodies.flatMap((body) =>
+        start.text === '' && body.text.startsWith('(.')
+          ? []
+          : { text: start.text + body.text, cost: start.cost + body.cost },
+      ),
+    );
+    const found: Candidate[] = [];
+    for (const pattern of all.sort(byCost)) {
+      if (new RegExp(pattern.text, 'u').exec(text)?.[1] === value && found.push(pattern) === MOST_PATTERNS) break;
+    }
+    if (found.length > 0) return found;
   }
-  return undefined;
+  return [];
 }
 
 /** Whether two pieces of text make one word or one number where they meet. */
@@ -23,44 +46,93 @@ function runsOn(left: string, right: string): boolean {
   return /\d\0[.,]?\d|\d[.,]\0\d|[\p{Ll}\p{Lu}]\0[\p{Ll}\p{Lu}]/u.test(seam);
 }
 
-/** The most general first. */
-function patterns(before: string, value: string, after: string): string[] {
-  const starts = startsFor(before);
-  const found: string[] = [];
+function startsFor(before: string, isAnchor: (word: string) => boolean, isTemplate: WordTest): Candidate[] {
+  if (before === '') return [{ text: '^', cost: COSTS.edge }];
+  const starts = [{ text: '', cost: COSTS.word }];
+  const near = before.slice(-CONTEXT);
+  const [, label, colon] = /([\p{L}_][\p{L}\d_-]*)((?: #|\(s\))?"? ?[:：=#][^\p{L}\p{N}]*)$/u.exec(near) ?? [];
+  if (label !== undefined && isTemplate(label) !== false) {
+    const forms = /^[:：]/.test(colon)
+      ? labelForms(label)
+          .map(literal)
+          .sort((a, b) => a.length - b.length)
+      : [literal(label)];
+    const word =
+      forms.length === 1 ? forms[0] : forms[1] === `${forms[0]}s` ? `${forms[0]}s?` : `(?:${forms.join('|')})`;
+    starts.push({ text: word + literal(colon), cost: COSTS.label });
+    // "List Price:" and "Our Price:" differ only in the word before.
+    const longer = /\p{L}+ $/u.exec(near.slice(0, -label.length - colon.length))?.[0];
+    if (longer && isTemplate(longer.trim()) !== false)
+      starts.push({ text: longer + word + literal(colon), cost: COSTS.word });
+  }
+  const [, word, gap] = /(\p{L}+)([^\p{L}\p{N}]*)$/u.exec(near) ?? [];
+  if (word !== undefined && isAnchor(word))
+    starts.push({ text: (/^[a-z]/i.test(word) ? '\\b' : '') + word + literal(gap), cost: COSTS.word });
+  const marks = /[^\p{L}\p{N}]{1,4}$/u.exec(near)?.[0].replace(/^.*\n/s, '\n');
+  if (marks === undefined) return starts;
+  const count = before.split(marks).length - 1;
+  const isSpace = marks === ' ';
+  if (!isSpace) starts.push({ text: literal(marks), cost: marks === '\n' ? COSTS.line : COSTS.mark });
+  if (count <= MOST_COUNTED)
+    starts.push({ text: `^(?:.*?${literal(marks)}){${count}}`, cost: isSpace ? COSTS.counted : COSTS.laterMark });
+  starts.push({ text: `^[^]*${literal(marks)}`, cost: (isSpace ? COSTS.counted : COSTS.laterMark) + 0.2 });
+  return starts;
+}
+
+/** For a value that is known by its digits. */
+function shapesOf(value: string, after: string, isAnchor: (word: string) => boolean): Candidate[] {
   const [, sign, digits] = /^(\p{Sc} ?)?(\d(?:[\d.,]*\d)?)$/u.exec(value) ?? [];
+  if (/^\d{9}[\dX]$/.test(value)) return [{ text: String.raw`\b(\d{9}[\dX])\b`, cost: COSTS.shape }];
+  const isFixed = /^\d+$/.test(value) && (value.length >= SHORTEST_CODE || /^(?:(?:19|20)\d\d|\d{5})$/.test(value));
+  const fixed = isFixed
+    ? [
+        {
+          text: String.raw`\b(\d{${value.length}})\b`,
+          cost: value.length < SHORTEST_CODE ? COSTS.number + 0.1 : COSTS.shape,
+        },
+      ]
+    : [];
   if (digits !== undefined) {
     const number = `(${literal(sign ?? '')}${/^\d+$/.test(digits) && !sign ? String.raw`\d+(?:,\d{3})*` : String.raw`\d(?:[\d.,]*\d)?`})`;
-    const unit = /^ ?\p{L}+/u.exec(after)?.[0];
-    found.push(number, ...(unit ? [number + unit] : []), ...starts.map((start) => start + number));
+    const unit = /^ ?(\p{L}+)/u.exec(after);
+    // "1 review" and "2 reviews"
+    const withUnit =
+      unit && isAnchor(unit[1]) ? [{ text: number + unit[0].replace(/(?<=...)s$/, ''), cost: COSTS.number + 0.1 }] : [];
+    return [...fixed, { text: number, cost: sign ? COSTS.shape : COSTS.number }, ...withUnit];
   }
-  const ends = endsFor(after);
-  return [...found, ...starts.flatMap((start) => ends.map((end) => start + end))];
+  const tokens = value.match(/\d+|\p{L}+|./gu) ?? [];
+  if (
+    tokens.filter((token) => /\d/.test(token)).length < 2 ||
+    tokens.filter((token) => /\p{L}/u.test(token)).length > 3
+  )
+    return [];
+  const shape = tokens.map((token) =>
+    /\d/.test(token) ? '\\d+' : /\p{L}/u.test(token) ? '[^\\s\\d]+' : literal(token),
+  );
+  return [{ text: `(${shape.join('')})`, cost: COSTS.shape }];
 }
 
-function startsFor(before: string): string[] {
-  if (before === '') return ['^'];
-  // A label belongs to the template. Before other punctuation stands more data.
-  const label = /[\p{L}_][\p{L}_-]*"? ?[:：=][^\p{L}\p{N}]*$/u.exec(before)?.[0];
-  const marks = /[^\p{L}\p{N}]+$/u.exec(before)?.[0];
-  const pieces = [
-    label,
-    marks?.trim() ? marks : undefined,
-    /\S+ ?$/.exec(before)?.[0],
-    /\S+ \S+ ?$/.exec(before)?.[0],
-    before,
-  ];
-  return pieces.flatMap((piece) => (piece ? literal(piece).replace(/\d+/g, String.raw`\d+`) : []));
-}
-
-function endsFor(after: string): string[] {
-  if (after === '') return ['(.+)'];
-  const mark = /^ ?[^\p{L}\p{N} ] ?/u.exec(after)?.[0];
-  const word = /^ ?[^ ]+/.exec(after)?.[0];
-  const stops = [mark, word, after].flatMap((piece) => (piece ? literal(piece).replace(/\d+/g, String.raw`\d+`) : []));
-  const closing = WORD_CHARACTER.test(after) || after.length > 3 ? [] : [`(.+)${literal(after)}$`];
-  return [...closing, ...stops.flatMap((stop) => [`(.+?)(?:${stop}|$)`, `(.+)${stop}`])];
+function endsFor(value: string, after: string, isAnchor: (word: string) => boolean): Candidate[] {
+  if (after === '' || after[0] === '\n') return [{ text: '(.+)', cost: COSTS.edge }];
+  const rest = after.slice(0, CONTEXT).replace(/\n.*/s, '');
+  const ends: Candidate[] = [];
+  const stopAt = (stop: string, cost: number) =>
+    ends.push(
+      { text: `(.+?)(?:${stop}|${after.includes('\n') ? '\\n|' : ''}$)`, cost },
+      { text: `(.+)${stop}`, cost: cost + 1 },
+    );
+  if (/^[^\p{L}\p{N}]{1,3}$/u.test(after)) ends.push({ text: `(.+)${literal(after)}$`, cost: COSTS.shape });
+  const mark = /^ ?[^\p{L}\p{N} ] ?/u.exec(rest)?.[0];
+  if (mark) stopAt(literal(mark), COSTS.mark);
+  const [piece, word, colon] = /^[^\p{L}\p{N}]*(\p{L}+)((?: \p{L}+)?[:：])?/u.exec(rest) ?? [];
+  if (piece && (colon || isAnchor(word))) stopAt(literal(piece), mark ? COSTS.mark + 0.2 : COSTS.word);
+  if (/^ \p{Sc}?\d/u.test(rest)) stopAt(`${literal(/^\D+/.exec(rest)?.[0] ?? '')}\\d`, COSTS.laterMark);
+  const words = value.split(' ').length;
+  if (rest[0] === ' ')
+    ends.push({ text: words === 1 ? '(\\S+)' : `(\\S+(?: \\S+){${words - 1}})`, cost: COSTS.counted });
+  return ends;
 }
 
 export function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\n', '\\n');
 }

@@ -1,64 +1,103 @@
+// Finds the link to a listing's next page. Links that lead to one address vouch for each other.
+import { addToGroup } from '../../base/groups.ts';
 import type { Node } from '../../dom/node.ts';
-import { cssQuery } from '../../query/index.ts';
-import { candidatesFor } from '../selectors/candidates.ts';
-import { wordsOf } from '../selectors/names.ts';
-import { type Outline, outlineOf } from '../selectors/outline.ts';
-import { byCost, type Candidate, cssString, stepsFor } from '../selectors/steps.ts';
+import { outlineOf } from '../selectors/outline.ts';
+import { currentNumberBefore, hasPageNumber, isNextAddress, numberOf, pagesAhead, targetOf } from './page-numbers.ts';
+import { arrowIn, namesNext, saysBack, saysNext } from './paging-words.ts';
 
-const NEXT_WORD =
-  /^(?:next|older|weiter|nächste|suivante?|siguiente|successiv[ao]|avanti|próxim[ao]|volgende|nästa|neste|næste|następna|далее|следующая|次へ|次のページ|下一页|다음)$/;
-const ARROW = /^[›»>→]$/;
-const LONGEST_TEXT = 24;
+/** What speaks for a link. */
+const WEIGHTS = {
+  rel: 4,
+  worded: 3,
+  named: 1.5,
+  arrow: 1.5,
+  doubleArrow: 0.75,
+  afterCurrent: 1.5,
+  inPager: 1,
+  onePageAhead: 1.5,
+  otherPage: -3,
+  back: -3,
+  inOtherWidget: -3,
+};
+const LEAST_SCORE = 2.25;
+const LONGEST_TEXT = 40;
+const LARGEST_PAGER = 200;
+const PAGER_LEVELS = 4;
+const PAGER_NAME = /pag(?:in|er|ing|enav|es\b|e[-_]?(?:num|link|list|nav|next))|next[-_]?page/i;
+/** These have "next" links too, which lead to no further records. */
+const OTHER_WIDGET = /carousel|slider|slick|swiper|calendar|datepicker|post-navigation|nav-single/i;
 
-/** The link that most likely leads to the next page of a listing. */
-export function findNextLink(page: Node): Node | null {
-  let [best, bestScore]: [Node | null, number] = [null, 0];
-  for (const link of page.css('a[href], link[rel~=next][href]')) {
-    const score = /^\s*(?:#|javascript:|$)/i.test(link.attr('href') ?? '') ? 0 : nextness(link);
-    if (score > bestScore) [best, bestScore] = [link, score];
+/** The links to the next page, the one that says so most plainly first. */
+export function findNextLinks(page: Node): Node[] {
+  const byTarget = new Map<string, { link: Node; score: number }[]>();
+  for (const link of page.css('a[href], link[rel~=next i][href]')) {
+    const sign = signsOf(link);
+    const target = sign !== 0 || hasPageNumber(link.attr('href') ?? '') ? targetOf(link) : null;
+    // A link that says nothing known counts only by its address, and a bare number would not be found again.
+    if (target === null || (sign === 0 && (numberOf(link) !== undefined || !isNextAddress(target, page.document.url))))
+      continue;
+    addToGroup(byTarget, target, { link, score: sign + contextOf(link, target) });
   }
-  return best;
-}
-
-function nextness(link: Node): number {
-  const saysNext = (text: string | null | undefined) => wordsOf(text ?? '').some((word) => NEXT_WORD.test(word));
-  const text = outlineOf(link.tree).length(link.index) <= LONGEST_TEXT ? link.text : '';
-  const isInPager = () => link.closest('[class*=pagin i], [class*=pager i], [aria-label*=pagin i]') !== null;
-  // "Next of Kin" is a title; "Next page" is not.
-  const isWorded = NEXT_WORD.test(wordsOf(text)[0] ?? '') && wordsOf(text).length <= 2;
-  return (
-    (saysNext(link.attr('rel')) ? 4 : 0) +
-    (isWorded || saysNext(link.attr('aria-label')) ? 2 : 0) +
-    (saysNext(link.attr('class')) || (text !== '' && saysNext(link.parent?.attr('class'))) ? 1.5 : 0) +
-    (ARROW.test(text) && isInPager() ? (text === '»' ? 0.5 : 1) : 0)
-  );
-}
-
-/** A CSS selector that matches only links to where this one leads, and will on later pages too. */
-export function nextLinkCandidate(link: Node): Candidate | undefined {
-  const outline = outlineOf(link.tree);
-  const isAboutNext = ({ text }: Candidate) => wordsOf(text).some((word) => NEXT_WORD.test(word));
-  // On page two a "previous" link appears, which a selector that does not say "next" may match as well.
-  const general = candidatesFor(outline, link.index, 0, 'next')
-    .filter(({ text }) => !/^[/(]/.test(text))
-    .map((candidate) => (isAboutNext(candidate) ? candidate : { ...candidate, cost: candidate.cost + 8 }));
-  return [...general, ...byTextOrNeighbour(outline, link, general)].sort(byCost).find(({ text }) => {
-    const matches = link.document.nodesAt(cssQuery(text).select(link.tree, 0));
-    return matches.includes(link) && matches.every((match) => match.attr('href') === link.attr('href'));
+  const groups = [...byTarget].map(([target, links]) => {
+    const [best, second] = links.sort((one, other) => other.score - one.score);
+    const isSeconded = second !== undefined && second.score > 0 && second.link.text !== best.link.text;
+    return { links, score: best.score + (isSeconded ? 1 : 0) + addressScore(target, page.document.url) };
   });
+  const [best] = groups.filter(({ score }) => score >= LEAST_SCORE).sort((one, other) => other.score - one.score);
+  return best?.links.map(({ link }) => link) ?? [];
 }
 
-function byTextOrNeighbour(outline: Outline, link: Node, general: Candidate[]): Candidate[] {
-  const words = link.textContent.trim().split(/\s\s|\n/, 1)[0];
-  if (/\p{L}/u.test(words) || /^\D+$/.test(words)) {
-    return general
-      .slice(0, 40)
-      .map(({ text, cost }) => ({ text: `${text}:contains(${cssString(words)})`, cost: Math.max(cost - 6, 4) }));
-  }
-  // A page's number is known only as the one after the current page.
-  const item = [link.index, outline.tree.parent(link.index)].find((id) => outline.previous(id) > 0);
-  if (item === undefined) return [];
-  const rest = item === link.index ? ' + a' : ` + ${outline.name(item)} a`;
-  const current = stepsFor(outline, outline.previous(item)).filter(({ text }) => /active|current|selected/i.test(text));
-  return [...current, { text: '[aria-current]', cost: 5 }].map(({ text, cost }) => ({ text: text + rest, cost }));
+/** What a reader sees or hears of a link: its text, its title, and those of the picture in it. */
+function labelsOf(link: Node): string[] {
+  const described = [link, ...link.css('img, svg, span, i').slice(0, 3)];
+  const attributes = described.flatMap((node) => ['aria-label', 'title', 'alt'].flatMap((key) => node.attr(key) ?? []));
+  return [link.text, ...attributes];
+}
+
+/** What the link itself shows; 0 if nothing. */
+function signsOf(link: Node): number {
+  const outline = outlineOf(link.tree);
+  const rel = /\bnext\b/i.test(link.attr('rel') ?? '') ? WEIGHTS.rel : 0;
+  if (outline.length(link.index) > LONGEST_TEXT) return rel;
+  const labels = labelsOf(link);
+  const [text] = labels;
+  const isWrapped = outline.length(link.tree.parent(link.index)) <= outline.length(link.index) + 2;
+  const named = [link, ...(isWrapped && link.parent ? [link.parent] : []), ...link.css('*').slice(0, 3)];
+  const names = named.flatMap((node) => [
+    ...outline.classes(node.index),
+    ...['id', 'data-testid'].flatMap((key) => node.attr(key) ?? []),
+    node.attr('src')?.replace(/^.*\/|\?.*/gs, '') ?? '',
+  ]);
+  const isWorded = labels.some(saysNext);
+  const isIcon = text === '' && names.some((name) => /(?:arrow|chevron|angle|caret)[-_]?r(?:ight)?\b/i.test(name));
+  const arrow = isIcon ? 'single' : labels.map(arrowIn).find(Boolean);
+  const score =
+    rel +
+    (isWorded ? WEIGHTS.worded : 0) +
+    (names.some(namesNext) ? WEIGHTS.named : 0) +
+    (arrow === undefined ? 0 : arrow === 'single' ? WEIGHTS.arrow : WEIGHTS.doubleArrow) +
+    (currentNumberBefore(link) ? WEIGHTS.afterCurrent : 0);
+  return score > 0 && !isWorded && labels.some(saysBack) ? score + WEIGHTS.back : score;
+}
+
+function contextOf(link: Node, target: string): number {
+  const outline = outlineOf(link.tree);
+  const around = [link, ...link.document.nodesAt(outline.ancestors(link.index).slice(0, PAGER_LEVELS))];
+  const names = around
+    .filter(({ name }) => name !== 'body' && name !== 'html')
+    .map((node) => `${node.attr('class')} ${node.attr('id')} ${node.attr('aria-label')}`);
+  const pager = around.findLast(({ index }) => outline.length(index) <= LARGEST_PAGER) ?? link;
+  const numbered = pager.css('a[href]').filter((other) => numberOf(other) !== undefined);
+  const isInPager = names.some((name) => PAGER_NAME.test(name)) || numbered.length > 1 || hasPageNumber(target);
+  // A brand or a series that is called "Next" has that in its address.
+  const isProperName = !isInPager && /[/=]next(?:[-_]\w+)?(?:\/|\.html?)?$/i.test(target);
+  const isInWidget = !hasPageNumber(target) && names.some((name) => OTHER_WIDGET.test(name));
+  return (isInPager ? WEIGHTS.inPager : 0) + (isInWidget || isProperName ? WEIGHTS.inOtherWidget : 0);
+}
+
+function addressScore(target: string, own: string | null): number {
+  const ahead = pagesAhead(target, own);
+  // Where the first page is number 0, the second is number 1.
+  if (ahead === undefined || (ahead === 0 && !hasPageNumber(own ?? ''))) return 0;
+  return ahead === 1 ? WEIGHTS.onePageAhead : ahead < 0 ? WEIGHTS.otherPage : -WEIGHTS.inPager;
 }

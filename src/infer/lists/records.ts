@@ -1,10 +1,13 @@
+import { isXPath } from '../../query/index.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
-import type { Scope } from '../selectors/scopes.ts';
+import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
+import { inOwnRow } from '../selectors/table-layout.ts';
+import { headOf } from './sibling-records.ts';
 
 /** The selector of a list's records, and the records. */
 export interface List extends Candidate {
@@ -24,30 +27,86 @@ interface Level {
 const PAIR_LIKENESS = 0.6;
 const MEMBER_LIKENESS = 0.2;
 const LOOSE_COST = 5;
+const NEIGHBOUR_COST = 4;
+const MOST_WRAPPERS = 3;
 const MOST_COMPARED_ROWS = 600;
 
 /** The list whose one record holds all of these nodes. */
-export function findList(
-  outline: Outline,
-  nodes: readonly number[],
-  others: readonly Scope[] = [],
-  level?: 'innermost',
-): List | undefined {
+export function findList(outline: Outline, given: readonly number[], others: readonly Scope[] = []): List | undefined {
+  const nodes = inOwnRow(outline, given);
   const tiers = tiersAround(outline, nodes);
   const [first] = tiers;
-  if (first === undefined) return undefined;
+  const run = listOfRuns(outline, nodes, others);
+  // A list of groups, each of many runs, is not what values of one run ask for.
+  if (run || first === undefined) return run;
   // A tag among tags is a value of the record around it, if there is one.
   const isBare = outline.length(first[0].own) === outline.length(outline.elementOf(nodes[0])) && nodes.length === 1;
-  const tier = (isBare && !level && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
-  return listOf(outline, tier, others);
+  const tier = (isBare && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
+  const head = headOf(outline, tier[0].own, tier[0].members);
+  return (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
+}
+
+/** The list whose one record is a run of siblings that holds these nodes, with the first of them in its head. */
+function listOfRuns(outline: Outline, nodes: readonly number[], others: readonly Scope[]): List | undefined {
+  const holder = outline.around(nodes);
+  const sorted = nodes.map((id) => outline.elementOf(id)).sort((a, b) => a - b);
+  if (sorted[0] === holder) return undefined;
+  const [head, last] = [sorted[0], sorted[sorted.length - 1]].map((id) => outline.ancestors(id, holder).at(-1) ?? id);
+  const heads = headsLike(outline, sorted[0], head);
+  const siblings = heads.filter((id) => outline.tree.parent(id) === holder);
+  const isOneRun = !heads.some((id) => id > head && id <= last);
+  // The last of the nodes must have its like in another run, or it merely follows a list.
+  const lastKinds = outline.samePath(sorted[sorted.length - 1]).filter((id) => outline.contains(holder, id));
+  const runs = new Set(lastKinds.map((id) => scopeOf({ records: siblings }, id)));
+  if (siblings.length < 2 || !isOneRun || runs.size < Math.max(2, siblings.length / 2)) return undefined;
+  const earlier = headOf(outline, head, heads);
+  return earlier === undefined
+    ? listOf(outline, [{ own: head, members: heads }], others)
+    : listOfSiblings(outline, earlier, others);
+}
+
+/** The elements that hold the peers of a value as `head` holds the value. */
+function headsLike(outline: Outline, value: number, head: number): number[] {
+  const depth = value === head ? 0 : outline.ancestors(value, head).length + 1;
+  return [...new Set(peersOf(outline, value).map((id) => (depth === 0 ? id : outline.ancestors(id)[depth - 1])))];
+}
+
+/**
+ * The best selector for these records or for what they merely wrap; or for their `head`s, where each has one.
+ * The `loose` ones will do if they are much easier to name.
+ */
+export function listOfMembers(
+  outline: Outline,
+  members: number[],
+  loose: number[],
+  others: readonly Scope[],
+  head?: number,
+): List | undefined {
+  const tier: Level[] = [{ own: members[0], members }];
+  for (let level = members; tier.length < MOST_WRAPPERS; ) {
+    const inner = level.map((id) => outline.children(id));
+    if (!inner.every((ids) => ids.length === 1 && outline.children(ids[0]).length > 1)) break;
+    level = inner.flat();
+    tier.push({ own: level[0], members: level });
+  }
+  if (String(loose) !== String(members)) tier.push({ own: members[0], members: loose, isLoose: true });
+  return (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
+}
+
+function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]): List | undefined {
+  const structure = structureOf(outline, head);
+  const members = peersOf(outline, head).filter((id) => overlap(structure, structureOf(outline, id)) >= PAIR_LIKENESS);
+  return listOf(outline, [{ own: head, members }], others);
 }
 
 /** The best selector for these records, or for what is within them and holds as much. */
 function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List | undefined {
   let best: List | undefined;
+  // Records that are known by their neighbours or places are others on the next page.
+  const extraCost = (text: string) => (/ \+ |:nth-/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);
   for (const { own, members, isLoose } of tier) {
     if (contentOf(outline, own) < contentOf(outline, tier[0].own)) break;
-    const found = searchSelector({ outline, include: members, match: 'exactly', others });
+    const found = searchSelector({ outline, include: members, match: 'exactly', others, extraCost });
     const cost = (found?.cost ?? Number.POSITIVE_INFINITY) + (isLoose ? LOOSE_COST : 0);
     if (found && cost < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text: found.text, cost, records: members };
   }
@@ -68,9 +127,7 @@ function tiersAround(outline: Outline, nodes: readonly number[]): Level[][] {
   const { tree } = outline;
   const holder = outline.around(nodes);
   const ownPeers = nodes.map((node) => {
-    const element = outline.elementOf(node);
-    const depth = element === holder ? 0 : outline.ancestors(element, holder).length + 1;
-    return new Set(peersOf(outline, element).map((peer) => (depth === 0 ? peer : outline.ancestors(peer)[depth - 1])));
+    return new Set(headsLike(outline, outline.elementOf(node), holder));
   });
   // A record may lack some of the values.
   let members = [...new Set(ownPeers.flatMap((peers) => [...peers]))].sort((a, b) => a - b);
@@ -106,7 +163,7 @@ function completed(outline: Outline, tier: Level[]): Level[] {
   });
 }
 
-function structureOf({ tree, paths }: Outline, element: number): Set<number> {
+export function structureOf({ tree, paths }: Outline, element: number): Set<number> {
   const structure = new Set<number>();
   const end = Math.min(tree.end(element), element + MOST_COMPARED_ROWS);
   for (let id = element; id < end; id++) if (tree.kind(id) === Kind.Element) structure.add(paths[id]);

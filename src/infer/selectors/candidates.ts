@@ -1,7 +1,8 @@
 import { isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import { labelCandidates } from './labels.ts';
+import { runUpTo, siblingHolding } from '../lists/sibling-records.ts';
+import { type LabelHints, labelCandidates } from './label-paths.ts';
 import type { Outline } from './outline.ts';
 import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
@@ -16,10 +17,16 @@ const ANCHOR_SHARE = 0.6;
 const LONGEST_PATH = 500;
 
 /** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
-export function candidatesFor(outline: Outline, node: number, scope: number, fieldName?: string): Candidate[] {
+export function candidatesFor(
+  outline: Outline,
+  node: number,
+  scope: number,
+  fieldName?: string,
+  isOnOtherPages?: LabelHints['isOnOtherPages'],
+): Candidate[] {
   const element = outline.elementOf(node);
   const seen = new Set<string>();
-  const found = elementCandidates(outline, element, scope, fieldName)
+  const found = elementCandidates(outline, element, scope, { name: fieldName, isOnOtherPages })
     .sort(byCost)
     .filter(({ text }) => !seen.has(text) && seen.add(text));
   if (outline.tree.kind(node) !== Kind.Attribute) return found;
@@ -39,14 +46,15 @@ export function candidatesFor(outline: Outline, node: number, scope: number, fie
   }));
 }
 
-function elementCandidates(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
+function elementCandidates(outline: Outline, element: number, scope: number, hints: LabelHints): Candidate[] {
+  const fieldName = hints.name;
   if (element === scope) return [{ text: '.', cost: 0 }];
   if (!outline.contains(scope, element)) return besideScope(outline, element, scope, fieldName);
   const ancestors = outline.ancestors(element, scope);
   const steps = stepsFor(outline, element, fieldName);
   const tag = steps.filter(({ text }) => text === cssIdentifier(outline.name(element)));
   const own = [...new Set([...steps.slice(0, OWN_STEPS), ...tag]), positionStep(outline, element)];
-  const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/')];
+  const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/', hints)];
   const anchorsAt = (id: number) => stepsFor(outline, id, fieldName).slice(0, ANCHOR_STEPS);
   const add = (anchors: Candidate[], joint: Joint, rests: Candidate[], extra: number) => {
     const joined: Candidate[] = [];
@@ -105,12 +113,45 @@ function wholePath(outline: Outline, path: number[], scope: number): Candidate {
   return { text: (scope === ROOT ? '' : '> ') + steps.join(' > '), cost: POSITION_COST * (path.length + 3) };
 }
 
-/** Some records go on in the next sibling: a <dd> after its <dt>, or a second row. */
+/** Some records go on in the next siblings: the <dd>s after a <dt>, or a second row. */
 function besideScope(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
-  const sibling = [element, ...outline.ancestors(element)].find((id) => outline.previous(id) === scope);
+  const sibling = siblingHolding(outline, scope, element);
   if (sibling === undefined) return [];
-  const start = `+ ${cssIdentifier(outline.name(sibling))}`;
-  return elementCandidates(outline, element, sibling, fieldName)
-    .filter(({ text }) => text === '.' || !isXPath(text))
-    .map(({ text, cost }) => ({ text: text === '.' ? start : `${start} ${text}`, cost: cost + 1 }));
+  const tagOf = (id: number) => cssIdentifier(outline.name(id));
+  const run = runUpTo(outline, scope, sibling);
+  const steps = stepsFor(outline, sibling, fieldName).slice(0, ANCHOR_STEPS);
+  const starts: Candidate[] = [];
+  if (run) {
+    const before = run
+      .slice(0, -1)
+      .map((id) => `+ ${tagOf(id)} `)
+      .join('');
+    const cost = run.length === 1 ? 1 : 2 + run.length;
+    starts.push(
+      { text: `${before}+ ${tagOf(sibling)}`, cost },
+      ...steps.map(({ text }) => ({ text: `${before}+ ${text}`, cost: cost + 0.5 })),
+    );
+  }
+  // Any later sibling, up to the next record.
+  for (const next of [
+    tagOf(scope),
+    ...stepsFor(outline, scope)
+      .slice(0, 2)
+      .map(({ text }) => text),
+  ]) {
+    for (const { text, cost } of [...steps, { text: tagOf(sibling), cost: 2.6 }])
+      starts.push({ text: `~ ${text}:not(:scope ~ ${next} ~ *)`, cost: 1.5 + cost });
+  }
+  const within = elementCandidates(outline, element, sibling, { name: fieldName }).filter(
+    ({ text }) => text === '.' || !isXPath(text),
+  );
+  return starts.flatMap((start, index) =>
+    within
+      .sort(byCost)
+      .slice(0, index === 0 ? undefined : OWN_STEPS)
+      .map(({ text, cost }) => ({
+        text: text === '.' ? start.text : `${start.text} ${text}`,
+        cost: cost + start.cost,
+      })),
+  );
 }

@@ -2,11 +2,16 @@
 
 import { sample } from '../../base/sample.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
+import { textContent } from '../../tree/text-content.ts';
+import { advertMarks } from '../lists/adverts.ts';
 import type { Outline } from './outline.ts';
-import { type Candidate, cssIdentifier, stepsFor } from './steps.ts';
+import { type Candidate, cssIdentifier, cssString, stepsFor } from './steps.ts';
 
 const MOST_LISTED = 4;
 const MOST_MARKS = 4;
+const MOST_ADVERTS = 24;
+const LONGEST_QUOTE = 40;
+const STRUCK = /^(?:del|s|strike)$/;
 const MOST_INNER_TAGS = 5;
 /** So many nodes into an element its content is looked at. */
 const MOST_SCANNED = 200;
@@ -46,34 +51,70 @@ export function contentFilters(outline: Outline, model: number, unwanted: readon
   ];
 }
 
-/** The last resort, for a few unwanted nodes. */
-export function positionFilter(outline: Outline, unwanted: readonly number[]): Candidate[] {
+/** Filters by what marks unwanted nodes further within: an advert's label, any class, or else their very text. */
+export function markFilters(outline: Outline, unwanted: readonly number[]): Candidate[] {
+  const elements = unwanted.map((id) => outline.elementOf(id));
+  const found = sample(elements, 3).flatMap((element) => [
+    ...advertMarks(outline, element).map((text, rank) => ({ text, cost: 1 + rank / 10 })),
+    ...elementsWithin(outline, element).flatMap((id) =>
+      marksOf(outline, id)
+        .slice(0, 2)
+        .map(({ text, cost }) => ({ text: `:has(${text})`, cost: cost + 2.5 })),
+    ),
+  ]);
+  const adverts = new Set(sample(elements, MOST_ADVERTS).flatMap((id) => advertMarks(outline, id).slice(0, 1)));
+  if (adverts.size > 1) found.push({ text: [...adverts].join(', '), cost: 2 });
+  return found.map(({ text, cost }) => ({ text: `:not(${text})`, cost }));
+}
+
+/**
+ * The last resort, for a few unwanted nodes that nothing marks. Their places would hold wanted ones on the next page,
+ * so they go by their text. Only a table's row of headings stays where it is.
+ */
+export function lastFilter(outline: Outline, unwanted: readonly number[]): Candidate[] {
   if (unwanted.length > MOST_LISTED) return [];
-  const places = new Set(unwanted.map((id) => `:nth-of-type(${outline.position(outline.elementOf(id))})`));
-  return [{ text: `:not(${[...places].join(', ')})`, cost: 8 }];
+  const tests = unwanted.map((node) => {
+    const element = outline.elementOf(node);
+    if (outline.name(element) === 'tr' && outline.previous(element) === NONE) return ':first-child';
+    const lines = textContent(outline.tree, element)
+      .split(/\s{2,}|\n/)
+      .map((line) => line.trim());
+    const longest = lines.reduce((best, line) => (line.length > best.length ? line : best), '');
+    return longest === '' ? ':not(:has(*))' : `:contains(${cssString([...longest].slice(0, LONGEST_QUOTE).join(''))})`;
+  });
+  return [{ text: `:not(${[...new Set(tests)].join(', ')})`, cost: tests.join() === ':first-child' ? 6 : 12 }];
+}
+
+function marksOf(outline: Outline, element: number): Candidate[] {
+  return stepsFor(outline, element)
+    .filter(({ text }) => /^[.#[]/.test(text))
+    .slice(0, MOST_MARKS);
 }
 
 /** What might tell an element from its peers: its own marks, its parent's, or a child. */
 function testsFor(outline: Outline, element: number): Candidate[] {
-  const marks = (id: number) =>
-    stepsFor(outline, id)
-      .filter(({ text }) => /^[.#[]/.test(text))
-      .slice(0, MOST_MARKS);
+  const marks = (id: number) => marksOf(outline, id);
   const above = outline.ancestors(element).slice(0, 3).flatMap(marks);
   const below = outline.children(element).slice(0, 2);
   return [
     ...marks(element),
+    ...[element, ...outline.ancestors(element).slice(0, 3)]
+      .map((id) => outline.name(id))
+      .filter((name) => STRUCK.test(name))
+      .map((name) => ({ text: `${name}, ${name} *`, cost: 1.5 })),
     ...above.map(({ text, cost }) => ({ text: `${text} *`, cost: cost + 1 })),
     ...below.map((id) => ({ text: `:has(${marks(id)[0]?.text ?? cssIdentifier(outline.name(id))})`, cost: 3.5 })),
     ...(outline.tree.firstChild(element) === NONE ? [{ text: ':empty', cost: 2 }] : []),
   ];
 }
 
+function elementsWithin({ tree }: Outline, element: number): number[] {
+  const found: number[] = [];
+  const end = Math.min(tree.end(element), element + MOST_SCANNED);
+  for (let id = element + 1; id < end; id++) if (tree.kind(id) === Kind.Element) found.push(id);
+  return found;
+}
+
 function tagsWithin(outline: Outline, element: number): string[] {
-  const tags = new Set<string>();
-  const end = Math.min(outline.tree.end(element), element + MOST_SCANNED);
-  for (let id = element + 1; id < end; id++) {
-    if (outline.tree.kind(id) === Kind.Element) tags.add(cssIdentifier(outline.name(id)));
-  }
-  return [...tags];
+  return [...new Set(elementsWithin(outline, element).map((id) => cssIdentifier(outline.name(id))))];
 }

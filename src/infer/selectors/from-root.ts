@@ -1,7 +1,7 @@
 import type { Node } from '../../dom/node.ts';
 import { xpathQuery } from '../../query/index.ts';
 import { ROOT } from '../../tree/layout.ts';
-import { labelCandidates, xpathString } from './labels.ts';
+import { labelCandidates, xpathString } from './label-paths.ts';
 import { kindOfName, NameKind } from './names.ts';
 import { type Outline, outlineOf } from './outline.ts';
 

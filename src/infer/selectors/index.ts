@@ -2,13 +2,17 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
-import { compileQuery } from '../../query/index.ts';
+import { compileQuery, cssQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
-import { findNextLink, nextLinkCandidate } from '../lists/next-link.ts';
+import { fieldSelector } from '../fields/field-selector.ts';
+import { advertMarks } from '../lists/adverts.ts';
+import { findNextLinks } from '../lists/next-link.ts';
+import { nextLinkCandidate } from '../lists/next-selector.ts';
 import { findList } from '../lists/records.ts';
-import { outlineOf } from './outline.ts';
+import { type Outline, outlineOf } from './outline.ts';
+import { OWN_DATA_COST, spellsOut } from './own-data.ts';
+import { peersOf } from './peers.ts';
 import { scopeOf, scopesOn } from './scopes.ts';
-import { searchSelector } from './search.ts';
 
 export interface GeneratedSelector {
   /** CSS or XPath, told apart as in a recipe. */
@@ -39,14 +43,16 @@ export function selectorFor(nodes: Node | readonly Node[], options: SelectorOpti
   const scopes = ids.map((id) => scopeOf({ records }, id));
   if (scopes.includes(NONE)) return null;
   const all = options.all ?? new Set(scopes).size < ids.length;
-  const found = searchSelector({
-    outline: outlineOf(tree),
-    include: ids,
-    exclude: exclude.map(targetOf),
+  const outline = outlineOf(tree);
+  const isOwn = spellsOut(all ? [] : [outline.headline, outline.text(ids[0])], name);
+  const found = fieldSelector({
+    outline,
+    ...(all ? withoutAdverts(outline, ids, exclude.map(targetOf)) : { include: ids, exclude: exclude.map(targetOf) }),
     match: all ? 'like' : 'first',
     records,
     others: scopesOn(pages, document, each),
     name,
+    extraCost: (text) => (isOwn(text) ? OWN_DATA_COST : 0),
   });
   if (found === undefined) return null;
   const query = compileQuery(found.text);
@@ -66,9 +72,33 @@ export function recordAround(
 
 /** A selector for a recipe's `follow`: of the link at or around a node, or of the "next" link of a document. */
 export function nextLinkSelector(node: Node): GeneratedSelector | null {
-  const link = node.type === 'document' ? findNextLink(node) : node.closest('a[href], link[href]');
-  const found = link && nextLinkCandidate(link);
-  return found ? { selector: found.text, matches: node.document.css(found.text) } : null;
+  const links = node.type === 'document' ? findNextLinks(node) : [node.closest('a[href], link[href]') ?? []].flat();
+  const found = nextLinkCandidate(links);
+  if (found === undefined) return null;
+  return { selector: found.text, matches: node.document.nodesAt(compileQuery(found.text).select(node.tree, ROOT)) };
+}
+
+/** To leave out one advert is to leave out the others with its mark, unless most of what is wanted has that too. */
+function withoutAdverts(
+  outline: Outline,
+  include: number[],
+  exclude: number[],
+): { include: number[]; exclude: number[] } {
+  const kept = new Set(include);
+  const dropped = new Set(exclude);
+  const peers = exclude.length === 0 ? [] : peersOf(outline, outline.elementOf(include[0]));
+  for (const advert of exclude) {
+    for (const mark of advertMarks(outline, advert)) {
+      const marked = peers.filter((id) => cssQuery(mark).matches(outline.tree, id));
+      if (marked.filter((id) => kept.has(id)).length >= kept.size / 2) continue;
+      for (const id of marked) {
+        dropped.add(id);
+        kept.delete(id);
+      }
+      break;
+    }
+  }
+  return { include: [...kept], exclude: [...dropped] };
 }
 
 function targetOf(node: Node): number {

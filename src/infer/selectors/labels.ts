@@ -1,11 +1,12 @@
 // A label is text that names the value beside it: <th>UPC</th><td>…</td>, or <b>Weight:</b> 2 kg.
 import { collapseWhitespace } from '../../base/whitespace.ts';
+import { cssQuery } from '../../query/index.ts';
 import { findElement } from '../../tree/document.ts';
 import { NONE } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Outline } from './outline.ts';
-import type { Candidate } from './steps.ts';
+import { columnOf, isCell, layoutAround } from './table-layout.ts';
 
 export interface Label {
   element: number;
@@ -17,17 +18,15 @@ export interface Label {
 const LONGEST_LABEL = 40;
 const LEVELS = 3;
 
-/** The label that stands right before an element. */
-function labelBefore(outline: Outline, element: number): Label | undefined {
-  const before = outline.previous(element);
+/** The label that an element `before` a value is, if it is one. */
+export function asLabel(outline: Outline, before: number): Label | undefined {
   if (before === NONE || outline.length(before) === 0 || outline.length(before) > LONGEST_LABEL) return undefined;
   const name = outline.name(before);
   const text = collapseWhitespace(textContent(outline.tree, before));
-  if (!/\p{L}/u.test(text) || /\d\d/.test(text)) return undefined;
-  const isCell = name === 'td' || name === 'th';
+  if (!/\p{L}/u.test(text) || /\d\d/.test(text.replace(/^ISBN.?1[03]/i, ''))) return undefined;
   const isLabel =
     /[:：]\s*$/.test(text) ||
-    (isCell ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
+    (isCell(outline, before) ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
     outline.classes(before).some((word) => /label|(?:^|[-_])(?:key|term)$/i.test(word));
   const isHeading = /^h[2-6]$/.test(name) || outline.children(before).some((id) => /^h[2-6]$/.test(outline.name(id)));
   return isLabel || isHeading ? { element: before, text, isHeading: !isLabel } : undefined;
@@ -37,7 +36,7 @@ function labelBefore(outline: Outline, element: number): Label | undefined {
 export function labelOf(outline: Outline, element: number): Label | undefined {
   const wrappers = outline.ancestors(element).filter((id) => outline.length(id) === outline.length(element));
   for (const id of [element, ...wrappers.slice(0, LEVELS)]) {
-    const label = labelBefore(outline, id);
+    const label = asLabel(outline, outline.previous(id));
     if (label) return label;
   }
   return undefined;
@@ -51,52 +50,55 @@ export function leadingLabel(outline: Outline, element: number): string | undefi
 
 /** The header of the table column that an element is in. */
 export function columnHeader(outline: Outline, element: number): string | undefined {
-  const cell = [element, ...outline.ancestors(element).slice(0, LEVELS)].find((id) => outline.name(id) === 'td');
+  const cell = [element, ...outline.ancestors(element).slice(0, LEVELS)].find((id) => isCell(outline, id));
   if (cell === undefined) return undefined;
-  const [cells, headers] = [outline.children(outline.tree.parent(cell)), headersAbove(outline, cell)];
-  return headers.length === cells.length ? outline.text(headers[cells.indexOf(cell)]) : undefined;
+  const headers = headersAbove(outline, cell);
+  const row = outline.tree.parent(cell);
+  const isAsWide = headers.length === layoutAround(outline, row).rows.get(row)?.length;
+  const header = isAsWide ? headers[columnOf(outline, cell)] : undefined;
+  if (header === undefined || header === cell) return undefined;
+  // An icon in place of words mostly has a title.
+  const [described = header] =
+    outline.length(header) === 0 ? cssQuery('[title]::attr(title), [alt]::attr(alt)').select(outline.tree, header) : [];
+  return outline
+    .text(described)
+    .replace(/^(?:.{0,12} )?sort by /i, '')
+    .replace(/^#$/, 'number');
 }
 
-/** The cells of the first row of a cell's table, if they are all headers. */
+/** For each column of a cell's table, the header in the last of the rows of headers that it starts with. */
 function headersAbove(outline: Outline, cell: number): number[] {
   const table = outline.ancestors(cell).find((id) => outline.name(id) === 'table');
-  const row = table === undefined ? NONE : findElement(outline.tree, Tag.tr, table);
-  const cells = row === NONE ? [] : outline.children(row);
-  return cells.every((id) => outline.name(id) === 'th') ? cells : [];
+  const first = table === undefined ? NONE : findElement(outline.tree, Tag.tr, table);
+  let headers: number[] = [];
+  if (first === NONE) return headers;
+  const isInHead = outline.name(outline.tree.parent(first)) === 'thead';
+  for (const cells of layoutAround(outline, first).rows.values()) {
+    // A row of one cell is a caption or a pager.
+    if (new Set(cells).size < 2) continue;
+    if (!isInHead && !cells.every((id) => isHeader(outline, id))) break;
+    headers = cells;
+  }
+  return headers;
+}
+
+function isHeader(outline: Outline, cell: number): boolean {
+  const isBold = (id: number) => /^(?:b|strong)$/.test(outline.name(id)) && outline.length(id) === outline.length(cell);
+  return (
+    outline.name(cell) === 'th' ||
+    outline.length(cell) === 0 ||
+    (outline.children(cell).some(isBold) && !/[\d:]/.test(outline.text(cell)))
+  );
 }
 
 function isKeyCell(outline: Outline, cell: number): boolean {
   const cells = outline.children(outline.tree.parent(cell));
   // Under a row of headers, the first of two columns is data.
-  if (outline.name(cell) === 'td') return cells.length === 2 && headersAbove(outline, cell).length === 0;
+  if (outline.name(cell) === 'td')
+    return (
+      cells.length === 2 &&
+      headersAbove(outline, cell).length === 0 &&
+      !layoutAround(outline, outline.tree.parent(cell)).hasRowSpans
+    );
   return cells.length % 2 === 0 && cells.every((id, at) => (outline.name(id) === 'th') === (at % 2 === 0));
-}
-
-/** XPath expressions that reach an element from a label. `start` is `//`, or `.//` within a record. */
-export function labelCandidates(outline: Outline, element: number, top: number, start: string): Candidate[] {
-  const found: Candidate[] = [];
-  const nameOf = (id: number) => (/^[a-z][\w-]*$/i.test(outline.name(id)) ? outline.name(id) : '*');
-  const leading = leadingLabel(outline, element);
-  if (leading) {
-    const test = `[starts-with(normalize-space(), ${xpathString(leading)})]`;
-    found.push({ text: start + nameOf(element) + test, cost: 3 });
-    found.push({ text: `(${start}${nameOf(element)}${test})[last()]`, cost: 3.4 });
-  }
-  let below = '';
-  for (const [level, id] of [element, ...outline.ancestors(element, top)].slice(0, LEVELS).entries()) {
-    const label = labelBefore(outline, id);
-    if (label) {
-      const subject = textContent(outline.tree, label.element) === label.text ? '.' : 'normalize-space()';
-      const from = `${start}${nameOf(label.element)}[${subject}=${xpathString(label.text)}]`;
-      const text = `${from}/following-sibling::${nameOf(id)}[1]${below}`;
-      found.push({ text, cost: (label.isHeading ? 4.6 : 2.4) + level / 2 });
-    }
-    below = `/${nameOf(id)}${below}`;
-  }
-  return found;
-}
-
-export function xpathString(text: string): string {
-  if (!text.includes('"')) return `"${text}"`;
-  return text.includes("'") ? `concat("${text.replaceAll('"', `", '"', "`)}")` : `'${text}'`;
 }

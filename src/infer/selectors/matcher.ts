@@ -11,7 +11,7 @@ import type { Candidate, Condition } from './steps.ts';
 type Matches = readonly number[];
 
 /** Any other CSS matches in a scope what it matches there from the root. */
-const STARTS_AT_SCOPE = /^[>+]|:scope/;
+const STARTS_AT_SCOPE = /^[>+~]|:scope/;
 /** Bounds what is kept for a page that is held for long. */
 const MOST_KEPT_NODES = 2_000_000;
 const NODES_PER_SELECTOR = 50;

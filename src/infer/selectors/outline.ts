@@ -1,6 +1,7 @@
 import { lastAtOrBelow } from '../../base/search.ts';
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { findElement } from '../../tree/document.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { elementName } from '../../tree/names.ts';
 import { plainValue } from '../../tree/plain-value.ts';
@@ -35,6 +36,7 @@ export class Outline {
   private readonly splitClasses = new Map<string, string[]>();
   private readonly knownTexts = new Map<number, string>();
   private readonly previousElements: Int32Array;
+  private firstHeading: number | undefined;
 
   constructor(tree: Tree) {
     const end = tree.end(ROOT);
@@ -63,6 +65,12 @@ export class Outline {
   /** The elements of the page, in groups that have one path. */
   get groups(): number[][] {
     return this.onPath.slice(1);
+  }
+
+  /** The text of the first `<h1>`, which is this page's own data. */
+  get headline(): string {
+    this.firstHeading ??= findElement(this.tree, Tag.h1, ROOT);
+    return this.firstHeading === NONE ? '' : this.text(this.firstHeading);
   }
 
   samePath(element: number): number[] {

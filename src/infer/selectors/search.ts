@@ -5,7 +5,8 @@ import { lastAtOrBelow } from '../../base/search.ts';
 import { isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { candidatesFor } from './candidates.ts';
-import { filtersFor, positionFilter, withFilter } from './filters.ts';
+import { filtersFor, lastFilter, markFilters, withFilter } from './filters.ts';
+import { labelForms } from './label-paths.ts';
 import { matcherOf } from './matcher.ts';
 import type { Outline } from './outline.ts';
 import { keyOf, peersOf } from './peers.ts';
@@ -23,6 +24,8 @@ export interface Wanted {
   /** Scopes on further pages, where the selector should work too. */
   others?: readonly Scope[];
   name?: string;
+  /** Whether further pages have this text too, so that it may serve as a label. */
+  isOnOtherPages?(text: string): boolean;
   /** Gives up on selectors that cost more, and so never pieces one together. */
   mostCost?: number;
   /** What else may speak against a selector. */
@@ -46,9 +49,13 @@ export function searchSelector(wanted: Wanted): Candidate | undefined {
   const { outline, include, match, mostCost = Number.POSITIVE_INFINITY } = wanted;
   const flawsOf = judge(wanted);
   let best: Candidate | undefined;
-  const candidates = candidatesFor(outline, include[0], scopeOf(wanted, include[0]), wanted.name).filter(
-    ({ cost }) => cost <= mostCost,
-  );
+  const candidates = candidatesFor(
+    outline,
+    include[0],
+    scopeOf(wanted, include[0]),
+    wanted.name,
+    wanted.isOnOtherPages,
+  ).filter(({ cost }) => cost <= mostCost);
   const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST < best.cost;
   for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted)]) {
     for (const candidate of group()) {
@@ -108,7 +115,7 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
       const isTooMany = match === 'exactly' ? matches.length > nodes.length : matches.some((id) => excluded.has(id));
       if (isTooMany || nodes.some((id) => matches[lastAtOrBelow(matches, id)] !== id)) return Number.POSITIVE_INFINITY;
       if (match === 'exactly' || nodes.length === 0) continue;
-      const expected = scope === ROOT ? peers.size : [...peers].filter((id) => outline.contains(scope, id)).length;
+      const expected = scope === ROOT ? peers.size : [...peers].filter((id) => scopeOf(wanted, id) === scope).length;
       const found = matches.filter((id) => peers.has(outline.elementOf(id))).length;
       const missed = found < expected ? MISSED_PEERS * (1.25 - found / expected) : 0;
       flaws = Math.max(flaws, missed + (found < matches.length ? STRANGERS * (1.25 - found / matches.length) : 0));
@@ -128,7 +135,7 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
 /** Is the same for elements that have the same part in their records or pages. */
 function placeOf(outline: Outline, element: number, scope: number): string {
   const path = [element, ...outline.ancestors(element, scope).slice(0, 4)].map((id) => outline.name(id));
-  return `${path.join(' ')} ${keyOf(outline, element)}`;
+  return `${path.join(' ')} ${labelForms(keyOf(outline, element) ?? '').sort()[0]}`;
 }
 
 /** The cheapest candidates, with a `:not()` for what they match and should not. */
@@ -138,11 +145,21 @@ function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
   const included = new Set(include);
   const scope = scopeOf(wanted, include[0]);
   const found: Candidate[] = [];
+  const known = new Map<string, Candidate[]>();
+  const filtersAgainst = (unwanted: readonly number[]) => {
+    const filters = known.get(String(unwanted)) ?? [
+      ...filtersFor(outline, include[0], unwanted),
+      ...markFilters(outline, unwanted),
+      ...lastFilter(outline, unwanted),
+    ];
+    known.set(String(unwanted), filters);
+    return filters;
+  };
   for (const candidate of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
     const matches = matcherOf(outline).inScopes(candidate)(scope);
     const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
     if (unwanted.length === 0) continue;
-    const filters = [...filtersFor(outline, include[0], unwanted), ...positionFilter(outline, unwanted)];
+    const filters = filtersAgainst(unwanted);
     for (const filter of filters) found.push(withFilter(candidate, filter, NARROWING_COST));
   }
   return [...new Map(found.map((candidate) => [candidate.text, candidate])).values()].sort((a, b) => a.cost - b.cost);

@@ -122,13 +122,20 @@ function attributeMarks(outline: Outline, element: number, costOf: (word: string
       const isOwn = /\d/.test(value) || (name === 'aria-label' && value.split(' ').length > 2);
       marks.push({ text: `[${name}=${written}]`, cost: isOwn ? role[1] + 6 : role[1] });
     } else if (name === 'href') {
-      const start = /^(?:mailto:|tel:|\/[a-z_-]+\/(?=.))/i.exec(value)?.[0];
-      if (start) marks.push({ text: `[href^=${cssString(start)}]`, cost: 2.7 });
+      const start = /^(?:mailto:|tel:|\/[a-z_-]+\/(?=.))/.exec(value)?.[0];
+      if (start && !isSlug(outline, element, start)) marks.push({ text: `[href^=${cssString(start)}]`, cost: 2.7 });
     } else if (/^(?:data-[a-z-]+|datetime|itemscope)$/.test(name)) {
       marks.push({ text: `[${name}]`, cost: 3.2 });
     }
   }
   return marks;
+}
+
+/** The first folder of `/ann-lee/e/B01` is this page's data, and that of `/author/ann-lee` is the site's. */
+function isSlug(outline: Outline, link: number, folder: string): boolean {
+  const words = wordsOf(folder);
+  const shown = wordsOf(`${outline.text(link)} ${outline.headline}`);
+  return folder.startsWith('/') && (words.length > 2 || words.some((word) => shown.includes(word)));
 }
 
 /** Many sites give a heading an id that spells its text, which no other page has. */

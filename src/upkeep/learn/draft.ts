@@ -1,5 +1,6 @@
+import type { Document } from '../../dom/document.ts';
 import { isXPath } from '../../query/index.ts';
-import type { FieldDefinition } from '../../recipe/index.ts';
+import { compile, type FieldDefinition } from '../../recipe/index.ts';
 import { yamlString } from '../yaml-text.ts';
 
 export type DraftField = string | FieldDefinition;
@@ -14,15 +15,25 @@ export function fieldOf(selector: string, keys: FieldDefinition): DraftField {
   return Object.keys(keys).length === 0 ? selector : { [isXPath(selector) ? 'xpath' : 'css']: selector, ...keys };
 }
 
+/** The values that a field gives on a page, in all records, as texts that are not empty. */
+export function valuesOn(page: Document, field: DraftField, each?: string): string[] {
+  const records = compile({ ...(each !== undefined && { each }), fields: { field } }).extract(page, { onWarning() {} });
+  return records
+    .flatMap((record) => record.field as unknown)
+    .flatMap((value) => (value === null || value === '' ? [] : String(value)));
+}
+
+function written(value: unknown): string {
+  if (typeof value === 'string') return yamlString(value);
+  if (Array.isArray(value)) return `[${value.map(written).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  return `{ ${Object.entries(value)
+    .map(([key, inner]) => `${key}: ${written(inner)}`)
+    .join(', ')} }`;
+}
+
 /** YAML with a field on each line. */
 export function recipeText({ each, fields }: Draft): string {
-  const written = (field: DraftField) => {
-    if (typeof field === 'string') return yamlString(field);
-    const keys = Object.entries(field).map(
-      ([key, value]) => `${key}: ${typeof value === 'string' ? yamlString(value) : value}`,
-    );
-    return `{ ${keys.join(', ')} }`;
-  };
   const lines = Object.entries(fields).map(([name, field]) => `  ${yamlString(name)}: ${written(field)}\n`);
   return `${each === undefined ? '' : `each: ${yamlString(each)}\n`}fields:\n${lines.join('')}`;
 }

@@ -1,0 +1,204 @@
+// The selector of a field in a list. One example stands for a meaning, such as "the price to pay" or "the third
+// column", and other records may hold that in other markup.
+import { sample } from '../../base/sample.ts';
+import { compileQuery, isXPath } from '../../query/index.ts';
+import { attributeName } from '../../tree/attributes.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { imageSourceAttribute } from '../images.ts';
+import { candidatesFor } from '../selectors/candidates.ts';
+import { coveringSelector } from '../selectors/cover.ts';
+import { matcherOf } from '../selectors/matcher.ts';
+import type { Outline } from '../selectors/outline.ts';
+import { scopeOf } from '../selectors/scopes.ts';
+import { searchSelector, type Wanted } from '../selectors/search.ts';
+import type { Candidate } from '../selectors/steps.ts';
+import { pricesIn } from './prices-in-records.ts';
+import { cellsOfColumn, pathToCells, spannedCellOf } from './spanned-column.ts';
+
+type InList = Wanted & { records: readonly number[] };
+
+const MOST_RECORDS = 120;
+const COLUMN_COST = 4;
+/** A selector that is pieced together is as good as a plain one where it is needed. */
+const PIECED_COST = 3;
+
+export function fieldSelector(wanted: Wanted): Candidate | undefined {
+  const { outline, include, exclude = [], records } = wanted;
+  const record = scopeOf(wanted, include[0]);
+  if (records === undefined || include.length > 1 || exclude.length > 0 || record === NONE)
+    return searchSelector(wanted);
+  const inList = { ...wanted, records };
+  const cell = spannedCellOf(outline, include[0], record);
+  if (cell !== undefined) return inSpannedColumn(inList, cell);
+  const plain = searchSelector(wanted);
+  if (wanted.match !== 'first') return plain;
+  return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
+}
+
+function inSpannedColumn(wanted: InList, cell: number): Candidate | undefined {
+  const { outline, include, records } = wanted;
+  const { tree } = outline;
+  const cells = cellsOfColumn(outline, cell, records);
+  const isInColumn = (id: number, index: number) =>
+    id === NONE || (cells[index] !== NONE && outline.contains(cells[index], id));
+  const plain = searchSelector(wanted);
+  const isInOwnRow = cells.every((id, index) => id === NONE || tree.parent(id) === records[index]);
+  const fits = ({ text }: Candidate) =>
+    records
+      .map((row) => compileQuery(text).first(tree, row))
+      .every((id, index) => isInColumn(id, index) && (id !== NONE || !text.includes(':nth-')));
+  if (plain && isInOwnRow && fits(plain)) return plain;
+  const path = pathToCells(outline, records, cells);
+  if (path === undefined) return undefined;
+  const element = outline.elementOf(include[0]);
+  const isWhole = include[0] === element && outline.length(element) === outline.length(cell);
+  const below = isWhole || element === cell ? [] : [element, ...outline.ancestors(element, cell)].reverse();
+  const steps = below.map((id) => `/${outline.name(id)}${outline.position(id) > 1 ? `[${outline.position(id)}]` : ''}`);
+  const attribute = tree.kind(include[0]) === Kind.Attribute ? `/@${attributeName(tree, include[0])}` : '';
+  return { text: path + steps.join('') + attribute, cost: COLUMN_COST };
+}
+
+/** Where some items are on sale, the example's markup holds the former price in some and the current one in others. */
+function ofPrice(wanted: InList, record: number, plain: Candidate | undefined): Candidate | undefined {
+  const { outline, include } = wanted;
+  const [node] = include;
+  if (outline.tree.kind(node) !== Kind.Element || !/\d/.test(outline.text(node))) return undefined;
+  const isSame = (one: number, other: number) =>
+    one !== NONE &&
+    other !== NONE &&
+    outline.text(one) === outline.text(other) &&
+    outline.length(outline.around([one, other])) <= 3 * outline.length(one);
+  const own = pricesIn(outline, record);
+  const isCurrent = isSame(own.current, node) || (own.current !== NONE && outline.elementOf(own.current) === node);
+  if (!isCurrent && !isSame(own.former, node)) return undefined;
+  const records = [...new Set([record, ...sample(wanted.records, MOST_RECORDS)])].sort((a, b) => a - b);
+  const prices = records.map((id) => pricesIn(outline, id));
+  if (prices.every(({ former }) => former === NONE)) return undefined;
+  const firstsOf = ({ text }: Candidate) => records.map((id) => compileQuery(text).first(outline.tree, id));
+  const overlaps = (one: number, other: number) =>
+    other !== NONE && (outline.contains(one, other) || outline.contains(other, one));
+  const usual = plain ? firstsOf(plain) : [];
+  const targets = prices.map(({ current, former }, index) => {
+    if (!isCurrent) return former;
+    // Of several prices that are not struck out, the example tells which is meant.
+    const like = usual[index] ?? NONE;
+    const isSound = like !== NONE && !overlaps(like, former) && (former === NONE || overlaps(like, current));
+    return isSound && /\d/.test(outline.text(like)) ? like : current;
+  });
+  const isRight = (id: number, index: number) =>
+    targets[index] === NONE
+      ? id === NONE || isCurrent
+      : id !== NONE && outline.text(id) === outline.text(targets[index]);
+  const rightCount = (candidate: Candidate) => firstsOf(candidate).filter(isRight).length;
+  const plainCount = plain ? rightCount(plain) : 0;
+  if (plainCount === records.length) return plain;
+  const bare = targets.findIndex((id) => id !== NONE && outline.tree.kind(id) === Kind.Text);
+  const regular = isCurrent
+    ? []
+    : prices.flatMap(({ former, current }) => (former === NONE && current !== NONE ? current : []));
+  const candidates =
+    bare === -1
+      ? [selectorOfTargets({ ...wanted, records }, targets, regular) ?? []].flat()
+      : besideFormer(outline, targets[bare], prices[bare].former);
+  const counts = candidates.map(rightCount);
+  const most = Math.max(plainCount + 1, ...counts);
+  const best = candidates[counts.indexOf(most)];
+  return best && { text: best.text, cost: plain?.cost ?? PIECED_COST };
+}
+
+/** The texts with a digit in the price's element, outside the former price. */
+function besideFormer(outline: Outline, text: number, former: number): Candidate[] {
+  const holder = outline.tree.parent(text);
+  const struck = outline.ancestors(former, holder).at(-1) ?? former;
+  const testsOf = (id: number) => [
+    ...outline
+      .classes(id)
+      .filter((name) => !name.includes('"'))
+      .map((name) => `*[contains(@class, "${name}")]`),
+    outline.name(id),
+  ];
+  const hasDigit = '[translate(., "0123456789", "") != .]';
+  return [
+    ...testsOf(holder).map((test) => `.//${test}/text()${hasDigit}`),
+    ...testsOf(holder).flatMap((test) =>
+      testsOf(struck).map((other) => `.//${test}//text()${hasDigit}[not(ancestor::${other})]`),
+    ),
+    `./text()${hasDigit}`,
+  ].map((path) => ({ text: path, cost: PIECED_COST }));
+}
+
+/** A selector whose first match in each record is that record's target, and that matches none of the `unwanted`. */
+function selectorOfTargets(
+  wanted: InList,
+  targets: readonly number[],
+  unwanted: readonly number[] = [],
+): Candidate | undefined {
+  const { outline, records, name } = wanted;
+  const items = targets.filter((id) => id !== NONE);
+  const excluded = new Set(unwanted);
+  return coveringSelector({
+    outline,
+    items,
+    deservesRule: () => true,
+    elementsOf: (item) => wrappersOf(outline, item),
+    basesOf: (item) =>
+      wrappersOf(outline, item).flatMap((model) =>
+        candidatesFor(outline, model, scopeOf(wanted, item), name).flatMap((candidate) =>
+          /#\S*\d/.test(candidate.text) ? [] : { ...candidate, model },
+        ),
+      ),
+    allows: (filter) => !/:nth-|#\S*\d/.test(filter),
+    tryOut(rule) {
+      const matchesIn = matcherOf(outline).inScopes(rule);
+      const trial = { items: [] as number[], faults: [] as number[], worth: 0 };
+      for (const [index, record] of records.entries()) {
+        const [matches, target] = [matchesIn(record), targets[index]];
+        if (target === NONE) {
+          trial.faults.push(
+            ...matches.filter((id) =>
+              wrappersOf(outline, id)
+                .concat(outline.children(id))
+                .some((one) => excluded.has(one)),
+            ),
+          );
+          continue;
+        }
+        const isTarget = (id: number) =>
+          outline.length(id) === outline.length(target) && outline.text(id) === outline.text(target);
+        const hit = matches.find(isTarget);
+        if (hit !== undefined) trial.items.push(target);
+        // Of several rules, the one that matches earliest in a record gives the value.
+        trial.faults.push(...matches.filter((id) => id < (hit ?? target)));
+      }
+      return trial;
+    },
+  });
+}
+
+/** An element, and the few around it that hold no other text. */
+function wrappersOf(outline: Outline, element: number): number[] {
+  const around = outline.ancestors(element).slice(0, 2);
+  return [element, ...around.filter((id) => outline.length(id) === outline.length(element))];
+}
+
+/** The first pictures of a page are often loaded at once, and the others have a placeholder in `src`. */
+function ofImage(wanted: InList, plain: Candidate): Candidate | undefined {
+  const { outline, include, records } = wanted;
+  const { tree } = outline;
+  const image = outline.elementOf(include[0]);
+  if (outline.name(image) !== 'img' || imageSourceAttribute(tree, image) !== include[0]) return undefined;
+  // The class or attribute that marks a picture as lazy must not be what finds it.
+  const extraCost = (text: string) => (/lazy|\[data-(?:src|orig|echo)/i.test(text) ? COLUMN_COST : 0);
+  const element = searchSelector({ ...wanted, include: [image], extraCost });
+  if (element === undefined || isXPath(element.text)) return undefined;
+  const images = records.map((id) => compileQuery(element.text).first(tree, id)).filter((id) => id !== NONE);
+  const sources = images.map((id) => imageSourceAttribute(tree, id)).filter((id) => id !== NONE);
+  const lazy = [...new Set(sources.map((id) => attributeName(tree, id)))].filter((name) => name !== 'src');
+  if (lazy.length === 0) return undefined;
+  const base = element.text === '.' ? ':scope' : element.text;
+  const parts = [
+    ...lazy.map((name) => `${base}::attr(${name})`),
+    `${base}:not(${lazy.map((name) => `[${name}]`).join(', ')})::attr(src)`,
+  ];
+  return { text: parts.join(', '), cost: plain.cost };
+}

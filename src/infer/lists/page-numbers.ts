@@ -1,0 +1,76 @@
+// What the numbers of a pager, and those in addresses, tell about where a link leads.
+import { resolveUrl } from '../../base/url.ts';
+import type { Node } from '../../dom/node.ts';
+import { Kind } from '../../tree/layout.ts';
+import { textValue } from '../../tree/text-content.ts';
+import { outlineOf } from '../selectors/outline.ts';
+
+const NUMBER = /^[\s[(|,·-]*(?:page\s*)?(\d{1,5})[\s\])|,.·-]*$/i;
+const CURRENT = /active|current|selected|\b(?:cur|on|now|here|this)\b/i;
+const PAGE_IN_URL =
+  /(?:[?&;](?:p|pg|pn|[\w.%-]*(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
+/** How far back, in nodes and attributes, the number before a link's is looked for. */
+const FURTHEST_NUMBER = 60;
+const LONGEST_NUMBER = 12;
+const WRAPPERS = 3;
+
+/** Where a link leads; `null` if to no other page. */
+export function targetOf(link: Node): string | null {
+  const href = link.attr('href')?.trim() ?? '';
+  if (/^(?:#|javascript:|mailto:|$)/i.test(href)) return null;
+  const target = (resolveUrl(href, link.document.baseUrl) ?? href).replace(/#.*/s, '');
+  return target === link.document.url?.replace(/#.*/s, '') ? null : target;
+}
+
+/** By how many pages an address lies beyond the page's own, if both tell. */
+export function pagesAhead(target: string, own: string | null): number | undefined {
+  const [theirs, ours] = [PAGE_IN_URL.exec(target), PAGE_IN_URL.exec(own ?? '')];
+  if (own === null || theirs === null) return undefined;
+  const path = (url: string) => url.replace(PAGE_IN_URL, '').replace(/^https?:|\/?(?:[?&].*)?$/gs, '');
+  return path(target) === path(own) ? Number(theirs[1]) - Number(ours?.[1] ?? 1) : undefined;
+}
+
+/** Whether an address is the page's own in all but a page number that is one higher. */
+export function isNextAddress(target: string, own: string | null): boolean {
+  const rest = (url: string) => url.replace(PAGE_IN_URL, '').replace(/^https?:|[/?&]/g, '');
+  // A lone `p` is as often the number of a post.
+  return own !== null && pagesAhead(target, own) === 1 && rest(target) === rest(own) && !/[?&]p=/.test(target);
+}
+
+export function hasPageNumber(target: string): boolean {
+  return PAGE_IN_URL.test(target);
+}
+
+export function numberOf(link: Node): number | undefined {
+  const digits = outlineOf(link.tree).length(link.index) <= LONGEST_NUMBER ? NUMBER.exec(link.text)?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** The text of the current page's number, if that stands right before this link's and is one less. */
+export function currentNumberBefore(link: Node): Node | undefined {
+  const { tree, document } = link;
+  const number = numberOf(link);
+  if (number === undefined || number < 2) return undefined;
+  for (let id = link.index - 1; id > Math.max(0, link.index - FURTHEST_NUMBER); id--) {
+    if (tree.kind(id) !== Kind.Text) continue;
+    const text = textValue(tree, id);
+    if (!/\d/.test(text)) continue;
+    const node = document.nodeAt(id);
+    return Number(/(\d+)\D*$/.exec(text.slice(-40))?.[1]) === number - 1 && isCurrent(node, link) ? node : undefined;
+  }
+  return undefined;
+}
+
+/** The current page's number is no link to another page, or is marked. */
+function isCurrent(number: Node, next: Node): boolean {
+  const link = number.parent?.closest('a[href]');
+  if (!link || targetOf(link) === null) return true;
+  const outline = outlineOf(number.tree);
+  const wrappers = outline.ancestors(number.index).filter((id) => !outline.contains(id, next.index));
+  return number.document.nodesAt(wrappers.slice(0, WRAPPERS)).some(isMarkedCurrent);
+}
+
+function isMarkedCurrent(element: Node): boolean {
+  const names = (element.attr('class') ?? '').replace(/in-?active/gi, '');
+  return (element.attr('aria-current') ?? 'false') !== 'false' || CURRENT.test(names);
+}

@@ -1,0 +1,73 @@
+// Records that are runs of siblings: a title row and its detail row, or a <dt> and its <dd>s.
+// The first of a run stands for the record, and fields reach the others from there.
+import { Kind, NONE } from '../../tree/layout.ts';
+import type { Outline } from '../selectors/outline.ts';
+import { peersOf } from '../selectors/peers.ts';
+
+/** How many siblings after its first a record may reach. */
+export const LONGEST_RUN = 8;
+const LEAST_REGULARITY = 0.8;
+
+/** The sibling after a record that is, or holds, an element. */
+export function siblingHolding(outline: Outline, record: number, element: number): number | undefined {
+  const parent = outline.tree.parent(record);
+  if (element <= record || !outline.contains(parent, element) || outline.contains(record, element)) return undefined;
+  return outline.ancestors(element, parent).at(-1) ?? element;
+}
+
+/** The siblings from the one after a record up to this one. */
+export function runUpTo(outline: Outline, record: number, sibling: number, most = LONGEST_RUN): number[] | undefined {
+  const run: number[] = [];
+  for (let id = sibling; id !== record; id = outline.previous(id)) {
+    if (id === NONE || run.unshift(id) > most) return undefined;
+  }
+  return run;
+}
+
+/** Where these are the later halves of records, the first half of `own`'s: a heading or a row before each. */
+export function headOf(outline: Outline, own: number, members: readonly number[]): number | undefined {
+  const isMember = new Set(members);
+  const between = (member: number) => {
+    const found: number[] = [];
+    for (
+      let id = outline.previous(member);
+      id !== NONE && !isMember.has(id) && found.length < LONGEST_RUN;
+      id = outline.previous(id)
+    )
+      found.push(id);
+    return found.filter((id) => outline.length(id) > 0);
+  };
+  const gaps = members.map(between);
+  if (members.length < 2 || gaps[0].length === 0) return undefined;
+  // What stands before the first member too is no tail of the record before.
+  const heads = between(own).map((id) => ({ id, peers: new Set(peersOf(outline, id)) }));
+  const head = heads.findLast(({ peers }) => {
+    const headed = gaps.map((gap) => gap.filter((id) => peers.has(id)));
+    const texts = new Set(headed.flat().map((id) => outline.text(id)));
+    return (
+      headed[0].length > 0 &&
+      texts.size > 1 &&
+      headed.filter((ids) => ids.length > 0).length >= LEAST_REGULARITY * members.length
+    );
+  });
+  return head?.id;
+}
+
+/** Each record with the siblings that go on with it. They do if most records are followed by some. */
+export function runsOf(outline: Outline, records: readonly number[]): number[][] {
+  const { tree } = outline;
+  const runs = records.map((record, index) => {
+    const run = [record];
+    const stop = records[index + 1] ?? tree.end(tree.parent(record));
+    for (
+      let id = tree.nextSibling(record);
+      id !== NONE && tree.end(id) <= stop && run.length <= LONGEST_RUN;
+      id = tree.nextSibling(id)
+    ) {
+      if (tree.kind(id) === Kind.Element && outline.length(id) > 0) run.push(id);
+    }
+    return run;
+  });
+  const isRegular = runs.filter((run) => run.length > 1).length >= LEAST_REGULARITY * runs.length;
+  return isRegular ? runs : records.map((record) => [record]);
+}

@@ -1,0 +1,221 @@
+// With no examples: a recipe for the page's main list, with a field for each part of its records that varies.
+import { sample } from '../../base/sample.ts';
+import type { Document } from '../../dom/document.ts';
+import { fieldSelector } from '../../infer/fields/field-selector.ts';
+import { isProse, linkOf, partsOf, titleScore, wholeText } from '../../infer/fields/parts.ts';
+import { pricesIn } from '../../infer/fields/prices-in-records.ts';
+import { mainLists } from '../../infer/lists/main-list.ts';
+import type { List } from '../../infer/lists/records.ts';
+import { runsOf } from '../../infer/lists/sibling-records.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
+import { markupOf, peersOf } from '../../infer/selectors/peers.ts';
+import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
+import { compileQuery } from '../../query/index.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { describeColumn, valueNodeOf } from '../suggest-field.ts';
+import { type Draft, fieldOf } from './draft.ts';
+
+const MOST_FIELDS = 16;
+const MOST_ATTEMPTS = 48;
+const SAMPLED_RECORDS = 12;
+const MOST_TYPED_RECORDS = 500;
+/** A value that only a long chain of positions reaches is not worth proposing. */
+const MOST_FIELD_COST = 16;
+const SHORTEST_ECHO = 15;
+const LEAST_FILL = 0.3;
+
+export function draftMainList(pages: readonly Document[]): Draft | undefined {
+  const [page] = pages;
+  for (const list of mainLists(outlineOf(page.tree), scopesOn(pages, page))) {
+    const fields = new Columns(pages, list).collect();
+    if (Object.keys(fields).length > 0) return { each: list.text, fields };
+  }
+  return undefined;
+}
+
+/** Whether a value is another, or is a title again with a few words for screen readers. */
+function repeats(value: string, other: string): boolean {
+  return value === other || (other.length > SHORTEST_ECHO && value.includes(other) && value.length < 2 * other.length);
+}
+
+/** Collects the fields of one list. */
+class Columns {
+  private readonly page: Document;
+  private readonly outline: Outline;
+  private readonly records: number[];
+  private readonly others: Scope[];
+  /** Some of the records, those with the most usual parts first. */
+  private readonly models: { record: number; parts: number[] }[];
+  private readonly fields: Draft['fields'] = {};
+  /** The nodes that a field reads already, the values of each field, and the kinds of part that were tried. */
+  private readonly read = new Set<number>();
+  private readonly columns: string[][] = [];
+  private readonly tried = new Set<string>();
+
+  constructor(pages: readonly Document[], { text, records }: List) {
+    [this.page] = pages;
+    this.outline = outlineOf(this.page.tree);
+    this.records = records;
+    this.others = scopesOn(pages, this.page, text);
+    const runs = runsOf(this.outline, records);
+    const models = sample(runs, SAMPLED_RECORDS).map((run) => ({ record: run[0], parts: partsOf(this.outline, run) }));
+    const kinds = models.map(({ parts }) => new Set(parts.map((part) => this.kindOf(part))));
+    const usualness = kinds.map((own) =>
+      [...own].reduce((sum, kind) => sum + kinds.filter((one) => one.has(kind)).length - models.length / 3, 0),
+    );
+    this.models = models.toSorted((one, other) => usualness[models.indexOf(other)] - usualness[models.indexOf(one)]);
+  }
+
+  collect(): Draft['fields'] {
+    this.addTitle();
+    this.addPrices();
+    for (const { parts } of this.models) {
+      for (const part of parts) {
+        const kind = `${this.kindOf(part)} ${this.outline.position(this.outline.elementOf(part))}`;
+        if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
+        if (
+          this.read.has(part) ||
+          this.tried.has(kind) ||
+          this.isHolder(part, parts) ||
+          /[:：]$/.test(this.outline.text(part))
+        )
+          continue;
+        this.tried.add(kind);
+        this.addPart(part);
+      }
+    }
+    return this.fields;
+  }
+
+  private kindOf(part: number): string {
+    const element = this.outline.elementOf(part);
+    return `${this.outline.paths[element]} ${markupOf(this.outline, element)} ${part === element}`;
+  }
+
+  private addTitle(): void {
+    const { outline } = this;
+    const [{ record, parts }] = this.models;
+    const ranked = parts
+      .filter((part) => outline.contains(record, part) && !this.isHolder(part, parts))
+      .map((part) => ({ part, score: titleScore(outline, part, record) }))
+      .filter(({ score }) => score > 0)
+      .sort((one, other) => other.score - one.score);
+    for (const { part } of ranked.slice(0, 3)) {
+      // A search page marks the words that were asked for, which differ from title to title.
+      const around = [part, ...outline.ancestors(part, record)];
+      const title = around.find((id) => !/^(?:b|strong|em|mark)$/.test(outline.name(id))) ?? part;
+      const whole = this.models
+        .flatMap(({ parts: all }) => all.filter((id) => this.kindOf(id) === this.kindOf(title)))
+        .map((id) => wholeText(outline, id));
+      const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
+      if (!this.add(node, { preferred: 'title', mustDiffer: true })) continue;
+      const link = linkOf(outline, title, record);
+      if (link !== NONE) this.add(link, { preferred: 'url' });
+      return;
+    }
+  }
+
+  private addPrices(): void {
+    const prices = this.models.map(({ record }) => pricesIn(this.outline, record));
+    const priced = prices.filter(({ current }) => current !== NONE);
+    // An amount that a few texts mention is no price.
+    if (priced.length < prices.length / 2) return;
+    const { current } = priced.find(({ former }) => former === NONE) ?? priced[0];
+    if (!this.add(this.outline.elementOf(current), { preferred: 'price', isKept: true })) return;
+    const onSale = sample(this.records, MOST_TYPED_RECORDS / 10)
+      .map((id) => pricesIn(this.outline, id))
+      .find(({ former }) => former !== NONE);
+    if (onSale) this.add(onSale.former, { preferred: 'old_price', isKept: true });
+    for (const { current, former } of prices) {
+      for (const id of [current, former].filter((one) => one !== NONE)) {
+        // A price is often there twice: whole for screen readers, and in pieces for the eye.
+        const element = this.outline.elementOf(id);
+        const digits = new Set(this.outline.text(id).match(/\d/g));
+        const hasOnlyThis = (one: number) =>
+          this.outline.length(one) <= 2 * this.outline.length(id) &&
+          (this.outline.text(one).match(/\d/g) ?? []).every((digit) => digits.has(digit));
+        this.markRead(this.outline.ancestors(element).slice(0, 2).findLast(hasOnlyThis) ?? element);
+      }
+    }
+  }
+
+  /** Words such as "by" or "Tags:" make a part of an element that only holds the real ones. */
+  private isHolder(part: number, parts: number[]): boolean {
+    const { outline } = this;
+    const isMarkedWord = (id: number) =>
+      /^(?:b|strong|em|mark)$/.test(outline.name(outline.elementOf(id))) && outline.name(part) === 'a';
+    const inner = parts.filter((id) => id !== part && outline.contains(part, id) && !isMarkedWord(id));
+    return inner.reduce((sum, id) => sum + outline.length(id), 0) > outline.length(part) / 2;
+  }
+
+  private addPart(part: number): void {
+    const { outline } = this;
+    const element = outline.elementOf(part);
+    if (part !== element) {
+      this.add(part, {});
+      return;
+    }
+    // Some records may have one tag, and others several.
+    const mayRepeat =
+      (outline.classes(part).length > 0 || /^(?:a|li|dd)$/.test(outline.name(part))) && !isProse(outline, part);
+    const peers = new Set(
+      !mayRepeat ? [] : outline.name(part) === 'dd' ? outline.samePath(part) : peersOf(outline, part),
+    );
+    const groups = this.models.map(({ parts }) =>
+      parts.filter((id) => peers.has(id) && this.kindOf(id) === this.kindOf(part)),
+    );
+    const several = groups.find((group) => group.length > 1);
+    if (several && this.add(several[0], { all: true })) return;
+    this.add(outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part), {});
+  }
+
+  private add(
+    node: number,
+    options: { preferred?: string; all?: boolean; isKept?: boolean; mustDiffer?: boolean },
+  ): boolean {
+    const { page, outline, records, others } = this;
+    const { preferred, all = false, isKept, mustDiffer } = options;
+    const match = all ? 'like' : 'first';
+    const found = fieldSelector({
+      outline,
+      include: [node],
+      match,
+      records,
+      others,
+      name: preferred,
+      mostCost: preferred ? undefined : MOST_FIELD_COST,
+    });
+    if (found === undefined) return false;
+    const query = compileQuery(found.text);
+    const matchesIn = (record: number) => query.select(page.tree, record).slice(0, all ? undefined : 1);
+    const matches = this.models.map(({ record }) => matchesIn(record));
+    const values = matches.map((ids) => ids.map((id) => outline.text(id)).join());
+    const filled = values.filter(Boolean);
+    const variety = new Set(filled).size;
+    if (mustDiffer && (variety < filled.length / 4 || filled.length < values.length / 2)) return false;
+    for (const id of matches.flat()) this.markRead(id);
+    const isRepeat = this.columns.some(
+      (column) =>
+        values.filter((value, at) => value !== '' && !repeats(value, column[at])).length <= filled.length / 10,
+    );
+    if (!isKept && (filled.length < LEAST_FILL * values.length || variety < 2 || isRepeat)) return false;
+    const column = page.nodesAt(sample(records, MOST_TYPED_RECORDS).flatMap(matchesIn));
+    const { name, as } = describeColumn(page.nodeAt(node), column, Object.keys(this.fields), preferred);
+    // A record has many links and icons. Those after the first are kept if it is known what they are.
+    if (as === 'url' && /_\d+$/.test(name)) return false;
+    this.columns.push(values);
+    this.fields[name] = fieldOf(found.text, {
+      ...(all && { all }),
+      ...(as && (as !== 'url' || page.baseUrl !== null) && { as }),
+    });
+    return true;
+  }
+
+  /** A short text is read with all that is in it, such as a price's cents. Its links and pictures are not. */
+  private markRead(node: number): void {
+    const { tree } = this.outline;
+    this.read.add(node);
+    if (this.records.includes(node)) return;
+    for (let id = node; id < tree.end(node); id++) if (tree.kind(id) === Kind.Element) this.read.add(id);
+  }
+}
