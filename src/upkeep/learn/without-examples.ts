@@ -165,20 +165,21 @@ class Columns {
       parts.filter((id) => peers.has(id) && this.kindOf(id) === this.kindOf(part)),
     );
     const several = groups.find((group) => group.length > 1);
-    if (several && this.add(several[0], { all: true })) return;
+    if (several && this.add(several[0], { siblings: several.slice(1) })) return;
     this.add(outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part), {});
   }
 
   private add(
     node: number,
-    options: { preferred?: string; all?: boolean; isKept?: boolean; mustDiffer?: boolean },
+    options: { preferred?: string; siblings?: number[]; isKept?: boolean; mustDiffer?: boolean },
   ): boolean {
     const { page, outline, records, others } = this;
-    const { preferred, all = false, isKept, mustDiffer } = options;
+    const { preferred, siblings = [], isKept, mustDiffer } = options;
+    const all = siblings.length > 0;
     const match = all ? 'like' : 'first';
     const found = fieldSelector({
       outline,
-      include: [node],
+      include: [node, ...siblings],
       match,
       records,
       others,
