@@ -11,7 +11,9 @@ export type ReadField = (scope: Hit, page: PageReader, earlier: Fields, trace: T
 export type ReadRecord = (scope: Hit, page: PageReader, trace: Trace | undefined) => Fields;
 
 export function rawValue(hit: Hit, { take }: Choice, page: PageReader): unknown {
-  return typeof hit === 'number' ? take(page.tree, hit, page.document) : hit.isShared ? copyOf(hit.value) : hit.value;
+  if (typeof hit !== 'number') return hit.isShared ? copyOf(hit.value) : hit.value;
+  const { document } = page;
+  return take(document.tree, hit, document);
 }
 
 /** Most fields have one rule and need no fallback, so they go without the lists of `fullReader`. */

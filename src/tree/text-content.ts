@@ -1,6 +1,10 @@
+import { latin1Slice } from '#platform';
 import { attributeValue } from './attributes.ts';
 import { END, HEAD, KIND_MASK, Kind, LITERAL, NAME_SHIFT, RAW, ROW, START, STOP } from './layout.ts';
 import type { Tree } from './tree.ts';
+import { firstMarkedOfTwo, LOW_BITS, markEncoded, WORD } from './words.ts';
+
+export const MOST_GATHERED = 4096;
 
 /** The value of one text node. */
 export const textValue = (
@@ -28,12 +32,43 @@ export const textContent = (tree: Tree, id: number): string => {
   }
 };
 
+/** Plain texts that follow each other gather here. A string for each would keep the collector busy on a large page. */
+const gathered = new Uint8Array(MOST_GATHERED + WORD);
+const gatheredWords = new DataView(gathered.buffer);
+
 const textWithin = (tree: Tree, root: number): string => {
   const { rows } = tree;
   const end = rows[root * ROW + END];
   let text = '';
+  let length = 0;
   for (let id = root; id < end; id++) {
-    if ((rows[id * ROW + HEAD] & KIND_MASK) === Kind.Text) text += textValue(tree, id);
+    const head = rows[id * ROW + HEAD];
+    if ((head & KIND_MASK) !== Kind.Text) continue;
+    const start = rows[id * ROW + START];
+    const stop = rows[id * ROW + STOP];
+    if ((head & LITERAL) === 0 && gatherIfPlain(tree.source.words, start, stop, length)) length += stop - start;
+    else {
+      text += gatheredText(length) + textValue(tree, id);
+      length = 0;
+    }
   }
-  return text;
+  return text + gatheredText(length);
+};
+
+/** Copies a range to the offset `to`, and says whether it fits and is plain, as `Source.isPlain` has it. */
+const gatherIfPlain = (words: DataView, start: number, stop: number, to: number): boolean => {
+  const shift = (to - start) | 0;
+  if (stop + shift > MOST_GATHERED) return false;
+  for (let at = start | 0; at < stop; at = (at + WORD) | 0) {
+    const word = words.getInt32(at, true);
+    gatheredWords.setInt32((at + shift) | 0, word, true);
+    const marks = markEncoded(word, LOW_BITS);
+    if (marks !== 0) return at + firstMarkedOfTwo(marks, 0) >= stop;
+  }
+  return true;
+};
+
+const gatheredText = (length: number): string => {
+  if (length > 1) return latin1Slice.call(gathered, 0, length);
+  return length === 0 ? '' : String.fromCharCode(gathered[0]);
 };

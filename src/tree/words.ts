@@ -44,9 +44,12 @@ export const markEncoded = (word: number, floors: number): number =>
 export const GATHER = 0x08040201;
 export const AFTER_EIGHT = 1 << 23;
 
+// V8 inlines only so much bytecode into a function, and these are shorter to call.
+const { clz32, imul } = Math;
+
 /** How many characters of two words come before the first mark; 8 if there is none. It has no branch to mispredict. */
 export const firstMarkedOfTwo = (first: number, second: number): number =>
-  Math.clz32(Math.imul((first >>> 3) | (second >>> 7), GATHER) | AFTER_EIGHT);
+  clz32(imul((first >>> 3) | (second >>> 7), GATHER) | AFTER_EIGHT);
 
 /** The first one to four characters of a word. */
 export const firstOf = (word: number, count: number): number => word & (-1 >>> (32 - 8 * count));

@@ -86,3 +86,11 @@ test('text is what the platform decodes, however broken its UTF-8 is', () => {
     { seed: 12, numRuns: 3000 },
   );
 });
+
+test('textContent joins its texts wherever they pass the end of the buffer', () => {
+  for (const word of ['a', 'abcdefg', 'x'.repeat(4095), 'x'.repeat(4097), 'é', 'a&b']) {
+    const words = Array.from({ length: Math.ceil(10_000 / word.length) }, (_, index) => word + index);
+    const html = `<p>${words.map((one) => `<b>${escapeText(one)}</b>`).join('')}`;
+    for (const page of [html, Buffer.from(html)]) expect(parse(page).textContent).toBe(words.join(''));
+  }
+});

@@ -1,4 +1,5 @@
 import { NAME_START, NAME_STOP, SPAN, VALUE_START, VALUE_STOP } from '../../tree/layout.ts';
+import { RECENT_NAMES } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 
@@ -55,7 +56,7 @@ export class TagToken {
   }
 
   name(source: Source): string {
-    return this.tag === Tag.none ? source.name(this.nameStart, this.nameStop) : Tag[this.tag];
+    return this.tag === Tag.none ? RECENT_NAMES.get(source, this.nameStart, this.nameStop) : Tag[this.tag];
   }
 
   /** The value of the attribute with this lower-case ASCII name, or `null`. */
