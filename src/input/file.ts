@@ -57,7 +57,7 @@ export function readPageFile(name: string, options: InputOptions, allocate = own
   }
 }
 
-async function* streamPages(
+export async function* streamPages(
   name: string,
   stream: AsyncIterable<Uint8Array>,
   options: InputOptions,

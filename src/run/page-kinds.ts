@@ -11,6 +11,8 @@ export interface PageKind {
   /** The ways to further pages of one visit. */
   follow: (string | FollowRule)[];
   matches(url: string): boolean;
+  /** It has no patterns, and reads the page of a record if no other kind does. */
+  takesVisits?: boolean;
 }
 
 /** Among a recipe's kinds. */
@@ -38,7 +40,13 @@ function compileKinds(recipe: Recipe): PageKind[] {
     const patterns = match.map(urlPattern);
     const plan = { syntax: recipe.syntax, each, fields, columns: fields.map(({ name }) => name) };
     const matches = (url: string) => patterns.some((pattern) => pattern.matches(url));
-    return { recipe: new Recipe(plan, recipe.source, recipe.plugins), visit, follow, matches };
+    return {
+      recipe: new Recipe(plan, recipe.source, recipe.plugins),
+      visit,
+      follow,
+      matches,
+      takesVisits: match.length === 0,
+    };
   });
   return [{ recipe: hasFields ? recipe : undefined, visit, follow: [], matches: () => false }, ...others];
 }

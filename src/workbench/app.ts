@@ -2,20 +2,32 @@ import { readFile } from 'node:fs/promises';
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Hono } from 'hono';
-import { stream } from 'hono/streaming';
 import { TagsiftError } from '../base/errors.ts';
 import { installedFile } from '../base/installed.ts';
 import { exportBatches } from '../export/index.ts';
 import { guard, type Keys, POLICIES } from './guard.ts';
 import type { AnswerOf, Calls, RequestOf } from './protocol.ts';
 import { fetchResource } from './resources.ts';
-import type { Session } from './session.ts';
+import type { Session } from './session/session.ts';
 
-type Handlers = { [Name in keyof Calls]: (request: RequestOf<Name>) => AnswerOf<Name> | Promise<AnswerOf<Name>> };
+/** `signal` aborts when the caller has stopped waiting. */
+type Handlers = {
+  [Name in keyof Calls]: (request: RequestOf<Name>, signal: AbortSignal) => AnswerOf<Name> | Promise<AnswerOf<Name>>;
+};
 type Reword = (message: string) => string;
 
 /** The members of the protocol that hold a message or a list of them. */
-const MESSAGE_KEYS = new Set(['message', 'hint', 'why', 'reason', 'error', 'warnings', 'failures']);
+const MESSAGE_KEYS = new Set([
+  'message',
+  'hint',
+  'why',
+  'reason',
+  'reasons',
+  'waiting',
+  'notes',
+  'warnings',
+  'failures',
+]);
 const ASSETS = { 'main.js': 'text/javascript; charset=utf-8', 'main.css': 'text/css; charset=utf-8' };
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='4' fill='%230f766e'/%3E%3Cpath d='M3.5 5h9M5.5 8h5M7 11h2' stroke='white' stroke-width='1.5' stroke-linecap='round'/%3E%3C/svg%3E";
@@ -55,7 +67,7 @@ function addViewRoutes(app: Hono, session: Session, viewPath: string): void {
     return context.html(markup, 200, { 'content-security-policy': policy });
   });
   app.get(`${viewPath}/resource/:page`, async (context) => {
-    const fetch = session.pages.resourceFetch(Number(context.req.param('page')));
+    const fetch = session.work.pages.resourceFetch(Number(context.req.param('page')));
     const { path, raw } = context.req;
     const found = fetch && (await fetchResource(fetch, context.req.query('url') ?? '', path, raw.signal));
     if (!found) return context.notFound();
@@ -65,26 +77,56 @@ function addViewRoutes(app: Hono, session: Session, viewPath: string): void {
 }
 
 function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Reword): void {
-  const { engine, pages } = session;
+  const { engine } = session;
+  const state = () => ({ ...session.state(), viewPath });
   const handlers: Handlers = {
     view: (request) => engine.call('view', request),
-    preview: (request) => session.preview(request),
+    preview: (request) => engine.call('preview', request),
+    advise: (request) => engine.call('advise', request),
     origin: (request) => engine.call('origin', request),
     query: (request) => engine.call('query', request),
     click: (request) => engine.call('click', request),
     changeField: (request) => engine.call('changeField', request),
-    session: () => session.state(viewPath),
-    fetchPage: (request) => session.fetchPage(request),
-    closePage: ({ page }) => pages.close(page),
-    save: (request) => session.file.save(request),
-    stop: () => session.stop(),
+    addTried: (request) => engine.call('addTried', request),
+    nextDetail: (request) => engine.call('nextDetail', request),
+    unreached: (request) => engine.call('unreached', request),
+    setStart: (request) => engine.call('setStart', request),
+    session() {
+      session.work.draft.refresh();
+      return state();
+    },
+    async watch({ revision, run }, signal) {
+      await session.changes.after(revision, signal);
+      return { session: state(), run: session.work.run?.update(run) };
+    },
+    edit: ({ text, typist }) => session.work.draft.edit(text, typist),
+    undo: () => session.work.draft.move(-1),
+    redo: () => session.work.draft.move(1),
+    revert() {
+      session.work.draft.revert();
+      return state();
+    },
+    recipes: () => ({ names: session.recipes() }),
+    open: ({ name }) => session.open(name).then(state),
+    save: (request) => session.work.save(request),
+    fetchPage: (request, signal) => session.fetchPage(request, signal),
+    refetch: ({ fetching }, signal) => session.refetch(fetching, signal),
+    closePage: ({ page }) => session.work.pages.close(page),
+    needs: ({ text }) => session.credentials.needs(text),
+    setVariables: ({ text, values }) => session.credentials.give(text, values),
+    logIn: (request, signal) => session.logIn(request, signal),
+    process: ({ text }) => session.process(text),
+    stop: () => session.run().stop(),
+    resume: () => session.run().resume(),
+    reread: ({ text }) => session.run().reread(text),
+    crawledOrigin: (request) => session.crawledOrigin(request),
     command: (request) => session.command(request),
-    snapshot: () => session.snapshot(),
-    repair: (request) => session.repair(request),
+    snapshot: (request) => session.snapshot(request),
+    repair: (request, signal) => session.repair(request, signal),
   };
   for (const [name, handle] of Object.entries(handlers)) {
     app.post(`/api/${name}`, async (context) => {
-      const answer = await handle(await context.req.json<never>());
+      const answer = await handle(await context.req.json<never>(), context.req.raw.signal);
       // A view holds no message, and is large.
       const json = name === 'view' ? JSON.stringify(answer) : rewordedJson(answer, reword);
       return context.body(json, 200, { 'content-type': 'application/json' });
@@ -93,36 +135,33 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Rew
 
   app.post('/api/upload', async (context) => {
     const { name = 'page', type } = context.req.query();
-    return context.json(pages.upload(name, new Uint8Array(await context.req.arrayBuffer()), type));
-  });
-
-  app.post('/api/process', async (context) => {
-    const run = await session.process((await context.req.json()).text);
-    return stream(context, async (lines) => {
-      lines.onAbort(() => run.stop());
-      await run.report((update) => lines.writeln(rewordedJson(update, reword)));
-    });
+    return context.json(await session.upload(name, Buffer.from(await context.req.arrayBuffer()), type));
   });
 
   app.post('/api/download', async (context) => {
-    const { text, format, source } = await context.req.json();
+    const { text, format, bom, source } = await context.req.json();
     const { batches, columns } = await session.records(source, text);
     const output = new PassThrough();
     const warnings: string[] = [];
     const options = {
       format,
+      bom: bom || undefined,
       columns,
       stream: output,
       exporters: session.exporters,
-      temporaryFolder: session.file.folder,
+      temporaryFolder: session.folder,
     };
-    const [bytes] = await Promise.all([
+    const [bytes, { count }] = await Promise.all([
       buffer(output),
       exportBatches(batches, { ...options, onWarning: (message) => warnings.push(reword(message)) }).finally(() =>
         output.end(),
       ),
     ]);
-    const headers = { 'content-type': 'application/octet-stream', warning: encodeURIComponent(warnings[0] ?? '') };
+    const headers = {
+      'content-type': 'application/octet-stream',
+      rows: String(count),
+      warning: encodeURIComponent(warnings[0] ?? ''),
+    };
     return context.body(new Uint8Array(bytes), 200, headers);
   });
 }

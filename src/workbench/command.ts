@@ -1,41 +1,84 @@
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { withoutCredentials } from '../net/target.ts';
+import type { Recipe } from '../recipe/index.ts';
 import { urlOfStart } from '../recipe/native/start.ts';
+import { fileFieldsOf } from '../run/file-fields.ts';
 import { isExample } from './example.ts';
 import type { WorkbenchOptions } from './index.ts';
-import type { RunPlan } from './run.ts';
+import type { AnswerOf } from './protocol.ts';
+import { type RunPlan, seedsOf } from './run/crawl.ts';
+import { variablesOf } from './session/credentials.ts';
 
-/** The commands that do what Process does, one a line. */
+interface Output {
+  format: string;
+  extension: string | undefined;
+  bom: boolean | undefined;
+}
+
+/** The commands that do what Process does, one a line, and what they leave to the user. */
 export function commandsFor(
-  { seeds, named, files }: RunPlan,
+  recipe: Recipe,
+  plan: RunPlan,
   recipeFile: string,
-  { format, extension }: { format: string; extension: string | undefined },
+  { format, extension, bom }: Output,
   options: WorkbenchOptions,
-): string {
+): AnswerOf<'command'> {
+  const { named, files, fetching, filesFolder } = plan;
+  const seeds = seedsOf(recipe, plan);
   if (seeds.map(urlOfStart).some(isExample))
     throw new UsageError('the example exists only in the workbench; load a page of your own');
-  const { offline, allowPrivate, insecure, userAgent, cookiesFile, maxPageBytes, plugins = [] } = options;
+  const {
+    offline,
+    allowPrivate,
+    insecure,
+    userAgent,
+    cookiesFile,
+    maxPageBytes,
+    timeout,
+    retries,
+    plugins = [],
+  } = options;
   const shared = [
     ...plugins.flatMap((file) => ['--plugin', file]),
-    ...(userAgent === undefined ? [] : ['--user-agent', userAgent]),
-    ...(cookiesFile === undefined ? [] : ['--cookies', cookiesFile]),
-    ...(maxPageBytes === undefined ? [] : ['--max-page-bytes', String(maxPageBytes)]),
-    ...(allowPrivate ? ['--allow-private'] : []),
-    ...(insecure ? ['--insecure'] : []),
-    ...(extension === '.txt' ? ['--format', format] : []),
+    ...flags({ 'user-agent': userAgent, cookies: cookiesFile, 'max-page-bytes': maxPageBytes, retries }),
+    ...flags({ timeout: timeout && timeout / 1000, 'allow-private': allowPrivate, insecure }),
+    ...flags({ format: extension === '.txt' && format, bom }),
   ];
   const file = asPath(path.relative('.', recipeFile));
   // As arguments they may be private, as they are here. A click writes `start` as it was after any redirect.
-  const origins = new Set(named.map((url) => new URL(url).origin));
-  const isNamed = (seed: RunPlan['seeds'][0]): seed is string =>
-    typeof seed === 'string' && origins.has(new URL(seed).origin);
+  const originOf = (url: string) => new URL(url).origin;
+  const origins = new Set(named.map(originOf));
+  const isNamed = (seed: (typeof seeds)[0]): seed is string => typeof seed === 'string' && origins.has(originOf(seed));
   const urls = seeds.every(isNamed) ? seeds.map(withoutCredentials) : [];
-  const crawl = ['crawl', file, ...urls, ...(offline ? ['--offline'] : []), ...shared, '-o', `results${extension}`];
+  const variables = variablesOf(recipe.crawl);
+  const seedOrigins = new Set(urls.map(originOf));
+  const trusted = variables.length > 0 ? [...new Set([...seedOrigins, ...(options.credentialUrls ?? [])])] : [];
+  const crawl = [
+    ...['crawl', file, ...urls],
+    ...(trusted.length > 1 || urls.length === 0 ? trusted : []).flatMap((origin) => ['--credentials-for', origin]),
+    ...flags({ offline, ...fetching, files: fileFieldsOf(recipe).length > 0 && asPath(filesFolder) }),
+    ...[...shared, '-o', `results${extension}`],
+  ];
   const output = `${seeds.length > 0 ? 'files' : 'results'}${extension}`;
   const extract = ['extract', file, ...files.map(({ name }) => asPath(name)), ...shared, '-o', output];
   const commands = [...(seeds.length > 0 ? [crawl] : []), ...(files.length > 0 ? [extract] : [])];
-  return commands.map(commandLine).join('\n');
+  const hasPassword =
+    options.auth !== undefined || named.some((url) => url !== withoutCredentials(url) && url.includes('@'));
+  const notes = [
+    variables.length > 0 && `Set ${variables.map((name) => `TAGSIFT_VAR_${name}`).join(' and ')} in its environment.`,
+    hasPassword && 'It leaves out your password: add `auth`.',
+    Object.keys(options.headers ?? {}).length > 0 && 'It leaves out your headers: add `headers`.',
+    Boolean(options.proxy) && 'It leaves out your proxy: add `proxy`.',
+    files.length > 0 && 'The pages that you dropped or pasted must be files in that folder.',
+  ];
+  return { command: commands.map(commandLine).join('\n'), notes: notes.filter((note) => note !== false) };
+}
+
+function flags(values: Record<string, string | number | boolean | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, value]) =>
+    value === undefined || value === false ? [] : value === true ? [`--${name}`] : [`--${name}`, String(value)],
+  );
 }
 
 /** An argument as a POSIX shell must be given it. Addresses and names come from pages, so none is trusted. */

@@ -64,10 +64,12 @@ function picture(hue: number): string {
   return `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 240 104'><path d='M0 0h240v104H0z' fill='hsl(${hue} 55% 94%)'/>${drawing}</svg>`;
 }
 
+const pathOf = (name: string) => `/plants/${name.toLowerCase().replace(' ', '-')}`;
+
 const card = ([name, species, price, hue, offer]: Plant) => `
     <article class="plant">
       <img alt="" src="/pictures/${hue}.svg">
-      <h2><a href="/plants/${name.toLowerCase().replace(' ', '-')}">${name}</a></h2>
+      <h2><a href="${pathOf(name)}">${name}</a></h2>
       <p class="species">${species}</p>
       <p class="price">£${price}</p>${offer ? `\n      <span class="offer">${offer}</span>` : ''}
     </article>`;
@@ -90,6 +92,23 @@ const listing = (number: number) => `<!doctype html>
 </main>
 `;
 
+const plantPage = ([name, species, , hue]: Plant) => `<!doctype html>
+<html lang="en-GB">
+<title>${name}</title>
+<style>${STYLE}
+</style>
+<header>The Example Nursery</header>
+<main>
+  <h1>${name}</h1>
+  <img alt="" width="360" src="/pictures/${hue}.svg">
+  <table>
+    <tr><th align="left">Genus</th><td>${species.split(' ')[0]}</td></tr>
+    <tr><th align="left">Height</th><td>${30 + 5 * species.length} cm</td></tr>
+    <tr><th align="left">Position</th><td>${hue % 2 ? 'Full sun' : 'Partial shade'}</td></tr>
+  </table>
+</main>
+`;
+
 export const isExample = (url: string) => url.startsWith(`${ORIGIN}/`);
 
 export async function fetchExample(url: string): Promise<HttpResponse> {
@@ -97,6 +116,8 @@ export async function fetchExample(url: string): Promise<HttpResponse> {
   const number = Number(digits);
   if (folder === 'pictures') return response(url, 'image/svg+xml', picture(number));
   if (folder === 'perennials' && number >= 1 && number <= PAGES) return response(url, 'text/html', listing(number));
+  const plant = PLANTS.find(([name]) => url === ORIGIN + pathOf(name));
+  if (plant) return response(url, 'text/html', plantPage(plant));
   throw new FetchError(url, { kind: 'status', status: 404, reason: 'the example has no such page' });
 }
 

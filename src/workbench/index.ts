@@ -3,7 +3,7 @@ import { codeOption, type OptionsOf, option } from '../base/option-groups.ts';
 import type { ClientOptions } from '../net/options.ts';
 
 export const WORKBENCH_OPTIONS = {
-  /** The recipe's file, which need not exist yet. Default: a new `recipe.yaml` in the current folder. */
+  /** The recipe's file, which need not exist yet. Default: the current folder's unsaved work, or a new `recipe.yaml`. */
   recipe: option('string'),
   /** Default: any free port. */
   port: option('port', '--port <number>', 'listen on this port (default: any free one)'),

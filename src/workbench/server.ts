@@ -10,7 +10,7 @@ import { createApp } from './app.ts';
 import { createKeys } from './guard.ts';
 import type { Workbench, WorkbenchOptions } from './index.ts';
 import { WORKBENCH_OPTIONS } from './index.ts';
-import { Session } from './session.ts';
+import { Session } from './session/session.ts';
 
 const HOST = '127.0.0.1';
 
@@ -18,7 +18,7 @@ export async function listen(given: WorkbenchOptions): Promise<Workbench> {
   checkOptions(given, { ...CLIENT_OPTIONS, ...WORKBENCH_OPTIONS });
   const { reword = (message) => message, ...options } = given;
   const wanted = options.port ?? 0;
-  const session = await Session.open(options);
+  const session = await Session.start(options);
   const server = createServer();
   try {
     await once(server.listen(wanted, HOST), 'listening');

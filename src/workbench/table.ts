@@ -6,19 +6,22 @@ import type { Cell, Row, Table } from './protocol.ts';
 /** A cell shows no more than this. Its whole value comes with its origin. */
 const LONGEST_CELL = 160;
 
+export const hasValue = (value: unknown) => !isBlank(value) && !(Array.isArray(value) && value.length === 0);
+
 /** Turns records into rows, and counts how full each column is. */
 export class TableBuilder {
   readonly columns: string[];
   private readonly known: Set<string>;
   private readonly filled: number[] = [];
-  private rows: Row[] = [];
+  private readonly unread: number[] = [];
+  private readonly rows: Row[] = [];
 
   constructor(columns: readonly string[] = []) {
     this.columns = [...columns];
     this.known = new Set(columns);
   }
 
-  add(page: Row['page'], index: number, record: Fields, whyEmpty: (column: string) => string): void {
+  add(page: Row['page'], index: number, record: Fields, whyEmpty: (column: string) => Exclude<Cell, string>): void {
     for (const name in record) {
       if (this.known.has(name)) continue;
       this.known.add(name);
@@ -26,7 +29,11 @@ export class TableBuilder {
     }
     const cells = this.columns.map((name, column): Cell => {
       const value = fieldOf(record, name);
-      if (isBlank(value) || (Array.isArray(value) && value.length === 0)) return { why: whyEmpty(name) };
+      if (!hasValue(value)) {
+        const empty = whyEmpty(name);
+        if (empty.isUnread) this.unread[column] = (this.unread[column] ?? 0) + 1;
+        return empty;
+      }
       this.filled[column] = (this.filled[column] ?? 0) + 1;
       const text = asText(value);
       return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text;
@@ -34,10 +41,9 @@ export class TableBuilder {
     this.rows.push({ page, index, cells });
   }
 
-  /** The table, with the rows added since the last call. */
-  take(): Table {
-    const { columns, rows } = this;
-    this.rows = [];
-    return { columns, rows, filled: columns.map((_, column) => this.filled[column] ?? 0) };
+  table(firstRow = 0): Table {
+    const { columns } = this;
+    const counts = (known: number[]) => columns.map((_, column) => known[column] ?? 0);
+    return { columns, rows: this.rows.slice(firstRow), filled: counts(this.filled), unread: counts(this.unread) };
   }
 }

@@ -51,7 +51,8 @@ test('what the command stores or serves names flags too', { timeout: 60_000 }, a
     (await fetch(`${origin}/api/${name}`, { method: 'POST', headers, body: JSON.stringify(request) })).text();
   const text = `{ fields: { a: a }, crawl: { start: '${site.url()}' } }`;
   expect(await post('fetchPage', { url: site.url(), isCrawled: true })).toContain('with --allow-private');
-  expect(await post('process', { text })).toContain('with --allow-private');
+  await post('process', { text });
+  await expect.poll(() => post('watch', {}), { timeout: 20_000 }).toContain('with --allow-private');
 });
 
 /** The strings of a source file that have several words, but for the declarations of flags. */

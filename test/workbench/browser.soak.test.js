@@ -47,7 +47,7 @@ chromiumTest('a page with scripts, handlers and a refresh does nothing, and show
   const pixel = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><script>fetch("/ran")</script></svg>';
   const run = (where) => `top.document.title='ran';fetch('/${where}')`;
   const site = await serve({
-    '/': `<!doctype html><meta http-equiv=refresh content="0;url=/refreshed"><base target=_top>
+    '/': `<!doctype html><meta http-equiv=refresh content="1;url=/refreshed"><base target=_top>
       <link rel=stylesheet href=a.css><link rel=prefetch href=/prefetched><script src=/script.js></script>
       <script>${run('inline')}</script><body onload="${run('onload')}"><o:script>${run('prefixed')}</o:script>
       <h1 onclick="${run('onclick')}" onmouseover="${run('hover')}">&lt;img src=x onerror="${run('value')}"&gt;</h1>
@@ -172,7 +172,7 @@ chromiumTest('Stop ends a crawl and keeps its rows', async (tab) => {
   await frame.getByText('All books').waitFor();
   await button('Process').click();
   await tab.getByText('Crawling: 3 rows from 1 page').waitFor();
-  await button('Stop').click();
+  await button('Stop').dblclick();
   await tab.getByText('Stopped: 3 rows from 1 page').waitFor();
   expect(await cells()).toEqual(BOOKS.slice(0, 3).map(({ title }) => title));
 });

@@ -13,9 +13,9 @@ const SHOP = `<html lang=en><base href="http://shop.test/"><h1>Tools</h1><main>
   <ul class=menu><li>Home<li>Help<li>About</ul><a class=more href="?p=2">More tools</a>`;
 
 /** Clicks elements by selector, and keeps the recipe and the selected field as the page does. */
-async function clicking(html, text = '') {
+async function clicking(html, text = '', name = undefined) {
   const { call, upload } = await openWorkbench();
-  const { id: page } = await upload(html);
+  const { id: page } = await upload(html, name);
   const state = { text };
   const apply = (edit) => Object.assign(state, { field: undefined }, edit);
   return {
@@ -23,6 +23,13 @@ async function clicking(html, text = '') {
       const [node] = (await call('query', { selector, page })).nodes;
       return apply(await call('click', { ...state, page, node, intent }));
     },
+    async clickInTree(value) {
+      const { nodes } = await call('view', { page });
+      const [, span] = nodes.find(([, , text]) => text === value);
+      return apply(await call('click', { ...state, page, node: nodes.find(([id]) => id === span)[1] }));
+    },
+    tried: async (selector) => apply(await call('addTried', { text: state.text, page, selector })),
+    preview: () => call('preview', { text: state.text, page }),
     change: async (field, change) => apply(await call('changeField', { text: state.text, field, change })),
     records: () => compile(state.text).extract(html),
     column: (name) =>
@@ -36,15 +43,17 @@ test('clicks find the records, then include and exclude', async () => {
   const { click, column } = await clicking(SHOP);
   await click('[href="/Hoe"]');
   expect(column('title')).toEqual(['Rake', 'Advert', 'Hoe', 'Fork', 'Promo', 'Saw']);
-  await click('[href="/Advert"]');
+  const { text } = await click('[href="/Advert"]');
+  expect(await click('[href="/Advert"]')).toMatchObject({ text, field: 'title' });
+  await click('[href="/Advert"]', 'exclude-record');
   expect(column('title')).toEqual(['Rake', 'Hoe', 'Fork', 'Saw']);
-  await click('[href="/Saw"]');
+  await click('[href="/Saw"]', 'exclude-record');
   expect(column('title')).toEqual(['Rake', 'Hoe', 'Fork']);
   await click('[href="/Axe"]', 'include');
   expect(column('title')).toEqual(['Rake', 'Hoe', 'Fork', 'Axe']);
   await click('.price');
   expect(column('price')).toEqual([5, 7, null, 20]);
-  await click('.sale', 'include');
+  await click('.sale');
   expect(column('price')).toEqual([5, 7, 3, 20]);
 });
 
@@ -54,13 +63,22 @@ test('a row is left out where only its place in one of several lists sets it apa
     'each: li\nfields: { v: . }',
   );
   await click('#y li + li');
-  await click('#y li + li');
+  await click('#y li + li', 'exclude-record');
   expect(records().map(({ v }) => v)).toEqual([...'abcdf']);
+});
+
+test('leaving out a row by its place comes with a caution', async () => {
+  const { click } = await clicking('<ul><li>a<li>b<li>a<li>b</ul>', 'each: li\nfields: { v: . }');
+  await click('li + li');
+  expect((await click('li + li', 'exclude-record')).message).toContain('Only its place sets it apart');
 });
 
 test('a click can add a link, a list, and a value from outside the records', async () => {
   const { click, records } = await clicking(SHOP, 'each: main > div\nfields:\n  name: h2\n');
-  expect(await click('[href="/Hoe"]')).toMatchObject({ field: 'name', offers: [{ intent: 'link' }] });
+  expect(await click('[href="/Hoe"]')).toMatchObject({
+    field: 'name',
+    offers: expect.arrayContaining([expect.objectContaining({ intent: 'link' })]),
+  });
   await click('[href="/Hoe"]', 'link');
   await click('.tag');
   await click('.tag + .tag', 'include');
@@ -97,6 +115,112 @@ test('a field is renamed, typed and removed with the comments left alone', async
   expect((await change('c', { remove: true })).text).toBe(
     '# top\neach: .item   # cards\nfields:\n    # money\n    unit price:   { css: b, as: number }  # why\n',
   );
+});
+
+test('a click says what the recipe then gives, and adds no column that is empty', async () => {
+  const html =
+    '<ul><li><b>Ash</b><i>12</i><li><b>Elm</b><i>n/a</i><li><b>Oak</b><i>soon</i><input value=""><li><b>Yew</b></ul>';
+  const { click, column } = await clicking(html, 'each: li\nfields: { name: b }');
+  const { message, field } = await click('i');
+  expect([message, column(field)]).toEqual([`Added “${field}”, found in 3 of 4 rows.`, ['12', 'n/a', 'soon', null]]);
+  await expect(click('input')).rejects.toThrow('no value');
+});
+
+const QUOTES = ['One', 'Two', 'Three']
+  .map(
+    (text) =>
+      `<div class=quote><span class=text>${text}</span><small class=author>By ${text}</small><a class=tag>x</a><a class=tag>${text}</a></div>`,
+  )
+  .join('');
+
+test.each(['', 'each: .quote .text\nfields: { first: . }'])(
+  'a tried selector gives the matches that it showed, after %j',
+  async (text) => {
+    const { tried, records } = await clicking(
+      `<h1>Quotes</h1><main>${QUOTES}</main><p>a</p><footer><p>b</footer>`,
+      text,
+    );
+    if (text === '') await tried('.quote .text');
+    expect((await tried('.author')).message).toContain('3 of 3 rows');
+    await tried('main .tag');
+    await tried('h1');
+    expect(Object.values(records()[1])).toEqual(['Two', 'By Two', ['x', 'Two'], 'Quotes']);
+    await expect(tried('p')).rejects.toThrow('not all within your rows');
+  },
+);
+
+test('a second price in a row takes the place of the first, where there is one', async () => {
+  const prices = ['<b>$5</b>', '<b>$9</b> <em>$7</em>', '<b>$4</b>', '<b>$8</b> <em>$6</em>'];
+  const html = `<ul>${prices.map((price) => `<li><h3>Tool</h3><p>${price}</p>`).join('')}`;
+  const { click, column } = await clicking(html, 'each: li\nfields:\n  price: { css: b, as: number }');
+  await click('b');
+  await click('em', 'include');
+  expect(column('price')).toEqual([5, 7, 4, 6]);
+});
+
+test('clicks go on after a repair has left fallbacks', async () => {
+  const text =
+    'each: [main > div, .gone]\nfields:\n  name: [h2, .old]\n  price: { css: [.price, .cost], as: number }\n';
+  const { click, column } = await clicking(SHOP, text);
+  await click('[href="/Advert"]');
+  await click('[href="/Advert"]', 'exclude-record');
+  expect((await click('.sale')).text).toMatch(/\.gone.*\.cost/s);
+  expect(column('price')).toEqual([5, 7, 3, 9]);
+});
+
+test('a new name reaches visit, key and scripts, and a field that they need is not removed', async () => {
+  const { change, preview } = await clicking(
+    SHOP,
+    `each: main > div
+key: [link, price]
+fields:
+  link: { css: a, as: url }
+  price: { css: .price, as: number }
+  gross: { script: "price * 2 + fields.price + fields['price'] + ({ price }).price + 'price'.length" }
+crawl:
+  visit: link
+  pages:
+    - fields: { sku: h1 }
+`,
+  );
+  const values = async () => (await preview()).rows.map(({ cells }) => cells);
+  const before = await values();
+  expect(before[0].slice(0, 3)).toEqual(['http://shop.test/Rake', '5', '30']);
+  await change('price', { rename: 'net' });
+  await change('net', { rename: 'net price' });
+  expect((await change('link', { rename: 'url' })).text).toContain('visit: url');
+  expect(await values()).toEqual(before);
+  await expect(change('net price', { remove: true })).rejects.toThrow('a script uses');
+  await expect(change('url', { remove: true })).rejects.toThrow("each row's page");
+  expect((await change('sku', { remove: true })).text).not.toContain('crawl');
+});
+
+test('a key drops duplicates, and says how many', async () => {
+  const { change, preview } = await clicking('<li>a<li>b<li>a', 'each: li\nfields: { v: . }');
+  expect((await change('v', { isKey: true })).message).toContain('drops 1 duplicate');
+  expect((await preview()).rows).toHaveLength(2);
+  expect((await change('v', { isKey: false })).text).toBe('each: li\nfields: { v: . }');
+});
+
+test('values of JSON and XML are clicked in a tree', async () => {
+  const items = [
+    { 'full name': 'Ash', tags: ['tall', 'old'] },
+    { 'full name': 'Elm', tags: [] },
+  ];
+  const json = await clicking(JSON.stringify({ data: { items }, next: 'https://api.test/?page=2' }), '', 'reply.json');
+  for (const value of ['Elm', 'old']) await json.clickInTree(value);
+  expect((await json.clickInTree('https://api.test/?page=2')).text).toContain("follow: '$.next'");
+  expect(json.records()).toEqual(items);
+  expect((await json.preview()).marks.fields.map(({ length }) => length)).toEqual([2, 2]);
+
+  const item = (id) => `<item id="${id}"><pubDate>Day ${id}</pubDate><dc:creator>By ${id}</dc:creator></item>`;
+  const xml = await clicking(
+    `<rss xmlns:dc="urn:dc"><channel><title>News</title>${item(1)}${item(2)}</channel></rss>`,
+    '',
+    'feed.xml',
+  );
+  for (const value of ['Day 2', 'By 1', '1', 'News']) await xml.clickInTree(value);
+  expect(xml.records()[1]).toEqual({ pubDate: 'Day 2', creator: 'By 2', id: '2', title: 'News' });
 });
 
 test('a cursor script or a broken recipe is never overwritten by a click', async () => {

@@ -77,7 +77,7 @@ test("pages come through the crawler's cache, which an offline workbench reads a
   await expect(offline.call('fetchPage', { url: site.url('/2') })).rejects.toThrow('not in the cache');
   const { viewPath } = await offline.call('session');
   expect((await fetch(`${offline.origin}${viewPath}/resource/${page.id}?url=${site.url('/3')}`)).status).toBe(404);
-  expect(await (await offline.post('process', JSON.stringify({ text: TITLES }))).text()).toContain(BOOKS[2].title);
+  expect((await offline.process(TITLES)).rows[2].cells).toEqual([BOOKS[2].title]);
   expect(site.requests).toHaveLength(asked);
   expect(fs.existsSync(path.join(folder, '.tagsift/recipe.yaml/cache.sqlite'))).toBe(true);
 });
@@ -86,7 +86,7 @@ test('a file is read in its encoding, unpacked, or refused with the cause', asyn
   const { call, upload } = await openWorkbench();
   await upload(Buffer.from('\ufeff<li><h3>Crème', 'utf16le'));
   await upload(gzipSync('<li><h3>Packed'));
-  await expect(upload('%PDF-1.7')).rejects.toThrow('it is a PDF');
+  await expect(upload('%PDF-1.7')).rejects.toThrow('this is a PDF');
   await expect(upload('')).rejects.toThrow('it is empty');
   expect((await call('preview', { text: TITLES })).rows.map(({ cells }) => cells)).toEqual([['Crème'], ['Packed']]);
 });
@@ -96,7 +96,7 @@ test('saving keeps line ends, and never replaces what has changed on disk', asyn
     files: { 'recipe.yaml': `\ufeff${TITLES.replaceAll('\n', '\r\n')}` },
   });
   const { file, draft } = await call('session');
-  expect(draft).toBe(TITLES);
+  expect(draft.text).toBe(TITLES);
   const first = await call('save', { text: 'fields:\n  a: b\n', version: file.saved.version });
   expect([first.conflict, fs.readFileSync(recipe, 'utf8')]).toEqual([false, 'fields:\r\n  a: b\r\n']);
 
@@ -110,10 +110,8 @@ test('saving keeps line ends, and never replaces what has changed on disk', asyn
   await expect(call('save', { text: '# mine', name: 'recipe.yaml' })).rejects.toThrow('exists already');
   await expect(call('save', { text: '# mine', name: '../out.yaml' })).rejects.toThrow('plain file name');
   expect((await call('save', { text: '# mine', name: 'copy.yaml' })).file.name).toBe('copy.yaml');
-  expect(fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), 'utf8'))).toEqual([
-    '# mine',
-    '# theirs',
-  ]);
+  const names = fs.readdirSync(folder).filter((name) => name !== '.tagsift');
+  expect(names.map((name) => fs.readFileSync(path.join(folder, name), 'utf8'))).toEqual(['# mine', '# theirs']);
 });
 
 test('a runaway pattern or XPath is stopped, and the server answers meanwhile and afterwards', async () => {
@@ -122,7 +120,7 @@ test('a runaway pattern or XPath is stopped, and the server answers meanwhile an
   const pattern = await call('preview', { text: "fields: { slow: { regex: '(a+)+b' } }" });
   expect(pattern.problem.message).toMatch(/field "slow": it was stopped/);
 
-  const runaway = call('preview', { text: ENDLESS }).catch((error) => error.message);
+  const runaway = call('preview', { text: ENDLESS }).then(({ problem }) => problem.message);
   expect(await Promise.race([runaway, call('session').then(() => 'answered')])).toBe('answered');
   expect(await runaway).toMatch(/it was stopped/);
   expect((await call('preview', { text: TITLES })).rows).toHaveLength(1);
@@ -130,14 +128,12 @@ test('a runaway pattern or XPath is stopped, and the server answers meanwhile an
 
 test('Stop ends a crawl whose recipe has run away', async () => {
   const site = await serve({ '/': '<i></i>'.repeat(3000) });
-  const { call, post } = await openWorkbench({ allowPrivate: true });
-  const lines = (
-    await post('process', JSON.stringify({ text: `${ENDLESS}\ncrawl: { start: '${site.url('/')}' }` }))
-  ).text();
+  const { call, run } = await openWorkbench({ allowPrivate: true });
+  await call('process', { text: `${ENDLESS}\ncrawl: { start: '${site.url('/')}' }` });
   await expect.poll(() => site.requests.map(({ url }) => url), PATIENT).toContain('/');
   await sleep(1000);
   await call('stop');
-  expect(JSON.parse((await lines).trim().split('\n').at(-1)).status.stage).toBe('stopped');
+  expect((await run()).status.stage).toBe('stopped');
 }, 40_000);
 
 test('each format downloads as the command writes it', async () => {
@@ -164,7 +160,7 @@ test('a download needs no folder but the recipe’s, and leaves nothing there', 
   onTestFinished(vi.unstubAllEnvs);
   const response = await post('download', JSON.stringify({ text: TITLES, format: 'sqlite', source: 'preview' }));
   expect(await response.text()).toMatch(/^SQLite format 3/);
-  expect(fs.readdirSync(folder)).toEqual([]);
+  expect(fs.readdirSync(folder)).toEqual(['.tagsift']);
 });
 
 test('the command quotes names and addresses, and leaves out a password', async () => {
@@ -186,24 +182,26 @@ test('the command names a start on a typed site, however it was typed, and no ot
   expect((await call('command', request)).command).toContain(`recipe.yaml ${site.url('/1')} -o`);
 });
 
-test('a crawl counts the pages that it could not read, and fails if it read none', async () => {
-  const site = await serve({ '/1': bookshop()['/1'] });
-  const { post } = await openWorkbench({ allowPrivate: true });
-  const statusFrom = async (start) => {
-    const text = `${TITLES}crawl: { start: '${site.url(start)}', follow: .pager a }`;
-    const lines = await (await post('process', JSON.stringify({ text }))).text();
-    return JSON.parse(lines.trim().split('\n').at(-1)).status;
-  };
-  expect(await statusFrom('/1')).toMatchObject({ stage: 'done', pages: 1, missed: 1 });
-  expect(await statusFrom('/gone')).toMatchObject({ stage: 'failed', error: 'no page could be read' });
+test('a crawl with a page that could not be read is incomplete, and names it apart from any warnings', async () => {
+  const site = await serve({ '/1': `<li>${'<li><h3>x</h3>'.repeat(150)}<a class=next href=/2>Next</a>` });
+  const { process } = await openWorkbench({ allowPrivate: true });
+  const from = (start) =>
+    process(`each: li\nfields: { n: { css: h3, as: number } }\ncrawl: { start: '${site.url(start)}', follow: .next }`);
+  const failures = [expect.stringMatching(/\/2: .*404/)];
+  expect(await from('/1')).toMatchObject({ status: { stage: 'incomplete' }, pages: 1, missed: 1, failures });
+  expect((await from('/gone')).status).toMatchObject({
+    stage: 'incomplete',
+    reasons: [expect.stringMatching(/1 of 1 page failed/)],
+  });
 }, 60_000);
 
 test('a crawled cell that is empty says why', async () => {
   const site = await serve({ '/': '<li><b>5</b><li><b>ask us</b><li>' });
-  const { post } = await openWorkbench({ allowPrivate: true });
-  const text = `each: li\nfields: { price: { css: b, as: number } }\ncrawl: { start: '${site.url('/')}' }`;
-  const lines = (await (await post('process', JSON.stringify({ text }))).text()).trim().split('\n');
-  expect(lines.flatMap((line) => JSON.parse(line).rows).map(({ cells }) => cells[0])).toEqual([
+  const { process } = await openWorkbench({ allowPrivate: true });
+  const { rows } = await process(
+    `each: li\nfields: { price: { css: b, as: number } }\ncrawl: { start: '${site.url('/')}' }`,
+  );
+  expect(rows.map(({ cells }) => cells[0])).toEqual([
     '5',
     { why: '"ask us" is not a number' },
     { why: 'no value from css: b' },
@@ -242,26 +240,26 @@ test('a snapshot serves the commands, and a repair of it is proposed with nothin
     expect((await runCli([command, 'recipe.yaml'], { cwd: folder })).status).toBe(0);
 
   routes['/1'] = routes['/1'].replaceAll('"price"', '"cost"');
-  await call('fetchPage', { url: site.url('/1') });
-  await expect(call('snapshot')).rejects.toThrow('was not kept');
+  // It is Repair that fetches the changed page.
   const review = await call('repair', { text });
+  expect(await call('snapshot')).toMatchObject({ isRefused: true, message: expect.stringContaining('“price”') });
   expect(review.proposals).toMatchObject([{ field: 'price', after: ['£10.50', '£11.50', '£12.50'] }]);
   expect(review.text).toMatch(/^# books\n[\s\S]*price: \[.+, \.price\]\n$/);
   expect(fs.readFileSync(recipe, 'utf8')).toBe(text);
 
   routes['/1'] = routes['/1'].replaceAll('£', 'Price: £');
-  await call('fetchPage', { url: site.url('/1') });
   expect((await call('repair', { text })).proposals).toMatchObject([{ regex: expect.stringContaining('Price') }]);
+  expect((await call('snapshot', { force: true })).isRefused).toBe(false);
 });
 
 test("Process reaches a recipe's private start only once its host has been typed", async () => {
   const site = await serve({ '/': '<h1>inside</h1>' });
-  const { post, call } = await openWorkbench();
-  const request = JSON.stringify({ text: `fields: { a: h1 }\ncrawl: { start: '${site.url()}' }` });
-  expect(await (await post('process', request)).text()).toContain('`allowPrivate`');
+  const { process, call } = await openWorkbench();
+  const text = `fields: { a: h1 }\ncrawl: { start: '${site.url()}' }`;
+  expect((await process(text)).failures[0]).toContain('`allowPrivate`');
   expect(site.connections).toBe(0);
   await call('fetchPage', { url: site.url() });
-  expect(await (await post('process', request)).text()).toContain('inside');
+  expect((await process(text)).rows[0].cells).toEqual(['inside']);
 }, 60_000);
 
 test.skipIf(process.platform !== 'linux')("the browser's command line has a private file, and no token", async () => {

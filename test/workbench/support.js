@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { startWorkbench } from '../../dist/index.js';
 import { temporaryFolder } from '../support/folder.js';
 import { fakeLookup } from '../support/server.js';
@@ -10,6 +11,10 @@ export async function openWorkbench({ files = {}, ...options } = {}) {
   const recipe = path.join(folder, 'recipe.yaml');
   const { url, close } = await startWorkbench({ recipe, lookup: fakeLookup({}), proxy: false, ...options });
   onTestFinished(close);
+  return { ...apiOf(url), url, folder, recipe, close };
+}
+
+export function apiOf(url) {
   const { origin, searchParams } = new URL(url);
   const token = searchParams.get('token');
   const post = (name, body) =>
@@ -18,7 +23,16 @@ export async function openWorkbench({ files = {}, ...options } = {}) {
   const call = async (name, request = {}) => answer(await post(name, JSON.stringify(request)));
   const upload = async (body, name = 'page.html') =>
     answer(await post(`upload?name=${encodeURIComponent(name)}`, body));
-  return { url, origin, token, folder, recipe, post, call, upload };
+  const run = async () => (await call('watch')).run;
+  /** The crawl's table, once it has ended. */
+  const ended = async () => {
+    await expect.poll(async () => (await run())?.status.stage ?? 'running', { timeout: 50_000 }).not.toBe('running');
+    return run();
+  };
+  const process = (text) => call('process', { text }).then(ended);
+  const download = async (text, source = 'run') =>
+    answer(await post('download', JSON.stringify({ text, source, format: 'json' })));
+  return { origin, token, post, call, upload, run, ended, process, download };
 }
 
 export const BOOKS = Array.from({ length: 9 }, (_, index) => ({
@@ -48,6 +62,14 @@ export function controls(tab) {
     frame: tab.frameLocator('iframe'),
     editor: tab.getByRole('textbox', { name: 'Recipe' }),
     cells: () => table.getByRole('cell').allInnerTexts(),
+    text: async () => (await tab.locator('[aria-label=Recipe] .cm-line').allInnerTexts()).join('\n'),
+    says: (words) => tab.getByText(words).first().waitFor({ timeout: 60_000 }),
+    /** Clicks where the element is, whatever lies over it. */
+    pick: (element) => element.click({ force: true }),
+    async download() {
+      const [file] = await Promise.all([tab.waitForEvent('download'), button('Download').click()]);
+      return fs.readFileSync(await file.path(), 'utf8');
+    },
     async load(url) {
       await tab.getByLabel('URLs to load').fill(url);
       await button('Load').click();

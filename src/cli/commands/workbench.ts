@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { type OptionsOf, option } from '../../base/option-groups.ts';
-import { removeOnExit } from '../../base/temporary.ts';
+import { makeTemporaryFolder } from '../../base/temporary.ts';
 import { whole } from '../../export/destination.ts';
 import { startWorkbench, WORKBENCH_OPTIONS } from '../../workbench/index.ts';
 import { withFlags } from '../flag-names.ts';
@@ -27,7 +27,7 @@ export function define(command: Command): void {
   command
     .summary('point at the data in a browser, and get a recipe')
     .description('Start the workbench on this machine, print its address and open it. Ctrl+C ends it.')
-    .argument('[recipe]', 'the file to edit, which need not exist (default: a new recipe.yaml)')
+    .argument('[recipe]', 'the file to edit, which need not exist (default: unsaved work, or a new recipe.yaml)')
     .addHelpText('after', examples('workbench', 'workbench books.yaml', 'workbench --port 8123 --no-open'))
     .action(serve);
   addFlags(command, FLAGS);
@@ -50,9 +50,7 @@ async function serve(recipe: string | undefined, flags: OptionsOf<typeof FLAGS>)
 
 /** Other users can read a command line, so the browser is given a private file that leads to the address. */
 async function openPrivately(url: string): Promise<void> {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-'));
-  removeOnExit(folder);
-  const file = path.join(folder, 'workbench.html');
+  const file = path.join(makeTemporaryFolder(os.tmpdir()).path, 'workbench.html');
   fs.writeFileSync(file, `<!doctype html><meta http-equiv="refresh" content="0; url=${url}">`, { mode: 0o600 });
   const { default: open } = await import('open');
   await open(pathToFileURL(file).href);

@@ -96,7 +96,7 @@ export class Joiner {
     // A record that may be dropped must not make a duplicate of the one that replaces it.
     const steps = this.startIfPartial(route) ? route?.steps.join() : '';
     const history = from.data === undefined ? '' : ` ${trail[0]} ${trail.length} `;
-    const isExtra = kindOf(this.recipe, { url, data }) === NO_KIND || undefined;
+    const isExtra = kindOf(this.recipe, { url, data }) !== kindOf(this.recipe, { url }) || undefined;
     return { url, data, variant: steps + history + JSON.stringify(record), isExtra };
   }
 
@@ -129,7 +129,7 @@ export function isSentBack({ url, redirect, from, data, firstPage }: CrawlReques
 }
 
 /** The page's own values outrank the carried ones. An empty one or a default does not. */
-function merged(carried: Fields, own: Fields, defaults: string[] = []): Fields {
+export function merged(carried: Fields, own: Fields, defaults: string[] = []): Fields {
   const record = { ...carried };
   for (const [name, value] of Object.entries(own)) {
     const isFound = !isEmpty(value) && !defaults.includes(name);

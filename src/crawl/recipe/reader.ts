@@ -35,7 +35,8 @@ export function kindOf(
   if (kinds.length === 1) return TOP_LEVEL;
   const matching = (address: string) => kinds.findIndex(({ matches }) => matches(address));
   const kind = matching(url) === NO_KIND && redirect ? matching(redirect.start) : matching(url);
-  return kind === NO_KIND && data === undefined ? TOP_LEVEL : kind;
+  if (kind !== NO_KIND) return kind;
+  return data === undefined ? TOP_LEVEL : kinds.findIndex(({ takesVisits }) => takesVisits);
 }
 
 /** Whether a kind of page is read by JSONPath. */

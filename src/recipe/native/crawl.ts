@@ -27,6 +27,7 @@ export interface CrawlSection {
 }
 
 export interface PageKind extends RecordPlan {
+  /** Without any, it reads the pages that `visit` leads to and that no other kind matches. */
   match: string[];
   visit: string | undefined;
   /** Leads to further pages of one visit, which have the same kind and the same carried values. */
@@ -46,7 +47,7 @@ export interface CrawlDefinition {
   sites?: Strings;
   visit?: string;
   pages?: readonly (Pick<RecipeDefinition, 'each' | 'fields'> & {
-    match: Strings;
+    match?: Strings;
     visit?: string;
     follow?: OneOrMore<FollowDefinition>;
   })[];
@@ -77,20 +78,21 @@ export function translateCrawl(
     exclude: list('exclude', glob),
     sites: list('sites', (item) => item.string('a host, such as shop.example.com or *.example.com')),
     visit: visitedField(keys, own),
-    pages: list('pages', (item) => pageKind(item, around, translateRecords)),
+    pages: list('pages', (item) => pageKind(item, around, translateRecords, keys.has('visit'))),
   };
 }
 
-function pageKind(item: Entry, around: Surroundings, translateRecords: TranslateRecords): PageKind {
+function pageKind(item: Entry, around: Surroundings, translateRecords: TranslateRecords, isVisited: boolean): PageKind {
   const keys = item.entries('"match" and "fields"', PAGE_KIND_KEYS);
-  const match = keys.get('match') ?? item.fail('"match" is missing', { hint: "add match: '/products/*', say" });
+  const match = keys.get('match');
+  if (!match && !isVisited) item.fail('"match" is missing', { hint: "add match: '/products/*', say" });
   const records = translateRecords(item, keys);
   const follow =
     keys
       .get('follow')
       ?.items()
       .map((one) => translateFollow(one, around)) ?? [];
-  return { ...records, match: match.items().map(glob), visit: visitedField(keys, records), follow };
+  return { ...records, match: match?.items().map(glob) ?? [], visit: visitedField(keys, records), follow };
 }
 
 function visitedField(keys: Map<string, Entry>, { fields }: RecordPlan): string | undefined {

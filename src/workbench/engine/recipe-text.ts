@@ -5,7 +5,7 @@ import { parseYaml } from '../../recipe/native/yaml.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
 import { pairAt, rangeIn, writtenFor } from '../../upkeep/yaml-text.ts';
 
-type Path = readonly (string | number)[];
+export type Path = readonly (string | number)[];
 type Collection = Yaml.YAMLMap | Yaml.YAMLSeq;
 type Data = Record<string, unknown>;
 
@@ -14,10 +14,20 @@ const BY_HAND = 'this part of the recipe can only be changed in the editor';
 export const isData = (value: unknown): value is Data =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** A YAML or JSON recipe. Each change splices its text, so comments and layout stay as they were typed. */
+const dataOr = (value: unknown): Data => (isData(value) ? value : {});
+
+export const valueAt = (data: unknown, path: Path) =>
+  path.reduce<unknown>((value, key) => (value as Data | undefined)?.[key], data);
+
+/**
+ * A YAML or JSON recipe. Each change splices its text, so comments and layout stay as they were typed.
+ * `data` and all paths are those of one kind of page: the top level, or an item of `crawl.pages`.
+ */
 export class RecipeText {
   readonly text: string;
   readonly data: Data;
+  private readonly whole: Data;
+  private readonly scope: Path;
   private readonly root: Yaml.Node | null;
 
   static tryReading(text: string): RecipeText | undefined {
@@ -38,48 +48,77 @@ export class RecipeText {
     throw new UsageError('clicks write only YAML and JSON recipes; empty the editor to start one');
   }
 
-  private constructor(text: string, root: Yaml.Node | null, data: Data) {
+  private constructor(text: string, root: Yaml.Node | null, whole: Data, scope: Path = []) {
     this.text = text;
     this.root = root;
-    this.data = data;
+    this.whole = whole;
+    this.scope = scope;
+    this.data = dataOr(valueAt(whole, scope));
+  }
+
+  /** The same recipe, seen from a kind of page as `kindsOf` counts them. That need not exist yet. */
+  at(kind: number): RecipeText {
+    return new RecipeText(this.text, this.root, this.whole, kind === 0 ? [] : ['crawl', 'pages', kind - 1]);
+  }
+
+  get kinds(): RecipeText[] {
+    const { pages } = this.crawl;
+    return Array.from({ length: 1 + (Array.isArray(pages) ? pages.length : 0) }, (_, kind) => this.at(kind));
+  }
+
+  get crawl(): Data {
+    return dataOr(this.whole.crawl);
+  }
+
+  /** The names of the fields of all kinds of page. */
+  get columns(): string[] {
+    return this.kinds.flatMap(({ fields }) => Object.keys(fields));
+  }
+
+  get key(): string[] {
+    return [this.whole.key ?? []].flat().map(String);
   }
 
   get fields(): Data {
-    return isData(this.data.fields) ? this.data.fields : {};
+    return dataOr(this.data.fields);
   }
 
   /** Whether it has nothing to extract yet, and nothing that could be a mistake. */
   get isBlank(): boolean {
-    const { fields, crawl, each, version, $schema, ...others } = this.data;
+    const { fields, crawl, each, version, $schema, match, ...others } = this.data;
     const hasFields = Object.keys(fields ?? {}).length > 0 || (isData(crawl) && 'pages' in crawl);
     return !hasFields && Object.keys(others).length === 0;
   }
 
   types(): Record<string, string> {
-    const typed = Object.entries(this.fields).flatMap(([name, field]) =>
-      isData(field) && typeof field.as === 'string' ? [[name, field.as]] : [],
-    );
+    const typed = this.kinds
+      .flatMap(({ fields }) => Object.entries(fields))
+      .flatMap(([name, field]) => (isData(field) && typeof field.as === 'string' ? [[name, field.as]] : []));
     return Object.fromEntries(typed);
   }
 
   /** Adds what is missing of the path. An index past a list's end appends. */
   set(path: Path, value: unknown): RecipeText {
-    const edited = this.checked(this.withValue(path, value));
-    const result = path.reduce<unknown>((data, key) => (data as Data | undefined)?.[key], edited.data);
-    if (isDeepStrictEqual(result, value)) return edited;
+    const edited = this.checked(this.withValue([...this.scope, ...path], value));
+    if (isDeepStrictEqual(valueAt(edited.data, path), value)) return edited;
     throw new UsageError(BY_HAND);
   }
 
   rename(path: Path, name: string): RecipeText {
-    const { key } = this.existingPair(path);
+    const { key } = this.existingPair([...this.scope, ...path]);
     return this.checked(this.spliced(startOf(key), this.endOf(key), this.written(name)));
   }
 
-  remove(path: Path): RecipeText {
+  /** Takes a key out of its map, or an item out of its list. */
+  remove(own: Path): RecipeText {
     const { text } = this;
-    const pair = this.existingPair(path);
-    const { items, flow } = this.nodeAt(path.slice(0, -1)) as Yaml.YAMLMap;
+    const path = [...this.scope, ...own];
+    const holder = this.nodeAt(path.slice(0, -1)) as Collection;
+    const { flow, items } = holder as { flow?: boolean; items: unknown[] };
+    const pair = Yaml.isSeq(holder) ? items[path.at(-1) as number] : this.existingPair(path);
     const [start, end] = [startOf(pair), this.endOf(pair)];
+    const isAfterDash = Yaml.isPair(pair) && text.slice(this.lineStart(start), start).includes('-');
+    if (!flow && isAfterDash && items.length > 1) return this.checked(this.spliced(start, startOf(items[1]), ''));
     if (!flow) return this.checked(this.spliced(this.lineStart(start), this.lineEnd(end) + 1, ''));
     const place = items.indexOf(pair);
     if (place > 0) return this.checked(this.spliced(this.endOf(items[place - 1]), end, ''));
@@ -110,12 +149,15 @@ export class RecipeText {
   }
 
   private withItem(holder: Collection, [key, ...rest]: Path, value: unknown): string {
-    // Readers expect `each` above `fields`, and `crawl` last.
-    const follower =
-      holder === this.root && key !== 'crawl' ? (itemOf(holder, 'fields') ?? itemOf(holder, 'crawl')) : undefined;
+    const followers =
+      holder === this.root ? (key === 'crawl' ? [] : ['fields', 'crawl']) : key === 'start' ? ['follow'] : [];
+    // Readers expect `each` above `fields`, `start` above `follow`, and `crawl` last.
+    const follower = followers.map((name) => itemOf(holder, name)).find(Boolean);
     const last = holder.items.at(-1);
     if (holder.flow) {
-      const inner = this.written(rest.reduceRight((nested, name) => ({ [name]: nested }), value));
+      const inner = this.written(
+        rest.reduceRight((nested, name) => (typeof name === 'number' ? [nested] : { [name]: nested }), value),
+      );
       const item = typeof key === 'number' ? inner : `${this.written(key)}: ${inner}`;
       if (last === undefined) return this.spliced(startOf(holder) + 1, startOf(holder) + 1, item);
       const isOnOwnLine = this.lineStart(startOf(last)) > startOf(holder);
@@ -124,15 +166,16 @@ export class RecipeText {
       return this.spliced(this.endOf(last), this.endOf(last), comma + item);
     }
     const indent = this.indentAt(holder);
-    const lines =
-      typeof key === 'number' ? `${indent}- ${this.written(value)}` : this.block([key, ...rest], value, indent);
+    const lines = this.block([key, ...rest], value, indent);
     const place = follower ? this.lineStart(startOf(follower)) : this.lineEnd(this.endOf(last));
     return this.spliced(place, place, follower ? `${lines}\n` : `\n${lines}`);
   }
 
-  private block(path: Path, value: unknown, indent: string): string {
-    const keys = path.map((key, depth) => `${indent}${this.step.repeat(depth)}${this.written(key)}:`);
-    return `${keys.join('\n')} ${this.written(value)}`;
+  private block([key, ...rest]: Path, value: unknown, indent: string): string {
+    const start = typeof key === 'number' ? `${indent}-` : `${indent}${this.written(key)}:`;
+    if (rest.length === 0) return `${start} ${this.written(value)}`;
+    if (typeof key === 'number') return `${start} ${this.block(rest, value, `${indent}  `).trimStart()}`;
+    return `${start}\n${this.block(rest, value, indent + this.step)}`;
   }
 
   private written(value: unknown): string {
@@ -145,7 +188,10 @@ export class RecipeText {
   }
 
   private nodeAt(path: Path): unknown {
-    return path.length === 0 ? this.root : this.existingPair(path).value;
+    if (path.length === 0) return this.root;
+    const place = path.at(-1);
+    if (typeof place !== 'number') return this.existingPair(path).value;
+    return (this.nodeAt(path.slice(0, -1)) as Yaml.YAMLSeq).items?.[place];
   }
 
   private existingPair(path: Path): Yaml.Pair {
@@ -170,7 +216,9 @@ export class RecipeText {
   }
 
   private indentAt(node: unknown): string {
-    return /^[ \t]*/.exec(this.text.slice(this.lineStart(startOf(node))))?.[0] ?? '';
+    // The dash before the first key of a list's item counts as a space.
+    const before = this.text.slice(this.lineStart(startOf(node)), startOf(node));
+    return (/^[ \t]*(?:- +)?/.exec(before)?.[0] ?? '').replace('-', ' ');
   }
 
   private spliced(start: number, end: number, replacement: string): string {
@@ -179,7 +227,7 @@ export class RecipeText {
 
   private checked(text: string): RecipeText {
     const edited = RecipeText.tryReading(text);
-    if (edited) return edited;
+    if (edited) return new RecipeText(text, edited.root, edited.whole, this.scope);
     throw new UsageError(BY_HAND);
   }
 }

@@ -1,12 +1,17 @@
 // What passes between the server and its engine's thread.
 
-import type { RecordBatch } from '../../export/exporter.ts';
+import type { Fields, RecordBatch } from '../../export/exporter.ts';
 import type { Page } from '../../input/index.ts';
-import type { EngineCalls, RepairReview } from '../protocol.ts';
+import type { AnswerOf, EngineCalls, Origin, PageInfo, RepairReview } from '../protocol.ts';
 
 /** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
-export interface SharedPage extends Pick<Page, 'name' | 'bytes' | 'url' | 'contentType'> {
-  id: number;
+export interface SharedPage
+  extends Pick<Page, 'name' | 'bytes' | 'url' | 'contentType' | 'encoding'>,
+    Pick<PageInfo, 'id' | 'kind' | 'role'> {
+  /** What was asked for, before any redirect. */
+  address?: string;
+  /** A crawl read it as the page of a row. */
+  isVisited?: boolean;
   maxPageBytes: number | undefined;
 }
 
@@ -17,7 +22,9 @@ export interface Records {
 
 export interface WorkerCalls extends EngineCalls {
   records(request: { text: string }): Records;
-  snapshot(request: { file: string; named: string[] }): { message: string };
+  snapshot(request: { file: string; named: string[]; force?: boolean }): AnswerOf<'snapshot'>;
+  /** Of a crawled record, among the pages that it may be from. `index` is its likely place. */
+  findOrigin(request: { text: string; record: Fields; index: number; column: string }): Origin & { isVisited: boolean };
   repair(request: { file: string; text: string }): RepairReview;
 }
 

@@ -13,18 +13,20 @@ import type { Tree } from '../../tree/tree.ts';
 import { type UrlPlace, visitUrls } from '../../tree/urls/index.ts';
 import type { PageView, RequestOf, ViewNode } from '../protocol.ts';
 import { routedUrl } from '../resources.ts';
-import { nextLinksOf } from './scene.ts';
+import { dataView } from './data-tree.ts';
+import { nextLinksOf } from './paging.ts';
 import type { Workspace } from './workspace.ts';
 
 /** They stay, without attributes, so that the page's styles count siblings as they should. */
 const BARE_ELEMENTS = /^(?:script|meta|base|link|param|set|animate)$/;
-const ACTIVE_ATTRIBUTES = /^(?:on.*|srcdoc|autofocus|autoplay|contenteditable|integrity|crossorigin|target|is)$/;
+const ACTIVE_ATTRIBUTES = /^(?:on.*|srcdoc|autofocus|inert|autoplay|contenteditable|integrity|crossorigin|target|is)$/;
 const SHOWN_KINDS = new Set(['image', 'style', 'font']);
 /** A script would have moved these into place. */
 const LAZY_SOURCE = /^data-(?:src|lazy-src|original)$/;
 
 export function view({ page, resourcePath }: RequestOf<'view'>, workspace: Workspace): PageView {
   const document = workspace.document(page);
+  if (document.pageType !== 'html') return dataView(document);
   const { tree } = document;
   const routed = routedValues(document, resourcePath);
   const nodes: ViewNode[] = [];
@@ -37,7 +39,7 @@ export function view({ page, resourcePath }: RequestOf<'view'>, workspace: Works
     }
   }
   const next = nextLinksOf(document).map(({ index }) => index);
-  return { nodes, next, quirks: tree.quirks, source: document.sourceText };
+  return { nodes, next, isTree: false, quirks: tree.quirks, source: document.sourceText };
 }
 
 function shownAttributes(tree: Tree, element: number, routed: Map<number, string | null>): [string, string][] {

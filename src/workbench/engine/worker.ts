@@ -1,9 +1,14 @@
 import { loadPlugin } from '../../plugins/index.ts';
 import { serve } from '../../threads/serve.ts';
-import { changeField } from './change-field.ts';
-import { click } from './click.ts';
-import { origin, preview, records } from './preview.ts';
+import { advise } from './advice.ts';
+import { addTried } from './clicks/add-tried.ts';
+import { changeField } from './clicks/change-field.ts';
+import { click } from './clicks/click.ts';
+import { nextDetail } from './clicks/details.ts';
+import { findOrigin, origin } from './origin.ts';
+import { preview, records } from './preview.ts';
 import { query } from './query.ts';
+import { setStart, unreached } from './start.ts';
 import type { CallName, Task, WorkerCalls } from './tasks.ts';
 import { repair, snapshot } from './upkeep.ts';
 import { view } from './view.ts';
@@ -16,7 +21,23 @@ type Handlers = {
   ) => ReturnType<WorkerCalls[Name]> | Promise<ReturnType<WorkerCalls[Name]>>;
 };
 
-const HANDLERS: Handlers = { view, preview, origin, records, query, click, changeField, snapshot, repair };
+const HANDLERS: Handlers = {
+  view,
+  preview,
+  advise,
+  origin,
+  findOrigin,
+  records,
+  query,
+  click,
+  changeField,
+  addTried,
+  nextDetail,
+  unreached,
+  setStart,
+  snapshot,
+  repair,
+};
 
 export default serve(async (pluginFiles: string[]) => {
   const workspace = new Workspace(await Promise.all(pluginFiles.map(loadPlugin)));

@@ -21,13 +21,21 @@ export class Workspace {
 
   update(pages: SharedPage[]): void {
     this.pages = pages;
-    for (const id of this.parsed.keys()) if (!pages.some((page) => page.id === id)) this.parsed.delete(id);
+    // A crawl's pages come with ids below zero, for one task. The loaded ones will be back with the next.
+    const areLoaded = pages.every(({ id }) => id > 0);
+    for (const id of this.parsed.keys())
+      if (id < 0 || (areLoaded && !pages.some((page) => page.id === id))) this.parsed.delete(id);
+  }
+
+  page(id: number): SharedPage {
+    const page = this.pages.find((one) => one.id === id);
+    if (page) return page;
+    throw new UsageError('that page has been closed');
   }
 
   document(id: number): Document {
-    const page = this.pages.find((one) => one.id === id);
-    if (!page) throw new UsageError('that page has been closed');
-    const document = this.parsed.get(id) ?? parse(Buffer.from(page.bytes), { ...page, type: 'html' });
+    const page = this.page(id);
+    const document = this.parsed.get(id) ?? parse(Buffer.from(page.bytes), page);
     this.parsed.set(id, document);
     return document;
   }

@@ -13,6 +13,10 @@ const ICONS = {
   alert: 'M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zm0-9v3.5M8 11v.01',
   check: 'm3.5 8.5 3 3 6-7',
   search: 'M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9zm3.3-1.2 3.2 3.2',
+  undo: 'M5.5 3 2.5 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7',
+  redo: 'm10.5 3 3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9',
+  folder: 'M2 4h4.5L8 5.5h6v7H2z',
+  bin: 'M3 4.5h10M6.5 4.5v-2h3v2m2.5 0-.6 9H4.6L4 4.5',
   table: 'M2.5 3.5h11v9h-11zm0 3h11m-7-3v9',
 };
 export type IconName = keyof typeof ICONS;
@@ -26,7 +30,7 @@ export function Icon({ name }: { name: IconName }) {
 }
 
 interface ButtonProps {
-  onClick?(): unknown;
+  onClick?(event: MouseEvent): unknown;
   kind?: 'primary' | 'quiet' | 'plain';
   icon?: IconName;
   /** The tooltip, and the name of a button that has only an icon. */
@@ -87,10 +91,11 @@ export function Empty({ icon, title, children }: { icon?: IconName; title: strin
   );
 }
 
-/** A form's handler that is given the text of its one field. */
-export const submitted = (action: (value: string) => unknown) => (event: SubmitEvent) => {
+/** A form's handler that is given the text of its field `value`, and all its fields. */
+export const submitted = (action: (value: string, all: Record<string, string>) => unknown) => (event: SubmitEvent) => {
   event.preventDefault();
-  action(String(new FormData(event.target as HTMLFormElement).get('value')));
+  const all = Object.fromEntries(new FormData(event.target as HTMLFormElement)) as Record<string, string>;
+  action(all.value, all);
 };
 
 /** In OKLCH, where one lightness looks alike for all of them. */

@@ -2,16 +2,16 @@ import { useRef } from 'preact/hooks';
 import { Button, Icon, submitted } from './controls.tsx';
 import { call } from './state/api.ts';
 import { process } from './state/crawling.ts';
+import { chooseRecipe } from './state/files.ts';
 import { loadFiles, loadUrls } from './state/pages.ts';
 import * as state from './state/store.ts';
 
-const { dataset } = document.documentElement;
-dataset.theme = localStorage.getItem('theme') ?? '';
+state.theme.subscribe((theme) => document.documentElement.setAttribute('data-theme', theme));
 
 function toggleTheme(): void {
-  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = isDark ? 'light' : 'dark';
-  localStorage.setItem('theme', dataset.theme);
+  const isDark = state.theme.value ? state.theme.value === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  state.theme.value = isDark ? 'light' : 'dark';
+  localStorage.setItem('theme', state.theme.value);
 }
 
 export function Toolbar() {
@@ -50,13 +50,17 @@ export function Toolbar() {
       <Button kind="quiet" icon="paste" onClick={() => state.openDialog({ kind: 'paste' })}>
         Paste HTML
       </Button>
+      <Button kind="quiet" icon="folder" onClick={() => state.attempt(chooseRecipe)}>
+        Recipes
+      </Button>
       <span class="spacer" />
       <Button kind="quiet" icon="theme" title="Switch between light and dark" onClick={toggleTheme} />
       <Button
         kind={isRunning ? 'plain' : 'primary'}
         icon={isRunning ? 'stop' : 'play'}
         title={isRunning ? 'Stop, and keep the rows so far' : 'Run the recipe on all its pages'}
-        onClick={() => state.attempt(isRunning ? () => call('stop', {}) : process)}
+        // The second half of a double click would undo the first, or start over.
+        onClick={({ detail }) => detail < 2 && state.attempt(isRunning ? () => call('stop', {}) : process)}
       >
         {isRunning ? 'Stop' : 'Process'}
       </Button>

@@ -1,11 +1,11 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { defaultKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { Compartment } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Problem } from '../../protocol.ts';
-import { typeRecipe } from '../state/editing.ts';
+import { typeRecipe } from '../state/draft.ts';
 import * as state from '../state/store.ts';
 import { LANGUAGES } from './colouring.ts';
 
@@ -17,9 +17,8 @@ export function Editor() {
       parent: parent.current ?? undefined,
       extensions: [
         lineNumbers(),
-        history(),
         bracketMatching(),
-        keymap.of([...defaultKeymap, ...historyKeymap]),
+        keymap.of(defaultKeymap),
         placeholder('Your clicks write the recipe here. You can also type one.'),
         language.of([]),
         EditorView.lineWrapping,
@@ -39,7 +38,7 @@ export function Editor() {
   return <div class="code" ref={parent} />;
 }
 
-/** Replaces only what differs, as one step of the editor's history. */
+/** Replaces only what differs, so that the cursor stays where it can. */
 function showText(editor: EditorView, text: string): void {
   const old = editor.state.doc.toString();
   if (old === text) return;
@@ -49,7 +48,6 @@ function showText(editor: EditorView, text: string): void {
   while (from + tail < shortest && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   editor.dispatch({
     changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
-    annotations: isolateHistory.of('full'),
     effects: EditorView.scrollIntoView(old === '' ? 0 : text.length - tail),
   });
 }

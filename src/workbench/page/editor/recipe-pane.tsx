@@ -4,8 +4,8 @@ import * as state from '../state/store.ts';
 import { Editor } from './editor.tsx';
 
 const TOOLS = [
-  ['Snapshot', 'Keep the loaded pages and their records as a baseline', takeSnapshot],
-  ['Repair', 'Compare the loaded pages with the snapshot, and propose new selectors', reviewRepair],
+  ['Snapshot', 'Keep the loaded pages and their records as a baseline', () => takeSnapshot()],
+  ['Repair', 'Fetch the loaded pages again, compare them with the snapshot, and propose new selectors', reviewRepair],
   ['Command', 'Show the command that does the same', showCommand],
 ] as const;
 
@@ -37,6 +37,12 @@ export function RecipePane() {
         </Button>
       </header>
       <Editor />
+      {state.notKept.value && (
+        <div class="strip caution">
+          <Icon name="alert" />
+          <p>Unsaved work ends with this workbench: {state.notKept}.</p>
+        </div>
+      )}
       {problem && (
         <div class="strip error" role="alert">
           <Icon name="alert" />

@@ -1,7 +1,9 @@
 // The strips around the table: the selected column, the selected value, and how a crawl is going.
-import { counted } from '../../protocol.ts';
+import { counted, type RunUpdate } from '../../protocol.ts';
 import { Button, Icon, submitted } from '../controls.tsx';
+import { resume } from '../state/crawling.ts';
 import { changeField } from '../state/editing.ts';
+import { openDetail, openNextDetail } from '../state/pages.ts';
 import * as state from '../state/store.ts';
 
 const TYPES = ['text', 'number', 'integer', 'date', 'url', 'file', 'boolean', 'json'];
@@ -30,10 +32,17 @@ export function FieldBar({ field }: { field: string }) {
           ))}
         </select>
       </label>
+      <label title="Rows with the same value here are one row">
+        <input
+          type="checkbox"
+          checked={state.preview.value?.key.includes(field)}
+          onChange={({ currentTarget }) => changeField(field, { isKey: currentTarget.checked })}
+        />
+        Key
+      </label>
       <span class="spacer" />
-      <Button kind="quiet" icon="close" onClick={() => changeField(field, { remove: true })}>
-        Remove column
-      </Button>
+      {type === 'url' && <Button onClick={() => state.attempt(() => openNextDetail(field))}>Open its page</Button>}
+      <Button kind="quiet" icon="bin" title="Remove column" onClick={() => changeField(field, { remove: true })} />
     </form>
   );
 }
@@ -41,6 +50,7 @@ export function FieldBar({ field }: { field: string }) {
 export function OriginBar({ origin }: { origin: NonNullable<typeof state.origin.value> }) {
   const { column, value, rule, reason, range } = origin;
   const isInSource = state.viewMode.value === 'source';
+  const isLink = /^https?:\/\/\S+$/.test(value) && state.preview.value?.types[column] === 'url';
   const flip = () => {
     state.viewMode.value = isInSource ? 'styled' : 'source';
   };
@@ -54,42 +64,73 @@ export function OriginBar({ origin }: { origin: NonNullable<typeof state.origin.
           {value !== '' && reason && ` (${reason})`}
         </span>
       </p>
+      {isLink && <Button onClick={() => state.attempt(() => openDetail(value))}>Open this page</Button>}
       {range && <Button onClick={flip}>{isInSource ? 'Show in the page' : 'Show in the source'}</Button>}
     </div>
   );
 }
 
-const STAGES = { running: 'Crawling', done: 'Finished', stopped: 'Stopped', failed: 'Failed' };
+const STAGES = {
+  running: 'Crawling',
+  done: 'Finished',
+  incomplete: 'Incomplete',
+  stopped: 'Stopped',
+  interrupted: 'Interrupted',
+  failed: 'Failed',
+};
 
-export function RunBar({ run: { status, rows } }: { run: NonNullable<typeof state.run.value> }) {
-  const { stage, pages, queued, missed, error } = status;
-  const counts = `${counted(rows.length, 'row')} from ${counted(pages, 'page')}`;
-  const tone = stage === 'failed' ? 'error' : missed > 0 ? 'caution' : '';
-  const icon = tone ? 'alert' : stage === 'stopped' ? 'stop' : 'check';
+export function RunBar({ run: { status, rows, pages, missed, text } }: { run: RunUpdate }) {
+  const { stage, queued, reasons, waiting } = status;
+  const failure = state.rereadFailure.value;
+  const isBusy = stage === 'running' || (state.isRunStale.value && !failure);
+  const isUnfinished = stage === 'stopped' || stage === 'interrupted' || (stage === 'failed' && pages > 0);
+  const isGood = (stage === 'done' || stage === 'running') && missed === 0 && !failure;
+  const tone = isGood ? '' : stage === 'failed' || (stage === 'incomplete' && rows.length === 0) ? 'error' : 'caution';
+  const remarks = [
+    ...reasons,
+    waiting,
+    failure && `these rows are by the recipe as it was: ${failure}`,
+    stage === 'running' &&
+      text !== state.text.value &&
+      'your changes to the recipe reach these rows when the crawl ends',
+  ];
   return (
     <div class={`strip run ${tone}`} role="status">
-      {stage === 'running' ? <span class="spinner" /> : <Icon name={icon} />}
+      {isBusy ? <span class="spinner" /> : <Icon name={stage === 'stopped' ? 'stop' : tone ? 'alert' : 'check'} />}
       <p>
-        <b>{STAGES[stage]}:</b> {error ?? counts}
-        {stage === 'running' && queued > 0 && `, ${queued.toLocaleString('en')} waiting`}
-        {!error && missed > 0 && `; ${counted(missed, 'page')} could not be read`}
+        <b>{STAGES[stage]}:</b> {counted(rows.length, 'row')} from {counted(pages, 'page')}
+        {(stage === 'running' || isUnfinished) && queued > 0 && `, ${queued.toLocaleString('en')} to go`}
+        {remarks.map(
+          (remark) => remark && <span key={remark}>{/^https?:/.test(remark) ? remark : state.sentence(remark)}.</span>,
+        )}
       </p>
+      {stage === 'incomplete' && missed > 0 && !isBusy && (
+        <Button onClick={() => state.attempt(resume)}>Try again</Button>
+      )}
+      {isUnfinished && <Button onClick={() => state.attempt(resume)}>Resume</Button>}
     </div>
   );
 }
 
-const MOST_LISTED = 100;
+interface ListProps {
+  /** Of `count` in all. */
+  messages: string[];
+  count?: number;
+  kind: 'failures' | 'warnings';
+}
 
-export function Warnings({ messages }: { messages: string[] }) {
-  if (messages.length === 0) return null;
+export function Messages({ messages, count = messages.length, kind }: ListProps) {
+  if (count === 0) return null;
   return (
-    <details class="warnings" open={messages.length < 3}>
-      <summary>{counted(messages.length, 'warning')}</summary>
+    <details class={`messages ${kind}`} open={kind === 'failures' || count < 3}>
+      <summary>
+        {kind === 'failures' ? `${counted(count, 'page')} could not be read` : counted(count, 'warning')}
+      </summary>
       <ul>
-        {messages.slice(0, MOST_LISTED).map((message, index) => (
+        {messages.map((message, index) => (
           <li key={index}>{message}</li>
         ))}
-        {messages.length > MOST_LISTED && <li>and {(messages.length - MOST_LISTED).toLocaleString('en')} more</li>}
+        {count > messages.length && <li>and {(count - messages.length).toLocaleString('en')} more</li>}
       </ul>
     </details>
   );

@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Cell, NO_SUCH_FIELD, type Row, type Table } from '../../protocol.ts';
 import { hueOf } from '../controls.tsx';
 import { showOrigin } from '../state/live.ts';
-import { loadUrls } from '../state/pages.ts';
 import * as state from '../state/store.ts';
 
 /** Only the rows in view are drawn, so all have this height. The style sheet has it too. */
@@ -25,9 +24,8 @@ const MOVES: Record<string, [rows: number, columns: number]> = {
 };
 
 const within = (value: number, count: number) => Math.max(0, Math.min(count - 1, value));
-const loadCrawled = async (url: string) => (await loadUrls(url, true))?.id;
 
-export function Grid({ table: { columns, filled, rows } }: { table: Table }) {
+export function Grid({ table: { columns, filled, unread, rows } }: { table: Table }) {
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
   const height = useHeight(scroller);
@@ -60,7 +58,7 @@ export function Grid({ table: { columns, filled, rows } }: { table: Table }) {
     const isStop = place === stop.row && column === stop.column;
     const open = () => {
       setCursor({ row: place, column });
-      showOrigin(row, columns[column], loadCrawled);
+      showOrigin(row, columns[column]);
     };
     return (
       <td key={column} class={typeof value === 'string' ? '' : 'void'}>
@@ -95,7 +93,13 @@ export function Grid({ table: { columns, filled, rows } }: { table: Table }) {
               <span class="unseen">Row</span>
             </th>
             {columns.map((name, column) => (
-              <Heading key={name} name={name} hue={hueOf(column)} filled={filled[column]} total={rows.length} />
+              <Heading
+                key={name}
+                name={name}
+                hue={hueOf(column)}
+                filled={filled[column]}
+                total={rows.length - unread[column]}
+              />
             ))}
           </tr>
         </thead>
@@ -133,12 +137,19 @@ function Heading({ name, hue, filled, total }: { name: string; hue: number; fill
   // Neither end of the scale is reached by rounding.
   const percent = filled === 0 ? 0 : Math.max(1, Math.floor((100 * filled) / total));
   const isSelected = state.field.value === name;
+  const cell = useRef<HTMLTableCellElement>(null);
+  // A new column may lie beyond the pane's edge.
+  useLayoutEffect(() => {
+    const grid = cell.current?.closest('.grid');
+    const beyond = (cell.current?.getBoundingClientRect().right ?? 0) - (grid?.getBoundingClientRect().right ?? 0);
+    if (isSelected && beyond > 0) grid?.scrollBy(beyond, 0);
+  }, [isSelected]);
   const toggle = () => {
     state.field.value = isSelected ? undefined : name;
     state.origin.value = undefined;
   };
   return (
-    <th scope="col" style={{ '--hue': hue, '--fill': `${percent}%` }}>
+    <th ref={cell} scope="col" style={{ '--hue': hue, '--fill': `${percent}%` }}>
       <button
         type="button"
         aria-pressed={isSelected}

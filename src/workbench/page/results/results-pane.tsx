@@ -3,7 +3,7 @@ import { counted } from '../../protocol.ts';
 import { Button, Empty, Switch } from '../controls.tsx';
 import { download } from '../state/crawling.ts';
 import * as state from '../state/store.ts';
-import { FieldBar, OriginBar, RunBar, Warnings } from './details.tsx';
+import { FieldBar, Messages, OriginBar, RunBar } from './details.tsx';
 import { Grid } from './grid.tsx';
 
 const SPINNER_DELAY_MS = 400;
@@ -28,11 +28,11 @@ export function ResultsPane() {
   ];
   const run = state.resultsTab.value === 'run' ? state.run.value : undefined;
   const count = table?.rows.length ?? 0;
-  const isStale = !run && state.problem.value !== undefined;
+  const isStale = run ? state.isRunStale.value : state.problem.value !== undefined;
   const isBusy = !run && state.isEvaluating.value;
-  const isEditable = !run && state.syntax.value === 'native' && preview?.columns.includes(field ?? '');
+  const isEditable = state.syntax.value === 'native' && preview?.columns.includes(field ?? '');
   return (
-    <section class={`pane results ${isStale ? 'stale' : ''}`} aria-label="Results" aria-busy={isBusy}>
+    <section class={`pane results ${isStale && !run ? 'stale' : ''}`} aria-label="Results" aria-busy={isBusy}>
       <header class="bar">
         <h2>Results</h2>
         {state.run.value && (
@@ -58,28 +58,44 @@ export function ResultsPane() {
         )}
         {isBusy && <LateSpinner />}
         <span class="spacer" />
-        <select
-          aria-label="Format"
-          value={state.format.value}
-          onChange={({ currentTarget }) => {
-            state.format.value = currentTarget.value;
-          }}
+        <FormatChoice />
+        <Button
+          icon="download"
+          disabled={count === 0 || (isStale && !run)}
+          onClick={() => state.attempt(() => download())}
         >
-          {state.session.value?.formats.map(({ name }) => (
-            <option key={name} value={name}>
-              {FORMAT_NAMES[name] ?? state.sentence(name)}
-            </option>
-          ))}
-        </select>
-        <Button icon="download" disabled={count === 0 || isStale} onClick={() => state.attempt(download)}>
           Download
         </Button>
       </header>
       {run && <RunBar run={run} />}
       {table && count > 0 ? <Grid key={state.resultsTab.value} table={table} /> : <NoRows />}
-      <Warnings messages={run?.failures ?? preview?.warnings ?? []} />
+      {run && <Messages kind="failures" messages={run.failures} count={run.missed} />}
+      <Messages kind="warnings" messages={(run ?? preview)?.warnings ?? []} count={run?.warned} />
       {origin ? <OriginBar origin={origin} /> : isEditable && field && <FieldBar field={field} />}
     </section>
+  );
+}
+
+/** Excel takes a CSV file for UTF-8 only if it has a byte order mark. */
+const CSV_FOR_EXCEL = 'csv-bom';
+
+function FormatChoice() {
+  const { format, bom } = state.output.value;
+  const names = state.session.value?.formats.flatMap(({ name }) => (name === 'csv' ? [name, CSV_FOR_EXCEL] : name));
+  return (
+    <select
+      aria-label="Format"
+      value={bom ? CSV_FOR_EXCEL : format}
+      onChange={({ currentTarget: { value } }) => {
+        state.output.value = value === CSV_FOR_EXCEL ? { format: 'csv', bom: true } : { format: value };
+      }}
+    >
+      {names?.map((name) => (
+        <option key={name} value={name}>
+          {name === CSV_FOR_EXCEL ? 'CSV for Excel' : (FORMAT_NAMES[name] ?? state.sentence(name))}
+        </option>
+      ))}
+    </select>
   );
 }
 

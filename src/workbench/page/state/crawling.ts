@@ -1,66 +1,78 @@
-import { batch } from '@preact/signals';
-import { counted, type Row, type RunUpdate } from '../../protocol.ts';
-import { post } from './api.ts';
+import { batch, computed, effect } from '@preact/signals';
+import { counted } from '../../protocol.ts';
+import { call, post } from './api.ts';
+import { edit, settled } from './editing.ts';
+import { withVariables } from './pages.ts';
 import * as state from './store.ts';
 
+const FREEING_DELAY_MS = 60_000;
+
 export async function process(): Promise<void> {
-  const text = state.text.value;
-  if (state.preview.value?.isBlank) throw new Error('first click a value on the page, to give the recipe a field');
-  const response = await post('process', JSON.stringify({ text }));
-  const rows: Row[] = [];
-  const failures: string[] = [];
-  let run: typeof state.run.value & object = {
-    columns: [],
-    filled: [],
-    rows,
-    failures,
-    text,
-    status: { stage: 'running', pages: 0, queued: 0, missed: 0 },
-  };
+  await settled();
+  if (state.preview.value?.isBlank && !state.isEvaluating.value)
+    throw new Error('first click a value on the page, to give the recipe a field');
+  const { start, urls } = await call('unreached', { text: state.text.value });
+  if (urls.length > 0) state.dialog.value = { kind: 'start', start, urls };
+  else await processFrom('kept');
+}
+
+export async function processFrom(mode: 'kept' | 'add' | 'replace'): Promise<void> {
+  if (mode !== 'kept') await edit((text) => call('setStart', { text, mode }));
+  await withVariables(() => showCrawl(call('process', { text: state.text.value })));
+}
+
+export const resume = () => withVariables(() => showCrawl(call('resume', {})), state.run.value?.text);
+
+async function showCrawl(starting: Promise<unknown>): Promise<void> {
+  await starting;
   batch(() => {
-    state.run.value = run;
-    state.resultsTab.value = 'run';
+    if (state.run.value) state.resultsTab.value = 'run';
     state.origin.value = undefined;
+    state.field.value = undefined;
     state.notice.value = undefined;
   });
-  try {
-    for await (const line of linesOf(response)) {
-      const update: RunUpdate = JSON.parse(line);
-      for (const row of update.rows) rows.push(row);
-      for (const failure of update.failures) failures.push(failure);
-      run = { ...update, rows, failures, text };
-      state.run.value = run;
-    }
-  } finally {
-    const broken = { ...run.status, stage: 'failed', error: 'the connection to the workbench was lost' } as const;
-    if (run.status.stage === 'running') state.run.value = { ...run, status: broken };
-  }
 }
 
-async function* linesOf({ body }: Response): AsyncGenerator<string> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = '';
-  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
-    const lines = chunk.value.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? '';
-    yield* lines;
-  }
-}
-
-export async function download(): Promise<void> {
-  const format = state.format.value;
-  const response = await post(
-    'download',
-    JSON.stringify({ text: state.text.value, format, source: state.resultsTab.value }),
+/** The table of a crawl that has ended follows the recipe, while it is in view. */
+export function watchCrawl(): void {
+  const wanted = computed(() =>
+    state.resultsTab.value === 'run' && state.isRunStale.value ? state.text.value : undefined,
   );
+  effect(() => {
+    const text = wanted.value;
+    state.rereadFailure.value = undefined;
+    if (text === undefined) return;
+    call('reread', { text }).catch((error) => {
+      if (text === wanted.peek()) state.rereadFailure.value = state.messageOf(error).split('\n', 1)[0];
+    });
+  });
+}
+
+export async function download(source = state.resultsTab.value): Promise<void> {
+  await settled();
+  const { format, bom } = state.output.value;
+  const response = await post('download', JSON.stringify({ text: state.text.value, format, bom, source }));
   const extension = state.session.value?.formats.find(({ name }) => name === format)?.extension;
   const link = document.createElement('a');
   link.href = URL.createObjectURL(await response.blob());
   link.download = `results${extension}`;
   link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(link.href), FREEING_DELAY_MS);
   const warning = decodeURIComponent(response.headers.get('warning') ?? '');
-  const rows = counted(state.table.value?.rows.length ?? 0, 'row');
-  state.notice.value = { message: `Downloaded ${rows} as ${link.download}. ${state.sentence(warning)}` };
+  const rows = counted(Number(response.headers.get('rows')), 'row');
+  const run = state.run.value;
+  const extent = !run
+    ? ''
+    : source === 'preview'
+      ? ' of the loaded pages'
+      : run.status.stage === 'done'
+        ? ''
+        : ' of an incomplete crawl';
+  state.notice.value = {
+    message: `Downloaded ${rows}${extent} as ${link.download}. ${state.sentence(warning)}`,
+    actions:
+      run && source === 'preview'
+        ? [{ label: 'Download the crawl', run: () => state.attempt(() => download('run')) }]
+        : [],
+  };
 }

@@ -1,8 +1,9 @@
 // What follows each keystroke.
-import { batch, effect } from '@preact/signals';
+import { batch, computed, effect } from '@preact/signals';
 import type { Row } from '../../protocol.ts';
 import { call, latestOnly } from './api.ts';
 import * as state from './store.ts';
+import { refresh } from './sync.ts';
 
 export function watchRecipe(): void {
   const enqueue = latestOnly();
@@ -27,7 +28,6 @@ export function watchRecipe(): void {
   state.text.subscribe(() => {
     state.origin.value = undefined;
     state.spotlight.value = undefined;
-    if (state.run.peek()?.status.stage !== 'running') state.resultsTab.value = 'preview';
   });
 }
 
@@ -43,21 +43,33 @@ export function watchSelector(): void {
   });
 }
 
-/** Shows where a cell's value came from. `load` fetches the page of a crawled row. */
-export function showOrigin(row: Row, column: string, load: (url: string) => Promise<number | undefined>): void {
-  state.attempt(async () => {
-    const { page: source, index } = row;
-    const page =
-      typeof source === 'number'
-        ? source
-        : (state.pages.value.find(({ url }) => url === source)?.id ?? (await load(source)));
+export function watchAdvice(): void {
+  // A recipe with fields needs no new advice for each keystroke.
+  const blankText = computed(() => (state.preview.value?.isBlank ? state.text.value : undefined));
+  const shownPage = computed(() => state.view.value?.page);
+  const enqueue = latestOnly();
+  effect(() => {
+    const [page, blank] = [shownPage.value, blankText.value];
+    state.advice.value = undefined;
     if (page === undefined) return;
-    const text = (state.resultsTab.value === 'run' && state.run.value?.text) || state.text.value;
-    const origin = await call('origin', { text, page, index, column });
+    enqueue(async () => {
+      const advice = await call('advise', { text: blank ?? state.text.peek(), page }).catch(() => undefined);
+      if (page === shownPage.peek() && blank === blankText.peek()) state.advice.value = advice;
+    });
+  });
+}
+
+export function showOrigin({ page, index }: Row, column: string): void {
+  state.attempt(async () => {
+    const isCrawled = state.resultsTab.value === 'run';
+    const origin = await (isCrawled
+      ? call('crawledOrigin', { page, index, column })
+      : call('origin', { text: state.text.value, page, index, column }));
+    if (isCrawled) await refresh(origin.page);
     batch(() => {
-      state.pageId.value = page;
+      state.pageId.value = origin.page;
       state.origin.value = { ...origin, column };
-      state.spotlight.value = { ...origin, page };
+      state.spotlight.value = origin;
     });
   });
 }

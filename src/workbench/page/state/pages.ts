@@ -1,97 +1,130 @@
-import { batch, effect } from '@preact/signals';
-import { EXAMPLE_HEADING, type PageInfo } from '../../protocol.ts';
+import type { Fetching, PageInfo } from '../../protocol.ts';
+import { addressesIn } from './addresses.ts';
 import { call, post } from './api.ts';
-import { watchRecipe, watchSelector } from './live.ts';
+import { textSent } from './draft.ts';
 import * as state from './store.ts';
+import { refresh } from './sync.ts';
 
-export function startSession(): Promise<void> {
-  return state.attempt(async () => {
-    const session = await call('session', {});
-    batch(() => {
-      state.session.value = session;
-      state.file.value = session.file;
-      state.text.value = session.draft;
-      showPages(session.pages);
-    });
-    watchRecipe();
-    watchSelector();
-    effect(() => void showView(state.pageId.value, session.viewPath));
-    if (session.pages.length === 0 && session.start) await loadUrls(session.start, true);
-  });
+interface Source {
+  name: string;
+  get(signal: AbortSignal): Promise<PageInfo & { warning?: string }>;
 }
 
-function showView(page: number | undefined, viewPath: string): Promise<void> {
-  return state.attempt(async () => {
-    state.view.value = undefined;
-    if (page === undefined) return;
-    const view = await call('view', { page, resourcePath: `${viewPath}/resource/${page}` });
-    if (page === state.pageId.peek()) state.view.value = { ...view, page };
-  });
+/** Shows that pages are on their way, until they have come or the user cancels. */
+export async function whileLoading<Result>(
+  count: number,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const load = { count, canceller: new AbortController() };
+  state.loading.value = [...state.loading.value, load];
+  try {
+    await textSent();
+    return await work(load.canceller.signal);
+  } finally {
+    state.loading.value = state.loading.value.filter((one) => one !== load);
+  }
 }
 
-function showPages(pages: PageInfo[], wanted = state.pageId.value): void {
-  batch(() => {
-    const isExample = ({ kind }: PageInfo) => kind === 'example';
-    if (state.pages.value.some(isExample) && !pages.some(isExample)) leaveExample();
-    state.pages.value = pages;
-    state.pageId.value = (pages.find(({ id }) => id === wanted) ?? pages[0])?.id;
-  });
-}
-
-function leaveExample(): void {
-  if (!state.hasTyped.value && state.text.value.startsWith(EXAMPLE_HEADING)) state.text.value = '';
-  state.run.value = undefined;
-  state.resultsTab.value = 'preview';
-  state.field.value = undefined;
+export function cancelLoading(): void {
+  for (const { canceller } of state.loading.value) canceller.abort();
 }
 
 /** One that fails does not stop the others. Gives the first that was loaded. */
-async function load(sources: { name: string; get(): Promise<PageInfo> }[]): Promise<PageInfo | undefined> {
-  const failures: string[] = [];
-  let first: PageInfo | undefined;
+function load(sources: Source[]): Promise<PageInfo | undefined> {
   state.notice.value = undefined;
-  state.loading.value = [...state.loading.value, ...sources.map(({ name }) => name)];
-  for (const { name, get } of sources) {
-    try {
-      const page = await get();
-      first ??= page;
-      showPages((await call('session', {})).pages, first.id);
-    } catch (error) {
-      failures.push(`Could not load ${name}: ${state.messageOf(error)}.`);
-      state.notice.value = { message: failures.slice(0, 3).join(' '), isError: true };
+  return whileLoading(sources.length, async (signal) => {
+    const failures: string[] = [];
+    let first: PageInfo | undefined;
+    for (const { name, get } of sources) {
+      try {
+        const { warning, ...page } = await get(signal);
+        first ??= page;
+        await refresh(first.id);
+        state.resultsTab.value = 'preview';
+        if (warning) failures.push(`In ${name}, ${warning}.`);
+      } catch (error) {
+        if (signal.aborted) break;
+        failures.push(`Could not load ${name}: ${state.messageOf(error)}.`);
+      }
+      if (failures.length > 0) state.notice.value = { message: failures.slice(0, 3).join(' '), isError: true };
     }
-    state.loading.value = state.loading.value.toSpliced(state.loading.value.indexOf(name), 1);
-  }
-  return first;
+    if (signal.aborted) state.notice.value = { message: 'Loading was cancelled.' };
+    return first;
+  });
 }
 
-function withScheme(address: string): string {
-  if (/^[a-z][\w+.-]*:(?!\d)/i.test(address)) return address;
-  return `${/^(?:localhost|[\d.]+)(?:[:/]|$)/.test(address) ? 'http' : 'https'}://${address}`;
+const fetched = (url: string, options: { isCrawled?: true; role?: 'detail' } = {}): Source => ({
+  name: url.replace(/\/\/[^/@]*@/, '//'),
+  get: (signal) => call('fetchPage', { url, ...options }, signal),
+});
+
+/** Asks for the variables of the recipe's login first, if any are missing. */
+export async function withVariables(action: () => Promise<unknown>, text = state.text.value): Promise<void> {
+  const { variables, url } = await call('needs', { text });
+  if (variables.length === 0) await action();
+  else state.dialog.value = { kind: 'variables', variables, url, text, action };
 }
 
-export function loadUrls(typed: string, isCrawled = false): Promise<PageInfo | undefined> {
-  const names = typed.split(/\s+/).filter(Boolean);
-  return load(names.map((name) => ({ name, get: () => call('fetchPage', { url: withScheme(name), isCrawled }) })));
+export const loadUrls = (typed: string) => load(addressesIn(typed).map((url) => fetched(url)));
+
+/** A recipe that has no page loaded shows the first of its crawl. */
+export async function loadStart(): Promise<void> {
+  if (state.pages.value.length > 0) return;
+  const { start } = await call('needs', { text: state.text.value });
+  if (start === undefined) return;
+  await withVariables(async () => {
+    if (await load([fetched(start, { isCrawled: true })])) return;
+    // Pressing this is as good as typing the address.
+    const actions = [{ label: `Load ${new URL(start).host}`, run: () => loadUrls(start) }];
+    if (state.notice.value?.isError) state.notice.value = { ...state.notice.value, actions };
+  });
 }
 
-async function upload(body: BodyInit, details: Record<string, string>): Promise<PageInfo> {
-  return (await post(`upload?${new URLSearchParams(details)}`, body)).json();
+export async function openDetail(url: string): Promise<void> {
+  await withVariables(async () => {
+    if (await load([fetched(url, { isCrawled: true, role: 'detail' })])) state.field.value = undefined;
+  });
 }
+
+export async function openNextDetail(field: string): Promise<void> {
+  await openDetail((await call('nextDetail', { text: state.text.value, field })).url);
+}
+
+/** Fetches the loaded pages again, in another way. */
+export async function setFetching(fetching: Fetching): Promise<void> {
+  state.notice.value = undefined;
+  await whileLoading(1, (signal) => call('refetch', { fetching }, signal));
+  await refresh();
+  const how = fetching.click ? 'clicks the button' : fetching.scroll ? 'scrolls' : undefined;
+  const until = how ? `, and ${how} until no more comes` : '';
+  const message =
+    fetching.render || how
+      ? `A browser now runs each page's scripts${until}.`
+      : 'Pages are now read as the site sends them.';
+  state.notice.value = { message };
+}
+
+const uploaded = (body: BodyInit, details: { name: string; type?: string }): Source => ({
+  name: details.name,
+  get: async (signal) => (await post(`upload?${new URLSearchParams(details)}`, body, { signal })).json(),
+});
 
 export function loadFiles(files: Iterable<File>): Promise<unknown> {
-  return load(Array.from(files, (file) => ({ name: file.name, get: () => upload(file, { name: file.name }) })));
+  return load(Array.from(files, (file) => uploaded(file, { name: file.name })));
 }
 
 export function loadPasted(html: string): Promise<unknown> {
-  let name = 'pasted.html';
-  for (let number = 2; state.pages.value.some((page) => page.name === name); number++) name = `pasted-${number}.html`;
-  return load([{ name, get: () => upload(html, { name, type: 'text/html; charset=utf-8' }) }]);
+  const [extension, type] = /^\s*[[{]/.test(html)
+    ? ['json', 'application/json']
+    : /^\s*<(?:\?xml|rss|feed)\b(?![\s\S]*<html)/.test(html)
+      ? ['xml', 'application/xml']
+      : ['html', 'text/html'];
+  let name = `pasted.${extension}`;
+  for (let number = 2; state.pages.value.some((page) => page.name === name); number++)
+    name = `pasted-${number}.${extension}`;
+  return load([uploaded(html, { name, type: `${type}; charset=utf-8` })]);
 }
 
 export function closePage(page: number): Promise<void> {
-  return state.attempt(async () => {
-    await call('closePage', { page });
-    showPages(state.pages.value.filter(({ id }) => id !== page));
-  });
+  return state.attempt(() => call('closePage', { page }).then(() => refresh()));
 }

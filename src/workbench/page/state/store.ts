@@ -1,6 +1,9 @@
 // What the panes share.
 import { computed, signal } from '@preact/signals';
 import type {
+  Advice,
+  Fetching,
+  LoginForm,
   Origin,
   PageInfo,
   PageView,
@@ -10,9 +13,8 @@ import type {
   QueryResult,
   RecipeState,
   RepairReview,
-  RunStatus,
+  RunUpdate,
   SessionState,
-  Table,
 } from '../../protocol.ts';
 
 export interface Notice {
@@ -24,21 +26,30 @@ export interface Notice {
 export type Dialog =
   | { kind: 'paste' | 'save-as' }
   | { kind: 'conflict'; disk: RecipeState }
-  | { kind: 'command'; command: string }
+  | { kind: 'open'; names: string[] }
+  | { kind: 'start'; start: string[]; urls: string[] }
+  | { kind: 'login'; form: LoginForm }
+  | { kind: 'variables'; variables: string[]; url: string | undefined; text: string; action(): Promise<unknown> }
+  | { kind: 'command'; command: string; notes: string[] }
   | { kind: 'repair'; review: RepairReview };
 
 export const session = signal<SessionState | undefined>(undefined);
+export const isConnected = signal(true);
+export const notKept = computed(() => session.value?.notKept?.reason);
 export const file = signal<RecipeState | undefined>(undefined);
 export const text = signal('');
-export const hasTyped = signal(false);
+export const canUndo = signal(false);
+export const canRedo = signal(false);
 export const isSaved = computed(() => text.value === file.value?.saved?.text);
 
 export const pages = signal<PageInfo[]>([]);
 export const pageId = signal<number | undefined>(undefined);
-export const view = signal<(PageView & { page: number }) | undefined>(undefined);
+export const view = signal<((PageView | { failure: string }) & { page: number }) | undefined>(undefined);
+export const advice = signal<Advice | undefined>(undefined);
+export const fetching = signal<Fetching>({});
 export const viewMode = signal<'styled' | 'plain' | 'source'>('styled');
-/** The names of the pages on their way. */
-export const loading = signal<string[]>([]);
+/** The pages on their way. */
+export const loading = signal<{ count: number; canceller: AbortController }[]>([]);
 
 /** The last that had no mistake, so that results do not vanish with each half-typed selector. */
 export const preview = signal<(Preview & { page: number | undefined }) | undefined>(undefined);
@@ -46,10 +57,15 @@ export const problem = signal<Problem | undefined>(undefined);
 export const syntax = signal<Preview['syntax']>('native');
 export const isEvaluating = signal(false);
 
-export const run = signal<(Table & { status: RunStatus; failures: string[]; text: string }) | undefined>(undefined);
+export const run = signal<RunUpdate | undefined>(undefined);
+/** The recipe has changed since the crawl's table was made. */
+export const isRunStale = computed(
+  () => run.value !== undefined && run.value.status.stage !== 'running' && run.value.text !== text.value,
+);
+export const rereadFailure = signal<string | undefined>(undefined);
 export const resultsTab = signal<'preview' | 'run'>('preview');
 export const table = computed(() => (resultsTab.value === 'run' ? run.value : preview.value));
-export const format = signal('csv');
+export const output = signal<{ format: string; bom?: boolean }>({ format: 'csv' });
 
 export const field = signal<string | undefined>(undefined);
 export const origin = signal<(Origin & { column: string }) | undefined>(undefined);
@@ -58,6 +74,8 @@ export const spotlight = signal<(Place & { page: number }) | undefined>(undefine
 export const selector = signal('');
 export const found = signal<QueryResult | undefined>(undefined);
 
+/** Empty for the system's. */
+export const theme = signal(localStorage.getItem('theme') ?? '');
 export const notice = signal<Notice | undefined>(undefined);
 export const dialog = signal<Dialog | undefined>(undefined);
 

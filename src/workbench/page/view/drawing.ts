@@ -12,7 +12,7 @@ const tint = (name: string, hue: number, width: number, strength: number) =>
 
 /** In a layer, these outrank whatever the page calls important. Later rules win. */
 const STYLES = `@layer tagsift {
-  * { cursor: crosshair !important; user-select: none !important; scroll-behavior: auto !important }
+  * { cursor: crosshair !important; pointer-events: auto !important; user-select: none !important; scroll-behavior: auto !important }
   html { overflow: auto !important }
   iframe, embed, object, :disabled { pointer-events: none !important }
   [${MARK}~=record] { outline: 1.5px dashed oklch(0.6 0.1 185) !important; outline-offset: -1px !important }
@@ -23,14 +23,20 @@ const STYLES = `@layer tagsift {
 }`;
 const PLAIN_STYLES = 'body { font: 14px/1.4 system-ui; margin: 16px } img, svg { max-width: 160px; max-height: 120px }';
 
+/** An element's own texts that are not blank. */
+export const textsOf = ({ childNodes }: Element) =>
+  [...childNodes].filter((child) => child.nodeType === Node.TEXT_NODE && child.nodeValue?.trim());
+
 /** A page, built node by node in a frame. Nothing is parsed there, so each element is the one of the server's tree. */
 export class Drawing {
   readonly document: Document;
   private readonly nodes = new Map<number, Element>();
   private readonly ids = new Map<Element, number>();
+  private readonly isTree: boolean;
   private marked = new Map<number, string>();
 
-  constructor(document: Document, { nodes }: PageView, isPlain: boolean) {
+  constructor(document: Document, { nodes, isTree }: PageView, isPlain: boolean) {
+    this.isTree = isTree;
     this.document = document;
     const top = document.createDocumentFragment();
     for (const node of nodes) {
@@ -45,13 +51,18 @@ export class Drawing {
         if (!(isPlain && (key === 'style' || name === 'link'))) setAttribute(element, key, value);
       }
       this.nodes.set(id, element);
-      this.ids.set(element, id);
+      if (id > ROOT) this.ids.set(element, id);
       parent?.append(element);
     }
     document.documentElement.replaceWith(top);
     const sheet = new (document.defaultView as Window & typeof globalThis).CSSStyleSheet();
     sheet.replaceSync(isPlain ? STYLES + PLAIN_STYLES : STYLES);
     document.adoptedStyleSheets = [sheet];
+  }
+
+  /** The element itself, unless it is only a part of how a node is drawn. */
+  pickable(element: Element | null | undefined): Element | undefined {
+    return !element || this.ids.has(element) ? (element ?? undefined) : this.pickable(element.parentElement);
   }
 
   idOf(element: Element): number | undefined {
@@ -64,8 +75,7 @@ export class Drawing {
 
   /** The elements that show a text or a picture of their own, in order. */
   values(): Element[] {
-    const hasText = ({ childNodes }: Element) =>
-      [...childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.nodeValue?.trim());
+    const hasText = (one: Element) => (this.isTree ? one.className === 'leaf' : textsOf(one).length > 0);
     return [...this.ids.keys()].filter(
       (one) => (one.localName === 'img' || hasText(one)) && one.checkVisibility({ visibilityProperty: true }),
     );

@@ -5,6 +5,7 @@ import { clickNode } from '../state/editing.ts';
 import * as state from '../state/store.ts';
 import { Drawing } from './drawing.ts';
 import { listen } from './pointer.ts';
+import { liftVeils } from './veils.ts';
 
 /** A page that is wider than its pane shrinks to fit, down to this. */
 const SMALLEST_SCALE = 0.6;
@@ -30,12 +31,12 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
       if (!isPlain && scrollWidth > clientWidth + 2)
         scale.value = Math.max(SMALLEST_SCALE, (scale.value * clientWidth) / scrollWidth);
     };
-    drawn.document.addEventListener(
-      'load',
-      ({ target }) => (target as Element).localName === 'link' && shrinkToFit(),
-      true,
-    );
-    shrinkToFit();
+    const settle = () => {
+      liftVeils(drawn.document);
+      shrinkToFit();
+    };
+    drawn.document.addEventListener('load', ({ target }) => (target as Element).localName === 'link' && settle(), true);
+    settle();
     listen(drawn, keyboard.current, {
       onHover: (element) => {
         hovered.value = element;
@@ -58,6 +59,10 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
     const timer = setTimeout(() => drawn?.mark(marks, selected, found), MARK_DELAY_MS);
     return () => clearTimeout(timer);
   });
+  useSignalEffect(() => {
+    if (view.isTree)
+      drawing.value?.document.documentElement.style.setProperty('color-scheme', state.theme.value || 'light dark');
+  });
   useSignalEffect(() => spotlit()?.scrollIntoView({ block: 'center' }));
 
   const caption = (element: Element) => {
@@ -66,10 +71,10 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
       (one) => (one?.textContent === element.textContent ? drawing.value?.idOf(one) : -1) ?? -1,
     );
     const readers = columns.filter((_, column) => ids.some((id) => marks?.fields[column]?.includes(id)));
-    if (readers.includes(state.field.value ?? '')) return `Leave out of “${state.field.value}”`;
     if (readers.length > 0) return `Select “${readers[0]}”`;
     const link = element.closest('a');
     if (link && view.next.includes(drawing.value?.idOf(link) ?? -1)) return 'Follow to the next page';
+    if (view.isTree) return 'Add a column';
     return `Add a column · ${[element.localName, ...element.classList].slice(0, 2).join('.')}`;
   };
   const size = `${100 / scale.value}%`;
@@ -78,9 +83,10 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
     <div class="frame">
       <iframe
         title="The loaded page"
+        class={view.isTree ? 'tree' : undefined}
         sandbox="allow-same-origin"
         tabIndex={-1}
-        src={`${state.session.value?.viewPath}/frame/${view.quirks ? 'quirks' : 'standard'}`}
+        src={`${state.session.peek()?.viewPath}/frame/${view.quirks ? 'quirks' : 'standard'}`}
         style={{ width: size, height: size, transform: `scale(${scale.value})` }}
         onLoad={({ currentTarget }) => draw(currentTarget)}
       />

@@ -1,5 +1,5 @@
 // Pointing at a drawn page, by mouse and by keyboard.
-import type { Drawing } from './drawing.ts';
+import { type Drawing, textsOf } from './drawing.ts';
 
 export interface Pointing {
   onHover(element: Element | undefined): void;
@@ -8,13 +8,28 @@ export interface Pointing {
   onMove(): void;
 }
 
-/** The smallest thing under the pointer, also where an empty link or a veil lies over it. */
-function targetOf({ document }: Drawing, event: MouseEvent): Element | undefined {
-  const stack = document.elementsFromPoint(event.clientX, event.clientY);
+/** A text may be missed by this many pixels, as between its lines. */
+const SLACK = 3;
+
+/** The text or picture under the pointer, also where a veil lies over it, or a link that is stretched over its card. */
+function targetOf(drawing: Drawing, { clientX: x, clientY: y }: MouseEvent): Element | undefined {
+  const { document } = drawing;
+  const holds = ({ left, right, top, bottom }: DOMRect) =>
+    x >= left - SLACK && x <= right + SLACK && y >= top - SLACK && y <= bottom + SLACK;
+  const hasTextHere = (element: Element) =>
+    textsOf(element).some((text) => {
+      const range = document.createRange();
+      range.selectNodeContents(text);
+      return [...range.getClientRects()].some(holds);
+    });
+  // An element is also found through its ::after, which may lie far outside it.
+  const stack = document.elementsFromPoint(x, y).filter((one) => holds(one.getBoundingClientRect()));
   const top = stack[0]?.closest('svg')?.parentElement ?? stack[0];
-  const showsSomething = (one: Element) => one.localName === 'img' || one.textContent?.trim();
-  const below = stack.find(showsSomething);
-  const target = below && !below.contains(top) ? below : top;
+  const shown = stack.find((one) => one.localName === 'img' || hasTextHere(one));
+  const below = stack.find((one) => one.textContent?.trim());
+  const isCover =
+    top && below && (!below.contains(top) || getComputedStyle(top).position === 'absolute') && !top.matches('a, input');
+  const target = drawing.pickable(shown && !stack[0].closest('svg') ? shown : isCover ? below : top);
   return target === document.body || target === document.documentElement ? undefined : target;
 }
 
@@ -57,7 +72,7 @@ export function listen(drawing: Drawing, keyboard: HTMLElement | null, { onHover
     ArrowDown: () => step(1),
     ArrowUp: () => step(-1),
     ArrowLeft: () => current?.parentElement?.closest('body *'),
-    ArrowRight: () => current?.firstElementChild,
+    ArrowRight: () => [...(current?.children ?? [])].find((child) => drawing.idOf(child) !== undefined),
   };
   keyboard?.addEventListener('blur', () => point(undefined));
   keyboard?.addEventListener('keydown', (event) => {

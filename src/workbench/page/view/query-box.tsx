@@ -1,6 +1,6 @@
 import { counted, type QueryResult } from '../../protocol.ts';
 import { Button, Icon } from '../controls.tsx';
-import { changeField } from '../state/editing.ts';
+import { addTried } from '../state/editing.ts';
 import * as state from '../state/store.ts';
 
 function summary({ language, problem, value, nodes }: QueryResult): string {
@@ -10,10 +10,9 @@ function summary({ language, problem, value, nodes }: QueryResult): string {
 export function QueryBox() {
   const found = state.found.value;
   const page = state.pageId.value;
-  const use = () => {
-    changeField('value', { add: state.selector.value.trim(), matches: found?.nodes.length ?? 0 });
-    state.selector.value = '';
-  };
+  const view = state.view.value;
+  const isJson = view && 'isTree' in view && view.isTree && !view.source.trimStart().startsWith('<');
+  const use = () => page !== undefined && addTried(page, state.selector.value.trim());
   return (
     <search class="query">
       {found?.problem && (
@@ -44,7 +43,7 @@ export function QueryBox() {
         <input
           aria-label="Try a selector"
           aria-invalid={found?.problem !== undefined}
-          placeholder="Try CSS or XPath, such as h2 a or //h1"
+          placeholder={isJson ? 'Try JSONPath, such as $.items[*].name' : 'Try CSS or XPath, such as h2 a or //h1'}
           autocomplete="off"
           spellcheck={false}
           value={state.selector.value}

@@ -1,17 +1,18 @@
 // Further clicks, which widen or narrow what a field or the records match.
-import { UsageError } from '../../base/errors.ts';
-import type { Node } from '../../dom/node.ts';
-import { type GeneratedSelector, type SelectorOptions, selectorFor } from '../../infer/selectors/index.ts';
-import { compileQuery, isXPath } from '../../query/index.ts';
-import { ROOT } from '../../tree/layout.ts';
-import { suggestField } from '../../upkeep/suggest-field.ts';
-import { counted, type Edit } from '../protocol.ts';
-import { fieldDefinition, withoutField, withSelector } from './change-field.ts';
-import { isData } from './recipe-text.ts';
+import { UsageError } from '../../../base/errors.ts';
+import type { Node } from '../../../dom/node.ts';
+import { type GeneratedSelector, type SelectorOptions, selectorFor } from '../../../infer/selectors/index.ts';
+import { compileQuery, isXPath } from '../../../query/index.ts';
+import { ROOT } from '../../../tree/layout.ts';
+import { suggestField } from '../../../upkeep/suggest-field.ts';
+import { counted, type Edit } from '../../protocol.ts';
+import { isData, type RecipeText } from '../recipe-text.ts';
+import { shownElement } from '../workspace.ts';
+import { fieldDefinition, withoutField, withSelector, withSelectorFirst } from './fields.ts';
 import { recordOf, type Scene } from './scene.ts';
-import { shownElement } from './workspace.ts';
 
 const MOST_ATTEMPTS = 3;
+const POSITION = /:(?:nth|first|last)-|\[\d+\]|position\(\)|\+/;
 
 export function include(scene: Scene, field: string): Edit {
   const { records, each } = scene;
@@ -27,34 +28,66 @@ export function include(scene: Scene, field: string): Edit {
   const record = [ancestors.find(({ name }) => name === records[0]?.name), ancestors[height]].find(isApart);
   const found = record && widened(each, records, record);
   if (!found) throw new UsageError('no selector matches both this and your rows');
-  const recipe = scene.recipe.set(['each'], found.selector);
-  const message = `There are now ${counted(found.matches.length, 'row')}.`;
+  const recipe = withSelector(scene.recipe, ['each'], found.selector);
   // The new record may be built differently, and need the field's selector widened too.
   const value = selectorFor([...matches, node], { each: found.selector, name: field });
-  return { text: (value ? withSelector(recipe, field, value.selector) : recipe).text, field, message };
+  const own = selectorFor(node, { each: found.selector, name: field });
+  const edited = firstThatReads(
+    scene,
+    field,
+    [...matches, node],
+    [
+      recipe,
+      value && withSelector(recipe, ['fields', field], value.selector),
+      own && withSelectorFirst(recipe, field, own.selector),
+    ],
+  );
+  return { text: edited.text, field, message: `There are now ${counted(scene.outcome(edited).rows, 'row')}.` };
 }
 
-function includeValue({ recipe, each, records }: Scene, field: string, node: Node, matches: Node[]): Edit {
+function includeValue(scene: Scene, field: string, node: Node, matches: Node[]): Edit {
+  const { recipe, each, records } = scene;
   const definition = recipe.fields[field];
-  const record = recordOf(node, records);
+  const path = ['fields', field];
   const isList = isData(definition) && definition.all === true;
-  const becomesList = !isList && matches.some((match) => recordOf(match, records) === record);
-  const nodes = [...matches, node];
+  const rivals = isList ? [] : matches.filter((match) => recordOf(match, records) === recordOf(node, records));
+  // A row has one price, so a second one is meant in the place of the first.
+  const replaces = isData(definition) && definition.as === 'number';
+  const becomesList = rivals.length > 0 && !replaces;
   const options = { each, name: field };
+  const own = selectorFor(node, options);
+  const nodes = [
+    ...(replaces && rivals.length > 0 ? withoutRowsOf(own?.matches ?? [node], matches, records) : matches),
+    node,
+  ];
   const found =
     selectorFor(nodes, { ...options, all: isList || becomesList }) ?? selectorFor(nodes, { ...options, all: true });
-  if (!found) throw new UsageError(`no selector matches both this and the rest of "${field}"`);
-  let edited = withSelector(recipe, field, found.selector);
-  if (becomesList)
-    edited = isData(definition)
-      ? edited.set(['fields', field, 'all'], true)
-      : edited.set(['fields', field], fieldDefinition(found.selector, { all: true }));
-  const message = `“${field}” now has ${counted(found.matches.length, 'value')}${becomesList ? ', as a list' : ''}.`;
-  return { text: edited.text, field, message };
+  let widened = found && withSelector(recipe, path, found.selector);
+  if (found && becomesList)
+    widened = isData(definition)
+      ? (widened?.set([...path, 'all'], true) ?? null)
+      : recipe.set(path, fieldDefinition(found.selector, { all: true }));
+  const edited = firstThatReads(scene, field, nodes, [widened, own && withSelectorFirst(recipe, field, own.selector)]);
+  const extent =
+    each === undefined ? counted(nodes.length, 'value') : `a value in ${scene.outcome(edited).share(field)}`;
+  return { text: edited.text, field, message: `“${field}” now has ${extent}${becomesList ? ', as a list' : ''}.` };
 }
 
-/** Without an `intent`, a click on the first column drops the row, and one on another only that value. */
-export function exclude(scene: Scene, field: string, intent?: string): Edit {
+const withoutRowsOf = (newcomers: Node[], matches: Node[], records: Node[]) =>
+  matches.filter((match) => !newcomers.some((one) => recordOf(one, records) === recordOf(match, records)));
+
+function firstThatReads(scene: Scene, field: string, nodes: Node[], recipes: (RecipeText | null)[]): RecipeText {
+  const found = recipes.find((recipe) => {
+    const matches = new Set(recipe && scene.outcome(recipe).matchesOf(field));
+    return nodes.every((node) => matches.has(node));
+  });
+  if (found) return found;
+  throw new UsageError(
+    `no selector matches both this and the rest of "${field}"; press Escape, and click it for a column of its own`,
+  );
+}
+
+export function exclude(scene: Scene, field: string, intent: 'exclude-record' | 'exclude-value'): Edit {
   const { node, recipe, records, each } = scene;
   const matches = scene.matchesOf(field);
   const match = matches.findLast((one) => recordOf(node, [shownElement(one)])) ?? node;
@@ -64,21 +97,36 @@ export function exclude(scene: Scene, field: string, intent?: string): Edit {
   const record = recordOf(node, records);
   const definition = recipe.fields[field];
   const isList = isData(definition) && definition.all === true;
-  const dropsRow = intent ? intent === 'exclude-record' : !isList && Object.keys(recipe.fields)[0] === field;
-  if (each !== undefined && record && dropsRow) {
-    const found = narrowed(records, record, { all: true }) ?? subtracted(each, records, record);
-    const message = `Left out ${counted(records.length - found.matches.length, 'row')}; ${found.matches.length} remain.`;
-    const offers: Edit['offers'] = [{ label: 'Only the value', intent: 'exclude-value' }];
-    return { text: recipe.set(['each'], found.selector).text, field, message, offers };
-  }
+  if (each !== undefined && record && intent === 'exclude-record') return excludeRecord(scene, each, record, field);
   const found = narrowed(matches, match, { each, name: field, all: isList });
   if (!found) {
     const offers: Edit['offers'] = record && [{ label: 'Leave out its row', intent: 'exclude-record' }];
     return { text: recipe.text, field, message: `Nothing sets this value apart from the rest of “${field}”.`, offers };
   }
-  const message = `Left out ${counted(matches.length - found.matches.length, 'value')} of “${field}”.`;
-  const offers: Edit['offers'] = record && [{ label: 'The whole row', intent: 'exclude-record' }];
-  return { text: withSelector(recipe, field, found.selector).text, field, message, offers };
+  const edited = withSelector(recipe, ['fields', field], found.selector);
+  const left = new Set(scene.outcome(edited).matchesOf(field));
+  if (left.has(match)) throw new UsageError(`a fallback of "${field}" still reads this; remove it in the editor`);
+  const message = `Left out ${counted(matches.filter((one) => !left.has(one)).length, 'value')} of “${field}”.`;
+  return {
+    text: edited.text,
+    field,
+    message,
+    offers: record && [{ label: 'The whole row', intent: 'exclude-record' }],
+  };
+}
+
+function excludeRecord(scene: Scene, each: string, record: Node, field: string): Edit {
+  const { records } = scene;
+  const { selector } = narrowed(records, record, { all: true }) ?? subtracted(each, records, record);
+  const edited = withSelector(scene.recipe, ['each'], selector);
+  const { rows } = scene.outcome(edited);
+  const goesByPlace = POSITION.test(selector) && !POSITION.test(each);
+  const caution = goesByPlace ? ' Only its place sets it apart, so the row in that place goes on every page.' : '';
+  return {
+    text: edited.text,
+    field,
+    message: `Left out ${counted(records.length - rows, 'row')}; ${rows} remain.${caution}`,
+  };
 }
 
 /** A selector without this match. It may drop others of its kind too, such as all adverts, but adds none. */

@@ -1,0 +1,91 @@
+// New columns, and new rows.
+import { UsageError } from '../../../base/errors.ts';
+import type { Node } from '../../../dom/node.ts';
+import { selectorFromRoot } from '../../../infer/selectors/from-root.ts';
+import { recordAround, selectorFor } from '../../../infer/selectors/index.ts';
+import { siteOf } from '../../../net/urls.ts';
+import { suggestField } from '../../../upkeep/suggest-field.ts';
+import { counted, type Edit } from '../../protocol.ts';
+import { RecipeText } from '../recipe-text.ts';
+import { startOf } from '../start.ts';
+import { fieldDefinition, withSelector } from './fields.ts';
+import { recordOf, type Scene, type Setting } from './scene.ts';
+
+/** A type stays if it can read this share of the values. "Sold out" among prices does not make them text. */
+const LEAST_READABLE = 0.6;
+
+/** Adds a field, and says what the recipe then gives. It is refused if that is nothing. */
+export function withField(
+  setting: Setting,
+  name: string,
+  selector: string,
+  options: { as?: string; all?: true } = {},
+): Edit {
+  const trial = (as: string | undefined) => {
+    const recipe = setting.recipe.set(['fields', name], fieldDefinition(selector, { ...options, as }));
+    return { recipe, outcome: setting.outcome(recipe) };
+  };
+  const plain = trial(undefined);
+  const typed = options.as === undefined ? plain : trial(options.as);
+  const { recipe, outcome } = typed.outcome.filled(name) >= LEAST_READABLE * plain.outcome.filled(name) ? typed : plain;
+  if (outcome.filled(name) === 0)
+    throw new UsageError('that gives no value; click the text itself, or the element around it');
+  const isSame = outcome.rows > 1 && outcome.isUniform(name) && outcome.filled(name) === outcome.rows;
+  const extent =
+    setting.each === undefined ? '' : isSame ? ', the same in every row' : `, found in ${outcome.share(name)}`;
+  const joins = setting.isDetail ? ' Process reads it from the page of each row.' : '';
+  return { text: recipe.text, field: name, message: `Added “${name}”${extent}.${joins}` };
+}
+
+/** Whether the element comes after a record as its like come after the others, as a <dd> does. */
+export function followsRecords({ node, each, records }: Scene): boolean {
+  return (selectorFor(node, { each })?.matches.length ?? 0) > Math.max(1, records.length / 2);
+}
+
+export function addField(
+  scene: Scene,
+  clicked: Node,
+  { mayBeOutside = false, as }: { mayBeOutside?: boolean; as?: string } = {},
+): Edit {
+  const { recipe, each, records, pages } = scene;
+  const { name, node, ...guess } = suggestField(clicked, recipe.columns);
+  const isOutside = each !== undefined && !recordOf(node, records) && (mayBeOutside || !followsRecords(scene));
+  const selector = isOutside ? selectorFromRoot(node) : selectorFor(node, { each, name, pages })?.selector;
+  if (selector === undefined) throw new UsageError('no selector sets this element apart; try the one around it');
+  return withField(scene, name, selector, { as: as ?? guess.as });
+}
+
+export function startList(scene: Scene): Edit {
+  const list = recordAround(scene.node, scene);
+  if (!list) throw new UsageError('nothing like this repeats on the page; click a value in a list');
+  const { selector: each, matches: records } = list;
+  const recipe = (scene.each === undefined ? movedInto(scene, each, records) : emptied(scene)).set(['each'], each);
+  const edit = addField({ ...scene, recipe, each, records }, scene.node);
+  return { ...edit, message: `Found ${counted(scene.outcome(recipe).rows, 'row')}, and added “${edit.field}”.` };
+}
+
+/** The page's fields as they must be written within records. */
+export function movedInto(setting: Setting, each: string, records: Node[]): RecipeText {
+  let { recipe } = setting;
+  for (const name of Object.keys(recipe.fields)) {
+    const [match] = setting.matchesOf(name);
+    if (!match || match.type === 'document') continue;
+    const within = recordOf(match, records) && selectorFor(match, { each, name });
+    recipe = withSelector(recipe, ['fields', name], within?.selector ?? selectorFromRoot(match));
+  }
+  return recipe;
+}
+
+/** Without the rows and all that names their fields. On another site, nothing of the old crawl is of use. */
+function emptied({ recipe, page, isDetail }: Scene): RecipeText {
+  const start = startOf(recipe);
+  if (!isDetail && page.url && start.length > 0 && !start.map(siteOf).includes(siteOf(page.url)))
+    return RecipeText.read('');
+  const own = ['fields', 'key', 'visit'].filter((key) => key in recipe.data).map((key) => [key]);
+  const joins = isDetail ? [] : ['visit', 'pages'].filter((key) => key in recipe.crawl);
+  const crawl =
+    joins.length > 0 && joins.length === Object.keys(recipe.crawl).length
+      ? [['crawl']]
+      : joins.map((key) => ['crawl', key]);
+  return [...own, ...crawl].reduce((edited, path) => edited.remove(path), recipe);
+}

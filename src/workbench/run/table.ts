@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import type { Recipe } from '../../recipe/index.ts';
+import { columnsOf } from '../../run/page-kinds.ts';
+import type { Records } from '../engine/tasks.ts';
+import type { RequestOf, RunUpdate } from '../protocol.ts';
+import { TableBuilder } from '../table.ts';
+import { EmptyCells } from './empty-cells.ts';
+import type { RunResult } from './record.ts';
+
+const MOST_LISTED = 100;
+
+/** What one recipe has made of a crawl's pages. */
+export class RunTable {
+  readonly text: string;
+  readonly results: RunResult[] = [];
+  private readonly id = randomUUID();
+  private readonly columns: readonly string[] | undefined;
+  private readonly builder: TableBuilder;
+  private readonly emptyCells: EmptyCells;
+  private readonly summary = { pages: 0, missed: 0, failures: [] as string[], warned: 0, warnings: [] as string[] };
+
+  constructor(recipe: Recipe) {
+    this.text = recipe.source as string;
+    this.columns = columnsOf(recipe);
+    this.builder = new TableBuilder(this.columns);
+    this.emptyCells = new EmptyCells(recipe);
+  }
+
+  add(result: RunResult): void {
+    const { url, outcome, reason, records, warnings, file } = result;
+    const { summary } = this;
+    const page = this.results.push(result) - 1;
+    const isMissed = outcome === 'failed' || outcome === 'skipped';
+    if (outcome === 'done' && file === undefined) summary.pages++;
+    if (isMissed && summary.missed++ < MOST_LISTED) summary.failures.push(`${url}: ${reason}`);
+    for (const message of warnings) this.warn(`${url}: ${message}`);
+    const why = this.emptyCells.on(warnings);
+    for (const [index, record] of records.entries()) {
+      this.builder.add(page, index, record, (name) => ({
+        why: isMissed ? `its page was not read: ${reason}` : why(name, index),
+      }));
+    }
+  }
+
+  warn(message: string): void {
+    if (this.summary.warned++ < MOST_LISTED) this.summary.warnings.push(message);
+  }
+
+  update(known: RequestOf<'watch'>['run']): Omit<RunUpdate, 'status'> {
+    const firstRow = known?.id === this.id ? known.rows : 0;
+    return { ...this.builder.table(firstRow), ...this.summary, id: this.id, text: this.text, firstRow };
+  }
+
+  records(): Records {
+    const batches = this.results.flatMap(({ url, records }) => (records.length > 0 ? { source: url, records } : []));
+    return { batches, columns: this.columns };
+  }
+}
