@@ -98,6 +98,8 @@ export const VALUES = {
   shortestColumn: 3,
   /** The share of their words that two versions of one value have in common. */
   sharedWords: 0.5,
+  /** The share of a list that speaks for all of it. */
+  nearlyAll: 0.75,
   /** Is added to each length, so that a unit or a label beside a short value does not count. */
   lengthSlack: 10,
   /** How many times longer than the longest old value the shortest new one may be, or the reverse. */

@@ -94,7 +94,7 @@ export class Candidates {
     return own > rival;
   }
 
-  hasOldText({ text }: Piece): boolean {
+  hasOldText({ text }: { text: string }): boolean {
     return text.length >= VALUES.shortestTelling && this.wantedTexts.has(text);
   }
 

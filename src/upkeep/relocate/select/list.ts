@@ -1,5 +1,6 @@
 // A list of records or values: every match counts, so its edges must be right.
 
+import { trimList } from '../match/list-edges.ts';
 import { sample, shareOf } from '../../../base/sample.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
 import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
@@ -19,7 +20,8 @@ const extraCost = (selector: string) => (BY_POSITIONS.test(selector) ? Number.PO
 
 export class ListSelection extends Selection {
   constructor(task: Task, best: Piece) {
-    super(task, best, membershipsAround(task, best));
+    const memberships = membershipsAround(task, best);
+    super(task, task.records ? memberships : trimList(task, memberships));
   }
 
   select(): Proposal | undefined {

@@ -40,9 +40,9 @@ export abstract class Selection {
   protected readonly memberships: Memberships;
   protected readonly proposals: Proposal[] = [];
 
-  constructor(task: Task, best: Piece, memberships: Memberships) {
+  constructor(task: Task, memberships: Memberships) {
     this.task = task;
-    this.best = best;
+    [this.best] = memberships.keys();
     this.memberships = memberships;
   }
 

@@ -15,7 +15,7 @@ export class SingleValueSelection extends Selection {
   private readonly memberKinds: Set<number>;
 
   constructor(task: Task, best: Piece) {
-    super(task, best, task.records ? membershipsAround(task, best) : new Map([[best, Member]]));
+    super(task, task.records ? membershipsAround(task, best) : new Map([[best, Member]]));
     this.memberKinds = new Set(this.wanted(Likely).map(({ kind }) => kind));
   }
 

@@ -1,4 +1,5 @@
 // Stage 4, verify: the reasons to decline a proposal.
+import { shareOf } from '../../../base/sample.ts';
 import { lastAtOrBelow } from '../../../base/search.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
@@ -61,13 +62,26 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
 }
 
 /** Why a selector may read too much or too little. */
-export function doubtAboutSelector({ before, candidates: { wanted }, old }: Task, found: Proposal): string | undefined {
+export function doubtAboutSelector(task: Task, found: Proposal): string | undefined {
+const { before, old } = task;
+const { wanted } = task.candidates;
   if (found.missed.length > 0) return 'no selector matches the whole list';
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
   if (!old.all) return undefined;
+  if (splitsItems(task, found.nodes)) return 'its matches are only parts of the old items';
   const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
   const hasGap = onOldPage.size >= wanted.size / 2 && onOldPage.size < wanted.size;
   if (hasGap && [...onOldPage].every((piece) => wanted.has(piece)))
     return 'the likeliest selector misses items of the old page';
   return undefined;
+}
+
+/** Whether many of the matches make up an old item only together with a neighbour, as an amount and a name do. */
+function splitsItems({ after, candidates }: Task, nodes: number[]): boolean {
+  const isPart = (piece: Piece) => {
+    const [before = '', , next = ''] = [-1, 0, 1].map((step) => piece.parent?.children[piece.rank + step]?.text);
+    const joined = [before + piece.text, piece.text + next, before + piece.text + next];
+    return !candidates.hasOldText(piece) && joined.some((text) => candidates.hasOldText({ text }));
+  };
+  return shareOf(after.piecesAt(nodes), isPart) > 1 - VALUES.nearlyAll;
 }

@@ -15,6 +15,8 @@ const MOST_COMPARED = 200;
 const NUMBER_WITH_UNIT = /^(?=.*\d).{1,30}$/s;
 /** "Written by" or "Price:". */
 const BARE_LABEL = /^(?:\p{L}{1,25} )?by$|^[\p{L} ]{1,25}[:：]$/iu;
+/** What stands before a name on one page and not on the next. */
+const CREDIT = /^(?:©|(?:\p{L}{1,25} )?by\s)\s*/u;
 
 const textsOf = ({ outline, nodes }: Values) => sample(nodes, 30).map((node) => outline.text(node));
 
@@ -23,7 +25,7 @@ export function haveSameValues(was: Values, is: Values): boolean {
   const kind = was.outline.tree.kind(was.nodes[0]);
   const isByWords = was.nodes.length > 1 && kind === Kind.Element;
   const [old, now] = [was, is].map(({ outline, nodes }) => {
-    const valuesAt = (id: number) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase());
+    const valuesAt = (id: number) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase().replace(CREDIT, ''));
     return new Set(nodes.slice(0, MOST_COMPARED).flatMap(valuesAt));
   });
   const size = isByWords ? old.size : [...old].join('').length;
