@@ -8,7 +8,9 @@ import { isEmpty } from '../recipe/empty-fields.ts';
 import type { ExtractOptions } from '../recipe/index.ts';
 import type { FieldPlan } from '../recipe/plan.ts';
 import { Recipe } from '../recipe/recipe.ts';
-import { NONE, ROOT } from '../tree/layout.ts';
+import { AttributeKey, attributeValue, findAttribute } from '../tree/attributes.ts';
+import { Kind, NONE, ROOT } from '../tree/layout.ts';
+import { textContent } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
 
 /** One value, or one record. */
@@ -47,6 +49,7 @@ const PROBE: FieldPlan = {
   all: false,
   choices: [{ rule: { find: (scope) => [scope] }, label: '', take: () => '\0' }],
 };
+const ADDRESS_KEYS = ['href', 'src'].map((name) => new AttributeKey(name));
 const probed = new WeakMap<Recipe, Recipe>();
 
 function withProbes(fields: FieldPlan[]): FieldPlan[] {
@@ -81,10 +84,24 @@ export function partsOn(recipe: Recipe, page: Document, options: ReadOptions = {
       if (!fields.has(name)) fields.set(name, { ...newPart(name, [], each), scopes: new Array(index + 1).fill(NONE) });
       const part = fields.get(name) as Part;
       if (rule !== null && !isEmpty(raw))
-        part.readings.push({ node: node?.index ?? NONE, scope: part.scopes.length - 1, raw, value });
+        part.readings.push({
+          node: sourceOf(page.tree, node?.index ?? NONE, raw),
+          scope: part.scopes.length - 1,
+          raw,
+          value,
+        });
     }
   }
   return [...(each ? [each] : []), ...fields.values()];
+}
+
+/** With `as: url`, an element gives its address and not its text. */
+function sourceOf(tree: Tree, node: number, raw: unknown): number {
+  if (node === NONE || tree.kind(node) !== Kind.Element) return node;
+  const address = ADDRESS_KEYS.map((key) => findAttribute(tree, node, key)).find((id) => id !== NONE);
+  return address !== undefined && attributeValue(tree, address) === raw && textContent(tree, node).trim() !== raw
+    ? address
+    : node;
 }
 
 /** `parts` as a recipe reads them that has been edited at one of them. No other field is read again. */

@@ -1,10 +1,12 @@
 // Saving pages, and running a recipe against what was saved.
+import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import type { Page } from '../input/index.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
 import type { Recipe } from '../recipe/index.ts';
 import type { Fields } from '../recipe/plan.ts';
 import { type Baseline, type Origin, type PageOptions, parsePage, type Snapshot } from './baseline.ts';
+import { ofSameKind } from './page-kinds.ts';
 import type { ReadOptions } from './parts.ts';
 import type { PageVersions } from './relocate/match/page-pair.ts';
 import type { Break } from './watch/breaks.ts';
@@ -81,11 +83,11 @@ export function testRecipe(recipe: Recipe, baseline: Baseline, options: PageOpti
   });
 }
 
-/** Each page with its own snapshot, or else with the one that is most like it: what `repair` takes. */
+/** Each page with its own snapshot, or else with the one that is most like it: what `repair` takes. A `recipe` keeps kinds of page apart. */
 export async function withBaseline(
   baseline: Baseline,
   pages: readonly Page[],
-  options: PageOptions = {},
+  options: PageOptions & { recipe?: Recipe } = {},
 ): Promise<PageVersions[]> {
   const snapshots = baseline.required();
   const parsed = new Map<string, Document>();
@@ -95,7 +97,8 @@ export async function withBaseline(
     const own =
       baseline.find(await baseline.originOf(page)) ??
       snapshots.find(({ url }) => url !== undefined && url === page.url);
-    const saved = own ?? (baseline.nearest(after, snapshots, options) as Snapshot);
+    const saved = own ?? baseline.nearest(after, ofSameKind(snapshots, page.url, options.recipe), options);
+    if (saved === undefined) throw new UsageError(`${page.name}: the baseline has no page of its kind in crawl.pages`);
     if (!parsed.has(saved.source)) parsed.set(saved.source, baseline.page(saved, options));
     // A saved page's relative links must resolve as they did.
     const placed =

@@ -7,6 +7,7 @@ import type { Page } from '../../input/index.ts';
 import { withLogin } from '../../run/login/index.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { currentPages } from '../../upkeep/current-pages.ts';
+import { kindOfPage } from '../../upkeep/page-kinds.ts';
 import { type FieldRepair, repair } from '../../upkeep/repair/index.ts';
 import { withBaseline } from '../../upkeep/snapshots.ts';
 import { examples } from '../help.ts';
@@ -47,7 +48,13 @@ async function run(
     else pages.push(page);
   }
   if (pages.length === 0) return;
-  const { fields, text } = repair(recipe, await withBaseline(baseline, pages, flags), flags);
+  const versions = await withBaseline(baseline, pages, { ...flags, recipe });
+  const { fields, text } = repair(recipe, versions, flags);
+  const kinds = new Set(versions.map(({ before }) => kindOfPage(recipe, before)));
+  for (const [index, { match }] of recipe.crawl?.pages.entries() ?? []) {
+    if (!kinds.has(index + 1))
+      printMessage(`warning: no page like ${match[0]} was compared with a snapshot, so its fields were not checked`);
+  }
   for (const field of fields) await printResult(field, linesFor(field), flags);
   const proposed = fields.filter(({ selector }) => selector !== null).length;
   if (proposed < fields.length) raiseStatus(ExitStatus.problem);

@@ -56,11 +56,12 @@ export const SCORES = {
   highestBar: 0.6,
 };
 
-/** The least score, and lead over the runner-up, for a proposal. Records need less, as their fields test them. */
+/** The least score, and lead over the runner-up, for a proposal. */
 export const REQUIRED = {
   otherValues: { score: 0.28, lead: 0.07 },
   sameValues: { score: 0.14, lead: 0.02 },
-  records: { score: 0.2, lead: 0.07 },
+  /** Records, which their fields put to the test, and a price that stands beside a former one. */
+  backedUp: { score: 0.2, lead: 0.07 },
 };
 
 /** How many times its rival's score a piece needs. */

@@ -10,7 +10,7 @@ export function withRuleFirst(
   keys: readonly string[],
   { selector, regex }: { selector: string; regex?: string },
 ): string | undefined {
-  const part = keys.reduce<unknown>((map, key) => pairAt(map, key)?.value, parseYaml(text).contents);
+  const part = nodeAt(text, keys);
   if (!Yaml.isNode(part) || part.anchor) return undefined;
   const editor = new Editor(text);
   const language = isXPath(selector) ? 'xpath' : 'css';
@@ -21,6 +21,21 @@ export function withRuleFirst(
   const other =
     pairAt(part, 'css') ?? pairAt(part, 'xpath') ?? (pairAt(part, 'path') ? undefined : pairAt(part, 'jsonld'));
   return other && editor.widen(other, rule);
+}
+
+/** Every selector of a `follow` counts, so one that finds wrong links is `replaced` and not kept behind the new one. */
+export function withFollow(text: string, keys: string[], selector: string, replaced?: string): string | undefined {
+  if (replaced === undefined) return withRuleFirst(text, keys, { selector });
+  const follow = nodeAt(text, keys);
+  const old = (Yaml.isSeq(follow) ? follow.items : [follow]).find(
+    (item) => Yaml.isScalar(item) && item.value === replaced,
+  );
+  return Yaml.isScalar(old) ? new Editor(text).splice(...rangeIn(text, old), writtenFor(text, selector)) : undefined;
+}
+
+function nodeAt(text: string, keys: readonly string[]): unknown {
+  const step = (node: unknown, key: string) => (Yaml.isSeq(node) ? node.items[Number(key)] : pairAt(node, key)?.value);
+  return keys.reduce(step, parseYaml(text).contents);
 }
 
 type Rule = string | Record<string, string>;
@@ -62,7 +77,7 @@ class Editor {
     );
   }
 
-  private splice(start: number, end: number, replacement: string): string {
+  splice(start: number, end: number, replacement: string): string {
     return this.text.slice(0, start) + replacement + this.text.slice(end);
   }
 }

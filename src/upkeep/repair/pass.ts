@@ -1,9 +1,11 @@
 // One pass over a recipe, outer parts first, that repairs each broken part on all pages.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
+import { keysOfKind, recipeOfKind } from '../page-kinds.ts';
 import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
 import { type Doubt, type Relocation, relocate } from '../relocate/index.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
@@ -43,10 +45,10 @@ export interface Repair {
   recipe: Recipe;
 }
 
-interface Start extends Omit<Repair, 'fields'> {
+/** The recipe so far, and the pages of one kind. */
+export interface Start extends Omit<Repair, 'fields'> {
+  kind: number;
   pairs: PagePair[];
-  /** For each pair, the parts as read on its old page. */
-  olds: Part[][];
   options: ReadOptions;
 }
 
@@ -67,7 +69,8 @@ export class RepairPass {
   readonly result: Repair;
   private readonly start: Start;
   private readonly refused: number[][];
-  /** For each pair, the parts as the recipe so far reads them on its new page. */
+  /** For each pair, the parts as read on its old page, and as the recipe so far reads them on its new one. */
+  private readonly olds: Part[][];
   private current: Part[][];
   /** The parts that stay broken, and those within them. */
   private readonly lost = new Set<Part | undefined>();
@@ -78,8 +81,10 @@ export class RepairPass {
     this.start = start;
     this.refused = refused;
     this.result = { fields: [], text: start.text, recipe: start.recipe };
-    this.current = start.pairs.map((pair) => partsOn(start.recipe, pair.after, start.options));
-    for (const part of start.olds[0] ?? []) {
+    const read = (page: Document) => partsOn(recipeOfKind(start.recipe, start.kind), page, start.options);
+    this.olds = start.pairs.map(({ before }) => read(before));
+    this.current = start.pairs.map(({ after }) => read(after));
+    for (const part of this.olds[0]) {
       if (this.lost.has(part.parent)) this.lost.add(part);
       else this.repairPart(part);
     }
@@ -100,22 +105,22 @@ export class RepairPass {
     return this.current.map((parts, index) =>
       sparseRecordsAmong(
         outlineOf(this.start.pairs[index].after.tree),
-        fields.map((part) => [counterpart(part, this.start.olds[index]), counterpart(part, parts)]),
+        fields.map((part) => [counterpart(part, this.olds[index]), counterpart(part, parts)]),
       ),
     );
   }
 
   private get each(): Part | undefined {
-    return this.start.olds[0]?.find(({ keys }) => keys.length === 1);
+    return this.olds[0].find(({ keys }) => keys.length === 1);
   }
 
   private get recordFields(): Part[] {
-    return this.start.olds[0].filter(({ parent }) => parent !== undefined && parent === this.each);
+    return this.olds[0].filter(({ parent }) => parent !== undefined && parent === this.each);
   }
 
   private casesOf(part: Part, parts: Part[][]): Case[] {
     return this.start.pairs.map((pair, index) => {
-      const [old, now] = [counterpart(part, this.start.olds[index]), counterpart(part, parts[index])];
+      const [old, now] = [counterpart(part, this.olds[index]), counterpart(part, parts[index])];
       return { pair, old, now, broken: breakOf(pair, old, now) };
     });
   }
@@ -126,12 +131,8 @@ export class RepairPass {
     if (broken.length === 0) return;
     const [first] = broken;
     const found = this.bestOf(part, broken);
-    const entry: FieldRepair = {
-      ...{ field: part.name, problem: (first.broken as Break).message, selector: null, regex: null, doubt: null },
-      ...{ score: found.score ?? null, lead: found.lead ?? null, before: valuesOf(first.old, first.pair.before) },
-      after: [],
-      ...('doubt' in found ? { doubt: found.doubt } : this.adopt(part, found, cases)),
-    };
+    const entry = reportOf(first.broken as Break, found, valuesOf(first.old, first.pair.before));
+    if ('selector' in found) Object.assign(entry, this.adopt(part, found, cases));
     this.result.fields.push(entry);
     (entry.doubt === null ? this.repaired : this.lost).add(part);
   }
@@ -157,11 +158,11 @@ export class RepairPass {
   /** Takes a proposal if the recipe then works on all pages, and otherwise tells why not. */
   private adopt(part: Part, found: Located, cases: Case[]): Partial<FieldRepair> {
     const { selector, regex = null } = found;
-    const text = withRuleFirst(this.result.text, part.keys, found);
+    const text = withRuleFirst(this.result.text, [...keysOfKind(this.start.kind), ...part.keys], found);
     if (text === undefined) return { doubt: `it has no selector of its own to replace; try ${selector}` };
     const recipe = compile(text, { plugins: this.start.recipe.plugins });
     const parts = this.start.pairs.map((pair, index) =>
-      partsAfterEdit(recipe, pair.after, this.start.options, this.current[index], part),
+      partsAfterEdit(recipeOfKind(recipe, this.start.kind), pair.after, this.start.options, this.current[index], part),
     );
     const after = this.casesOf(part, parts);
     const first = cases.findIndex(({ broken }) => broken);
@@ -196,7 +197,7 @@ export class RepairPass {
       const values = new Map(other.readings.map(({ node, raw }) => [node, raw]));
       return one.readings.filter(({ node, raw }) => node !== NONE && values.get(node) === raw).length;
     };
-    return this.start.olds[index].find((other) => {
+    return this.olds[index].find((other) => {
       const current = counterpart(other, this.current[index]);
       if (other === old || other.parent !== old.parent) return false;
       return shared(now, current) === now.readings.length && shared(old, other) === 0 && !breakOf(pair, other, current);
@@ -206,4 +207,10 @@ export class RepairPass {
 
 function valuesOf({ readings, holdsRecords }: Part, { tree }: Document): unknown[] {
   return readings.map(({ node, value }) => (holdsRecords && node !== NONE ? outlineOf(tree).text(node) : value));
+}
+
+/** A report with no proposal yet. */
+export function reportOf({ field, message: problem }: Break, found: Partial<Doubt>, before: unknown[]): FieldRepair {
+  const { doubt = null, score = null, lead = null } = found;
+  return { field, problem, selector: null, regex: null, doubt, score, lead, before, after: [] };
 }

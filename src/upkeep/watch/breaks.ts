@@ -1,9 +1,13 @@
 // Tells a broken layout from changed data.
 
 import { shareOf } from '../../base/sample.ts';
+import type { Document } from '../../dom/document.ts';
+import { outlineOf } from '../../infer/selectors/outline.ts';
 import { quoted } from '../../recipe/problems.ts';
-import { counterpart, type Part } from '../parts.ts';
+import { NONE } from '../../tree/layout.ts';
+import { counterpart, type Part, type Reading } from '../parts.ts';
 import { isPlaceholder } from '../relocate/features/appearance.ts';
+import { isFormerPrice } from '../relocate/features/former-price.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
 import { type Finding, lossOfFill, shrinkage } from './finding.ts';
 import { move } from './moves.ts';
@@ -32,9 +36,17 @@ export function findBreaks(pair: PagePair, before: readonly Part[], after: reado
   return breaks;
 }
 
+/** The breaks that can leave all values as they were. */
+export function findChangesOfMeaning(pair: PagePair, before: readonly Part[], after: readonly Part[]): Break[] {
+  return before.flatMap((old) => {
+    const found = changeOfMeaning(pair, old, counterpart(old, after));
+    return found ? { field: old.name, ...found } : [];
+  });
+}
+
 export function breakOf(pair: PagePair, old: Part, now: Part): Break | undefined {
   if (old.readings.length === 0 || now.scopes.length === 0) return undefined;
-  const found = collapse(old, now) ?? changeOfType(old, now) ?? move(pair, old, now);
+  const found = collapse(old, now) ?? changeOfType(old, now) ?? changeOfMeaning(pair, old, now) ?? move(pair, old, now);
   return found && { field: old.name, ...found };
 }
 
@@ -66,4 +78,27 @@ function changeOfType(old: Part, now: Part): Finding | undefined {
     return { kind: 'type', message: `${quoted(odd?.raw)} is not ${name}, as ${quoted(old.readings[0].raw)} was` };
   }
   return undefined;
+}
+
+/** A selector for the price to pay may come to match the list price. */
+function changeOfMeaning({ before, after }: PagePair, old: Part, now: Part): Finding | undefined {
+  if (old.holdsRecords || old.readings.length === 0) return undefined;
+  const former = now.readings.filter((reading) => readsFormerPrice(after, reading));
+  if (former.length === 0) return undefined;
+  const was = shareOf(old.readings, (reading) => readsFormerPrice(before, reading));
+  if (was > 0 && (was > GREAT_LOSS || former.length < now.readings.length)) return undefined;
+  return { kind: 'moved', message: `it now reads ${quoted(former[0].raw)}, which is marked as a former price` };
+}
+
+/** An element with both prices in it may give either. */
+function readsFormerPrice({ tree }: Document, { node, value }: Reading): boolean {
+  const digitsOf = (text: unknown) => String(text).replace(/\D/g, '');
+  if (node === NONE || digitsOf(value) === '') return false;
+  const outline = outlineOf(tree);
+  const start = outline.offsets[node];
+  const digit = outline.letters.slice(start, start + outline.length(node)).search(/\d/);
+  const element = digit === -1 ? NONE : outline.elementOf(outline.textNodeAt(start + digit));
+  return (
+    element !== NONE && isFormerPrice(outline, element) && digitsOf(outline.text(element)).startsWith(digitsOf(value))
+  );
 }

@@ -9,6 +9,7 @@ import { withLogin } from '../../run/login/index.ts';
 import type { LoginOptions } from '../../run/options.ts';
 import { Baseline, type Origin, type PageOptions, parsePage, readAsSaved, shortHash } from '../baseline.ts';
 import { currentPages } from '../current-pages.ts';
+import { ofSameKind } from '../page-kinds.ts';
 import type { ReadOptions } from '../parts.ts';
 import { NOTHING_FOUND } from '../snapshots.ts';
 import type { Break } from './breaks.ts';
@@ -107,7 +108,11 @@ function judge(
     const own = options.reset ? undefined : baseline.find(origin);
     const page = readAsSaved(fetched, own, options);
     const after = parsePage(page, options);
-    const model = own ?? (isTemplate && !options.reset ? baseline.nearest(after, baseline.list(), options) : undefined);
+    const model =
+      own ??
+      (isTemplate && !options.reset
+        ? baseline.nearest(after, ofSameKind(baseline.list(), page.url, recipe), options)
+        : undefined);
     const found =
       model && comparePages(recipe, { before: baseline.page(model, options), after, records: own?.records }, options);
     const records = found?.records ?? recordsOn(recipe, after, options);

@@ -1,7 +1,8 @@
 // A selector may go on matching, but something else, or only some of what it should.
 
 import { isDeepStrictEqual } from 'node:util';
-import { sample } from '../../base/sample.ts';
+import { sample, shareOf } from '../../base/sample.ts';
+import { wordsOf } from '../../infer/selectors/names.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { markupOf } from '../../infer/selectors/peers.ts';
 import { quoted } from '../../recipe/problems.ts';
@@ -10,7 +11,7 @@ import type { Part, Reading } from '../parts.ts';
 import { relocate } from '../relocate/index.ts';
 import { Candidates } from '../relocate/match/candidates.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
-import { LEADS } from '../relocate/weights.ts';
+import { LEADS, VALUES } from '../relocate/weights.ts';
 import { admission } from './admitted.ts';
 import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
@@ -20,6 +21,8 @@ import { hasNewTemplate } from './new-template.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
+/** How many times more words a reworded value may have. */
+const MOST_GROWTH = 4;
 
 export function move(pair: PagePair, old: Part, now: Part): Finding | undefined {
   const [before, after] = [outlineOf(pair.before.tree), outlineOf(pair.after.tree)];
@@ -29,6 +32,7 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const contents = (outline: Outline, part: Part) =>
     part.readings.map(({ node, raw }) => (part.holdsRecords ? outline.length(node) : raw));
   if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
+  if (isReworded(before, old, after, now)) return undefined;
   // Where only some items of a list follow a label, that is an item which ends with a colon.
   const isLabelled = !old.all || old.readings.every(({ node }) => labelTextOf(before, node) !== '');
   const placeOf = (outline: Outline, node: number, look: string) =>
@@ -119,4 +123,17 @@ function readsOthers({ comparison }: PagePair, old: Part, now: Part): boolean {
     candidates.wanted.size > 0 &&
     claims.filter(({ own, rival }) => rival > LEADS.better * own).length > claims.length / 5
   );
+}
+
+/** A page's one value that keeps its tag and most of its words is the same value, even if its old text is elsewhere. */
+function isReworded(before: Outline, old: Part, after: Outline, now: Part): boolean {
+  if (old.all || old.parent || old.holdsRecords || now.readings.length === 0) return false;
+  const [[was], [is]] = [old.readings, now.readings];
+  if (before.name(before.elementOf(was.node)) !== after.name(after.elementOf(is.node))) return false;
+  const [fewer, more] = [was, is]
+    .map(({ raw }) => wordsOf(String(raw)))
+    .sort((one, other) => one.length - other.length);
+  const isKept = (word: string) => more.includes(word);
+  const isWords = fewer.some((word) => /\p{L}{3}/u.test(word));
+  return isWords && more.length <= MOST_GROWTH * fewer.length && shareOf(fewer, isKept) >= VALUES.nearlyAll;
 }

@@ -5,7 +5,7 @@ import { ROOT } from '../../../tree/layout.ts';
 const LONGEST_PRICE = 40;
 const STYLE = new AttributeKey('style');
 const STRUCK =
-  /line-?through|strike|(?:old|was|compare|list).{0,4}price|price.{0,2}(?:old|was|compare)|\b(?:was|rrp|msrp)\b/i;
+  /line-?through|strike|(?<![a-z])(?:old|was|compare)[\w-]{0,4}price|price[_-]{0,2}(?:old|was|compare)|(?:^|,)(?:was|rrp|msrp|list-?price)[, ]/i;
 /** At the end of the squeezed text before the first digit. */
 const LABEL = /(?:^|[^\p{L}])(?:was|statt|rrp|msrp|uvp|(?:list|old|original)price)[:：]?\p{Sc}?$/iu;
 

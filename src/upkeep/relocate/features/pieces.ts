@@ -112,8 +112,13 @@ export function keptTexts(before: Piece[], after: Piece[]): Piece[][] {
   return [...old].flatMap(([text, piece]) => (piece && now.get(text) ? [[piece, now.get(text) as Piece]] : []));
 }
 
+/** In lower case, and without what stands before a name on one page and not on the next. */
+export const comparable = (text: string) => text.replace(/^(?:©|[Bb]y)\s*(?=\p{Lu})/u, '').toLowerCase();
+
 /** Whether some of its text is in pieces of their own. */
 export const isDivided = (piece: Piece) => piece.lengthInChildren > 0;
+
+export const holdsFormerPrice = (piece: Piece) => [piece, ...piece.children].some(({ use }) => use === 'former price');
 
 /** Nearest first. */
 export function ancestorsOf(piece: Piece): Piece[] {
@@ -132,7 +137,7 @@ function isOnlyChild({ tree }: Outline, element: number): boolean {
 function textOf(outline: Outline, element: number): string {
   const { tree, offsets, letters } = outline;
   const length = Math.min(outline.length(element), LONGEST_TEXT);
-  if (length > 0) return letters.slice(offsets[element], offsets[element] + length).toLowerCase();
+  if (length > 0) return comparable(letters.slice(offsets[element], offsets[element] + length));
   for (let id = element + 1; id < tree.contentStart(element); id++) {
     if (VALUE_ATTRIBUTE.test(attributeName(tree, id)))
       return attributeValue(tree, id).slice(0, LONGEST_TEXT).toLowerCase();

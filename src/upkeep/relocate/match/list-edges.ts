@@ -30,14 +30,16 @@ function copiesIn({ after, candidates }: Task, likeliestFirst: Piece[]): Piece[]
   const items = likeliestFirst.filter(({ text }) => text !== '').sort((one, other) => one.index - other.index);
   const variety = (pieces: Piece[]) => new Set(pieces.map(({ text }) => text)).size / pieces.length;
   const leastVariety = VALUES.nearlyAll * variety([...wanted]);
-  if (items.length < 2 || variety([...wanted]) < VALUES.nearlyAll) return [];
+  const mayBeRepeated = variety([...wanted]) >= (items.length > wanted.size ? VALUES.nearlyAll : 1);
+  if (items.length < 2 || !mayBeRepeated) return [];
   const isCopy = (kept: Piece[], rest: Piece[]) => {
     if (kept.length < 2 || rest.length === 0 || variety(kept) < leastVariety) return false;
     const texts = new Set(kept.map(({ text }) => text));
     const unique = rest.filter(({ text }) => !texts.has(text));
     // A few items that come again in the same markup are data.
     if (2 * rest.length < kept.length && rest.some(({ kind }) => kind === kept[0].kind)) return false;
-    if (unique.length <= (1 - VALUES.nearlyAll) * rest.length && !unique.some((one) => candidates.hasOldText(one))) return true;
+    if (unique.length <= (1 - VALUES.nearlyAll) * rest.length && !unique.some((one) => candidates.hasOldText(one)))
+      return true;
     // A copy may be worded otherwise, or in other units. Each item is then most like the one in its own place.
     if (kept.length !== rest.length || kept.length > MOST_COMPARED || items.length <= wanted.size) return false;
     const [ours, theirs] = [wordSets(after, kept), wordSets(after, rest)];
@@ -47,7 +49,11 @@ function copiesIn({ after, candidates }: Task, likeliestFirst: Piece[]): Piece[]
   };
   const [best] = likeliestFirst;
   const holders = [...new Set([best, items[0], items[items.length - 1]].flatMap(ancestorsOf))];
-  const tests = holders.map(({ elements }) => (item: Piece) => after.outline.contains(elements[0], item.elements[0]));
+  const tests = holders.map(
+    ({ elements }) =>
+      (item: Piece) =>
+        after.outline.contains(elements[0], item.elements[0]),
+  );
   const copies = [...tests, (item: Piece) => item.kind === best.kind].flatMap((isKept) => {
     const rest = items.filter((item) => !isKept(item));
     return isCopy(items.filter(isKept), rest) ? [rest] : [];
@@ -68,7 +74,8 @@ function otherListsIn({ before, after, candidates: { wanted } }: Task, items: Pi
   const holder = after.outline.around(successors.map(({ elements }) => elements[0]));
   const groups = new Map<string, Piece[]>();
   for (const item of items)
-    if (!after.outline.contains(holder, item.elements[0])) addToGroup(groups, `${item.kind} ${item.parent?.index}`, item);
+    if (!after.outline.contains(holder, item.elements[0]))
+      addToGroup(groups, `${item.kind} ${item.parent?.index}`, item);
   if (items.length - [...groups.values()].flat().length < wanted.size * VALUES.nearlyAll) return [];
   const unreadTexts = new Set(before.pieces.flatMap((piece) => (wanted.has(piece) ? [] : piece.text)));
   const meanLength = (pieces: Piece[]) => pieces.reduce((sum, { length }) => sum + length, 0) / pieces.length;

@@ -3,7 +3,7 @@ import { attributeKey, attributeName, findAttribute } from '../../../tree/attrib
 import { Kind, NONE } from '../../../tree/layout.ts';
 import type { Part } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
-import type { Piece } from '../features/pieces.ts';
+import { holdsFormerPrice, type Piece } from '../features/pieces.ts';
 import { Candidates } from './candidates.ts';
 import type { Comparison } from './comparison.ts';
 import { targetsFor } from './targets.ts';
@@ -45,6 +45,9 @@ export function taskFor(comparison: Comparison, old: Part, now: Part, hints: Hin
   const hadLink = ({ elements }: Piece) =>
     elements.some((id) => findAttribute(tree, id, attributeKey('href')) !== NONE);
   const candidates = new Candidates(comparison, old, isLink ? hadLink : undefined);
-  const isEligible = (piece: Piece) => !refused.has(piece) && targetsOf(piece).length > 0;
+  // The price to pay is neither the former price nor what holds both.
+  const avoidsFormer = !old.all && !old.holdsRecords && ![...candidates.wanted].some(holdsFormerPrice);
+  const isEligible = (piece: Piece) =>
+    !refused.has(piece) && targetsOf(piece).length > 0 && !(avoidsFormer && holdsFormerPrice(piece));
   return { ...hints, comparison, before, after, candidates, old, oldNodes, records, targetsOf, isEligible };
 }

@@ -1,12 +1,12 @@
 // A list of records or values: every match counts, so its edges must be right.
 
-import { trimList } from '../match/list-edges.ts';
 import { sample, shareOf } from '../../../base/sample.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
 import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
 import { isFiller } from '../features/appearance.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
+import { trimList } from '../match/list-edges.ts';
 import { membershipsAround } from '../match/membership.ts';
 import type { Task } from '../match/task.ts';
 import { COSTS, Membership } from '../weights.ts';

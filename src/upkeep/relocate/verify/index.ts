@@ -3,7 +3,7 @@ import { shareOf } from '../../../base/sample.ts';
 import { lastAtOrBelow } from '../../../base/search.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
-import type { Piece } from '../features/pieces.ts';
+import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';
 import type { Task } from '../match/task.ts';
 import type { Proposal } from '../select/selection.ts';
 import { LEADS, REQUIRED, SCORES, VALUES } from '../weights.ts';
@@ -45,7 +45,10 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
     { outline: after.outline, nodes },
   ];
   const isSame = haveSameValues(was, is);
-  const required = REQUIRED[isSame ? 'sameValues' : old.holdsRecords && old.all ? 'records' : 'otherValues'];
+  const isBackedUp = old.holdsRecords
+    ? old.all
+    : /\p{Sc}/u.test(best.text) && ancestorsOf(best).slice(0, 2).some(holdsFormerPrice);
+  const required = REQUIRED[isSame ? 'sameValues' : isBackedUp ? 'backedUp' : 'otherValues'];
   const isWeak = !isSame && score < SCORES.beyondChance;
   const mayBeChance = () => comparison.isRebuilt && !candidates.models.some((one) => comparison.shareName(one, best));
   if (score < required.score || (isWeak && !old.all && mayBeChance())) return 'nothing on the page is enough like it';
@@ -63,8 +66,8 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
 
 /** Why a selector may read too much or too little. */
 export function doubtAboutSelector(task: Task, found: Proposal): string | undefined {
-const { before, old } = task;
-const { wanted } = task.candidates;
+  const { before, old } = task;
+  const { wanted } = task.candidates;
   if (found.missed.length > 0) return 'no selector matches the whole list';
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
   if (!old.all) return undefined;

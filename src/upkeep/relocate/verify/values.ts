@@ -1,8 +1,10 @@
 // Whether the values that a proposal reads could be the old ones' successors, wherever they stand.
+
 import { sample, shareOf } from '../../../base/sample.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { Kind } from '../../../tree/layout.ts';
+import { comparable } from '../features/pieces.ts';
 import { wordsIn } from '../features/words.ts';
 import { VALUES } from '../weights.ts';
 
@@ -15,8 +17,6 @@ const MOST_COMPARED = 200;
 const NUMBER_WITH_UNIT = /^(?=.*\d).{1,30}$/s;
 /** "Written by" or "Price:". */
 const BARE_LABEL = /^(?:\p{L}{1,25} )?by$|^[\p{L} ]{1,25}[:：]$/iu;
-/** What stands before a name on one page and not on the next. */
-const CREDIT = /^(?:©|(?:\p{L}{1,25} )?by\s)\s*/u;
 
 const textsOf = ({ outline, nodes }: Values) => sample(nodes, 30).map((node) => outline.text(node));
 
@@ -25,7 +25,7 @@ export function haveSameValues(was: Values, is: Values): boolean {
   const kind = was.outline.tree.kind(was.nodes[0]);
   const isByWords = was.nodes.length > 1 && kind === Kind.Element;
   const [old, now] = [was, is].map(({ outline, nodes }) => {
-    const valuesAt = (id: number) => (isByWords ? wordsIn(outline, id) : outline.text(id).toLowerCase().replace(CREDIT, ''));
+    const valuesAt = (id: number) => (isByWords ? wordsIn(outline, id) : comparable(outline.text(id)));
     return new Set(nodes.slice(0, MOST_COMPARED).flatMap(valuesAt));
   });
   const size = isByWords ? old.size : [...old].join('').length;

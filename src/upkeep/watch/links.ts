@@ -1,0 +1,93 @@
+// Whether the selectors of `follow` still lead to the pages that they led to.
+import type { Document } from '../../dom/document.ts';
+import { findNextLink, nextLinkCandidate } from '../../infer/lists/next-link.ts';
+import { cssQuery } from '../../query/index.ts';
+import type { Recipe } from '../../recipe/index.ts';
+import { quoted } from '../../recipe/problems.ts';
+import { linkQuery, linksOn, takesEveryLink } from '../../run/links.ts';
+import { kindsOf } from '../../run/page-kinds.ts';
+import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
+import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { keysOfKind, nameInKind } from '../page-kinds.ts';
+import type { Part } from '../parts.ts';
+import { type Doubt, type Relocation, relocate } from '../relocate/index.ts';
+import type { PagePair } from '../relocate/match/page-pair.ts';
+import type { Break } from './breaks.ts';
+import { hasNewTemplate } from './new-template.ts';
+
+export interface LinkBreak extends Break {
+  /** The `follow` in the recipe, and its selector that broke. */
+  keys: string[];
+  selector: string;
+  /** The links that it found on the old page. */
+  links: string[];
+  found: Relocation | Doubt;
+}
+
+const HREF = new AttributeKey('href');
+const ALL_HREFS = 'a::attr(href)';
+
+/** Cursors, page numbers and forms are not looked at. */
+export function findLinkBreaks(recipe: Recipe, kind: number, pair: PagePair): LinkBreak[] {
+  const lists = [
+    { field: 'follow', keys: ['crawl', 'follow'], items: recipe.crawl?.follow ?? [] },
+    { field: nameInKind(kind, 'follow'), keys: [...keysOfKind(kind), 'follow'], items: kindsOf(recipe)[kind].follow },
+  ];
+  return lists.flatMap(({ field, keys, items }) => {
+    const selectors = items.filter((item) => typeof item === 'string').filter((item) => !item.startsWith('$'));
+    const followed = new Set(selectors.flatMap((selector) => linksOn(pair.after, selector)));
+    return selectors.flatMap((selector): LinkBreak | [] => {
+      const [links, now] = [pair.before, pair.after].map((page) => [...new Set(linksOn(page, selector))]);
+      if (links.length === 0 || takesEveryLink(selector)) return [];
+      const found = missedLinks(pair, selector, links, now, followed);
+      if (found === undefined) return [];
+      const message = `${selector} finds ${now.length > 0 ? quoted(now[0]) : 'no link'}, where it found ${quoted(links[0])}`;
+      return { field, kind: now.length > 0 ? 'moved' : 'count', message, keys, selector, links, found };
+    });
+  });
+}
+
+/** The links that a selector should find and that are not `followed`. A list that now ends on this page has none. */
+function missedLinks(pair: PagePair, selector: string, links: string[], now: string[], followed: Set<string>) {
+  const { before, after } = pair;
+  if (links.every((link) => followed.has(link))) return undefined;
+  const isStillLinked = () => linksOn(after, ALL_HREFS).some((link) => links.includes(link) && !followed.has(link));
+  if (links.length === 1 && findNextLink(before)?.attr('href') === links[0]) {
+    const next = findNextLink(after);
+    if (next) return followed.has(next.attr('href') as string) ? undefined : asNextLink(after, next.index);
+    const isLost = now.length === 0 && (isStillLinked() || hasNewTemplate(pair));
+    return isLost ? { doubt: 'no link on the page says that it is the next' } : undefined;
+  }
+  if (now.length > 0 || !(isStillLinked() || hasNewTemplate(pair))) return undefined;
+  const [old, current] = [before, after].map((page) => linkPart(page, selector, links.length > 1));
+  const found = relocate(pair, old, current);
+  if ('doubt' in found) return followed.size > 0 && !isStillLinked() ? undefined : found;
+  if (linksOn(after, found.selector).every((link) => followed.has(link))) return undefined;
+  return old.all ? found : { ...found, ...asNextLink(after, after.tree.parent(found.nodes[0])), score: found.score };
+}
+
+/** The selector must hold on later pages, which have other numbers and a link back as well. */
+function asNextLink(page: Document, link: number): Relocation | Doubt {
+  const selector = nextLinkCandidate(page.nodeAt(link))?.text;
+  return selector ? { selector, nodes: [link], score: 1, lead: 1 } : { doubt: 'no selector sets the next link apart' };
+}
+
+/** A selector of links as a field that reads their addresses. */
+function linkPart({ tree }: Document, selector: string, all: boolean): Part {
+  const hrefsAt = (id: number) => {
+    const own = tree.kind(id) === Kind.Element ? findAttribute(tree, id, HREF) : id;
+    return own === NONE ? cssQuery(ALL_HREFS).select(tree, id) : own;
+  };
+  const nodes = linkQuery(selector).select(tree, ROOT).flatMap(hrefsAt);
+  const readings = nodes.slice(0, all ? undefined : 1).map((node) => ({ node, scope: 0, raw: true, value: true }));
+  return {
+    name: 'follow',
+    keys: [],
+    parent: undefined,
+    all,
+    holdsRecords: false,
+    isTyped: false,
+    scopes: [ROOT],
+    readings,
+  };
+}
