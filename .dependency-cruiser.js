@@ -35,6 +35,18 @@ export default {
       to: { path: '^src/[^/]+/', pathNot: `^src/(${LAYERS.flat().join('|')})/` },
     },
     {
+      name: 'watch-does-not-import-repair',
+      severity: 'error',
+      from: { path: '^src/upkeep/watch/' },
+      to: { path: '^src/upkeep/repair/' },
+    },
+    {
+      name: 'relocate-imports-neither-of-its-users',
+      severity: 'error',
+      from: { path: '^src/upkeep/relocate/' },
+      to: { path: '^src/upkeep/(watch|repair)/' },
+    },
+    {
       name: 'no-dev-dependencies',
       severity: 'error',
       // The workbench's page is bundled with all that it uses.

@@ -1,14 +1,13 @@
 // How well watch and repair cope with changed pages, and how long learning and repairing take.
-import fs from 'node:fs';
 import { learn, parse, repair } from '../dist/index.js';
 import { coldTimes } from './support/cold-upkeep.js';
 import { trial } from './support/mutation-trial.js';
 import { MutablePage, seeded, unmarked } from './support/mutations.js';
-import { REDESIGNS, redesignOutcomes } from './support/redesigns.js';
+import { repairFigures } from './support/repair-figures.js';
 import { cpuSeconds, median, rounded } from './support/timing.js';
 
 // docs/upkeep.md explains these settings.
-const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,commands,redesigns,tuned,unseen' } = process.env;
+const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,commands,tuned,unseen' } = process.env;
 const PARTS = TRIAL_PARTS.split(',');
 const PAGE_RANGE = TRIAL_PAGES === 'all' ? [] : TRIAL_PAGES.split('-').map(Number);
 const LONG_LIST = 4000;
@@ -17,19 +16,6 @@ const COLD_SIZES = { least: 350_000, most: 600_000 };
 const TIMED_PAGES = 5;
 /** The pages at even places, and those at odd ones. docs/upkeep.md says which of them the rules were tuned on. */
 const HALVES = { tuned: 0, unseen: 1 };
-
-const percent = (part, whole) => `${part} (${rounded((100 * part) / (whole || 1))}%)`;
-const countOf = (items, outcome) => items.filter((item) => item.outcome === outcome).length;
-
-function repairFigures(fields) {
-  const broken = fields.filter(({ outcome, isGone }) => !isGone && /restored|left|wrong/.test(outcome)).length;
-  return {
-    'broken fields': broken,
-    restored: percent(countOf(fields, 'restored'), broken),
-    'removed fields': fields.filter(({ outcome, isGone }) => isGone || outcome === 'gone').length,
-    wrong: percent(countOf(fields, 'wrong'), broken),
-  };
-}
 
 function watchFigures(trials) {
   const broken = trials.filter(({ isBroken }) => isBroken);
@@ -57,23 +43,6 @@ function mutations(pages) {
     }
   }
   console.log('Seeded mutations. Targets: 95% restored, at most 1% wrong, every break flagged, no false alarm');
-  console.table(rows);
-}
-
-function redesigns() {
-  if (!fs.existsSync(REDESIGNS)) return console.log('Real redesigns: skipped (needs ../shared)');
-  const sites = JSON.parse(fs.readFileSync(`${REDESIGNS}/index.json`, 'utf8')).map(({ dir }) => dir);
-  const rows = {};
-  const outcomes = sites.flatMap(redesignOutcomes);
-  for (const style of ['generated', 'copied', 'all']) {
-    const own = outcomes.filter((outcome) => style === 'all' || outcome.style === style);
-    rows[`${style} selectors`] = {
-      ...repairFigures(own),
-      unbroken: countOf(own, 'unbroken'),
-      unlabelled: countOf(outcomes, 'unlabelled'),
-    };
-  }
-  console.log('Real redesigns, without JSON-LD; all were looked at while tuning. Targets: 80% restored, none wrong');
   console.table(rows);
 }
 
@@ -128,6 +97,5 @@ function commands(pages) {
 export async function run(pages) {
   if (PARTS.includes('timings')) timings(pages);
   if (PARTS.includes('commands')) commands(pages);
-  if (PARTS.includes('redesigns')) redesigns();
   if (PARTS.some((part) => part in HALVES)) mutations(pages);
 }

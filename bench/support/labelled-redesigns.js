@@ -75,7 +75,7 @@ export function labelledOutcomes(labels, isReversed = false) {
       const unrepaired = right.length === 0 ? 'gone' : works(recipe) ? 'unbroken' : undefined;
       const outcome = isWrong ? 'wrong' : (unrepaired ?? (works(repaired.recipe) ? 'restored' : 'left'));
       const values = valuesOn(after.page, repaired.recipe, field);
-      return { site: labels.site, field, style, outcome, entry, right, values, wasWorking: unrepaired === 'unbroken' };
+      return { site: labels.site, field, style, outcome, entry, right, values };
     });
   });
 }

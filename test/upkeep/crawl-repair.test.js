@@ -62,10 +62,7 @@ describe('the next link', () => {
   });
 
   test('is not replaced with a page’s number', () => {
-    const { fields } = repair(
-      recipe,
-      pair('/', OLD_LISTING, listing().replace('</main>', '<a href="?page=2">Sale</a>')),
-    );
+    const { fields } = repair(recipe, pair('/', OLD_LISTING, listing().replace('</main>', '<a href="?page=2">2</a>')));
     expect(fields).toMatchObject([{ field: 'follow', selector: null }]);
   });
 

@@ -1,4 +1,4 @@
-// Every weight and threshold that decides what is proposed. `npm run bench -- --only repair` measures a change.
+// Every weight and threshold that decides what is proposed. `npm run bench -- --only repair,upkeep` measures it.
 
 /** What it counts that an old and a new piece share a feature. Where a feature has several values, they share it. */
 export const FEATURE_WEIGHTS = {

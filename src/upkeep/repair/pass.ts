@@ -1,5 +1,4 @@
 // One pass over a recipe, outer parts first, that repairs each broken part on all pages.
-
 import { isDeepStrictEqual } from 'node:util';
 import type { Document } from '../../dom/document.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
@@ -74,7 +73,7 @@ export class RepairPass {
   private current: Part[][];
   /** The parts that stay broken, and those within them. */
   private readonly lost = new Set<Part | undefined>();
-  private readonly repaired = new Set<Part | undefined>();
+  hasRepairedRecords = false;
 
   /** `refused` has, for each pair, the nodes that are no records. */
   constructor(start: Start, refused: number[][] = []) {
@@ -88,10 +87,6 @@ export class RepairPass {
       if (this.lost.has(part.parent)) this.lost.add(part);
       else this.repairPart(part);
     }
-  }
-
-  get hasRepairedRecords(): boolean {
-    return this.repaired.has(this.each);
   }
 
   get hasLostAllFields(): boolean {
@@ -134,7 +129,8 @@ export class RepairPass {
     const entry = reportOf(first.broken as Break, found, valuesOf(first.old, first.pair.before));
     if ('selector' in found) Object.assign(entry, this.adopt(part, found, cases));
     this.result.fields.push(entry);
-    (entry.doubt === null ? this.repaired : this.lost).add(part);
+    if (entry.doubt !== null) this.lost.add(part);
+    else if (part === this.each) this.hasRepairedRecords = true;
   }
 
   /** The best proposal from the first few pages. */

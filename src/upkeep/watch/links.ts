@@ -1,6 +1,8 @@
 // Whether the selectors of `follow` still lead to the pages that they led to.
 import type { Document } from '../../dom/document.ts';
-import { findNextLink, nextLinkCandidate } from '../../infer/lists/next-link.ts';
+import type { Node } from '../../dom/node.ts';
+import { findNextLinks } from '../../infer/lists/next-link.ts';
+import { nextLinkCandidate } from '../../infer/lists/next-selector.ts';
 import { cssQuery } from '../../query/index.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import { quoted } from '../../recipe/problems.ts';
@@ -52,9 +54,10 @@ function missedLinks(pair: PagePair, selector: string, links: string[], now: str
   const { before, after } = pair;
   if (links.every((link) => followed.has(link))) return undefined;
   const isStillLinked = () => linksOn(after, ALL_HREFS).some((link) => links.includes(link) && !followed.has(link));
-  if (links.length === 1 && findNextLink(before)?.attr('href') === links[0]) {
-    const next = findNextLink(after);
-    if (next) return followed.has(next.attr('href') as string) ? undefined : asNextLink(after, next.index);
+  if (links.length === 1 && findNextLinks(before).some((link) => link.attr('href') === links[0])) {
+    const next = findNextLinks(after);
+    if (next.some((link) => followed.has(link.attr('href') as string))) return undefined;
+    if (next.length > 0) return asNextLink(next);
     const isLost = now.length === 0 && (isStillLinked() || hasNewTemplate(pair));
     return isLost ? { doubt: 'no link on the page says that it is the next' } : undefined;
   }
@@ -63,13 +66,17 @@ function missedLinks(pair: PagePair, selector: string, links: string[], now: str
   const found = relocate(pair, old, current);
   if ('doubt' in found) return followed.size > 0 && !isStillLinked() ? undefined : found;
   if (linksOn(after, found.selector).every((link) => followed.has(link))) return undefined;
-  return old.all ? found : { ...found, ...asNextLink(after, after.tree.parent(found.nodes[0])), score: found.score };
+  return old.all
+    ? found
+    : { ...found, ...asNextLink([after.nodeAt(after.tree.parent(found.nodes[0]))]), score: found.score };
 }
 
 /** The selector must hold on later pages, which have other numbers and a link back as well. */
-function asNextLink(page: Document, link: number): Relocation | Doubt {
-  const selector = nextLinkCandidate(page.nodeAt(link))?.text;
-  return selector ? { selector, nodes: [link], score: 1, lead: 1 } : { doubt: 'no selector sets the next link apart' };
+function asNextLink(links: Node[]): Relocation | Doubt {
+  const selector = nextLinkCandidate(links)?.text;
+  return selector
+    ? { selector, nodes: [links[0].index], score: 1, lead: 1 }
+    : { doubt: 'no selector sets the next link apart' };
 }
 
 /** A selector of links as a field that reads their addresses. */

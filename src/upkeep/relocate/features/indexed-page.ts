@@ -37,6 +37,10 @@ export class IndexedPage {
     return nodes.flatMap((node) => this.pieceAt(node) ?? []);
   }
 
+  tagAt(node: number): string {
+    return this.outline.name(this.outline.elementOf(node));
+  }
+
   classesOf({ elements }: Piece): readonly string[] {
     if (elements.length === 1) return lastingClasses(this.outline, elements[0]);
     return elements.flatMap((id) => lastingClasses(this.outline, id));

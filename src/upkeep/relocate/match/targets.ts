@@ -29,7 +29,7 @@ export function targetsFor(
   const oldTree = before.outline.tree;
   const staysInRecord = before.outline.contains(old.scopes[old.readings[0].scope], old.readings[0].node);
   const wasRecord = readsWholeRecord(before, old);
-  const wantsMeta = before.outline.name(before.outline.elementOf(model)) === 'meta';
+  const wantsMeta = before.tagAt(model) === 'meta';
   const attributeOf =
     oldTree.kind(model) === Kind.Attribute
       ? attributeFinder(oldTree, oldNodes, outline.tree, new Set(wasRecord ? records : []))

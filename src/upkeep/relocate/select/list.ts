@@ -72,7 +72,7 @@ export class ListSelection extends Selection {
  */
 function boxesWithoutItem({ before, after, oldNodes }: Task, nodes: number[]): number[] {
   const { outline } = after;
-  const oldTags = new Set(oldNodes.map((id) => before.outline.name(before.outline.elementOf(id))));
+  const oldTags = new Set(oldNodes.map((id) => before.tagAt(id)));
   const hasTag = (id: number) => oldTags.has(outline.name(id));
   const itemIn = (node: number) => after.pieceAt(node)?.elements.findLast(hasTag) ?? 0;
   const elements = nodes.filter((node) => outline.elementOf(node) === node);

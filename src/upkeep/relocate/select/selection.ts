@@ -1,8 +1,10 @@
 // Stage 3, select: from the pieces that match to a selector. This is what lists and single values have in common.
+
 import { sample } from '../../../base/sample.ts';
 import { candidatesFor } from '../../../infer/selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../../../infer/selectors/cover.ts';
 import { matcherOf } from '../../../infer/selectors/matcher.ts';
+import type { Outline } from '../../../infer/selectors/outline.ts';
 import { scopeOf } from '../../../infer/selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../../../infer/selectors/search.ts';
 import { byCost, type Candidate } from '../../../infer/selectors/steps.ts';
@@ -29,6 +31,8 @@ export interface Matches {
   pieces: Set<Piece>;
   hasLostSome: boolean;
 }
+
+type Rules = Pick<Wanted, 'match' | 'mostCost' | 'extraCost'>;
 
 const MOST_WRAPPERS = 4;
 /** So many records stand for all in the search for a field's selector. */
@@ -63,39 +67,17 @@ export abstract class Selection {
   }
 
   /** Tries for just these pieces, read at each wrapper of the best one in turn. */
-  protected tryExactly(
-    pieces: Piece[],
-    wanted: Pick<Wanted, 'match' | 'mostCost' | 'extraCost'>,
-    wrappers = MOST_WRAPPERS,
-  ): void {
+  protected tryExactly(pieces: Piece[], rules: Rules, wrappers = MOST_WRAPPERS): void {
     const { after, old, records, others, targetsOf } = this.task;
-    const { outline } = after;
-    const found = targetsOf(this.best)
-      .slice(0, pieces.length > 0 ? wrappers : 0)
-      .flatMap((model) => {
-        const element = outline.elementOf(model);
-        const likeness = (node: number, other = outline.elementOf(node)) =>
-          Number(outline.paths[other] === outline.paths[element]) +
-          Number(outline.name(other) === outline.name(element)) +
-          Number(outline.classes(other)[0] === outline.classes(element)[0]);
-        const include = pieces
-          .map(targetsOf)
-          .map((targets) =>
-            targets.includes(model) ? model : targets.toSorted((one, other) => likeness(other) - likeness(one))[0],
-          );
-        const extraCost = (text: string) => wanted.extraCost?.(text) || this.oldPageCost(text);
-        const selector = searchSelector({
-          ...wanted,
-          outline,
-          records,
-          others,
-          include,
-          extraCost,
-          name: old.keys.at(-1),
-        });
-        const isAllowed = selector && !wanted.extraCost?.(selector.text);
-        return isAllowed ? { text: selector.text, cost: selector.cost + this.tagCost(model) } : [];
-      });
+    const extraCost = (text: string) => rules.extraCost?.(text) || this.oldPageCost(text);
+    const wanted = { ...rules, outline: after.outline, records, others, extraCost, name: old.keys.at(-1) };
+    const models = pieces.length > 0 ? targetsOf(this.best).slice(0, wrappers) : [];
+    const found = models.flatMap((model) => {
+      const include = pieces.map((piece) => mostLike(after.outline, model, targetsOf(piece)));
+      const selector = searchSelector({ ...wanted, include });
+      const isAllowed = selector && !rules.extraCost?.(selector.text);
+      return isAllowed ? { text: selector.text, cost: selector.cost + this.tagCost(model) } : [];
+    });
     for (const selector of found.sort(byCost)) if (!this.isSettled) this.assess(selector);
   }
 
@@ -147,18 +129,13 @@ export abstract class Selection {
   }
 
   private assess(selector: Candidate): void {
-    const {
-      after: { outline },
-      old,
-      records,
-    } = this.task;
+    const { after, old, records } = this.task;
+    const { outline } = after;
     const nodes = nodesRead(outline.tree, selector.text, records ?? [ROOT], old.all);
     if (nodes.length === 0) return;
     const pieces = new Set<Piece>();
     const memberships = nodes.map((node) => this.membershipAt(node, pieces));
-    const filled = nodes.filter(
-      (id) => old.all || old.holdsRecords || outline.length(id) > 0 || outline.text(id) !== '',
-    );
+    const filled = old.all || old.holdsRecords ? nodes : nodes.filter((id) => outline.length(id) || outline.text(id));
     const hasLostSome = filled.length / (records?.length ?? 1) < old.readings.length / old.scopes.length;
     const flaws = this.flawsOf({ nodes, memberships, pieces, hasLostSome });
     const worth = COSTS.member * memberships.reduce((sum, membership) => sum + membership, 0);
@@ -195,20 +172,14 @@ export abstract class Selection {
   }
 
   private tagCost(node: number): number {
-    const {
-      before: { outline: was },
-      after: { outline: is },
-      oldNodes,
-    } = this.task;
-    return is.name(is.elementOf(node)) === was.name(was.elementOf(oldNodes[0])) ? 0 : COSTS.otherTag;
+    const { before, after, oldNodes } = this.task;
+    return after.tagAt(node) === before.tagAt(oldNodes[0]) ? 0 : COSTS.otherTag;
   }
 
   /** The new selector is tried first, so on pages of the old layout it should read the same or nothing. */
   private oldPageCost(selector: string): number {
-    const {
-      before: { outline },
-      old,
-    } = this.task;
+    const { before, old } = this.task;
+    const { outline } = before;
     const readsSame = sample([...old.scopes.keys()], 10).every((scope) => {
       const matches = nodesRead(outline.tree, selector, [old.scopes[scope]], old.all);
       if (matches.length === 0) return true;
@@ -219,4 +190,13 @@ export abstract class Selection {
     });
     return readsSame ? 0 : COSTS.misreadsOldPage;
   }
+}
+
+/** Of the wrappers of one piece, the one that stands as the model does. */
+function mostLike(outline: Outline, model: number, nodes: readonly number[]): number {
+  if (nodes.includes(model)) return model;
+  const traitsOf = (id: number) => [outline.paths[id], outline.name(id), outline.classes(id)[0]];
+  const traits = traitsOf(outline.elementOf(model));
+  const likeness = (id: number) => traitsOf(outline.elementOf(id)).filter((trait, at) => trait === traits[at]).length;
+  return nodes.toSorted((one, other) => likeness(other) - likeness(one))[0];
 }
