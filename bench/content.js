@@ -9,6 +9,7 @@ import { bestOf, megabytesOf, rounded } from './support/timing.js';
 const ROUNDS = 6;
 const TARGETS = { markdown: 3, content: 1 };
 
+const toThousandths = (share) => Number(share.toFixed(3));
 const setAside = (folder) =>
   labelledPages(folder)
     .filter(({ isSetAside }) => isSetAside)
@@ -18,7 +19,9 @@ const open = ({ label, bytes }) => parse(bytes, { url: label.url, encoding: 'utf
 function reportContent(pages) {
   const rows = pages.map((page) => ({ ...page, got: content(open(page)) }));
   const share = (key, isRight) =>
-    rounded(mean(rows.filter(({ label }) => label[key]).map(({ label, got }) => +isRight(got[key] ?? '', label[key]))));
+    toThousandths(
+      mean(rows.filter(({ label }) => label[key]).map(({ label, got }) => +isRight(got[key] ?? '', label[key]))),
+    );
   const isAlike = (got, wanted) => wordF1(got, wanted) >= 0.8;
   console.log(`Main content of ${pages.length} pages: mean F1 over words, and the share of right facts.`);
   console.table({
@@ -34,7 +37,9 @@ function reportProducts(pages) {
   const f1 = (key, plain) => {
     const given = rows.filter(({ got }) => (got[key] ?? null) !== null);
     const right = given.filter(({ label, got }) => label[key].map(plain).includes(got[key]));
-    return rounded((2 * right.length) / (given.length + rows.filter(({ label }) => label[key].length > 0).length));
+    return toThousandths(
+      (2 * right.length) / (given.length + rows.filter(({ label }) => label[key].length > 0).length),
+    );
   };
   console.log(`Products of ${pages.length} pages: F1.`);
   console.table({ price: f1('price', Number), sku: f1('sku', String), availability: f1('availability', String) });

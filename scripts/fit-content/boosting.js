@@ -4,9 +4,9 @@ import source from './source.js';
 const { DEPTH, FEATURES, SPLITS } = source;
 const BINS = 32;
 /** A block that matters less than this is only sometimes in the sample, and then counts for more. */
-const SURE_WEIGHT = 0.006;
-const SMOOTHING = 4;
-const LIGHTEST_LEAF = 0.8;
+const SURE_WEIGHT = 0.004;
+const SMOOTHING = 2;
+const LIGHTEST_LEAF = 0.5;
 const FEATURE_SHARE = 0.2;
 /** The threshold of a split that sends all rows left. */
 const NEVER = 1e9;

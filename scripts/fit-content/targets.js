@@ -3,6 +3,7 @@ import { wordsOf } from '../../bench/support/labelled-pages.js';
 import source from './source.js';
 
 const SHINGLE = 4;
+const HEAVIEST_PAGE = 4;
 
 /** For each block, the share of its words that are content, and how much it matters to the page's F1. */
 export function targetsOf({ tree, blocks, leaves }, labelText) {
@@ -26,8 +27,10 @@ export function targetsOf({ tree, blocks, leaves }, labelText) {
   // A label that is mostly not in the page says little about its blocks.
   const trust = Math.min(1, found / (0.7 * wanted.length + 1)) ** 2;
   const scale = Math.max(wanted.length, 200);
-  const weights = words.map((own) => (trust * Math.min(own.length + 1, scale / 4)) / scale);
-  return { targets, weights };
+  const weights = words.map((own) => Math.min(own.length + 1, scale / 4) / scale);
+  // A short text among much else can lose no more than its page's F1.
+  const damping = Math.min(1, HEAVIEST_PAGE / weights.reduce((sum, weight) => sum + weight, 0));
+  return { targets, weights: weights.map((weight) => weight * trust * damping) };
 }
 
 function coveredWords(words, wanted) {

@@ -4,7 +4,7 @@ import source from './source.js';
 /** A word that fewer sites use could stand for a site, not for a kind of block. */
 const FEWEST_SITES = { '<': 8, '.': 10, '"': 20 };
 const EPOCHS = 6;
-const RATE = 0.06;
+const RATE = 0.05;
 const DECAY = 0.03;
 const SMALLEST_WEIGHT = 0.015;
 

@@ -1,21 +1,37 @@
 // The prices that a page shows, each with how likely it is to be what one pays now for the page's own product.
 import { Unreadable } from '../base/unreadable.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
-import { NONE } from '../tree/layout.ts';
+import { Kind, NONE } from '../tree/layout.ts';
 import { oneLineText } from '../tree/readable-text.ts';
 import { Tag } from '../tree/tags.ts';
+import { textValue } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
 import { type Box, type Outline, Within } from './content/outline.ts';
 import { currencyBeside } from './numbers/currency.ts';
 import { groupsApart } from './numbers/element-text.ts';
 import { plainText } from './numbers/plain-text.ts';
 import { readNumber } from './numbers/read.ts';
+import {
+  AFTERTHOUGHT,
+  CURRENT_NAME,
+  ELSEWHERE_NAME,
+  FORMER_NAME,
+  FORMER_TEXT,
+  isOtherAmount,
+  OTHER_NAME,
+  PRICE_LABEL,
+  PRICE_NAME,
+} from './price-words.ts';
 
 export interface ShownPrice {
   amount: number;
   /** The sign, code or name beside it. */
   currency: string | undefined;
   box: Box;
+  /** The index of the block that it is in. */
+  block: number;
+  /** The amount with the words that belong to it. */
+  line: string;
   /** Whether it is struck out, or named as the old or the list price. */
   isFormer: boolean;
   /** Whether the page has several like it with other amounts, as the cards of a listing are. */
@@ -31,30 +47,11 @@ const [CLASS, ID, ITEMPROP, STYLE, TEST_ID] = 'class id itemprop style data-test
 const [LONGEST_PRICE, LONGEST_LINE, LARGEST_BOX] = [48, 90, 120];
 const LEVELS = 4;
 const FURTHEST_LEVEL = 14;
-
-/** Words in any of a few languages, as a pattern that matches each only whole. */
-const words = (list: string) =>
-  new RegExp(`(?<!\\p{L})(?:${list.trim().split(/\s+/).join('|').replaceAll('_', ' ')})(?!\\p{L})`, 'iu');
-const PRICE_NAME = /price|preis|prix|precio|prezzo|preco|pret\b|prijs|\bpris|cena|cijena|fiyat|\bprc|amount|\bcost/;
-const CURRENT_NAME = words('current final now sale special actual new main our offer reduced sales selling primary');
-const FORMER_NAME = words(
-  'old was before previous prev original compare list rrp msrp uvp strike strikethrough striked struck crossed through former retail',
-);
-const OTHER_NAME = words(
-  'unit per shipping delivery saving savings save installment installments monthly finance financing tax excl excluding net total subtotal',
-);
-const ELSEWHERE_NAME =
-  words(`related recommended recommendations? similar upsells? crosssell cross also recent recently viewed carousel
-  accessories minicart mini menu sponsored suggestions? bundle`);
-const FORMER_TEXT =
-  words(`was rrp msrp list_price original_price originally compare_at previously uvp statt vorher avant au_lieu_de antes
-  anterior pvpr listino anziché adviesprijs vechi prp původně było старая`);
-const OTHER_TEXT =
-  words(`save savings? off shipping delivery postage over orders? month mo monthly payments installments? deposit fee excl? excluding
-  approx approximately estimate est versand sparen ersparnis ohne zzgl monat livraison économisez mois ht envío ahorr[ao]s? cuotas?
-  mes spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料`);
-const UNIT_PRICE =
-  /(?:\/|\b(?:per|pro|je|par|por|al|le) ) ?(?:\d+ ?)?(?:k?g|m?l|kilo|lit(?:er|re|ro)|lb|(?:fl\.? )?oz|m²|m2|count|ct|wash|sheet)(?!\p{L})|\d ?x ?\p{Sc}|\dx /iu;
+const DIGITS = /\d(?:[\d.,' ⁰¹²³⁴-⁹]*[\d⁰¹²³⁴-⁹])?/g;
+/** Between two amounts, what belongs to the first: the likes of "/ kg" or "off". */
+const SUFFIX = /^[^(+&|,]*?(?:(?:\/|per ) ?\p{L}+|off\b)/u;
+/** By how much the lower of two prices side by side may score less, and still be taken for the reduced one. */
+const CLOSE_SCORES = 0.6;
 
 /** `null` for a text that is no one amount. */
 export function amountIn(text: unknown, locale: string | undefined, isData: boolean): number | null {
@@ -83,22 +80,71 @@ export function shownPrices(outline: Outline, headline: number, locale: string |
     if (box.parent === null || box.parent.size > LONGEST_PRICE) prices.push(...own);
     else if (own.length > 0) holders.set(box.parent, [...(holders.get(box.parent) ?? []), ...own]);
   }
-  prices.reverse();
-  // The cards of other products all look the same, each with an amount of its own.
+  const all = [...prices.reverse(), ...loosePrices(outline, prices, locale)].sort((a, b) => a.block - b.block);
+  for (const price of all) judge(tree, price, names);
+  markRepeated(all, names);
+  for (const price of all) price.score += placeScore(price, headline, blocks.length) - (price.isRepeated ? 2 : 0);
+  favourReduced(all);
+  return all;
+}
+
+/** Amounts with no element of their own, as in "Was £30, now £20". */
+function loosePrices({ tree, blocks, leaves }: Outline, boxed: ShownPrice[], locale: string | undefined): ShownPrice[] {
+  const taken = new Set<Box | null | undefined>(boxed.map(({ box }) => box));
+  return leaves.flatMap(({ id, box, block }) => {
+    if (tree.kind(id) !== Kind.Text || blocks[block].digits === 0 || blocks[block].size > LONGEST_LINE) return [];
+    if (box.heading !== NONE || taken.has(box) || taken.has(box.parent) || taken.has(box.parent?.parent)) return [];
+    const text = plainText(textValue(tree, id).replace(/\s+/g, ' '));
+    const found = amountsWithCurrency(text);
+    let start = 0;
+    return found.flatMap(({ digits, stop, currency }, at) => {
+      const end = at === found.length - 1 ? text.length : stop + suffixLength(text.slice(stop, found[at + 1].start));
+      const line = text.slice(start, end).trim();
+      start = end;
+      const amount = amountIn(`${currency} ${digits}`, locale, false);
+      return amount === null ? [] : { ...unjudged(amount, currency, box), block, line, score: -0.5 };
+    });
+  });
+}
+
+const suffixLength = (between: string) => SUFFIX.exec(between)?.[0].length ?? 0;
+
+function amountsWithCurrency(plain: string) {
+  return [...plain.matchAll(DIGITS)].flatMap(({ 0: digits, index: start }) => {
+    const stop = start + digits.length;
+    const currency = currencyBeside(plain.slice(0, start), plain.slice(stop));
+    return currency === undefined ? [] : { digits, start, stop, currency };
+  });
+}
+
+function unjudged(amount: number, currency: string | undefined, box: Box): ShownPrice {
+  return { amount, currency, box, block: box.firstBlock, line: '', isFormer: false, isRepeated: false, score: 0 };
+}
+
+/** The cards of other products all look the same, each with an amount of its own. */
+function markRepeated(prices: ShownPrice[], names: Names): void {
   const alike = new Map<string, Map<Box, number>>();
   const formOf = ({ box }: ShownPrice) => `${box.depth} ${names.of(box)} ${names.of(box.wider)}`;
   for (const price of prices) {
+    // So do the rows of one offer, but for their labels.
+    if (FORMER_TEXT.test(price.line) || isOtherAmount(price.line)) continue;
     alike.set(formOf(price), (alike.get(formOf(price)) ?? new Map<Box, number>()).set(price.box.wider, price.amount));
   }
   const repeated = new Set(
     [...alike].filter(([, amounts]) => new Set(amounts.values()).size >= 3).map(([form]) => form),
   );
-  for (const price of prices) {
-    price.isRepeated = repeated.has(formOf(price));
-    judge(tree, price, names);
-    price.score += placeScore(price.box, headline, blocks.length) - (price.isRepeated ? 2 : 0);
+  for (const price of prices) price.isRepeated = repeated.has(formOf(price));
+}
+
+/** A style sheet may be all that strikes out a former price. Where nothing else decides, the lower one after it is paid. */
+function favourReduced(prices: ShownPrice[]): void {
+  for (let at = 1; at < prices.length; at++) {
+    const [first, second] = [prices[at - 1], prices[at]];
+    const isPair = second.block - first.block <= 2 && second.currency === first.currency && !second.isRepeated;
+    const isReduced = second.amount < first.amount && second.amount > first.amount / 2;
+    if (isPair && isReduced && first.score - second.score < CLOSE_SCORES)
+      second.score = Math.max(second.score, first.score + 0.1);
   }
-  return prices;
 }
 
 function hasDigitsIn({ blocks }: Outline, { firstBlock, stopBlock }: Box): boolean {
@@ -121,19 +167,25 @@ function priceIn(
     return null;
   const text = groupsApart(tree, box.id, oneLineText(tree, box.id));
   const plain = plainText(text);
-  let currency: string | undefined;
-  for (const { 0: digits, index } of plain.matchAll(/\d(?:[\d.,' ⁰¹²³⁴-⁹]*[\d⁰¹²³⁴-⁹])?/g)) {
-    currency ??= currencyBeside(plain.slice(0, index), plain.slice(index + digits.length));
-  }
-  const isNamed = currency === undefined && /^[\d\s.,:'–-]+$/.test(plain) && PRICE_NAME.test(names.of(box));
+  const currency = amountsWithCurrency(plain).at(0)?.currency;
+  const isNamed = PRICE_LABEL.test(plain) || (/^[\d\s.,:'–⁰¹²³⁴-⁹-]+$/.test(plain) && PRICE_NAME.test(names.of(box)));
   const amount =
-    currency !== undefined || isNamed ? (amountIn(text, locale, false) ?? startOfRange(text, locale)) : null;
+    currency !== undefined || isNamed
+      ? (amountIn(text, locale, false) ?? withCentsApart(text, locale) ?? startOfRange(text, locale))
+      : null;
   if (amount === null) return null;
   // The innermost box of an amount says the most about it.
   const same = inner.find((price) => price.amount === amount);
-  if (same === undefined) return { amount, currency, box, isFormer: false, isRepeated: false, score: 0 };
+  if (same === undefined) return unjudged(amount, currency, box);
   same.currency ??= currency;
   return inner.every((price) => price === same || price.currency === undefined) ? same : null;
+}
+
+/** Two digits after a whole amount, in an element of their own, are its cents. */
+function withCentsApart(text: string, locale: string | undefined): number | null {
+  const [, whole, cents] = /^\D*?(\d[\d.,]*)(?: |(?=[⁰¹²³⁴-⁹]))([\d⁰¹²³⁴-⁹]{2})\D{0,4}$/.exec(text) ?? [];
+  const amount = whole === undefined || text.includes('%') ? null : amountIn(whole, locale, false);
+  return amount === null || amount % 1 !== 0 ? null : Number(`${amount}.${cents.normalize('NFKC')}`);
 }
 
 /** Variants and sellers are summed up as "€5 – €8". */
@@ -147,7 +199,7 @@ function judge(tree: Tree, price: ShownPrice, names: Names): void {
   const { box } = price;
   let near = '';
   let far = '';
-  let line = '';
+  const isLoose = price.line !== '';
   for (
     let around: Box | null = box, level = 0;
     around?.parent && level < FURTHEST_LEVEL;
@@ -164,27 +216,31 @@ function judge(tree: Tree, price: ShownPrice, names: Names): void {
         ? oneLineText(tree, around.id)
         : null;
     // Words belong to this price as long as no other amount stands among them.
-    const isOwn = text !== null && (level === 0 || (text.match(/\d+(?:[.,' ]\d+)*(?! ?%|[\d.,])/g)?.length ?? 0) <= 1);
-    if (isOwn) [line, near] = [text, `${near} ${names.of(around)}`];
+    const isOwn = text !== null && (level === 0 || (text.match(/\d+(?:[.,' ]\d+)*(?! ?%|[.,]?\d)/g)?.length ?? 0) <= 1);
+    if (isOwn) near += ` ${names.of(around)}`;
+    if (isOwn && !isLoose) price.line = text;
     if (isStruck) price.isFormer = true;
     far += ` ${names.of(around)}`;
     if (level === LEVELS && PRICE_NAME.test(far)) price.score += 1;
   }
   price.isFormer ||=
-    FORMER_NAME.test(near.replace(/\blist (?:item|inline|unstyled|group)/g, '')) || FORMER_TEXT.test(line);
+    FORMER_NAME.test(near.replace(/\blist (?:item|inline|unstyled|group)/g, '')) || FORMER_TEXT.test(price.line);
   if (PRICE_NAME.test(near)) price.score += 1;
   if (CURRENT_NAME.test(near)) price.score += 0.7;
-  if (price.currency === undefined) price.score -= 1;
+  if (price.currency === undefined && !PRICE_LABEL.test(price.line)) price.score -= 1;
   if (OTHER_NAME.test(near.replace(/\b(?:including|incl?|with|final) tax\b/g, ''))) price.score -= 1.5;
-  if (OTHER_TEXT.test(line.replace(/\d+ ?% off/i, '')) || UNIT_PRICE.test(line)) price.score -= 3;
+  if (isOtherAmount(price.line)) price.score -= 3;
   if (ELSEWHERE_NAME.test(far)) price.score -= 2;
   if (box.within & (Within.Link | Within.Navigation)) price.score -= 2.5;
-  if (box.size > LONGEST_PRICE / 2) price.score -= 1;
+  if ((isLoose ? price.line.replace(AFTERTHOUGHT, '').length : box.size) > LONGEST_PRICE / 2)
+    price.score -= isLoose ? 0.5 : 1;
 }
 
 /** A product's price stands soon after its name, in a box that holds both and little else. */
-function placeScore(box: Box, headline: number, blocks: number): number {
-  if (headline === NONE) return 0.5 - box.firstBlock / blocks;
+function placeScore({ box, block }: ShownPrice, headline: number, blocks: number): number {
+  if (headline === NONE) return 0.5 - block / blocks;
+  // As in "The best ferns under $5".
+  if (block === headline && box.id === box.heading) return -3;
   let common = box;
   for (
     let level = 0;
@@ -192,7 +248,7 @@ function placeScore(box: Box, headline: number, blocks: number): number {
     level++
   )
     common = common.wider;
-  const distance = box.firstBlock >= headline ? box.firstBlock - headline : 3 * (headline - box.firstBlock);
+  const distance = block >= headline ? block - headline : 3 * (headline - block);
   return 3 - 0.5 * Math.log2(1 + distance) - (common.stopBlock - common.firstBlock) / blocks;
 }
 

@@ -45,6 +45,7 @@ const BLOCK_DISPLAYS = ['block', 'flex', 'flow-root', 'grid', 'list-item', 'tabl
 const HIDDEN = new AttributeKey('hidden');
 const TYPE = new AttributeKey('type');
 const STYLE = new AttributeKey('style');
+const [AMPERSAND, ASTERISK, LOWER_A, LOWER_Y, CASE_BIT] = [0x26, 0x2a, 0x61, 0x79, 0x20];
 const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*important)?/gi;
 
 /** An element's display, with `hidden` and its `style` attribute taken into account. */
@@ -104,7 +105,23 @@ function isHiddenInput(tree: Tree, element: number): boolean {
 /** The display that the `style` attribute sets, if any. */
 function inlineDisplay(tree: Tree, element: number): string {
   const style = findAttribute(tree, element, STYLE);
-  return style === NONE ? '' : declaredDisplay(attributeValue(tree, style)).toLowerCase();
+  if (style === NONE || !mayDeclareDisplay(tree, style)) return '';
+  return declaredDisplay(attributeValue(tree, style)).toLowerCase();
+}
+
+/** Spares most styles their decoding. A comment or a character reference could hide the word. */
+function mayDeclareDisplay(tree: Tree, style: number): boolean {
+  const { codes } = tree.source;
+  for (let at = tree.split(style), stop = tree.stop(style); at < stop; at++) {
+    const code = codes[at];
+    if (
+      code === ASTERISK ||
+      code === AMPERSAND ||
+      ((code | CASE_BIT) === LOWER_Y && (codes[at - 1] | CASE_BIT) === LOWER_A)
+    )
+      return true;
+  }
+  return false;
 }
 
 /** The last declaration wins, unless an earlier one is important. */

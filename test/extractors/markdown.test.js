@@ -19,6 +19,7 @@ test.each([
   ['<li><input type=checkbox class=task-list-item-checkbox checked> done', '- [x] done'],
   ['<blockquote><p>a<pre>b\n\n c</pre></blockquote>', '> a\n>\n> ```\n> b\n>\n>  c\n> ```'],
   ['<pre><code class="hljs language-js">```\nx</code></pre>', '````js\n```\nx\n````'],
+  ['<pre class="rust example">x</pre>', '```rust\nx\n```'],
   ['<div class=highlight-python><div class=highlight><pre>x</pre></div></div>', '```python\nx\n```'],
   ['<code>a`*b</code> <code><a href=/t>T</a></code>', '`` a`*b `` [`T`](https://example.com/t)'],
   ['Go!<a href="../a b(c)">x</a><a href=/icon><svg></svg></a>', 'Go\\![x](https://example.com/a%20b\\(c\\))'],

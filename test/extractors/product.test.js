@@ -43,6 +43,16 @@ test.each([
   ['<p>Was $30.00</p><p>Save $6.00</p><p>$24.00</p>', 24, 30],
   ['<p class=price>$48.00 / kg</p><p class=price>$24.00</p><p>or 4 payments of $6.00</p>', 24, null],
   ['<p class=price><span>$</span><span>1,299</span><span>.50</span></p>', 1299.5, null],
+  ['<div class=price><span>$</span><span>24</span><span>99</span></div>', 24.99, null],
+  ['<p>Was $30.00, now $20.00</p>', 20, 30],
+  ['<p>Our price: $20.00 <s>$30.00</s></p>', 20, 30],
+  ['<p>$20.00 + $4.99 shipping</p>', 20, null],
+  ['<p>$20.00 ($4.00/kg)</p>', 20, null],
+  ['<p>$20.00 <span>Free shipping</span></p>', 20, null],
+  ['<p>$20.00 – $30.00</p>', 20, null],
+  ['<p>$20.00 ex VAT</p><p>$24.00 inc VAT</p>', 24, null],
+  ['<dl><dt>Regular price<dd>$30.00<dt>Sale price<dd>$20.00</dl>', 20, null],
+  ['<table><tr><td>List price:<td>$30.00<tr><td>Price:<td>$20.00<tr><td>You save:<td>$10.00</table>', 20, 30],
 ])('the price that one pays in %s', (offer, price, regularPrice) => {
   expect(read(offer)).toMatchObject({ price, regularPrice, currency: 'USD', availability: 'InStock' });
 });
@@ -86,6 +96,10 @@ test("a neighbour's price is never the product's", () => {
 
 test('an article and a listing have no product', () => {
   expect(product(parse('<h1>Ferns</h1><p>A fern costs $5 in most shops, and is worth it.</p>'))).toBeNull();
+  expect(product(parse('<h1>Ferns under $5</h1><button>Buy now</button>'))).toBeNull();
+  expect(
+    product(parse(`${declared(undefined, { aggregateRating: { ratingValue: 5 } })}<h1>Our services</h1>`)),
+  ).toBeNull();
   const items = ['Moss', 'Ivy', 'Palm'].map((name) => ({ '@type': 'Product', name, offers: { price: 3 } }));
   const cards = items.map(({ name }, at) => card(name, `$${at + 3}.00`)).join('');
   expect(product(parse(`${jsonLd(items)}<h1>All plants</h1><ul>${cards}</ul>`))).toBeNull();

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hasChromium } from '../support/chromium.js';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { drip, redirect, reply, serve } from '../support/server.js';
@@ -61,6 +62,16 @@ describe('the tools', () => {
     expect((await call('read', { url: site.url('/app') })).notes).toContain('needs --allow-render');
     expect((await call('read', { url: site.url('/gone') })).error).toContain('404');
   });
+
+  test.skipIf(!hasChromium)(
+    'read renders where that is allowed, as the content command does (needs chromium)',
+    async () => {
+      const site = await serve({ '/': `<div id=app></div><script>app.innerHTML = '<p>${PROSE}'</script>` });
+      const { call } = await connect([...LOCAL, '--allow-render']);
+      expect((await call('read', { url: site.url(), waitFor: 'p' })).data).toBe(PROSE);
+      expect((await runCli(['content', site.url(), '--wait-for', 'p'])).stdout).toBe(`${PROSE}\n`);
+    },
+  );
 
   test('query takes CSS, XPath and JSONPath', async () => {
     const site = await serve({ ...SHOP, '/api': reply('{"a": [{"b": 1}]}', { 'content-type': 'application/json' }) });

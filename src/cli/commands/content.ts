@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { CONTENT_MEMBERS, contentReaders } from '../../extractors/content/index.ts';
+import { RENDER_OPTIONS } from '../../net/render/options.ts';
 import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
+import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { asksForMarkdown, printMarkdown } from '../markdown-output.ts';
 import { addTimeLimitOption } from '../time-limit.ts';
@@ -13,7 +15,7 @@ export function define(command: Command): void {
     )
     .addHelpText('after', examples('content https://example.com/post', 'content pages/ -o pages.jsonl'))
     .action(printContent);
-  addExtractorOptions(addTimeLimitOption(command), 'text');
+  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'text');
 }
 
 function printContent(inputs: string[], flags: ExtractorFlags): Promise<void> {

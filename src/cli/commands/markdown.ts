@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { markdown } from '../../extractors/markdown/index.ts';
+import { RENDER_OPTIONS } from '../../net/render/options.ts';
 import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
+import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { printMarkdown } from '../markdown-output.ts';
 import { addTimeLimitOption } from '../time-limit.ts';
@@ -18,7 +20,7 @@ export function define(command: Command): void {
       ),
     )
     .action(printPages);
-  addExtractorOptions(addTimeLimitOption(command), 'text');
+  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'text');
 }
 
 function printPages(inputs: string[], flags: ExtractorFlags): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { PRODUCT_MEMBERS, product } from '../../extractors/product/index.ts';
+import { RENDER_OPTIONS } from '../../net/render/options.ts';
 import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
+import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { printRecords } from '../output.ts';
 import { warn } from '../report.ts';
@@ -14,7 +16,7 @@ export function define(command: Command): void {
     )
     .addHelpText('after', examples('product https://shop.example/fern', 'product pages/ -o products.csv'))
     .action(printProducts);
-  addExtractorOptions(addTimeLimitOption(command), 'jsonl');
+  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'jsonl');
 }
 
 async function printProducts(inputs: string[], flags: ExtractorFlags): Promise<void> {

@@ -42,8 +42,7 @@ export function pricingOf(offers: Offer[], prices: ShownPrice[]): Pricing {
   const shown = best !== undefined && scoreOf(best) > least ? best : undefined;
   const price = shown?.amount ?? declared?.price ?? null;
   const offer = (price !== null && offersByPrice.get(price)) || offers[0];
-  const isBeside = (other: ShownPrice) =>
-    shown !== undefined && Math.abs(other.box.firstBlock - shown.box.firstBlock) <= NEAR;
+  const isBeside = (other: ShownPrice) => shown !== undefined && Math.abs(other.block - shown.block) <= NEAR;
   const isHigher = (amount: number | null | undefined) => price !== null && (amount ?? 0) > price;
   const struck = prices.find((other) => other.isFormer && isBeside(other) && isHigher(other.amount));
   const stated = offers.find((one) => one.price === price && isHigher(one.regularPrice));

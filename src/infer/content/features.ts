@@ -1,6 +1,7 @@
 // The numbers by which a block is judged. The model knows them by their place, so after a change it is fitted again.
 import { NONE } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
+import { Groups } from './groups.ts';
 import { type Block, type Box, type Outline, SHORTEST_PROSE, Within } from './outline.ts';
 import { type Vocabulary, WordScorer } from './words.ts';
 
@@ -37,18 +38,9 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
   const core = narrowestWith(boxes, (box) => box.proseSize > 0.6 * page.proseSize);
   const densest = densestBox(blocks) ?? page;
   const sharedWithHeadline = new Map<Box, Box>();
-  const repeats = new Map<number, number>();
-  const alike = new Map<number, { count: number; size: number }>();
-  for (const { hash, box, size } of blocks) {
-    repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
-    const group = alike.get(box.block.signature);
-    if (group === undefined) alike.set(box.block.signature, { count: 1, size });
-    else {
-      group.count++;
-      group.size += size;
-    }
-  }
-  const seen = new Set<number>();
+  const texts = new Groups(blocks, ({ hash }) => hash);
+  const alike = new Groups(blocks, ({ box }) => box.block.signature);
+  const seen = new Uint8Array(blocks.length);
   const mainSize = blocks.reduce((sum, { box, size }) => sum + (box.within & Within.Main ? size : 0), 0);
   const rows = new Float32Array(blocks.length * FEATURES);
   let sizeBefore = 0;
@@ -58,6 +50,7 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index];
     const { box, size } = block;
+    block.firstAlike = alike.firsts[index];
     const textScore = scorer.ofText(block.firstText);
     if (box.within & Within.Heading) [headingScore, sinceHeading] = [textScore, 0];
     if (block.linkSize === size && box.pathScore + textScore < MENU_SCORE) {
@@ -65,7 +58,8 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
       sizeBefore += size;
       continue;
     }
-    const group = alike.get(box.block.signature) as { count: number; size: number };
+    const text = texts.firsts[index];
+    const group = block.firstAlike;
     const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
     let at = index * FEATURES;
     rows[at++] = box.pathScore + textScore;
@@ -79,11 +73,12 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     rows[at++] = Number(block.endsSentence);
     rows[at++] = size / block.texts;
     rows[at++] = flagsOf(BLOCK_KINDS, tree.tag(box.block.id));
-    rows[at++] = repeats.get(block.hash) as number;
-    rows[at++] = Number(seen.size === seen.add(block.hash).size);
-    rows[at++] = group.count;
-    rows[at++] = group.size / page.size;
-    rows[at++] = group.size / group.count;
+    rows[at++] = texts.counts[text];
+    rows[at++] = seen[text];
+    seen[text] = 1;
+    rows[at++] = alike.counts[group];
+    rows[at++] = alike.sizes[group] / page.size;
+    rows[at++] = alike.sizes[group] / alike.counts[group];
     rows[at++] = textScore;
     rows[at++] = headingScore;
     rows[at++] = sinceHeading++;
@@ -136,15 +131,14 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
   // Sums up to each block: of sizes, and of sizes weighted by score.
   const sizes = new Float64Array(count + 1);
   const masses = new Float64Array(count + 1);
-  const alike = new Map<number, { mass: number; size: number }>();
+  const alikeSizes = new Float64Array(count);
+  const alikeMasses = new Float64Array(count);
   for (let index = 0; index < count; index++) {
-    const { size, box } = blocks[index];
+    const { size, firstAlike } = blocks[index];
     sizes[index + 1] = sizes[index] + size;
     masses[index + 1] = masses[index] + size * scores[index];
-    const group = alike.get(box.block.signature) ?? { mass: 0, size: 0 };
-    if (group.size === 0) alike.set(box.block.signature, group);
-    group.mass += size * scores[index];
-    group.size += size;
+    alikeSizes[firstAlike] += size;
+    alikeMasses[firstAlike] += size * scores[index];
   }
   const total = masses[count];
   const meanOf = (from: number, to: number) => {
@@ -155,8 +149,7 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
   let headingScore = 0;
   for (let index = 0; index < count; index++) {
     if (rows[index * FEATURES + WORD_SCORE] === Number.NEGATIVE_INFINITY) continue;
-    const { box } = blocks[index];
-    const group = alike.get(box.block.signature) as { mass: number; size: number };
+    const { box, firstAlike } = blocks[index];
     let at = index * FEATURES + FIRST_FEATURES;
     rows[at++] = scores[index];
     rows[at++] = meanOf(index - 1, index);
@@ -165,8 +158,8 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
     rows[at++] = meanOf(index + 1, index + 5);
     rows[at++] = meanOf(index - 12, index + 13);
     rows[at++] = headingScore;
-    rows[at++] = group.mass / group.size;
-    rows[at++] = share(group.mass, total);
+    rows[at++] = alikeMasses[firstAlike] / alikeSizes[firstAlike];
+    rows[at++] = share(alikeMasses[firstAlike], total);
     rows[at++] = share(masses[index], total);
     rows[at++] = total - masses[index + 1];
     rows[at++] = total;

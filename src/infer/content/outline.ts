@@ -92,6 +92,8 @@ export class Block extends TextMeasures {
   linkSize = 0;
   boldSize = 0;
   texts = 0;
+  /** The index of the first block in a box of the same signature. */
+  firstAlike = 0;
 
   constructor(box: Box, firstText: number) {
     super();

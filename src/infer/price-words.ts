@@ -1,0 +1,41 @@
+// The words, in names of elements and in text, that tell one kind of price from another.
+
+/** Words in any of a few languages, as a pattern that matches each only whole. */
+const words = (list: string) =>
+  new RegExp(`(?<!\\p{L})(?:${list.trim().split(/\s+/).join('|').replaceAll('_', ' ')})(?!\\p{L})`, 'iu');
+export const PRICE_NAME =
+  /price|preis|prix|precio|prezzo|preco|pret\b|prijs|\bpris|cena|cijena|fiyat|\bprc|amount|\bcost/;
+export const CURRENT_NAME = words(
+  'current final now sale special actual new main our offer reduced sales selling primary',
+);
+export const FORMER_NAME = words(
+  'old was before previous prev original compare list rrp msrp uvp strike strikethrough striked struck crossed through former retail',
+);
+export const OTHER_NAME = words(
+  'unit per shipping delivery saving savings save installment installments monthly finance financing tax excl excluding net total subtotal',
+);
+export const ELSEWHERE_NAME =
+  words(`related recommended recommendations? similar upsells? crosssell cross also recent recently viewed carousel
+  accessories minicart mini menu sponsored suggestions? bundle`);
+export const FORMER_TEXT =
+  words(`was rrp msrp mrp m\\.r\\.p de(?=:?_r\\$) list_price original_price originally compare_at previously uvp statt vorher avant au_lieu_de antes
+  anterior pvpr listino anziché adviesprijs vechi prp původně było старая`);
+const OTHER_TEXT =
+  words(`save savings? off shipping delivery postage over orders? month mo monthly payments installments? deposit fee ex excl? excluding
+  approx approximately estimate est versand sparen ersparnis ohne zzgl monat livraison économisez mois ht envío ahorr[ao]s? cuotas?
+  mes spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料`);
+const UNIT_PRICE =
+  /(?:\/|\b(?:per|pro|je|par|por|al|le) ) ?(?:\d+ ?)?(?:k?g|m?l|kilo|lit(?:er|re|ro)|lb|(?:fl\.? )?oz|m²|m2|count|ct|wash|sheet)(?!\p{L})|\d ?x ?\p{Sc}|\dx /iu;
+
+/** After an amount: the cost of delivery, or another amount in brackets. It says nothing of the amount itself. */
+export const AFTERTHOUGHT =
+  /(?<=\d.*)(?:(?:free|plus|excl\.?|zzgl\.?|kostenlose?r?|gratis|[+&]) ?(?:shipping|delivery|postage|versand)|(?:livraison|envío|frete|spedizione) (?:gr[aá]t|offert)|\(\D*\d).*/iu;
+/** An amount with no currency is a price if it is labelled as one, or written as in Sweden. */
+export const PRICE_LABEL =
+  /^(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена) ?:? ?\d[\d .,]*$|^\d[\d ]*:-$/iu;
+
+/** Whether the words around an amount make it a saving, a fee, an instalment or the price of a unit. */
+export function isOtherAmount(line: string): boolean {
+  const own = line.replace(AFTERTHOUGHT, '').replace(/\d+ ?% off/i, '');
+  return OTHER_TEXT.test(own) || UNIT_PRICE.test(own);
+}
