@@ -70,18 +70,20 @@ async function release(scratch, port) {
   const seeds = [`http://127.0.0.1:${port}/page/0`];
   const rows = {};
   for (const cache of [false, true]) {
-    const rates = { release: [], current: [] };
+    const runs = { release: [], current: [] };
     for (let round = 0; round < ROUNDS; round++) {
       for (const [name, library] of Object.entries(versions())) {
-        rates[name].push((await measure(scratch, { tool: 'tagsift', library, seeds, cache }))['pages/s']);
+        runs[name].push(await measure(scratch, { tool: 'tagsift', library, seeds, cache }));
       }
     }
-    const [before, now] = [median(rates.release), median(rates.current)];
+    const both = (what) => [runs.release, runs.current].map((all) => median(all.map((run) => run[what])));
+    const [[before, now], [cpuBefore, cpuNow]] = [both('pages/s'), both('pages/CPU s')];
     rows[cache ? 'cache' : 'no cache'] = {
       '0.1.0': before,
       now,
       ratio: rounded(now / before, 2),
       target: cache ? 2 : 1,
+      'ratio by CPU time': rounded(cpuNow / cpuBefore, 2),
     };
   }
   console.log(`Pages a second, in turn with version 0.1.0. Medians of ${ROUNDS}.`);

@@ -11,6 +11,7 @@ import { median, rounded } from './support/timing.js';
 const PAGES = Number(process.env.QUEUE_PAGES ?? 8000);
 const WORKERS = Number(process.env.QUEUE_WORKERS ?? 2);
 const ROUNDS = 3;
+const PAGES_A_DAY = 100e6;
 const LONG_RUN = { pages: 200_000, pageBytes: 6000 };
 const SETTINGS = { delay: 0, concurrency: 32, perHost: 32 * WORKERS, proxy: false, allowPrivate: true, follow: ['a'] };
 
@@ -90,6 +91,15 @@ async function speed({ release, current }) {
     `${PAGES} pages of 79 KB with 50 links, ${WORKERS} workers, all on this machine. Medians of ${ROUNDS}. Target: 0.8 times 0.1.0.`,
   );
   console.table(Object.fromEntries(Object.keys(lanes).map((lane) => [lane, rowOf(lane)])));
+  const rate = PAGES_A_DAY / (24 * 3600);
+  const needsOf = (lane) => ({
+    ...Object.fromEntries(
+      ['coordinator', 'workers', 'redis'].map((what) => [`${what}, cores`, rounded(cost(lane, what) * rate, 2)]),
+    ),
+    'Redis traffic, Mbit/s': Math.round((cost(lane, 'bytes') * rate * 8) / 1e6),
+  });
+  console.log(`At ${Math.round(rate)} pages a second, which are 100 million a day:`);
+  console.table({ 'no cache': needsOf('no cache'), cache: needsOf('cache') });
 }
 
 async function memory({ current }) {

@@ -227,9 +227,13 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const chain = isChain
         ? { selector, followsRecords: hasValues, start: before?.start ?? url, emptyPages }
         : undefined;
-      // To spread a link and then add to it takes V8 ten times as long.
-      const marks = { sameDepth, isPicked, chain };
-      for (const link of links) (isChain || isFurther ? chained : others).push(Object.assign(link, marks));
+      for (const link of links) {
+        // To spread a link and then add to it takes V8 twenty times as long.
+        link.sameDepth = sameDepth;
+        link.isPicked = isPicked;
+        link.chain = chain;
+        (isChain || isFurther ? chained : others).push(link);
+      }
     }
     return chained.concat(others);
   }
