@@ -8,7 +8,7 @@ import { Tag } from '../../tree/tags.ts';
 import { metaTags } from '../metadata.ts';
 
 const TITLE_SEPARATOR = /\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*/;
-const [LEAST_LIKENESS, SURE_LIKENESS] = [0.3, 0.6];
+const [LEAST_LIKENESS, SURE_LIKENESS] = [0.5, 0.6];
 
 /** What is read from a page before any of it is judged. */
 export interface Survey {
@@ -34,20 +34,20 @@ export function surveyOf({ document, tree, index }: Node): Survey {
   // Some sites have one title for sharing all of their pages.
   const second = first.likeness > SURE_LIKENESS || !shared || !own ? first : headlineFor(outline, own, siteName, site);
   const { headline, heading, title } = second.likeness > SURE_LIKENESS ? second : first;
-  return { outline, meta, headline, heading, title };
+  // A heading that has little of either title is a slogan or a notice.
+  const isTitle =
+    heading !== null &&
+    (title === '' ||
+      Math.max(first.likeness, second.likeness) > LEAST_LIKENESS ||
+      `${shared} ${own}`.includes(heading));
+  return { outline, meta, headline, heading, title: isTitle ? heading : title || shared || own || null };
 }
 
+/** `title` is the full one without the site's name, and `likeness` how like it the heading is. */
 function headlineFor(outline: Outline, fullTitle: string, siteName: string, site: string) {
   const parts = fullTitle.split(TITLE_SEPARATOR).filter((part) => part !== siteName);
-  const title = parts.reduce((longest, part) => (part.length > 1.5 * longest.length ? part : longest), '') || fullTitle;
-  const headline = findHeadline(outline, title, site);
+  const title = parts.reduce((longest, part) => (part.length > 1.5 * longest.length ? part : longest), '');
+  const headline = findHeadline(outline, title || fullTitle, site);
   const heading = headline === NONE ? null : headingText(outline, headline) || null;
-  if (heading === null) return { headline, heading, title: title || null, likeness: 0 };
-  // A heading that has nothing of the title is a slogan or a notice.
-  const isTitle =
-    parts.length === 0 ||
-    title === '' ||
-    fullTitle.includes(heading) ||
-    likenessOf(heading, fullTitle) > LEAST_LIKENESS;
-  return { headline, heading, title: isTitle ? heading : title, likeness: likenessOf(heading, title) };
+  return { headline, heading, title, likeness: heading === null ? 0 : likenessOf(heading, title) };
 }
