@@ -1,6 +1,6 @@
 // V8 needs stack for each repetition of a group or a Unicode class, and runs out of it within millions.
 import { expect, test } from 'vitest';
-import { guardFormula } from '../src/export/formats/formula-guard.ts';
+import { FormulaGuard } from '../src/export/formats/formula-guard.ts';
 import { clean, compile, jsonLd, mapUrls, parse, repair, rewrite, suggestField, xml } from '../src/index.ts';
 
 const run = (piece, count = 6_000_000) => `${piece.repeat(count)}中`;
@@ -28,7 +28,7 @@ test.each([
   ],
   ['a year', () => parse(`<input type=date value=${run('1')}>`).css(':valid').length, 1],
   ['an address', () => parse(`<input type=email value=a@${run('a.')}>`).css(':valid').length, 0],
-  ['a cell', () => guardFormula(`-${longerRun('1')}`).slice(0, 3), "'-1"],
+  ['a cell', () => new FormulaGuard({}).guard(`-${longerRun('1')}`).slice(0, 3), "'-1"],
   ['a value to name', () => suggestField(parse(`<p>${longerRun('1')}`).css('p')[0]).as, undefined],
   ['JSON', () => data(`{"a":"${run('\\\\')}","b":${ID}}`)[0].b, ID],
   ['a number in JSON', () => data(`{"a":${run('1').slice(0, -1)}}`)[0].a.length, 6_000_000],
