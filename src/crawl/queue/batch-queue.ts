@@ -10,10 +10,12 @@ interface Item {
   bodies?: Buffer[];
 }
 
-/** A job's data. The batch itself is in a hash, as BullMQ would take bodies only in base64, and copy them through Lua. */
+/** A job's data. A batch that is large or has bodies is in a hash, as BullMQ would copy it through Lua, in base64. */
 export interface BatchJob {
   session: string;
   ids: number[];
+  /** The batch itself, or else its fields in the hash. */
+  text?: string;
   fields: string[];
 }
 
@@ -29,6 +31,8 @@ type Encoded<Content> = { item: Content; parts: Buffer[]; size: number };
 const MOST_BATCH_BYTES = 2 * 1024 * 1024;
 /** Redis can be set to refuse a value of 1 MiB, and to close the connection for it. */
 const FIELD_BYTES = 512 * 1024;
+/** A batch that stands in its job spares each side a round trip. */
+const MOST_BYTES_IN_JOB = 128 * 1024;
 /** An item that a full Redis refuses is tried again unless it takes more than this share of `maxmemory`. */
 const LARGEST_SHARE = 1 / 4;
 const FULL_RETRY_MS = 100;
@@ -58,7 +62,8 @@ export class BatchQueue<Content extends Item> {
     for (const batch of bySize(items.map(encode))) {
       const bytes = Buffer.concat([lineOf({ cookies }), ...batch.flatMap(({ parts }) => parts)]);
       const ids = batch.map(({ item }) => item.id);
-      for (const began = performance.now(); !(await this.add(session, ids, bytes)) && isWanted(); ) {
+      const isInJob = bytes.length <= MOST_BYTES_IN_JOB && batch.every(({ item }) => !item.bodies?.length);
+      for (const began = performance.now(); !(await this.add(session, ids, bytes, isInJob)) && isWanted(); ) {
         if (batch[0].size > Math.max(MOST_BATCH_BYTES, (await this.maxMemory()) * LARGEST_SHARE)) {
           tooLarge.push(batch[0].item);
           break;
@@ -71,7 +76,8 @@ export class BatchQueue<Content extends Item> {
   }
 
   /** Takes a job's batch out of Redis. Gives nothing if it is gone: Redis has lost it, or a worker has died with it. */
-  async take({ fields }: BatchJob): Promise<Batch<Content> | undefined> {
+  async take({ text, fields }: BatchJob): Promise<Batch<Content> | undefined> {
+    if (text !== undefined) return decode(Buffer.from(text));
     const { redis } = this.connection;
     const [pieces] = await this.connection.reply(
       Promise.all([redis.hmgetBuffer(this.hash, ...fields), redis.hdel(this.hash, ...fields)]),
@@ -86,20 +92,23 @@ export class BatchQueue<Content extends Item> {
   }
 
   /** False if Redis is full. */
-  private async add(session: string, ids: number[], bytes: Buffer): Promise<boolean> {
+  private async add(session: string, ids: number[], bytes: Buffer, isInJob: boolean): Promise<boolean> {
     const { connection, hash } = this;
     const name = randomUUID();
-    const fields = Array.from({ length: Math.ceil(bytes.length / FIELD_BYTES) }, (_, index) => `${name}:${index}`);
+    const length = isInJob ? 0 : Math.ceil(bytes.length / FIELD_BYTES);
+    const fields = Array.from({ length }, (_, index) => `${name}:${index}`);
     try {
       for (const [index, field] of fields.entries()) {
         const piece = bytes.subarray(index * FIELD_BYTES, (index + 1) * FIELD_BYTES);
         await connection.reply(connection.redis.hset(hash, field, piece));
       }
-      await connection.reply(this.jobs.add('batch', { session, ids, fields }));
+      await connection.reply(
+        this.jobs.add('batch', { session, ids, fields, text: isInJob ? bytes.toString() : undefined }),
+      );
       return true;
     } catch (error) {
       if (!/\bOOM /.test((error as Error).message)) throw error;
-      await connection.reply(connection.redis.hdel(hash, ...fields));
+      if (!isInJob) await connection.reply(connection.redis.hdel(hash, ...fields));
       return false;
     }
   }
