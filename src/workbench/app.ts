@@ -140,9 +140,9 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Rew
 
   app.post('/api/download', async (context) => {
     const { text, format, bom, source } = await context.req.json();
-    const { batches, columns } = await session.records(source, text);
+    const { batches, columns, warning } = await session.records(source, text);
     const output = new PassThrough();
-    const warnings: string[] = [];
+    const warnings = warning === undefined ? [] : [warning];
     const options = {
       format,
       bom: bom || undefined,

@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.ts';
 import { HttpClient } from '../net/client.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import type { Step } from '../net/fetcher.ts';
-import type { HttpRequest, HttpResponse } from '../net/messages.ts';
+import { type HttpRequest, type HttpResponse, headerValue } from '../net/messages.ts';
 import type { ClientOptions, RecipeLogin } from '../net/options.ts';
 import { PageFetcher } from '../net/page.ts';
 import { PageCache } from '../net/page-cache.ts';
@@ -11,6 +11,9 @@ import { fetchExample, isExample } from './example.ts';
 import type { WorkbenchOptions } from './index.ts';
 import { withNextStep } from './next-step.ts';
 import type { Fetching } from './protocol.ts';
+
+const DENIED = new Set([401, 403]);
+const PASSWORD_INPUT = /\btype=["']?password/i;
 
 export type ResourceFetch = (url: string, request: HttpRequest) => Promise<HttpResponse>;
 
@@ -66,7 +69,12 @@ export class Network {
       // A login that was refused or cut short would fail all later pages.
       this.member = undefined;
       if (signal?.aborted) throw new InputError('it was cancelled');
-      throw cause instanceof FetchError ? new InputError(withNextStep(cause), { cause }) : cause;
+      if (!(cause instanceof FetchError)) throw cause;
+      const { url, status = 0, body, headers = {} } = cause;
+      // A refusal that brings the login form is shown, so that the form can be filled in.
+      if (DENIED.has(status) && body && PASSWORD_INPUT.test(body.toString('latin1')))
+        return { bytes: body, url, contentType: headerValue(headers, 'content-type') };
+      throw new InputError(withNextStep(cause), { cause });
     } finally {
       await fetcher.close();
     }

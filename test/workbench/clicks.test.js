@@ -158,6 +158,32 @@ test('a second price in a row takes the place of the first, where there is one',
   expect(column('price')).toEqual([5, 7, 4, 6]);
 });
 
+test("a click on a price's currency sign takes the price", async () => {
+  const html = [5, 7, 9].map((price) => `<li><h3>Tool</h3><p class=amount><span>€</span> ${price}.50</p>`).join('');
+  const { click, records } = await clicking(html, 'each: li\nfields:\n');
+  await click('span');
+  expect(records().flatMap(Object.values)).toEqual([5.5, 7.5, 9.5]);
+});
+
+test('clicks read records of two rows, and the columns under a row span', async () => {
+  const story = (n) =>
+    `<tr class=story><td><a href=/${n}>Story ${n}</a><tr><td><span class=score>${n}0 points</span> by <i>Ann</i>`;
+  const stories = await clicking(`<table>${[1, 2, 3, 4].map(story).join('')}</table>`);
+  await stories.click('a');
+  expect((await stories.click('.score')).message).toContain('4 of 4 rows');
+  expect(Object.values(stories.records()[2])).toEqual(['Story 3', '30 points']);
+
+  const towns = await clicking(`<table><tr><th>Country<th>Town<th>People
+    <tr><td rowspan=2>Norway<td>Oslo<td>700<tr><td>Bergen<td>290
+    <tr><td rowspan=3>Sweden<td>Lund<td>90<tr><td>Umeå<td>130<tr><td>Visby<td>24</table>`);
+  for (const text of ['Oslo', '700', 'Sweden']) await towns.click(`td:contains("${text}")`);
+  expect(towns.records().map(Object.values).slice(1, 4)).toEqual([
+    ['Bergen', 290, 'Norway'],
+    ['Lund', 90, 'Sweden'],
+    ['Umeå', 130, 'Sweden'],
+  ]);
+});
+
 test('clicks go on after a repair has left fallbacks', async () => {
   const text =
     'each: [main > div, .gone]\nfields:\n  name: [h2, .old]\n  price: { css: [.price, .cost], as: number }\n';

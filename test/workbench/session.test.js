@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { addressesIn } from '../../src/workbench/page/state/addresses.ts';
 import { temporaryFolder } from '../support/folder.js';
-import { serve } from '../support/server.js';
+import { reply, serve } from '../support/server.js';
 import { lampShop, PRODUCTS, serveBehindLogin } from './sites.js';
 import { BOOKS, bookshop, openWorkbench, PATIENT } from './support.js';
 
@@ -131,6 +131,7 @@ test('a changed recipe and the origin of a cell go by the pages as the crawl rea
   const origin = await call('crawledOrigin', { ...rows[4], column: 'title' });
   const { source } = await call('view', { page: origin.page, resourcePath: '/' });
   expect(source.slice(origin.range.start, origin.range.end)).toContain(BOOKS[4].title);
+  expect(await download('fields: [')).toEqual(titles);
   expect(await download(priced)).toEqual(BOOKS);
   await download(priced.replace('a:contains(Next)', 'a'));
   expect((await run()).status).toMatchObject({
@@ -216,6 +217,29 @@ test('a login is tried at once, and its password is in no file', async () => {
   const { call } = await restarted(first);
   expect((await call('needs', { text })).variables).toEqual(['USER', 'PASSWORD']);
   expect(allBytesIn(first.folder)).not.toContain('hunter2secret');
+});
+
+test('a refusal that brings a login form is shown with the offer to log in', async () => {
+  const site = await serve(
+    reply('<h1>Members</h1><form><input name=user><input type=password name=pw></form>', {}, 403),
+  );
+  const { call } = await openWorkbench();
+  const { id: page } = await call('fetchPage', { url: site.url('/members') });
+  expect((await call('advise', { text: '', page })).login.inputs.map(({ name }) => name)).toEqual(['user', 'pw']);
+});
+
+test('Repair looks at the site as it is now, and at its next link', async () => {
+  const routes = {};
+  const text = 'each: .card\nfields: { title: h3 }\ncrawl: { follow: a.onward }\n';
+  const listing = (name) =>
+    bookshop()['/1'].replaceAll('"book"', '"card"').replace('<a href="/2">', `<a class=${name} href="/2">`);
+  routes['/1'] = listing('onward');
+  const site = await serve(routes);
+  const { call } = await openWorkbench({ files: { 'recipe.yaml': text } });
+  await call('fetchPage', { url: site.url('/1') });
+  await call('snapshot');
+  routes['/1'] = listing('forward');
+  expect((await call('repair', { text })).proposals).toMatchObject([{ field: expect.stringContaining('follow') }]);
 });
 
 test('Process downloads the files of a field beside the recipe', async () => {

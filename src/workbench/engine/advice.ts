@@ -32,48 +32,65 @@ export const loadsMore = ({ text }: Node) => text.length <= LONGEST_BUTTON && LO
 
 export const buttonSelector = (button: Node) => selectorFor(button, { name: 'load more' })?.selector;
 
+interface Starter {
+  label: string;
+  message: string;
+  each?: string;
+  fields: object;
+}
+
+/** Advice is asked for with each keystroke until the recipe has a field, and learning takes far longer than one. */
+const knownStarters = new WeakMap<Document, Starter[]>();
+
 export function advise({ text, page: id }: RequestOf<'advise'>, workspace: Workspace): Advice {
   const [page, document] = [workspace.page(id), workspace.document(id)];
   if (document.pageType !== 'html') return { starters: [] };
   const isFetched = page.kind === 'fetched' && page.role !== 'crawled';
   const hasPassword = document.css('input[type=password]').length > 0;
-  const barrier = barrierOn(document, hasPassword)?.kind;
-  if (barrier) return { obstacle: barrier, login: isFetched ? loginFormOn(document) : undefined, starters: [] };
+  const barrier = barrierOn(document, hasPassword);
+  // A short listing may have a login box at its side.
+  if (barrier && (barrier.isAnnounced || startersOn(document).length === 0))
+    return { obstacle: barrier.kind, login: isFetched ? loginFormOn(document) : undefined, starters: [] };
   const recipe = RecipeText.tryReading(text);
-  const starters =
-    recipe?.isBlank && !isDetail(page) ? [mainList, mainContent].flatMap((make) => make(recipe, document) ?? []) : [];
   const [button, ...others] = isFetched ? document.css(BUTTONS).filter(loadsMore) : [];
   const selector = button && others.length === 0 ? buttonSelector(button) : undefined;
   return {
-    obstacle: starters.length === 0 && isScriptShell(document) ? 'scripts' : undefined,
+    obstacle: isScriptShell(document) && startersOn(document).length === 0 ? 'scripts' : undefined,
     more: selector === undefined ? undefined : { label: button.text, selector },
-    starters,
+    starters: recipe?.isBlank && !isDetail(page) ? startersOn(document).map((one) => startedWith(recipe, one)) : [],
   };
 }
 
-const withFields = (recipe: RecipeText, fields: object) =>
-  Object.entries(fields).reduce((edited, [name, field]) => edited.set(['fields', name], field), recipe);
+function startersOn(document: Document): Starter[] {
+  const starters = knownStarters.get(document) ?? [mainList(document) ?? [], mainContent(document) ?? []].flat();
+  knownStarters.set(document, starters);
+  return starters;
+}
 
-function mainList(recipe: RecipeText, document: Document): Advice['starters'][0] | undefined {
+function startedWith(recipe: RecipeText, { label, message, each, fields }: Starter): Advice['starters'][0] {
+  const base =
+    each !== undefined ? recipe.set(['each'], each) : 'each' in recipe.data ? recipe.remove(['each']) : recipe;
+  const { text } = Object.entries(fields).reduce((edited, [name, field]) => edited.set(['fields', name], field), base);
+  return { label, edit: { text, message } };
+}
+
+function mainList(document: Document): Starter | undefined {
   try {
     const { definition, records } = learn(document);
-    const { text } = withFields(definition.each ? recipe.set(['each'], definition.each) : recipe, definition.fields);
     const rows = counted(records.length, 'row');
-    const message = `Took ${rows} with ${counted(Object.keys(definition.fields).length, 'column')}. Click a heading to rename or remove one.`;
-    return { label: `Take the main list (${rows})`, edit: { text, message } };
+    const columns = counted(Object.keys(definition.fields).length, 'column');
+    const message = `Took ${rows} with ${columns}. Click a heading to rename or remove one.`;
+    return { ...definition, label: `Take the main list (${rows})`, message };
   } catch (error) {
     if (error instanceof LearnError) return undefined;
     throw error;
   }
 }
 
-function mainContent(recipe: RecipeText, document: Document): Advice['starters'][0] | undefined {
+function mainContent(document: Document): Starter | undefined {
   if (contentReaders(document).text().length < LEAST_ARTICLE) return undefined;
-  const { text } = withFields('each' in recipe.data ? recipe.remove(['each']) : recipe, ARTICLE);
-  return {
-    label: 'Take the main text',
-    edit: { text, message: 'Each page gives its title, author, date and text, on any site.' },
-  };
+  const message = 'Each page gives its title, author, date and text, on any site.';
+  return { fields: ARTICLE, label: 'Take the main text', message };
 }
 
 function loginFormOn(document: Document): LoginForm | undefined {

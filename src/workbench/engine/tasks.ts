@@ -18,6 +18,7 @@ export interface SharedPage
 export interface Records {
   batches: RecordBatch[];
   columns: readonly string[] | undefined;
+  warning?: string;
 }
 
 export interface WorkerCalls extends EngineCalls {

@@ -141,8 +141,11 @@ export class Run {
   }
 
   async records(text: string): Promise<Records> {
-    await this.reread(text);
-    return this.shown().records();
+    // A recipe with a mistake must not stand between the user and the rows.
+    await this.reread(text).catch((error) => (error instanceof TagsiftError ? null : Promise.reject(error)));
+    const table = this.shown();
+    const warning = table.text === text ? undefined : 'they are by the recipe as it was before your last changes.';
+    return { ...table.records(), warning };
   }
 
   /** A row's record, and the pages that its values may be from: its own, and the listing that led there. */

@@ -43,6 +43,7 @@ export class Store {
   private database: Database | undefined;
   private unlock: (() => void) | undefined;
   private isSealed = false;
+  private isClosed = false;
   private isUnfinished: boolean | undefined;
 
   constructor(recipe: string) {
@@ -71,6 +72,8 @@ export class Store {
   }
 
   set(name: string, value: unknown, bytes?: Uint8Array): void {
+    // A page may arrive after the user has gone to another recipe.
+    if (this.isClosed) return;
     const brotli = bytes && pack(bytes);
     const database = this.database ?? this.open();
     this.write(() => {
@@ -103,6 +106,11 @@ export class Store {
   }
 
   close(): void {
+    this.isClosed = true;
+    this.release();
+  }
+
+  private release(): void {
     this.database?.close();
     this.unlock?.();
     [this.database, this.unlock] = [undefined, undefined];
@@ -116,7 +124,7 @@ export class Store {
       if (!(error instanceof TagsiftError)) throw error;
       const isLocked = error instanceof UsageError && !this.unlock;
       this.failure = isLocked ? 'another workbench has this recipe open' : error.message;
-      this.close();
+      this.release();
       this.database = openStateFile(IN_MEMORY, FORMAT);
     }
     return this.database;

@@ -20,13 +20,15 @@ const AS_NEXT_LINK = { label: 'It is the “next” link', intent: 'next' } as c
 const AS_MORE_BUTTON = { label: 'It loads more rows', intent: 'more' } as const;
 const FILE_LINK = /\.(?:pdf|zip|csv|xlsx?|docx?|pptx?|epub|mp[34]|jpe?g|png|webp|gz)(?:[?#]|$)/i;
 const LONGEST_NEXT_TEXT = 16;
+const BEFORE_AMOUNT = /^\p{Sc}$|^\D{0,12}price:?$/iu;
+const LONGEST_PRICE = 30;
 
 export async function click(request: Click, workspace: Workspace): Promise<Edit> {
   const setting = await settingOf(request, workspace);
   const { document, recipe } = setting;
   const edit =
     document.pageType === 'html'
-      ? htmlClick({ ...setting, node: document.nodeAt(request.node) }, request, workspace)
+      ? htmlClick({ ...setting, node: wholeValue(document.nodeAt(request.node)) }, request, workspace)
       : dataClick(setting, request, workspace);
   // On a row's page, the setting has a `visit` that is worth keeping only with a field.
   return edit.text === recipe.text ? { ...edit, text: request.text } : edit;
@@ -82,6 +84,13 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
     ...(button ? [AS_MORE_BUTTON] : []),
   ];
   return { ...edit, offers };
+}
+
+/** A click on a price's currency sign or label means the price. */
+function wholeValue(node: Node): Node {
+  if (!BEFORE_AMOUNT.test(node.text)) return node;
+  const price = [node.parent, node.parent?.parent].find((one) => one && /\d/.test(one.text));
+  return price && price.text.length <= LONGEST_PRICE ? price : node;
 }
 
 const hrefOf = (link: Node) => link.xpath('@href')[0];
