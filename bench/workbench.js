@@ -57,6 +57,7 @@ async function cpuMilliseconds(browser) {
 
 async function measure(browser, buffer, { recipe, keys }) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tagsift-bench-'));
+  process.env.TAGSIFT_USER_STATE = path.join(folder, 'user');
   const workbench = await startWorkbench({ recipe: path.join(folder, 'recipe.yaml'), offline: true });
   const tab = await browser.newPage();
   try {

@@ -184,6 +184,14 @@ test('clicks read records of two rows, and the columns under a row span', async 
   ]);
 });
 
+test.each([0, 1])('a click in the stripe %i of a table takes all its rows', async (stripe) => {
+  const row = (_, index) =>
+    `<tr class=cat-list-row${index % 2}><td class=list-title><a href=/${index}>A long headline about the number ${index}</a>`;
+  const { click, records } = await clicking(`<table>${Array.from({ length: 10 }, row).join('')}</table>`);
+  await click(`.cat-list-row${stripe} a`);
+  expect(records()).toHaveLength(10);
+});
+
 test('clicks go on after a repair has left fallbacks', async () => {
   const text =
     'each: [main > div, .gone]\nfields:\n  name: [h2, .old]\n  price: { css: [.price, .cost], as: number }\n';

@@ -1,8 +1,10 @@
 // New columns, and new rows.
 import { UsageError } from '../../../base/errors.ts';
 import type { Node } from '../../../dom/node.ts';
+import { mainLists } from '../../../infer/lists/main-list.ts';
 import { selectorFromRoot } from '../../../infer/selectors/from-root.ts';
-import { recordAround, selectorFor } from '../../../infer/selectors/index.ts';
+import { type GeneratedSelector, recordAround, selectorFor } from '../../../infer/selectors/index.ts';
+import { outlineOf } from '../../../infer/selectors/outline.ts';
 import { siteOf } from '../../../net/urls.ts';
 import { suggestField } from '../../../upkeep/suggest-field.ts';
 import { counted, type Edit } from '../../protocol.ts';
@@ -58,10 +60,19 @@ export function addField(
 export function startList(scene: Scene): Edit {
   const list = recordAround(scene.node, scene);
   if (!list) throw new UsageError('nothing like this repeats on the page; click a value in a list');
-  const { selector: each, matches: records } = list;
+  const { selector: each, matches: records } = wholeList(list);
   const recipe = (scene.each === undefined ? movedInto(scene, each, records) : emptied(scene)).set(['each'], each);
   const edit = addField({ ...scene, recipe, each, records }, scene.node);
   return { ...edit, message: `Found ${counted(scene.outcome(recipe).rows, 'row')}, and added “${edit.field}”.` };
+}
+
+/** Rows whose classes alternate are two lists to a single click, and one to a look at the whole page. */
+function wholeList(list: GeneratedSelector): GeneratedSelector {
+  const [{ document, tree }] = list.matches;
+  const [main] = mainLists(outlineOf(tree), []);
+  const records = new Set(main?.records);
+  const isHalf = records.size >= 2 * list.matches.length - 1 && list.matches.every(({ index }) => records.has(index));
+  return isHalf ? { selector: main.text, matches: document.nodesAt(main.records) } : list;
 }
 
 /** The page's fields as they must be written within records. */

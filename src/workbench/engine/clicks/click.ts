@@ -76,11 +76,11 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
   }
 
   const edit = taught(scene) ?? addNew(scene, selected);
-  const isInRow = scene.each !== undefined && recordOf(node, records) !== undefined;
+  const mayPage = scene.each === undefined ? node.text.length < LONGEST_NEXT_TEXT : !recordOf(node, records);
   const offers = [
     ...(edit.text === recipe.text ? [] : linkOffers(scene, link)),
     ...(edit.offers ?? []),
-    ...(link && !isInRow && link.text.length < LONGEST_NEXT_TEXT ? [AS_NEXT_LINK] : []),
+    ...(link && mayPage ? [AS_NEXT_LINK] : []),
     ...(button ? [AS_MORE_BUTTON] : []),
   ];
   return { ...edit, offers };
