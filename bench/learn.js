@@ -1,4 +1,5 @@
-// How right learned recipes are on labelled sites: those that were looked at while tuning, and those set aside.
+// How right learned recipes are on labelled sites: those that were tuned on first, and a third that was set aside.
+// docs/learning.md says what that third scored before it was looked at.
 import fs from 'node:fs';
 import { mean } from './support/labelled-pages.js';
 import {

@@ -78,7 +78,8 @@ export function listingPages() {
 
 /** All that the selector matches must lead where a labelled link does. */
 export function isNextLinkRight(document, { next }) {
-  const target = (link) => URL.parse(link.attr('href') ?? '', document.baseUrl)?.href.replace(/#.*/, '');
+  const target = (link) =>
+    URL.parse(link.attr('data-href') ?? link.attr('href') ?? '', document.baseUrl)?.href.replace(/#.*/, '');
   const wanted = next
     .flatMap((selector) => document.css(selector))
     .map((node) => node.closest('[href]') ?? node.css('[href]')[0] ?? node);

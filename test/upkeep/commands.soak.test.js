@@ -27,6 +27,8 @@ test('learn writes a recipe and a preview, or names the nearest values', async (
   const { run, cwd } = await shop();
   const learned = await run('learn', 'page.html', '--example', 'name=Sheet moss', '-o', 'new.yaml');
   expect([learned.status, learned.stderr.split('\n')[0]]).toEqual([0, '4 records on the first page:']);
+  const further = await run('learn', 'page.html', 'page.html', '-e', 'name=Sheet moss', '-e', '2:price=£2.00');
+  expect(further.stdout).toContain('price: .price');
   expect(await run('learn', 'page.html', '--example', 'name=Sheet mess', '-o', 'new.yaml')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('"Sheet moss"'),

@@ -95,6 +95,19 @@ describe('columns under row spans', () => {
   });
 });
 
+test('spans in two columns are followed where a year starts the row, and refused where nothing tells', () => {
+  const table = (one, two, three) => `<table><tr><th>When<th>Film<th>Role<tr><td rowspan=2>${one}<td>Alpha<td>Ann
+    <tr><td>Beta<td rowspan=2>Bo<tr><td>${two}<td>Gamma<tr><td>${three}<td>Delta<td>Di</table>`;
+  const { records } = learn(table(2001, 2002, 2003), { when: '2001', film: 'Alpha', role: 'Ann' });
+  expect(records.map((record) => Object.values(record).join(' '))).toEqual([
+    '2001 Alpha Ann',
+    '2001 Beta Bo',
+    '2002 Gamma Bo',
+    '2003 Delta Di',
+  ]);
+  expect(() => learn(table('May', 'June', 'July'), { when: 'May', film: 'Alpha', role: 'Ann' })).toThrow('span rows');
+});
+
 describe('adverts', () => {
   const MARKS = {
     'a class': (name) => `<li class="item promo"><a href="/x">${name}</a><b>$1</b>`,
@@ -227,6 +240,7 @@ describe('the next link', () => {
       'a number after a marked link',
       (at) => `<p>${numbers(at, (own) => `<a class="current" href="/list/${own}">${own}</a>`)}</p>`,
     ],
+    ["a script's attribute", (at) => `<a href="#" data-href="/list/${at + 1}">Next</a>`],
     ['a number after a bare one', (at) => `<p>${numbers(at, (own) => ` [${own}] `)}</p>`],
   ])('is known by %s, on later pages too', (_, pager) => {
     const page = (at) => parse(`<h3><a href="/p/1">Next Level</a></h3><div id="foot">${pager(at)}</div>`);
@@ -240,6 +254,7 @@ describe('the next link', () => {
   test.each([
     '<h3><a href="/p/1">Next Level</a></h3>',
     '<a href="/brands/next">Next</a>',
+    '<a href="/t/7">Next Thread</a>',
     '<div class="carousel"><a class="next" href="/slide/2">›</a></div>',
     '<p class="pager"><a href="/list/1">1</a> <a href="/list/2">2</a> <b>3</b></p>',
   ])('is not in %s', (html) => expect(nextLinkSelector(parse(html))).toBeNull());

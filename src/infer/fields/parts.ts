@@ -4,6 +4,7 @@ import { attributeKey, attributeValue, findAttribute, getAttribute } from '../..
 import { isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { imageSourceAttribute } from '../images.ts';
+import { kindOfName, NameKind } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { PRICE } from './names.ts';
 
@@ -25,7 +26,12 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
       if (tree.kind(id) === Kind.Text && outline.length(id) > 0) parts.add(tree.parent(id));
       if (tree.kind(id) !== Kind.Element) continue;
       const name = outline.name(id);
-      const isPassage = id !== roots[0] && isProse(outline, id);
+      // The replies within a comment are records of their own.
+      if (id !== root && isNestedRecord(outline, id, root)) {
+        id = tree.end(id) - 1;
+        continue;
+      }
+      const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
       if (isPassage || name === 'time') parts.add(id);
       if (name === 'img') parts.add(imageSourceAttribute(tree, id));
       if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) parts.add(findAttribute(tree, id, HREF));
@@ -34,6 +40,15 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
   }
   parts.delete(NONE);
   return [...parts];
+}
+
+function isNestedRecord(outline: Outline, element: number, record: number): boolean {
+  const classes = outline.classes(record);
+  const isAlike =
+    classes.length > 0 && outline.classes(element) === classes && outline.name(element) === outline.name(record);
+  return (
+    isAlike && outline.offsets[element] > outline.offsets[record] && kindOfName(classes[0]) === NameKind.Meaningful
+  );
 }
 
 /** Running text, or plain paragraphs of it, with no title or other named part within. */
@@ -48,6 +63,16 @@ export function isProse(outline: Outline, element: number): boolean {
   const startsWithLink = other.some((id) => outline.offsets[id] === outline.offsets[element] && outline.length(id) > 0);
   const isOnlyLists = children.length > 0 && children.every((id) => /^[uo]l$/.test(outline.name(id)));
   return otherLength < outline.length(element) / 4 && !other.some(isHeading) && !startsWithLink && !isOnlyLists;
+}
+
+/** Some headings have a <span> around each word, for a style. */
+function isSplitIntoWords(outline: Outline, element: number): boolean {
+  const children = outline.children(element);
+  const isWord = (id: number) =>
+    outline.name(id) === 'span' && outline.classes(id).length === 0 && !outline.text(id).includes(' ');
+  return (
+    children.length > 2 && children.every(isWord) && children.filter((id) => /\p{L}/u.test(outline.text(id))).length > 2
+  );
 }
 
 /** How much an element looks like the name of its record. Above 0 if it may be. */

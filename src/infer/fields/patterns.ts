@@ -6,7 +6,7 @@ import { byCost, type Candidate } from '../selectors/steps.ts';
 /** Whether a word beside the value belongs to the template; `undefined` if nothing tells. */
 export type WordTest = (word: string) => boolean | undefined;
 
-const COSTS = { edge: 0, label: 0, shape: 0.6, word: 0.8, mark: 1, number: 1.2, line: 1.5, laterMark: 2, counted: 5 };
+const COSTS = { edge: 0, label: 0, shape: 0.6, word: 0.8, mark: 1, number: 1.2, line: 1.5, laterMark: 2, counted: 8 };
 const CONTEXT = 40;
 const MOST_TRIES = 20;
 const MOST_PATTERNS = 4;
@@ -70,11 +70,14 @@ function startsFor(before: string, isAnchor: (word: string) => boolean, isTempla
     starts.push({ text: (/^[a-z]/i.test(word) ? '\\b' : '') + word + literal(gap), cost: COSTS.word });
   const marks = /[^\p{L}\p{N}]{1,4}$/u.exec(near)?.[0].replace(/^.*\n/s, '\n');
   if (marks === undefined) return starts;
-  const count = before.split(marks).length - 1;
   const isSpace = marks === ' ';
   if (!isSpace) starts.push({ text: literal(marks), cost: marks === '\n' ? COSTS.line : COSTS.mark });
+  // Counting by one sign, and stepping over all others, leaves a pattern nothing to try again.
+  const [, sign, rest] = /([^ ]|^ $)( *)$/u.exec(marks) ?? ['', ' ', ''];
+  const count = before.split(sign).length - 1;
+  const piece = `[^${literal(sign)}]*${literal(sign)}`;
   if (count <= MOST_COUNTED)
-    starts.push({ text: `^(?:.*?${literal(marks)}){${count}}`, cost: isSpace ? COSTS.counted : COSTS.laterMark });
+    starts.push({ text: `^(?:${piece}){${count}}${rest}`, cost: isSpace ? COSTS.counted : COSTS.laterMark });
   starts.push({ text: `^[^]*${literal(marks)}`, cost: (isSpace ? COSTS.counted : COSTS.laterMark) + 0.2 });
   return starts;
 }

@@ -44,7 +44,14 @@ export function findNextLinks(page: Node): Node[] {
     return { links, score: best.score + (isSeconded ? 1 : 0) + addressScore(target, page.document.url) };
   });
   const [best] = groups.filter(({ score }) => score >= LEAST_SCORE).sort((one, other) => other.score - one.score);
-  return best?.links.map(({ link }) => link) ?? [];
+  const links = best?.links.map(({ link }) => link) ?? [];
+  return links.length === 1 && links[0].name === 'link' && isLastPage(page) ? [] : links;
+}
+
+/** Some sites put a `<link rel=next>` on every page. The last one's pager leads only back. */
+function isLastPage(page: Node): boolean {
+  const steps = page.css('a[href]').flatMap((link) => pagesAhead(targetOf(link) ?? '', page.document.url) ?? []);
+  return steps.includes(-1) && steps.includes(-2) && steps.every((step) => step <= 0);
 }
 
 /** What a reader sees or hears of a link: its text, its title, and those of the picture in it. */

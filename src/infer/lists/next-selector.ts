@@ -82,7 +82,7 @@ function afterCurrent(outline: Outline, link: Node): Candidate[] {
   const marksOf = (id: number) => [
     ...stepsFor(outline, id).map(({ text, cost }) => ({
       text,
-      cost: /active|current|selected/i.test(text) ? 0 : cost,
+      cost: /(?<!in|non?t?)active|current|selected/i.test(text) ? 0 : cost,
     })),
     { text: '[aria-current]', cost: 0.5 },
   ];

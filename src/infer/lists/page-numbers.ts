@@ -6,6 +6,7 @@ import { textValue } from '../../tree/text-content.ts';
 import { outlineOf } from '../selectors/outline.ts';
 
 const NUMBER = /^[\s[(|,·-]*(?:page\s*)?(\d{1,5})[\s\])|,.·-]*$/i;
+const NO_ADDRESS = /^(?:#|javascript:|mailto:|$)/i;
 const CURRENT = /active|current|selected|\b(?:cur|on|now|here|this)\b/i;
 const PAGE_IN_URL =
   /(?:[?&;](?:p|pg|pn|[\w.%-]*(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
@@ -14,10 +15,16 @@ const FURTHEST_NUMBER = 60;
 const LONGEST_NUMBER = 12;
 const WRAPPERS = 3;
 
+/** A link that a script follows often has its address in a `data-` attribute. */
+export function addressAttribute(link: Node): string {
+  const isDead = NO_ADDRESS.test(link.attr('href')?.trim() ?? '');
+  return (isDead && ['data-href', 'data-url'].find((name) => link.attr(name))) || 'href';
+}
+
 /** Where a link leads; `null` if to no other page. */
 export function targetOf(link: Node): string | null {
-  const href = link.attr('href')?.trim() ?? '';
-  if (/^(?:#|javascript:|mailto:|$)/i.test(href)) return null;
+  const href = link.attr(addressAttribute(link))?.trim() ?? '';
+  if (NO_ADDRESS.test(href)) return null;
   const target = (resolveUrl(href, link.document.baseUrl) ?? href).replace(/#.*/s, '');
   return target === link.document.url?.replace(/#.*/s, '') ? null : target;
 }
@@ -71,6 +78,6 @@ function isCurrent(number: Node, next: Node): boolean {
 }
 
 function isMarkedCurrent(element: Node): boolean {
-  const names = (element.attr('class') ?? '').replace(/in-?active/gi, '');
+  const names = (element.attr('class') ?? '').replace(/(?:in|non?t?)[-_]?active/gi, '');
   return (element.attr('aria-current') ?? 'false') !== 'false' || CURRENT.test(names);
 }

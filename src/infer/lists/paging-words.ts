@@ -21,7 +21,7 @@ const BACK =
 /** Words that may stand beside one for "next" without changing what it means. */
 const FILLER =
   wordIn(String.raw`\p{N}+ go to the of show see view load more set pages? posts? entries articles? stories results? items?
-  products? listings? topics? threads? news reviews? photos? jobs? arrow button btn icon link image zur zu die eine seite blättern beiträge
+  products? listings? topics threads news reviews? photos? jobs? arrow button btn icon link image zur zu die eine seite blättern beiträge
   einträge artikel ergebnisse treffer aller à a la le plus résultats billets messages ir para p[áa]g(?:ina)? entradas más mais
   resultados postagens vai alla più articoli naar de ga berichten sidan? side inlägg indlæg innlegg sivu strona wpisy stran[ak]? stránka
   příspěvky oldal sayfa halaman trang theo kế на страниц\p{L} записи сторінка σελίδα העמוד עמוד לעמוד الصفحة صفحه पृष्ठ 件へ? ページへ? 페이지`);

@@ -1,7 +1,7 @@
 import { isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import { runUpTo, siblingHolding } from '../lists/sibling-records.ts';
+import { LONGEST_RUN, runUpTo, siblingHolding } from '../lists/sibling-records.ts';
 import { type LabelHints, labelCandidates } from './label-paths.ts';
 import type { Outline } from './outline.ts';
 import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
@@ -15,6 +15,7 @@ const ANCHOR_LEVELS = 10;
 const ANCHOR_SHARE = 0.6;
 /** The parser nests no deeper, and a selector may be no longer. */
 const LONGEST_PATH = 500;
+const LONGEST_SCANNED_LIST = 500;
 
 /** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
 export function candidatesFor(
@@ -132,19 +133,25 @@ function besideScope(outline: Outline, element: number, scope: number, fieldName
       ...steps.map(({ text }) => ({ text: `${before}+ ${text}`, cost: cost + 0.5 })),
     );
   }
-  // Any later sibling, up to the next record.
-  for (const next of [
-    tagOf(scope),
-    ...stepsFor(outline, scope)
-      .slice(0, 2)
-      .map(({ text }) => text),
-  ]) {
+  // Any later sibling, up to the next record. That looks at all later ones, which a very long list has no time for.
+  const isLong = outline.samePath(scope).length > LONGEST_SCANNED_LIST;
+  for (const next of isLong
+    ? []
+    : [
+        tagOf(scope),
+        ...stepsFor(outline, scope)
+          .slice(0, 2)
+          .map(({ text }) => text),
+      ]) {
     for (const { text, cost } of [...steps, { text: tagOf(sibling), cost: 2.6 }])
       starts.push({ text: `~ ${text}:not(:scope ~ ${next} ~ *)`, cost: 1.5 + cost });
   }
   const within = elementCandidates(outline, element, sibling, { name: fieldName }).filter(
     ({ text }) => text === '.' || !isXPath(text),
   );
+  const chains = Array.from({ length: 2 * LONGEST_RUN }, (_, count) => `+ ${tagOf(sibling)} `.repeat(count + 1).trim());
+  const isBareRun = isLong && element === sibling && tagOf(sibling) !== tagOf(scope);
+  if (isBareRun) starts.push({ text: chains.join(', '), cost: 5 });
   return starts.flatMap((start, index) =>
     within
       .sort(byCost)

@@ -2,12 +2,13 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
-import { compileQuery, cssQuery } from '../../query/index.ts';
+import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { fieldSelector } from '../fields/field-selector.ts';
 import { advertMarks } from '../lists/adverts.ts';
 import { findNextLinks } from '../lists/next-link.ts';
 import { nextLinkCandidate } from '../lists/next-selector.ts';
+import { addressAttribute } from '../lists/page-numbers.ts';
 import { findList } from '../lists/records.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { OWN_DATA_COST, spellsOut } from './own-data.ts';
@@ -75,7 +76,10 @@ export function nextLinkSelector(node: Node): GeneratedSelector | null {
   const links = node.type === 'document' ? findNextLinks(node) : [node.closest('a[href], link[href]') ?? []].flat();
   const found = nextLinkCandidate(links);
   if (found === undefined) return null;
-  return { selector: found.text, matches: node.document.nodesAt(compileQuery(found.text).select(node.tree, ROOT)) };
+  const matches = node.document.nodesAt(compileQuery(found.text).select(node.tree, ROOT));
+  const attribute = addressAttribute(matches[0]);
+  const suffix = attribute === 'href' ? '' : isXPath(found.text) ? `/@${attribute}` : `::attr(${attribute})`;
+  return { selector: found.text + suffix, matches };
 }
 
 /** To leave out one advert is to leave out the others with its mark, unless most of what is wanted has that too. */

@@ -1,6 +1,6 @@
 // XPath expressions that reach a value from the label beside it.
 import { collapseWhitespace } from '../../base/whitespace.ts';
-import { Kind, NONE } from '../../tree/layout.ts';
+import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { textContent } from '../../tree/text-content.ts';
 import { asLabel, leadingLabel } from './labels.ts';
 import { wordsOf } from './names.ts';
@@ -15,7 +15,7 @@ export interface LabelHints {
   isOnOtherPages?(text: string): boolean;
 }
 
-const COSTS = { label: 2.4, leading: 3, bareText: 3, unmarked: 3.6, heading: 4.6, level: 0.4, namedAsField: -0.8 };
+const COSTS = { label: 2.4, leading: 3, bareText: 3, unmarked: 4.4, heading: 4.6, level: 0.4, namedAsField: -0.8 };
 const LEVELS = 5;
 const LONGEST_LABEL = 40;
 /** How many empty siblings, such as spacer cells and line breaks, may stand between a label and its value. */
@@ -27,7 +27,8 @@ const UNCOUNTED =
 /** A label as it is, and as it is for one value or for several: "Director:" and "Directors:". */
 export function labelForms(label: string): string[] {
   const [, start, word, end] = /^(.*?)([A-Za-z][a-z]+)(\s*[:：]?\s*)$/s.exec(label) ?? [];
-  if (word === undefined || /[^\x20-\x7e]$/.test(start) || UNCOUNTED.test(word)) return [label];
+  if (word === undefined || /[^\x20-\x7e]$/.test(start) || UNCOUNTED.test(word) || wordsOf(start).length > 1)
+    return [label];
   const other = /ies$/.test(word)
     ? word.replace(/ies$/, 'y')
     : /s$/.test(word)
@@ -55,7 +56,8 @@ export function labelCandidates(
         : '*';
   let below = '';
   for (const [level, id] of [node, ...outline.ancestors(node, top)].slice(0, LEVELS).entries()) {
-    const leading = tree.kind(id) === Kind.Element && level < 3 ? leadingLabel(outline, id) : undefined;
+    const leading =
+      tree.kind(id) === Kind.Element && level < (top === ROOT ? 3 : 1) ? leadingLabel(outline, id) : undefined;
     if (leading) {
       const path = `${start}${stepOf(id)}[${anyForm(leading, (form) => `starts-with(normalize-space(), ${form})`)}]`;
       const cost = COSTS.leading + level + bonusFor(leading, hints);

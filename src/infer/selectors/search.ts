@@ -39,6 +39,8 @@ const MISSED_PEERS = 8;
 const EMPTY_ELSEWHERE = 5;
 const DIFFERENT_ELSEWHERE = 7;
 const NARROWING_COST = 0.5;
+/** A template may set a value in bold on one page and not on the next. */
+const FORMATTING = /^(?:b|strong|i|em|font)$/;
 const MOST_OTHER_SCOPES = 24;
 const MOST_UNITED = 4;
 const MOST_COUNTED = 200;
@@ -134,7 +136,8 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
 
 /** Is the same for elements that have the same part in their records or pages. */
 function placeOf(outline: Outline, element: number, scope: number): string {
-  const path = [element, ...outline.ancestors(element, scope).slice(0, 4)].map((id) => outline.name(id));
+  const around = outline.ancestors(element, scope).filter((id) => !FORMATTING.test(outline.name(id)));
+  const path = [element, ...around.slice(0, 4)].map((id) => outline.name(id));
   return `${path.join(' ')} ${labelForms(keyOf(outline, element) ?? '').sort()[0]}`;
 }
 

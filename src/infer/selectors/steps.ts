@@ -38,6 +38,8 @@ const MOST_CLASSES = 5;
 /** A class of one or two letters says more than a bare tag, unless it is one of many that a minifier has made. */
 const SHORT_CLASS_COST = 2.5;
 const MOST_BESIDE_SHORT = 2;
+/** The first class mostly says what an element is, and the later ones what state it is in. */
+const LATER_CLASS_COST = 0.01;
 const NAMED_AS_FIELD_BONUS = 0.45;
 
 export function cssIdentifier(name: string): string {
@@ -75,7 +77,10 @@ function findSteps(outline: Outline, element: number, fieldName: string): Candid
   const classCost = (word: string) => (hasFewClasses && /^[a-z]{1,2}$/i.test(word) ? SHORT_CLASS_COST : costOf(word));
   const classes = outline
     .classes(element)
-    .map((word) => ({ text: `.${cssIdentifier(word)}`, cost: classCost(word) }))
+    .map((word, index) => ({
+      text: `.${cssIdentifier(word)}`,
+      cost: classCost(word) + (index > 0 ? LATER_CLASS_COST : 0),
+    }))
     .sort((one, other) => one.cost - other.cost)
     .slice(0, MOST_CLASSES);
   const marks = [...classes, ...attributeMarks(outline, element, costOf)];

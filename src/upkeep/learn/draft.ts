@@ -1,6 +1,7 @@
 import type { Document } from '../../dom/document.ts';
 import { isXPath } from '../../query/index.ts';
 import { compile, type FieldDefinition } from '../../recipe/index.ts';
+import { RunawayError } from '../../recipe/problems.ts';
 import { yamlString } from '../yaml-text.ts';
 
 export type DraftField = string | FieldDefinition;
@@ -17,10 +18,15 @@ export function fieldOf(selector: string, keys: FieldDefinition): DraftField {
 
 /** The values that a field gives on a page, in all records, as texts that are not empty. */
 export function valuesOn(page: Document, field: DraftField, each?: string): string[] {
-  const records = compile({ ...(each !== undefined && { each }), fields: { field } }).extract(page, { onWarning() {} });
-  return records
-    .flatMap((record) => record.field as unknown)
-    .flatMap((value) => (value === null || value === '' ? [] : String(value)));
+  const recipe = compile({ ...(each !== undefined && { each }), fields: { field } });
+  try {
+    const values = recipe.extract(page, { onWarning() {} }).flatMap((record) => record.field as unknown);
+    return values.flatMap((value) => (value === null || value === '' ? [] : String(value)));
+  } catch (error) {
+    // A rule that is too slow on some page is no candidate.
+    if (error instanceof RunawayError) return [];
+    throw error;
+  }
 }
 
 function written(value: unknown): string {

@@ -4,6 +4,7 @@ import { fieldSelector } from '../../infer/fields/field-selector.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { siblingHolding } from '../../infer/lists/sibling-records.ts';
 import { labelCandidates, labelForms } from '../../infer/selectors/label-paths.ts';
+import { matcherOf } from '../../infer/selectors/matcher.ts';
 import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { OWN_DATA_COST, spellsOut } from '../../infer/selectors/own-data.ts';
 import { peersOf } from '../../infer/selectors/peers.ts';
@@ -36,6 +37,7 @@ export const DOUBT_COST = 2.5;
 const COSTS = {
   jsonLd: 3.6,
   bareTag: 2.5,
+  otherLabel: 4,
   inMenu: 2,
   inTitle: 1.5,
   firstOfMany: 1,
@@ -124,7 +126,7 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
 
 /** What speaks against a selector beside its own make. */
 function selectorCost(
-  { page, name }: Example,
+  { page, name, values }: Example,
   { examples, list, pages }: Setting,
   place: Place,
 ): (selector: string) => number {
@@ -141,6 +143,8 @@ function selectorCost(
     const missed = checks.filter((one) => !gives(fieldOf(selector, place.keys), one, list?.text)).length;
     return (
       (isOwn(selector) && !isOnAll(selector) ? OWN_DATA_COST : 0) +
+      (startsWithOtherLabel(selector, place) ? COSTS.otherLabel : 0) +
+      (list || values.length > 1 ? 0 : crowdCost(outline, selector, place.node)) +
       // That a page has only one <font> is luck.
       (!list && /^[a-z\d >]+$/.test(selector) && !/\b(?:h1|title|address|time|caption|main|article)\b/.test(selector)
         ? COSTS.bareTag
@@ -148,6 +152,25 @@ function selectorCost(
       (missed === 0 ? 0 : (COSTS.missedExample * missed) / checks.length)
     );
   };
+}
+
+/** To be the first of many matches all over a page is luck. */
+function crowdCost(outline: Outline, selector: string, node: number): number {
+  const holder = outline.ancestors(node).find((id) => outline.length(id) > outline.length(node)) ?? ROOT;
+  const matches = matcherOf(outline).onPage({ text: selector, cost: 0 });
+  const elsewhere = matches.filter((id) => !outline.contains(holder, id)).length;
+  return elsewhere < 2 ? 0 : Math.min(Math.log2(elsewhere), COSTS.laterOfMany);
+}
+
+/** Of a paragraph's several labelled lines, the first may be missing on another page. */
+function startsWithOtherLabel(selector: string, { keys }: Place): boolean {
+  const word = /starts-with\(normalize-space\(\), "[^"]*?(\p{L}+?)s?\W*"/u.exec(selector)?.[1];
+  return (
+    word !== undefined &&
+    keys.take === 'lines' &&
+    /\p{L}\??:/u.test(String(keys.regex)) &&
+    !String(keys.regex).includes(word)
+  );
 }
 
 /** Whether a field gives an example on its page. */

@@ -36,7 +36,7 @@ const COSTS = {
   meta: 1.5,
   attribute: 2.5,
   partOfText: 2.5,
-  partOfAttribute: 5,
+  partOfAttribute: 6,
   inScript: 8,
 };
 const MOST_OCCURRENCES = 300;

@@ -2,6 +2,7 @@
 import { sample } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { fieldSelector } from '../../infer/fields/field-selector.ts';
+import { namesFor } from '../../infer/fields/names.ts';
 import { isProse, linkOf, partsOf, titleScore, wholeText } from '../../infer/fields/parts.ts';
 import { pricesIn } from '../../infer/fields/prices-in-records.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
@@ -152,7 +153,9 @@ class Columns {
     const { outline } = this;
     const element = outline.elementOf(part);
     if (part !== element) {
-      this.add(part, {});
+      // A record has many links and icons. Those after the first are kept if it is known what they are.
+      if (namesFor(this.page.nodeAt(part), [], false).some((name) => !Object.hasOwn(this.fields, name)))
+        this.add(part, {});
       return;
     }
     // Some records may have one tag, and others several.
@@ -202,8 +205,6 @@ class Columns {
     if (!isKept && (filled.length < LEAST_FILL * values.length || variety < 2 || isRepeat)) return false;
     const column = page.nodesAt(sample(records, MOST_TYPED_RECORDS).flatMap(matchesIn));
     const { name, as } = describeColumn(page.nodeAt(node), column, Object.keys(this.fields), preferred);
-    // A record has many links and icons. Those after the first are kept if it is known what they are.
-    if (as === 'url' && /_\d+$/.test(name)) return false;
     this.columns.push(values);
     this.fields[name] = fieldOf(found.text, {
       ...(all && { all }),
