@@ -77,6 +77,12 @@ test.each([
   expect(itemsOn(`<div>${box('part', TEXTS)}</div><div>${neighbours}</div>`)).toEqual(TEXTS);
 });
 
+test('a list that goes on behind a new heading gets no selector', () => {
+  const rows = (texts) => each(texts, (text) => `<div class="row">${text}</div>`);
+  const after = page(`<section>${rows(TEXTS)}<h3>Useful tools</h3>${rows(['1 large bowl', '1 flat pan'])}</section>`);
+  expect(repaired(LIST, BEFORE, after).fields).toMatchObject([{ selector: null }]);
+});
+
 describe('items in two parts', () => {
   test('are read whole', () => {
     const rows = each(ITEMS, ([amount, name]) => `<div class="row"><b>${amount}</b> <span>${name}</span></div>`);

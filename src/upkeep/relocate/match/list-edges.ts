@@ -62,14 +62,10 @@ function copiesIn({ after, candidates }: Task, likeliestFirst: Piece[]): Piece[]
 }
 
 /** Where one part of the page has nearly all the old items, the groups outside it that are of another sort. */
-function otherListsIn({ before, after, candidates: { wanted } }: Task, items: Piece[]): Piece[] {
-  if (items.length > MOST_COMPARED || items.length <= wanted.size) return [];
-  const words = wordSets(after, items);
-  const successors = wordSets(before, [...wanted]).flatMap((old) => {
-    const shares = words.map((now) => overlap(old, now));
-    const most = Math.max(...shares);
-    return most >= VALUES.sharedWords ? items[shares.indexOf(most)] : [];
-  });
+function otherListsIn(task: Task, items: Piece[]): Piece[] {
+  const { before, after } = task;
+  const { wanted } = task.candidates;
+  const successors = successorsAmong(task, items);
   if (new Set(successors).size < Math.max(wanted.size * VALUES.nearlyAll, VALUES.shortestColumn)) return [];
   const holder = after.outline.around(successors.map(({ elements }) => elements[0]));
   const groups = new Map<string, Piece[]>();
@@ -87,4 +83,36 @@ function otherListsIn({ before, after, candidates: { wanted } }: Task, items: Pi
     (group.length > 1 && isNearlyAll(group, ({ text }) => unreadTexts.has(text))) ||
     (group.length > 1 && meanLength(group) > VALUES.lengthGap.single * meanLength(successors));
   return [...groups.values()].filter(isOther).flat();
+}
+
+/** Whether a list that was one run of items now goes on, behind a heading or the like, with none of the old ones. */
+export function hasNewSection(task: Task, items: Piece[]): boolean {
+  const successors = successorsAmong(task, items);
+  const { size } = task.candidates.wanted;
+  if (successors.length < size / 2 || runsOf([...task.candidates.wanted]).length > 1) return false;
+  const [known, ...others] = runsOf(items).sort((one, other) => other.length - one.length);
+  const isBeside = ([first]: Piece[]) => first.parent === known[0].parent;
+  return known.length >= size && others.some(isBeside) && successors.every((piece) => known.includes(piece));
+}
+
+/** Siblings with no other text between them. */
+function runsOf(items: Piece[]): Piece[][] {
+  const runs: Piece[][] = [];
+  for (const [at, item] of items.entries()) {
+    const previous = item.parent?.children.findLast(({ rank, length }) => rank < item.rank && length > 0);
+    if (at > 0 && previous === items[at - 1]) runs[runs.length - 1].push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+/** In a list that has grown, the new item for each old one that has kept most of its words. */
+function successorsAmong({ before, after, candidates: { wanted } }: Task, items: Piece[]): Piece[] {
+  if (items.length > MOST_COMPARED || items.length <= wanted.size) return [];
+  const words = wordSets(after, items);
+  return wordSets(before, [...wanted]).flatMap((old) => {
+    const shares = words.map((now) => overlap(old, now));
+    const most = Math.max(...shares);
+    return most >= VALUES.sharedWords ? items[shares.indexOf(most)] : [];
+  });
 }

@@ -88,6 +88,7 @@ class Classifier {
     const shareOfBest = own / this.bestScore;
     if (this.isOfOtherList(piece)) return own > rival ? Unlikely : Outsider;
     if (piece.length === 0 && !this.isPlausible(piece)) return own > rival ? Possible : Unlikely;
+    if (this.wereSiblings && !this.tookSome && isSiblingOfKind(piece, this.best) && this.voteOf(group)) return Member;
     if (!isAlone && this.voteOf(group) && this.isPlausible(piece)) return own > rival ? Member : Likely;
     if (rival > LEADS.clear * own) return Outsider;
     const isClear = own > LEADS.clear * rival;
@@ -155,6 +156,8 @@ class Classifier {
   }
 }
 
+const isSiblingOfKind = (one: Piece, other: Piece) => one.kind === other.kind && one.parent === other.parent;
+
 /** The pieces with a class that hardly any but members have. */
 function withClassOf(page: IndexedPage, members: Piece[]): Piece[] {
   const known = new Set(members);
@@ -192,7 +195,8 @@ function dropNested({ candidates }: Task, memberships: Memberships, best: Piece)
   const arePlain = ![...candidates.wanted, best].some(isDivided);
   const membershipOf = (piece: Piece) => memberships.get(piece) ?? Outsider;
   const rankOf = (piece: Piece) => {
-    if (piece === best) return Number.POSITIVE_INFINITY;
+    if (piece === best || (isSiblingOfKind(piece, best) && membershipOf(piece) === Member))
+      return Number.POSITIVE_INFINITY;
     return arePlain && isDivided(piece) ? 0 : membershipOf(piece) + candidates.scoresOf(piece).own;
   };
   for (const [outer, within] of [...inners].sort(([one], [other]) => one.index - other.index)) {
