@@ -37,18 +37,13 @@ function repairFields(start: Start): Repair {
   const first = new RepairPass(start);
   const [each] = first.result.fields;
   if (!first.hasRepairedRecords) return first.result;
-  const withdrawn = (doubt: string) => ({
-    text: start.text,
-    recipe: start.recipe,
-    fields: [{ ...each, selector: null, doubt, after: [] }],
-  });
+  const declined = { ...each, selector: null, after: [] };
+  const withdrawn = (doubt: string) => ({ text: start.text, recipe: start.recipe, fields: [{ ...declined, doubt }] });
   if (first.hasLostAllFields) return withdrawn('the likeliest records have none of the fields');
   const sparse = first.sparseRecords;
   if (sparse.flat().length === 0) return first.result;
-  const second = new RepairPass(
-    start,
-    sparse.map((records) => records.flatMap(({ node, isFiller }) => (isFiller ? node : []))),
-  );
+  const fillers = sparse.map((records) => records.flatMap(({ node, isFiller }) => (isFiller ? node : [])));
+  const second = new RepairPass(start, fillers);
   const isRepaired = second.hasRepairedRecords && !second.hasLostAllFields && second.sparseRecords.flat().length === 0;
   return isRepaired ? second.result : withdrawn(`some matches of ${each.selector} lack most of the fields`);
 }
@@ -64,12 +59,8 @@ function repairLinks(result: Repair, pairs: PagePair[], kinds: number[]): void {
     const entry = reportOf(broken, found, broken.links);
     result.fields.push(entry);
     if ('doubt' in found) continue;
-    const text = withFollow(
-      result.text,
-      broken.keys,
-      found.selector,
-      broken.kind === 'moved' ? broken.selector : undefined,
-    );
+    const replaced = broken.kind === 'moved' ? broken.selector : undefined;
+    const text = withFollow(result.text, broken.keys, found.selector, replaced);
     if (text === undefined) entry.doubt = `it has no selector of its own to replace; try ${found.selector}`;
     else {
       Object.assign(entry, { selector: found.selector, after: linksOn(pair.after, found.selector) });

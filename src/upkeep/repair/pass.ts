@@ -144,6 +144,8 @@ export class RepairPass {
       const refused = part === this.each ? this.refused[this.start.pairs.indexOf(pair)] : undefined;
       const shown = withShownNodes(pair, old);
       const byLikeness = relocate(pair, shown, now, { others, refused });
+      // Where a list was found and only its edges are in doubt, its values would lead to the same list.
+      if ('doubt' in byLikeness && byLikeness.nodes && old.all) return byLikeness;
       const sure = 'doubt' in byLikeness ? relocateByValue(pair, shown, now) : withoutLabel(byLikeness, pair, old, now);
       return sure ? { ...sure, pair } : (byLikeness as Doubt);
     });

@@ -1,8 +1,8 @@
+import { isFormerPrice } from '../../../infer/former-price.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { markupOf } from '../../../infer/selectors/peers.ts';
 import { attributeName, attributeValue } from '../../../tree/attributes.ts';
 import { Kind, Namespace, NONE, ROOT } from '../../../tree/layout.ts';
-import { isFormerPrice } from './former-price.ts';
 
 /** An element together with the wrappers that hold nothing else, so that adding a wrapper changes no piece. */
 export interface Piece {

@@ -31,11 +31,8 @@ export class Candidates {
   private readonly wantedTexts: Set<string>;
   private readonly known = new Map<Piece, Scores>();
 
-  constructor(
-    comparison: Comparison,
-    { readings, scopes, parent }: Part,
-    isRival: (old: Piece) => boolean = () => true,
-  ) {
+  constructor(comparison: Comparison, part: Part, isRival = (_: Piece) => true) {
+    const { readings, scopes, parent } = part;
     const { before, after, newTexts } = comparison;
     const wanted = before.piecesAt(readings.map(({ node }) => node));
     this.comparison = comparison;

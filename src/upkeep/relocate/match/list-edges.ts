@@ -49,12 +49,8 @@ function copiesIn({ after, candidates }: Task, likeliestFirst: Piece[]): Piece[]
   };
   const [best] = likeliestFirst;
   const holders = [...new Set([best, items[0], items[items.length - 1]].flatMap(ancestorsOf))];
-  const tests = holders.map(
-    ({ elements }) =>
-      (item: Piece) =>
-        after.outline.contains(elements[0], item.elements[0]),
-  );
-  const copies = [...tests, (item: Piece) => item.kind === best.kind].flatMap((isKept) => {
+  const isIn = (holder: Piece) => (item: Piece) => after.outline.contains(holder.elements[0], item.elements[0]);
+  const copies = [...holders.map(isIn), (item: Piece) => item.kind === best.kind].flatMap((isKept) => {
     const rest = items.filter((item) => !isKept(item));
     return isCopy(items.filter(isKept), rest) ? [rest] : [];
   });

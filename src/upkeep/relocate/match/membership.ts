@@ -195,7 +195,7 @@ function dropNested({ candidates }: Task, memberships: Memberships, best: Piece)
   const arePlain = ![...candidates.wanted, best].some(isDivided);
   const membershipOf = (piece: Piece) => memberships.get(piece) ?? Outsider;
   const rankOf = (piece: Piece) => {
-    if (piece === best || (isSiblingOfKind(piece, best) && membershipOf(piece) === Member))
+    if (piece === best || (isSiblingOfKind(piece, best) && membershipOf(piece) === Member && !arePlain))
       return Number.POSITIVE_INFINITY;
     return arePlain && isDivided(piece) ? 0 : membershipOf(piece) + candidates.scoresOf(piece).own;
   };

@@ -31,6 +31,8 @@ export interface Task extends Hints {
   isEligible(piece: Piece): boolean;
 }
 
+const HREF = attributeKey('href');
+
 /** Nothing if the part read no element or attribute. */
 export function taskFor(comparison: Comparison, old: Part, now: Part, hints: Hints): Task | undefined {
   const { before, after } = comparison;
@@ -42,8 +44,7 @@ export function taskFor(comparison: Comparison, old: Part, now: Part, hints: Hin
   const { tree } = before.outline;
   // A link may move from a title to an image or a whole card, which had none and so have no claim to it.
   const isLink = tree.kind(oldNodes[0]) === Kind.Attribute && attributeName(tree, oldNodes[0]) === 'href';
-  const hadLink = ({ elements }: Piece) =>
-    elements.some((id) => findAttribute(tree, id, attributeKey('href')) !== NONE);
+  const hadLink = ({ elements }: Piece) => elements.some((id) => findAttribute(tree, id, HREF) !== NONE);
   const candidates = new Candidates(comparison, old, isLink ? hadLink : undefined);
   // The price to pay is neither the former price nor what holds both.
   const avoidsFormer = !old.all && !old.holdsRecords && ![...candidates.wanted].some(holdsFormerPrice);

@@ -58,7 +58,7 @@ export function relocateByValue(pair: PagePair, old: Part, now: Part) {
       const pattern = new RegExp(regex ?? '(.*)', 'su');
       const read = new Set(nodes.map((id) => pattern.exec(outline.text(id).slice(0, LONGEST_RUN))?.[1]));
       const kept = [...read].filter((text) => values.has(text)).length;
-      const score = kept / Math.max(values.size, read.size);
+      const score = kept / Math.max(values.size, old.all ? nodes.length : read.size);
       if (score > 0.5) return { selector: found.text, regex, nodes, score, lead: score };
     }
   }

@@ -14,9 +14,9 @@ import { type Matches, MOST_RECORDS, type Proposal, Selection } from './selectio
 
 const { Member, Possible, Outsider } = Membership;
 
-/** A list that must be pieced together, or trimmed, by positions is a guess. */
-const BY_POSITIONS = /, .*:nth-|:nth-.*, |:not\(:nth-| \| /;
-const extraCost = (selector: string) => (BY_POSITIONS.test(selector) ? Number.POSITIVE_INFINITY : 0);
+/** A list that must be pieced together, or trimmed, by positions or by this page's text is a guess. */
+const GUESS = /, .*:nth-|:nth-.*, |:not\(:(?:nth-|contains)| \| /;
+const extraCost = (selector: string) => (GUESS.test(selector) ? Number.POSITIVE_INFINITY : 0);
 
 export class ListSelection extends Selection {
   constructor(task: Task, best: Piece) {
@@ -30,10 +30,6 @@ export class ListSelection extends Selection {
     this.tryCovering();
     if (!this.isSettled) this.tryExactly(members, { match: 'exactly', extraCost }, 1);
     return this.bestProposal;
-  }
-
-  protected wanted(least: Membership): Piece[] {
-    return this.ranked(least);
   }
 
   protected sortMatches(matches: readonly number[], _: Piece | undefined, trial: Trial<Piece>): void {
@@ -59,10 +55,8 @@ export class ListSelection extends Selection {
       memberships[at] === Outsider ||
       (memberships[at] <= Possible && (isUncertain || isClaimed(node)));
     const missed = this.wanted(hasLostSome ? Possible : Member).filter((piece) => !pieces.has(piece));
-    return {
-      outsiders: nodes.filter(isOutsider),
-      missed: [...missed.map((piece) => targetsOf(piece)[0]), ...lostItems(this.task, nodes)],
-    };
+    const unread = missed.map((piece) => targetsOf(piece)[0]);
+    return { outsiders: nodes.filter(isOutsider), missed: [...unread, ...lostItems(this.task, nodes)] };
   }
 }
 

@@ -52,8 +52,6 @@ export abstract class Selection {
 
   /** The best selector that is found, with its flaws. */
   abstract select(): Proposal | undefined;
-  /** The pieces of this membership or better that should be read, likeliest first. */
-  protected abstract wanted(least: Membership): Piece[];
   protected abstract flawsOf(matches: Matches): Pick<Proposal, 'outsiders' | 'missed'>;
   /** Adds the matches in one scope to a trial, as items or as faults. `wanted` is a piece that should be read there. */
   protected abstract sortMatches(matches: readonly number[], wanted: Piece | undefined, trial: Trial<Piece>): void;
@@ -158,8 +156,8 @@ export abstract class Selection {
     return hasLostSome && 2 * memberships.filter((one) => one >= Membership.Likely).length <= memberships.length;
   }
 
-  /** Of two equal members, the one of the best piece's kind comes first. */
-  protected ranked(least: Membership): Piece[] {
+  /** The pieces of this membership or better, likeliest first, and then those of the best piece's kind. */
+  protected wanted(least: Membership): Piece[] {
     const isOfBestKind = ({ kind }: Piece) => Number(kind === this.best.kind);
     return [...this.memberships]
       .filter(([, membership]) => membership >= least)

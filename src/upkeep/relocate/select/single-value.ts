@@ -25,9 +25,10 @@ export class SingleValueSelection extends Selection {
     return this.bestProposal;
   }
 
-  protected wanted(least: Membership): Piece[] {
+  protected override wanted(least: Membership): Piece[] {
     const filled = new Set<number>();
-    return this.ranked(least).filter((piece) => !filled.has(this.scopeOf(piece)) && filled.add(this.scopeOf(piece)));
+    const isFirstIn = (scope: number) => !filled.has(scope) && filled.add(scope);
+    return super.wanted(least).filter((piece) => isFirstIn(this.scopeOf(piece)));
   }
 
   /** Where fewer records have a value than before, even a faint candidate in one of them casts doubt. */
@@ -39,10 +40,8 @@ export class SingleValueSelection extends Selection {
     const filled = new Set(nodes.filter((_, at) => memberships[at] >= enough).map((id) => scopeOf(this.task, id)));
     const missed = this.wanted(needed).filter((piece) => !pieces.has(piece) && !filled.has(this.scopeOf(piece)));
     const worst = this.isMostlyUncertain(matches) ? Possible : Outsider;
-    return {
-      outsiders: nodes.filter((_, at) => memberships[at] <= worst),
-      missed: missed.map((piece) => targetsOf(piece)[0]),
-    };
+    const outsiders = nodes.filter((_, at) => memberships[at] <= worst);
+    return { outsiders, missed: missed.map((piece) => targetsOf(piece)[0]) };
   }
 
   /** Whatever comes before the wanted piece of a record is in the way. */

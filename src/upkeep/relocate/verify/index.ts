@@ -42,10 +42,8 @@ export const TIED = 'two elements are about as likely';
 export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: number): string | undefined {
   const { comparison, before, after, candidates, old, records } = task;
   const { own: score, rival } = candidates.scoresOf(best);
-  const [was, is] = [
-    { outline: before.outline, nodes: task.oldNodes },
-    { outline: after.outline, nodes },
-  ];
+  const was = { outline: before.outline, nodes: task.oldNodes };
+  const is = { outline: after.outline, nodes };
   const isSame = haveSameValues(was, is);
   const isBackedUp = old.holdsRecords
     ? old.all

@@ -1,6 +1,6 @@
-import type { Outline } from '../../../infer/selectors/outline.ts';
-import { AttributeKey, getAttribute } from '../../../tree/attributes.ts';
-import { ROOT } from '../../../tree/layout.ts';
+import { AttributeKey, getAttribute } from '../tree/attributes.ts';
+import { ROOT } from '../tree/layout.ts';
+import type { Outline } from './selectors/outline.ts';
 
 const LONGEST_PRICE = 40;
 const STYLE = new AttributeKey('style');
