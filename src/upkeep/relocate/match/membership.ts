@@ -88,7 +88,8 @@ class Classifier {
     const shareOfBest = own / this.bestScore;
     if (this.isOfOtherList(piece)) return own > rival ? Unlikely : Outsider;
     if (piece.length === 0 && !this.isPlausible(piece)) return own > rival ? Possible : Unlikely;
-    if (this.wereSiblings && !this.tookSome && isSiblingOfKind(piece, this.best) && this.voteOf(group)) return Member;
+    if (this.wereSiblings && !this.tookSome && isSiblingOfKind(this.task, piece, this.best) && this.voteOf(group))
+      return Member;
     if (!isAlone && this.voteOf(group) && this.isPlausible(piece)) return own > rival ? Member : Likely;
     if (rival > LEADS.clear * own) return Outsider;
     const isClear = own > LEADS.clear * rival;
@@ -156,7 +157,10 @@ class Classifier {
   }
 }
 
-const isSiblingOfKind = (one: Piece, other: Piece) => one.kind === other.kind && one.parent === other.parent;
+/** Without a class, one kind may hold things of many sorts. */
+function isSiblingOfKind({ after }: Task, one: Piece, other: Piece): boolean {
+  return one.kind === other.kind && one.parent === other.parent && after.classesOf(one).length > 0;
+}
 
 /** The pieces with a class that hardly any but members have. */
 function withClassOf(page: IndexedPage, members: Piece[]): Piece[] {
@@ -187,7 +191,8 @@ function placedLike({ before, after, candidates: { wanted } }: Task, members: Pi
 }
 
 /** Where no old item held another, only the likelier of two such new ones is an item. */
-function dropNested({ candidates }: Task, memberships: Memberships, best: Piece): void {
+function dropNested(task: Task, memberships: Memberships, best: Piece): void {
+  const { candidates } = task;
   const inners = new Map<Piece, Piece[]>();
   for (const piece of memberships.keys())
     for (const outer of ancestorsOf(piece)) if (memberships.has(outer)) addToGroup(inners, outer, piece);
@@ -195,8 +200,8 @@ function dropNested({ candidates }: Task, memberships: Memberships, best: Piece)
   const arePlain = ![...candidates.wanted, best].some(isDivided);
   const membershipOf = (piece: Piece) => memberships.get(piece) ?? Outsider;
   const rankOf = (piece: Piece) => {
-    if (piece === best || (isSiblingOfKind(piece, best) && membershipOf(piece) === Member && !arePlain))
-      return Number.POSITIVE_INFINITY;
+    const isRow = !arePlain && membershipOf(piece) === Member && isSiblingOfKind(task, piece, best);
+    if (piece === best || isRow) return Number.POSITIVE_INFINITY;
     return arePlain && isDivided(piece) ? 0 : membershipOf(piece) + candidates.scoresOf(piece).own;
   };
   for (const [outer, within] of [...inners].sort(([one], [other]) => one.index - other.index)) {
