@@ -4,7 +4,7 @@ import { LABELLED_REDESIGNS, labelledOutcomes, labelledSites } from './support/l
 import { REDESIGNS, redesignOutcomes } from './support/redesigns.js';
 import { countOf, repairFigures } from './support/repair-figures.js';
 
-/** Every third site by name. No rule was made or tuned with their pages in view. */
+/** Every third site by name. docs/performance.md has their figures from before any rule was made with them in view. */
 const SET_ASIDE = /^(?:bongeats|gesund-aktiv|melskitchencafe|reishunger|seriouseats)/;
 
 function figures(outcomes) {
