@@ -5,6 +5,8 @@ import { call, post } from './api.ts';
 import * as state from './store.ts';
 
 const TAB = crypto.randomUUID();
+/** A keystroke's results come first. A tab that is closed meanwhile sends its text as it goes. */
+const TYPING_DELAY_MS = 200;
 
 const unsent: { text: string; typist?: string }[] = [];
 let sending: Promise<void> | undefined;
@@ -29,8 +31,6 @@ export function showDraft(draft: DraftState): void {
 export function setText(text: string, isTyped = false): void {
   if (text === state.text.value) return;
   state.text.value = text;
-  // The first is on its way. Of the keystrokes that wait behind it, the last is enough.
-  if (isTyped && unsent.length > 1 && unsent.at(-1)?.typist) unsent.pop();
   unsent.push({ text, typist: isTyped ? TAB : undefined });
   sending ??= state.attempt(send);
 }
@@ -38,6 +38,9 @@ export function setText(text: string, isTyped = false): void {
 async function send(): Promise<void> {
   try {
     while (unsent.length > 0) {
+      if (unsent[0].typist) await new Promise((resolve) => setTimeout(resolve, TYPING_DELAY_MS));
+      // Of several keystrokes in a row, the last is enough.
+      while (unsent[0].typist && unsent[1]?.typist) unsent.shift();
       const draft = await call('edit', unsent[0]);
       unsent.shift();
       showDraft(draft);
