@@ -261,7 +261,7 @@ crawl:
   test.each([
     ['visit: link', 'visit: lnk', 'did you mean "link"'],
     ['match: /item/*', 'match: item', 'must start with'],
-    ['match: /item/*', 'each: p', '"match" is missing'],
+    [/visit: .*(?<between>[\s\S]*)match: .*/, '$<between>each: p', '"match" is missing'],
   ])('%s written as %s is refused', async (right, wrong, message) => {
     await expect(crawled(recipe.replace(right, wrong))).rejects.toThrow(message);
   });
