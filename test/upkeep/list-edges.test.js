@@ -129,6 +129,11 @@ describe('a price that is now the list price', () => {
     expect(records).toEqual(PLANTS.map(([, price]) => ({ price: price.replace('2.00', '1.50') })));
   });
 
+  test('is not seen in a text that only starts with "was"', () => {
+    const [old, now] = ['on 4 May at 9:30', 'was 5 May at 8:15'].map((text) => product(`<i>${text}</i>`));
+    expect(repaired({ fields: { posted: 'i' } }, old, now).fields).toEqual([]);
+  });
+
   test.each(['font-bold price', 'price product-list__price'])('is not seen in the class "%s"', (names) => {
     expect(repaired(recipe, before, product(`<span class="${names}">£3.90</span>`)).fields).toEqual([]);
   });

@@ -157,9 +157,10 @@ class Classifier {
   }
 }
 
-/** Without a class, one kind may hold things of many sorts. */
-function isSiblingOfKind({ after }: Task, one: Piece, other: Piece): boolean {
-  return one.kind === other.kind && one.parent === other.parent && after.classesOf(one).length > 0;
+/** Where the old list filled its parent, so does the new one. Without a class, one kind may hold things of many sorts. */
+function isSiblingOfKind({ after, candidates: { wanted, models } }: Task, one: Piece, other: Piece): boolean {
+  if (one.kind !== other.kind || one.parent !== other.parent || after.classesOf(one).length === 0) return false;
+  return models[0].parent?.children.every((child) => child.length === 0 || wanted.has(child)) === true;
 }
 
 /** The pieces with a class that hardly any but members have. */
