@@ -163,9 +163,11 @@ export class TaskRunner<Page> {
     if (isListEnd) Object.assign(result, { outcome: 'done', reason: undefined });
     const messages = [...warnings];
     for (const link of links) {
-      const { sameDepth, ...request } = link as typeof link & CrawlRequest;
+      // The link becomes the request, as a copy of each would cost more than all else here.
+      const request = link as typeof link & CrawlRequest;
       const objection = scope.objection(link.url, link.paging !== undefined);
-      request.depth = sameDepth ? depth : depth + 1;
+      request.depth = link.sameDepth ? depth : depth + 1;
+      link.sameDepth = undefined;
       request.from = url;
       if (objection) request.outside = true;
       if (!objection || (link.anywhere && !scope.excludes(link.url))) requests.push(request);

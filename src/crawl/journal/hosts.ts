@@ -55,6 +55,9 @@ export class Hosts {
   private readonly updateDue: string;
   private readonly scheduleOne: string;
   private preferStarted = false;
+  /** Hosts whose `due` is out of date. Several changes then cost one update, and after a kill `recover` makes it. */
+  private readonly unscheduled = new Set<string>();
+  private hasHadFailures = false;
 
   constructor(database: Database, limits: HostLimits) {
     this.database = database;
@@ -73,6 +76,11 @@ export class Hosts {
     this.database.run(`${this.updateDue} lastTask IS NOT NULL OR due IS NULL`);
   }
 
+  /** After the table has been emptied. */
+  forget(): void {
+    this.unscheduled.clear();
+  }
+
   /** After a change to the requests of any number of hosts. */
   reschedule(): void {
     this.database.run(`${this.updateDue} true`);
@@ -80,7 +88,7 @@ export class Hosts {
 
   /** To be called after each change to a host's requests. */
   schedule(name: string): void {
-    if (this.database.run(this.scheduleOne, [name]) > 0) return;
+    if (this.unscheduled.has(name) || this.database.run(this.scheduleOne, [name]) > 0) return;
     this.database.run('INSERT INTO hosts (name, due) VALUES (?, 0)', [name]);
   }
 
@@ -96,6 +104,8 @@ export class Hosts {
    * with a long list they would otherwise wait until each of the rest had been asked once.
    */
   next(now: number): Host | undefined {
+    for (const name of this.unscheduled) this.database.run(this.scheduleOne, [name]);
+    this.unscheduled.clear();
     this.preferStarted = !this.preferStarted;
     const first = this.database.get<Host>(NEXT_HOST, [0]);
     const started = first?.due === 0 && this.preferStarted ? this.database.get<Host>(NEXT_HOST, [1]) : undefined;
@@ -109,7 +119,7 @@ export class Hosts {
       task,
       name,
     ]);
-    this.schedule(name);
+    this.unscheduled.add(name);
     return {
       failures,
       failingFor: failingSince === null ? undefined : now - failingSince,
@@ -119,11 +129,12 @@ export class Hosts {
 
   release(name: string, task: number, { requested, health, pause = 0, crawlDelay, giveUp }: Turn, now: number): void {
     if (health === 'bad' || health === 'still-bad') {
+      this.hasHadFailures = true;
       this.database.run(
         'UPDATE hosts SET failures = failures + ?, failingSince = ifnull(failingSince, ?) WHERE name = ?',
         [health === 'bad', now, name],
       );
-    } else if (health === 'good') {
+    } else if (health === 'good' && this.hasHadFailures) {
       this.database.run('UPDATE hosts SET failures = 0, failingSince = NULL WHERE name = ? AND failingSince NOT NULL', [
         name,
       ]);
@@ -138,7 +149,7 @@ export class Hosts {
         : 'UPDATE hosts SET active = active - 1, reservedUntil = iif(lastTask = ?3, ?2, reservedUntil) WHERE name = ?1',
       [name, now, requested ? Math.max(this.limits.delay, pause) : task],
     );
-    this.schedule(name);
+    this.unscheduled.add(name);
   }
 }
 

@@ -267,6 +267,7 @@ export class Journal {
       for (const table of TABLES) this.database.exec(`DELETE FROM ${table}`);
       Object.assign(this.totals, NO_COUNTS, { lastActive: Date.now(), hasDigests: undefined, firstTooDeep: undefined });
       this.frontier.forget();
+      this.hosts.forget();
       this.held.clear();
     });
   }

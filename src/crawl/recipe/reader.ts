@@ -42,7 +42,7 @@ export function kindOf(
 /** Whether a kind of page is read by JSONPath. */
 export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
   const plan = kindsOf(recipe)[kind]?.recipe?.plan;
-  return readsJson(plan?.each ?? plan?.fields.flatMap(({ choices }) => choices));
+  return plan?.each ? readsJson(plan.each) : (plan?.fields.some(({ choices }) => readsJson(choices)) ?? false);
 }
 
 /** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
