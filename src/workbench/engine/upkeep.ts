@@ -55,7 +55,10 @@ export async function repair(
     throw new UsageError('a repair needs a snapshot from when the recipe worked, and this recipe has none yet');
   }
   const recipe = await workspace.recipe(text);
-  const found = proposeRepair(recipe, await withBaseline(baseline, inputsOf(workspace, recipe), limitOf(workspace)));
+  const found = proposeRepair(
+    recipe,
+    await withBaseline(baseline, inputsOf(workspace, recipe), { ...limitOf(workspace), recipe }),
+  );
   const review: RepairReview = { text: found.text, proposals: [], unsure: [] };
   const shown = (values: unknown[]) => values.slice(0, SHOWN_VALUES).map(asText);
   for (const { field, problem, selector, regex, doubt, score, lead, before, after } of found.fields) {
