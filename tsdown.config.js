@@ -17,9 +17,10 @@ const GROUPS = {
   rewrite:
     'rewrite/clean rewrite/rewrite rewrite/style-sheet rewrite/truncate/truncate rewrite/url-mappers rewrite/xml',
   recipe: 'recipe/load',
-  run: 'threads/extract-all export/run-export',
+  run: 'threads/extract-all export/run-export crawl/settings run/file-fields',
   extract: 'cli/commands/extract',
   content: 'extractors/content/index extractors/product/index',
+  compile: 'recipe/compile',
   upkeep: 'upkeep/learn/index upkeep/repair/index infer/selectors/index upkeep/snapshots upkeep/watch/index',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => {
