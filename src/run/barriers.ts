@@ -17,6 +17,8 @@ export interface BarrierEvidence {
   isMissingData?: boolean;
   /** Another page was asked for, and the site sent us here. */
   isRedirected?: boolean;
+  /** The page is a file that the user has chosen. */
+  isSaved?: boolean;
 }
 
 /** How many values make a record real. A barrier's menu gives a name and a link, so beside a form it takes more. */
@@ -28,7 +30,7 @@ export function barrierOf(document: Document, evidence: BarrierEvidence): Barrie
   if (document.pageType !== 'html') return undefined;
   const barrier = barrierOn(document, evidence.isMissingData);
   if (!barrier) return undefined;
-  if (barrier.kind === 'login' && isLoginUrl(document.url ?? '')) {
+  if (barrier.kind === 'login' && (evidence.isSaved || isLoginUrl(document.url ?? ''))) {
     if (evidence.isRedirected) return 'login';
     // A user may mean to read a login form.
     if (barrier.hasForm && !evidence.isMissingData) return undefined;

@@ -68,7 +68,8 @@ function outputOf(
     page.warnOfPage('script-shell', SHELL_HINT);
   }
   const { defaults } = page;
-  const barrier = !role && page.hasTree && !settings.allowBarriers && barrierOf(page.document, { records, defaults });
+  const evidence = { records, defaults, isSaved: !response };
+  const barrier = !role && page.hasTree && !settings.allowBarriers && barrierOf(page.document, evidence);
   if (barrier) page.warnOfPage('barrier', BARRIERS[barrier]);
   const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, options);
   const hasOnlyDefaults = (!hasValues && defaults !== undefined) || undefined;

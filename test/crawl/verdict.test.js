@@ -319,3 +319,13 @@ test.each([
   await extract('--force');
   expect(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).not.toBe('old');
 });
+
+test('extract reads a saved login form, and warns of one that a site gives in the place of a page', async () => {
+  const site = await serve({ '/orders': LOGIN });
+  const cwd = temporaryFolder({ 'r.yaml': 'fields: { title: h1 }', 'a.html': LOGIN });
+  expect(await runCli(['extract', 'r.yaml', 'a.html'], { cwd })).toMatchObject({ status: 0, stderr: '' });
+  expect(await runCli(['extract', 'r.yaml', site.url('/orders')], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('login'),
+  });
+});
