@@ -9,7 +9,7 @@ import { chromiumTest } from '../support/chromium.js';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
-import { lampShop, PRODUCTS, SCRIPTED, serveBehindLogin } from './sites.js';
+import { FEED, lampShop, PRODUCTS, SCRIPTED, serveBehindLogin } from './sites.js';
 import { BOOKS, bookshop, controls, openWorkbench, PATIENT } from './support.js';
 
 const LONG = 180_000;
@@ -209,6 +209,49 @@ chromiumTest(
     await says('Finished: 9 rows from 1 page');
     await button('Command').click();
     await says(/--click \S*(?:#more|button)/);
+  },
+  LONG,
+);
+
+chromiumTest(
+  'a feed is scrolled to its end, on Load and by Process',
+  async (tab) => {
+    const site = await serve({ '/': FEED });
+    const { button, frame, load, says } = await opened(tab);
+    await load(site.url('/'));
+    await frame.getByText('Item 2').click();
+    await says('Found 3 rows');
+    await tab.getByLabel('How pages are fetched').selectOption('Scroll to the end');
+    await says('9 rows from 1 page');
+    await button('Process').click();
+    await says('Finished: 9 rows from 1 page');
+    await button('Command').click();
+    await says('--scroll');
+  },
+  LONG,
+);
+
+chromiumTest(
+  'the main text of an article is taken in one click',
+  async (tab) => {
+    const paragraphs = [...'12345678'].map(
+      (day) =>
+        `On day ${day} the river rose again, and the town woke to find its streets under water and its shops closed.`,
+    );
+    const site = await serve({
+      '/': `<!doctype html><title>The flood | Daily</title><meta name=author content="Ann Lee"><nav><a href=/>Home</a></nav>
+        <article><h1>The flood</h1><time datetime=2024-03-01>1 March 2024</time><p>${paragraphs.join('<p>')}</article><footer>Legal</footer>`,
+    });
+    const { button, load, says, download } = await opened(tab);
+    await load(site.url('/'));
+    await button('Take the main text').click();
+    await says('Each page gives');
+    await button('Process').click();
+    await says('Finished: 1 row from 1 page');
+    const [{ text, ...facts }] = rowsIn(await download());
+    expect(facts).toEqual({ title: 'The flood', author: 'Ann Lee', date: '2024-03-01' });
+    expect(text).toContain(paragraphs.join('\n'));
+    expect(text).not.toMatch(/Home|Legal/);
   },
   LONG,
 );

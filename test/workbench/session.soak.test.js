@@ -119,6 +119,20 @@ test.each([
   expect(site.requests.filter(({ url }) => url === '/2')).toHaveLength(1);
 });
 
+test.each([
+  ['is a bot check', '<title>Just a moment...</title>', 'challenge', 1],
+  ['lacks a required field', '<li><h3>No price', 'required', 2],
+])('a saved page that %s makes the run incomplete, as it does the command', async (_, page, cause, count) => {
+  const { upload, process } = await openWorkbench();
+  const text = `${TITLES}  price: { css: .price, required: true }\n`;
+  await upload('<li><h3>Whole</h3><p class=price>5');
+  expect((await process(text)).status.stage).toBe('done');
+  await upload(page, 'second.html');
+  const { status, rows } = await process(text);
+  expect(status).toMatchObject({ stage: 'incomplete', reasons: [expect.stringMatching(`second.html: .*${cause}`)] });
+  expect(rows).toHaveLength(count);
+});
+
 test('a changed recipe and the origin of a cell go by the pages as the crawl read them', async () => {
   const routes = bookshop();
   const site = await serve(routes);

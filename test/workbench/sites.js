@@ -77,3 +77,13 @@ export const SCRIPTED = `<!doctype html><title>App</title><ul></ul><button id=mo
   more.onclick = add;
   add();
 </script>`;
+
+/** It has three items, and gets three more each time that its end is in view, up to nine. */
+export const FEED = `<!doctype html><title>Feed</title><style>li { height: 400px }</style>
+<ul>${[1, 2, 3].map((number) => `<li><h3>Item ${number}</h3><p>In stock</p>`).join('')}</ul><script>
+  let shown = 3;
+  onscroll = () => {
+    if (shown === 9 || innerHeight + scrollY < document.body.scrollHeight - 100) return;
+    for (let left = 3; left--; ) document.querySelector('ul').insertAdjacentHTML('beforeend', '<li><h3>Item ' + ++shown + '</h3><p>In stock</p>');
+  };
+</script>`;

@@ -11,7 +11,7 @@ import { TableBuilder } from '../table.ts';
 import { jsonMarks } from './data-tree.ts';
 import { RecipeText } from './recipe-text.ts';
 import { explain, type ReadPage, readPages, rowsOf, whyEmpty } from './rows.ts';
-import type { Records } from './tasks.ts';
+import type { LoadedRecords } from './tasks.ts';
 import { shownElement, type Workspace } from './workspace.ts';
 
 const MOST_WARNINGS = 20;
@@ -81,15 +81,21 @@ function marksOf(recipe: Recipe, { document, records: explained }: ReadPage, col
 }
 
 /** A batch for each page. */
-export async function records({ text }: { text: string }, workspace: Workspace): Promise<Records> {
+export async function records({ text }: { text: string }, workspace: Workspace): Promise<LoadedRecords> {
   const recipe = await workspace.recipe(text);
-  const pages = readPages(recipe, workspace, (reading, document) =>
-    runRecipe(reading, document, {}, {}).records.map((record) => ({ record, node: null, values: [] })),
-  );
+  const failures = new Map<number, RecipeWarning[]>();
+  const pages = readPages(recipe, workspace, (reading, document, { id }) => {
+    const { records, warnings } = runRecipe(reading, document, {}, {});
+    failures.set(
+      id,
+      warnings.filter(({ kind, isFailure }) => isFailure || kind === 'barrier'),
+    );
+    return records.map((record) => ({ record, node: null, values: [] }));
+  });
   const rows = rowsOf(recipe, pages);
   const batches = pages.map((page) => ({
     source: page.document.url ?? page.name,
     records: rows.filter((row) => row.page === page).map(({ record }) => record),
   }));
-  return { batches, columns: columnsOf(recipe) };
+  return { batches, columns: columnsOf(recipe), failures: pages.map(({ id }) => failures.get(id) ?? []) };
 }

@@ -2,6 +2,7 @@
 
 import type { Fields, RecordBatch } from '../../export/exporter.ts';
 import type { Page } from '../../input/index.ts';
+import type { RecipeWarning } from '../../recipe/problems.ts';
 import type { AnswerOf, EngineCalls, Origin, PageInfo, RepairReview } from '../protocol.ts';
 
 /** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
@@ -21,8 +22,13 @@ export interface Records {
   warning?: string;
 }
 
+export interface LoadedRecords extends Records {
+  /** For each batch, the warnings which mean that data is missing. */
+  failures: RecipeWarning[][];
+}
+
 export interface WorkerCalls extends EngineCalls {
-  records(request: { text: string }): Records;
+  records(request: { text: string }): LoadedRecords;
   snapshot(request: { file: string; named: string[]; force?: boolean }): AnswerOf<'snapshot'>;
   /** Of a crawled record, among the pages that it may be from. `index` is its likely place. */
   findOrigin(request: { text: string; record: Fields; index: number; column: string }): Origin & { isVisited: boolean };

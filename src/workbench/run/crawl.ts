@@ -48,20 +48,40 @@ export interface Pass {
 
 /** Gives the reasons why the command would not exit with 0. */
 export async function runPass(pass: Pass, engine: Engine): Promise<string[]> {
-  const { recipe, plan, options, onResult } = pass;
+  const { recipe, plan } = pass;
+  const { reasons, hasValues } =
+    plan.files.length > 0 ? await readFiles(pass, engine) : { reasons: [], hasValues: false };
+  if (seedsOf(recipe, plan).length > 0) return [...reasons, ...(await crawl(pass))];
+  if (reasons.length > 0) return reasons;
+  return judge({ read: plan.files.length, failed: 0, hasValues }, {}).map(({ message }) => message);
+}
+
+async function readFiles({ recipe, plan, options, onResult }: Pass, engine: Engine) {
   const files = plan.files.map((page, place) => ({
     ...page,
     id: -1 - place,
     kind: 'file' as const,
     maxPageBytes: options.maxPageBytes,
   }));
-  const { batches } =
-    files.length > 0 ? await engine.call('records', { text: recipe.source as string }, files) : { batches: [] };
-  for (const [place, { records }] of batches.entries())
-    onResult({ url: files[place].name, outcome: 'done', records: [...records], warnings: [] });
-  if (seedsOf(recipe, plan).length > 0) return crawl(pass);
-  const hasValues = batches.some(({ records }) => !foundNothing(records, undefined));
-  return judge({ read: files.length, failed: 0, hasValues }, {}).map(({ message }) => message);
+  const { batches, failures } = await engine.call('records', { text: recipe.source as string }, files);
+  for (const [place, { records }] of batches.entries()) {
+    const url = files[place].name;
+    const barrier = failures[place].find(({ kind }) => kind === 'barrier');
+    onResult(
+      barrier
+        ? { url, outcome: 'failed', reason: barrier.message, records: [], warnings: [] }
+        : { url, outcome: 'done', records: [...records], warnings: failures[place].map(({ message }) => message) },
+    );
+  }
+  const first = failures.findIndex(({ length }) => length > 0);
+  const faulty = counted(failures.filter(({ length }) => length > 0).length, 'saved page');
+  return {
+    reasons:
+      first < 0
+        ? []
+        : [`data is missing from ${faulty} (first at ${files[first].name}: ${failures[first][0].message})`],
+    hasValues: batches.some(({ records }) => !foundNothing(records, undefined)),
+  };
 }
 
 async function crawl({ recipe, plan, options, steps, onResult, onEvent }: Pass): Promise<string[]> {
