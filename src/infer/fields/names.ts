@@ -178,7 +178,7 @@ function sharedLabel(outline: Outline, element: number, values: readonly string[
 
 /** "comments" of "12 comments". */
 function unitOf(values: readonly string[]): string | undefined {
-  const units = values.flatMap((value) => /^\(?\d[\d.,]*[k+]* ?(\p{L}{3,})\)?$/iu.exec(value)?.[1] ?? []);
+  const units = values.flatMap((value) => /^\(?\d[\d.,]{0,20}[k+]{0,2} ?(\p{L}{3,})\)?$/iu.exec(value)?.[1] ?? []);
   return units.length >= MOST_OF_VALUES * values.length ? units.sort((a, b) => b.length - a.length)[0] : undefined;
 }
 
