@@ -133,6 +133,27 @@ test.each([
   expect(rows).toHaveLength(count);
 });
 
+test("dropped pages are read beside the recipe's start", async () => {
+  const site = await serve({ '/': '<li><h3>Fetched</h3>' });
+  const { call, upload, process } = await openWorkbench();
+  await call('fetchPage', { url: site.url('/') });
+  await upload('<li><h3>Dropped</h3>');
+  expect((await process(`${TITLES}crawl: { start: '${site.url('/')}' }`)).rows).toHaveLength(2);
+});
+
+test('a renamed column leaves a crawl finished whose detail page was forbidden', async () => {
+  const site = await serve({
+    '/robots.txt': 'user-agent: *\ndisallow: /secret',
+    '/': '<li><h3>One</h3><a href=/secret>more</a>',
+  });
+  const { call, process, download, run } = await openWorkbench();
+  await call('fetchPage', { url: site.url('/') });
+  const text = `${TITLES}  link: { css: a, as: url }\ncrawl: { visit: link, pages: [{ fields: { more: p } }] }`;
+  expect((await process(text)).status.stage).toBe('done');
+  expect(await download(text.replace('more:', 'details:'))).toMatchObject([{ title: 'One', details: null }]);
+  expect((await run()).status.stage).toBe('done');
+});
+
 test('a changed recipe and the origin of a cell go by the pages as the crawl read them', async () => {
   const routes = bookshop();
   const site = await serve(routes);

@@ -32,12 +32,13 @@ export async function reread(
   const vars = Object.fromEntries(variablesOf(recipe.crawl).map((name) => [name, '']));
   const hasEnded = first.status.stage === 'done' || first.status.stage === 'incomplete';
   const before = new Map(first.table.results.map((result) => [result.url, result]));
+  const exclude = first.status.stage === 'done' ? skippedIn(first.table) : [];
   let lacking = 0;
   const reasons = await runPass(
     {
       recipe,
       plan: { ...plan, files: record.files() },
-      options: { ...parts.network.clientOptions(plan), ...NO_WAITS, vars, signal },
+      options: { ...parts.network.clientOptions(plan), ...NO_WAITS, exclude, vars, signal },
       steps: [record.replaying],
       onEvent: (event) => event.type === 'warning' && hasEnded && table.warn(event.message),
       onResult(result) {
@@ -63,4 +64,12 @@ export async function reread(
       ? [`the changed recipe needs ${counted(lacking, 'more page')}; press Process`]
       : reasons.map((reason) => reason.replace(NOT_FETCHED, 'it was not read'));
   return { table, status: { stage: all.length > 0 ? 'incomplete' : 'done', reasons: all, queued: 0 } };
+}
+
+/** What the crawl passed over, as when robots.txt forbids it, as patterns. None may match a page that was read. */
+function skippedIn({ results }: RunTable): string[] {
+  const read = new Set(results.flatMap(({ url, outcome }) => (outcome === 'skipped' ? [] : url.split('?', 1))));
+  return results.flatMap(({ url, outcome }) =>
+    outcome === 'skipped' && !read.has(url) && !url.includes('*') ? url : [],
+  );
 }

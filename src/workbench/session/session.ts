@@ -225,7 +225,7 @@ export class Session {
     return prepare(text, { plugins: this.plugins });
   }
 
-  /** The recipe's own `start`, or else the loaded pages. */
+  /** The saved pages, and the recipe's own `start` or else the loaded addresses. */
   private async plan(text: string): Promise<RunPlan> {
     const { pages, fetching } = this.work;
     const recipe = await this.compiled(text);
@@ -235,11 +235,12 @@ export class Session {
       fetching,
       filesFolder: path.relative('.', path.join(this.folder, 'files')),
     };
-    if (recipe.crawl?.start.length) return { ...plan, seeds: [], files: [] };
     const own = pages.all().filter(({ role }) => role === undefined);
+    const files = own.filter(({ address }) => address === undefined);
+    if (recipe.crawl?.start.length) return { ...plan, seeds: [], files };
     if (own.length === 0) throw new UsageError('load a page first');
     const seeds = own.flatMap(({ address }) => address ?? []);
-    return { ...plan, seeds, files: own.filter(({ address }) => address === undefined) };
+    return { ...plan, seeds, files };
   }
 
   private formats(): SessionState['formats'] {
