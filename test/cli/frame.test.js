@@ -88,7 +88,9 @@ describe('the output file', () => {
 
   test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('outlives %s, which leaves no working files', async (signal) => {
     const cwd = temporaryFolder({ 'out.parquet': 'old' });
-    const child = startCli(['query', 'p', '-o', 'out.parquet'], { cwd, env: { TMPDIR: cwd } });
+    // From version 22, Node keeps its own compile cache in the temporary folder.
+    const env = { TMPDIR: cwd, NODE_DISABLE_COMPILE_CACHE: '1' };
+    const child = startCli(['query', 'p', '-o', 'out.parquet'], { cwd, env });
     await vi.waitUntil(() => fs.readdirSync(cwd, { recursive: true }).length === 4, WAIT);
     child.kill(signal);
     expect(await once(child, 'close')).toEqual([null, signal]);

@@ -389,7 +389,7 @@ browserTest('Ctrl-C leaves no temporary folder', async () => {
   });
   const site = await serve({ '/': shell(fetched('/hang')), '/hang': () => arrive() });
   const TMPDIR = temporaryFolder({});
-  const child = startCli(['query', 'h1', site.url(), '--render'], { env: { TMPDIR } });
+  const child = startCli(['query', 'h1', site.url(), '--render'], { env: { TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' } });
   await reached;
   expect(fs.readdirSync(TMPDIR)).not.toEqual([]);
   child.kill('SIGINT');
