@@ -53,7 +53,8 @@ test.skipIf(!hasMediaWiki)(
     first.kill('SIGSTOP');
     await wiki.endSessions();
     first.kill('SIGCONT');
-    await until(() => logins() === 3 && wiki.count(/GET .*Plant/) >= 15);
+    await until(() => first.exitCode !== null || (logins() >= 3 && wiki.count(/GET .*Plant/) >= 15));
+    expect([first.exitCode, logins()], String(first.stderr.read())).toEqual([null, 3]);
     first.kill('SIGKILL');
     await once(first, 'exit');
     expect(await runCli(command, options)).toMatchObject({ status: 0, stderr: '' });

@@ -54,6 +54,11 @@ export async function startMediaWiki(password, pages) {
     origin: `http://${host}`,
     /** How many requests it has answered whose line matches. */
     count: (pattern) => log.split('\n').filter((line) => pattern.test(line)).length,
-    endSessions: () => maintain('invalidateUserSessions.php', '--user=Admin'),
+    async endSessions() {
+      // The server takes one request at a time, so after this one none is under way that could undo the change or lock the database.
+      await (await fetch(`http://${host}/README.md`)).arrayBuffer();
+      const { stdout } = await maintain('invalidateUserSessions.php', '--user=Admin');
+      if (!stdout.includes('Invalidated sessions')) throw new Error(stdout);
+    },
   };
 }
