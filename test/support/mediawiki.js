@@ -15,6 +15,8 @@ $wgJobRunRate = 0;
 $wgEnableEmail = false;
 $wgPasswordConfig['pbkdf2']['cost'] = '1';
 $wgSessionCacheType = CACHE_DB;
+// The script that ends sessions cannot clear a user from the server's memory.
+$wgMainCacheType = CACHE_NONE;
 wfLoadSkin('Vector');
 `;
 
