@@ -27,7 +27,8 @@ export async function* harPages(
   const entries = await entriesOf(chunks);
   let found = 0;
   for (const [index, entry] of entries.entries()) {
-    const address = withoutCredentials(String(entry?.request?.url ?? name));
+    const url = entry?.request?.url;
+    const address = withoutCredentials(typeof url === 'string' ? url : name);
     try {
       const content = contentOf(entry ?? {});
       if (!content) continue;

@@ -1,5 +1,3 @@
-import fc from 'fast-check';
-import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { markdown, parse } from '../../src/core.ts';
 
@@ -56,33 +54,6 @@ test('a node is written with its own tag, and URLs stay relative without an addr
   const page = parse('<h1 hidden>T</h1><ul><li><a href=/a>A</a></ul><pre><code>x\ny</code></pre>');
   expect(markdown(page.css('h1, li, code'))).toBe('# T\n\n[A](/a)\n\n```\nx\ny\n```');
   expect(() => markdown('<p>')).toThrow('markdown(parse(html))');
-});
-
-test('whatever the text and tags, a renderer gives back the same characters and no new markup', () => {
-  const renderer = markdownIt({ html: true });
-  const tags = 'b i s code sup p li ol ul blockquote h2 pre td tr table'
-    .split(' ')
-    .flatMap((tag) => [`<${tag}>`, `</${tag}>`]);
-  const texts = [
-    ...'*_`~[]()!#-+=|:\\.;1aé“日 ',
-    '&lt;',
-    '&gt;',
-    '&amp;',
-    'amp',
-    '&nbsp;',
-    '&lt;b&gt;',
-    'word ',
-    '1. ',
-  ];
-  const piece = fc.constantFrom(...tags, ...texts, '<br>', '<hr>', '<a href=/x>', '</a>', '<img src=/i alt=*>', '<th>');
-  const seen = (page) => page.text.replace(/\s/g, '');
-  fc.assert(
-    fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
-      const page = parse(pieces.join(''), { url });
-      expect(seen(parse(renderer.render(markdown(page))))).toBe(seen(page));
-    }),
-    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) },
-  );
 });
 
 test.each(['<blockquote>a', '<ul><li>a', '<b><i>a', '<table><tr><td>a'])(

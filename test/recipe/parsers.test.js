@@ -146,9 +146,11 @@ test.each([{ jsonld: '$' }, { variable: 'frozen' }, { variable: 'parsed' }, { cs
   (field) => {
     const pageWith = (json) => `<script type=application/ld+json>${json}</script>
       <script>frozen = Object.freeze(${json}); parsed = JSON.parse('${json}')</script>`;
-    const ids = '{"id":1234567890123456789,"safe":1234567890123456,"text":"a: 1234567890123456789"}';
+    const ids =
+      '{"id":1234567890123456789,"chat":-1234567890123456789,"safe":1234567890123456,"text":"a: 1234567890123456789"}';
     expect(fieldValue(field, pageWith(ids))).toEqual({
       id: '1234567890123456789',
+      chat: '-1234567890123456789',
       safe: 1234567890123456,
       text: 'a: 1234567890123456789',
     });

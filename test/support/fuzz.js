@@ -1,22 +1,23 @@
-// A long run: FUZZ_SECONDS=600 npx vitest run fuzz. FUZZ_SEED picks other inputs.
+// A long run: FUZZ_SECONDS=600 npx vitest run fuzz. Each test gets that time. FUZZ_SEED picks other inputs.
 import fc from 'fast-check';
 import { test } from 'vitest';
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
-/** Each language has two tests, which share its time. */
-const MS_PER_TEST = (SECONDS * 1000) / 2;
+const MS_PER_TEST = SECONDS * 1000;
 
 /** A test that checks a property on one round of inputs, or on round after round in a long run. */
 export function fuzz(name, property, runsPerRound = 1500) {
   const rounds = async () => {
     const end = Date.now() + MS_PER_TEST;
+    const before = process.cpuUsage();
     let round = 0;
     do {
-      fc.assert(property, { seed: SEED * 1e6 + round++, numRuns: runsPerRound });
+      await fc.assert(property, { seed: SEED * 1e6 + round++, numRuns: runsPerRound });
       await new Promise(setImmediate);
     } while (Date.now() < end);
-    if (SECONDS > 0) console.log(`${name}: ${round * runsPerRound} inputs`);
+    const cpuSeconds = (process.cpuUsage(before).user / 1e6).toFixed(1);
+    if (SECONDS > 0) console.log(`${name}: ${round * runsPerRound} inputs in ${cpuSeconds} s of CPU`);
   };
   test(name, rounds, MS_PER_TEST + 120_000);
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
+import { query } from 'jsonpath-rfc9535';
 import { expect } from 'vitest';
-import { InputError, parse } from '../../src/index.ts';
+import { compile, InputError, parse, RecipeError } from '../../dist/index.js';
 import { closedJson, closedXml } from '../../src/net/close-cut.ts';
 import { damaged, fuzz } from '../support/fuzz.js';
 
@@ -59,16 +60,58 @@ fuzz(
   500,
 );
 
+const jsonPath = damaged(
+  fc.constantFrom('$', '$.a', '$[0].a[*]', '$[*]', '$[1][0]', '$..a', '$[?@.a > 1]', "$['a'][-1:]"),
+  fc.constantFrom(...'$.[]*0a ', '', '', '', '.length', '[01]', '.__proto__'),
+);
+const { data } = fc.letrec((tie) => ({
+  data: fc.oneof(
+    { maxDepth: 3 },
+    fc.jsonValue({ maxDepth: 1 }),
+    fc.array(tie('data'), { maxLength: 3 }),
+    fc.dictionary(fc.constantFrom('a', 'b', '0', 'length'), tie('data')),
+  ),
+}));
+const EMBEDDED = compile({
+  fields: { mended: { css: 'script[type]', take: 'raw', as: 'json' }, state: { variable: 'state', path: '$' } },
+});
+// Long integers are strings on one side.
+const rounded = (value) =>
+  JSON.stringify(value, (_, one) => (typeof one === 'string' && /^-?\d{16,}$/.test(one) ? Number(one) : one));
+
+function expectPathToAgreeWithLibrary(path, text) {
+  let recipe;
+  try {
+    recipe = compile({ fields: { value: { path } } });
+  } catch (error) {
+    if (error instanceof RecipeError) return;
+    throw error;
+  }
+  const expected = query(JSON.parse(text), path.trim()).find((value) => value !== null) ?? null;
+  expect(rounded(recipe.extract(text, { type: 'json', onWarning() {} })[0].value)).toBe(rounded(expected));
+}
+
 fuzz(
-  'damaged JSON is refused with its position, or is read as JSON.parse reads it',
-  fc.property(damaged(fc.json({ maxDepth: 3 }), fc.constantFrom(...JSON_PIECES)), (text) => {
-    const got = unlessRefused(() => parse(text, { type: 'json' }).json, /^broken JSON at line \d+, column \d+/);
-    if (got === undefined) return void expect(() => JSON.parse(text)).toThrow();
-    // Long integers are strings on one side.
-    const rounded = (_, value) => (typeof value === 'string' && /^-?\d{16,}$/.test(value) ? Number(value) : value);
-    expect(JSON.stringify(got, rounded)).toBe(JSON.stringify(JSON.parse(text), rounded));
-  }),
-  500,
+  'damaged JSON is refused, or is read as JSON.parse reads it: as a page, by a path and inside HTML',
+  fc.property(
+    damaged(
+      data.map((value) => JSON.stringify([value])),
+      fc.constantFrom(...JSON_PIECES),
+    ),
+    jsonPath,
+    (text, path) => {
+      const page = `<script type=application/json>${text}</script><script>var state = ${text};</script>`;
+      const [{ mended, state }] = EMBEDDED.extract(page, { onWarning() {} });
+      const got = unlessRefused(() => parse(text, { type: 'json' }).json, /^broken JSON at line \d+, column \d+/);
+      if (got === undefined) return void expect(() => JSON.parse(text)).toThrow();
+      const expected = rounded(JSON.parse(text));
+      expect(rounded(got)).toBe(expected);
+      expectPathToAgreeWithLibrary(path, text);
+      if (/<[!/]/.test(text) || !Array.isArray(got)) return;
+      expect([rounded(mended), rounded(state)]).toEqual([expected, expected]);
+    },
+  ),
+  300,
 );
 
 fuzz(

@@ -33,8 +33,10 @@ export function literalValue(node: AnyNode, onCode: () => void): unknown {
           return [];
         }),
       );
-    case 'UnaryExpression':
-      return unary(node.operator, literalValue(node.argument, onCode));
+    case 'UnaryExpression': {
+      const written = node.argument.type === 'Literal' ? `${node.operator}${node.argument.raw}` : '';
+      return isInexactInteger(written) ? written : unary(node.operator, literalValue(node.argument, onCode));
+    }
     case 'BinaryExpression': {
       const parts = node.operator === '+' ? [node.left, node.right].map((part) => literalValue(part, onCode)) : [CODE];
       return parts.every((part) => typeof part === 'string') ? parts.join('') : CODE;

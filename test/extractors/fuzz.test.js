@@ -1,0 +1,36 @@
+import fc from 'fast-check';
+import markdownIt from 'markdown-it';
+import { expect } from 'vitest';
+import { content, markdown, parse, product } from '../../dist/index.js';
+import { fuzz } from '../support/fuzz.js';
+import { tagSoup } from '../support/tag-soup.js';
+
+const url = 'https://example.com/docs/page';
+const renderer = markdownIt({ html: true });
+const TAGS = 'b i s code sup p li ol ul blockquote h2 pre td tr table'
+  .split(' ')
+  .flatMap((tag) => [`<${tag}>`, `</${tag}>`]);
+const TEXTS = [...'*_`~[]()!#-+=|:\\.;1aé“日 ', '&lt;', '&gt;', '&amp;', 'amp', '&nbsp;', '&lt;b&gt;', 'word ', '1. '];
+const piece = fc.constantFrom(...TAGS, ...TEXTS, '<br>', '<hr>', '<a href=/x>', '</a>', '<img src=/i alt=*>', '<th>');
+const seen = (page) => page.text.replace(/\s/g, '');
+
+fuzz(
+  'whatever the text and tags, a renderer of Markdown gives back the same characters and no new markup',
+  fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
+    const page = parse(pieces.join(''), { url });
+    expect(seen(parse(renderer.render(markdown(page))))).toBe(seen(page));
+  }),
+);
+
+fuzz(
+  'any markup has Markdown, a main content and a product or none, the same from text and from bytes',
+  fc.property(tagSoup, (soup) => {
+    const read = (html) => {
+      const page = parse(html, { url, type: 'html', encoding: 'utf-8' });
+      return [markdown(page), content(page), product(page)];
+    };
+    const text = `<h1>Fern</h1>${soup.toWellFormed()}<b class=price>£7.50</b>`;
+    expect(read(Buffer.from(text))).toEqual(read(text));
+  }),
+  300,
+);
