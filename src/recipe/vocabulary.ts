@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { checkedPlugin } from './checked-plugin.ts';
+import { inEitherForm } from './decomposed-text.ts';
 import type { FieldParser, RecipePlugin, Vocabulary } from './extension.ts';
 import { FIELD_KEYS } from './native/translate.ts';
 import { html } from './parsers/embedded-html.ts';
@@ -16,8 +17,12 @@ import { json } from './values/json.ts';
 import { integer, number } from './values/number.ts';
 import { url } from './values/url.ts';
 
+const SEARCHING = [css, xpath, regex, between, jsonLd, variable, path].map((parser) => ({
+  ...parser,
+  compile: inEitherForm(parser.compile),
+}));
 const BUILT_IN: RecipePlugin = {
-  parsers: [css, xpath, regex, between, jsonLd, variable, path, script, pageFact, html, header],
+  parsers: [...SEARCHING, script, pageFact, html, header],
   types: [number, integer, boolean, date, url, file, json],
 };
 

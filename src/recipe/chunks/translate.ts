@@ -1,4 +1,5 @@
 import { firstOf, needsOf } from '../chain.ts';
+import { inEitherForm } from '../decomposed-text.ts';
 import type { ParserContext, Vocabulary } from '../extension.ts';
 import { among } from '../native/entry.ts';
 import type { FieldPlan, Plan, Rule } from '../plan.ts';
@@ -12,8 +13,8 @@ type CompileChunk = (parameters: string, context: ParserContext) => Rule;
 const NAME_END = '<|>';
 const CHUNK_END = '<||>';
 const OWN_PARSERS: [string, CompileChunk][] = [
-  ['token', tokenChunk],
-  ['regex', regexChunk],
+  ['token', inEitherForm(tokenChunk)],
+  ['regex', inEitherForm(regexChunk)],
   ['script', (code, context) => scriptRule(code, context, true)],
 ];
 

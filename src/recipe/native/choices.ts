@@ -1,5 +1,6 @@
 import { compileQuery, isXPath, type Query } from '../../query/index.ts';
 import { chain } from '../chain.ts';
+import { composed } from '../decomposed-text.ts';
 import type { FieldParser, Vocabulary } from '../extension.ts';
 import { compiled } from '../parsers/selectors.ts';
 import type { Choice, Rule } from '../plan.ts';
@@ -36,7 +37,7 @@ export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Su
   const takeName = keys.get('take')?.oneOf(TAKE_NAMES, takeHint);
   const whole = takeName ? TAKES[takeName] : keys.has('path') ? takeVerbatim : outerTake;
   const without = keys.get('without');
-  const take = without ? takingWithout(whole, without.items().map(nodeQuery)) : whole;
+  const take = without ? takingWithout(whole, without.items().flatMap(nodeQueries)) : whole;
   const rank = ({ name, reads = 'text' }: FieldParser) => (reads === 'text' ? 2 : /^(?:css|xpath)$/.test(name) ? 0 : 1);
   const parsers = [...keys.keys()].flatMap((key) => around.parsers.get(key) ?? []).sort((a, b) => rank(a) - rank(b));
   const any = keys.get('any');
@@ -63,9 +64,12 @@ export function choicesOfKeys(owner: Entry, keys: Map<string, Entry>, around: Su
   return owner.fail('nothing says where the value is', { hint: `add one of ${[...around.parsers.keys()].join(', ')}` });
 }
 
-function nodeQuery(entry: Entry): Query {
-  const query = compiled(compileQuery, entry.string('a selector of what to leave out'), entry.context(false, false));
-  return query.yieldsNodes ? query : entry.fail('expected a selector that finds nodes');
+function nodeQueries(entry: Entry): Query[] {
+  const text = entry.string('a selector of what to leave out');
+  return [...new Set([text, composed(text)])].map((form) => {
+    const query = compiled(compileQuery, form, entry.context(false, false));
+    return query.yieldsNodes ? query : entry.fail('expected a selector that finds nodes');
+  });
 }
 
 function followedBy(outer: Choice, rule: Rule, label: string, { reads = 'text' }: FieldParser): Choice {
