@@ -8,7 +8,7 @@ import { preparedRecipe, RecipeCrawl } from '../crawl/recipe/crawl.ts';
 import type { PageResult } from '../crawl/request.ts';
 import { whole, writeOutput } from '../export/destination.ts';
 import { digest } from '../export/file-names.ts';
-import { wishOf } from './mirror/names.ts';
+import { preferredPathOf } from './mirror/file-names.ts';
 
 export interface MarkdownSiteOptions extends CrawlOptions {
   folder: string;
@@ -93,7 +93,7 @@ class FileNames {
 
   /** `null` for a page that has been saved under another address, as `/docs/` and `/docs/index.html` are one. */
   claim(url: string, markdown: string): string | null {
-    const { folders, stem } = wishOf(url, 'text/html');
+    const { folders, stem } = preferredPathOf(url, 'text/html');
     // The page's own address stands in its links to itself.
     const content = digest(markdown.replaceAll(`(${url}#`, '(#'), 16);
     const wanted = path.join(...folders.map((name) => name.replace(/\.md$/i, '_md')), stem);

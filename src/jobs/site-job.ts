@@ -31,7 +31,7 @@ export function targetList(name: string, targets: Targets): string[] {
 export const namesUrl = (source: string) => /^\s*(?:[a-z][a-z\d+.-]+|\{[^/]*\}|http\{[^/]*\}):\/\//i.test(source);
 
 /** Treats `urls` as a crawl treats its seeds, for a job whose own seeds were found from them. */
-export function withSeedRights<Options extends SiteJobOptions>(options: Options, urls: string[]): Options {
+export function withSeedsTrusted<Options extends SiteJobOptions>(options: Options, urls: string[]): Options {
   const list = options.seedsAreNamed ? 'namedUrls' : 'credentialUrls';
   return { ...options, [list]: [...(options[list] ?? []), ...urls] };
 }

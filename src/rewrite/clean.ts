@@ -13,11 +13,11 @@ import { flagsOf, Tag, tagTable } from '../tree/tags.ts';
 import { textContent } from '../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../tree/tree.ts';
 import { walkContent } from '../tree/walk.ts';
+import { checkedStrings, checkedWholeNumber } from './check-arguments.ts';
 import { isDebris, isDebrisWrapper, withoutDebris } from './debris.ts';
-import { checkedStrings, checkedWholeNumber } from './options.ts';
-import { contextFor } from './write/context.ts';
 import { Copier, type Kept, type SafetyOptions } from './write/copier.ts';
 import { Layout, Output } from './write/output.ts';
+import { contextFor } from './write/parse-context.ts';
 
 export interface CleanOptions extends SafetyOptions, EncodingOptions, Limits {
   /** Write a whole page, declared as UTF-8. Default: a fragment, to go into another page. */

@@ -8,6 +8,7 @@ import { AttributeKey, attributeName, getAttribute } from '../tree/attributes.ts
 import { Kind, NONE, ROOT } from '../tree/layout.ts';
 import { elementName } from '../tree/names.ts';
 import { holdsRawText } from '../tree/serialize.ts';
+import { checkedChoice, checkedString, checkedStrings } from './check-arguments.ts';
 import { withAttributeEdit } from './edit/attribute-edits.ts';
 import type { Draft } from './edit/draft.ts';
 import { isChildless, isCopy } from './edit/elements.ts';
@@ -24,7 +25,6 @@ import {
 import { applyNodeEdits, NodeEdit, type NodeEdits } from './edit/node-edits.ts';
 import { mapPageUrls } from './edit/urls.ts';
 import { checkedMapper, type UrlMapper } from './found-url.ts';
-import { checkedChoice, checkedString, checkedStrings } from './options.ts';
 
 /** CSS or XPath, or nodes of the editor's `document`. */
 export type Target = string | Node | readonly Node[];

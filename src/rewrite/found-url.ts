@@ -4,7 +4,7 @@ import { resolveUrl } from '../base/url.ts';
 import type { Document } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import type { UrlKind, UrlPlace, UrlPurpose, UrlQuoting } from '../tree/urls/index.ts';
-import { checkedString } from './options.ts';
+import { checkedString } from './check-arguments.ts';
 
 /** Gives the URL to write in the place of `href`, or nothing to leave it. */
 export type UrlMapper = (href: string, found: FoundUrl) => string | null | undefined;

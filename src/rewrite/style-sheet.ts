@@ -6,8 +6,8 @@ import { bytesOf, decodeInput, type Markup } from '../html/parse.ts';
 import { NONE } from '../tree/layout.ts';
 import { cssUrls } from '../tree/urls/index.ts';
 import { applySplices, type Rewritten } from './edit/apply.ts';
-import { viewOffsets } from './edit/offsets.ts';
 import type { Change } from './edit/splices.ts';
+import { viewOffsets } from './edit/view-offsets.ts';
 import { checkedMapper, FoundUrl, mapped, quotedUrl, type UrlMapper } from './found-url.ts';
 
 export interface StyleSheetOptions extends EncodingOptions, Pick<Limits, 'maxPageBytes'> {

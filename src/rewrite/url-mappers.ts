@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import { isAscii } from '../base/strings.ts';
+import { checkedString } from './check-arguments.ts';
 import type { UrlMapper } from './found-url.ts';
-import { checkedString } from './options.ts';
 
 /** On an https page, `https:path` is relative. */
 const ABSOLUTE = /^(?!https?:(?!\/\/))[a-z][a-z\d+.-]*:/i;

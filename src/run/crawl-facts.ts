@@ -12,7 +12,7 @@ import { barrierOf } from './barriers.ts';
 import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
 import { itemDigests, ownParts, saysEnd } from './list-end.ts';
-import { sessionKeeper } from './login/log-out.ts';
+import { logOutFilter } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
 import { pageDigest } from './page-digest.ts';
 import { kindsOf } from './page-kinds.ts';
@@ -57,7 +57,7 @@ export function crawlFactsOf(
 ): CrawlFacts {
   const { document, defaults } = page;
   const resolve = urlResolver(document, options.isRendered);
-  const keepsSession = recipe.crawl?.login && sessionKeeper(page, recipe.crawl.login.check);
+  const keepsSession = recipe.crawl?.login && logOutFilter(page, recipe.crawl.login.check);
   const urlsOf = keepsSession ? (hrefs: unknown[]) => resolve(hrefs).filter(keepsSession) : resolve;
   const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
   const follows = followsOf(recipe, options.follow ?? [], role.kind);

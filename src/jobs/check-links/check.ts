@@ -2,22 +2,22 @@ import { UsageError } from '../../base/errors.ts';
 import { checkOptions, type OptionsOf } from '../../base/option-groups.ts';
 import { JOB_OPTIONS } from '../../crawl/options.ts';
 import { CHECK_LINKS_OPTIONS } from '../options.ts';
-import { namesUrl, type SiteJobOptions, withSeedRights } from '../site-job.ts';
+import { namesUrl, type SiteJobOptions, withSeedsTrusted } from '../site-job.ts';
 import { LocalSite } from './local.ts';
-import { checkMentions, checkSites } from './remote.ts';
-import { type LinkReport, Tally } from './report.ts';
+import { checkExternalLinks, checkSites } from './remote.ts';
+import { type LinkReport, ReportBuilder } from './report.ts';
 
 export interface CheckLinksOptions extends SiteJobOptions, OptionsOf<typeof CHECK_LINKS_OPTIONS> {}
 
 export async function checkLinks(targets: string[], options: CheckLinksOptions): Promise<LinkReport> {
   checkOptions(options, { ...JOB_OPTIONS, ...CHECK_LINKS_OPTIONS });
   if (targets.length === 0) throw new UsageError('give a URL, a folder or a file to check');
-  const tally = new Tally(options.fragments !== false);
-  const local = new LocalSite(options, tally);
+  const report = new ReportBuilder(options.fragments !== false);
+  const local = new LocalSite(options, report);
   const urls = targets.filter(namesUrl);
-  if (urls.length > 0) await checkSites(urls, options, tally);
+  if (urls.length > 0) await checkSites(urls, options, report);
   for (const target of targets) if (!namesUrl(target)) await local.check(target);
   const given = options.url ? [...urls, options.url] : urls;
-  await checkMentions(local.outward, withSeedRights(options, given), tally);
-  return tally.finish();
+  await checkExternalLinks(local.externalLinks, withSeedsTrusted(options, given), report);
+  return report.finish();
 }

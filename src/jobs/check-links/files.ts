@@ -8,7 +8,7 @@ const INDEX_NAMES = ['index.html', 'index.htm', 'index.xhtml', 'index.shtml', 'i
 const NO_FILE = 'no such file';
 
 /** Finds files as a web server on Linux would, whatever this disk makes of case. */
-export class Files {
+export class CaseSensitiveFiles {
   private readonly listings = new Map<string, Map<string, string>>();
   private readonly cleanUrls: boolean;
 

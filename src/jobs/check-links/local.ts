@@ -11,17 +11,17 @@ import { folderSources } from '../../input/folder.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import { pageReferences, type Reference, sheetReferences } from '../references.ts';
 import type { CheckLinksOptions } from './check.ts';
-import { Files } from './files.ts';
-import { ignoredBy } from './remote.ts';
+import { CaseSensitiveFiles } from './files.ts';
+import { exclusionTest } from './remote.ts';
 import {
   anchorsOf,
   broken,
-  type Finding,
   fragmentOf,
   isCheckable,
   MALFORMED,
-  type Mention,
-  type Tally,
+  type PageLink,
+  type ReportBuilder,
+  type TargetState,
 } from './report.ts';
 
 /** Stands for the folder's address where none is given. It is never asked. */
@@ -31,20 +31,20 @@ const STATIC_PAGE = /\.(?:[sx]?html?|xht)$/i;
 
 /** Checks the links within a folder, or those of one file, and gathers those that lead to the web. */
 export class LocalSite {
-  readonly outward: [page: string, Mention][] = [];
+  readonly externalLinks: [page: string, PageLink][] = [];
   private readonly options: CheckLinksOptions;
-  private readonly tally: Tally;
-  private readonly files: Files;
+  private readonly report: ReportBuilder;
+  private readonly files: CaseSensitiveFiles;
   private readonly address: string;
   private readonly isExcluded: (url: string) => boolean;
   private readonly anchors = new Map<string, Set<string> | undefined>();
   private readonly checked = new Set<string>();
 
-  constructor(options: CheckLinksOptions, tally: Tally) {
+  constructor(options: CheckLinksOptions, report: ReportBuilder) {
     this.options = options;
-    this.tally = tally;
-    this.files = new Files(options.cleanUrls === true);
-    this.isExcluded = ignoredBy({ exclude: options.exclude }, []);
+    this.report = report;
+    this.files = new CaseSensitiveFiles(options.cleanUrls === true);
+    this.isExcluded = exclusionTest({ exclude: options.exclude }, []);
     const address = crawlUrl(options.url ?? NO_ADDRESS);
     if (address === null) throw new UsageError('`url` must be an http: or https: URL');
     this.address = address.replace(/\/?$/, '/');
@@ -81,23 +81,23 @@ export class LocalSite {
       ? undefined
       : parse(bytes, { type: 'html', url, maxPageBytes: this.options.maxPageBytes });
     if (page) this.anchors.set(file, new Set(anchorsOf(page)));
-    this.tally.countPage();
+    this.report.countPage();
     for (const reference of (page ? pageReferences(page) : sheetReferences(bytes, url)).filter(isCheckable)) {
       const { href, url: target, kind } = reference;
-      const mention: Mention = [reference.line(), detach(href), target && detach(target)];
+      const link: PageLink = [reference.line(), detach(href), target && detach(target)];
       const bare = target && crawlUrl(target);
-      if (!bare) this.tally.judge(file, mention, MALFORMED);
+      if (!bare) this.report.judge(file, link, MALFORMED);
       else if (this.isExcluded(bare)) continue;
       else {
         const climbs = mayClimb && (href.startsWith('../') || names[0] === '..') && (!page || page.baseUrl === url);
         const route = (climbs && routeOnDisk(root, file, reference)) || this.routeOf(bare);
-        if (!route) this.outward.push([file, mention]);
+        if (!route) this.externalLinks.push([file, link]);
         else {
           const found = this.files.locate(root, route);
           if (found.file && kind === 'style' && /\.css$/i.test(found.file)) queue.push(found.file);
-          this.tally.judge(
+          this.report.judge(
             file,
-            mention,
+            link,
             found.file === undefined ? broken(found.reason) : this.findingOf(found.file, target),
             true,
           );
@@ -118,7 +118,7 @@ export class LocalSite {
       : undefined;
   }
 
-  private findingOf(file: string, url: string): Finding {
+  private findingOf(file: string, url: string): TargetState {
     if (!STATIC_PAGE.test(file) || fragmentOf(url) === undefined) return {};
     if (!this.anchors.has(file)) {
       this.anchors.set(file, undefined);
@@ -143,7 +143,7 @@ export class LocalSite {
       work();
     } catch (error) {
       if (!(error instanceof InputError) && errorCode(error) === undefined) throw error;
-      this.tally.fail(file, describeError(error));
+      this.report.fail(file, describeError(error));
     }
   }
 }

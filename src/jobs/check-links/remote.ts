@@ -7,50 +7,50 @@ import { CrawlJob, simplePlan } from '../../crawl/job.ts';
 import type { JobOptions } from '../../crawl/options.ts';
 import { sitesTest } from '../../crawl/scope.ts';
 import { crawlUrl, siteOf } from '../../net/urls.ts';
-import { Destinations } from '../destinations.ts';
+import { ResultsByUrl } from '../results-by-url.ts';
 import type { CheckLinksOptions } from './check.ts';
-import { type Finding, MALFORMED, type Mention, type Tally } from './report.ts';
+import { MALFORMED, type PageLink, type ReportBuilder, type TargetState } from './report.ts';
 import { type Checked, LinkVisitor } from './visitor.ts';
 
-type Find = (url: string) => Finding;
+type Find = (url: string) => TargetState;
 
-const NOT_ASKED: Finding = { fault: { state: 'unchecked', reason: 'beyond the limit of `maxPages`' } };
+const NOT_ASKED: TargetState = { fault: { state: 'unchecked', reason: 'beyond the limit of `maxPages`' } };
 
 /** Checks the pages that can be reached from `seeds`. */
-export async function checkSites(seeds: string[], options: CheckLinksOptions, tally: Tally): Promise<void> {
+export async function checkSites(seeds: string[], options: CheckLinksOptions, report: ReportBuilder): Promise<void> {
   const { maxDepth } = options;
   const starts = seeds.flatMap((seed) => crawlUrl(seed) ?? []);
-  const isIgnored = ignoredBy(options, starts);
+  const isIgnored = exclusionTest(options, starts);
   // The links of the deepest pages are asked for too.
   const scope = { seeds, maxDepth: maxDepth === undefined ? undefined : maxDepth + 1 };
   await crawled(new LinkVisitor(options, isIgnored), { ...options, ...scope }, async (job, find, destinations) => {
     for (const url of starts) {
       const { fault } = find(url);
-      if (fault) tally.fail(url, fault.reason);
+      if (fault) report.fail(url, fault.reason);
     }
     const near = maxDepth === undefined ? undefined : pagesWithin(maxDepth, starts, job, destinations);
-    for (const { url: page, mentions } of pagesOf(job)) {
+    for (const { url: page, pageLinks } of pagesOf(job)) {
       if (near && !near.has(urlIdentity(page))) continue;
-      tally.countPage();
-      for (const mention of mentions) {
-        const url = mention[2] && crawlUrl(mention[2]);
-        if (!url || !isIgnored(url)) tally.judge(page, mention, url ? find(url) : MALFORMED);
+      report.countPage();
+      for (const link of pageLinks) {
+        const url = link[2] && crawlUrl(link[2]);
+        if (!url || !isIgnored(url)) report.judge(page, link, url ? find(url) : MALFORMED);
       }
     }
   });
 }
 
 /** Checks the links from local pages to the web. */
-export async function checkMentions(
-  all: [page: string, Mention][],
+export async function checkExternalLinks(
+  all: [page: string, PageLink][],
   options: CheckLinksOptions,
-  tally: Tally,
+  report: ReportBuilder,
 ): Promise<void> {
-  const isIgnored = ignoredBy(options, []);
+  const isIgnored = exclusionTest(options, []);
   const visitor = new LinkVisitor(options, isIgnored);
-  const links = all.flatMap(([page, mention]) => {
-    const url = crawlUrl(mention[2] ?? '');
-    return url && !isIgnored(url) ? { page, mention, url } : [];
+  const links = all.flatMap(([page, link]) => {
+    const url = crawlUrl(link[2] ?? '');
+    return url && !isIgnored(url) ? { page, link, url } : [];
   });
   if (links.length === 0) return;
   const seeds = [...new Set(links.map(({ url }) => url))].map((url) => ({ url, data: 'leaf', anywhere: true }));
@@ -58,7 +58,7 @@ export async function checkMentions(
     visitor,
     { ...options, seeds, seedsAreFound: true, onEvent: withoutSeedWarnings(options) },
     async (_, find) => {
-      for (const { page, mention, url } of links) tally.judge(page, mention, find(url));
+      for (const { page, link, url } of links) report.judge(page, link, find(url));
     },
   );
 }
@@ -68,7 +68,7 @@ function withoutSeedWarnings({ onEvent }: CheckLinksOptions): JobOptions['onEven
   return onEvent && ((event) => (event.type === 'warning' && event.url ? undefined : onEvent(event)));
 }
 
-export function ignoredBy(
+export function exclusionTest(
   { exclude = [], sites = [], external }: CheckLinksOptions,
   starts: string[],
 ): (url: string) => boolean {
@@ -83,7 +83,7 @@ export function ignoredBy(
 async function crawled(
   visitor: LinkVisitor,
   options: JobOptions,
-  use: (job: CrawlJob, find: Find, destinations: Destinations<Finding>) => Promise<void>,
+  use: (job: CrawlJob, find: Find, destinations: ResultsByUrl<TargetState>) => Promise<void>,
 ): Promise<void> {
   const { path: state, remove: removeState } = explained(os.tmpdir(), () => makeTemporaryFolder(os.tmpdir()));
   let job: CrawlJob | undefined;
@@ -93,7 +93,7 @@ async function crawled(
       { ...options, state, cache: false, waitsForHosts: false },
     );
     await job.run();
-    const destinations = new Destinations<Finding>();
+    const destinations = new ResultsByUrl<TargetState>();
     for (const { url, outcome, location, records } of job.results()) {
       const { fault, anchors } = (records[0] ?? {}) as Checked;
       if (outcome === 'redirected') destinations.redirect(url, location as string);
@@ -115,23 +115,28 @@ async function crawled(
   }
 }
 
-function* pagesOf(job: CrawlJob): Generator<{ url: string; mentions: Mention[]; isSheet?: boolean }> {
+function* pagesOf(job: CrawlJob): Generator<{ url: string; pageLinks: PageLink[]; isSheet?: boolean }> {
   const seen = new Set<string>();
   for (const { url, records } of job.results('done')) {
-    const { mentions, isSheet } = (records[0] ?? {}) as Checked;
-    if (!mentions || seen.has(url)) continue;
+    const { pageLinks, isSheet } = (records[0] ?? {}) as Checked;
+    if (!pageLinks || seen.has(url)) continue;
     seen.add(url);
-    yield { url, mentions, isSheet };
+    yield { url, pageLinks, isSheet };
   }
 }
 
 /** A page's depth is known only at the end, as a shorter way to it may be found late. A sheet is as deep as its page. */
-function pagesWithin(depth: number, starts: string[], job: CrawlJob, destinations: Destinations<Finding>): Set<string> {
+function pagesWithin(
+  depth: number,
+  starts: string[],
+  job: CrawlJob,
+  destinations: ResultsByUrl<TargetState>,
+): Set<string> {
   const endOf = (url: string) => urlIdentity(destinations.chain(url).at(-1) as string);
   const graph = new Map<string, { targets: string[]; isSheet?: boolean }>();
-  for (const { url, mentions, isSheet } of pagesOf(job)) {
+  for (const { url, pageLinks, isSheet } of pagesOf(job)) {
     graph.set(urlIdentity(url), {
-      targets: [...new Set(mentions.map(([, , target]) => endOf(crawlUrl(target ?? '') ?? url)))],
+      targets: [...new Set(pageLinks.map(([, , target]) => endOf(crawlUrl(target ?? '') ?? url)))],
       isSheet,
     });
   }

@@ -30,16 +30,16 @@ export interface LinkReport {
 }
 
 /** A link in a page. `url` has its fragment. */
-export type Mention = [line: number, href: string, url: string | null];
+export type PageLink = [line: number, href: string, url: string | null];
 export type Fault = Pick<LinkProblem, 'state' | 'reason'> & { status?: number };
 
 /** What is known of a link's target. With neither, it is there and its fragments cannot be told. */
-export interface Finding {
+export interface TargetState {
   fault?: Fault;
   anchors?: ReadonlySet<string>;
 }
 
-export const broken = (reason: string): Finding => ({ fault: { state: 'broken', reason } });
+export const broken = (reason: string): TargetState => ({ fault: { state: 'broken', reason } });
 export const MALFORMED = broken('not a valid URL');
 
 /** Cloudflare writes this in place of an e-mail address, and a script turns it back. */
@@ -59,7 +59,7 @@ export function fragmentOf(url: string): string | undefined {
 }
 
 /** Gathers a report. */
-export class Tally {
+export class ReportBuilder {
   private readonly report: LinkReport = { pages: 0, links: 0, broken: 0, unchecked: 0, problems: [], failures: [] };
   private readonly checksFragments: boolean;
 
@@ -75,7 +75,7 @@ export class Tally {
     this.report.failures.push({ source, reason });
   }
 
-  judge(page: string, [line, href, url]: Mention, finding: Finding, isLocal = false): void {
+  judge(page: string, [line, href, url]: PageLink, finding: TargetState, isLocal = false): void {
     this.report.links++;
     const fault = finding.fault ?? this.fragmentFault(url, finding);
     if (!fault) return;
@@ -100,7 +100,7 @@ export class Tally {
     return this.report;
   }
 
-  private fragmentFault(url: string | null, { anchors }: Finding): Fault | undefined {
+  private fragmentFault(url: string | null, { anchors }: TargetState): Fault | undefined {
     const fragment = anchors && url && this.checksFragments ? fragmentOf(url) : undefined;
     if (!anchors || fragment === undefined) return undefined;
     const name = percentDecoded(fragment);

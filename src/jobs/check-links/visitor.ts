@@ -12,10 +12,10 @@ import { crawlUrl, siteOf } from '../../net/urls.ts';
 import type { UrlKind } from '../../tree/urls/index.ts';
 import { formatOf, pageReferences, type Reference, sheetReferences } from '../references.ts';
 import type { CheckLinksOptions } from './check.ts';
-import { anchorsOf, type Fault, isCheckable, type Mention } from './report.ts';
+import { anchorsOf, type Fault, isCheckable, type PageLink } from './report.ts';
 
 /** The record of one URL. A refused HEAD has none. */
-export type Checked = { fault?: Fault; anchors?: string[]; mentions?: Mention[]; isSheet?: boolean };
+export type Checked = { fault?: Fault; anchors?: string[]; pageLinks?: PageLink[]; isSheet?: boolean };
 
 /** A request's `data`: what it was linked as, or `leaf` for a URL whose own links are of no interest. */
 type Role = UrlKind | 'leaf';
@@ -71,8 +71,8 @@ export class LinkVisitor implements SimpleVisitor {
       if (url.endsWith('/robots.txt') && error.retryable && error.status === undefined) {
         this.outages.set(url, { count: (outage?.count ?? 0) + 1, error });
       }
-      if (this.foundForAnchors.has(url)) return standIn(url, FOUND);
-      if (isHead && mayBeAboutHead(error)) return standIn(url, HEAD_REFUSED);
+      if (this.foundForAnchors.has(url)) return emptyResponse(url, FOUND);
+      if (isHead && mayBeAboutHead(error)) return emptyResponse(url, HEAD_REFUSED);
       throw error;
     });
     this.foundForAnchors.delete(url);
@@ -95,7 +95,7 @@ export class LinkVisitor implements SimpleVisitor {
     const checked: Checked = { anchors: page && anchorsOf(page), isSheet: format === 'sheet' };
     if (!format || !(page ? isInside(request) : isOwnSheet(request))) return { records: [checked] };
     const references = (page ? pageReferences(page) : sheetReferences(body, url, contentType)).filter(isCheckable);
-    checked.mentions = references.map(({ line, href, url }) => [line(), href, url]);
+    checked.pageLinks = references.map(({ line, href, url }) => [line(), href, url]);
     return { records: [checked], links: references.flatMap((reference) => this.linksFor(reference, !page)) };
   }
 
@@ -143,7 +143,7 @@ const botWall = (status: number | undefined): Fault => ({
   status,
 });
 
-function standIn(url: string, status: number): HttpResponse {
+function emptyResponse(url: string, status: number): HttpResponse {
   return {
     url,
     status,

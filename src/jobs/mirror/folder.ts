@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { explained } from '../../base/state-file.ts';
 import { digest } from '../../export/file-names.ts';
-import type { Wish } from './names.ts';
+import type { PreferredPath } from './file-names.ts';
 
 /** No URL's path starts with a dot. */
 const STATE = '.tagsift-mirror';
@@ -92,7 +92,7 @@ export class MirrorFolder {
     return file && explained(this.root, () => this.isPlain(file) && this.stat(file)) ? file : undefined;
   }
 
-  claim(url: string, { folders, stem, extension }: Wish): string {
+  claim(url: string, { folders, stem, extension }: PreferredPath): string {
     return explained(this.root, () => {
       const earlier = this.files.get(url);
       if (earlier?.endsWith(extension) && this.isPlain(earlier)) return earlier;

@@ -10,8 +10,8 @@ import type { UrlMapper } from '../../rewrite/found-url.ts';
 import { rewrite } from '../../rewrite/rewrite.ts';
 import { mapStyleSheetUrls } from '../../rewrite/style-sheet.ts';
 import { sheetText } from '../references.ts';
-import { type Copy, relativeHref, type SavedFile } from './copy.ts';
 import { dataUrl, MODULE_SCRIPTS, modulesOf, withAbsoluteImports } from './modules.ts';
+import { relativeHref, type SavedFile, type SavedSite } from './saved-site.ts';
 
 /** For a file: URL, which a page on the web may not load and its copy could. */
 const NOTHING = 'about:invalid';
@@ -23,22 +23,22 @@ const OF_THE_SERVER =
 /** The size was checked when the page was fetched. */
 const ANY_SIZE = { maxPageBytes: Number.POSITIVE_INFINITY };
 
-export function localized(saved: SavedFile, copy: Copy): Uint8Array | string {
+export function localized(saved: SavedFile, site: SavedSite): Uint8Array | string {
   const { format, contentType, url } = saved;
-  const body = copy.body(saved);
-  if (format === 'page') return localPage(body, saved, copy);
+  const body = site.body(saved);
+  if (format === 'page') return localPage(body, saved, site);
   // A byte order mark outranks @charset and the page's encoding, as the header did.
   const needsMark = /charset/i.test(contentType ?? '') && (!isAsciiBytes(body) || /utf-16/i.test(contentType ?? ''));
   if (format === 'sheet') {
     const mapper: UrlMapper = (_, { url }) =>
-      url?.startsWith('file:') ? NOTHING : url?.startsWith('http') ? copy.hrefOf(url, saved.file) : undefined;
+      url?.startsWith('file:') ? NOTHING : url?.startsWith('http') ? site.hrefOf(url, saved.file) : undefined;
     return mapStyleSheetUrls(needsMark ? BOM + sheetText(body, contentType) : body, mapper, { url, ...ANY_SIZE });
   }
   const isText = format === 'script' || saved.type === 'text/plain';
   return needsMark && isText ? BOM + decode(body, sniffEncoding(body, { contentType }).encoding) : body;
 }
 
-function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, copy: Copy): Uint8Array {
+function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, site: SavedSite): Uint8Array {
   let encoding = '';
   const edit = (editor: Editor) => {
     const page = editor.document;
@@ -50,8 +50,8 @@ function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, co
       editor.remove(CHARSET_TAGS).insertRawHtml('/html/head', 'prepend', `<meta charset="${encoding}"/>`);
     }
     const special = new Map([
-      ...moduleSources(editor, file, copy),
-      ...(type === 'text/html' ? inlinedSprites(editor, copy) : []),
+      ...moduleSources(editor, file, site),
+      ...(type === 'text/html' ? inlinedSprites(editor, site) : []),
     ]);
     editor.mapUrls((href, { base, purpose, kind, element }) => {
       const replacement = element && (kind === 'script' || element.name === 'use') ? special.get(element) : undefined;
@@ -59,7 +59,7 @@ function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, co
       const target = resolveUrl(href, base, encoding);
       if (purpose === 'resource' && target?.startsWith('file:')) return NOTHING;
       if (target === null || !/^https?:/.test(target) || (href[0] === '#' && base === url)) return undefined;
-      return purpose === 'navigation' || purpose === 'resource' ? copy.hrefOf(target, file) : target;
+      return purpose === 'navigation' || purpose === 'resource' ? site.hrefOf(target, file) : target;
     });
   };
   const result = rewrite(body, edit, { url, contentType, ...ANY_SIZE });
@@ -69,12 +69,12 @@ function localPage(body: Buffer, { url, contentType, file, type }: SavedFile, co
 }
 
 /** Adds the page's import map, and gives the new `src` of its module scripts. */
-function* moduleSources(editor: Editor, file: string, copy: Copy): Generator<[Node, string]> {
+function* moduleSources(editor: Editor, file: string, site: SavedSite): Generator<[Node, string]> {
   const page = editor.document;
   const roots = modulesOf(page);
   if (roots.length === 0) return;
   const scripts = page.css(MODULE_SCRIPTS);
-  editor.insertRawHtml(scripts[0], 'before', `<script src="${relativeHref(file, copy.moduleFile(roots))}"></script>`);
+  editor.insertRawHtml(scripts[0], 'before', `<script src="${relativeHref(file, site.moduleFile(roots))}"></script>`);
   for (const script of scripts) {
     const src = script.attr('src');
     const url = src && crawlUrl(resolveUrl(src, page.baseUrl, page.encoding) ?? '');
@@ -85,14 +85,14 @@ function* moduleSources(editor: Editor, file: string, copy: Copy): Generator<[No
 }
 
 /** `<use>` cannot reach into another file, so the sprites are put in the page. Gives the new targets. */
-function* inlinedSprites(editor: Editor, copy: Copy): Generator<[Node, string]> {
+function* inlinedSprites(editor: Editor, site: SavedSite): Generator<[Node, string]> {
   const page = editor.document;
   const uses = page.css('svg use');
   /** Each sprite's ids get a prefix, as they may be the page's too. */
   const prefixes = new Map<SavedFile, string>();
   for (const use of uses) {
     const href = use.attr('href') ?? use.attr('xlink:href') ?? '';
-    const sprite = /^[^#]+#/.test(href) ? copy.find(resolveUrl(href, page.baseUrl, page.encoding)) : undefined;
+    const sprite = /^[^#]+#/.test(href) ? site.find(resolveUrl(href, page.baseUrl, page.encoding)) : undefined;
     // A browser takes a sprite only from the page's own origin.
     if (!sprite || sprite.format || originOf(sprite.url) !== originOf(page.url as string)) continue;
     if (!prefixes.has(sprite)) {
@@ -100,7 +100,7 @@ function* inlinedSprites(editor: Editor, copy: Copy): Generator<[Node, string]> 
       editor.insertRawHtml(
         use,
         'before',
-        `<defs>${spriteMarkup(copy.body(sprite), prefixes.get(sprite) as string)}</defs>`,
+        `<defs>${spriteMarkup(site.body(sprite), prefixes.get(sprite) as string)}</defs>`,
       );
     }
     yield [use, `#${prefixes.get(sprite)}${href.slice(href.indexOf('#') + 1)}`];

@@ -5,10 +5,10 @@ import { JOB_OPTIONS } from '../../crawl/options.ts';
 import { CRAWL_DEFAULTS } from '../../crawl/settings.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import type { SiteJobOptions } from '../site-job.ts';
-import { Copy } from './copy.ts';
+import { preferredPathOf } from './file-names.ts';
 import { MirrorFolder } from './folder.ts';
 import { localized } from './localize.ts';
-import { wishOf } from './names.ts';
+import { SavedSite } from './saved-site.ts';
 import { type Fetched, MirrorVisitor, type Saved } from './visitor.ts';
 
 export interface MirrorOptions extends SiteJobOptions {
@@ -65,7 +65,7 @@ export async function mirror(urls: string[], options: MirrorOptions): Promise<Mi
 }
 
 async function writeFiles(job: CrawlJob, folder: MirrorFolder, signal: AbortSignal | undefined) {
-  const copy = new Copy(folder);
+  const copy = new SavedSite(folder);
   const bodies = new Map<string, Saved>();
   const missing: MirrorReport['missing'] = [];
   for (const { url, outcome, location, records, reason = '', from } of job.results()) {
@@ -78,7 +78,7 @@ async function writeFiles(job: CrawlJob, folder: MirrorFolder, signal: AbortSign
   // The order decides who gets a contested name, so it must not be that of the answers.
   const files = [...bodies]
     .sort(([a], [b]) => a.length - b.length || (a < b ? 1 : -1))
-    .map(([url, saved]) => ({ ...saved, url, file: folder.claim(url, wishOf(url, saved.type)) }));
+    .map(([url, saved]) => ({ ...saved, url, file: folder.claim(url, preferredPathOf(url, saved.type)) }));
   for (const saved of files) copy.files.set(saved.url, saved);
   folder.saveNames();
   try {

@@ -4,7 +4,7 @@ import { describeError, errorCode } from '../../base/system-error.ts';
 import { readAll } from '../../input/bytes.ts';
 import { originOf, pathOf } from '../../net/urls.ts';
 import { type Listing, readListFile } from './listing.ts';
-import { type Answer, DEEPEST_INDEX, RemoteLists } from './lists.ts';
+import { type Answer, DEEPEST_INDEX, RemoteLists } from './remote-lists.ts';
 import type { SeedsOptions } from './seeds.ts';
 
 export type Found = { source: string; entries: Listing['entries'] };
@@ -17,7 +17,7 @@ export interface Reporter {
 const USUAL_SITEMAPS = ['/sitemap.xml', '/sitemap_index.xml'];
 
 /** Finds the lists that a URL or a file stands for, and reads them. */
-export class Finder {
+export class SeedFinder {
   private readonly options: SeedsOptions;
   private readonly reporter: Reporter;
 

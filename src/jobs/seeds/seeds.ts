@@ -7,8 +7,8 @@ import { withoutCredentials } from '../../net/target.ts';
 import { crawlUrl } from '../../net/urls.ts';
 import { compileQuery } from '../../query/index.ts';
 import { SEEDS_OPTIONS } from '../options.ts';
-import { namesUrl, type SiteJobOptions, withSeedRights } from '../site-job.ts';
-import { Finder, type Found } from './finder.ts';
+import { namesUrl, type SiteJobOptions, withSeedsTrusted } from '../site-job.ts';
+import { type Found, SeedFinder } from './finder.ts';
 import { isoDate } from './listing.ts';
 import { PrivateUrlFilter } from './private-urls.ts';
 import { Template } from './template.ts';
@@ -42,7 +42,7 @@ export async function* seedBatches(sources: string[], options: SeedsOptions): As
   const plans = sources.map((source) => planOf(source, options));
   const given = plans.flatMap(({ read }) => read ?? []);
   const warn = (message: string, url: string) => (options.onEvent ?? emitProblems)({ type: 'warning', message, url });
-  const finder = new Finder(withSeedRights(options, given), {
+  const finder = new SeedFinder(withSeedsTrusted(options, given), {
     warn,
     fail: (reason, source) => (onFailure ? onFailure({ source, reason }) : failures.push(`${source}: ${reason}`)),
   });

@@ -4,9 +4,9 @@ import type { TreeOptions } from '../../html/parse.ts';
 import { Kind, Namespace } from '../../tree/layout.ts';
 import { localName } from '../../tree/names.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { viewOffsets } from './offsets.ts';
 import { Rescan, type TextRange } from './rescan.ts';
 import { type Change, Splices } from './splices.ts';
+import { viewOffsets } from './view-offsets.ts';
 
 /** A page and the changes to it so far, which all kinds of edit share. */
 export class Draft {

@@ -7,7 +7,7 @@ import { holdsRawText } from '../../tree/serialize.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { walkContent } from '../../tree/walk.ts';
-import { seenDisplay } from '../seen.ts';
+import { visibleDisplay } from '../visible-display.ts';
 import type { Draft } from './draft.ts';
 import type { Change } from './splices.ts';
 import { CHARACTER, WordList } from './word-list.ts';
@@ -64,7 +64,7 @@ function seenText({ tree, isGone }: Draft): Seen {
       if (tree.kind(id) !== Kind.Element) return false;
       // The title is seen on the tab.
       const tag = tree.htmlTag(id);
-      const display = tag === Tag.head || tag === Tag.title ? Display.Block : seenDisplay(tree, id);
+      const display = tag === Tag.head || tag === Tag.title ? Display.Block : visibleDisplay(tree, id);
       if (display === Display.None) return false;
       breaksLine.push(display !== Display.Inline);
       if (display !== Display.Inline) builder.addShort('\n');

@@ -7,7 +7,7 @@ import { Kind, Namespace, NONE } from '../../tree/layout.ts';
 import { attributeMarkup } from '../../tree/serialize.ts';
 import { flagsOf, isVoid, knownTag, Tag, tagTable } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { checkedString } from '../options.ts';
+import { checkedString } from '../check-arguments.ts';
 import type { AttributeEdit } from './attribute-edits.ts';
 import type { Draft } from './draft.ts';
 

@@ -8,8 +8,8 @@ import { type UrlPlace, visitUrls } from '../../tree/urls/index.ts';
 import { FoundUrl, mapped, quotedUrl, type UrlMapper } from '../found-url.ts';
 import { escapeInQuotes, setValue } from './attribute-edits.ts';
 import type { Draft } from './draft.ts';
-import { viewOffsets } from './offsets.ts';
 import { type Change, spliced } from './splices.ts';
+import { viewOffsets } from './view-offsets.ts';
 
 /** Passes each URL of the page through the mappers in turn. */
 export function mapPageUrls(draft: Draft, document: Document, mappers: readonly UrlMapper[]): void {

@@ -9,10 +9,10 @@ import { TextBuilder } from '../../tree/output/text-builder.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
-import { seenDisplay } from '../seen.ts';
 import { afterGraphemes } from '../segments/graphemes.ts';
 import { backToWordEnd, beforeLooseEnd } from '../segments/word-start.ts';
 import { afterWords, LOOKAHEAD } from '../segments/words.ts';
+import { visibleDisplay } from '../visible-display.ts';
 
 /** The text is measured each time it has grown by this factor. */
 const CHECK_GROWTH = 1.25;
@@ -86,7 +86,7 @@ class Measurer {
         if (this.builder.length >= this.nextCheck && this.hasEnough()) return;
         continue;
       }
-      const display = seenDisplay(tree, id);
+      const display = visibleDisplay(tree, id);
       if (display === Display.None) {
         id = tree.end(id) - 1;
         continue;

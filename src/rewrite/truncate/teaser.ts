@@ -3,7 +3,7 @@ import { Display, isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
-import { seenDisplay } from '../seen.ts';
+import { visibleDisplay } from '../visible-display.ts';
 import { Copier, type SafetyOptions } from '../write/copier.ts';
 import { Output } from '../write/output.ts';
 import { type Cut, isUncuttable } from './find-cut.ts';
@@ -41,7 +41,7 @@ export class Teaser extends Copier {
     // Cells are all that can follow in a row, and stay so that the columns do.
     if (this.isPastCut && !(this.output.place.tag === Tag.tr && (tag === Tag.td || tag === Tag.th))) return false;
     if (tag === Tag.script || tag === Tag.style || flagsOf(LEFT_OUT, tree.htmlTag(id))) return false;
-    const isUnseen = flagsOf(SEEN_WITHOUT_TEXT, tag) ? isHidden(tree, id) : seenDisplay(tree, id) === Display.None;
+    const isUnseen = flagsOf(SEEN_WITHOUT_TEXT, tag) ? isHidden(tree, id) : visibleDisplay(tree, id) === Display.None;
     // A picture may need its hidden parts.
     if (isUnseen && this.uncuttable === NONE) return false;
     const isEntered = this.enterElement(id, tag);

@@ -10,7 +10,7 @@ import { ANY_VALUE, ID_PREFIX, judgedValue, lacksPrefix, ruleFor } from '../safe
 import { isInertElement } from '../safe/elements.ts';
 import { CLIPPING_STYLE, LAYOUT_ATTRIBUTES, Overflow } from '../safe/overflow.ts';
 import { withoutWideEdges } from '../safe/style.ts';
-import { seenDisplay } from '../seen.ts';
+import { visibleDisplay } from '../visible-display.ts';
 import { fitsIn, IN_TABLE, isTooDeep } from './nesting.ts';
 import { Layout, type Output } from './output.ts';
 
@@ -178,7 +178,7 @@ export class Copier implements Visitor {
   /** Puts in an element's place the plainest thing that reads the same. */
   protected replace(element: number): boolean {
     const { tree, output } = this;
-    const display = seenDisplay(tree, element);
+    const display = visibleDisplay(tree, element);
     if (display === Display.None) return false;
     if (output.place.within & IN_TABLE && tree.firstChild(element) === NONE) return false;
     const tag = tree.htmlTag(element);

@@ -23,7 +23,7 @@ const CONTENT = 'main, article, [role=main], h1, h2, h3, h4, h5, h6';
 type LogOut = 'certain' | 'likely' | undefined;
 
 /** Tells which of a page's links do not log out, by their address, text and class, and by where they stand. */
-export function sessionKeeper(page: PageReader, check: string | undefined): (url: string) => boolean {
+export function logOutFilter(page: PageReader, check: string | undefined): (url: string) => boolean {
   const links = logOutLinks(page.document, check);
   return (url) => {
     const logsOut = links.has(url) ? links.get(url) : IN_URL.test(url) ? 'likely' : undefined;

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { digest } from '../../export/file-names.ts';
 import { crawlUrl } from '../../net/urls.ts';
-import { Destinations } from '../destinations.ts';
+import { ResultsByUrl } from '../results-by-url.ts';
+import { preferredPathOf } from './file-names.ts';
 import type { MirrorFolder } from './folder.ts';
 import { importMapScript } from './modules.ts';
-import { wishOf } from './names.ts';
 import type { Saved } from './visitor.ts';
 
 export interface SavedFile extends Saved {
@@ -14,8 +14,8 @@ export interface SavedFile extends Saved {
 }
 
 /** What a crawl has saved, and where. */
-export class Copy {
-  readonly files = new Destinations<SavedFile>();
+export class SavedSite {
+  readonly files = new ResultsByUrl<SavedFile>();
   private readonly folder: MirrorFolder;
   private readonly moduleFiles = new Map<string, string>();
 
@@ -46,8 +46,8 @@ export class Copy {
     const key = `${roots[0]}#${digest(roots.join(' '), 16)}`;
     const known = this.moduleFiles.get(key);
     if (known) return known;
-    const wish = wishOf(roots[0], 'text/javascript');
-    const file = this.folder.claim(key, { ...wish, stem: `${wish.stem}.imports`, extension: '.js' });
+    const preferred = preferredPathOf(roots[0], 'text/javascript');
+    const file = this.folder.claim(key, { ...preferred, stem: `${preferred.stem}.imports`, extension: '.js' });
     this.moduleFiles.set(key, file);
     const script = importMapScript(roots, (url) => {
       const saved = this.find(url);

@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { digest, safeName, splitName } from '../../export/file-names.ts';
 import { hostOf, pathOf } from '../../net/urls.ts';
 
-export interface Wish {
+export interface PreferredPath {
   folders: string[];
   stem: string;
   /** With its dot, or empty. */
@@ -13,7 +13,7 @@ export interface Wish {
 /** With the longest name, this leaves room for the target folder within the 260 characters of Windows. */
 const LONGEST_FOLDERS = 100;
 
-export function wishOf(url: string, type: string): Wish {
+export function preferredPathOf(url: string, type: string): PreferredPath {
   const [path, query] = pathOf(url).split(/\?(.*)/s);
   const segments = path.split('/').map((segment) => percentDecoded(segment));
   const last = segments.pop() || 'index';

@@ -1,7 +1,7 @@
 import { urlIdentity } from '../base/url-identity.ts';
 
 /** What became of each URL of a crawl, with redirects followed. */
-export class Destinations<Value> {
+export class ResultsByUrl<Value> {
   private readonly values = new Map<string, Value>();
   private readonly redirects = new Map<string, string>();
 
