@@ -7,6 +7,7 @@ const convert = (html) => markdown(parse(html, { url }));
 test.each([
   ['<h2><b>Title</b> #</h2><p>a<br>b<br><br>c</p><hr>d', '## Title \\#\n\na  \nb\n\nc\n\n---\n\nd'],
   ['<b> bold </b><i>it <b>both</b></i> <s>old</s> x<sup>2</sup>', '**bold** *it **both*** ~~old~~ x<sup>2</sup>'],
+  ['<a href=/x><code>]:</code></a>', '&#32;[`]:`](https://example.com/x)'],
   ['<b>a</b><b>b</b>, <b>Note:</b>text <b>&nbsp;</b>', '**ab**, Note:text'],
   ['snake_case AT&amp;T _x_ &amp;copy; <p>1. a<p><b>2. b</b>', 'snake_case AT&T \\_x_ &copy\\;\n\n1\\. a\n\n**2. b**'],
   ['<ul><li><p>a<ol start=3><li>b<li>c</ol><li>d<ul><li>e</ul><li></ul>', '- a\n\n  3. b\n  4. c\n- d\n  - e'],

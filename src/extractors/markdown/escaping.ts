@@ -29,6 +29,7 @@ function endsWithReferenceName({ bytes, length }: Utf8Buffer, lineStart: number)
 export function escapeLineStart(buffer: Utf8Buffer, start: number): void {
   const { bytes, length } = buffer;
   const first = bytes[start];
+  if (first === Ascii.OpenBracket) escapeDefinition(buffer, start);
   if (!STARTS_BLOCK[first]) return;
   const endsWord = (at: number) => at === length || bytes[at] === Ascii.Space;
   let at = start;
@@ -42,6 +43,15 @@ export function escapeLineStart(buffer: Utf8Buffer, start: number): void {
   const isBullet = (first === Ascii.Dash || first === Ascii.Plus) && endsWord(start + 1);
   const isMarkup = first === Ascii.Hash ? endsWord(at) : at === length || first === Ascii.GreaterThan || isBullet;
   if (isMarkup) buffer.insert(start, Ascii.Backslash);
+}
+
+/** A line that starts with a link whose code has "]:" would define a link, and vanish. An escaped space keeps it. */
+function escapeDefinition(buffer: Utf8Buffer, start: number): void {
+  const { bytes, length } = buffer;
+  let at = start;
+  while (at < length && bytes[at] !== Ascii.CloseBracket) at += bytes[at] === Ascii.Backslash ? 2 : 1;
+  if (at + 1 >= length || bytes[at + 1] !== Ascii.Colon) return;
+  for (const [index, code] of [...'&#32;'].entries()) buffer.insert(start + index, code.charCodeAt(0));
 }
 
 /** A renderer drops the "#" that end a heading. */
