@@ -63,7 +63,7 @@ export function isWorthRetrying(error: FetchError, task: Task, settings: CrawlSe
 
 /** For an answer from a host with this `Crawl-delay`. */
 export function turnUnder(crawlDelay: number | undefined, { maxWait }: CrawlSettings): Turn {
-  if (crawlDelay === undefined || crawlDelay <= maxWait) return { ...ANSWERED, crawlDelay };
+  if (crawlDelay === undefined || crawlDelay <= maxWait) return { crawlDelay, ...ANSWERED };
   return giveUp(`robots.txt asks for ${crawlDelay / 1000} s between requests, ${RAISE}`);
 }
 

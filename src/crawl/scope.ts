@@ -1,6 +1,6 @@
 import { Recent } from '../base/recent.ts';
 import { hostPattern, type UrlPattern, urlPattern } from '../base/url-pattern.ts';
-import { hostOf, siteOf } from '../net/urls.ts';
+import { hostOf, originOf, siteOf } from '../net/urls.ts';
 import type { Journal } from './journal/journal.ts';
 import type { CrawlSettings } from './settings.ts';
 
@@ -19,6 +19,8 @@ export class Scope {
   private readonly isOnFurtherSite: (url: string) => boolean;
   private readonly seedSites = new Recent<boolean>(REMEMBERED_SITES);
   private readonly journal: Journal;
+  /** Most of a page's links begin alike. */
+  private lastSeedRoot: string | undefined;
 
   constructor({ include, exclude, sites }: CrawlSettings, journal: Journal) {
     this.include = include.map(urlPattern);
@@ -50,11 +52,11 @@ export class Scope {
   }
 
   isOnSeedSite(url: string): boolean {
+    if (this.lastSeedRoot !== undefined && url.startsWith(this.lastSeedRoot)) return true;
     const site = siteOf(url);
-    const known = this.seedSites.get(site);
-    if (known !== undefined) return known;
-    const isSeeds = this.journal.hasSite(site);
+    const isSeeds = this.seedSites.get(site) ?? this.journal.hasSite(site);
     this.seedSites.set(site, isSeeds);
+    if (isSeeds) this.lastSeedRoot = `${originOf(url)}/`;
     return isSeeds;
   }
 }

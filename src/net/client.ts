@@ -104,7 +104,7 @@ export class HttpClient {
   /** The last step of every fetcher. @internal */
   readonly transmit: Fetch = async (request) => {
     const { url, first } = targetsOf(request);
-    const headers = { ...this.headersFor(request, { url, first }), ...request.validators };
+    const headers = Object.assign(this.headersFor(request, { url, first }), request.validators);
     const onRedirect = (to: string) => this.headers.noteRedirect(url, new URL(to), first);
     return this.exchange({ url, request, headers, cookies: this.cookies, onRedirect }, request.deadline);
   };
@@ -182,7 +182,7 @@ export class HttpClient {
     if (signal) setMaxListeners(0, signal);
     const { warn } = this.headers;
     const timeLeft = deadline === undefined ? timeout : deadline - performance.now();
-    return exchange(this.transport, { ...hop, allowStatus, maxBytes, timeout, timeLeft, signal, warn });
+    return exchange(this.transport, { allowStatus, maxBytes, timeout, timeLeft, signal, warn, ...hop });
   }
 }
 

@@ -80,7 +80,7 @@ export class RequestHeaders {
     { from, redirect }: Pick<Request, 'from' | 'redirect'> = {},
   ): HeaderMap {
     const referer = from && refererFor(url, from);
-    const headers = { ...(referer && { referer }), ...this.forAll, ...this.credentials(url, first), ...own };
+    const headers = Object.assign(referer ? { referer } : {}, this.forAll, this.credentials(url, first), own);
     return withCookies(headers, this.cookies.headerFor(url.href, redirect?.scriptOf));
   }
 

@@ -1,4 +1,5 @@
 import { LimitError } from '../base/errors.ts';
+import { extended } from '../base/extended.ts';
 import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
 import { optionsIn } from '../base/option-groups.ts';
 import type { Document } from '../dom/document.ts';
@@ -56,7 +57,13 @@ function outputOf(
   allocate: Allocate | undefined,
 ): RecipeOutput {
   const reading = role ? kindsOf(recipe)[role.kind]?.recipe : (recipe as Recipe);
-  const options = { ...settings, url, contentType, response, encoding: encoding ?? settings.encoding, onWarning() {} };
+  const options = extended(settings, {
+    url,
+    contentType,
+    response,
+    encoding: encoding ?? settings.encoding,
+    onWarning() {},
+  });
   const page = new PageReader(markup, options, allocate);
   if (role?.submission) return { records: [], warnings: [], facts: formFactsOf(page.document, role.submission) };
   const explained = settings.explain ? (reading?.explainPage(page, options) ?? []) : undefined;

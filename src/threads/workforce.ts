@@ -26,13 +26,13 @@ const everyCore: Demand = (share) => (share >= BUSY_SHARE ? Number.POSITIVE_INFI
 /** For a main thread that keeps its other work for each page. Workers that it cannot feed would only take memory. */
 export const asManyAsFed: Demand = (share) => Math.round(share / (1 - share));
 
-function cpuTime(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
+/** Reading the CPU clock can take as long as a small page, so the work between two looks is timed by the wall clock. */
+const WORK_BETWEEN_LOOKS_MS = 25;
 
-/** Working and waiting for input, but not waiting for a core. */
-const timeSpent = () => cpuTime() + performance.nodeTiming.idleTime;
+function clocks() {
+  const { user, system } = process.cpuUsage();
+  return { cpu: (user + system) / 1000, wall: performance.now(), idle: performance.nodeTiming.idleTime };
+}
 
 /** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
 export class Workforce {
@@ -44,9 +44,9 @@ export class Workforce {
   private readonly startPool: () => Promise<ThreadPool<Batch, BatchResult>>;
   private started: Promise<ThreadPool<Batch, BatchResult>> | undefined;
   private closing: Promise<void> | undefined;
-  private began: number | undefined;
+  private began: ReturnType<typeof clocks> | undefined;
   private worked = 0;
-  private cpuUsed = 0;
+  private nextLook = TRIAL_MS;
 
   constructor(
     recipe: Recipe<unknown>,
@@ -78,19 +78,27 @@ export class Workforce {
   /** Works on this thread, and learns from it. `shareDone` is how far the job has come, where that is known. */
   here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
     if (this.threads === 1 || shareDone >= 1) return work();
-    this.began ??= timeSpent();
-    const [cpuBefore, clockBefore] = [cpuTime(), performance.now()];
+    this.began ??= clocks();
+    const before = performance.now();
     const outcome = work();
-    const cpu = cpuTime() - cpuBefore;
-    this.cpuUsed += cpu;
-    // CPU time includes V8's own threads, and the clock includes waiting for a core.
-    this.worked += Math.min(cpu, performance.now() - clockBefore);
-    const workLeft = ((this.worked - WARM_UP_MS) * (1 - shareDone)) / shareDone;
-    if (this.worked < TRIAL_MS || workLeft < WORTHWHILE_MS) return outcome;
-    const useful = this.demand(Math.min(this.cpuUsed / (timeSpent() - this.began), 1));
+    this.worked += performance.now() - before;
+    if (this.worked >= this.nextLook) this.decide(this.began, shareDone);
+    return outcome;
+  }
+
+  private decide(began: ReturnType<typeof clocks>, shareDone: number): void {
+    this.nextLook = this.worked + WORK_BETWEEN_LOOKS_MS;
+    const now = clocks();
+    const [cpu, idle] = [now.cpu - began.cpu, now.idle - began.idle];
+    const busy = now.wall - began.wall - idle;
+    // CPU time includes V8's own threads, and the wall clock includes waiting for a core.
+    const running = Math.min(cpu, busy);
+    const worked = (this.worked * running) / busy;
+    const workLeft = ((worked - WARM_UP_MS) * (1 - shareDone)) / shareDone;
+    if (worked < TRIAL_MS || workLeft < WORTHWHILE_MS) return;
+    const useful = this.demand(Math.min(worked / (running + idle), 1));
     this.isThreaded = useful > 1;
     if (this.isThreaded) this.threads = Math.min(this.threads, useful);
-    return outcome;
   }
 
   pool(): Promise<ThreadPool<Batch, BatchResult>> {

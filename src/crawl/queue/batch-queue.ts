@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
+import { extended } from '../../base/extended.ts';
 import { type Connection, infoField } from './connection.ts';
 import { keyPrefix, type Session } from './protocol.ts';
 
@@ -129,7 +130,7 @@ const lineOf = (value: unknown) => Buffer.from(`${JSON.stringify(value)}\n`);
 
 function encode<Content extends Item>(item: Content): Encoded<Content> {
   const { bodies = [] } = item;
-  const parts = [lineOf({ ...item, bodies: bodies.map(({ length }) => length) }), ...bodies];
+  const parts = [lineOf(extended(item, { bodies: bodies.map(({ length }) => length) })), ...bodies];
   return { item, parts, size: parts.reduce((sum, { length }) => sum + length, 0) };
 }
 

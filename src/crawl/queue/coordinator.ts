@@ -116,7 +116,7 @@ class Coordinator implements Downloader<RecipePage> {
   async download(request: CrawlRequest, signal: AbortSignal): Promise<Download<RecipePage>> {
     const { download, response, bodies = [] } = await this.run({ request }, fingerprint(request), signal);
     const archived = response && { ...response, url: request.url, body: unpack(bodies[bodies.length - 1]) };
-    return { ...(download as Download<RecipePage>), response: archived };
+    return { response: archived, ...(download as Download<RecipePage>) };
   }
 
   async close(): Promise<void> {

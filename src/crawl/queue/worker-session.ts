@@ -243,7 +243,7 @@ export class WorkerSession {
     const stored = keys.map((key) => toStore.get(key)).filter((one) => one !== undefined);
     for (const key of keys) toStore.delete(key);
     const bodies = [...stored.map(([, body]) => body), ...(reply.bodies ?? [])];
-    return { ...reply, cached: stored.map(([answer]) => answer), bodies };
+    return Object.assign(reply, { cached: stored.map(([answer]) => answer), bodies });
   }
 
   /** The coordinator remembers each site's proxy, so that a session has the same on every worker. */

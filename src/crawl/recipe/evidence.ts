@@ -1,3 +1,4 @@
+import { extended } from '../../base/extended.ts';
 import { type Baseline, RunStatistics } from '../../run/statistics.ts';
 import type { BrokenChains } from '../../run/verdict.ts';
 import type { Counts } from '../request.ts';
@@ -29,7 +30,7 @@ export class RunEvidence {
     if (outcome === 'done') this.firstPage ??= url;
     this.hasOwnValues ||= records.length > 0 && !result.hasOnlyDefaults;
     if (outcome === 'done' || records.length > 0)
-      this.statistics.add({ ...result, url, isChained: chain !== undefined });
+      this.statistics.add(extended(result, { url, isChained: chain !== undefined }));
     if (chain === undefined || (outcome === 'done' && !endsEmpty)) return;
     const via = url === result.url ? '' : ` (after a redirect to ${result.url})`;
     const first = `the chain of "${chain}" links broke at ${url}: ${reason}${via}`;

@@ -45,5 +45,5 @@ export const unpack = (packed: Buffer) => (packed.length > 0 ? zlib.brotliDecomp
 /** An answer as it is stored: its body packed, and its entry with the checksum. */
 export function packedAnswer(entry: CacheEntry, body: Uint8Array): [CacheEntry, Buffer] {
   const packed = pack(body);
-  return ['failure' in entry ? entry : { ...entry, checksum: zlib.crc32(packed) }, packed];
+  return ['failure' in entry ? entry : { checksum: zlib.crc32(packed), ...entry }, packed];
 }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import zlib from 'node:zlib';
+import { extended } from '../../base/extended.ts';
 import { parse } from '../../dom/document.ts';
 import { barrierOn, isChallengeUrl, isLoginUrl } from '../../extractors/barrier.ts';
 import { NO_BYTES, unpack } from '../cache/format.ts';
@@ -54,7 +55,7 @@ export function revalidate(store: CacheStore, client: HttpClient): Step {
     const asked = page && request.read === 'page' ? { ...request, stopWhen: undefined } : request;
     let response: HttpResponse;
     try {
-      response = await next({ ...asked, validators });
+      response = await next(validators ? extended(asked, { validators }) : asked);
       if (response.status === 304 && page && validators) {
         const confirmed = replay(request, page, store.packedBody(key));
         // A count of all items, say, may have changed although this page has not.
