@@ -240,8 +240,24 @@ class Exchange implements Dispatcher.DispatchHandler {
       this.transport.leave();
       settle(outcome);
     };
-    // One turn lets undici read the rest where it has already arrived, and free the connection for the next request.
-    // It does that in an immediate of its own, which must be queued before ours.
-    queueMicrotask(() => setImmediate(finish));
+    queueMicrotask(() => inNextTurn(finish));
   }
+}
+
+let nextTurn: { immediate: NodeJS.Immediate; calls: (() => void)[] } | undefined;
+
+/**
+ * One turn lets undici read the rest of a reply where it has already arrived, and free the connection for the next request.
+ * It does that in immediates of its own, so ours is queued last. Replies that end in the same turn then pass through each
+ * later stage together, while its code is still in the processor's cache.
+ */
+function inNextTurn(call: () => void): void {
+  const calls = nextTurn?.calls ?? [];
+  calls.push(call);
+  clearImmediate(nextTurn?.immediate);
+  const immediate = setImmediate(() => {
+    nextTurn = undefined;
+    for (const each of calls) each();
+  });
+  nextTurn = { immediate, calls };
 }

@@ -1,10 +1,12 @@
 import type { Database } from '../../base/sqlite.ts';
 import { explained } from '../../base/state-file.ts';
 
-const BATCH_MS = 100;
+const LONGEST_BATCH_MS = 100;
+/** The timer comes first where it can. It runs between two rounds of pages, when the cache has least to catch up on. */
+const BATCH_MS = 75;
 
 /**
- * Gathers changes into one transaction every tenth of a second. A change runs without a break, so a commit never holds
+ * Gathers changes into transactions of at most a tenth of a second. A change runs without a break, so a commit never holds
  * part of one, and a kill loses only whole pages, which are then fetched again.
  */
 export class Batches {
@@ -36,7 +38,7 @@ export class Batches {
 
   change<Result>(work: () => Result): Result {
     // A busy process runs its timers late.
-    if (this.timer && performance.now() - this.began > BATCH_MS) this.commit();
+    if (this.timer && performance.now() - this.began > LONGEST_BATCH_MS) this.commit();
     return this.read(() => {
       if (!this.timer) {
         this.database.exec('BEGIN IMMEDIATE');

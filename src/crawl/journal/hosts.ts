@@ -33,6 +33,7 @@ export interface Turn {
 export interface Host {
   name: string;
   due: number;
+  active: number;
   crawlDelay: number;
   failures: number;
   failingSince: number | null;
@@ -45,8 +46,11 @@ function dueTime({ delay, perHost, isRemote }: HostLimits): string {
   return `CASE WHEN active < ${slots} THEN max(reservedUntil, pausedUntil, (SELECT min(due) FROM queue WHERE host = name)) END`;
 }
 
-const NEXT_HOST = `SELECT name, due, crawlDelay, failures, failingSince, givenUp FROM hosts
+const NEXT_HOST = `SELECT name, due, active, crawlDelay, failures, failingSince, givenUp FROM hosts
   WHERE due >= ? ORDER BY due LIMIT 1`;
+
+const FREE_SLOTS = `UPDATE hosts SET active = active - ?4, pausedUntil = iif(givenUp IS NULL,
+  max(pausedUntil, ?2 + max(?3, crawlDelay) + (max(?3, crawlDelay) > 0)), ?2) WHERE name = ?1`;
 
 /** Knows which host may be asked when. It is all on disk, so a million hosts take no more memory than one. */
 export class Hosts {
@@ -55,8 +59,11 @@ export class Hosts {
   private readonly updateDue: string;
   private readonly scheduleOne: string;
   private preferStarted = false;
-  /** Hosts whose `due` is out of date. Several changes then cost one update, and after a kill `recover` makes it. */
-  private readonly unscheduled = new Set<string>();
+  /**
+   * Hosts whose `due` is out of date, with the requests that have ended since and when the last did. Several changes then
+   * cost one update, and after a kill `recover` makes it.
+   */
+  private readonly unscheduled = new Map<string, { ended: number; at: number }>();
   private hasHadFailures = false;
 
   constructor(database: Database, limits: HostLimits) {
@@ -104,7 +111,10 @@ export class Hosts {
    * with a long list they would otherwise wait until each of the rest had been asked once.
    */
   next(now: number): Host | undefined {
-    for (const name of this.unscheduled) this.database.run(this.scheduleOne, [name]);
+    for (const [name, { ended, at }] of this.unscheduled) {
+      if (ended > 0) this.database.run(FREE_SLOTS, [name, at, this.limits.delay, ended]);
+      this.database.run(this.scheduleOne, [name]);
+    }
     this.unscheduled.clear();
     this.preferStarted = !this.preferStarted;
     const first = this.database.get<Host>(NEXT_HOST, [0]);
@@ -112,14 +122,20 @@ export class Hosts {
     return started && started.due <= now ? started : first;
   }
 
-  occupy({ name, crawlDelay, givenUp, failures, failingSince }: Host, task: number, now: number): HostHealth {
+  /** How many tasks a host that is due may be given at the same moment. */
+  roomAt({ active, crawlDelay }: Host): number {
+    return Math.max(this.limits.delay, crawlDelay) > 0 ? 1 : this.limits.perHost - active;
+  }
+
+  occupy({ name, crawlDelay, givenUp, failures, failingSince }: Host, tasks: number[], now: number): HostHealth {
     const until = givenUp === null ? after(now, Math.max(this.limits.delay, crawlDelay)) : now;
-    this.database.run('UPDATE hosts SET active = active + 1, reservedUntil = ?, lastTask = ? WHERE name = ?', [
+    this.database.run('UPDATE hosts SET active = active + ?, reservedUntil = ?, lastTask = ? WHERE name = ?', [
+      tasks.length,
       until,
-      task,
+      tasks.at(-1),
       name,
     ]);
-    this.unscheduled.add(name);
+    this.scheduleLater(name);
     return {
       failures,
       failingFor: failingSince === null ? undefined : now - failingSince,
@@ -142,14 +158,20 @@ export class Hosts {
     if (crawlDelay !== undefined)
       this.database.run('UPDATE hosts SET crawlDelay = ? WHERE name = ?', [crawlDelay, name]);
     if (giveUp !== undefined) this.database.run('UPDATE hosts SET givenUp = ? WHERE name = ?', [giveUp, name]);
-    this.database.run(
-      requested
-        ? `UPDATE hosts SET active = active - 1, pausedUntil = iif(givenUp IS NULL,
-            max(pausedUntil, ?2 + max(?3, crawlDelay) + (max(?3, crawlDelay) > 0)), ?2) WHERE name = ?1`
-        : 'UPDATE hosts SET active = active - 1, reservedUntil = iif(lastTask = ?3, ?2, reservedUntil) WHERE name = ?1',
-      [name, now, requested ? Math.max(this.limits.delay, pause) : task],
-    );
-    this.unscheduled.add(name);
+    const later = this.scheduleLater(name);
+    if (!requested) {
+      this.database.run(
+        'UPDATE hosts SET active = active - 1, reservedUntil = iif(lastTask = ?, ?, reservedUntil) WHERE name = ?',
+        [task, now, name],
+      );
+    } else if (pause > 0) this.database.run(FREE_SLOTS, [name, now, Math.max(this.limits.delay, pause), 1]);
+    else [later.ended, later.at] = [later.ended + 1, now];
+  }
+
+  private scheduleLater(name: string) {
+    const later = this.unscheduled.get(name) ?? { ended: 0, at: 0 };
+    this.unscheduled.set(name, later);
+    return later;
   }
 }
 

@@ -143,11 +143,15 @@ export class Journal {
       const now = this.now();
       const tasks: Task[] = [];
       const room = Math.min(count, this.roomUnderLimit());
-      while (tasks.length < room) {
+      for (let last: Host | undefined; tasks.length < room; ) {
         const host = this.hosts.next(now);
         if (!host) break;
         if (host.due > now) return { tasks, wait: host.due - now, finished: false };
-        tasks.push(this.handOut(host, now));
+        // A host that was already begun comes twice in a row only if no other has waited longer.
+        const most =
+          host.name === last?.name && last.due > 0 ? Math.min(this.hosts.roomAt(host), room - tasks.length) : 1;
+        tasks.push(...this.handOut(host, most, now));
+        last = host;
       }
       return { tasks, finished: this.held.size === 0 };
     });
@@ -309,19 +313,29 @@ export class Journal {
     return Number.POSITIVE_INFINITY;
   }
 
-  private handOut(host: Host, now: number): Task {
-    const { id, failures, depth, entry } = this.database.get<QueueRow>(
-      'SELECT id, failures, depth, entry FROM queue WHERE host = ? AND due >= 0 ORDER BY due, id LIMIT 1',
-      [host.name],
-    ) as QueueRow;
-    this.database.run('UPDATE queue SET due = NULL WHERE id = ?', [id]);
-    this.held.add(id);
-    return {
+  private handOut(host: Host, most: number, now: number): Task[] {
+    const rows: QueueRow[] = [];
+    while (rows.length < most) {
+      const row = this.database.get<QueueRow>(
+        'SELECT id, failures, depth, entry FROM queue WHERE host = ? AND due BETWEEN 0 AND ? ORDER BY due, id LIMIT 1',
+        [host.name, now],
+      );
+      if (!row) break;
+      this.database.run('UPDATE queue SET due = NULL WHERE id = ?', [row.id]);
+      this.held.add(row.id);
+      rows.push(row);
+    }
+    const health = this.hosts.occupy(
+      host,
+      rows.map(({ id }) => id),
+      now,
+    );
+    return rows.map(({ id, failures, depth, entry }) => ({
       id,
       failures,
       request: Object.assign(JSON.parse(entry), { depth }),
-      host: this.hosts.occupy(host, id, now),
-    };
+      host: health,
+    }));
   }
 
   private count({ outcome, records, incomplete = 0, file }: PageResult, sign: 1 | -1): void {

@@ -58,6 +58,16 @@ function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: Mis
   return { details: { chain: chain.selector, reason: "it redirects to the list's first page" } };
 }
 
+/** With room for all that it gets on its way to the journal, so that a page's many links keep one shape. */
+const plainLink = (url: string): Link & Partial<CrawlRequest> => ({
+  url,
+  sameDepth: undefined,
+  isPicked: undefined,
+  chain: undefined,
+  depth: 0,
+  from: undefined,
+});
+
 /** A visitor whose run the verdict can judge. */
 export interface JudgedVisitor<Page> extends Visitor<Page> {
   /** The labels of the ways that have never found more than one link on a page. */
@@ -214,7 +224,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const onward = urls.length > 3 ? urls : urls.filter((link) => link !== url && link !== from);
       const links = list
         ? list.next({ ...leads[index], urls: onward }).map((link) => this.continuing(link, follow, request))
-        : onward.map((link): Link => ({ url: link }));
+        : onward.map(plainLink);
       if (list && (links.length > 0 || list.isReached)) for (const note of list.notes) notes.push(note);
       if (way === 'count' ? list?.isReached : urls.length + links.length > 0) this.chains.noteFound(selector, notes);
       if (needsSubmit) this.chains.noteScripted(selector, notes);
@@ -228,7 +238,6 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
         ? { selector, followsRecords: hasValues, start: before?.start ?? url, emptyPages }
         : undefined;
       for (const link of links) {
-        // To spread a link and then add to it takes V8 twenty times as long.
         link.sameDepth = sameDepth;
         link.isPicked = isPicked;
         link.chain = chain;

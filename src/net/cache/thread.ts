@@ -12,6 +12,8 @@ export interface CacheThreadSetup extends CacheFile {
 
 /** For the pages that wait for the thread. */
 const SHARED_BYTES = 16 * 1024 * 1024;
+/** V8 copies into shared memory byte by byte, unless the place is aligned. */
+const WORD_BYTES = 8;
 /** Waking the thread, and a commit, each cost about as much as a page. So writes are gathered, within these limits. */
 const MOST_IN_COMMIT = 8;
 const GATHER_MS = 20;
@@ -74,10 +76,10 @@ export class CacheThread {
   private copyOf(body: Uint8Array): Uint8Array {
     if (this.usedBytes + body.length > SHARED_BYTES) this.flush();
     const start = this.usedBytes;
-    this.usedBytes += body.length;
+    this.usedBytes += Math.ceil(body.length / WORD_BYTES) * WORD_BYTES;
     if (body.length > SHARED_BYTES) return new Uint8Array(body);
     this.shared.set(body, start);
-    return this.shared.subarray(start, this.usedBytes);
+    return this.shared.subarray(start, start + body.length);
   }
 
   private post(): void {
