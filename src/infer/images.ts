@@ -1,19 +1,24 @@
 // Which picture an <img> stands for. One that loads lazily has a placeholder in `src`, or nothing.
 import { AttributeKey, attributeValue, findAttribute, getAttribute } from '../tree/attributes.ts';
-import { NONE } from '../tree/layout.ts';
+import { LOWER_CASE_BIT, NONE } from '../tree/layout.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 import { LAZY_SOURCES } from '../tree/urls/attributes.ts';
 import { LOOKS_LIKE_URL } from '../tree/urls/index.ts';
 import { srcsetUrls } from '../tree/urls/values.ts';
+import { repeated, wordOf } from '../tree/words.ts';
 
 const keys = (names: string) => names.split(' ').map((name) => new AttributeKey(name));
 const LAZY = keys(LAZY_SOURCES);
+const LAZY_INITIALS = [...new Set(LAZY.map(({ name }) => name.charCodeAt('data-'.length)))];
+const [DATA, LOWER_CASE] = [wordOf('data'), repeated(LOWER_CASE_BIT)];
 const SETS = keys('data-srcset data-lazy-srcset srcset');
 const [SRC, WIDTH, HEIGHT] = keys('src width height');
 /** In nodes and attributes. */
 const LARGEST_PICTURE = 100;
-const PLACEHOLDER = /\b(?:blank|spacer|transparent|placeholder|1x1|pixel|lazy|loading)\.(?:gif|png|svg)\b/;
+const [SLASH, LOWER_Z] = [0x2f, 0x7a];
+/** It starts at the dot, which is quicker to look for than the start of a word. */
+const PLACEHOLDER = /\.(?:gif|png|svg)\b(?<=\b(?:blank|spacer|transparent|placeholder|1x1|pixel|lazy|loading)\..{3})/;
 
 /** The URL of an image as it is written, or `null` if it has only a placeholder, inline data or a counting pixel. */
 export function imageSource(tree: Tree, image: number): string | null {
@@ -31,27 +36,36 @@ export function imageSource(tree: Tree, image: number): string | null {
 
 /** The attribute that holds an image's URL and no more, or NONE. */
 export function imageSourceAttribute(tree: Tree, image: number): number {
-  for (const key of hasDataAttribute(tree, image) ? LAZY : []) {
-    const url = urlIn(tree, image, key);
-    if (url !== null && LOOKS_LIKE_URL.test(url)) return findAttribute(tree, image, key);
+  if (mayBeLazy(tree, image)) {
+    for (const key of LAZY) {
+      const lazy = urlIn(tree, image, key);
+      if (lazy !== NONE && LOOKS_LIKE_URL.test(attributeValue(tree, lazy).trim())) return lazy;
+    }
   }
-  const url = isCountingPixel(tree, image) ? null : urlIn(tree, image, SRC);
-  return url === null || PLACEHOLDER.test(url) ? NONE : findAttribute(tree, image, SRC);
+  const source = isCountingPixel(tree, image) ? NONE : urlIn(tree, image, SRC);
+  return source === NONE || PLACEHOLDER.test(tree.source.slice(tree.split(source), tree.stop(source))) ? NONE : source;
 }
 
 function isCountingPixel(tree: Tree, image: number): boolean {
   return isOnePixel(tree, image, WIDTH) && isOnePixel(tree, image, HEIGHT);
 }
 
-function hasDataAttribute(tree: Tree, image: number): boolean {
-  for (let id = image + 1; id < tree.end(image); id++) if (tree.source.spells(tree.start(id), 'data-')) return true;
+function mayBeLazy(tree: Tree, image: number): boolean {
+  for (let id = image + 1; id < tree.end(image); id++) {
+    const start = tree.start(id);
+    const isData = (tree.source.words.getInt32(start, true) | LOWER_CASE) === DATA;
+    if (isData && LAZY_INITIALS.includes(tree.source.codes[start + 'data-'.length] | LOWER_CASE_BIT)) return true;
+  }
   return false;
 }
 
-function urlIn(tree: Tree, element: number, key: AttributeKey): string | null {
+/** The attribute, unless it is blank or holds inline data. */
+function urlIn(tree: Tree, element: number, key: AttributeKey): number {
   const attribute = findAttribute(tree, element, key);
-  if (attribute === NONE || tree.source.spells(tree.split(attribute), 'data:')) return null;
-  return attributeValue(tree, attribute).trim() || null;
+  if (attribute === NONE || tree.source.spells(tree.split(attribute), 'data:')) return NONE;
+  const first = tree.source.codes[tree.split(attribute)];
+  const isFilled = tree.stop(attribute) > tree.split(attribute) && first >= SLASH && first <= LOWER_Z;
+  return isFilled || attributeValue(tree, attribute).trim() !== '' ? attribute : NONE;
 }
 
 function isOnePixel(tree: Tree, image: number, key: AttributeKey): boolean {

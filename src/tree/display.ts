@@ -92,11 +92,16 @@ export function isHidden(tree: Tree, element: number): boolean {
 /** Rules out most elements in one look at their attributes. */
 function mayBeRestyled(tree: Tree, element: number): boolean {
   for (let id = element + 1, end = tree.end(element); id < end && tree.kind(id) === Kind.Attribute; id++) {
-    const head = tree.head(id);
-    if (head === STYLE.head || head === HIDDEN.head || head === TYPE.head) return true;
+    if (mayRestyle(tree.head(id))) return true;
   }
   return false;
 }
+
+/** Whether an attribute with this HEAD may give its element another display than `usualDisplay`. */
+export const mayRestyle = (head: number): boolean => head === STYLE.head || head === HIDDEN.head || head === TYPE.head;
+
+/** The display of an HTML element by its tag alone. */
+export const usualDisplay = (tag: number): Display => flagsOf(HTML_DISPLAY, tag);
 
 function isHiddenInput(tree: Tree, element: number): boolean {
   return tree.htmlTag(element) === Tag.input && getAttribute(tree, element, TYPE)?.toLowerCase() === 'hidden';

@@ -63,3 +63,20 @@ test.each(['<blockquote>a', '<ul><li>a', '<b><i>a', '<table><tr><td>a'])(
     expect(convert(open.repeat(20_000)).length).toBeLessThan(60 * 20_000);
   },
 );
+
+test('a link or an image leads where a browser would go', () => {
+  const renderer = markdownIt();
+  const piece = fc.constantFrom('/', '.', '..', 'a', 'bc', '?', '#', '=', '&', '&amp;', 'amp;', '&lt;', 'é', '(');
+  const start = fc.constantFrom('/p', '//host.test/', 'https://host.test/', 'p');
+  const markup = fc.constantFrom('<a href="@">x</a>', '<a href=@>x</a>', '<img alt="a b" src="@">');
+  const target = (page) => page.css('a')[0]?.attr('href') ?? page.css('img')[0].attr('src');
+  fc.assert(
+    fc.property(start, fc.array(piece), markup, (first, rest, around) => {
+      const html = around.replace('@', first + rest.join(''));
+      expect(target(parse(renderer.render(convert(html))))).toBe(
+        encodeURI(decodeURI(new URL(target(parse(html)), url))),
+      );
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});

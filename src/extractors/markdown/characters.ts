@@ -32,6 +32,16 @@ export function byteTable(pattern: RegExp): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
 }
 
+/** Marks the characters of a word that have a 1 in a `byteTable`, as tree/words.ts does. */
+export const markListed = (word: number, table: Uint8Array): number =>
+  (table[word & 0xff] << 7) |
+  (table[(word >> 8) & 0xff] << 15) |
+  (table[(word >> 16) & 0xff] << 23) |
+  (table[word >>> 24] << 31);
+
+/** How many characters of a word come before its first mark. */
+export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & ~(marks - 1))) >> 3;
+
 export const DIGITS = byteTable(/\d/);
 export const ALPHANUMERIC = byteTable(/[a-z\d]/i);
 const PUNCTUATION = /[\p{P}\p{S}]/u;

@@ -1,18 +1,17 @@
 import { keepShape } from '../../base/shapes.ts';
-import { oneLine } from '../../base/whitespace.ts';
+import { isWhitespace } from '../../base/whitespace.ts';
 import { isOwnAnchor } from '../../infer/anchors.ts';
-import { imageSource } from '../../infer/images.ts';
+import { imageSource, imageSourceAttribute } from '../../infer/images.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
-import { Display, displayOf, isPreformatted } from '../../tree/display.ts';
-import { Kind, NONE, ROOT } from '../../tree/layout.ts';
-import { walkShown } from '../../tree/shown.ts';
+import { Display, displayOf, isPreformatted, mayRestyle, usualDisplay } from '../../tree/display.ts';
+import { END, KIND_MASK, Kind, NAME_SHIFT, NAMESPACE_MASK, NONE, ROOT, ROW, START, STOP } from '../../tree/layout.ts';
+import { isRearranged, walkShown } from '../../tree/shown.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { Ascii } from './characters.ts';
 import { codeBlock } from './code.ts';
 import type { List } from './containers.ts';
-import { escapedLabel } from './escaping.ts';
 import { Footnotes } from './footnotes.ts';
 import {
   drawnCopyOf,
@@ -24,11 +23,11 @@ import {
   formulaOfText,
 } from './maths.ts';
 import { type PipeTable, pipeTable } from './tables.ts';
-import { writeText } from './text.ts';
-import { Destinations } from './urls.ts';
+import { afterBlanks, writeLabel, writeText } from './text.ts';
+import { type Destination, Destinations } from './urls.ts';
 import { Gap, MarkdownWriter, Style } from './writer.ts';
 
-const [ALT, CHECKED, CLASS, HREF, START, VALUE] = 'alt checked class href start value'
+const [ALT, CHECKED, CLASS, HREF, FIRST_NUMBER, VALUE] = 'alt checked class href start value'
   .split(' ')
   .map((name) => new AttributeKey(name));
 const STYLES = tagTable(
@@ -38,6 +37,18 @@ const STYLES = tagTable(
   [Style.Code, 'code kbd samp tt'],
   [Style.Superscript, 'sup'],
   [Style.Subscript, 'sub'],
+);
+enum Role {
+  /** Its display has to be worked out. */
+  Other,
+  InlineWrapper,
+  BlockWrapper,
+  Marked,
+}
+const ROLES = tagTable(
+  [Role.InlineWrapper, 'abbr font label noscript picture small source span time u'],
+  [Role.BlockWrapper, 'article aside dd div dl dt figcaption figure footer form header main nav option p section'],
+  [Role.Marked, 'a b br button code em h1 h2 h3 h4 h5 h6 i img li ol strong ul'],
 );
 const LARGEST_ITEM_NUMBER = 99_999_999;
 
@@ -68,7 +79,7 @@ export class Converter implements Visitor {
   private readonly lists: List[] = [{ next: null, delimiter: '.' }];
   private openNotes = 0;
   private skipped = NONE;
-  private lastImage = '';
+  private lastSourceStart = NONE;
   private lastImageStop = NONE;
 
   constructor(tree: Tree, root: number, baseUrl: string | null) {
@@ -83,23 +94,82 @@ export class Converter implements Visitor {
   convert(): string {
     const { tree, root } = this;
     if (tree.kind(root) === Kind.Text) this.enter(root);
-    else if (tree.kind(root) !== Kind.Element || tree.htmlTag(root) === Tag.li) walkShown(tree, root, this);
+    else if (tree.kind(root) !== Kind.Element || tree.htmlTag(root) === Tag.li) this.walk(root);
     else if (this.enterElement(root, Display.Block)) {
-      walkShown(tree, root, this);
+      this.walk(root);
       this.leave();
     }
     return this.writer.finish();
+  }
+
+  /**
+   * As `walkShown`. Most nodes are indentation, or wrappers that mean no more than a gap. Passing over those here, in
+   * the order of the rows, saves a third of the time.
+   */
+  private walk(root: number): void {
+    const { tree, writer, footnotes } = this;
+    if (isRearranged(tree) || tree.htmlTag(root) === Tag.template) {
+      walkShown(tree, root, this);
+      return;
+    }
+    const { rows, source } = tree;
+    /** The ends of the open elements around the innermost; the complement where that one only ends a block. */
+    const stops: number[] = [];
+    let stop = tree.end(root);
+    for (let id = tree.contentStart(root); ; ) {
+      while (id >= stop) {
+        if (stops.length === 0) return;
+        stop = stops.pop() as number;
+        if (stop >= 0) this.leave();
+        else writer.widen(Gap.Block);
+        stop ^= stop >> 31;
+      }
+      const row = (id * ROW) | 0;
+      const head = rows[row];
+      if (head === Kind.Text) {
+        const start = rows[row + START];
+        const first = afterBlanks(source, start);
+        if (first >= rows[row + STOP] && isWhitespace(source.codes[start])) writer.widen(Gap.Space);
+        else this.addText(id);
+        id++;
+        continue;
+      }
+      const end = rows[row + END];
+      const tag = head >>> NAME_SHIFT;
+      let isUsual = (head & (KIND_MASK | NAMESPACE_MASK)) === Kind.Element && id !== this.skipped;
+      let content = id + 1;
+      for (; content < end && (rows[(content * ROW) | 0] & KIND_MASK) === Kind.Attribute; content++) {
+        if (mayRestyle(rows[(content * ROW) | 0])) isUsual = false;
+      }
+      const role = isUsual ? flagsOf(ROLES, tag) : Role.Other;
+      if (role === Role.InlineWrapper) {
+        id = content;
+      } else if (role === Role.BlockWrapper && footnotes.isEmpty) {
+        writer.widen(Gap.Block);
+        stops.push(~stop);
+        stop = end;
+        id = content;
+      } else if (role === Role.Marked ? this.enterElement(id, usualDisplay(tag)) : this.enter(id)) {
+        stops.push(stop);
+        stop = end;
+        id = content;
+      } else id = end;
+    }
   }
 
   enter(id: number): boolean {
     const { tree } = this;
     const kind = tree.kind(id);
     if (kind === Kind.Element) return id !== this.skipped && this.enterElement(id, displayOf(tree, id));
-    if (kind !== Kind.Text) return false;
+    if (kind === Kind.Text) this.addText(id);
+    return false;
+  }
+
+  private addText(id: number): void {
+    const { tree } = this;
     const { codes } = tree.source;
     const mayBeTex = codes[tree.start(id)] === Ascii.Backslash || codes[tree.start(id) + 1] === Ascii.Backslash;
     if (!mayBeTex || !this.addFormula(formulaOfText(tree, id))) writeText(this.writer, tree, id);
-    return false;
   }
 
   leave(): void {
@@ -169,7 +239,7 @@ export class Converter implements Visitor {
     const tag = tree.htmlTag(id);
     if (isPreformatted(tag)) return this.startCode(id);
     if (!writer.isOneLine) {
-      const note = this.footnotes.labels.size > 0 ? this.footnotes.labels.get(id) : undefined;
+      const note = this.footnotes.isEmpty ? undefined : this.footnotes.labels.get(id);
       if (note !== undefined && containers.hasRoom) {
         containers.push('note', null, note);
         this.openNotes++;
@@ -199,7 +269,7 @@ export class Converter implements Visitor {
       case Tag.menu: {
         const parent = tree.htmlTag(tree.parent(id));
         const isInItem = (parent === Tag.ul || parent === Tag.ol) && containers.resumeItem(lists[lists.length - 1]);
-        lists.push({ next: tag === Tag.ol ? (this.numberIn(id, START) ?? 1) : null, delimiter: '.' });
+        lists.push({ next: tag === Tag.ol ? (this.numberIn(id, FIRST_NUMBER) ?? 1) : null, delimiter: '.' });
         return isInItem ? Ending.ListInItem : Ending.List;
       }
       case Tag.li: {
@@ -266,14 +336,34 @@ export class Converter implements Visitor {
   private addImage(id: number): void {
     const { tree, writer } = this;
     if (this.addFormula(formulaOfImage(tree, id))) return;
-    const written = imageSource(tree, id);
-    const source = written === null ? null : this.destinations.ofUrl(written);
+    const attribute = imageSourceAttribute(tree, id);
+    const source = attribute === NONE ? this.sourceInSet(id) : this.destinations.ofAttribute(attribute);
     if (source === null) return;
     // A lazy image is often followed by itself, for browsers that run no scripts.
-    if (source === this.lastImage && writer.buffer.length === this.lastImageStop) return;
-    writer.addImage(escapedLabel(oneLine(getAttribute(tree, id, ALT) ?? '')), source);
-    this.lastImage = source;
+    if (writer.buffer.length === this.lastImageStop && this.endsWithImageOf(source)) return;
+    writer.addMarkup('![');
+    writeLabel(writer.buffer, tree, findAttribute(tree, id, ALT));
+    this.lastSourceStart = writer.buffer.length;
+    writer.addDestination(source);
     this.lastImageStop = writer.buffer.length;
+  }
+
+  /** Writes the source on trial, which is quicker than making strings of both. */
+  private endsWithImageOf(source: Destination): boolean {
+    const { writer, lastSourceStart, lastImageStop } = this;
+    const { buffer } = writer;
+    writer.addDestination(source);
+    const size = lastImageStop - lastSourceStart;
+    let isSame = buffer.length - lastImageStop === size;
+    for (let at = lastImageStop - 1; isSame && at >= lastSourceStart; at--)
+      isSame = buffer.bytes[at] === buffer.bytes[at + size];
+    buffer.length = lastImageStop;
+    return isSame;
+  }
+
+  private sourceInSet(image: number): string | null {
+    const written = imageSource(this.tree, image);
+    return written === null ? null : this.destinations.ofUrl(written);
   }
 
   private addFormula(formula: Formula | null): boolean {
@@ -295,9 +385,9 @@ export class Converter implements Visitor {
   }
 
   private addTable({ captions, rows, width, hasHeader }: PipeTable): void {
-    const { tree, writer } = this;
+    const { writer } = this;
     const { buffer, containers } = writer;
-    for (const caption of captions) walkShown(tree, caption, this);
+    for (const caption of captions) this.walk(caption);
     writer.endBlock();
     containers.startBlock();
     writer.isInCell = true;
@@ -308,7 +398,7 @@ export class Converter implements Visitor {
       for (let x = 0; x < (y === 0 ? width : cells.length); x++) {
         const cell = cells[x];
         buffer.add(Ascii.Space);
-        if (cell !== undefined) walkShown(tree, cell, this);
+        if (cell !== undefined) this.walk(cell);
         writer.endBlock();
         buffer.addText(' |');
       }

@@ -16,6 +16,7 @@ const ANCESTORS_SEARCHED = 8;
 export class Footnotes {
   /** The label of each note that has been referred to, by its element. */
   readonly labels = new Map<number, string>();
+  isEmpty = true;
   private readonly tree: Tree;
   private readonly root: number;
   private readonly taken = new Set<string>();
@@ -29,7 +30,8 @@ export class Footnotes {
   /** The label of the note that a link to a fragment refers to, if it does. */
   labelFor(link: number, href: number): string | null {
     const { tree } = this;
-    if (tree.end(link) - link > LARGEST_REFERENCE || !this.isRaised(link)) return null;
+    const hasTarget = tree.stop(href) - tree.split(href) > 1;
+    if (!hasTarget || tree.end(link) - link > LARGEST_REFERENCE || !this.isRaised(link)) return null;
     const shown = LABEL.exec(textContent(tree, link))?.[1];
     if (shown === undefined) return null;
     this.notesById ??= this.findNotes();
@@ -38,6 +40,7 @@ export class Footnotes {
     const label = this.labels.get(note) ?? (this.taken.has(shown) ? `${shown}-${this.taken.size}` : shown);
     this.taken.add(label);
     this.labels.set(note, label);
+    this.isEmpty = false;
     return label;
   }
 

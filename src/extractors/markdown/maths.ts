@@ -1,6 +1,6 @@
 // Formulas as TeX, from MathML and from what KaTeX, MathJax and MediaWiki leave in a page.
 import { oneLine } from '../../base/whitespace.ts';
-import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
@@ -13,9 +13,10 @@ export interface Formula {
   isBlock: boolean;
 }
 
-const [ALT, ALT_TEXT, DISPLAY, ENCODING, TYPE] = 'alt alttext display encoding type'
+const [ALT, ALT_TEXT, CLASS, DISPLAY, ENCODING, TYPE] = 'alt alttext class display encoding type'
   .split(' ')
   .map((name) => new AttributeKey(name));
+const FORMULA_CLASS_STARTS = ['mwe', 'latex', 'math', 'tex'];
 const DEEPEST_MATHML = 40;
 const MATHML_FORMS: Record<string, (parts: string[]) => string> = {
   mfrac: ([above, below]) => `\\frac{${above}}{${below}}`,
@@ -51,6 +52,8 @@ export function formulaOfScript(tree: Tree, script: number): Formula | null {
 }
 
 export function formulaOfImage(tree: Tree, image: number): Formula | null {
+  const names = findAttribute(tree, image, CLASS);
+  if (names === NONE || !FORMULA_CLASS_STARTS.some((start) => tree.source.has(tree.split(names), start))) return null;
   const classes = classesOf(tree, image);
   const tex = /^(?:mwe-math-fallback|(?:latex|math|tex)(?: |$))/.test(classes) ? getAttribute(tree, image, ALT) : null;
   return tex ? { tex, isBlock: classes.includes('image-display') } : null;

@@ -1,13 +1,15 @@
 // Most of a page's text is the same in Markdown, and is copied from the source without being decoded.
-import { isWhitespace } from '../../base/whitespace.ts';
-import { LITERAL, RAW } from '../../tree/layout.ts';
+import { isWhitespace, oneLine } from '../../base/whitespace.ts';
+import { attributeValue } from '../../tree/attributes.ts';
+import { LITERAL, NONE, RAW } from '../../tree/layout.ts';
 import { unitStop } from '../../tree/output/escaping.ts';
 import { RecentStrings } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { markEqual, repeated, WORD } from '../../tree/words.ts';
-import { Ascii, byteTable, FIRST_BEYOND_ASCII } from './characters.ts';
+import { firstMarkedOfTwo, HIGH_BITS, markZeros, repeated, WORD } from '../../tree/words.ts';
+import { Ascii, byteTable, FIRST_BEYOND_ASCII, firstMarked, markListed } from './characters.ts';
+import { escapedLabel } from './escaping.ts';
 import { codePointAt, isContinuation, type Utf8Buffer } from './utf8.ts';
 import { Gap, type MarkdownWriter } from './writer.ts';
 
@@ -16,7 +18,7 @@ const NOT_COPIED = byteTable(/[^ -~]|[\\`*_[\]<~|&;]/);
 const NOT_COPIED_IN_UTF8 = NOT_COPIED.map((flag, code) =>
   code < FIRST_BEYOND_ASCII ? flag : Number([0xc2, 0xe1, 0xe2, 0xe3, 0xef].includes(code)),
 );
-const TWO_SPACES = 0x2020;
+const ABOVE_SPACE = repeated(0x7f - Ascii.Space);
 const SPACES = repeated(Ascii.Space);
 const DECODED = new RecentStrings((source, start, stop) => source.text(start, stop));
 
@@ -31,9 +33,7 @@ export function writeText(writer: MarkdownWriter, tree: Tree, text: number): voi
   for (let at = tree.start(text), stop = tree.stop(text); at < stop; ) {
     const code = codes[at];
     if (isWhitespace(code)) {
-      at++;
-      while (at + WORD <= stop && source.words.getInt32(at, true) === SPACES) at += WORD;
-      while (at < stop && isWhitespace(codes[at])) at++;
+      at = afterBlanks(source, at);
       writer.widen(Gap.Space);
     } else if (notCopied[code] || (writer.followsReference && code < FIRST_BEYOND_ASCII)) {
       at = writeUnit(writer, source, at, stop);
@@ -44,6 +44,29 @@ export function writeText(writer: MarkdownWriter, tree: Tree, text: number): voi
   }
 }
 
+/** Writes an attribute, if there is one, as the text of an image. */
+export function writeLabel(buffer: Utf8Buffer, tree: Tree, attribute: number): void {
+  if (attribute === NONE) return;
+  const { source } = tree;
+  const { length } = buffer;
+  const start = tree.split(attribute);
+  const stop = tree.stop(attribute);
+  if (source.codes[start] !== Ascii.Space && copyWords(buffer, source, NOT_COPIED, start, stop) === stop) return;
+  buffer.length = length;
+  buffer.addText(escapedLabel(oneLine(attributeValue(tree, attribute))));
+}
+
+/** The next offset that has neither whitespace nor a control character. The source ends with one. */
+export const afterBlanks = ({ words }: Source, start: number): number => {
+  for (let at = start | 0; ; at = (at + 2 * WORD) | 0) {
+    const first = words.getInt32(at, true);
+    const second = words.getInt32((at + WORD) | 0, true);
+    const firstMarks = ((first + ABOVE_SPACE) | first) & HIGH_BITS;
+    const secondMarks = ((second + ABOVE_SPACE) | second) & HIGH_BITS;
+    if ((firstMarks | secondMarks) !== 0) return (at + firstMarkedOfTwo(firstMarks, secondMarks)) | 0;
+  }
+};
+
 /** Copies words and the single spaces between them, and gives where it stopped. */
 function copyWords(
   buffer: Utf8Buffer,
@@ -53,22 +76,19 @@ function copyWords(
   stop: number,
 ): number {
   buffer.reserve(stop - start);
-  const { bytes } = buffer;
   const shift = (buffer.length - start) | 0;
+  const target = buffer.words;
   let at = start | 0;
-  for (const lastWord = stop - WORD; at < lastWord; at = (at + WORD) | 0) {
+  for (; at < stop; at = (at + WORD) | 0) {
     const word = words.getInt32(at, true);
-    const flags =
-      notCopied[word & 0xff] | notCopied[(word >> 8) & 0xff] | notCopied[(word >> 16) & 0xff] | notCopied[word >>> 24];
-    if ((flags | markEqual((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES), 0)) !== 0) break;
-    buffer.words.setInt32((at + shift) | 0, word, true);
+    target.setInt32((at + shift) | 0, word, true);
+    const marks =
+      markListed(word, notCopied) | markZeros((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES));
+    if (marks === 0) continue;
+    at = (at + firstMarked(marks)) | 0;
+    break;
   }
-  for (let pair = 0; at < stop; at = (at + 1) | 0) {
-    const code = codes[at];
-    pair = ((pair << 8) | code) & 0xffff;
-    if (notCopied[code] !== 0 || pair === TWO_SPACES) break;
-    bytes[(at + shift) | 0] = code;
-  }
+  at = Math.min(at, stop);
   if (codes[at - 1] === Ascii.Space) at--;
   buffer.length = at + shift;
   return at;

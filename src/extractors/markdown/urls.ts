@@ -1,13 +1,16 @@
 import { isSafeUrl, resolveUrl } from '../../base/url.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { Ascii, byteTable } from './characters.ts';
+import { AMPERSANDS, markEqual, markZeros, repeated, WORD, wordOf } from '../../tree/words.ts';
+import { Ascii, byteTable, firstMarked, markListed } from './characters.ts';
 import { escapedUrl } from './escaping.ts';
 import type { Utf8Buffer } from './utf8.ts';
 
-/** What neither the URL parser nor Markdown would change. Without ";" there is no character reference. */
-const PLAIN = byteTable(/[\w.~!$*+,=:@%/?#-]/);
-const HTTPS = 'https://';
+/** What the URL parser or Markdown might change. Without ";" there is no character reference. */
+const NOT_PLAIN = byteTable(/[^\w.~!$*+,=:@%/?#-]/);
+const [HTTP, SECURE_SEPARATOR, AMP] = ['http', 's://', 'amp;'].map(wordOf);
+const [SLASHES, DOTS] = [Ascii.Slash, Ascii.Dot].map(repeated);
+const AMPERSAND_REFERENCE = '&amp;'.length;
 
 /** Where a link or an image points: a URL that is ready to be written, or the id of an attribute to copy it from. */
 export type Destination = string | number;
@@ -17,14 +20,21 @@ export class Destinations {
   private readonly tree: Tree;
   private readonly base: string | null;
   /** What goes before a path from the root, or `null` where that is not simply text to put there. */
-  private readonly origin: Uint8Array | null;
+  private readonly origin: DataView | null;
+  /** How much of that goes before a path, and before "//". */
+  private readonly originLength: number;
+  private readonly schemeLength: number;
 
   constructor(tree: Tree, base: string | null) {
     this.tree = tree;
     this.base = base;
     const root = base === null ? '' : resolveUrl('/', base);
-    this.origin =
-      root !== null && /^(?:$|https?:)/.test(root) ? new TextEncoder().encode(escapedUrl(root.slice(0, -1))) : null;
+    const origin = escapedUrl(root?.slice(0, -1) ?? '');
+    const isUsable = root !== null && /^(?:$|https?:)/.test(root);
+    this.origin = isUsable ? new DataView(new ArrayBuffer(origin.length + WORD)) : null;
+    for (let at = 0; at < origin.length; at++) this.origin?.setUint8(at, origin.charCodeAt(at));
+    this.originLength = origin.length;
+    this.schemeLength = origin.indexOf(':') + 1;
   }
 
   ofUrl(href: string): string | null {
@@ -35,14 +45,18 @@ export class Destinations {
   /** Most URLs need no more than the origin before them. Making strings of those would take half of all the time. */
   ofAttribute(attribute: number): Destination | null {
     const { tree } = this;
-    const { codes } = tree.source;
+    const { codes, words } = tree.source;
     const start = tree.split(attribute);
     const stop = tree.stop(attribute);
-    const isPath = codes[start] === Ascii.Slash && codes[start + 1] !== Ascii.Slash && this.origin !== null;
-    if (start < stop && (isPath || tree.source.spells(start, HTTPS))) {
-      let at = start;
-      while (at < stop && PLAIN[codes[at]] && (codes[at] !== Ascii.Dot || codes[at - 1] !== Ascii.Slash)) at++;
-      if (at === stop) return attribute;
+    const hasKnownStart =
+      codes[start] === Ascii.Slash
+        ? this.origin !== null
+        : words.getInt32(start, true) === HTTP && words.getInt32(start + WORD, true) === SECURE_SEPARATOR;
+    if (start < stop && hasKnownStart) {
+      let at = plainStop(words, start);
+      while (at < stop && codes[at] === Ascii.Ampersand && words.getInt32(at + 1, true) === AMP)
+        at = plainStop(words, at + AMPERSAND_REFERENCE);
+      if (at >= stop) return attribute;
     }
     return this.ofUrl(attributeValue(tree, attribute));
   }
@@ -56,14 +70,35 @@ export class Destinations {
     const { codes, words } = tree.source;
     const start = tree.split(destination);
     const stop = tree.stop(destination);
+    buffer.reserve(this.originLength + stop - start);
+    const target = buffer.words;
     if (codes[start] === Ascii.Slash && origin !== null) {
-      buffer.reserve(origin.length);
-      for (let at = 0; at < origin.length; at++) buffer.bytes[buffer.length + at] = origin[at];
-      buffer.length += origin.length;
+      const length = start + 1 < stop && codes[start + 1] === Ascii.Slash ? this.schemeLength : this.originLength;
+      for (let at = 0; at < length; at += WORD) target.setInt32(buffer.length + at, origin.getInt32(at, true), true);
+      buffer.length += length;
     }
-    buffer.reserve(stop - start);
-    const shift = buffer.length - start;
-    for (let at = start; at < stop; at += 4) buffer.words.setInt32(at + shift, words.getInt32(at, true), true);
+    let shift = (buffer.length - start) | 0;
+    for (let at = start; at < stop; ) {
+      const word = words.getInt32(at, true);
+      target.setInt32((at + shift) | 0, word, true);
+      const marks = markEqual(word, AMPERSANDS);
+      if (marks === 0) at = (at + WORD) | 0;
+      else {
+        at += firstMarked(marks);
+        if (at < stop) shift -= AMPERSAND_REFERENCE - 1;
+        at += AMPERSAND_REFERENCE;
+      }
+    }
     buffer.length = stop + shift;
+  }
+}
+
+/** The next offset of a character that is not plain, or of a "/." that may start a dot segment. */
+function plainStop(words: DataView, start: number): number {
+  for (let at = start | 0; ; at = (at + WORD) | 0) {
+    const word = words.getInt32(at, true);
+    const marks =
+      markListed(word, NOT_PLAIN) | markZeros((word ^ SLASHES) | (words.getInt32((at + 1) | 0, true) ^ DOTS));
+    if (marks !== 0) return (at + firstMarked(marks)) | 0;
   }
 }

@@ -137,12 +137,6 @@ export class MarkdownWriter {
     this.buffer.addText(markup);
   }
 
-  addImage(label: string, source: Destination): void {
-    this.addMarkup('![');
-    this.buffer.addText(label);
-    this.addDestination(source);
-  }
-
   addNoteReference(label: string): void {
     const { styles } = this;
     this.styles &= ~(Style.Superscript | Style.Link);
@@ -265,7 +259,8 @@ export class MarkdownWriter {
     }
   }
 
-  private addDestination(destination: Destination): void {
+  /** Ends the text of a link or an image. */
+  addDestination(destination: Destination): void {
     const { buffer } = this;
     buffer.add(Ascii.CloseBracket);
     buffer.add(Ascii.OpenParenthesis);
