@@ -66,7 +66,9 @@ export function hostPattern(pattern: string): Test {
 }
 
 function endPattern(pattern: string): Test {
-  const test = wildcard(percentEncoded(pattern));
+  // An accent may have been typed as a character of its own.
+  const [typed, composed] = [pattern, pattern.normalize()].map((form) => wildcard(percentEncoded(form)));
+  const test: Test = pattern === pattern.normalize() ? typed : (text) => typed(text) || composed(text);
   return (given) => {
     const text = upperCaseEscapes(given);
     return test(text) || (text.includes('?') && test(text.slice(0, text.indexOf('?'))));

@@ -132,6 +132,8 @@ test.each([
   ['https://*.X.test/*', 'https://a.x.test/', true],
   ['https://*.x.test/*', 'https://other.test/.x.test/', false],
   ['*://bücher.test/é*', 'http://xn--bcher-kva.test/%c3%a9', true],
+  ['/cafe\u0301/*', 'https://a.test/caf%C3%A9/1', true],
+  ['/cafe\u0301/*', 'https://a.test/cafe%CC%81/1', true],
 ])('the glob %s on %s', (glob, url, expected) => expect(urlPattern(glob).matches(url)).toBe(expected));
 
 test.each([
