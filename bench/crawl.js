@@ -67,9 +67,16 @@ async function speed(scratch, port) {
 }
 
 async function release(scratch, port) {
-  const seeds = [`http://127.0.0.1:${port}/page/0`];
+  const gzipSite = fork(support('crawl-site.js'), [PAGES, 79_000, 'gzip']);
+  const [gzipPort] = await once(gzipSite, 'message');
+  const lanes = [
+    ['no cache', port, false, 1],
+    ['cache', port, true, 2],
+    ['cache, gzip and cookies', gzipPort, true, undefined],
+  ];
   const rows = {};
-  for (const cache of [false, true]) {
+  for (const [lane, sitePort, cache, target] of lanes) {
+    const seeds = [`http://127.0.0.1:${sitePort}/page/0`];
     const runs = { release: [], current: [] };
     for (let round = 0; round < ROUNDS; round++) {
       for (const [name, library] of Object.entries(versions())) {
@@ -78,14 +85,15 @@ async function release(scratch, port) {
     }
     const both = (what) => [runs.release, runs.current].map((all) => median(all.map((run) => run[what])));
     const [[before, now], [cpuBefore, cpuNow]] = [both('pages/s'), both('pages/CPU s')];
-    rows[cache ? 'cache' : 'no cache'] = {
+    rows[lane] = {
       '0.1.0': before,
       now,
       ratio: rounded(now / before, 2),
-      target: cache ? 2 : 1,
+      target,
       'ratio by CPU time': rounded(cpuNow / cpuBefore, 2),
     };
   }
+  gzipSite.disconnect();
   console.log(`Pages a second, in turn with version 0.1.0. Medians of ${ROUNDS}.`);
   console.table(rows);
 }

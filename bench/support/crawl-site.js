@@ -1,9 +1,11 @@
 // A process that serves /page/N: 79 KB of varied text and markup, with 50 links to pages below the given count.
-// A second argument gives another size.
+// A second argument gives another size. With a third, it answers as most real sites do: in gzip, with cookies and an ETag.
 import http from 'node:http';
+import { gzipSync } from 'node:zlib';
 
 const PAGES = Number(process.argv[2]);
 const PAGE_BYTES = Number(process.argv[3] ?? 79_000);
+const IS_GZIPPED = process.argv[4] !== undefined;
 const LINKS = 50;
 const FILLERS = 64;
 
@@ -38,9 +40,26 @@ function opening(number) {
   return `${html}</nav><main><h1>Item ${number}</h1><span class="price">${number % 100}.50</span>`;
 }
 
+/** All at the start, so that the server takes no more of the cores than for plain pages. */
+const packed = Array.from({ length: IS_GZIPPED ? PAGES : 0 }, (_, number) =>
+  gzipSync(opening(number) + fillers[number % FILLERS], { level: 1 }),
+);
+
+function answerPacked(response, number) {
+  response.writeHead(200, {
+    'content-type': 'text/html; charset=utf-8',
+    'content-encoding': 'gzip',
+    'set-cookie': ['session=0123456789abcdef; Path=/; HttpOnly', `seen=${number}; Path=/; Max-Age=3600`],
+    vary: 'Accept-Encoding',
+    etag: `"${number}"`,
+  });
+  response.end(packed[number]);
+}
+
 const server = http.createServer((request, response) => {
   if (!request.url.startsWith('/page/')) return response.writeHead(404).end();
   const number = Number(request.url.slice('/page/'.length));
+  if (IS_GZIPPED) return answerPacked(response, number);
   const [start, rest] = [opening(number), fillers[number % FILLERS]];
   response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'content-length': start.length + rest.length });
   response.cork();

@@ -54,7 +54,7 @@ export class Body {
   /** Takes what has been gathered. */
   bytes(): Buffer {
     if (this.signatureDue) this.checkSignature();
-    return Buffer.concat(this.chunks.splice(0));
+    return joined(this.chunks.splice(0));
   }
 
   private async *passedOn(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
@@ -77,6 +77,8 @@ export class Body {
     throw new Refusal({ kind: 'not-a-page', reason: `this is ${what}, not a page`, status, headers });
   }
 }
+
+export const joined = (chunks: Buffer[]) => (chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
 
 export function isWholeRange({ headers }: ResponseHead): boolean {
   const range = /^bytes 0-(\d+)\/(\d+)/i.exec(headerValue(headers, 'content-range') ?? '');

@@ -14,6 +14,7 @@ import { forWebSocket } from './pools.ts';
 import type { ProxyPool } from './proxy-pool.ts';
 import { encodedRequest } from './request-body.ts';
 import { checkedHeaders, type HeaderMap, RequestHeaders } from './request-headers.ts';
+import { unpackGzipFiles } from './steps/gzip-files.ts';
 import { followRedirects } from './steps/redirects.ts';
 import { retry } from './steps/retries.ts';
 import { addressOf, bareHost, parseTarget, type Target } from './target.ts';
@@ -102,12 +103,12 @@ export class HttpClient {
   }
 
   /** The last step of every fetcher. @internal */
-  readonly transmit: Fetch = async (request) => {
+  readonly transmit: Fetch = unpackGzipFiles(this)(async (request) => {
     const { url, first } = targetsOf(request);
     const headers = Object.assign(this.headersFor(request, { url, first }), request.validators);
     const onRedirect = (to: string) => this.headers.noteRedirect(url, new URL(to), first);
     return this.exchange({ url, request, headers, cookies: this.cookies, onRedirect }, request.deadline);
-  };
+  });
 
   /** @internal */
   headersFor(request: FetchRequest, { url, first } = targetsOf(request)): HeaderMap {

@@ -98,7 +98,7 @@ async function* inflate(input: ByteReader): Chunks {
 }
 
 // https://www.rfc-editor.org/rfc/rfc1952#section-2.3
-const GZIP_START = Buffer.of(0x1f, 0x8b, 8);
+export const GZIP_START = Buffer.of(0x1f, 0x8b, 8);
 const GZIP_FLAGS = { headerCheck: 2, extra: 4, name: 8, comment: 16 };
 
 /** zlib's own gunzip fails on a footer after the data, and on a missing trailer. Browsers accept both. */

@@ -1,7 +1,7 @@
 import { Readable, type Writable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { LONGEST_TIMER } from '../base/limits.ts';
-import { Body } from './body.ts';
+import { Body, joined } from './body.ts';
 import type { Cookies } from './cookies.ts';
 import { decompress } from './decompress.ts';
 import { CONNECT_TIMEOUT, CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
@@ -17,6 +17,7 @@ import type { ProxyServer } from './proxies.ts';
 import type { HeaderMap } from './request-headers.ts';
 import { redirectTarget, requestPath } from './target.ts';
 import type { Transport } from './transport.ts';
+import { decodeIfPlain, isWholeCoding, type WholeCoding } from './whole-coding.ts';
 
 /** One request, with everything about it decided. */
 export interface Hop {
@@ -35,6 +36,9 @@ export interface Hop {
   warn(message: string): void;
   proxy?: ProxyServer;
 }
+
+type Reading = { head: ResponseHead; body: Body; maxBytes: number };
+type Held = { reading: Reading; coding: WholeCoding; chunks: Buffer[]; size: number };
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const NO_BYTES = Buffer.alloc(0);
@@ -65,8 +69,10 @@ class Exchange implements Dispatcher.DispatchHandler {
   /** For a step that has less time than the whole. */
   private shortTimer: NodeJS.Timeout | undefined;
   private controller: Dispatcher.DispatchController | undefined;
-  private reading: { head: ResponseHead; body: Body } | undefined;
-  /** Only for a body that is compressed, or has a destination. */
+  private reading: Reading | undefined;
+  /** A compressed body, for as long as it may yet be decoded in one call. */
+  private held: Held | undefined;
+  /** For any other body that is compressed, or has a destination. */
   private source: Readable | undefined;
   private destination: Writable | undefined;
   /** Set while the body of an error status is read. */
@@ -119,7 +125,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.decided) return;
     try {
-      if (!this.source) this.reading?.body.push(chunk);
+      if (this.held) this.hold(this.held, chunk);
+      else if (!this.source) this.reading?.body.push(chunk);
       else if (!this.source.push(chunk)) controller.pause();
       if (!this.source && this.reading?.body.stopped) this.end();
     } catch (error) {
@@ -129,6 +136,11 @@ class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     this.received = true;
+    try {
+      if (this.held && !this.decided) this.decodeHeld(this.held);
+    } catch (error) {
+      this.fail(error);
+    }
     if (this.source) this.source.push(null);
     else this.end();
   }
@@ -205,13 +217,32 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private read(head: ResponseHead, request: HttpRequest, maxBytes: number): void {
-    const body = new Body(head, request, maxBytes);
+    const reading = { head, body: new Body(head, request, maxBytes), maxBytes };
     const coding = head.headers['content-encoding'];
-    this.reading = { head, body };
-    if (!coding && !request.destination) return;
+    const { stopWhen, destination } = request;
+    this.reading = reading;
+    if (isWholeCoding(coding) && !stopWhen && !destination) this.held = { reading, coding, chunks: [], size: 0 };
+    else if (coding || destination) this.stream(reading, [], destination);
+  }
+
+  private hold(held: Held, chunk: Buffer): void {
+    held.chunks.push(chunk);
+    held.size += chunk.length;
+    if (held.size > Math.min(BUFFERED_BYTES, held.reading.maxBytes)) this.stream(held.reading, held.chunks);
+  }
+
+  private decodeHeld({ reading, coding, chunks }: Held): void {
+    const body = decodeIfPlain(joined(chunks), coding);
+    if (body) reading.body.push(body);
+    else this.stream(reading, chunks);
+  }
+
+  private stream({ head, body, maxBytes }: Reading, first: Buffer[], destination?: HttpRequest['destination']): void {
+    this.held = undefined;
     this.source = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.controller?.resume() });
-    const chunks = decompress(this.source, coding, maxBytes);
-    this.destination = request.destination?.(head);
+    for (const chunk of first) this.source.push(chunk);
+    const chunks = decompress(this.source, head.headers['content-encoding'], maxBytes);
+    this.destination = destination?.(head);
     body.readFrom(chunks, this.destination).then(
       () => this.end(),
       (error) => this.fail(error),

@@ -4,13 +4,14 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import type { Database } from '../base/sqlite.ts';
 import { explained, openStateFile } from '../base/state-file.ts';
-import { CACHE_FORMAT, GUEST, UNKNOWN } from './cache/format.ts';
+import { CACHE_FORMAT, GUEST, packedAnswer, UNKNOWN } from './cache/format.ts';
 import { CacheThread } from './cache/thread.ts';
 import { type CacheWrite, CacheWriter } from './cache/writer.ts';
 import type { HttpClient } from './client.ts';
 import type { Step } from './fetcher.ts';
 import { type CacheOptions, DEFAULT_MAX_CACHE_BYTES } from './options.ts';
 import { type CacheEntry, type CacheStore, offline, revalidate } from './steps/cache.ts';
+import { originalOf } from './whole-coding.ts';
 
 /** Once so much has been stored, a thread is worth starting. */
 const THREAD_BYTES = 4 * 1024 * 1024;
@@ -74,6 +75,7 @@ export class PageCache implements CacheStore {
   }
 
   put(fingerprint: string, entry: CacheEntry, body: Buffer, isPacked = false): void {
+    if (!isPacked && originalOf(body)) return void this.put(fingerprint, ...packedAnswer(entry, body), true);
     const replaces = this.hasUnknownLogins ? `${UNKNOWN} ${fingerprint}` : undefined;
     this.write({ kind: 'put', key: `${this.login} ${fingerprint}`, replaces, entry, body, isPacked });
     this.storedBytes += body.length;

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import zlib from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Database } from '../../src/base/sqlite.ts';
 import { compile, crawl, createClient, extractAll } from '../../src/index.ts';
@@ -206,6 +207,25 @@ test('a long run, which writes the cache on a thread, stores each page whole', a
   const { records } = await crawled(recipe, { ...options, offline: true });
   expect(records).toEqual(fillers.map((_, number) => ({ title: `${number}`, end: `${number}` })));
 }, 120_000);
+
+test.each([
+  ['gzip', zlib.gzipSync],
+  ['br', zlib.brotliCompressSync],
+])('a page that came as %s is stored as it came, and given whole offline and after a 304', async (coding, compress) => {
+  const sent = compress(page('packed'));
+  const site = await serve({
+    '/': inTurn(reply(sent, { 'content-encoding': coding, etag: '"1"' }), (_, response) =>
+      response.writeHead(304).end(),
+    ),
+  });
+  const { cache, fetch, offline } = await openCache();
+  const bodies = [await fetch(site.url()), await fetch(site.url()), await offline(site.url())].map(
+    ({ body }) => `${body}`,
+  );
+  expect(bodies).toEqual(Array(3).fill(page('packed')));
+  expect(site.requests.length).toBe(2);
+  expect(cache.packedBody(site.url())).toEqual(sent);
+});
 
 test('pages unused for a month are pruned', async () => {
   const site = await serve(reply('page'));

@@ -2,12 +2,16 @@ import zlib from 'node:zlib';
 import type { FileFormat } from '../../base/state-file.ts';
 import { urlIdentity } from '../../base/url-identity.ts';
 import type { CacheEntry } from '../steps/cache.ts';
+import { decodeWhole, originalOf, type WholeCoding } from '../whole-coding.ts';
 
 /** In a key, in the place of a login's digest. The first format did not record who had fetched a page. */
 export const GUEST = 'guest';
 export const UNKNOWN = 'unknown';
 
-/** A key is a login, a space and a fingerprint. Bodies have a table of their own, so that noting a use does not write them again. */
+/**
+ * A key is a login, a space and a fingerprint. Bodies have a table of their own, so that noting a use does not write them
+ * again. A body is Brotli unless its head names another coding.
+ */
 export const CACHE_FORMAT: FileFormat = {
   pragmas: 'PRAGMA page_size = 8192; PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 4000',
   schema: `
@@ -40,10 +44,11 @@ const PACKING = { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 0, [zlib.cons
 export const NO_BYTES = Buffer.alloc(0);
 
 export const pack = (body: Uint8Array) => (body.length > 0 ? zlib.brotliCompressSync(body, PACKING) : NO_BYTES);
-export const unpack = (packed: Buffer) => (packed.length > 0 ? zlib.brotliDecompressSync(packed) : NO_BYTES);
+export const unpack = (packed: Buffer, coding: WholeCoding = 'br') =>
+  packed.length > 0 ? decodeWhole(packed, coding) : NO_BYTES;
 
 /** An answer as it is stored: its body packed, and its entry with the checksum. */
 export function packedAnswer(entry: CacheEntry, body: Uint8Array): [CacheEntry, Buffer] {
-  const packed = pack(body);
-  return ['failure' in entry ? entry : { checksum: zlib.crc32(packed), ...entry }, packed];
+  const { coding, bytes } = originalOf(body) ?? { coding: undefined, bytes: pack(body) };
+  return ['failure' in entry ? entry : { coding, checksum: zlib.crc32(bytes), ...entry }, bytes];
 }

@@ -11,6 +11,7 @@ import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { FetchRequest, Step } from '../fetcher.ts';
 import { type HttpResponse, headerValue, type ResponseHeaders, withoutSecrets } from '../messages.ts';
 import { fingerprint } from '../request.ts';
+import type { WholeCoding } from '../whole-coding.ts';
 
 /** A response without its body. */
 interface StoredHead extends Pick<HttpResponse, 'status' | 'headers' | 'location'> {
@@ -19,6 +20,8 @@ interface StoredHead extends Pick<HttpResponse, 'status' | 'headers' | 'location
   /** Of the body, and the CRC-32 of its packed form. Entries of the first format have neither. */
   size?: number;
   checksum?: number;
+  /** Set where the body is stored as the server had compressed it. */
+  coding?: WholeCoding;
   /** The body is only the start of the page. */
   stopped?: boolean;
 }
@@ -108,18 +111,18 @@ function replay(
   entry: StoredHead,
   packed: Buffer = NO_BYTES,
 ): HttpResponse | undefined {
-  const { status, headers, location, checksum, stopped = false } = entry;
+  const { status, headers, location, checksum, coding, stopped = false } = entry;
   const isWhole = checksum === undefined ? packed.length > 0 || location : zlib.crc32(packed) === checksum;
-  const body = isWhole ? unpackedOrNothing(packed) : undefined;
+  const body = isWhole ? unpackedOrNothing(packed, coding) : undefined;
   if (!body) return undefined;
   const response = { url, status, headers, contentType: headerValue(headers, 'content-type'), body, stopped, location };
   const isEnough = location === undefined && stopWhen?.(response)(body);
   return stopped && !isEnough ? undefined : response;
 }
 
-function unpackedOrNothing(packed: Buffer): Buffer | undefined {
+function unpackedOrNothing(packed: Buffer, coding: WholeCoding | undefined): Buffer | undefined {
   try {
-    return unpack(packed);
+    return unpack(packed, coding);
   } catch {
     return undefined;
   }
