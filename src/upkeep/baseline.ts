@@ -21,6 +21,8 @@ export interface Origin {
   /** `url` was an input; `file` is relative to the baseline's `root`; `other` is stdin, an archive or a recipe's start. */
   kind: 'url' | 'file' | 'other';
   source: string;
+  /** It is the page of a record, which an item of `crawl.pages` without `match` reads. */
+  isVisited?: boolean;
 }
 
 export interface Snapshot extends Origin {
@@ -167,8 +169,12 @@ export class Baseline {
     });
   }
 
-  async save({ kind, source }: Origin, { bytes, url, contentType, encoding }: Page, records: Fields[]): Promise<void> {
-    const origin = { kind, source };
+  async save(
+    { kind, source, isVisited }: Origin,
+    { bytes, url, contentType, encoding }: Page,
+    records: Fields[],
+  ): Promise<void> {
+    const origin = { kind, source, isVisited };
     const [htmlFile, jsonFile] = ['html', 'json'].map((extension) => this.plainFile(this.fileOf(origin, extension)));
     this.write(() => {
       if (this.place === 'state') return makePrivateFolder(this.folder);

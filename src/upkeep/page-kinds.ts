@@ -6,10 +6,10 @@ import type { Recipe } from '../recipe/index.ts';
 import { kindsOf, NO_KIND, TOP_LEVEL } from '../run/page-kinds.ts';
 
 /** By its URL, as in a crawl. A page with no URL is of the kind whose fields it fills best. */
-export function kindOfPage(recipe: Recipe, page: Document): number {
+export function kindOfPage(recipe: Recipe, page: Document, isVisited?: boolean): number {
   const kinds = kindsOf(recipe);
   if (kinds.length === 1) return TOP_LEVEL;
-  const known = kindOfUrl(recipe, page.url);
+  const known = kindOfUrl(recipe, page.url, isVisited);
   if (known !== undefined) return known;
   const fills = kinds.map((kind) => {
     const [first = {}] = kind.recipe?.extract(page, { onWarning() {} }) ?? [];
@@ -18,16 +18,24 @@ export function kindOfPage(recipe: Recipe, page: Document): number {
   return fills.indexOf(Math.max(...fills));
 }
 
-function kindOfUrl(recipe: Recipe, url: string | null | undefined): number | undefined {
+function kindOfUrl(recipe: Recipe, url: string | null | undefined, isVisited?: boolean): number | undefined {
   if (!url || !/^https?:/.test(url)) return undefined;
-  const kind = kindsOf(recipe).findIndex(({ matches }) => matches(url));
+  const kinds = kindsOf(recipe);
+  const matching = kinds.findIndex(({ matches }) => matches(url));
+  const kind = matching === NO_KIND && isVisited ? kinds.findIndex(({ takesVisits }) => takesVisits) : matching;
   return kind === NO_KIND ? TOP_LEVEL : kind;
 }
 
-/** The saved pages that may be of the same kind as the page at a URL. */
-export function ofSameKind<Saved extends { url?: string }>(saved: Saved[], url?: string, recipe?: Recipe): Saved[] {
-  const kind = recipe && kindOfUrl(recipe, url);
-  return recipe && kind !== undefined ? saved.filter((one) => (kindOfUrl(recipe, one.url) ?? kind) === kind) : saved;
+interface Place {
+  url?: string;
+  isVisited?: boolean;
+}
+
+/** The saved pages that may be of the same kind as a page. */
+export function ofSameKind<Saved extends Place>(saved: Saved[], page: Place, recipe?: Recipe): Saved[] {
+  const kindAt = ({ url, isVisited }: Place) => recipe && kindOfUrl(recipe, url, isVisited);
+  const kind = kindAt(page);
+  return kind === undefined ? saved : saved.filter((one) => (kindAt(one) ?? kind) === kind);
 }
 
 /** The part of a recipe that reads one kind of page. */

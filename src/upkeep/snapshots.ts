@@ -34,11 +34,11 @@ export const NOTHING_FOUND: Break = { field: 'each', kind: 'count', message: 'th
 export async function snapshot(
   recipe: Recipe,
   baseline: Baseline,
-  page: Page,
+  page: Page & Pick<Origin, 'isVisited'>,
   options: SnapshotOptions = {},
 ): Promise<SnapshotResult> {
   const { inputs = [page.name] } = options;
-  const origin = await baseline.originOf(page, inputs);
+  const origin = { ...(await baseline.originOf(page, inputs)), isVisited: page.isVisited };
   const result = await saveSnapshot(recipe, baseline, { page, origin }, options);
   if (origin.kind === 'url' || inputs.includes(page.name)) baseline.remember(origin, options.onWarning);
   return result;
@@ -52,15 +52,18 @@ export async function saveSnapshot(
   options: SnapshotOptions,
 ): Promise<SnapshotResult> {
   const after = parsePage(page, options);
-  const records = recordsOn(recipe, after, options);
   const old = options.force ? undefined : baseline.find(origin);
+  const isVisited = origin.isVisited ?? old?.isVisited;
+  const records = recordsOn(recipe, after, options, isVisited);
   if (!options.force) {
-    const breaks = old ? comparePages(recipe, { before: baseline.page(old, options), after }, options).breaks : [];
+    const breaks = old
+      ? comparePages(recipe, { before: baseline.page(old, options), after, isVisited }, options).breaks
+      : [];
     if (breaks.length > 0 || isEmpty(records)) return { records, breaks: breaks.length > 0 ? breaks : [NOTHING_FOUND] };
   }
   // A URL that was once an input stays one, and so is renewed.
   await baseline.save(
-    old?.kind === 'url' ? old : origin,
+    { ...(old?.kind === 'url' ? old : origin), isVisited },
     { ...page, encoding: page.encoding ?? options.encoding },
     records,
   );
@@ -78,7 +81,7 @@ export interface TestResult {
 /** Runs a recipe on each saved page, with no network. */
 export function testRecipe(recipe: Recipe, baseline: Baseline, options: PageOptions & ReadOptions = {}): TestResult[] {
   return baseline.required().map((saved) => {
-    const records = recordsOn(recipe, baseline.page(saved, options), options);
+    const records = recordsOn(recipe, baseline.page(saved, options), options, saved.isVisited);
     return { snapshot: saved, records, changes: diffRecords(saved.records, records, recipe.key) };
   });
 }
@@ -86,7 +89,7 @@ export function testRecipe(recipe: Recipe, baseline: Baseline, options: PageOpti
 /** Each page with its own snapshot, or else with the one that is most like it: what `repair` takes. A `recipe` keeps kinds of page apart. */
 export async function withBaseline(
   baseline: Baseline,
-  pages: readonly Page[],
+  pages: readonly (Page & Pick<Origin, 'isVisited'>)[],
   options: PageOptions & { recipe?: Recipe } = {},
 ): Promise<PageVersions[]> {
   const snapshots = baseline.required();
@@ -97,13 +100,17 @@ export async function withBaseline(
     const own =
       baseline.find(await baseline.originOf(page)) ??
       snapshots.find(({ url }) => url !== undefined && url === page.url);
-    const saved = own ?? baseline.nearest(after, ofSameKind(snapshots, page.url, options.recipe), options);
+    const saved = own ?? baseline.nearest(after, ofSameKind(snapshots, page, options.recipe), options);
     if (saved === undefined) throw new UsageError(`${page.name}: the baseline has no page of its kind in crawl.pages`);
     if (!parsed.has(saved.source)) parsed.set(saved.source, baseline.page(saved, options));
     // A saved page's relative links must resolve as they did.
     const placed =
       page.url === undefined && saved.url !== undefined ? parsePage({ ...page, url: saved.url }, options) : after;
-    versions.push({ before: parsed.get(saved.source) as Document, after: placed });
+    versions.push({
+      before: parsed.get(saved.source) as Document,
+      after: placed,
+      ...(saved.isVisited && { isVisited: true }),
+    });
   }
   return versions;
 }

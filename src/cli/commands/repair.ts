@@ -50,10 +50,12 @@ async function run(
   if (pages.length === 0) return;
   const versions = await withBaseline(baseline, pages, { ...flags, recipe });
   const { fields, text } = repair(recipe, versions, flags);
-  const kinds = new Set(versions.map(({ before }) => kindOfPage(recipe, before)));
+  const kinds = new Set(versions.map(({ before, isVisited }) => kindOfPage(recipe, before, isVisited)));
   for (const [index, { match }] of recipe.crawl?.pages.entries() ?? []) {
     if (!kinds.has(index + 1))
-      printMessage(`warning: no page like ${match[0]} was compared with a snapshot, so its fields were not checked`);
+      printMessage(
+        `warning: no page ${match.length > 0 ? `like ${match[0]}` : `of pages[${index}]`} was compared with a snapshot, so its fields were not checked`,
+      );
   }
   for (const field of fields) await printResult(field, linesFor(field), flags);
   const proposed = fields.filter(({ selector }) => selector !== null).length;

@@ -19,7 +19,7 @@ export function repair(
 ): Repair {
   if (recipe.syntax !== 'native') throw new UsageError('only recipes in YAML or JSON can be repaired');
   const all = [pages].flat().map((versions) => new PagePair(versions));
-  const kinds = all.map(({ before }) => kindOfPage(recipe, before));
+  const kinds = [pages].flat().map(({ before, isVisited }) => kindOfPage(recipe, before, isVisited));
   const text = typeof recipe.source === 'string' ? recipe.source : JSON.stringify(recipe.source, null, 2);
   let result: Repair = { fields: [], text, recipe };
   for (const kind of new Set(kinds.toSorted())) {

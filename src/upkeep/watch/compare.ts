@@ -21,8 +21,8 @@ export interface PageComparison {
 }
 
 /** A page's records as they are stored: plain JSON. */
-export function recordsOn(recipe: Recipe, page: Document, options: ReadOptions): Fields[] {
-  const reading = recipeOfKind(recipe, kindOfPage(recipe, page));
+export function recordsOn(recipe: Recipe, page: Document, options: ReadOptions, isVisited?: boolean): Fields[] {
+  const reading = recipeOfKind(recipe, kindOfPage(recipe, page, isVisited));
   return plainRecords(reading, page, options);
 }
 
@@ -33,10 +33,10 @@ function plainRecords(recipe: Recipe, page: Document, { timeLimit, decodeEntitie
 /** Whether a page's data changed between two versions, or its layout. `records` are those stored for the old one. */
 export function comparePages(
   recipe: Recipe,
-  { before, after, records: stored }: PageVersions & { records?: Fields[] },
+  { before, after, isVisited, records: stored }: PageVersions & { records?: Fields[] },
   options: ReadOptions = {},
 ): PageComparison {
-  const kind = kindOfPage(recipe, before);
+  const kind = kindOfPage(recipe, before, isVisited);
   const reading = recipeOfKind(recipe, kind);
   const oldRecords = stored ?? plainRecords(reading, before, options);
   const records = plainRecords(reading, after, options);

@@ -106,20 +106,25 @@ function judge(
   try {
     if ('error' in fetched) throw fetched.error;
     const own = options.reset ? undefined : baseline.find(origin);
+    const { isVisited } = own ?? origin;
     const page = readAsSaved(fetched, own, options);
     const after = parsePage(page, options);
     const model =
       own ??
       (isTemplate && !options.reset
-        ? baseline.nearest(after, ofSameKind(baseline.list(), page.url, recipe), options)
+        ? baseline.nearest(after, ofSameKind(baseline.list(), page, recipe), options)
         : undefined);
     const found =
-      model && comparePages(recipe, { before: baseline.page(model, options), after, records: own?.records }, options);
-    const records = found?.records ?? recordsOn(recipe, after, options);
+      model &&
+      comparePages(recipe, { before: baseline.page(model, options), after, isVisited, records: own?.records }, options);
+    const records = found?.records ?? recordsOn(recipe, after, options, isVisited);
     const breaks = found?.breaks ?? (isEmpty(records) ? [NOTHING_FOUND] : []);
     if (breaks.length > 0) return { verdict: { ...verdict, verdict: 'layout broke', breaks } };
     if (own && found) Object.assign(verdict, { verdict: found.verdict, changes: found.changes });
-    return { verdict, save: verdict.verdict === 'unchanged' ? undefined : () => baseline.save(origin, page, records) };
+    return {
+      verdict,
+      save: verdict.verdict === 'unchanged' ? undefined : () => baseline.save({ ...origin, isVisited }, page, records),
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return {

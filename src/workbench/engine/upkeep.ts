@@ -3,27 +3,28 @@ import { asText } from '../../export/values.ts';
 import type { Page } from '../../input/index.ts';
 import type { Recipe } from '../../recipe/index.ts';
 import { loadRecipe } from '../../recipe/load.ts';
-import { kindsOf } from '../../run/page-kinds.ts';
+import { NO_KIND } from '../../run/page-kinds.ts';
 import { baselineOf } from '../../upkeep/baseline.ts';
 import { repair as proposeRepair } from '../../upkeep/repair/index.ts';
 import { snapshot as saveSnapshot, withBaseline } from '../../upkeep/snapshots.ts';
 import { counted, type RepairReview } from '../protocol.ts';
+import { kindOfPage } from './rows.ts';
 import type { SharedPage, WorkerCalls } from './tasks.ts';
 import type { Workspace } from './workspace.ts';
 
 const SHOWN_VALUES = 6;
 
 /** As the commands would have read them. A page from a crawl is of another day. */
-function inputsOf({ pages }: Workspace, recipe: Recipe): Page[] {
-  const hasKind = ({ url = '' }: SharedPage) => kindsOf(recipe).some(({ matches }) => matches(url));
-  const own = pages.filter((page) => page.role === undefined || (page.role === 'detail' && hasKind(page)));
+function inputsOf({ pages }: Workspace, recipe: Recipe): (Page & Pick<SharedPage, 'isVisited'>)[] {
+  const own = pages.filter((page) => page.role !== 'crawled' && kindOfPage(recipe, page) !== NO_KIND);
   if (own.length === 0) throw new UsageError('load a page first');
-  return own.map(({ name, url, contentType, encoding, bytes }) => ({
+  return own.map(({ name, url, contentType, encoding, bytes, role }) => ({
     name: url ?? name,
     url,
     contentType,
     encoding,
     bytes: Buffer.from(bytes),
+    isVisited: role === 'detail' || undefined,
   }));
 }
 

@@ -12,6 +12,8 @@ import { Comparison } from './comparison.ts';
 export interface PageVersions {
   before: Document;
   after: Document;
+  /** It is the page of a record, which an item of `crawl.pages` without `match` reads. */
+  isVisited?: boolean;
 }
 
 /** Two versions of one page. They are compared when first needed. */
