@@ -97,7 +97,7 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Rew
     },
     async watch({ revision, run }, signal) {
       await session.changes.after(revision, signal);
-      return { session: state(), run: session.work.run?.update(run) };
+      return { session: state(), run: session.work.runs.current?.update(run) };
     },
     edit: ({ text, typist }) => session.work.draft.edit(text, typist),
     undo: () => session.work.draft.move(-1),
@@ -118,6 +118,7 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Rew
     process: ({ text }) => session.process(text),
     stop: () => session.run().stop(),
     resume: () => session.run().resume(),
+    goBack: ({ id }) => session.work.runs.goBackTo(id),
     reread: ({ text }) => session.run().reread(text),
     crawledOrigin: (request) => session.crawledOrigin(request),
     command: (request) => session.command(request),

@@ -73,6 +73,8 @@ export interface Preview extends Table {
   /** For each field that has an `as`. */
   types: Record<string, string>;
   key: string[];
+  /** Whether the recipe goes on to further pages, or may: a script is not looked into. */
+  isPaged: boolean;
   marks: Marks;
 }
 
@@ -108,6 +110,7 @@ export type Intent =
   | 'file'
   | 'next'
   | 'next-from-here'
+  | 'count-pages'
   | 'more'
   | 'include'
   | 'exclude-value'
@@ -181,6 +184,7 @@ export interface SessionState {
   file: RecipeState;
   draft: DraftState;
   pages: PageInfo[];
+  earlierRuns: EarlierRun[];
   fetching: Fetching;
   /** Why the work will not outlast this process, if it will not. */
   notKept?: { reason: string };
@@ -198,6 +202,17 @@ export interface RunStatus {
   /** The page that holds it up. */
   waiting?: string;
 }
+
+/** A crawl whose rows are kept, as no other has replaced them yet. */
+export interface EarlierRun {
+  id: string;
+  /** When Process was pressed. */
+  time: number;
+  rows: number;
+}
+
+/** What is downloaded: the loaded pages' rows, the crawl's, or those of the earlier crawl with this id. */
+export type RowSource = 'preview' | 'run' | { earlier: string };
 
 /** A crawl's table. Its rows are those from `firstRow` on. */
 export interface RunUpdate extends Table {
@@ -280,6 +295,8 @@ export interface ServerCalls {
   process(request: { text: string }): null;
   stop(request: object): null;
   resume(request: object): null;
+  /** Shows an earlier crawl in the place of the present one, which is kept in its turn. */
+  goBack(request: { id: string }): null;
   /** Runs a changed recipe on the pages of the crawl that has ended. */
   reread(request: { text: string }): null;
   crawledOrigin(request: { page: number; index: number; column: string }): Origin;

@@ -1,12 +1,12 @@
 import type { Fields } from '../export/exporter.ts';
 import { asText, fieldOf } from '../export/values.ts';
-import { isBlank } from '../recipe/field-readers.ts';
+import { isEmpty } from '../recipe/empty-fields.ts';
 import type { Cell, Row, Table } from './protocol.ts';
 
 /** A cell shows no more than this. Its whole value comes with its origin. */
 const LONGEST_CELL = 160;
 
-export const hasValue = (value: unknown) => !isBlank(value) && !(Array.isArray(value) && value.length === 0);
+export const hasValue = (value: unknown) => !isEmpty(value);
 
 /** Turns records into rows, and counts how full each column is. */
 export class TableBuilder {
@@ -19,6 +19,15 @@ export class TableBuilder {
   constructor(columns: readonly string[] = []) {
     this.columns = [...columns];
     this.known = new Set(columns);
+  }
+
+  /** How many cells are not empty. */
+  get values(): number {
+    return this.filled.reduce((sum, count) => sum + count, 0);
+  }
+
+  get rowCount(): number {
+    return this.rows.length;
   }
 
   add(page: Row['page'], index: number, record: Fields, whyEmpty: (column: string) => Exclude<Cell, string>): void {

@@ -19,9 +19,9 @@ async function clicking(html, text = '', name = undefined) {
   const state = { text };
   const apply = (edit) => Object.assign(state, { field: undefined }, edit);
   return {
-    async click(selector, intent) {
+    async click(selector, intent, text = state.text) {
       const [node] = (await call('query', { selector, page })).nodes;
-      return apply(await call('click', { ...state, page, node, intent }));
+      return apply(await call('click', { ...state, text, page, node, intent }));
     },
     async clickInTree(value) {
       const { nodes } = await call('view', { page });
@@ -115,6 +115,60 @@ test('a field is renamed, typed and removed with the comments left alone', async
   expect((await change('c', { remove: true })).text).toBe(
     '# top\neach: .item   # cards\nfields:\n    # money\n    unit price:   { css: b, as: number }  # why\n',
   );
+});
+
+test("a second kind of title teaches its column, and a click on an advert's badge offers to leave out its row", async () => {
+  const tile = (name) => `<li><a class=hit href=/${name}></a><span class=name>${name}</span><p>In stock`;
+  const advert = '<li><b>Ad</b> <a class=name href=/ad>Win</a><p>In stock';
+  const { click, column } = await clicking(
+    `<ul>${tile('Ash')}${advert}${['Elm', 'Oak', 'Yew'].map(tile).join('')}</ul>`,
+    'each: li\nfields: { name: span.name }',
+  );
+  const { text } = await click('a.name');
+  expect(column('name')).toEqual(['Ash', 'Win', 'Elm', 'Oak', 'Yew']);
+  expect((await click('b')).offers).toContainEqual(expect.objectContaining({ intent: 'exclude-record' }));
+  await click('b', 'exclude-record', text);
+  expect(column('name')).toEqual(['Ash', 'Elm', 'Oak', 'Yew']);
+});
+
+test("the first click offers a card's stretched link, and not to page by it", async () => {
+  const tile = (name) => `<li><a href=/${name}></a><h3>${name}</h3><p>In stock</p><a href=/help>Help</a>`;
+  const { click } = await clicking(
+    `<base href="http://shop.test/"><ul>${['Ash', 'Elm', 'Oak'].map(tile).join('')}</ul>`,
+  );
+  expect((await click('h3')).offers.map(({ intent }) => intent)).toEqual(['link', 'detail', 'single']);
+});
+
+test('a clicked price is right on a later page that has the first reduced one', async () => {
+  const { click } = await clicking(SHOP, 'each: main > div\nfields:\n');
+  const { text } = await click('.price');
+  const reduced = card('Rake', '<s><b class=price>$8</b></s> <b class=price>$6</b>');
+  expect(compile(text).extract(`<main>${reduced}`)).toEqual([{ price: 6 }]);
+});
+
+test('a next link is known though the head spells its address otherwise', async () => {
+  const { click } = await clicking(
+    `<link rel=next href="/tools?p=2">${SHOP}<a class=pager-next href="/go?s=1&p=2">▶</a>`,
+  );
+  expect((await click('.pager-next')).message).toContain('Paging is set up');
+});
+
+test('a tried JSONPath gives the values that it showed, or is refused', async () => {
+  const json = JSON.stringify({
+    items: [
+      { id: 1, tags: ['a', 'b'] },
+      { id: 2, tags: [] },
+    ],
+    others: [{ id: 3 }],
+  });
+  const { tried, records } = await clicking(json, '', 'reply.json');
+  await tried('$.items[*].id');
+  expect((await tried('$.items[*].tags[*]')).message).toContain('1 of 2 rows');
+  expect(records()).toEqual([
+    { id: 1, tags: ['a', 'b'] },
+    { id: 2, tags: [] },
+  ]);
+  await expect(tried('$.others[*].id')).rejects.toThrow('not those of your rows');
 });
 
 test('a click says what the recipe then gives, and adds no column that is empty', async () => {

@@ -3,24 +3,16 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { parse as parseCsv } from 'csv-parse/sync';
 import { expect } from 'vitest';
 import { chromiumTest } from '../support/chromium.js';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
-import { reply, serve } from '../support/server.js';
+import { serve } from '../support/server.js';
 import { FEED, lampShop, PRODUCTS, SCRIPTED, serveBehindLogin } from './sites.js';
-import { BOOKS, bookshop, controls, openWorkbench, PATIENT } from './support.js';
+import { BOOKS, bookshop, controls, opened, PATIENT, rowsIn } from './support.js';
 
 const LONG = 180_000;
 const TITLES = 'each: li\nfields:\n  title: h3\n';
-const rowsIn = (csv) => parseCsv(csv, { columns: true, cast: true, bom: true });
-
-async function opened(tab, options) {
-  const workbench = await openWorkbench(options);
-  await tab.goto(workbench.url);
-  return { ...workbench, ...controls(tab) };
-}
 
 async function startCommand(tab, cwd) {
   const child = startCli(['workbench', '--no-open'], { cwd });
@@ -257,23 +249,26 @@ chromiumTest(
 );
 
 chromiumTest(
-  'an API is paged by clicks in its tree',
+  'files are downloaded by clicks, over pages whose next link is only an icon',
   async (tab) => {
-    const page = (request, response) => {
-      const number = Number(/\d$/.exec(request.url)[0]);
-      const body = {
-        books: BOOKS.slice(number * 3 - 3, number * 3),
-        next: number < 3 ? `/api?page=${number + 1}` : null,
-      };
-      reply(JSON.stringify(body), { 'content-type': 'application/json' })(request, response);
-    };
-    const site = await serve({ '/api': page });
+    const report = (number) => `<li><h3>Report ${number}</h3><a href=/${number}.pdf>Read it</a>`;
+    const file = (number) => [`/${number}.pdf`, (_, response) => response.end(`%PDF ${number}`)];
+    const site = await serve({
+      '/': `<ul>${[1, 2, 3].map(report).join('')}</ul><a rel=next class=icon href=/more></a>`,
+      '/more': `<ul>${report(4)}</ul>`,
+      ...Object.fromEntries([1, 2, 3, 4].map(file)),
+    });
     const { button, frame, load, says, download } = await opened(tab);
-    await load(site.url('/api?page=1'));
-    for (const value of ['Tale no. 2', '12.5', '/api?page=2']) await frame.getByText(value).click();
+    await load(site.url('/'));
+    await frame.getByText('Report 2').click();
+    await button('Follow it').click();
+    await frame.getByText('Read it').first().click();
+    await button('Download the files').click();
     await button('Process').click();
-    await says('Finished: 9 rows from 3 pages');
-    expect(rowsIn(await download())).toEqual(BOOKS);
+    await says('Finished: 4 rows from 2 pages');
+    expect(await button('Follow it').count()).toBe(0);
+    const files = rowsIn(await download()).map(({ title, file }) => [title, fs.readFileSync(file, 'utf8')]);
+    expect(files.sort()).toEqual([1, 2, 3, 4].map((number) => [`Report ${number}`, `%PDF ${number}`]));
   },
   LONG,
 );

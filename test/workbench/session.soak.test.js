@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { EXAMPLE_URL } from '../../src/workbench/example.ts';
 import { addressesIn } from '../../src/workbench/page/state/addresses.ts';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
@@ -55,6 +56,12 @@ test('an edit elsewhere is taken up by a clean draft, and is a conflict for any 
   expect((await call('undo')).text).toBe('# mine');
 });
 
+test('two saves at once are no conflict', async () => {
+  const { call } = await openWorkbench();
+  const answers = await Promise.all([1, 2].map(() => call('save', { text: TITLES })));
+  expect(answers.map(({ conflict }) => conflict)).toEqual([false, false]);
+});
+
 test('each recipe of the folder keeps its own work', async () => {
   const { call, upload } = await openWorkbench({ files: { 'other.yaml': TITLES, 'package.json': '{}' } });
   await call('edit', { text: '# unsaved' });
@@ -103,6 +110,43 @@ test('an interrupted crawl keeps its rows, and resumes with the pages that are l
   expect(await (await restarted(second)).download(PAGED)).toEqual(titles);
 }, 90_000);
 
+test('earlier rows stay through crawls that give less, and through a restart, until one is finished', async () => {
+  const routes = bookshop();
+  const site = await serve(routes);
+  const first = await openWorkbench({ retries: 0 });
+  await first.call('fetchPage', { url: site.url('/1') });
+  await first.process(PAGED);
+  const down = reply('', {}, 500);
+  routes['/3'] = down;
+  for (const _ of [1, 2]) expect((await first.process(PAGED)).rows).toHaveLength(6);
+  routes['/1'] = down;
+  for (const _ of [1, 2]) expect((await first.process(PAGED)).rows).toHaveLength(0);
+
+  const { call, download, ended, close } = await restarted(first, { retries: 0 });
+  const kept = async () => (await call('session')).earlierRuns;
+  await expect.poll(kept, PATIENT).toMatchObject([{ rows: 6 }, { rows: 9 }]);
+  const [partial, whole] = await kept();
+  expect(await download('', { earlier: whole.id })).toEqual(titles);
+  await call('goBack', { id: partial.id });
+  expect(await kept()).toEqual([whole]);
+  Object.assign(routes, bookshop());
+  await call('resume');
+  expect([(await ended()).status.stage, await kept()]).toEqual(['done', []]);
+  await close();
+  const crawls = fs.readdirSync(path.join(first.folder, '.tagsift/.workbench-crawls'), { withFileTypes: true });
+  expect(crawls.filter((entry) => entry.isDirectory())).toHaveLength(1);
+}, 60_000);
+
+test("a crawl's rows outlast the example, and a recipe for another site", async () => {
+  const site = await serve(bookshop());
+  const { call, process, download } = await openWorkbench({ allowPrivate: true });
+  await call('fetchPage', { url: EXAMPLE_URL });
+  await process(`${PAGED}  start: '${site.url('/1')}'`);
+  await call('fetchPage', { url: site.url('/2') });
+  expect(await download(`${PAGED}  start: 'http://other.test/'`)).toEqual(titles);
+  expect(await download('each: .card\nfields: { name: h2 }')).toEqual(titles);
+});
+
 test.each([
   ['login', '<title>Sign in</title><form><input type=password name=p></form>'],
   ['challenge', '<title>Just a moment...</title>'],
@@ -141,18 +185,21 @@ test("dropped pages are read beside the recipe's start", async () => {
   expect((await process(`${TITLES}crawl: { start: '${site.url('/')}' }`)).rows).toHaveLength(2);
 });
 
-test('a renamed column leaves a crawl finished whose detail page was forbidden', async () => {
-  const site = await serve({
-    '/robots.txt': 'user-agent: *\ndisallow: /secret',
-    '/': '<li><h3>One</h3><a href=/secret>more</a>',
-  });
-  const { call, process, download, run } = await openWorkbench();
-  await call('fetchPage', { url: site.url('/') });
-  const text = `${TITLES}  link: { css: a, as: url }\ncrawl: { visit: link, pages: [{ fields: { more: p } }] }`;
-  expect((await process(text)).status.stage).toBe('done');
-  expect(await download(text.replace('more:', 'details:'))).toMatchObject([{ title: 'One', details: null }]);
-  expect((await run()).status.stage).toBe('done');
-});
+test.each(['/secret', '/?secret', '/secret*'])(
+  'a renamed column leaves a crawl finished that had to skip %s',
+  async (link) => {
+    const site = await serve({
+      '/robots.txt': 'user-agent: *\ndisallow: /*secret',
+      '/': `<li><h3>One</h3><a href="${link}">more</a>`,
+    });
+    const { call, process, download, run } = await openWorkbench();
+    await call('fetchPage', { url: site.url('/') });
+    const text = `${TITLES}  link: { css: a, as: url }\ncrawl: { visit: link, pages: [{ fields: { more: p } }] }`;
+    expect((await process(text)).status.stage).toBe('done');
+    expect(await download(text.replace('more:', 'details:'))).toMatchObject([{ title: 'One', details: null }]);
+    expect(await run()).toMatchObject({ status: { stage: 'done' }, failures: [expect.stringContaining('robots.txt')] });
+  },
+);
 
 test('a changed recipe and the origin of a cell go by the pages as the crawl read them', async () => {
   const routes = bookshop();

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse as parseCsv } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
 import { startWorkbench } from '../../dist/index.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -66,9 +67,16 @@ export function controls(tab) {
     says: (words) => tab.getByText(words).first().waitFor({ timeout: 60_000 }),
     /** Clicks where the element is, whatever lies over it. */
     pick: (element) => element.click({ force: true }),
-    async download() {
-      const [file] = await Promise.all([tab.waitForEvent('download'), button('Download').click()]);
+    async download(name = 'Download') {
+      const [file] = await Promise.all([tab.waitForEvent('download'), button(name).click()]);
       return fs.readFileSync(await file.path(), 'utf8');
+    },
+    async rename(column, name) {
+      const heading = table.getByRole('button', { name: new RegExp(`^${column} ?\\d+%`) });
+      if ((await heading.getAttribute('aria-pressed')) !== 'true') await heading.click();
+      await tab.getByLabel('Name', { exact: true }).fill(name);
+      await tab.keyboard.press('Enter');
+      await tab.getByText(`Renamed “${column}”`).waitFor();
     },
     async load(url) {
       await tab.getByLabel('URLs to load').fill(url);
@@ -76,5 +84,14 @@ export function controls(tab) {
     },
   };
 }
+
+/** A new workbench in a Chromium tab. */
+export async function opened(tab, options) {
+  const workbench = await openWorkbench(options);
+  await tab.goto(workbench.url);
+  return { ...workbench, ...controls(tab) };
+}
+
+export const rowsIn = (csv) => parseCsv(csv, { columns: true, cast: true, bom: true });
 
 export const PATIENT = { timeout: 20_000 };

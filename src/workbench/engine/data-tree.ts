@@ -26,6 +26,10 @@ export interface DataNode {
   value?: string;
   /** Whether it is one of several of its kind. */
   isItem: boolean;
+  /** Whether it is all that its list has. */
+  isOnlyItem?: boolean;
+  /** The `rel` of a link, which tells it from the others of its list. */
+  relation?: string;
   /** How many of its items are not drawn. */
   hidden: number;
 }
@@ -39,16 +43,22 @@ export function dataNodes(document: Document): DataNode[] {
   return nodes;
 }
 
+const relationOf = (rel: unknown, href: unknown) =>
+  href && typeof rel === 'string' && /^[\w-]+$/.test(rel) ? rel : undefined;
+
 function jsonNodes(json: unknown): DataNode[] {
   const nodes: DataNode[] = [];
-  const add = (data: unknown, label: DataNode['label'], parent?: DataNode) => {
+  const add = (data: unknown, label: DataNode['label'], parent?: DataNode): DataNode => {
     const node: DataNode = { id: nodes.length + 1, parent, label, isItem: typeof label === 'number', hidden: 0 };
     nodes.push(node);
+    if (node.isItem) node.relation = isData(data) ? relationOf(data.rel, data.href) : undefined;
     if (Array.isArray(data)) {
       node.hidden = Math.max(0, data.length - MOST_ITEMS);
-      for (const [index, item] of data.slice(0, MOST_ITEMS).entries()) add(item, index, node);
+      for (const [index, item] of data.slice(0, MOST_ITEMS).entries())
+        add(item, index, node).isOnlyItem = data.length === 1;
     } else if (isData(data)) for (const [key, item] of Object.entries(data)) add(item, key, node);
     else node.value = String(data);
+    return node;
   };
   add(json, '$');
   return nodes;
@@ -69,7 +79,8 @@ function xmlNodes(document: Document): DataNode[] {
         continue;
       }
       const value = children.length === 0 ? element.text : undefined;
-      const node = { id, parent, label, value, isItem: totals.get(label) !== 1, hidden: 0 };
+      const relation = relationOf(element.attr('rel'), element.attr('href'));
+      const node = { id, parent, label, value, relation, isItem: totals.get(label) !== 1, hidden: 0 };
       nodes.push(node);
       for (const { index, text } of element.xpath('@*'))
         nodes.push({
@@ -111,14 +122,17 @@ export function dataView(document: Document): PageView {
 /** From the top down to the node. */
 export const lineageOf = (node: DataNode): DataNode[] => (node.parent ? [...lineageOf(node.parent), node] : [node]);
 
-/** A JSONPath through these nodes, with all items of each list unless `isExact`. */
-export function jsonPathOf(steps: DataNode[], isExact = false): string {
-  const written = ({ label }: DataNode) => {
-    if (typeof label === 'number') return `[${isExact ? label : '*'}]`;
+/** A JSONPath through these nodes, with all items of each list. */
+export function jsonPathOf(steps: DataNode[]): string {
+  const written = ({ label, relation }: DataNode) => {
+    if (typeof label === 'number') return relation === undefined ? '[*]' : `[?@.rel=="${relation}"]`;
     return /^[a-z_]\w*$/i.test(label) ? `.${label}` : `[${JSON.stringify(label)}]`;
   };
   return `$${steps.map(written).join('')}`;
 }
+
+export const xpathOf = (steps: DataNode[]) =>
+  steps.map(({ label, relation }) => (relation === undefined ? label : `${label}[@rel="${relation}"]`)).join('/');
 
 /** JSON values have no nodes in explanations, so this goes by paths as clicks write them. */
 export function jsonMarks(document: Document, recipe: RecipeText, columns: string[]): Marks {
@@ -127,11 +141,19 @@ export function jsonMarks(document: Document, recipe: RecipeText, columns: strin
     const path = jsonPathOf(lineageOf(node).slice(1));
     if (!byPath.get(path)?.push(node.id)) byPath.set(path, [node.id]);
   }
-  const pathOf = (rule: unknown) => String(isData(rule) ? rule.path : rule);
+  const pathOf = (rule: unknown) => String(isData(rule) ? (rule.path ?? rule.value) : rule);
   const each = recipe.data.each === undefined ? '$' : pathOf(recipe.data.each);
   return {
     records: each === '$' ? [] : (byPath.get(each) ?? []),
     fields: columns.map((name) => byPath.get(pathOf(recipe.fields[name]).replace(/^\$/, () => each)) ?? []),
     links: [recipe.crawl.follow ?? []].flat().flatMap((rule) => byPath.get(pathOf(rule)) ?? []),
   };
+}
+
+/** What shows a column's value in the record at this place, or else that record. */
+export function jsonNodeOf(document: Document, recipe: RecipeText, place: number, column: string): number | undefined {
+  const { records, fields } = jsonMarks(document, recipe, [column]);
+  if (records.length === 0) return fields[0][0];
+  const [start, end = Number.POSITIVE_INFINITY] = records.slice(place);
+  return fields[0].find((id) => id >= start && id < end) ?? start;
 }

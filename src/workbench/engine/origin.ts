@@ -8,12 +8,15 @@ import type { ExplainedRecord } from '../../recipe/index.ts';
 import { kindsOf, TOP_LEVEL } from '../../run/page-kinds.ts';
 import type { Origin, Place, RequestOf } from '../protocol.ts';
 import { hasValue } from '../table.ts';
+import { jsonNodeOf } from './data-tree.ts';
+import { RecipeText } from './recipe-text.ts';
 import { explain, isOfColumn, readPages, rowsOf, whyEmpty } from './rows.ts';
 import type { WorkerCalls } from './tasks.ts';
 import { shownElement, type Workspace } from './workspace.ts';
 
 interface Part {
-  page: { id: number; document: Document };
+  /** `kind` is among the recipe's kinds of page, and `records` are all that this finds. */
+  page: { id: number; document: Document; kind: number; records: ExplainedRecord[] };
   explained: ExplainedRecord;
 }
 
@@ -32,7 +35,7 @@ export async function origin(
   const part =
     row.parts.find(({ explained }) => hasValue(explained.record[column])) ??
     row.parts.find((one) => hasColumn(one, column));
-  const found = originIn(part ?? row.parts[0], column);
+  const found = originIn(part ?? row.parts[0], column, text);
   return { ...found, value, reason: found.reason ?? (value === '' ? whyEmpty(row, column).why : null) };
 }
 
@@ -43,10 +46,11 @@ export async function findOrigin(
 ) {
   const kinds = kindsOf(await workspace.recipe(text));
   const candidates = workspace.pages.flatMap(({ id }) => {
-    const page = { id, document: workspace.document(id) };
-    return kinds.flatMap(({ recipe }, kind) =>
-      (recipe ? explain(recipe, page.document) : []).map((explained, place) => ({ page, explained, kind, place })),
-    );
+    const document = workspace.document(id);
+    return kinds.flatMap(({ recipe }, kind) => {
+      const page = { id, document, kind, records: recipe ? explain(recipe, document) : [] };
+      return page.records.map((explained, place) => ({ page, explained, place }));
+    });
   });
   const agreement = ({ explained: { record: own }, place }: (typeof candidates)[0]) => {
     const agreeing = Object.keys(own).filter(
@@ -59,12 +63,16 @@ export async function findOrigin(
     (one, other) => agreement(other) - agreement(one),
   );
   if (!best) throw new UsageError('the page of this value could not be read; the list of failures says why');
-  return { ...originIn(best, column), value: asText(fieldOf(record, column)), isVisited: best.kind > TOP_LEVEL };
+  return {
+    ...originIn(best, column, text),
+    value: asText(fieldOf(record, column)),
+    isVisited: best.page.kind > TOP_LEVEL,
+  };
 }
 
 const hasColumn = ({ explained }: Part, column: string) => explained.values.some((value) => isOfColumn(value, column));
 
-function originIn({ page, explained }: Part, column: string): Omit<Origin, 'value'> {
+function originIn({ page, explained }: Part, column: string, text: string): Omit<Origin, 'value'> {
   const {
     rule = null,
     node = null,
@@ -75,6 +83,8 @@ function originIn({ page, explained }: Part, column: string): Omit<Origin, 'valu
   const place = source
     ? placeOf(node ?? elementAround(page.document, source.start, source.end), source)
     : placeOf(node ?? explained.node);
+  const written = page.document.pageType === 'json' && RecipeText.tryReading(text)?.at(page.kind);
+  if (written) place.node = jsonNodeOf(page.document, written, page.records.indexOf(explained), column);
   return { ...place, page: page.id, rule, reason };
 }
 

@@ -1,6 +1,7 @@
 // A page's place in its list, as its address and its links tell.
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
+import { namesNext } from '../../infer/lists/paging-words.ts';
 import { nextLinkSelector } from '../../infer/selectors/index.ts';
 import { urlResolver } from '../../run/crawl-facts.ts';
 
@@ -12,7 +13,23 @@ const PAGE_MARKER = /^\W*(?:page|pagina|seite|p|pg|index|[\w%-]+=)?[\W_]*$/i;
 /** All links that lead where the page's "next" link does, such as the number of that page. */
 export function nextLinksOf(document: Document): Node[] {
   const href = nextLinkSelector(document)?.matches[0].attr('href');
-  return href ? document.xpath('//a[@href = $href]', { href }) : [];
+  if (!href) return [];
+  const links = document.xpath('//a[@href = $href]', { href });
+  // A <link rel=next> may spell the address otherwise than the link that is shown.
+  return links.length > 0
+    ? links
+    : document.css('a[href][class]').filter((link) => namesNext(link.attr('class') ?? ''));
+}
+
+/** The addresses that the first page may have where `follow` sets a parameter, the likeliest first. */
+export function firstPagesByParameter(url: string, param: string, step: unknown): string[] {
+  const [bare, lowest] = [new URL(url), new URL(url)];
+  const own = bare.searchParams.get(param);
+  if (own === null) return [];
+  bare.searchParams.delete(param);
+  if (typeof step !== 'number') return [bare.href];
+  lowest.searchParams.set(param, String(step === 1 ? Math.min(Number(own), 1) : Number(own) % step));
+  return [lowest.href, bare.href];
 }
 
 /** The addresses of a list's pages, which differ in one number. */

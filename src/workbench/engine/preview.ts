@@ -35,6 +35,7 @@ export async function preview({ text, page }: RequestOf<'preview'>, workspace: W
     warnings: [],
     types: written?.types() ?? {},
     key: written?.key ?? [],
+    isPaged: !written || 'follow' in written.crawl || 'include' in written.crawl,
     marks: { records: [], fields: [], links: [] },
   };
   if (result.isBlank) return result;

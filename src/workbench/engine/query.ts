@@ -1,13 +1,13 @@
 import { asText } from '../../export/values.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
-import { compile } from '../../recipe/index.ts';
 import { take } from '../../recipe/take.ts';
 import { ROOT } from '../../tree/layout.ts';
 import type { QueryResult, RequestOf } from '../protocol.ts';
+import { valuesAt } from './json-query.ts';
 import { placeOf } from './origin.ts';
 import { problemOf } from './preview.ts';
-import { shownElement, TIME_LIMIT_MS, type Workspace } from './workspace.ts';
+import { shownElement, type Workspace } from './workspace.ts';
 
 const MOST_SAMPLES = 50;
 const LONGEST_SAMPLE = 200;
@@ -18,9 +18,7 @@ export function query({ selector, page }: RequestOf<'query'>, workspace: Workspa
   try {
     if (document.pageType === 'json') {
       none.language = 'JSONPath';
-      const [{ found }] = compile({ fields: { found: { path: selector, all: true } } }).extract(document, {
-        timeLimit: TIME_LIMIT_MS,
-      });
+      const found = valuesAt(document, selector);
       return { ...none, value: asText(found.length === 1 ? found[0] : found).slice(0, MOST_SAMPLES * LONGEST_SAMPLE) };
     }
     const result = compileQuery(selector).evaluate(document.tree, ROOT);

@@ -7,7 +7,8 @@ import { urlResolver } from '../../run/crawl-facts.ts';
 import { linksOn } from '../../run/links.ts';
 import { TOP_LEVEL } from '../../run/page-kinds.ts';
 import { type AnswerOf, counted, type Edit, type RequestOf } from '../protocol.ts';
-import { Paging } from './paging.ts';
+import { valuesAt } from './json-query.ts';
+import { firstPagesByParameter, Paging } from './paging.ts';
 import { isData, RecipeText } from './recipe-text.ts';
 import { addressesOf, readPages } from './rows.ts';
 import type { SharedPage } from './tasks.ts';
@@ -37,16 +38,24 @@ export function listPage(
   { crawl }: RecipeText,
 ): ListPage {
   const url = page.url as string;
-  const selectors = [crawl.follow ?? []].flat().filter((item) => typeof item === 'string' && !item.startsWith('$'));
-  const leads = selectors.map((selector) => urlResolver(document)(linksOn(document, selector as string)));
+  const items = [crawl.follow ?? []].flat();
+  const hrefsBy = (selector: string) =>
+    selector.startsWith('$')
+      ? document.pageType === 'json'
+        ? valuesAt(document, selector)
+        : []
+      : linksOn(document, selector);
+  const leads = items.filter((item) => typeof item === 'string').map((one) => urlResolver(document)(hrefsBy(one)));
+  const byParameter = items.filter(isData).find(({ param }) => typeof param === 'string');
+  const firsts = byParameter ? firstPagesByParameter(url, String(byParameter.param), byParameter.step) : [];
   const [next] = leads.find((urls) => urls.length === 1) ?? [];
   const paging = next === undefined ? undefined : Paging.between(url, next);
   return {
     url,
-    addresses: addressesOf(page),
+    addresses: [...addressesOf(page), ...firsts.map((one) => urlIdentity(one))],
     links: leads.flat(),
     paging,
-    first: paging?.firstPageFrom(document, url) ?? url,
+    first: paging?.firstPageFrom(document, url) ?? firsts[0] ?? url,
   };
 }
 

@@ -89,6 +89,7 @@ function NoticeBar() {
             kind="quiet"
             icon="undo"
             title="Undo"
+            repeats
             disabled={!state.canUndo.value}
             onClick={() => travel('undo')}
           />
@@ -96,6 +97,7 @@ function NoticeBar() {
             kind="quiet"
             icon="redo"
             title="Redo"
+            repeats
             disabled={!state.canRedo.value}
             onClick={() => travel('redo')}
           />

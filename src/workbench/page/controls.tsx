@@ -30,17 +30,19 @@ export function Icon({ name }: { name: IconName }) {
 }
 
 interface ButtonProps {
-  onClick?(event: MouseEvent): unknown;
+  onClick?(): unknown;
   kind?: 'primary' | 'quiet' | 'plain';
   icon?: IconName;
   /** The tooltip, and the name of a button that has only an icon. */
   title?: string;
   disabled?: boolean;
+  /** Each of several quick clicks counts. */
+  repeats?: boolean;
   children?: ComponentChildren;
 }
 
 /** Without `onClick`, it submits its form. */
-export function Button({ onClick, kind = 'plain', icon, title, disabled, children }: ButtonProps) {
+export function Button({ onClick, kind = 'plain', icon, title, disabled, repeats, children }: ButtonProps) {
   return (
     <button
       type={onClick ? 'button' : 'submit'}
@@ -48,7 +50,8 @@ export function Button({ onClick, kind = 'plain', icon, title, disabled, childre
       title={title}
       aria-label={children ? undefined : title}
       disabled={disabled}
-      onClick={onClick}
+      // The second half of a double click would undo the first, or hit the button that has taken its place.
+      onClick={(event) => (repeats || event.detail < 2 ? onClick?.() : event.preventDefault())}
     >
       {icon && <Icon name={icon} />}
       {children}

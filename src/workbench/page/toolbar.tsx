@@ -59,8 +59,7 @@ export function Toolbar() {
         kind={isRunning ? 'plain' : 'primary'}
         icon={isRunning ? 'stop' : 'play'}
         title={isRunning ? 'Stop, and keep the rows so far' : 'Run the recipe on all its pages'}
-        // The second half of a double click would undo the first, or start over.
-        onClick={({ detail }) => detail < 2 && state.attempt(isRunning ? () => call('stop', {}) : process)}
+        onClick={() => state.attempt(isRunning ? () => call('stop', {}) : process)}
       >
         {isRunning ? 'Stop' : 'Process'}
       </Button>

@@ -26,6 +26,8 @@ export interface RunResult extends Pick<PageResult, 'url' | 'outcome' | 'records
   warnings: string[];
 }
 
+export const isMissed = ({ outcome }: RunResult) => outcome === 'failed' || outcome === 'skipped';
+
 export type KeptPage = Page & { address?: string };
 type Answer = Omit<HttpResponse, 'body'> | { failure: FetchFailure };
 
@@ -55,13 +57,16 @@ export class RunRecord {
     }
   };
 
-  /** Answers with the kept pages, in the place of the network. */
-  readonly replaying: Step = () => async (request) => {
-    const [kept] = this.select<Answer>('key = ?', fingerprint(request));
-    if (!kept) throw new FetchError(request.url, { kind: 'not-cached', reason: NOT_FETCHED });
-    if ('failure' in kept.head) throw new FetchError(request.url, kept.head.failure);
-    return { ...kept.head, body: kept.bytes };
-  };
+  /** Answers with the kept pages, in the place of the network. A page that was never requested fares as it did. */
+  replaying(results: readonly RunResult[]): Step {
+    const missed = new Map(results.flatMap((one) => (isMissed(one) ? [[one.url, one] as const] : [])));
+    return () => async (request) => {
+      const [kept] = this.select<Answer>('key = ?', fingerprint(request));
+      if (!kept) throw new FetchError(request.url, failureLike(missed.get(request.url)));
+      if ('failure' in kept.head) throw new FetchError(request.url, kept.head.failure);
+      return { ...kept.head, body: kept.bytes };
+    };
+  }
 
   addFile(place: number, { name, url, contentType, encoding, bytes }: Page): void {
     this.put(`file ${place}`, name, true, { name, url, contentType, encoding }, bytes);
@@ -108,4 +113,9 @@ export class RunRecord {
     const rows = this.database.all<{ head: string; brotli: Buffer }>(sql, [value]);
     return rows.map(({ head, brotli }) => ({ head: JSON.parse(head), bytes: unpack(brotli) }));
   }
+}
+
+/** `not-a-page` is the failure that makes a crawl skip a link, as it does one that robots.txt forbids. */
+function failureLike(result: RunResult | undefined): FetchFailure {
+  return { kind: result?.outcome === 'skipped' ? 'not-a-page' : 'not-cached', reason: result?.reason ?? NOT_FETCHED };
 }

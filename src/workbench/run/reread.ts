@@ -31,45 +31,29 @@ export async function reread(
     throw new UsageError('the recipe has changed since the crawl, and downloads files; press Process');
   const vars = Object.fromEntries(variablesOf(recipe.crawl).map((name) => [name, '']));
   const hasEnded = first.status.stage === 'done' || first.status.stage === 'incomplete';
-  const before = new Map(first.table.results.map((result) => [result.url, result]));
-  const exclude = first.status.stage === 'done' ? skippedIn(first.table) : [];
   let lacking = 0;
   const reasons = await runPass(
     {
       recipe,
       plan: { ...plan, files: record.files() },
-      options: { ...parts.network.clientOptions(plan), ...NO_WAITS, exclude, vars, signal },
-      steps: [record.replaying],
+      options: { ...parts.network.clientOptions(plan), ...NO_WAITS, vars, signal },
+      steps: [record.replaying(first.table.results)],
       onEvent: (event) => event.type === 'warning' && hasEnded && table.warn(event.message),
       onResult(result) {
-        const old = before.get(result.url);
-        // A page that was never asked for, as robots.txt forbids it, stays as it was.
-        if (result.reason !== NOT_FETCHED || old)
-          table.add(
-            result.reason === NOT_FETCHED
-              ? { ...result, outcome: old?.outcome ?? 'failed', reason: old?.reason }
-              : result,
-          );
-        else if (hasEnded) {
-          lacking++;
-          table.add(result);
-        }
+        const isLacking = result.reason === NOT_FETCHED;
+        if (isLacking) lacking++;
+        if (hasEnded || !isLacking) table.add(result);
       },
     },
     parts.engine,
   );
+  // As after a move to another site. An empty table must not stand in the way of the rows.
+  if (table.values === 0 && first.table.values > 0)
+    throw new UsageError("the changed recipe finds nothing on this crawl's pages; press Process");
   if (!hasEnded) return { table, status: first.status };
   const all =
     lacking > 0
       ? [`the changed recipe needs ${counted(lacking, 'more page')}; press Process`]
       : reasons.map((reason) => reason.replace(NOT_FETCHED, 'it was not read'));
   return { table, status: { stage: all.length > 0 ? 'incomplete' : 'done', reasons: all, queued: 0 } };
-}
-
-/** What the crawl passed over, as when robots.txt forbids it, as patterns. None may match a page that was read. */
-function skippedIn({ results }: RunTable): string[] {
-  const read = new Set(results.flatMap(({ url, outcome }) => (outcome === 'skipped' ? [] : url.split('?', 1))));
-  return results.flatMap(({ url, outcome }) =>
-    outcome === 'skipped' && !read.has(url) && !url.includes('*') ? url : [],
-  );
 }

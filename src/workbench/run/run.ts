@@ -11,7 +11,8 @@ import type { Recipe } from '../../recipe/index.ts';
 import { fileFieldsOf } from '../../run/file-fields.ts';
 import { recipeLogin } from '../../run/login/index.ts';
 import type { Records } from '../engine/tasks.ts';
-import type { RequestOf, RunStatus, RunUpdate } from '../protocol.ts';
+import { isExample } from '../example.ts';
+import type { EarlierRun, RequestOf, RunStatus, RunUpdate } from '../protocol.ts';
 import { type RunParts, type RunPlan, runPass } from './crawl.ts';
 import { RunRecord } from './record.ts';
 import { type Reading, reread } from './reread.ts';
@@ -23,6 +24,7 @@ const RUNS = defaultStateFolder('.workbench-crawls');
 
 export interface StoredRun {
   id: string;
+  time: number;
   /** Without passwords, and without the files, which are in its record. */
   plan: RunPlan;
   status: RunStatus;
@@ -55,7 +57,7 @@ export class Run {
   static planned(plan: RunPlan): StoredRun {
     const [seeds, named] = [plan.seeds, plan.named].map((urls) => urls.map(withoutCredentials));
     const status: RunStatus = { stage: 'stopped', reasons: [], queued: 0 };
-    return { id: randomUUID(), plan: { ...plan, seeds, named, files: [] }, status, warnings: [] };
+    return { id: randomUUID(), time: Date.now(), plan: { ...plan, seeds, named, files: [] }, status, warnings: [] };
   }
 
   /** `plan` is given for a new run. Without the recipe's `folder`, it lasts only as long as the process. */
@@ -76,6 +78,21 @@ export class Run {
     if (stored.status.stage === 'running') stored.status.stage = 'interrupted';
     // A recipe that no longer compiles, for want of a plug-in, shows no table.
     this.restored = plan ? Promise.resolve() : this.restore().catch(() => {});
+  }
+
+  /** How many cells have a value. It is not known until the crawl's recipe has been compiled. */
+  get values(): number | undefined {
+    return this.table?.values;
+  }
+
+  get isOfExample(): boolean {
+    const results = this.table?.results ?? [];
+    return results.length > 0 && results.every(({ url }) => isExample(url));
+  }
+
+  summary(): EarlierRun | undefined {
+    const { id, time } = this.stored;
+    return this.table && { id, time, rows: this.shown().rowCount };
   }
 
   update(known: RequestOf<'watch'>['run']): RunUpdate | undefined {
@@ -146,6 +163,11 @@ export class Run {
     const table = this.shown();
     const warning = table.text === text ? undefined : 'they are by the recipe as it was before your last changes.';
     return { ...table.records(), warning };
+  }
+
+  async shownRecords(): Promise<Records> {
+    await this.restored;
+    return this.shown().records();
   }
 
   /** A row's record, and the pages that its values may be from: its own, and the listing that led there. */

@@ -5,7 +5,7 @@ import type { Records } from '../engine/tasks.ts';
 import type { RequestOf, RunUpdate } from '../protocol.ts';
 import { TableBuilder } from '../table.ts';
 import { EmptyCells } from './empty-cells.ts';
-import type { RunResult } from './record.ts';
+import { isMissed, type RunResult } from './record.ts';
 
 const MOST_LISTED = 100;
 
@@ -26,18 +26,25 @@ export class RunTable {
     this.emptyCells = new EmptyCells(recipe);
   }
 
+  get values(): number {
+    return this.builder.values;
+  }
+
+  get rowCount(): number {
+    return this.builder.rowCount;
+  }
+
   add(result: RunResult): void {
     const { url, outcome, reason, records, warnings, file } = result;
     const { summary } = this;
     const page = this.results.push(result) - 1;
-    const isMissed = outcome === 'failed' || outcome === 'skipped';
     if (outcome === 'done' && file === undefined) summary.pages++;
-    if (isMissed && summary.missed++ < MOST_LISTED) summary.failures.push(`${url}: ${reason}`);
+    if (isMissed(result) && summary.missed++ < MOST_LISTED) summary.failures.push(`${url}: ${reason}`);
     for (const message of warnings) this.warn(`${url}: ${message}`);
     const why = this.emptyCells.on(warnings);
     for (const [index, record] of records.entries()) {
       this.builder.add(page, index, record, (name) => ({
-        why: isMissed ? `its page was not read: ${reason}` : why(name, index),
+        why: isMissed(result) ? `its page was not read: ${reason}` : why(name, index),
       }));
     }
   }

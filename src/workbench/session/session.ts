@@ -20,6 +20,7 @@ import {
   type PageInfo,
   type RepairReview,
   type RequestOf,
+  type RowSource,
   type SessionState,
 } from '../protocol.ts';
 import type { RunPlan } from '../run/crawl.ts';
@@ -70,12 +71,13 @@ export class Session {
   }
 
   state(): Omit<SessionState, 'viewPath'> {
-    const { file, draft, pages, fetching, notKept } = this.work;
+    const { file, draft, pages, runs, fetching, notKept } = this.work;
     return {
       revision: this.changes.revision,
       file,
       draft: draft.state(),
       pages: pages.list(),
+      earlierRuns: runs.listEarlier(),
       fetching,
       notKept: notKept === undefined ? undefined : { reason: notKept },
       formats: this.formats(),
@@ -90,7 +92,7 @@ export class Session {
 
   async open(name: string | undefined): Promise<void> {
     const old = this.work;
-    if (old.run?.stored.status.stage === 'running') throw new UsageError('a crawl is running; stop it first');
+    old.runs.requireIdle();
     const isTaken = (file: string) =>
       file === old.draft.path || fs.existsSync(file) || fs.existsSync(stateFolderOf(file));
     const file = name === undefined ? freeFileIn(this.folder, isTaken) : fileIn(this.folder, name);
@@ -128,7 +130,7 @@ export class Session {
     const { pages, warning } = await uploadedPages(name, bytes, this.network.options.maxPageBytes);
     const added: PageInfo[] = [];
     // Pasted text is UTF-8 by now, whatever it declares.
-    for (const page of pages) added.push(await this.work.addPage({ ...page, ...(contentType && { contentType }) }));
+    for (const page of pages) added.push(this.work.addPage({ ...page, ...(contentType && { contentType }) }));
     return { ...added[0], warning };
   }
 
@@ -149,16 +151,17 @@ export class Session {
   }
 
   async process(text: string): Promise<null> {
-    await this.work.process(await this.plan(text));
-    return null;
+    return this.work.process(await this.plan(text));
   }
 
   run(): Run {
-    if (this.work.run) return this.work.run;
+    const { current } = this.work.runs;
+    if (current) return current;
     throw new UsageError('there is no crawl yet; press Process');
   }
 
-  records(source: 'preview' | 'run', text: string): Promise<Records> {
+  async records(source: RowSource, text: string): Promise<Records> {
+    if (typeof source === 'object') return this.work.runs.findEarlier(source.earlier).shownRecords();
     return source === 'run' ? this.run().records(text) : this.engine.call('records', { text });
   }
 

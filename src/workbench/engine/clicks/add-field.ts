@@ -6,15 +6,17 @@ import { selectorFromRoot } from '../../../infer/selectors/from-root.ts';
 import { type GeneratedSelector, recordAround, selectorFor } from '../../../infer/selectors/index.ts';
 import { outlineOf } from '../../../infer/selectors/outline.ts';
 import { siteOf } from '../../../net/urls.ts';
+import { isXPath } from '../../../query/index.ts';
 import { suggestField } from '../../../upkeep/suggest-field.ts';
 import { counted, type Edit } from '../../protocol.ts';
 import { RecipeText } from '../recipe-text.ts';
 import { startOf } from '../start.ts';
-import { fieldDefinition, withSelector } from './fields.ts';
+import { fieldDefinition, freeName, withSelector } from './fields.ts';
 import { recordOf, type Scene, type Setting } from './scene.ts';
 
 /** A type stays if it can read this share of the values. "Sold out" among prices does not make them text. */
 const LEAST_READABLE = 0.6;
+const STRUCK = 'del, s, del *, s *';
 
 /** Adds a field, and says what the recipe then gives. It is refused if that is nothing. */
 export function withField(
@@ -47,14 +49,25 @@ export function followsRecords({ node, each, records }: Scene): boolean {
 export function addField(
   scene: Scene,
   clicked: Node,
-  { mayBeOutside = false, as }: { mayBeOutside?: boolean; as?: string } = {},
+  { mayBeOutside = false, as }: { mayBeOutside?: boolean; as?: 'file' } = {},
 ): Edit {
   const { recipe, each, records, pages } = scene;
   const { name, node, ...guess } = suggestField(clicked, recipe.columns);
   const isOutside = each !== undefined && !recordOf(node, records) && (mayBeOutside || !followsRecords(scene));
   const selector = isOutside ? selectorFromRoot(node) : selectorFor(node, { each, name, pages })?.selector;
   if (selector === undefined) throw new UsageError('no selector sets this element apart; try the one around it');
-  return withField(scene, name, selector, { as: as ?? guess.as });
+  if (as === 'file')
+    return withField(scene, freeName(node.parent?.name === 'img' ? 'image_file' : 'file', recipe.columns), selector, {
+      as,
+    });
+  const isPrice = guess.as === 'number' && name.includes('price');
+  return withField(scene, name, isPrice ? withoutStruck(selector, node) : selector, { as: guess.as });
+}
+
+/** The first reduced price may be on a later page, where the old one comes first and looks like all others. */
+function withoutStruck(selector: string, node: Node): string {
+  const isPlain = !isXPath(selector) && !/[:,]/.test(selector) && node.type === 'element' && !node.matches(STRUCK);
+  return isPlain ? `${selector}:not(${STRUCK})` : selector;
 }
 
 export function startList(scene: Scene): Edit {
@@ -63,7 +76,16 @@ export function startList(scene: Scene): Edit {
   const { selector: each, matches: records } = wholeList(list);
   const recipe = (scene.each === undefined ? movedInto(scene, each, records) : emptied(scene)).set(['each'], each);
   const edit = addField({ ...scene, recipe, each, records }, scene.node);
-  return { ...edit, message: `Found ${counted(scene.outcome(recipe).rows, 'row')}, and added “${edit.field}”.` };
+  return asFirstField(scene, edit);
+}
+
+/** For an edit that has made the rows too. */
+export function asFirstField({ outcome }: Setting, edit: Edit): Edit {
+  const found = outcome(RecipeText.read(edit.text));
+  const filled = found.filled(edit.field as string);
+  const extent =
+    filled < found.rows ? `, which ${filled.toLocaleString('en')} of them ${filled === 1 ? 'has' : 'have'}` : '';
+  return { ...edit, message: `Found ${counted(found.rows, 'row')}, and added “${edit.field}”${extent}.` };
 }
 
 /** Rows whose classes alternate are two lists to a single click, and one to a look at the whole page. */
@@ -88,7 +110,7 @@ export function movedInto(setting: Setting, each: string, records: Node[]): Reci
 }
 
 /** Without the rows and all that names their fields. On another site, nothing of the old crawl is of use. */
-function emptied({ recipe, page, isDetail }: Scene): RecipeText {
+export function emptied({ recipe, page, isDetail }: Setting): RecipeText {
   const start = startOf(recipe);
   if (!isDetail && page.url && start.length > 0 && !start.map(siteOf).includes(siteOf(page.url)))
     return RecipeText.read('');

@@ -10,6 +10,7 @@ import { counted, type Edit, type RequestOf } from '../../protocol.ts';
 import type { RecipeText } from '../recipe-text.ts';
 import type { Workspace } from '../workspace.ts';
 import { movedInto, withField } from './add-field.ts';
+import { addTriedPath } from './add-tried-path.ts';
 import { fieldDefinition, freeName, withSelector } from './fields.ts';
 import { type Setting, settingOf } from './scene.ts';
 
@@ -17,11 +18,9 @@ export async function addTried(request: RequestOf<'addTried'>, workspace: Worksp
   const { selector } = request;
   const setting = await settingOf(request, workspace);
   const { document, recipe, each } = setting;
-  const result = document.pageType === 'json' ? '' : compileQuery(selector).evaluate(document.tree, ROOT);
-  if (typeof result !== 'object') {
-    const all = selector.startsWith('$') && /\*|\.\.|\?/.test(selector) ? true : undefined;
-    return withField(setting, freeName('value', recipe.columns), selector, { all });
-  }
+  if (document.pageType === 'json') return addTriedPath(setting, selector);
+  const result = compileQuery(selector).evaluate(document.tree, ROOT);
+  if (typeof result !== 'object') return withField(setting, freeName('value', recipe.columns), selector);
   const matches = document.nodesAt(result);
   if (matches.length === 0) throw new UsageError('it matches nothing on this page; change the selector');
   const { name } = suggestField(matches[0], recipe.columns);

@@ -7,17 +7,19 @@ import { suggestField } from '../../../upkeep/suggest-field.ts';
 import type { Click, Edit } from '../../protocol.ts';
 import { BUTTONS, buttonSelector, loadsMore } from '../advice.ts';
 import { nextLinksOf } from '../paging.ts';
+import { RecipeText } from '../recipe-text.ts';
 import { shownElement, type Workspace } from '../workspace.ts';
 import { addField, followsRecords, startList } from './add-field.ts';
 import { dataClick } from './data-click.ts';
 import { follow } from './follow.ts';
-import { exclude, include } from './refine.ts';
+import { excludeRecord, excludeValue, include } from './refine.ts';
 import { recordOf, type Scene, settingOf } from './scene.ts';
 
 type Offers = NonNullable<Edit['offers']>;
 
 const AS_NEXT_LINK = { label: 'It is the “next” link', intent: 'next' } as const;
 const AS_MORE_BUTTON = { label: 'It loads more rows', intent: 'more' } as const;
+const WITHOUT_ROW = { label: 'Leave out this row', intent: 'exclude-record' } as const;
 const FILE_LINK = /\.(?:pdf|zip|csv|xlsx?|docx?|pptx?|epub|mp[34]|jpe?g|png|webp|gz)(?:[?#]|$)/i;
 const LONGEST_NEXT_TEXT = 16;
 const BEFORE_AMOUNT = /^\p{Sc}$|^\D{0,12}price:?$/iu;
@@ -37,7 +39,7 @@ export async function click(request: Click, workspace: Workspace): Promise<Edit>
 function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace): Edit {
   const { node, recipe, records } = scene;
   const selected = Object.keys(recipe.fields).find((name) => name === field);
-  const link = node.closest('a[href]') ?? onlyLinkIn(node) ?? onlyLinkOf(recordOf(node, records));
+  const link = linkAt(node, records);
   const button = recordOf(node, records) || scene.page.kind !== 'fetched' ? null : node.closest(BUTTONS);
   const isNext = link !== null && nextLinksOf(scene.document).includes(link);
 
@@ -53,9 +55,10 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
   if (intent === 'file') return addField(scene, node.name === 'img' || !link ? node : hrefOf(link), { as: 'file' });
   if (intent === 'list') return startList(scene);
   if (intent === 'single' || intent === 'column') return addField(scene, node, { mayBeOutside: intent === 'single' });
-  if (intent === 'include' || intent === 'exclude-record' || intent === 'exclude-value') {
+  if (intent === 'exclude-record') return excludeRecord(scene, selected);
+  if (intent === 'include' || intent === 'exclude-value') {
     if (selected === undefined) throw new UsageError('first select a column, by its heading in the results');
-    return intent === 'include' ? include(scene, selected) : exclude(scene, selected, intent);
+    return intent === 'include' ? include(scene, selected) : excludeValue(scene, selected);
   }
 
   const readers = Object.keys(recipe.fields).filter((name) =>
@@ -64,7 +67,7 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
   if (readers.length > 0) {
     const reader = selected !== undefined && readers.includes(selected) ? selected : readers[0];
     const leavingOut: Offers = [
-      ...(recordOf(node, records) ? [{ label: 'Leave out this row', intent: 'exclude-record' } as const] : []),
+      ...(recordOf(node, records) ? [WITHOUT_ROW] : []),
       { label: 'Leave out this value', intent: 'exclude-value' },
     ];
     return {
@@ -76,10 +79,16 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
   }
 
   const edit = taught(scene) ?? addNew(scene, selected);
-  const mayPage = scene.each === undefined ? node.text.length < LONGEST_NEXT_TEXT : !recordOf(node, records);
+  // The first click makes the rows, and only then is a card's link known.
+  const rows = scene.each === undefined ? scene.outcome(RecipeText.read(edit.text)).records : records;
+  const row = recordOf(node, rows);
+  // A pager's links are a list too, whose items have nothing else.
+  const mayPage =
+    scene.each === undefined ? node.text.length < LONGEST_NEXT_TEXT && (row ?? node).text === node.text : !row;
   const offers = [
-    ...(edit.text === recipe.text ? [] : linkOffers(scene, link)),
-    ...(edit.offers ?? []),
+    ...(edit.text === recipe.text ? [] : linkOffers(scene, linkAt(node, rows))),
+    ...(edit.offers ?? []).filter(({ intent }) => intent !== 'include' || mayInclude(scene, edit, selected)),
+    ...(isRare(scene, edit) ? [WITHOUT_ROW] : []),
     ...(link && mayPage ? [AS_NEXT_LINK] : []),
     ...(button ? [AS_MORE_BUTTON] : []),
   ];
@@ -93,6 +102,21 @@ function wholeValue(node: Node): Node {
   return price && price.text.length <= LONGEST_PRICE ? price : node;
 }
 
+/** What few rows have may be the mark of an advert. */
+function isRare({ node, records, outcome }: Scene, { text, field }: Edit): boolean {
+  if (field === undefined || !recordOf(node, records)) return false;
+  return outcome(RecipeText.read(text)).filled(field) < records.length / 2;
+}
+
+/** A price is no title, though Shift can still make it one. */
+function mayInclude({ recipe }: Scene, edit: Edit, selected = ''): boolean {
+  if (edit.text === recipe.text) return true;
+  const types = RecipeText.read(edit.text).types();
+  return types[edit.field ?? ''] === types[selected];
+}
+
+const linkAt = (node: Node, records: Node[]) =>
+  node.closest('a[href]') ?? onlyLinkIn(node) ?? stretchedLinkOf(recordOf(node, records));
 const hrefOf = (link: Node) => link.xpath('@href')[0];
 const readerOf = (scene: Scene, node: Node) =>
   Object.keys(scene.recipe.fields).find((name) => scene.matchesOf(name).includes(node));
@@ -137,9 +161,9 @@ function onlyLinkIn(node: Node): Node | null {
 }
 
 /** A card's link is often an empty one that its styles stretch over it. */
-function onlyLinkOf(record: Node | undefined): Node | null {
-  const links = record?.css('a[href]') ?? [];
-  return links.length === 1 && links[0].text === '' ? links[0] : null;
+function stretchedLinkOf(record: Node | undefined): Node | null {
+  const links = record?.css('a[href]:not([href^="#"])').filter(({ text }) => text === '') ?? [];
+  return new Set(links.map((link) => link.attr('href'))).size === 1 ? links[0] : null;
 }
 
 /** A value that is like those of a column, and stands where that has none, is one that the column has missed. */
@@ -148,15 +172,16 @@ function taught(scene: Scene): Edit | undefined {
   if (each === undefined) return undefined;
   const own = suggestField(node);
   const isInRow = recordOf(node, records) !== undefined;
-  const rows = new Set(
-    isInRow ? selectorFor(own.node, { each })?.matches.map((match) => recordOf(match, records)) : [],
-  );
+  const isAlike = (one: Node) => shownElement(one).attr('class') === node.attr('class');
+  const peers = (isInRow && selectorFor(own.node, { each })?.matches.filter(isAlike)) || [];
   const field = Object.keys(recipe.fields).find((name) => {
     const matches = scene.matchesOf(name).filter((match) => recordOf(match, records));
+    const rows = new Set(peers.flatMap((peer) => (matches.includes(peer) ? [] : recordOf(peer, records))));
     if (matches.length === 0 || matches.some((match) => rows.has(recordOf(match, records)))) return false;
     const other = suggestField(matches[0]);
     const isNamedAlike = own.name === other.name && own.name !== 'text' && own.as === other.as;
-    return isNamedAlike && (isInRow || outlineAround(node) === outlineAround(matches[0]));
+    const sharesClass = Boolean(node.attr('class')) && own.node.type === matches[0].type && isAlike(matches[0]);
+    return (isNamedAlike || (isInRow && sharesClass)) && (isInRow || outlineAround(node) === outlineAround(matches[0]));
   });
   try {
     return field === undefined

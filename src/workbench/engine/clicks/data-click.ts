@@ -1,59 +1,91 @@
 // A click in the tree of a JSON or XML page.
 import { UsageError } from '../../../base/errors.ts';
-import { type Click, counted, type Edit } from '../../protocol.ts';
-import { type DataNode, dataNodes, jsonPathOf, lineageOf } from '../data-tree.ts';
-import { isData } from '../recipe-text.ts';
+import { urlResolver } from '../../../run/crawl-facts.ts';
+import type { Click, Edit } from '../../protocol.ts';
+import { type DataNode, dataNodes, jsonPathOf, lineageOf, xpathOf } from '../data-tree.ts';
 import type { Workspace } from '../workspace.ts';
-import { withField } from './add-field.ts';
+import { asFirstField, emptied, withField } from './add-field.ts';
+import { pagingBy, pagingOfAddress, URL_VALUE } from './data-paging.ts';
 import { firstSelector, freeName } from './fields.ts';
 import { follow } from './follow.ts';
 import type { Setting } from './scene.ts';
 
-const URL_VALUE = /^(?:https?:\/\/|\/|\?)\S+$/;
+type Offers = NonNullable<Edit['offers']>;
 
 export function dataClick(setting: Setting, { node: id, intent }: Click, workspace: Workspace): Edit {
-  const { document, recipe } = setting;
+  const { document, recipe, each } = setting;
   const node = dataNodes(document).find((one) => one.id === id);
   if (node?.value === undefined) throw new UsageError('click a value, and not the group around it');
   const isJson = document.pageType === 'json';
   const lineage = lineageOf(node).slice(isJson ? 1 : 0);
-  const xpathOf = (steps: DataNode[]) => steps.map(({ label }) => label).join('/');
-  const fromTop = (steps: DataNode[]) => (isJson ? jsonPathOf(steps) : `/${xpathOf(steps)}`);
-  const within = (steps: DataNode[]) => (isJson ? jsonPathOf(steps) : ['.', xpathOf(steps)].filter(Boolean).join('/'));
-  const isUrl = URL_VALUE.test(node.value);
-  const saysNext = lineage.some(({ label, isItem }) => !isItem && /next/i.test(String(label)));
-  if (isUrl && (intent?.startsWith('next') || (intent === undefined && saysNext)))
-    return follow(setting, fromTop(lineage), intent === 'next-from-here', workspace);
+  if (intent === 'list') return startRows({ ...setting, recipe: emptied(setting) }, lineage, listDepth(lineage));
+  const rows = each === undefined ? 0 : setting.outcome(recipe).rows;
+  const byAddress = intent === 'count-pages' && pagingOfAddress(document.url, rows);
+  if (byAddress) return follow(setting, byAddress, false, workspace);
 
-  // The rows are those that the recipe has, if this lies in one, or else the items of the outermost list.
-  const own = recipe.data.each;
-  const each = isData(own) && typeof own.path === 'string' ? own.path : firstSelector(own);
   const isRow = (step: DataNode, depth: number) =>
-    each === undefined
-      ? step.isItem && recipe.isBlank && !setting.isDetail && intent !== 'single'
-      : isJson
-        ? jsonPathOf(lineage.slice(0, depth + 1)) === each
-        : setting.records.some(({ index }) => index === step.id);
+    isJson ? jsonPathOf(lineage.slice(0, depth + 1)) === each : setting.records.some(({ index }) => index === step.id);
   const depth = lineage.findIndex(isRow) + 1;
-  const offers: Edit['offers'] = isUrl && depth === 0 ? [{ label: 'It is the “next” link', intent: 'next' }] : [];
-  if (isJson && each !== undefined && depth === 0)
-    return { text: recipe.text, message: `This lies outside your rows, which are ${each}.`, offers };
-  const steps = lineage.slice(depth);
-  const selector = depth > 0 ? within(steps) : fromTop(steps);
-  const reader = Object.entries(recipe.fields).find(
-    ([, rule]) => (isData(rule) && rule.path) === selector || firstSelector(rule) === selector,
-  );
-  if (reader) return { text: recipe.text, field: reader[0], message: `This is “${reader[0]}”.` };
+  if (depth > 0) {
+    const edit = addValue(setting, lineage, depth);
+    const [detail] = intent === 'detail' ? urlResolver(document)([node.value]) : [];
+    return detail === undefined ? edit : { text: edit.text, detail, message: '' };
+  }
 
-  const label = lineage.findLast((step) => typeof step.label === 'string')?.label ?? 'value';
-  const name = freeName(String(label).replace(/^@|^\w+:/, '') || 'value', recipe.columns);
-  const options = {
-    all: steps.some(({ isItem }) => isItem) || undefined,
-    as: isUrl && document.url ? 'url' : undefined,
-  } as const;
-  if (each !== undefined || depth === 0) return { ...withField({ ...setting, each }, name, selector, options), offers };
-  const rows = fromTop(lineage.slice(0, depth));
-  const listed = recipe.set(['each'], rows);
-  const edit = withField({ ...setting, recipe: listed, each: rows }, name, selector, options);
-  return { ...edit, message: `Found ${counted(setting.outcome(listed).rows, 'row')}, and added “${name}”.` };
+  const ownDepth = listDepth(lineage);
+  const paging = ownDepth === 0 ? pagingBy(lineage, pathFromTop(setting, lineage), document.url, rows) : undefined;
+  if (paging && (intent?.startsWith('next') || (intent === undefined && paging.isLikely))) {
+    const edit = follow(setting, paging.follow, intent === 'next-from-here', workspace);
+    // A JSON record cannot reach a value outside itself.
+    return { ...edit, offers: edit.offers?.filter((offer) => !(isJson && rows > 0 && offer.intent === 'single')) };
+  }
+  if (ownDepth > 0 && recipe.isBlank && !setting.isDetail && intent !== 'single')
+    return startRows(setting, lineage, ownDepth);
+  const offers: Offers = [
+    ...(paging ? [{ label: 'It leads to the next page', intent: 'next' } as const] : []),
+    ...(ownDepth > 0 ? [{ label: 'Start again with this list', intent: 'list' } as const] : []),
+  ];
+  if (isJson && each !== undefined)
+    return { text: recipe.text, message: `This lies outside your rows, which are ${each}.`, offers };
+  return { ...addValue(setting, lineage, 0), offers };
+}
+
+/** How many steps lead to an item of the outermost list. A list of one item may only wrap the real one. */
+function listDepth(lineage: DataNode[]): number {
+  const depths = lineage.flatMap(({ isItem, relation }, place) => (isItem && relation === undefined ? place + 1 : []));
+  const hasRecords = (depth: number) => !lineage[depth - 1].isOnlyItem && depth < lineage.length;
+  return depths.find(hasRecords) ?? depths[0] ?? 0;
+}
+
+function pathFromTop({ document }: Setting, steps: DataNode[]): string {
+  return document.pageType === 'json' ? jsonPathOf(steps) : `/${xpathOf(steps)}`;
+}
+
+function startRows(setting: Setting, lineage: DataNode[], depth: number): Edit {
+  const each = pathFromTop(setting, lineage.slice(0, depth));
+  const recipe = setting.recipe.set(['each'], each);
+  const { rows } = setting.outcome(recipe);
+  const { offers = [], ...edit } = addValue({ ...setting, recipe, each }, lineage, depth);
+  if (pagingOfAddress(setting.document.url, rows))
+    offers.push({ label: 'Count through its pages', intent: 'count-pages', adds: true });
+  return asFirstField(setting, { ...edit, offers });
+}
+
+/** The first `depth` steps lead to its row. */
+function addValue(setting: Setting, lineage: DataNode[], depth: number): Edit {
+  const { document, recipe } = setting;
+  const steps = lineage.slice(depth);
+  const inRow = document.pageType === 'json' ? jsonPathOf(steps) : ['.', xpathOf(steps)].filter(Boolean).join('/');
+  const selector = depth > 0 ? inRow : pathFromTop(setting, steps);
+  const isUrl = document.url !== null && URL_VALUE.test(lineage.at(-1)?.value ?? '');
+  const all = steps.some(({ isItem, relation }) => isItem && relation === undefined) || undefined;
+  const offers: Offers =
+    isUrl && !all && !setting.isDetail ? [{ label: 'Open its page', intent: 'detail', adds: true }] : [];
+  const reader = Object.keys(recipe.fields).find((name) => firstSelector(recipe.fields[name]) === selector);
+  if (reader) return { text: recipe.text, field: reader, message: `This is in “${reader}” already.`, offers };
+  const labels = lineage.flatMap(({ label }) => (typeof label === 'string' ? label.replace(/^@|^\w+:/, '') : []));
+  // A second `name` is better called `brand_name` than `name_2`.
+  const names = [labels.at(-1) || 'value', ...(steps.length > 1 ? [labels.slice(-2).join('_')] : [])];
+  const name = names.find((one) => !recipe.columns.includes(one)) ?? freeName(names[0], recipe.columns);
+  return { ...withField(setting, name, selector, { all, as: isUrl ? 'url' : undefined }), offers };
 }

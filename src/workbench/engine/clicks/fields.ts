@@ -17,7 +17,7 @@ export function fieldDefinition(selector: string, options: { as?: string; all?: 
 export function firstSelector(rule: unknown): string | undefined {
   if (typeof rule === 'string') return rule;
   if (Array.isArray(rule)) return firstSelector(rule[0]);
-  return isData(rule) ? firstSelector(SELECTOR_KEYS.map((key) => rule[key]).find(Boolean)) : undefined;
+  return isData(rule) ? firstSelector([...SELECTOR_KEYS, 'path'].map((key) => rule[key]).find(Boolean)) : undefined;
 }
 
 /** Changes a rule's first selector, and leaves the rest of it. */

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { siteOf } from '../../../net/urls.ts';
+import type { FollowDefinition } from '../../../recipe/native/follow.ts';
 import { TOP_LEVEL } from '../../../run/page-kinds.ts';
 import type { Edit } from '../../protocol.ts';
 import type { RecipeText } from '../recipe-text.ts';
@@ -8,22 +10,22 @@ import type { Setting } from './scene.ts';
 
 const AS_COLUMN = { label: 'Make it a column instead', intent: 'single' } as const;
 
-/** Sets up paging by this selector, from the first page of each loaded list. */
-export function follow(setting: Setting, selector: string, startsHere: boolean, workspace: Workspace): Edit {
+/** Sets up paging by this item of `follow`, from the first page of each loaded list. */
+export function follow(setting: Setting, item: FollowDefinition, startsHere: boolean, workspace: Workspace): Edit {
   const { page, document, recipe } = setting;
+  const param = typeof item === 'object' && 'param' in item ? item.param : undefined;
+  const way = param === undefined ? 'follows this link' : `sets the parameter “${param}”`;
   if (setting.isDetail) {
-    const message = 'Process follows this link through the further pages of each row.';
-    return { text: withFollow(recipe, ['follow'], recipe.data.follow, selector).text, message, offers: [AS_COLUMN] };
+    const message = `Process ${way} through the further pages of each row.`;
+    return { text: withFollow(recipe, ['follow'], recipe.data.follow, item).text, message, offers: [AS_COLUMN] };
   }
   const top = recipe.at(TOP_LEVEL);
   const old = startOf(top);
   if (page.url === undefined) {
     const advice =
-      old.length > 0
-        ? 'Process follows this link from page to page.'
-        : 'To follow it, load this page from its address.';
+      old.length > 0 ? `Process ${way} from page to page.` : 'To follow it, load this page from its address.';
     return {
-      text: withFollow(top, ['crawl', 'follow'], top.crawl.follow, selector).text,
+      text: withFollow(top, ['crawl', 'follow'], top.crawl.follow, item).text,
       message: `Paging is set up. ${advice}`,
       offers: [AS_COLUMN],
     };
@@ -32,7 +34,7 @@ export function follow(setting: Setting, selector: string, startsHere: boolean, 
   // The start and the links of a site that the user has left are of no use here.
   const hasMoved = old.length > 0 && !old.some((url) => siteOf(url) === site);
   const base = hasMoved && 'follow' in top.crawl ? top.remove(['crawl', 'follow']) : top;
-  const edited = withFollow(base, ['crawl', 'follow'], base.crawl.follow, selector);
+  const edited = withFollow(base, ['crawl', 'follow'], base.crawl.follow, item);
   const here = listPage(page, document, edited);
   const others = workspace.pages
     .filter((one) => one !== page && mayStart(one) && siteOf(one.url as string) === site)
@@ -46,16 +48,18 @@ export function follow(setting: Setting, selector: string, startsHere: boolean, 
     added.length === 0 || String(start) === page.url
       ? ''
       : `, starting at ${start.filter((url) => typeof url === 'string').join(' and ')}`;
+  const isGuess = param !== undefined && !new URL(page.url).searchParams.has(param);
+  const doubt = isGuess ? ' If the site has another name for it, change “param” in the recipe.' : '';
   const fromHere = added.length > 0 && !added.includes(page.url);
   return {
     text: (added.length > 0 ? withStart(edited, start) : edited).text,
-    message: `Paging is set up. Process follows this link from page to page${from}.`,
+    message: `Paging is set up. Process ${way} from page to page${from}.${doubt}`,
     offers: [...(fromHere ? [{ label: 'Start on this page', intent: 'next-from-here' } as const] : []), AS_COLUMN],
   };
 }
 
-function withFollow(recipe: RecipeText, path: string[], old: unknown, selector: string): RecipeText {
-  if ([old].flat().includes(selector)) return recipe;
-  if (Array.isArray(old)) return recipe.set([...path, old.length], selector);
-  return recipe.set(path, old ? [old, selector] : selector);
+function withFollow(recipe: RecipeText, path: string[], old: unknown, item: FollowDefinition): RecipeText {
+  if ([old].flat().some((one) => isDeepStrictEqual(one, item))) return recipe;
+  if (Array.isArray(old)) return recipe.set([...path, old.length], item);
+  return recipe.set(path, old ? [old, item] : item);
 }

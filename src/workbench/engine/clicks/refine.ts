@@ -87,7 +87,7 @@ function firstThatReads(scene: Scene, field: string, nodes: Node[], recipes: (Re
   );
 }
 
-export function exclude(scene: Scene, field: string, intent: 'exclude-record' | 'exclude-value'): Edit {
+export function excludeValue(scene: Scene, field: string): Edit {
   const { node, recipe, records, each } = scene;
   const matches = scene.matchesOf(field);
   const match = matches.findLast((one) => recordOf(node, [shownElement(one)])) ?? node;
@@ -97,7 +97,6 @@ export function exclude(scene: Scene, field: string, intent: 'exclude-record' | 
   const record = recordOf(node, records);
   const definition = recipe.fields[field];
   const isList = isData(definition) && definition.all === true;
-  if (each !== undefined && record && intent === 'exclude-record') return excludeRecord(scene, each, record, field);
   const found = narrowed(matches, match, { each, name: field, all: isList });
   if (!found) {
     const offers: Edit['offers'] = record && [{ label: 'Leave out its row', intent: 'exclude-record' }];
@@ -115,8 +114,11 @@ export function exclude(scene: Scene, field: string, intent: 'exclude-record' | 
   };
 }
 
-function excludeRecord(scene: Scene, each: string, record: Node, field: string): Edit {
-  const { records } = scene;
+export function excludeRecord(scene: Scene, field: string | undefined): Edit {
+  const { node, each, records } = scene;
+  const record = recordOf(node, records);
+  if (each === undefined || !record) throw new UsageError('this lies in no row; click a value in the row');
+  if (records.length === 1) throw new UsageError('this is the only row; press Undo, or start a new recipe');
   const { selector } = narrowed(records, record, { all: true }) ?? subtracted(each, records, record);
   const edited = withSelector(scene.recipe, ['each'], selector);
   const { rows } = scene.outcome(edited);

@@ -26,6 +26,11 @@ export class Outcome {
     return this.explained.length;
   }
 
+  /** The elements of the rows. */
+  get records(): Node[] {
+    return this.explained.flatMap(({ node }) => (node?.type === 'element' ? node : []));
+  }
+
   filled(field: string): number {
     return this.explained.filter(({ record }) => hasValue(record[field])).length;
   }

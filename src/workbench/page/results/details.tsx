@@ -1,7 +1,7 @@
 // The strips around the table: the selected column, the selected value, and how a crawl is going.
-import { counted, type RunUpdate } from '../../protocol.ts';
+import { counted, type EarlierRun, type RunUpdate } from '../../protocol.ts';
 import { Button, Icon, submitted } from '../controls.tsx';
-import { resume } from '../state/crawling.ts';
+import { download, goBackTo, resume } from '../state/crawling.ts';
 import { changeField } from '../state/editing.ts';
 import { openDetail, openNextDetail } from '../state/pages.ts';
 import * as state from '../state/store.ts';
@@ -108,6 +108,32 @@ export function RunBar({ run: { status, rows, pages, missed, text } }: { run: Ru
         <Button onClick={() => state.attempt(resume)}>Try again</Button>
       )}
       {isUnfinished && <Button onClick={() => state.attempt(resume)}>Resume</Button>}
+    </div>
+  );
+}
+
+export function EarlierRunBar({ run: { id, time, rows } }: { run: EarlierRun }) {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  const when = new Date(time).toLocaleString('en', { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' });
+  return (
+    <div class="strip earlier">
+      <p title="They stay until another crawl is finished, or ends with as many values">
+        Kept: {counted(rows, 'row')} of <time>{when}</time>
+      </p>
+      <Button
+        kind="quiet"
+        title="Show that crawl in the place of this one"
+        disabled={state.run.value?.status.stage === 'running'}
+        onClick={() => state.attempt(() => goBackTo(id))}
+      >
+        Show
+      </Button>
+      <Button
+        kind="quiet"
+        icon="download"
+        title="Download the kept rows"
+        onClick={() => state.attempt(() => download({ earlier: id }))}
+      />
     </div>
   );
 }

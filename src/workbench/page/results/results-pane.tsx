@@ -3,7 +3,7 @@ import { counted } from '../../protocol.ts';
 import { Button, Empty, Switch } from '../controls.tsx';
 import { download } from '../state/crawling.ts';
 import * as state from '../state/store.ts';
-import { FieldBar, Messages, OriginBar, RunBar } from './details.tsx';
+import { EarlierRunBar, FieldBar, Messages, OriginBar, RunBar } from './details.tsx';
 import { Grid } from './grid.tsx';
 
 const SPINNER_DELAY_MS = 400;
@@ -68,6 +68,7 @@ export function ResultsPane() {
         </Button>
       </header>
       {run && <RunBar run={run} />}
+      {run && state.earlierRuns.value.map((earlier) => <EarlierRunBar key={earlier.id} run={earlier} />)}
       {table && count > 0 ? <Grid key={state.resultsTab.value} table={table} /> : <NoRows />}
       {run && <Messages kind="failures" messages={run.failures} count={run.missed} />}
       <Messages kind="warnings" messages={(run ?? preview)?.warnings ?? []} count={run?.warned} />

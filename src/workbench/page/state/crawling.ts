@@ -1,5 +1,5 @@
 import { batch, computed, effect } from '@preact/signals';
-import { counted } from '../../protocol.ts';
+import { counted, type RowSource } from '../../protocol.ts';
 import { call, post } from './api.ts';
 import { edit, settled } from './editing.ts';
 import { withVariables } from './pages.ts';
@@ -22,6 +22,8 @@ export async function processFrom(mode: 'kept' | 'add' | 'replace'): Promise<voi
 }
 
 export const resume = () => withVariables(() => showCrawl(call('resume', {})), state.run.value?.text);
+
+export const goBackTo = (id: string) => showCrawl(call('goBack', { id }));
 
 async function showCrawl(starting: Promise<unknown>): Promise<void> {
   await starting;
@@ -48,7 +50,7 @@ export function watchCrawl(): void {
   });
 }
 
-export async function download(source = state.resultsTab.value): Promise<void> {
+export async function download(source: RowSource = state.resultsTab.value): Promise<void> {
   await settled();
   const { format, bom } = state.output.value;
   const response = await post('download', JSON.stringify({ text: state.text.value, format, bom, source }));
@@ -61,18 +63,18 @@ export async function download(source = state.resultsTab.value): Promise<void> {
   const warning = decodeURIComponent(response.headers.get('warning') ?? '');
   const rows = counted(Number(response.headers.get('rows')), 'row');
   const run = state.run.value;
-  const extent = !run
-    ? ''
-    : source === 'preview'
-      ? ' of the loaded pages'
-      : run.status.stage === 'done'
-        ? ''
-        : ' of an incomplete crawl';
   state.notice.value = {
-    message: `Downloaded ${rows}${extent} as ${link.download}. ${state.sentence(warning)}`,
+    message: `Downloaded ${rows}${extentOf(source)} as ${link.download}. ${state.sentence(warning)}`,
     actions:
       run && source === 'preview'
         ? [{ label: 'Download the crawl', run: () => state.attempt(() => download('run')) }]
         : [],
   };
+}
+
+function extentOf(source: RowSource): string {
+  const stage = state.run.value?.status.stage;
+  if (typeof source === 'object') return ' of an earlier crawl';
+  if (source === 'preview') return stage ? ' of the loaded pages' : '';
+  return stage === 'done' ? '' : ' of an incomplete crawl';
 }

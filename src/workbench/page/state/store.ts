@@ -2,6 +2,7 @@
 import { computed, signal } from '@preact/signals';
 import type {
   Advice,
+  EarlierRun,
   Fetching,
   LoginForm,
   Origin,
@@ -62,6 +63,7 @@ export const run = signal<RunUpdate | undefined>(undefined);
 export const isRunStale = computed(
   () => run.value !== undefined && run.value.status.stage !== 'running' && run.value.text !== text.value,
 );
+export const earlierRuns = signal<EarlierRun[]>([]);
 export const rereadFailure = signal<string | undefined>(undefined);
 export const resultsTab = signal<'preview' | 'run'>('preview');
 export const table = computed(() => (resultsTab.value === 'run' ? run.value : preview.value));

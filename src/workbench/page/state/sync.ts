@@ -27,6 +27,7 @@ export function showSession(session: SessionState, wanted = state.pageId.value):
     state.session.value = session;
     update(state.file, session.file);
     update(state.pages, pages);
+    update(state.earlierRuns, session.earlierRuns);
     update(state.fetching, session.fetching);
     showDraft(session.draft);
   });

@@ -1,6 +1,7 @@
 // What stands between a loaded page and its data, and the ways past it.
 import type { Advice, Fetching } from '../../protocol.ts';
 import { Button, Icon } from '../controls.tsx';
+import { clickNode } from '../state/editing.ts';
 import { setFetching } from '../state/pages.ts';
 import * as state from '../state/store.ts';
 
@@ -37,6 +38,21 @@ export function AdviceBar() {
       <Icon name="alert" />
       <p>{message}</p>
       {run && <Button onClick={run}>{label}</Button>}
+    </div>
+  );
+}
+
+/** It is under the page, which thus does not move when it comes or goes. */
+export function NextPageBar() {
+  const [view, preview] = [state.view.value, state.preview.value];
+  const { kind, role } = state.pages.value.find(({ id }) => id === view?.page) ?? {};
+  const link = view && 'next' in view ? view.next.at(0) : undefined;
+  const isListing = kind === 'fetched' && role === undefined && preview?.rows.some(({ page }) => page === view?.page);
+  if (!view || link === undefined || !isListing || preview?.isPaged) return null;
+  return (
+    <div class="strip next">
+      <p>There is a next page, which the recipe does not follow yet.</p>
+      <Button onClick={() => clickNode(view.page, link, 'next')}>Follow it</Button>
     </div>
   );
 }

@@ -72,7 +72,7 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
     );
     const readers = columns.filter((_, column) => ids.some((id) => marks?.fields[column]?.includes(id)));
     if (readers.length > 0) return `Select “${readers[0]}”`;
-    const link = element.closest('a');
+    const link = element.closest('a') ?? element.querySelector(':scope > a:only-child');
     if (link && view.next.includes(drawing.value?.idOf(link) ?? -1)) return 'Follow to the next page';
     if (view.isTree) return 'Add a column';
     return `Add a column · ${[element.localName, ...element.classList].slice(0, 2).join('.')}`;

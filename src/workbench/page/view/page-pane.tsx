@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { Button, Empty, Switch } from '../controls.tsx';
 import { cancelLoading, closePage } from '../state/pages.ts';
 import * as state from '../state/store.ts';
-import { AdviceBar, FetchingChoice } from './advice.tsx';
+import { AdviceBar, FetchingChoice, NextPageBar } from './advice.tsx';
 import { Frame } from './frame.tsx';
 import { QueryBox } from './query-box.tsx';
 import { Source } from './source.tsx';
@@ -30,6 +30,7 @@ export function PagePane() {
       <LoadingBar />
       <AdviceBar />
       <Content />
+      <NextPageBar />
       {state.pages.value.length > 0 && <QueryBox />}
     </section>
   );
@@ -60,7 +61,7 @@ function Tabs() {
           >
             <bdi>{name}</bdi>
           </button>
-          <Button kind="quiet" icon="close" title={`Close ${name}`} onClick={() => closePage(id)} />
+          <Button kind="quiet" icon="close" repeats title={`Close ${name}`} onClick={() => closePage(id)} />
         </li>
       ))}
     </ul>
