@@ -13,7 +13,7 @@ import type { CrawlRequest } from './request.ts';
 import type { Robots } from './robots/rules.ts';
 import { fetchRobots } from './robots/sites.ts';
 import type { CrawlSettings } from './settings.ts';
-import type { PageReader } from './visitor.ts';
+import type { ResponseReader } from './visitor.ts';
 
 /** What came of a request that was answered: a redirect, a page, or the reason why it cannot be read. */
 export interface Download<Page> {
@@ -46,7 +46,7 @@ export interface DownloaderParts<Page> {
   options: RendererOptions & { offline?: boolean; keepsResponses: boolean };
   /** Before the browser and the network, such as the cache. */
   steps: (Step | undefined)[];
-  reader: PageReader<Page>;
+  reader: ResponseReader<Page>;
   pace: SharedPace;
   warn: Warn;
 }

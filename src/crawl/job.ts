@@ -21,11 +21,11 @@ import { Scope } from './scope.ts';
 import { SeedList } from './seed-list/seed-list.ts';
 import { crawlSettings } from './settings.ts';
 import type { CrawlParts } from './task-runner.ts';
-import type { Link, PageReader, SimpleVisitor, Visit, Visitor } from './visitor.ts';
+import type { Link, ResponseReader, SimpleVisitor, Visit, Visitor } from './visitor.ts';
 
 /** What a kind of job brings, as against its user. */
 export interface JobPlan<Page> {
-  reader: PageReader<Page>;
+  reader: ResponseReader<Page>;
   visitor: Visitor<Page>;
   /** Whatever decides the visitor's results, as JSON. A run is not resumed under another. */
   identity?: unknown;

@@ -5,7 +5,7 @@ import { type Redirect, redirected } from '../net/steps/redirects.ts';
 import { crawlUrl, hostOf, routeUrl } from '../net/urls.ts';
 import type { CrawlRequest } from './request.ts';
 import type { CrawlParts } from './task-runner.ts';
-import type { Miss } from './visitor.ts';
+import type { NoPage } from './visitor.ts';
 
 type Parts = Omit<CrawlParts<never>, 'downloader'>;
 
@@ -16,7 +16,7 @@ export function queueRedirect(
   request: CrawlRequest,
   { status, location: address, isByScript }: Redirect,
   parts: Parts,
-): { miss: Miss; target?: CrawlRequest } {
+): { miss: NoPage; target?: CrawlRequest } {
   const { journal, scope, settings, visitor, namedSites, isRendered } = parts;
   // As in a browser, the fragment goes along unless the target has its own.
   const route = address.includes('#') ? '' : (/#.*/.exec(request.url)?.[0] ?? '');

@@ -5,7 +5,7 @@ import { LONGEST_TIMER } from '../base/limits.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import { fetcher, type Step } from '../net/fetcher.ts';
 import { Renderer } from '../net/render/renderer.ts';
-import { type InTurn, inTurn, limitPerHost } from '../net/steps/turns.ts';
+import { type HostLimiter, limitPerHost, withHostLimit } from '../net/steps/host-limit.ts';
 import { crawlUrl, hostOf, originOf, pathOf } from '../net/urls.ts';
 import type { DownloaderParts } from './downloader.ts';
 import { fetchRobots, type Notes, RobotsOfSites } from './robots/sites.ts';
@@ -23,7 +23,7 @@ export class CrawlRendering {
   private readonly renderer: Renderer;
   private readonly parts: Parts;
   private readonly robots: RobotsOfSites | undefined;
-  private readonly atHost: InTurn;
+  private readonly atHost: HostLimiter;
   private readonly ending = new AbortController();
 
   static async open(parts: Parts): Promise<CrawlRendering> {
@@ -35,7 +35,7 @@ export class CrawlRendering {
     this.renderer = renderer;
     this.parts = parts;
     this.atHost = limitPerHost(settings.perHost, hostOf);
-    this.steps = [renderer.step((page) => this.turnsOf(page)), inTurn(this.paced)];
+    this.steps = [renderer.step((page) => this.limiterFor(page)), withHostLimit(this.paced)];
     const ask = (origin: string) =>
       fetchRobots(origin, fetcher(client.transmit, this.steps), settings.userAgent, this.ending.signal);
     if (settings.robots) this.robots = new RobotsOfSites(pace, ask);
@@ -46,7 +46,7 @@ export class CrawlRendering {
     return this.renderer.close();
   }
 
-  private turnsOf(page: string): InTurn {
+  private limiterFor(page: string): HostLimiter {
     // The page holds one of its host's slots, which is all that the scheduler knows of.
     const slot = new Gate(1);
     return (address, send, signal) => {
@@ -71,7 +71,7 @@ export class CrawlRendering {
     if (!known) await this.parts.pace.holdRequests(hostOf(url), crawlDelay);
   }
 
-  private readonly paced: InTurn = (url, send, signal) => {
+  private readonly paced: HostLimiter = (url, send, signal) => {
     const { pace, settings } = this.parts;
     const host = hostOf(url);
     const allowed = (wait = 0) => (wait <= settings.maxWait ? Math.max(wait, settings.delay) : settings.delay);

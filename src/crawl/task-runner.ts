@@ -15,7 +15,7 @@ import type { CrawlRequest, PageResult } from './request.ts';
 import { RobotsOfSites } from './robots/sites.ts';
 import type { Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
-import type { Miss, Visit, Visitor } from './visitor.ts';
+import type { NoPage, Visit, Visitor } from './visitor.ts';
 
 export interface CrawlParts<Page> {
   journal: Journal;
@@ -63,7 +63,7 @@ export class TaskRunner<Page> {
       journal.release(task, isOffline ? NO_REQUEST : turn);
       onReleased();
     };
-    const endWith = (turn: Turn, miss?: Miss) => {
+    const endWith = (turn: Turn, miss?: NoPage) => {
       release(turn);
       if (miss) this.miss(task, miss);
       else journal.postpone(task, { wait: 0, failures: task.failures });
@@ -132,7 +132,7 @@ export class TaskRunner<Page> {
     this.miss(task, { outcome, reason: givenUp ?? reason, status, error, ...(retryable && { retryable }) });
   }
 
-  private miss(task: Task, miss: Miss, requests: CrawlRequest[] = [], notes: Visit['notes'] = []): void {
+  private miss(task: Task, miss: NoPage, requests: CrawlRequest[] = [], notes: Visit['notes'] = []): void {
     const { error, ...facts } = miss;
     const { request } = task;
     if (miss.reason === DISALLOWED && request.from === undefined) {

@@ -24,7 +24,7 @@ export interface Visit {
 }
 
 /** Why a request has no page to visit. */
-export interface Miss {
+export interface NoPage {
   outcome: Exclude<Outcome, 'done'>;
   reason?: string;
   error?: FetchError;
@@ -35,7 +35,7 @@ export interface Miss {
 }
 
 /** Works where a page is fetched, which may be on a worker. */
-export interface PageReader<Page> {
+export interface ResponseReader<Page> {
   /** Default: a GET that refuses what is not a page. */
   request?(request: CrawlRequest): HttpRequest;
   /** Throwing an `InputError` fails the page; any other error ends the crawl. */
@@ -45,12 +45,12 @@ export interface PageReader<Page> {
 
 /** Works where the journal is. */
 export interface Visitor<Page = Visit> {
-  visit(page: Page, request: CrawlRequest, journal: Journal): Visit | Miss;
+  visit(page: Page, request: CrawlRequest, journal: Journal): Visit | NoPage;
   /** For a request that redirects, is skipped or has failed for good, and for a link with a variant or `paging` that is out of scope. */
-  missed?(request: CrawlRequest, miss: Miss): Visit | undefined;
+  missed?(request: CrawlRequest, miss: NoPage): Visit | undefined;
   /** May give a redirect's target a variant. */
   redirecting?(target: CrawlRequest): CrawlRequest;
 }
 
 /** For a job that needs neither threads nor the journal to make a `Visit`. */
-export type SimpleVisitor = PageReader<Visit> & Pick<Visitor, 'missed'>;
+export type SimpleVisitor = ResponseReader<Visit> & Pick<Visitor, 'missed'>;

@@ -3,7 +3,7 @@
 import { InputError } from '../base/errors.ts';
 import { isHtmlType } from '../net/not-a-page.ts';
 import { withoutCredentials } from '../net/target.ts';
-import { fieldReader } from './fields.ts';
+import { fieldReader } from './header-fields.ts';
 import type { Page } from './page.ts';
 
 const mediaType = fieldReader('content-type');

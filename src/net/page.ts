@@ -6,15 +6,15 @@ import { type PageTypeOptions, pageTypeOf } from '../base/page-type.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { PagePrefix } from '../dom/prefix.ts';
 import type { HttpClient } from './client.ts';
-import { closedJson, closedXml } from './close-cut.ts';
+import { closedJson, closedXml } from './close-truncated.ts';
 import { withUrl } from './failures.ts';
 import type { Fetch, Step } from './fetcher.ts';
 import type { ResponseHead, StopWhen } from './messages.ts';
 import { NET_DEFAULTS, type PageOptions } from './options.ts';
 import { wantsRendering } from './render/options.ts';
 import type { Renderer, RendererOptions } from './render/renderer.ts';
+import { limitPerHost, withHostLimit } from './steps/host-limit.ts';
 import { refreshAsRedirect } from './steps/redirects.ts';
-import { inTurn, limitPerHost } from './steps/turns.ts';
 import { addressOf } from './target.ts';
 import { type Cut, TextFinder } from './until.ts';
 
@@ -61,7 +61,7 @@ export class PageFetcher {
     const pages = new Gate(checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency));
     const fetch = client.fetcher([
       ...steps,
-      ...(renderer ? [renderer.step(() => turn), inTurn(turn)] : [refreshAsRedirect]),
+      ...(renderer ? [renderer.step(() => turn), withHostLimit(turn)] : [refreshAsRedirect]),
     ]);
     const fetchPage: Fetch = (request) =>
       pages.run(() => {
@@ -69,7 +69,7 @@ export class PageFetcher {
         return fetch(request);
       });
     // A rendered page's requests take their turns one by one. Any other page waits before its time limit starts.
-    this.fetch = renderer ? fetchPage : inTurn(turn)(fetchPage);
+    this.fetch = renderer ? fetchPage : withHostLimit(turn)(fetchPage);
     // The renderer has applied the user's encoding, and its scripts need the whole page.
     this.options = renderer ? { encoding: 'utf-8', maxPageBytes, maxNodes, signal } : { ...options, maxPageBytes };
     this.renderer = renderer;

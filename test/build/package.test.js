@@ -1,11 +1,13 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { CLI, runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
+import { serve } from '../support/server.js';
 
 const DIST = path.dirname(CLI);
 const MANIFEST = fs.readFileSync(path.join(DIST, '../package.json'));
@@ -15,7 +17,7 @@ function installed(files = {}) {
   const cwd = temporaryFolder({ 'package.json': MANIFEST, 'a.html': '<p>caf&eacute;', ...files });
   fs.cpSync(DIST, path.join(cwd, 'dist'), { recursive: true });
   const node = (...args) => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' });
-  return { node, query: () => node('dist/cli.js', 'query', 'p', 'a.html') };
+  return { cwd, node, query: () => node('dist/cli.js', 'query', 'p', 'a.html') };
 }
 
 test('a query and the help need no other package', () => {
@@ -39,6 +41,19 @@ test("an editor shows each option's comment, and no internal option", { timeout:
     maxNodes: expect.stringContaining('How many nodes'),
   });
   for (const name of ['loginUrls', 'isNamedHost', 'waitsForHosts']) expect(comments).not.toHaveProperty(name);
+});
+
+test('a crawl loads none of the code that learns, rewrites or finds the main content', async () => {
+  const { cwd } = installed({ 'recipe.yaml': 'fields: { title: h1 }' });
+  fs.symlinkSync(path.join(DIST, '../node_modules'), path.join(cwd, 'node_modules'));
+  const unneeded = fs.readdirSync(path.join(cwd, 'dist/lib')).filter((name) => /^(upkeep|rewrite|content)-/.test(name));
+  expect(unneeded.length).toBeGreaterThanOrEqual(3);
+  for (const name of unneeded) fs.rmSync(path.join(cwd, 'dist/lib', name));
+  const site = await serve({ '/': '<h1>Home</h1>' });
+  const { stdout } = await promisify(execFile)(process.execPath, ['dist/cli.js', 'crawl', 'recipe.yaml', site.url()], {
+    cwd,
+  });
+  expect(stdout).toBe('{"title":"Home"}\n');
 });
 
 test('--version loads no command', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { query } from 'jsonpath-rfc9535';
 import { expect } from 'vitest';
 import { compile, InputError, parse, RecipeError } from '../../dist/index.js';
-import { closedJson, closedXml } from '../../src/net/close-cut.ts';
+import { closedJson, closedXml } from '../../src/net/close-truncated.ts';
 import { damaged, fuzz } from '../support/fuzz.js';
 
 const FEEDS = [

@@ -15,15 +15,15 @@ import { type CrawlRequest, requestKey } from '../request.ts';
 import type { Robots } from '../robots/rules.ts';
 import { Connection } from './connection.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { importFirstFormat } from './first-format.ts';
 import { DEFAULT_WORKER_TIMEOUT, LEAST_WORKER_TIMEOUT } from './index.ts';
+import { importFirstFormat } from './migrate-format-1.ts';
 import {
   type Calls,
   newKey,
+  optionsForWorkers,
   QUEUE_FORMAT,
   type RemoteTask,
   type Reply,
-  travelling,
   urlOf,
   type WorkerSetup,
 } from './protocol.ts';
@@ -50,7 +50,7 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
     const recipeLogin = options.recipeLogin && { ...options.recipeLogin, identity: '' };
     const setup: WorkerSetup = {
       ...{ format: QUEUE_FORMAT, source: recipe.source, syntax: recipe.syntax, settings, key: newKey() },
-      options: travelling({ ...options, ...seeds.clientOptions(), recipeLogin }),
+      options: optionsForWorkers({ ...options, ...seeds.clientOptions(), recipeLogin }),
       usesCache: cache !== undefined,
       keepsResponses: parts.options.keepsResponses,
       workerTimeout: Math.ceil(workerTimeout),

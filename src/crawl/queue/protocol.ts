@@ -17,19 +17,19 @@ import type { CrawlSettings } from '../settings.ts';
 export const QUEUE_FORMAT = 2;
 
 /** Nothing here names a file or a program, so no job can make a worker read or run one. */
-const TRAVELLING = [
+const SENT_TO_WORKERS = [
   ...['timeout', 'maxPageBytes', 'allowStatus', 'userAgent', 'headers', 'auth', 'proxy', 'insecure'],
   ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate'],
   ...['render', 'waitFor', 'click', 'scroll', 'maxRounds'],
   ...['follow', 'type', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
 ] as const;
 
-type Travelling = Pick<ClientOptions & RenderOptions & RunSettings, (typeof TRAVELLING)[number]>;
+type SentOptions = Pick<ClientOptions & RenderOptions & RunSettings, (typeof SENT_TO_WORKERS)[number]>;
 
-export function travelling(options: Travelling): Travelling {
+export function optionsForWorkers(options: SentOptions): SentOptions {
   // JSON has no infinity.
   const finite = (value: unknown) => (value === Number.POSITIVE_INFINITY ? Number.MAX_SAFE_INTEGER : value);
-  return Object.fromEntries(TRAVELLING.map((name) => [name, finite(options[name])])) as Travelling;
+  return Object.fromEntries(SENT_TO_WORKERS.map((name) => [name, finite(options[name])])) as SentOptions;
 }
 
 /** All that a worker needs for one crawl. */
@@ -38,7 +38,7 @@ export interface WorkerSetup {
   source: string | object;
   syntax: Syntax;
   settings: CrawlSettings;
-  options: Travelling;
+  options: SentOptions;
   usesCache: boolean;
   keepsResponses: boolean;
   /** Milliseconds of silence after which a worker counts as dead. */

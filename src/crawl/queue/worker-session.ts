@@ -23,12 +23,12 @@ import {
   ANNOUNCE_MS,
   type CachedAnswer,
   type Calls,
+  optionsForWorkers,
   QUEUE_FORMAT,
   type RemoteTask,
   type Reply,
   type Session,
   TOO_LARGE_FOR_REDIS,
-  travelling,
   urlOf,
   type WorkerSetup,
 } from './protocol.ts';
@@ -105,7 +105,7 @@ export class WorkerSession {
     const setup = await this.askForSetup();
     const { plugins, jobs, pageTimeout } = this.options;
     const recipe = await prepare(setup.source, { syntax: setup.syntax, plugins }).catch(withPluginHint);
-    const reader = new RecipeReader(recipe, { ...travelling(setup.options), jobs, pageTimeout });
+    const reader = new RecipeReader(recipe, { ...optionsForWorkers(setup.options), jobs, pageTimeout });
     try {
       await this.takeJobs(setup, reader);
     } finally {
@@ -174,7 +174,7 @@ export class WorkerSession {
       line.tell('warn', message, url);
     };
     const options = {
-      ...travelling(setup.options),
+      ...optionsForWorkers(setup.options),
       chromium: this.options.chromium,
       keepsResponses: setup.keepsResponses,
     };

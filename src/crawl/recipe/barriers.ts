@@ -4,7 +4,7 @@ import { hasCredentials } from '../../net/request-headers.ts';
 import { BARRIERS } from '../../run/barriers.ts';
 import type { RunSettings } from '../../run/options.ts';
 import type { CrawlRequest } from '../request.ts';
-import type { Miss, Visit } from '../visitor.ts';
+import type { NoPage, Visit } from '../visitor.ts';
 import { withStateKey } from './paging.ts';
 import { isExpected } from './reader.ts';
 
@@ -20,7 +20,7 @@ export class Barriers {
     this.hasCredentials = hasCredentials(options);
   }
 
-  missAt(request: CrawlRequest, barrier: Barrier['kind'] | undefined): Miss | undefined {
+  missAt(request: CrawlRequest, barrier: Barrier['kind'] | undefined): NoPage | undefined {
     if (!barrier || this.areAllowed) return undefined;
     const reason = BARRIERS[barrier];
     if (barrier === 'challenge' || this.isWanted(request)) return { outcome: 'failed', reason, retryable: true };
@@ -28,7 +28,7 @@ export class Barriers {
   }
 
   /** For a page that `missAt` has skipped. */
-  skipped({ outcome, reason }: Miss): Visit | undefined {
+  skipped({ outcome, reason }: NoPage): Visit | undefined {
     if (outcome !== 'skipped' || reason !== BARRIERS.login || this.hasWarned) return undefined;
     this.hasWarned = true;
     return { warnings: ['this page needs a login; such pages are skipped'] };

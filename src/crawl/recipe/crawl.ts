@@ -1,8 +1,10 @@
+import { UsageError } from '../../base/errors.ts';
 import type { RecordBatch } from '../../export/index.ts';
 import type { Step } from '../../net/fetcher.ts';
 import { withClientOptions } from '../../net/options.ts';
 import { prepare } from '../../recipe/load.ts';
 import { Recipe } from '../../recipe/recipe.ts';
+import { fileFieldsOf } from '../../run/file-fields.ts';
 import type { KeyedRun, KeySummary } from '../../run/keys/keyed-run.ts';
 import { checkChanges } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
@@ -10,7 +12,7 @@ import { type Spider, SpiderRecipe } from '../../run/spider.ts';
 import type { Baseline } from '../../run/statistics.ts';
 import { judge, type Suspicion } from '../../run/verdict.ts';
 import type { FileCounts } from '../files/files.ts';
-import { filesOpener } from '../files/open.ts';
+import type { JobPlan } from '../job.ts';
 import { CrawlJob, type JobSummary } from '../job.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
@@ -171,4 +173,19 @@ async function adoptLastRun(journal: Journal, rules: string, recipe: Recipe<unkn
   const { statistics } = evidence;
   if (judge({ read, failed, hasValues: statistics.hasValues }, options, statistics).length > 0) return;
   new Baselines(journal, recipe, options).save(statistics.asBaseline());
+}
+
+/** Checks that the recipe and `files` go together. Gives nothing for a crawl that downloads no files. */
+async function filesOpener(recipe: Recipe<unknown>, options: CrawlOptions): Promise<JobPlan<unknown>['openFiles']> {
+  const { files } = options;
+  const fields = fileFieldsOf(recipe);
+  if (files === false || (files === undefined && fields.length === 0)) return undefined;
+  if (fields.length === 0) throw new UsageError('`files` has nothing to save: the recipe has no field with "as: file"');
+  if (!files) {
+    throw new UsageError(
+      `the field "${fields[0].join('.')}" has "as: file"; name the folder for its files with \`files\``,
+    );
+  }
+  const { CrawlFiles } = await import('../files/files.ts');
+  return (parts) => new CrawlFiles(fields, files, options, parts);
 }

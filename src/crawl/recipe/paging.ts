@@ -7,7 +7,7 @@ import { shortDigest } from '../../run/list-end.ts';
 import { parameterOf } from '../../run/parameters.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest, Paging } from '../request.ts';
-import type { Link, Miss } from '../visitor.ts';
+import type { Link, NoPage } from '../visitor.ts';
 import type { Notes } from './chains.ts';
 
 /** What servers answer for the page after the last. */
@@ -15,7 +15,7 @@ const PAST_THE_END = new Set([204, 400, 404, 410, 416, 422]);
 /** A filtered list may have empty pages before its end. */
 const MOST_EMPTY_PAGES = 100;
 
-export const isPastTheEnd = ({ paging }: CrawlRequest, { status = 0 }: Pick<Miss, 'status'>) =>
+export const isPastTheEnd = ({ paging }: CrawlRequest, { status = 0 }: Pick<NoPage, 'status'>) =>
   paging?.way === 'count' && PAST_THE_END.has(status);
 
 /** It begins with what is the same for the same form. */

@@ -1,6 +1,6 @@
+import { setImmediate as afterPolling, setTimeout as sleep } from 'node:timers/promises';
 import { interruptibly } from '../../base/interruptible.ts';
 import { pageTypeOf } from '../../base/page-type.ts';
-import { yieldIfBusy } from '../../base/yield-if-busy.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
@@ -13,7 +13,7 @@ import { type Extraction, extractPage, type Outcome, type PageTask } from '../..
 import type { ThreadOptions } from '../../threads/options.ts';
 import { asManyAsFed, Workforce } from '../../threads/workforce.ts';
 import type { CrawlRequest } from '../request.ts';
-import type { PageReader } from '../visitor.ts';
+import type { ResponseReader } from '../visitor.ts';
 
 export type RecipePage = RecipeOutput & Required<Pick<RecipeOutput, 'facts'>>;
 
@@ -46,7 +46,7 @@ export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
 }
 
 /** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
-export class RecipeReader implements PageReader<RecipePage> {
+export class RecipeReader implements ResponseReader<RecipePage> {
   private readonly recipe: Recipe;
   private readonly settings: RunSettings;
   private readonly workforce: Workforce;
@@ -119,4 +119,23 @@ export class RecipeReader implements PageReader<RecipePage> {
     this.lastRead = inOrder;
     return inOrder;
   }
+}
+
+// Pages arrive in batches. Visited without a break, they would hold up the timers that keep a worker's lock, and the sockets.
+
+const LONGEST_STRETCH_MS = 50;
+
+/** One for the thread, however many crawls it serves. */
+let stretch: { began: number; ended: Promise<void> } | undefined;
+
+/** To be called before work that blocks. If timers and sockets must first have their turn, gives the wait for that. */
+function yieldIfBusy(): Promise<void> | undefined {
+  stretch ??= { began: performance.now(), ended: endStretch() };
+  return performance.now() - stretch.began > LONGEST_STRETCH_MS ? stretch.ended : undefined;
+}
+
+async function endStretch(): Promise<void> {
+  await sleep(0);
+  await afterPolling();
+  stretch = undefined;
 }

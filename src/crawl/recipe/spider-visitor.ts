@@ -13,7 +13,7 @@ import { runSettings } from '../../run/run-recipe.ts';
 import { runSpider, type Spider, type SpiderCall } from '../../run/spider.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest } from '../request.ts';
-import type { Link, Miss, PageReader, Visit } from '../visitor.ts';
+import type { Link, NoPage, ResponseReader, Visit } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
 import { ListPage } from './paging.ts';
@@ -31,7 +31,7 @@ const LABELS = { link: 'page.follow', form: 'page.submit' };
 const USED = 'labels';
 const MOST_LABELS = 100;
 
-export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<SpiderOutput> {
+export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisitor<SpiderOutput> {
   private readonly barriers: Barriers;
   private readonly spider: Spider;
   private readonly settings: RunSettings;
@@ -69,7 +69,7 @@ export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<Sp
     return { records, calls, barrier, saysEnd: isBare && saysEnd(document) };
   }
 
-  visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | Miss {
+  visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | NoPage {
     const { records, calls, barrier, form } = page;
     const { chain, paging, data } = request;
     const barred = this.barriers.missAt(request, barrier);
@@ -111,7 +111,7 @@ export class SpiderVisitor implements PageReader<SpiderOutput>, JudgedVisitor<Sp
     return { records, links, notes, details: { chain: chain?.selector, endsEmpty } };
   }
 
-  missed(request: CrawlRequest, miss: Miss): Visit | undefined {
+  missed(request: CrawlRequest, miss: NoPage): Visit | undefined {
     if (miss.outcome === 'redirected') return undefined;
     const isLost = miss.outcome === 'skipped' && request.data !== undefined;
     return {

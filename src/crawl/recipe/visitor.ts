@@ -11,7 +11,7 @@ import type { Listener } from '../events.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
-import type { Link, Miss, Visit, Visitor } from '../visitor.ts';
+import type { Link, NoPage, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
@@ -46,14 +46,14 @@ export function formVisit(form: Request, request: CrawlRequest): Visit {
 }
 
 /** For a request that has no page, and carries no record to write instead. */
-export function chainMissed(request: CrawlRequest, miss: Miss): Visit {
+export function chainMissed(request: CrawlRequest, miss: NoPage): Visit {
   if (isPastTheEnd(request, miss)) return { isListEnd: true };
   const warnings = miss.outcome === 'skipped' && request.paging ? [`${request.url} is left out: ${miss.reason}`] : [];
   return { warnings, details: { chain: request.chain?.selector } };
 }
 
 /** A redirect to the chain's first page would end the chain in silence, as a duplicate. */
-function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: Miss): Visit | undefined {
+function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: NoPage): Visit | undefined {
   if (chain?.start === undefined || paging || urlIdentity(location) !== urlIdentity(chain.start)) return undefined;
   return { details: { chain: chain.selector, reason: "it redirects to the list's first page" } };
 }
@@ -97,7 +97,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     return this.barriers.redirectTarget(target);
   }
 
-  visit(page: RecipePage, request: CrawlRequest, journal: Journal): Visit | Miss {
+  visit(page: RecipePage, request: CrawlRequest, journal: Journal): Visit | NoPage {
     const { facts, explanations, hasOnlyDefaults } = page;
     const { url, chain } = request;
     const barred = this.barriers.missAt(request, facts.barrier);
@@ -164,7 +164,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     return { records, links, warnings, notes, details };
   }
 
-  missed(request: CrawlRequest, miss: Miss): Visit | undefined {
+  missed(request: CrawlRequest, miss: NoPage): Visit | undefined {
     const { outcome, reason } = miss;
     if (outcome === 'redirected') return chainRedirected(request, miss);
     if (request.data !== undefined && request.firstPage === undefined)

@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import { checkPageSize } from '../../base/limits.ts';
 import { decompress } from '../../net/decompress.ts';
-import { fieldReader } from '../fields.ts';
+import { fieldReader } from '../header-fields.ts';
 
 export const contentLength = fieldReader('content-length');
 

@@ -4,7 +4,7 @@ import type { ByteReader } from '../../net/byte-reader.ts';
 import { Refusal } from '../../net/fetch-error.ts';
 import { isArchivedPage, isHtmlType, nonPageType, SNIFFED_BYTES } from '../../net/not-a-page.ts';
 import { withoutCredentials } from '../../net/target.ts';
-import { fieldReader } from '../fields.ts';
+import { fieldReader } from '../header-fields.ts';
 import type { InputOptions } from '../options.ts';
 import type { Page } from '../page.ts';
 import { contentLength, decodeBody, joinChunks } from './message.ts';

@@ -1,7 +1,7 @@
 // A `revisit` record says that a URL gave the same body as an earlier record, and leaves the body out.
 import { counted } from '../../base/counted.ts';
 import { InputError } from '../../base/errors.ts';
-import { fieldReader } from '../fields.ts';
+import { fieldReader } from '../header-fields.ts';
 import { addressOf, type Capture } from './record.ts';
 
 const recordId = fieldReader('warc-record-id');

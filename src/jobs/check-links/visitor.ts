@@ -2,7 +2,7 @@ import { errorCode } from '../../base/system-error.ts';
 import type { CrawlRequest } from '../../crawl/request.ts';
 import { OF_ROBOTS } from '../../crawl/robots/sites.ts';
 import { CRAWL_DEFAULTS } from '../../crawl/settings.ts';
-import type { Link, Miss, SimpleVisitor, Visit } from '../../crawl/visitor.ts';
+import type { Link, NoPage, SimpleVisitor, Visit } from '../../crawl/visitor.ts';
 import { parse } from '../../dom/document.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import { FetchError } from '../../net/fetch-error.ts';
@@ -99,7 +99,7 @@ export class LinkVisitor implements SimpleVisitor {
     return { records: [checked], links: references.flatMap((reference) => this.linksFor(reference, !page)) };
   }
 
-  missed(_request: CrawlRequest, miss: Miss): Visit {
+  missed(_request: CrawlRequest, miss: NoPage): Visit {
     const { outcome, location, status, error } = miss;
     if (outcome === 'redirected' && location) return {};
     if (error && isChallenge(error)) return { records: [{ fault: botWall(status) }] };

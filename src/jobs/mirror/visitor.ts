@@ -1,6 +1,6 @@
 import { decode } from '../../base/encoding.ts';
 import type { CrawlRequest } from '../../crawl/request.ts';
-import type { Link, Miss, SimpleVisitor, Visit } from '../../crawl/visitor.ts';
+import type { Link, NoPage, SimpleVisitor, Visit } from '../../crawl/visitor.ts';
 import { parse } from '../../dom/document.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
@@ -63,7 +63,7 @@ export class MirrorVisitor implements SimpleVisitor {
     return { records: [fetched], links: links.map((link) => this.sparedFromLimit(link)) };
   }
 
-  missed(request: CrawlRequest, { reason }: Miss): Visit {
+  missed(request: CrawlRequest, { reason }: NoPage): Visit {
     const page = pageOf(request);
     const fetched: Fetched = reason === OVER_LIMIT ? { isOverLimit: true } : { page, isResource: page === undefined };
     return { records: [fetched] };

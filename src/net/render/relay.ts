@@ -3,7 +3,7 @@ import type { HttpClient, Initiator } from '../client.ts';
 import { registrableDomain } from '../cookies.ts';
 import { FetchError, type FetchFailure } from '../fetch-error.ts';
 import type { HttpRequest, HttpResponse } from '../messages.ts';
-import type { InTurn } from '../steps/turns.ts';
+import type { HostLimiter } from '../steps/host-limit.ts';
 import type { Assets } from './assets.ts';
 
 /** A request as the DevTools protocol describes it. */
@@ -20,7 +20,7 @@ export interface RelayParts {
   client: HttpClient;
   assets: Assets;
   initiator: Initiator;
-  turn: InTurn;
+  turn: HostLimiter;
   signal: AbortSignal;
   warn(message: string): void;
 }
@@ -75,7 +75,7 @@ export class Relay {
       const kept = key && assets.get(key);
       if (kept) return kept;
       if (!this.admit()) return undefined;
-      const response = await this.inTurn(url, () => client.relay(url, request, initiator));
+      const response = await this.withHostLimit(url, () => client.relay(url, request, initiator));
       if (response.body.length > MOST_BODY_BYTES) throw new FetchError(url, TOO_LARGE);
       if (key) assets.keep(key, response);
       return response;
@@ -95,7 +95,7 @@ export class Relay {
     try {
       const { cookies } = await session.send('Network.getCookies', { urls: [url] });
       const cookie = cookies.map(({ name, value }) => `${name}=${value}`).join('; ');
-      const socket = await this.inTurn(url, () =>
+      const socket = await this.withHostLimit(url, () =>
         client.openSocket(url, { protocols: route.protocols(), cookie }, initiator, signal, ({ data }) => {
           this.lastActive = performance.now();
           route.send(typeof data === 'string' ? data : Buffer.from(data));
@@ -122,7 +122,7 @@ export class Relay {
     return this.count <= MOST_REQUESTS;
   }
 
-  private async inTurn<Result>(url: string, send: () => Promise<Result>): Promise<Result> {
+  private async withHostLimit<Result>(url: string, send: () => Promise<Result>): Promise<Result> {
     let started = false;
     this.open++;
     this.waiting++;

@@ -13,7 +13,7 @@ import type { Step } from '../fetcher.ts';
 import type { HttpResponse } from '../messages.ts';
 import type { PageOptions } from '../options.ts';
 import { type ClientOptions, NET_DEFAULTS } from '../options.ts';
-import type { InTurn } from '../steps/turns.ts';
+import type { HostLimiter } from '../steps/host-limit.ts';
 import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
 import { Chromium, unlessFrozen } from './browser.ts';
@@ -62,15 +62,15 @@ export class Renderer {
     return new Renderer(await Chromium.find(options.chromium), client, options);
   }
 
-  /** Renders each page that is fetched. `turnsOf` gives the rule by which a page's own requests wait. */
-  step(turnsOf: (page: string) => InTurn): Step {
+  /** Renders each page that is fetched. `limiterFor` gives the rule by which a page's own requests wait. */
+  step(limiterFor: (page: string) => HostLimiter): Step {
     return (next) => async (request) => {
       if (request.read !== 'page') return next(request);
       const { url, start, signal, warn = (message) => process.emitWarning(message, 'RenderWarning') } = request;
       // An unchanged shell says nothing of its content, and waiting for the browser is no time spent on the request.
       const response = await next({ ...request, validators: undefined, deadline: undefined });
       return response.location === undefined
-        ? this.render(response, { turn: turnsOf(url), warn, signal, start })
+        ? this.render(response, { turn: limiterFor(url), warn, signal, start })
         : response;
     };
   }
