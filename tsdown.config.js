@@ -52,7 +52,6 @@ const code = defineConfig({
   },
   dts: false,
   deps: { ...inlined, neverBundle: ['#packages'] },
-  alias,
   plugins: [bundledLicences(), snifferWithoutTables()],
   outputOptions: {
     chunkFileNames: 'lib/[name]-[hash].js',
@@ -71,10 +70,12 @@ const packages = defineConfig({
   entry: {
     packages: 'src/base/platform/packages.node.cts',
     'legacy-encodings': 'src/base/platform/legacy-encodings.ts',
+    yaml: 'src/base/platform/yaml.ts',
   },
   format: 'cjs',
   dts: false,
-  deps: { ...inlined, neverBundle: ['./legacy-encodings.cjs'] },
+  deps: { ...inlined, neverBundle: ['./legacy-encodings.cjs', './yaml.cjs'] },
+  alias,
   minify: true,
   // Neutral, since a program that is bundled as an ES module could not require Node's modules.
   inputOptions: { platform: 'neutral', makeAbsoluteExternalsRelative: false },

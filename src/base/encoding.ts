@@ -3,10 +3,11 @@
 import { getBOMEncoding, labelToName, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDecoder } from '#platform';
-import { asciiLength, latin1Text } from './bytes.ts';
+import { asciiLength, latin1Bytes, latin1Text } from './bytes.ts';
 import { detectEncoding } from './detect-encoding.ts';
 import { UsageError } from './errors.ts';
 import type { ParseSettings } from './parse-options.ts';
+import { remembered } from './remembered.ts';
 import { keepShape } from './shapes.ts';
 
 /**
@@ -33,6 +34,9 @@ const MARKUP = new RegExp(
   'gis',
 );
 const XML_DECLARATION = /<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)/;
+const PRESCANNED = 1024;
+/** Without one of these, the prescan finds nothing. In UTF-16, `<?` has a zero byte in it. */
+const MAY_DECLARE = /charset|<\0?\?/i;
 const META_OPENING = /<meta/gi;
 
 export interface EncodingOptions extends Pick<ParseSettings, 'encoding'> {
@@ -54,12 +58,13 @@ export function sniffEncoding(bytes: Uint8Array, { contentType, encoding }: Enco
     userEncoding: typeof encoding === 'string' ? encodingName(encoding) : undefined,
     transportLayerEncodingLabel: contentType ? charsetOf(contentType) : undefined,
   });
-  sniffer.write(window.subarray(0, LONGEST_BOM));
-  const declared = isDeclared(sniffer) ? sniffer : sniffMetaTags(window);
-  if (declared) return { encoding: readableEncoding(declared), isCertain: window.length >= LONGEST_BOM };
+  const bomLength = getBOMEncoding(window) === null ? 0 : LONGEST_BOM;
+  if (bomLength > 0) sniffer.write(window.subarray(0, bomLength));
+  const declared = isDeclared(sniffer) ? readableEncoding(sniffer) : sniffMetaTags(window);
+  if (declared) return { encoding: declared, isCertain: window.length >= LONGEST_BOM };
 
   // The standard's prescan of 1024 bytes also finds an XML declaration, and a <meta> that a script would write.
-  sniffer.write(window.subarray(LONGEST_BOM));
+  if (MAY_DECLARE.test(latin1Text(window, PRESCANNED))) sniffer.write(window.subarray(bomLength));
   const isCertain = window.length === SNIFFING_WINDOW;
   if (sniffer.resultType !== ResultType.DEFAULT) return { encoding: readableEncoding(sniffer), isCertain };
   if (!isAsciiBytes(window)) return sniffUndeclared(window);
@@ -95,7 +100,7 @@ function charsetOf(contentType: string): string | undefined {
 }
 
 /** The sniffer takes a script's text for markup, so it is shown only the tags that make elements. */
-function sniffMetaTags(window: Uint8Array): Sniffer | undefined {
+function sniffMetaTags(window: Uint8Array): string | undefined {
   for (const reach of REACHES) {
     const text = latin1Text(window, reach);
     MARKUP.lastIndex = META_OPENING.lastIndex = 0;
@@ -104,15 +109,21 @@ function sniffMetaTags(window: Uint8Array): Sniffer | undefined {
       while (MARKUP.lastIndex < META_OPENING.lastIndex) {
         const match = MARKUP.exec(text) as RegExpExecArray;
         if (match[1] === undefined || !/charset/i.test(match[0])) continue;
-        const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
-        sniffer.write(window.subarray(match.index, MARKUP.lastIndex));
-        if (isDeclared(sniffer)) return sniffer;
+        const declared = declaredByMeta(match[0]);
+        if (declared) return declared;
       }
     }
     if (reach >= window.length) break;
   }
   return undefined;
 }
+
+/** Pages write this tag in few ways. */
+const declaredByMeta = remembered((tag) => {
+  const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
+  sniffer.write(Uint8Array.from(latin1Bytes(tag)));
+  return isDeclared(sniffer) ? readableEncoding(sniffer) : undefined;
+});
 
 function isDeclared({ resultType }: Sniffer): boolean {
   return resultType <= ResultType.META_TAG;

@@ -6,8 +6,11 @@ export interface Memory {
   byteOffset: number;
 }
 
-/** Gives bytes whose content is left over from other uses. They start at a multiple of eight. */
-export type Allocate = (size: number) => Memory;
+/**
+ * Gives bytes whose content is left over from other uses. They start at a multiple of eight. A caller who would copy
+ * some bytes to their start names those as `head`, and may be given the place where they already are.
+ */
+export type Allocate = (size: number, head?: Uint8Array) => Memory;
 
 export const ownMemory: Allocate = allocateBytes;
 
@@ -18,12 +21,16 @@ const ALIGNMENT = 8;
 let block: ArrayBufferLike | undefined;
 let lent = 0;
 
-function borrow(size: number): Memory {
-  if (lent + size > BLOCK_BYTES) return ownMemory(size);
+function borrow(size: number, head?: Uint8Array): Memory {
+  const byteOffset = head !== undefined && isLastLoan(head) ? head.byteOffset : lent;
+  if (byteOffset + size > BLOCK_BYTES) return ownMemory(size);
   block ??= allocateBytes(BLOCK_BYTES).buffer;
-  const byteOffset = lent;
-  lent += Math.ceil(size / ALIGNMENT) * ALIGNMENT;
+  lent = byteOffset + Math.ceil(size / ALIGNMENT) * ALIGNMENT;
   return { buffer: block, byteOffset };
+}
+
+function isLastLoan({ buffer, byteOffset, length }: Uint8Array): boolean {
+  return buffer === block && byteOffset % ALIGNMENT === 0 && byteOffset + length + ALIGNMENT >= lent;
 }
 
 /**

@@ -6,9 +6,8 @@ import type { Chunks, Exporter, Fields, RecordBatch } from '../export/exporter.t
 import { type ExportOptions, type ExportResult, exportBatches } from '../export/index.ts';
 import { EXPORT_OPTIONS } from '../export/options.ts';
 import { partialName } from '../export/partial-name.ts';
-import { judge } from '../run/verdict.ts';
 import type { FileFlags, OutputFlags } from './options.ts';
-import { tally } from './pages.ts';
+import { judgeInputs, tally } from './pages.ts';
 import { warn } from './report.ts';
 import { standardOutput } from './stdout.ts';
 import { reportVerdict } from './verdict-report.ts';
@@ -92,9 +91,7 @@ function destination({ output, force }: FileFlags, hasValues?: () => boolean): D
         warn(`no input could be read, so ${output} was not written`);
         return 'discard';
       }
-      const { read, failed, barriers } = tally;
-      const outcome = { ...tally, read: read - barriers, failed: failed + barriers, hasValues: hasValues?.() };
-      const suspicions = fs.existsSync(output) ? judge(outcome, {}) : [];
+      const suspicions = fs.existsSync(output) ? judgeInputs(hasValues?.()) : [];
       reportVerdict(suspicions, { force }, [[output, partialName(output)]]);
       return suspicions.length > 0 && !force ? 'partial' : 'replace';
     },

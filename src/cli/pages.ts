@@ -2,6 +2,7 @@ import { counted } from '../base/counted.ts';
 import { InputError, UsageError } from '../base/errors.ts';
 import { type InputFailure, listSources, type Page, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
+import { judge, type Suspicion } from '../run/verdict.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
 import { reportError, warn } from './report.ts';
@@ -16,6 +17,12 @@ export const tally = {
   firstPage: undefined as string | undefined,
   firstFailure: undefined as string | undefined,
 };
+
+/** The verdict on the inputs so far, in which a barrier counts as a failure. */
+export function judgeInputs(hasValues?: boolean): Suspicion[] {
+  const { read, failed, barriers } = tally;
+  return judge({ ...tally, read: read - barriers, failed: failed + barriers, hasValues }, {});
+}
 
 type Flags = InputFlags & TimeLimitFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
 type Named = Pick<Page, 'name' | 'warning'>;

@@ -9,15 +9,15 @@ const ROUNDS = 4;
 
 const ODD_PAGE = `<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN" "a.dtd"><?a b?>
 <html a><head><title>a</title><base><noscript><link></noscript><style>a</style><!--a--><![a]></ a>
-<script><!--<script></script>--></script><script>a<b</c></script><template><td></template></head> <meta>
-<body>&#32;&a < b<html b><body b><p a='b' c = "d" e = f g\t/ ><h1><h2>a</h1></p></br><head></head><hr><img/>
+<script><!--<script></script>--></script><script>a<b</c></script><template><td></template></head> <meta><head>
+<span> <input type=hidden>&#32;&a < b</><html b><body b><p a='b' c = "d" e = f g\t/ ><h1><h2>a</h1></p></br><head></head><hr><img/>
 <a>a<a>b<div>c</a></div><p><b><i>a</p>b</b></i><nobr><nobr></nobr><u a><u a><u a><u a></u></u></u></u>
 <blockquote><figcaption><made-up-name><span></made-up-name></span></div></blockquote>
 <ul><li><p><span><li><div><li></li></li></ul><dl><dt><dd></dl><pre>\na</pre><textarea>\na</textarea><iframe></iframe>
 <form><form><div></form></div><button><button></button><input type=hidden><object><b></object><rt><xmp></xmp>
 <select><optgroup><option>a<option>b</option></select>
 <table> <caption></caption><col><!--a--><form><input type=hidden>a<b>a</b><div></div><script></script>
-<thead><tr><th>a<tbody><tr> <td><b><!--a--><table><tr><th></th></table><td><p></td></tr></span><tr><td></table>
+<thead><tr><th>a<tbody><tr> <td><b><!--a--><table><tr><th></th></table></div></th><td><p></td></tr></span><tr><td></table>
 <svg><title>a</title> <g a="b"><path/></g><![CDATA[a]]><!--a--><foreignObject><p></p></foreignObject></a><g></svg>
 <svg><p></p><math><mi>a<b></b></mi></math></body><!--a--> <p></html><!--a--> <script></script>`;
 

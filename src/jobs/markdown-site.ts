@@ -1,7 +1,7 @@
 // Crawls a site into a folder of Markdown files with front matter.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { stringify } from 'yaml';
+import { yaml } from '#packages';
 import { OutputError } from '../base/errors.ts';
 import type { CrawlOptions } from '../crawl/options.ts';
 import { preparedRecipe, RecipeCrawl } from '../crawl/recipe/crawl.ts';
@@ -51,7 +51,7 @@ export async function saveAsMarkdown(seeds: string[], given: MarkdownSiteOptions
         if (name === null) continue;
         const known = Object.entries({ title, url, ...facts }).filter(([, value]) => value !== null);
         // Quotes keep a title such as "no" a string in every version of YAML.
-        const frontMatter = stringify(Object.fromEntries(known), {
+        const frontMatter = yaml().stringify(Object.fromEntries(known), {
           defaultStringType: 'QUOTE_DOUBLE',
           defaultKeyType: 'PLAIN',
           lineWidth: 0,

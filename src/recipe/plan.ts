@@ -115,3 +115,11 @@ export function setField(record: Fields, name: string, value: unknown): void {
   if (name !== '__proto__') record[name] = value;
   else Object.defineProperty(record, name, { value, enumerable: true, writable: true, configurable: true });
 }
+
+/** Whether a choice reads the page's URL, status or headers, and nothing of its markup. */
+export const readsResponse = ({ label }: Choice): boolean => /^(?:page: (?:url|status)|header:)/.test(label);
+
+/** The names of the fields that read nothing else. */
+export function responseFields(plan: RecordPlan | undefined): string[] {
+  return plan?.fields.flatMap(({ name, choices }) => (choices.every(readsResponse) ? name : [])) ?? [];
+}

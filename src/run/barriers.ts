@@ -2,7 +2,7 @@
 import type { Document } from '../dom/document.ts';
 import { type Barrier, barrierOn, isLoginUrl, speaksOfBarrier } from '../extractors/barrier.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
-import type { Fields } from '../recipe/plan.ts';
+import { type Fields, type RecordPlan, responseFields } from '../recipe/plan.ts';
 
 export const BARRIERS = {
   login: 'the site answered with a login in place of the page',
@@ -11,6 +11,10 @@ export const BARRIERS = {
 
 export interface BarrierEvidence {
   records: readonly Fields[];
+  /** What made the records. */
+  plan?: RecordPlan;
+  /** For a spider, whose code has no plan to tell which field holds the response's status. */
+  status?: number;
   /** For each record that has some, the fields that only have their `default`. */
   defaults?: Record<number, string[]>;
   /** The page ought to have data, and has neither values nor links. */
@@ -36,17 +40,22 @@ export function barrierOf(document: Document, evidence: BarrierEvidence): Barrie
     if (barrier.hasForm && !evidence.isMissingData) return undefined;
   }
   const least = barrier.hasForm ? LEAST_VALUES.besideForm : LEAST_VALUES.besideHeading;
-  const isReal = (record: Fields, index: number) => weightOf(record, evidence.defaults?.[index], document) >= least;
+  const ofResponse = responseFields(evidence.plan);
+  const isReal = (record: Fields, index: number) => {
+    const ofMarkup = Object.entries(record).filter(
+      ([name, value]) => !ofResponse.includes(name) && value !== evidence.status,
+    );
+    return weightOf(ofMarkup, evidence.defaults?.[index], document) >= least;
+  };
   return evidence.records.slice(0, RECORDS_LOOKED_AT).some(isReal) ? undefined : barrier.kind;
 }
 
 /** Counts the values that a barrier would not have given. No barrier has a price, so a number settles it. */
-function weightOf(record: Fields, defaults: string[] = [], { url }: Document): number {
-  const values = Object.entries(record).flatMap(([name, value]) =>
+function weightOf(fields: [name: string, value: unknown][], defaults: string[] = [], { url }: Document): number {
+  const values = fields.flatMap(([name, value]) =>
     isEmpty(value) || value === false || value === url || defaults.includes(name) ? [] : [value],
   );
-  if (values.length * 2 <= Object.keys(record).length) return 0;
-  const isStatus = (value: unknown) => value === 200;
-  const own = values.filter((value) => !isStatus(value) && !speaksOfBarrier(JSON.stringify(value)));
+  if (values.length * 2 <= fields.length) return 0;
+  const own = values.filter((value) => !speaksOfBarrier(JSON.stringify(value)));
   return own.some((value) => typeof value === 'number' && value !== 0) ? Number.POSITIVE_INFINITY : own.length;
 }

@@ -78,7 +78,13 @@ export function crawlFactsOf(
     items: follows.some(walksList) ? itemDigests(items(), params) : undefined,
     visits: visit === undefined ? undefined : records.map((record) => urlsOf([record[visit]].flat())),
     defaults,
-    barrier: barrierOf(document, { records, defaults, isMissingData, isRedirected: role.isRedirected }),
+    barrier: barrierOf(document, {
+      records,
+      plan: reading?.plan,
+      defaults,
+      isMissingData,
+      isRedirected: role.isRedirected,
+    }),
     saysEnd: isMissingData && saysEnd(document),
     digest:
       hasLinks && document.pageType === 'html'

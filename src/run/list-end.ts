@@ -3,7 +3,7 @@ import { hash } from '../base/hash.ts';
 import { urlIdentity } from '../base/url-identity.ts';
 import type { Document } from '../dom/document.ts';
 import { isEmpty } from '../recipe/empty-fields.ts';
-import type { Fields, RecordPlan } from '../recipe/plan.ts';
+import { type Choice, type Fields, type RecordPlan, readsResponse } from '../recipe/plan.ts';
 
 const END_OF_LIST =
   /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|\bno (?:[a-z]+ ){1,3}(?:were |was )?(?:found|matched)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
@@ -43,8 +43,8 @@ function isErrorAnswer(json: unknown): boolean {
 
 /** The records without the fields that tell of their page, such as its URL, and so differ when they come again. */
 export function ownParts(records: Fields[], plan: RecordPlan | undefined): unknown[] {
-  const isOfPage = ({ rule, label }: RecordPlan['fields'][0]['choices'][0]) =>
-    /^(?:page: (?:url|status)|header:)/.test(label) || (plan?.each && (rule.isPageWide || label.startsWith('page:')));
+  const isOfPage = (choice: Choice) =>
+    readsResponse(choice) || (plan?.each && (choice.rule.isPageWide || choice.label.startsWith('page:')));
   const dropped = new Set(plan?.fields.flatMap(({ name, choices }) => (choices.every(isOfPage) ? name : [])));
   if (dropped.size === 0 || dropped.size === plan?.fields.length) return records;
   return records.map((record) => Object.entries(record).filter(([name]) => !dropped.has(name)));

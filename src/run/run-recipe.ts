@@ -75,7 +75,7 @@ function outputOf(
     page.warnOfPage('script-shell', SHELL_HINT);
   }
   const { defaults } = page;
-  const evidence = { records, defaults, isSaved: !response };
+  const evidence = { records, plan: reading?.plan, defaults, isSaved: !response };
   const barrier = !role && page.hasTree && !settings.allowBarriers && barrierOf(page.document, evidence);
   if (barrier) page.warnOfPage('barrier', BARRIERS[barrier]);
   const facts = role && crawlFactsOf(recipe, page, { records, hasValues }, role, options);

@@ -88,7 +88,8 @@ export class KeyedExtraction {
         ({ isFailure, record = 0 }) => isFailure && keyed[record] && isKept(keyed[record]),
       );
       this.statistics.add({ url: name, records, incomplete: new Set(failures.map(({ record }) => record)).size });
-      this.outcome.read++;
+      this.outcome[isUnread ? 'failed' : 'read']++;
+      if (isUnread) this.outcome.firstFailure ??= name;
       this.outcome.firstPage ??= name;
     }
     return { name, source, warning, warnings, records, hasOnlyDefaults, explanations: explanations?.filter(isFirst) };

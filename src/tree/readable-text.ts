@@ -27,7 +27,8 @@ const DECODED_UNITS = new RecentStrings((source, start, stop) => source.text(sta
 
 /** What a reader sees of a node. Blocks and <br> break lines, and a tab stands between cells. */
 export function readableText(tree: Tree, id: number): string {
-  return hasLayout(tree, id) ? layOut(tree, id, isInPreformatted(tree, id)) : textContent(tree, id);
+  if (!hasLayout(tree, id)) return textContent(tree, id);
+  return plainContent(tree, id) ?? layOut(tree, id, isInPreformatted(tree, id));
 }
 
 /** Readable text as a data value, on one line. */

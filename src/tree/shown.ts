@@ -2,13 +2,15 @@
 // React streams. The tree stays as it was parsed. What reads a page as a person sees it walks the tree through here.
 import { Kind } from './layout.ts';
 import { attachShadowRoots } from './shadow-roots.ts';
-import { placeStreamedContent } from './streamed-content.ts';
+import { placeStreamedContent, streamingId } from './streamed-content.ts';
 import { Tag } from './tags.ts';
 import type { Tree } from './tree.ts';
 import { childrenOf, type Visitor, walkContent } from './walk.ts';
 
 /** From each element whose shown children are not its own to those that are shown. */
 type Rearranged = ReadonlyMap<number, readonly number[]>;
+
+const SMALL_SUBTREE = 64;
 
 const rearrangedOfTrees = new WeakMap<Tree, Rearranged>();
 
@@ -34,8 +36,20 @@ export function shownChildren(tree: Tree, parent: number): readonly number[] {
 
 /** As `walkContent`, over the nodes as a browser arranges them. */
 export function walkShown(tree: Tree, root: number, visitor: Visitor): void {
-  if (isRearranged(tree)) walkRearranged(tree, root, visitor);
+  if (tree.templateContents.size > 0 && mayBeRearranged(tree, root) && isRearranged(tree))
+    walkRearranged(tree, root, visitor);
   else walkContent(tree, root, visitor);
+}
+
+/** Looking through a heading or a link takes far less than working out the whole page. */
+function mayBeRearranged(tree: Tree, root: number): boolean {
+  const end = tree.end(root);
+  if (end - root > SMALL_SUBTREE || rearrangedOfTrees.has(tree)) return true;
+  for (let id = root; id < end; id++) {
+    if (tree.kind(id) !== Kind.Element) continue;
+    if (tree.tag(id) === Tag.template || tree.tag(id) === Tag.slot || streamingId(tree, id) !== null) return true;
+  }
+  return false;
 }
 
 /**

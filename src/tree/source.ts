@@ -59,7 +59,7 @@ export class Source {
   type: PageType = 'html';
   private knownView: string | undefined;
 
-  /** Copies the bytes, so the caller is free to reuse them. */
+  /** Copies the bytes, unless `allocate` has lent them, so the caller is free to reuse them. */
   static ofUtf8(bytes: Uint8Array, allocate = ownMemory): Source {
     return new Source(allocate, bytes, 'UTF-8');
   }
@@ -71,7 +71,7 @@ export class Source {
   private constructor(allocate: Allocate, markup: string | Uint8Array, encoding: string) {
     const length = markup.length | 0;
     const text = typeof markup === 'string' ? markup : undefined;
-    const { buffer, byteOffset } = allocate(length + PADDING);
+    const { buffer, byteOffset } = allocate(length + PADDING, typeof markup === 'string' ? undefined : markup);
     this.allocate = allocate;
     this.codes = byteView(buffer, byteOffset, length + PADDING);
     this.words = new DataView(buffer, byteOffset, length + PADDING);
@@ -81,8 +81,9 @@ export class Source {
     this.isUtf8 = text === undefined;
     this.isWide = text !== undefined && /[\u0100-\uffff]/.test(text);
     this.knownView = text;
-    if (typeof markup !== 'string') this.codes.set(markup);
-    else if (this.isWide) writeClamped(this, new Uint8ClampedArray(buffer, byteOffset, length));
+    if (typeof markup !== 'string') {
+      if (markup.buffer !== buffer || markup.byteOffset !== byteOffset) this.codes.set(markup);
+    } else if (this.isWide) writeClamped(this, new Uint8ClampedArray(buffer, byteOffset, length));
     else writeLatin1(this.codes, markup);
   }
 

@@ -43,8 +43,8 @@ function segmentsByPlaceholder(tree: Tree): Map<number, number> {
   };
   for (let id = first, end = tree.end(ROOT); id < end; id++) {
     if (tree.kind(id) !== Kind.Element) continue;
-    const name = getAttribute(tree, id, ID);
-    if (name?.includes(':')) elements.set(name, id);
+    const name = streamingId(tree, id);
+    if (name !== null) elements.set(name, id);
     if (tree.tag(id) === Tag.script) {
       const code = tree.source.slice(tree.start(id), tree.split(id));
       for (const [, kind, a, b] of code.matchAll(MOVE)) move(kind === 'S' ? b : a, kind === 'S' ? a : b);
@@ -54,6 +54,12 @@ function segmentsByPlaceholder(tree: Tree): Map<number, number> {
     }
   }
   return segments;
+}
+
+/** An element's id, if it could be that of a placeholder or a segment. */
+export function streamingId(tree: Tree, element: number): string | null {
+  const id = getAttribute(tree, element, ID);
+  return id?.includes(':') ? id : null;
 }
 
 function firstPlaceholder(tree: Tree): number {

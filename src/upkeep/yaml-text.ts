@@ -1,5 +1,6 @@
 // For writing recipes, and for editing their text in place.
-import * as Yaml from 'yaml';
+import type * as Yaml from 'yaml';
+import { yaml } from '#packages';
 
 const PLAIN = /^(?!(?:true|false|null|\.inf|\.nan)$|\.\d)[a-z._][\w .>+-]*(?<! )$/i;
 
@@ -20,7 +21,7 @@ export function writtenFor(text: string, value: unknown): string {
 }
 
 export function pairAt(map: unknown, key: string): Yaml.Pair | undefined {
-  return Yaml.isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
+  return yaml().isMap(map) ? map.items.find((pair) => String(pair.key) === key) : undefined;
 }
 
 /** Without the line break that ends a block. */

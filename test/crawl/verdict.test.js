@@ -320,6 +320,28 @@ test.each([
   expect(fs.readFileSync(path.join(cwd, 'out.jsonl'), 'utf8')).not.toBe('old');
 });
 
+test.each([
+  ['a status other than 200', { code: { page: 'status' } }, true],
+  ['headers', { type: { header: 'content-type' }, date: { header: 'date' } }, true],
+  ['a price of 200', { price: { css: 'b', as: 'number' } }, false],
+])('only values from the markup make a page real: %s', async (_, fields, isBarrier) => {
+  const site = await serve((_request, response) => {
+    response.writeHead(203, { 'content-type': 'text/html' }).end('<h1>Are you human?</h1><b>200</b>');
+  });
+  const cwd = temporaryFolder({ 'r.json': JSON.stringify({ fields: { title: 'h1', ...fields } }) });
+  const { stderr } = await runCli(['extract', 'r.json', site.url('/a')], { cwd });
+  expect(stderr.includes('challenge')).toBe(isBarrier);
+});
+
+test('extract --changes counts a challenge as a failed page', async () => {
+  const recipe = 'key: title\nfields: { title: h1 }';
+  const cwd = temporaryFolder({ 'r.yaml': recipe, 'a.html': '<h1>Tea</h1>', 'b.html': '<h1>Are you human?</h1>' });
+  expect(await runCli(['extract', 'r.yaml', 'a.html', 'b.html', '--changes'], { cwd })).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining('1 of 2 pages failed (first at b.html)'),
+  });
+});
+
 test('extract reads a saved login form, and warns of one that a site gives in the place of a page', async () => {
   const site = await serve({ '/orders': LOGIN });
   const cwd = temporaryFolder({ 'r.yaml': 'fields: { title: h1 }', 'a.html': LOGIN });

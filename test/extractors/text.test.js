@@ -72,3 +72,9 @@ test('a value has no unseen marks, but keeps the joiners that spell a word', () 
     { a: 'cd e\u200cf', b: 'ab' },
   ]);
 });
+
+test('a small element reads the same whether or not the whole page has been read', () => {
+  const html = `<h1>a ${boundary(0, 'wait')}</h1>${segment(0, 'b')}<h2>${shadow('(<slot></slot>)', 'c')}</h2><h3>d <i>e</i></h3>`;
+  const texts = ['h1', 'h2', 'h3'].map((name) => parse(html).css(name)[0].text);
+  expect(texts).toEqual(['a b', '(c)', 'd e']);
+});

@@ -98,6 +98,8 @@ describe('mistakes', () => {
     ['fields:\n  a: @href', 2, 6, 'single quotes'],
     ['fields:\n  a: [name=x]', 2, 11, "'[name=x]'"],
     ['fields:\n  a: b\n  a: c', 3, 3, 'name of its own'],
+    ['{"fields": {"a": "b:not(\\":\\")",\n"a": "c"}}', 2, 1, 'name of its own'],
+    ['{"fields": {\n"a": {"css": "b", "take": "htm"}}}', 2, 27, 'did you mean "html"?'],
     ['fields:\n  a: { css: b, xpath: //c }', 2, 16, 'any:'],
     ['fields:\n  a:\u00a0b\n  c: d', 2, 3, 'no-break space'],
     ['```yaml\nfields:\n  a: b\n```', 1, 1, 'remove the lines'],

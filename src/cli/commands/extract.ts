@@ -10,7 +10,7 @@ import { EmptyFields } from '../../recipe/empty-fields.ts';
 import type { CompileOptions } from '../../recipe/index.ts';
 import { fileFieldsOf } from '../../run/file-fields.ts';
 import { CHANGE_OPTIONS, checkChanges, outputFor, UPSERT_FLAG } from '../../run/keys/options.ts';
-import { BARRIER_OPTIONS, DEFAULT_SHARE, EXPLAIN_OPTIONS, LOGIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
+import { BARRIER_OPTIONS, EXPLAIN_OPTIONS, LOGIN_OPTIONS, VERDICT_OPTIONS } from '../../run/options.ts';
 import { extractSources } from '../../threads/extract-all.ts';
 import type { KeyedExtraction } from '../../threads/extract-keyed.ts';
 import type { Extraction } from '../../threads/extract-page.ts';
@@ -26,7 +26,7 @@ import {
   type OutputFlags,
 } from '../options.ts';
 import { printRecords, protectInputs } from '../output.ts';
-import { mapInputs, tally } from '../pages.ts';
+import { judgeInputs, mapInputs, tally } from '../pages.ts';
 import { openRecipe, RECIPE_FLAGS } from '../recipe-options.ts';
 import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
@@ -98,7 +98,7 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
     if (keyed && flags.changes) await printChanges(batches, keyed, flags, output);
     else await printAll(batches, empty, flags, output);
     warnOfEmptyFields(empty.names);
-    if (tally.barriers > tally.read * DEFAULT_SHARE && !flags.force) raiseStatus(ExitStatus.problem);
+    if (judgeInputs().length > 0 && !flags.force) raiseStatus(ExitStatus.problem);
     for (const message of keyed?.warnings() ?? []) warn(message);
     keyed?.finish();
   } finally {

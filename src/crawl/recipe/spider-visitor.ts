@@ -62,7 +62,12 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     const input = { document, status, headers, data, isRendered, submittedBy: paging?.follow };
     const { records, calls } = await runSpider(this.spider, input);
     const isBare = records.length === 0 && calls.every(({ requests }) => requests.length === 0);
-    const evidence = { records, isMissingData: isBare && isExpected(request), isRedirected: redirect !== undefined };
+    const evidence = {
+      records,
+      status,
+      isMissingData: isBare && isExpected(request),
+      isRedirected: redirect !== undefined,
+    };
     // The function may mean to fill in the form of a login page.
     const isWanted = calls.some(({ isForm, requests }) => isForm && requests.length > 0);
     const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, evidence);

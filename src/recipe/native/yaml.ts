@@ -1,5 +1,6 @@
-// JSON is read as YAML too, which gives its parts their places and refuses repeated keys.
-import * as Yaml from 'yaml';
+// JSON is YAML too. Reading it as such gives its parts their places and refuses repeated keys.
+import type * as Yaml from 'yaml';
+import { yaml } from '#packages';
 import { RecipeError } from '../problems.ts';
 import { Entry, type Origin } from './entry.ts';
 
@@ -15,14 +16,33 @@ const HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
   BAD_ALIAS: QUOTE_IT,
 };
 
+const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
+
 export function readText(text: string, file: string | undefined): Entry {
+  const value = soundJson(text);
+  if (value === undefined) return readYaml(text, file);
+  return new Entry(value, { file, locate: (path, within) => locator(text, parseYaml(text))(path, within) });
+}
+
+/** The value of a JSON text with no repeated key. Such a recipe needs the YAML parser only to point at a mistake. */
+function soundJson(text: string): unknown {
+  const keysIn = (json: string) => json.replace(JSON_STRING, '').split(':').length;
+  try {
+    const value = JSON.parse(text);
+    return keysIn(JSON.stringify(value)) === keysIn(text) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readYaml(text: string, file: string | undefined): Entry {
   const document = parseYaml(text);
   const fail = (reason: string, offset: number, hint?: string): never => {
     throw new RecipeError(reason, { text, offset, file, hint });
   };
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) fail(problem.message, problem.pos[0], hintForLine(text, problem.pos[0]) ?? HINTS[problem.code]);
-  Yaml.visit(document, {
+  yaml().visit(document, {
     Scalar(_, { type, range, value }) {
       // YAML reads "div #main" as "div" and a comment.
       const isCuttable = range && type === 'PLAIN' && (typeof value === 'string' || value === null);
@@ -73,7 +93,7 @@ function asJson(recipe: unknown): string {
 export function parseYaml(text: string): Yaml.Document {
   // YAML forbids tabs as indentation, yet where there is no other kind they have one meaning. Offsets stay as they are.
   const spaced = /^\t* +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length));
-  return Yaml.parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });
+  return yaml().parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });
 }
 
 function locator(text: string, document: Yaml.Document): Origin['locate'] {
@@ -81,9 +101,9 @@ function locator(text: string, document: Yaml.Document): Origin['locate'] {
     let node: unknown = document.contents;
     let key: unknown;
     for (const step of path) {
-      if (Yaml.isAlias(node)) node = node.resolve(document);
-      const pair = Yaml.isMap(node) ? node.items.find((item) => String(item.key) === step) : undefined;
-      const next = Yaml.isSeq(node) ? node.items[step as number] : (pair?.value ?? pair?.key);
+      if (yaml().isAlias(node)) node = node.resolve(document);
+      const pair = yaml().isMap(node) ? node.items.find((item) => String(item.key) === step) : undefined;
+      const next = yaml().isSeq(node) ? node.items[step as number] : (pair?.value ?? pair?.key);
       if (!next) break;
       [node, key] = [next, pair?.key];
     }
@@ -91,7 +111,7 @@ function locator(text: string, document: Yaml.Document): Origin['locate'] {
     const start = target?.range?.[0] ?? 0;
     return {
       text,
-      offset: typeof within === 'number' && Yaml.isScalar(target) ? offsetIn(text, target, within) : start,
+      offset: typeof within === 'number' && yaml().isScalar(target) ? offsetIn(text, target, within) : start,
     };
   };
 }

@@ -1,5 +1,6 @@
 // Edits a recipe's text in place, so that its comments and layout stay.
-import * as Yaml from 'yaml';
+import type * as Yaml from 'yaml';
+import { yaml } from '#packages';
 import { isXPath } from '../../query/index.ts';
 import { parseYaml } from '../../recipe/native/yaml.ts';
 import { pairAt, rangeIn, writtenFor } from '../yaml-text.ts';
@@ -11,11 +12,11 @@ export function withRuleFirst(
   { selector, regex }: { selector: string; regex?: string },
 ): string | undefined {
   const part = nodeAt(text, keys);
-  if (!Yaml.isNode(part) || part.anchor) return undefined;
+  if (!yaml().isNode(part) || part.anchor) return undefined;
   const editor = new Editor(text);
   const language = isXPath(selector) ? 'xpath' : 'css';
   const rule = regex === undefined ? selector : { [language]: selector, regex };
-  if (!Yaml.isMap(part)) return editor.prepend(part, rule);
+  if (!yaml().isMap(part)) return editor.prepend(part, rule);
   const same = pairAt(part, 'any') ?? (regex === undefined ? pairAt(part, language) : undefined);
   if (same) return editor.prepend(same.value as Yaml.Node, rule);
   const other =
@@ -27,14 +28,15 @@ export function withRuleFirst(
 export function withFollow(text: string, keys: string[], selector: string, replaced?: string): string | undefined {
   if (replaced === undefined) return withRuleFirst(text, keys, { selector });
   const follow = nodeAt(text, keys);
-  const old = (Yaml.isSeq(follow) ? follow.items : [follow]).find(
-    (item) => Yaml.isScalar(item) && item.value === replaced,
+  const old = (yaml().isSeq(follow) ? follow.items : [follow]).find(
+    (item) => yaml().isScalar(item) && item.value === replaced,
   );
-  return Yaml.isScalar(old) ? new Editor(text).splice(...rangeIn(text, old), writtenFor(text, selector)) : undefined;
+  return yaml().isScalar(old) ? new Editor(text).splice(...rangeIn(text, old), writtenFor(text, selector)) : undefined;
 }
 
 function nodeAt(text: string, keys: readonly string[]): unknown {
-  const step = (node: unknown, key: string) => (Yaml.isSeq(node) ? node.items[Number(key)] : pairAt(node, key)?.value);
+  const step = (node: unknown, key: string) =>
+    yaml().isSeq(node) ? node.items[Number(key)] : pairAt(node, key)?.value;
   return keys.reduce(step, parseYaml(text).contents);
 }
 
@@ -51,8 +53,8 @@ class Editor {
   prepend(node: Yaml.Node, rule: Rule): string | undefined {
     const { text, quote } = this;
     const [start, end] = rangeIn(this.text, node);
-    if (Yaml.isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
-    if (!Yaml.isSeq(node)) return undefined;
+    if (yaml().isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
+    if (!yaml().isSeq(node)) return undefined;
     if (node.flow) return this.splice(start + 1, start + 1, `${quote(rule)}, `);
     const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
     return this.splice(start, start, `- ${quote(rule)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
@@ -62,13 +64,13 @@ class Editor {
   widen({ key, value }: Yaml.Pair, rule: Rule): string | undefined {
     const { quote } = this;
     const old = value as Yaml.Node;
-    if (Yaml.isAlias(old)) return undefined;
+    if (yaml().isAlias(old)) return undefined;
     const [start, end] = [rangeIn(this.text, key as Yaml.Node)[0], rangeIn(this.text, old)[1]];
     const items = [old.toJSON()].flat();
     const any = `${quote('any')}: ${quote([rule, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
     // The comments between the items of a list move above it.
     const comments =
-      Yaml.isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
+      yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
     const indent = this.text.slice(this.text.lastIndexOf('\n', start) + 1, start);
     return this.splice(
       start,

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as Yaml from 'yaml';
+import type * as Yaml from 'yaml';
+import { yaml } from '#packages';
 import { UsageError } from '../../base/errors.ts';
 import { parseYaml } from '../../recipe/native/yaml.ts';
 import { syntaxOf } from '../../recipe/syntax.ts';
@@ -115,9 +116,9 @@ export class RecipeText {
     const path = [...this.scope, ...own];
     const holder = this.nodeAt(path.slice(0, -1)) as Collection;
     const { flow, items } = holder as { flow?: boolean; items: unknown[] };
-    const pair = Yaml.isSeq(holder) ? items[path.at(-1) as number] : this.existingPair(path);
+    const pair = yaml().isSeq(holder) ? items[path.at(-1) as number] : this.existingPair(path);
     const [start, end] = [startOf(pair), this.endOf(pair)];
-    const isAfterDash = Yaml.isPair(pair) && text.slice(this.lineStart(start), start).includes('-');
+    const isAfterDash = yaml().isPair(pair) && text.slice(this.lineStart(start), start).includes('-');
     if (!flow && isAfterDash && items.length > 1) return this.checked(this.spliced(start, startOf(items[1]), ''));
     if (!flow) return this.checked(this.spliced(this.lineStart(start), this.lineEnd(end) + 1, ''));
     const place = items.indexOf(pair);
@@ -126,14 +127,15 @@ export class RecipeText {
   }
 
   private withValue(path: Path, value: unknown): string {
-    if (!Yaml.isCollection(this.root)) return `${this.text.replace(/[^\n]$/, '$&\n')}${this.block(path, value, '')}\n`;
+    if (!yaml().isCollection(this.root))
+      return `${this.text.replace(/[^\n]$/, '$&\n')}${this.block(path, value, '')}\n`;
     let holder: Collection = this.root;
     for (let depth = 0; ; depth++) {
       const item = itemOf(holder, path[depth]);
       if (item === undefined) return this.withItem(holder, path.slice(depth), value);
-      const node = Yaml.isPair(item) ? item.value : item;
+      const node = yaml().isPair(item) ? item.value : item;
       const rest = path.slice(depth + 1);
-      if (rest.length > 0 && Yaml.isCollection(node)) {
+      if (rest.length > 0 && yaml().isCollection(node)) {
         holder = node;
         continue;
       }
@@ -202,8 +204,8 @@ export class RecipeText {
 
   /** Where a node's last value ends, before any comment or line break that YAML counts as its own. */
   private endOf(node: unknown): number {
-    if (Yaml.isPair(node)) return this.endOf(node.value ?? node.key);
-    if (Yaml.isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
+    if (yaml().isPair(node)) return this.endOf(node.value ?? node.key);
+    if (yaml().isCollection(node) && !node.flow) return this.endOf(node.items.at(-1));
     return rangeIn(this.text, node as Yaml.Node)[1];
   }
 
@@ -233,9 +235,9 @@ export class RecipeText {
 }
 
 function itemOf(holder: Collection, key: string | number): unknown {
-  return Yaml.isMap(holder) ? pairAt(holder, String(key)) : holder.items[key as number];
+  return yaml().isMap(holder) ? pairAt(holder, String(key)) : holder.items[key as number];
 }
 
 function startOf(node: unknown): number {
-  return ((Yaml.isPair(node) ? node.key : node) as Yaml.Node).range?.[0] ?? 0;
+  return ((yaml().isPair(node) ? node.key : node) as Yaml.Node).range?.[0] ?? 0;
 }
