@@ -25,9 +25,9 @@ const ROOT = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->)*<(?:!doctype\s+)?([^\s/>[]+
 const HTML_ROOT = /^(?:html|head|body)$/i;
 const DECLARATION = /^\s*<\?xml\s+version\b[^>]*\?>/;
 const FEED_ROOT = /^(?:rss|feed|rdf:RDF|urlset|sitemapindex)$/;
-/** Not "[1] A note" or "{{ name }}". Google's APIs put a guard before their JSON. */
+/** Not "[1] A note", "[...]" or "{{ name }}". Google's APIs put a guard before their JSON. */
 const JSON_START =
-  /^\s*(?:\)\]\}'|\{\s*["}]|(?:\[\s*)+(?:\{\s*["}]|"|\]\s*$|(?:-?[\d.]+|true|false|null)\s*(?:,|\]\s*$)))/;
+  /^\s*(?:\)\]\}'|\{\s*["}]|(?:\[\s*)+(?:\{\s*["}]|"|\]\s*$|(?:-?\d+(?:\.\d+)?|true|false|null)\s*(?:,|\]\s*$)))/;
 
 function typeIn(match: RegExpExecArray | null): PageType | undefined {
   if (match === null) return undefined;

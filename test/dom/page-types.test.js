@@ -24,6 +24,8 @@ test.each([
   ['[1, 2]', {}, 'json'],
   [")]}',\n[]", {}, 'json'],
   ['[1] A <b>note', {}, 'html'],
+  ['[...]', {}, 'html'],
+  ['[1.2.3]', {}, 'html'],
   ['{{ name }}', {}, 'html'],
 ])('%j with %j is %s', (text, options, type) => {
   expect([parse(text, options).pageType, parse(Buffer.from(text), options).pageType]).toEqual([type, type]);

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import markdownIt from 'markdown-it';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { content, markdown, parse, product } from '../../dist/index.js';
+import { parse as parseSource } from '../../src/dom/document.ts';
+import { measureText, TextMeasures } from '../../src/infer/content/measures.ts';
 import { fuzz } from '../support/fuzz.js';
 import { tagSoup } from '../support/tag-soup.js';
 
@@ -17,7 +19,7 @@ const seen = (page) => page.text.replace(/\s/g, '');
 fuzz(
   'whatever the text and tags, a renderer of Markdown gives back the same characters and no new markup',
   fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
-    const page = parse(pieces.join(''), { url });
+    const page = parse(pieces.join(''), { url, type: 'html' });
     expect(seen(parse(renderer.render(markdown(page))))).toBe(seen(page));
   }),
 );
@@ -34,3 +36,12 @@ fuzz(
   }),
   300,
 );
+
+test('the main content counts an emoji as one character, in text as in bytes', () => {
+  const sizes = ['<p>a🌵', Buffer.from('<p>a🌵')].map((html) => {
+    const page = parseSource(html);
+    const { index } = page.css('p::text')[0];
+    return measureText(page.tree, index, page.tree.start(index), new TextMeasures());
+  });
+  expect(sizes).toEqual([2, 2]);
+});

@@ -44,6 +44,7 @@ const WIDE_COUNTS = new Map([...marksOf(Count.Commas, '，、；،'), ...marksOf
 const FIRST_IDEOGRAPHIC = 0x2e80;
 /** A text's start and its size are enough to know it again. */
 const HASHED_LENGTH = 24;
+const LOW_SURROGATE = 0xdc00;
 const IDEOGRAPH_SIZE = 3;
 const LONGEST_REFERENCE = 10;
 const [AMPERSAND, SEMICOLON] = [0x26, 0x3b];
@@ -93,9 +94,12 @@ function measureRange(source: Source, start: number, stop: number, measures: Tex
   measures.endsSentence = (last & Count.Stops) !== 0;
 }
 
-/** The character at an offset, as far as it tells its script; NONE for a later byte of one. */
+/** The character at an offset, as far as it tells its script; NONE for a later byte or unit of one. */
 function unitAt(source: Source, at: number): number {
-  if (!source.isUtf8) return source.view.charCodeAt(at);
+  if (!source.isUtf8) {
+    const unit = source.view.charCodeAt(at);
+    return (unit & 0xfc00) === LOW_SURROGATE ? NONE : unit;
+  }
   const { codes } = source;
   const first = codes[at];
   if (first < 0x80) return first;
