@@ -6,7 +6,9 @@ import { InputError, UsageError } from '../base/errors.ts';
 import { optionsIn } from '../base/option-groups.ts';
 import { describeError } from '../base/system-error.ts';
 import { type CrawlOptions, JOB_OPTIONS } from '../crawl/options.ts';
+import { Downloads } from '../input/downloads.ts';
 import { readPageFile } from '../input/file.ts';
+import type { InputOptions } from '../input/options.ts';
 import { asInputError, type Page } from '../input/page.ts';
 import { HttpClient } from '../net/client.ts';
 import { CLIENT_OPTIONS } from '../net/options.ts';
@@ -15,6 +17,8 @@ import type { RenderOptions } from '../net/render/options.ts';
 import { hasCredentials } from '../net/request-headers.ts';
 import { variablesIn } from '../net/steps/variables.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import { withLogin } from '../run/login/index.ts';
+import type { LoginOptions } from '../run/options.ts';
 import type { McpOptions } from './options.ts';
 
 export class Access {
@@ -36,15 +40,27 @@ export class Access {
     this.client();
   }
 
-  /** `address` is a URL or a path. */
+  /** `address` is a URL or a path. A URL is read after the recipe's login, if it has one. */
   async page(
     address: string,
     rendering: RenderOptions,
     signal: AbortSignal,
     warn: (message: string) => void,
+    recipe?: Recipe<unknown>,
   ): Promise<Page> {
     if (!/^[a-z][a-z\d+.-]+:/i.test(address) || /^file:/i.test(address)) return this.file(address);
     const { chromium, perHost } = this.options;
+    if (recipe?.crawl?.login) {
+      this.checkVariables(recipe.crawl.login);
+      const options = { ...optionsIn(CLIENT_OPTIONS, this.options), ...rendering, chromium, signal, onWarning: warn };
+      const downloads = await Downloads.open(
+        [{ name: address, address }],
+        withLogin<InputOptions & LoginOptions>(recipe, options),
+      );
+      const page = await downloads.next().finally(() => downloads.close());
+      if (page.warning) warn(page.warning);
+      return page;
+    }
     const fetcher = await PageFetcher.open(this.client(warn), { ...rendering, chromium, perHost, signal });
     const page = await fetcher.read(address, warn).finally(() => fetcher.close());
     return { ...page, name: page.url, contentType: page.contentType ?? undefined };
@@ -52,12 +68,15 @@ export class Access {
 
   /** The user's part of a crawl's options. It has no state and downloads no files, so it writes nothing. */
   crawlOptions(recipe: Recipe<unknown>, rendering: RenderOptions): CrawlOptions {
-    const used = variablesIn(JSON.stringify([recipe.crawl?.login, recipe.crawl?.start]));
-    const barred = used.find((name) => !this.options.allowVars?.includes(name));
-    if (barred)
-      throw new UsageError(`the variable ${barred} may not be used; the user can allow it with \`allowVars\``);
+    this.checkVariables([recipe.crawl?.login, recipe.crawl?.start]);
     const own = optionsIn(JOB_OPTIONS, this.options);
     return { ...own, ...rendering, seedsAreFound: true, files: false };
+  }
+
+  private checkVariables(part: object): void {
+    const barred = variablesIn(JSON.stringify(part)).find((name) => !this.options.allowVars?.includes(name));
+    if (barred)
+      throw new UsageError(`the variable ${barred} may not be used; the user can allow it with \`allowVars\``);
   }
 
   /** Each call has its own, so that no cookie outlives it. */

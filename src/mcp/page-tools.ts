@@ -73,9 +73,10 @@ export const extract: Tool<{ url: string; recipe: string | object }> = {
   description: 'Turn one page into records with a recipe. Gives each as a line of JSON.',
   properties: { url, recipe: recipeArgument(RECIPE_HELP) },
   required: ['url', 'recipe'],
+  sendsForms: true,
   async run({ url, recipe }, { access, result, rendering, signal }) {
     const prepared = await prepare(recipe);
-    const page = await access.page(url, rendering, signal, result.warn);
+    const page = await access.page(url, rendering, signal, result.warn, prepared);
     const { records, warnings } = runRecipe(prepared, page.bytes, page, { maxPageBytes: access.options.maxPageBytes });
     for (const record of records) result.writeValue(record);
     result.note(`${counted(records.length, 'record')}.`);

@@ -241,4 +241,31 @@ describe("an agent has a stranger's rights", () => {
     expect(JSON.stringify([named.requests, other.requests])).not.toContain('b4nk');
     expect(JSON.stringify(other.requests)).not.toContain('k3y');
   });
+
+  test('extract logs in, with an allowed variable at a named origin and nowhere else', async () => {
+    const html = { 'content-type': 'text/html' };
+    async function members() {
+      const site = await serve({
+        '/login': '<form method=post action=/session><input type=password name=pass></form>',
+        '/session': (_, response) =>
+          response.writeHead(303, { location: '/list', 'set-cookie': site.requests.at(-1).body }).end(),
+        '/list': ({ headers }, response) =>
+          response.writeHead(200, html).end(headers.cookie === 'pass=k3y' ? listing(['Fern']) : '<p>For members'),
+      });
+      return site;
+    }
+    const [named, other] = [await members(), await members()];
+    const env = { TAGSIFT_VAR_KEY: 'k3y', TAGSIFT_VAR_BANK: 'b4nk' };
+    const { call } = await connect([...LOCAL, '--allow-var', 'KEY', '--credentials-for', named.origin], { env });
+    const extract = (site, name, caller = call) => {
+      const login = { url: site.url('/login'), values: { pass: `\${${name}}` }, check: '.plant' };
+      return caller('extract', { url: site.url('/list'), recipe: { ...RECIPE, crawl: { login } } });
+    };
+    expect(valuesOf(await extract(named, 'KEY'))).toEqual([{ name: 'Fern' }]);
+    expect((await extract(named, 'BANK')).error).toContain('--allow-var');
+    expect((await extract(other, 'KEY')).error).toContain('--credentials-for');
+    const unnamed = await connect([...LOCAL, '--allow-var', 'KEY'], { env });
+    expect((await extract(other, 'KEY', unnamed.call)).error).toContain('--credentials-for');
+    expect(other.requests).toEqual([]);
+  });
 });
