@@ -22,6 +22,7 @@ import {
   PRICE_LABEL,
   PRICE_NAME,
 } from './price-words.ts';
+import { favourTaxed } from './tax.ts';
 
 export interface ShownPrice {
   amount: number;
@@ -36,6 +37,8 @@ export interface ShownPrice {
   isFormer: boolean;
   /** Whether the page has several like it with other amounts, as the cards of a listing are. */
   isRepeated: boolean;
+  /** If it is without tax, the amount beside it that has the tax. */
+  withTax?: number;
   /** Above 0 where more speaks for it than against it. */
   score: number;
 }
@@ -85,6 +88,7 @@ export function shownPrices(outline: Outline, headline: number, locale: string |
   markRepeated(all, names);
   for (const price of all) price.score += placeScore(price, headline, blocks.length) - (price.isRepeated ? 2 : 0);
   favourReduced(all);
+  favourTaxed(all);
   return all;
 }
 

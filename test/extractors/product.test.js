@@ -110,3 +110,23 @@ test('the command writes a record, and exits with 1 if there is none', async () 
   expect(JSON.parse(stdout)).toEqual({ source: 'stdin', ...read('<p class=price>$5</p>') });
   expect(await runCli(['product'], { input: '<p>Hello' })).toMatchObject({ status: 1, stdout: '' });
 });
+
+test.each([
+  ['<p class=price>100,00 € netto</p><p>123,00 € brutto</p>', 100, 123],
+  ['<p class=price>121,00 €</p><p class=price>100,00 € sin IVA</p>', null, 121],
+  ['<p class=price>100,00 € + IVA</p><p>122,00 €</p>', 100, 122],
+  ['<p class=price>100,00 €</p><p>119,00 € inkl. 19% MwSt.</p>', 100, 119],
+  ['<p class=price>826 Kč bez DPH</p><p>999 Kč</p>', 826, 999],
+  ['<p class=price>24,99 €</p><p class=price>20,83 €</p>', null, 24.99],
+  [`${'<p>A line.</p>'.repeat(30)}<p class=price>29,95 €</p>`, 27.23, 29.95],
+  [`<p class=price>100,00 €</p>${'<p>A line.</p>'.repeat(6)}<p>120,00 € TTC</p>`, 100, 120],
+  ['<meta property=product:price:amount content=24.99>', 20.83, 24.99],
+  // These only look like it.
+  ['<p class=price><s>120,00 €</s> <b>100,00 €</b></p>', 100, 100],
+  ['<p class=price>120,00 €</p><p class=price>100,00 €</p>', 100, 100],
+  ['<p class=price>120,00 € inkl. MwSt.</p><p class=price>100,00 € inkl. MwSt.</p>', 100, 100],
+  ['<p class=price>29,95 €</p><p class=price>23,96 €</p>', null, 23.96],
+  ['<p class=price>100,00 € + IVA</p>', 100, 100],
+])('the price has the tax: %#', (offer, stated, price) => {
+  expect(read(offer, stated === null ? '' : declared({ price: stated }), 'de').price).toBe(price);
+});

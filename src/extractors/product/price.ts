@@ -1,6 +1,7 @@
 // Checks the prices that a page declares against those that it shows.
 import type { ShownPrice } from '../../infer/prices.ts';
 import type { Offer } from './declared.ts';
+import { withTax } from './tax.ts';
 
 export interface Pricing {
   price: number | null;
@@ -19,7 +20,8 @@ const FAR_WORSE = 1.5;
 /** How many blocks may part a price from the former one. */
 const NEAR = 3;
 
-export function pricingOf(offers: Offer[], prices: ShownPrice[]): Pricing {
+export function pricingOf(given: Offer[], prices: ShownPrice[]): Pricing {
+  const offers = withTax(given, prices);
   const offersByPrice = new Map(offers.toReversed().map((offer) => [offer.price, offer]));
   const declared = offers.find(({ price }) => price !== null);
   // A page may state its former price twice, and strike out only one.
