@@ -1,5 +1,6 @@
 // A time limit for work that counts its own steps, as queries do. The clock is read only once in many steps, so
 // ordinary work pays a subtraction for it, and no thread is needed.
+import { LimitError } from './errors.ts';
 
 export const TIMED_OUT = Symbol('timed out');
 
@@ -30,6 +31,13 @@ export function withDeadline<Result>(milliseconds: number, work: () => Result): 
   } finally {
     innermost = deadline.outer;
   }
+}
+
+/** For the commands that run a selector without a recipe, under `--time-limit` if that is given. */
+export function withinTimeLimit<Result>(milliseconds: number | undefined, work: () => Result): Result {
+  const result = milliseconds === undefined ? work() : withDeadline(milliseconds, work);
+  if (result !== TIMED_OUT) return result;
+  throw new LimitError(`the selector was stopped after ${milliseconds} ms; simplify it, or raise --time-limit`);
 }
 
 export function countSteps(steps: number): void {

@@ -1,11 +1,9 @@
 // What the commands of the ready-made extractors share.
 import type { Command } from 'commander';
-import { UsageError } from '../base/errors.ts';
-import type { Document } from '../dom/document.ts';
 import { parse } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import type { Fields } from '../export/exporter.ts';
-import { compileQuery } from '../query/index.ts';
+import { selector } from '../extractors/selector.ts';
 import {
   addInputOptions,
   addInputType,
@@ -62,15 +60,4 @@ export function relativeUrlWarner(): (nodes: Node[], found: { url: string | null
 /** A URL for a line of its own. Browsers ignore the tabs and line breaks in one. */
 export function urlLine({ url, href }: { url: string | null; href: string }): string {
   return url ?? href.replace(/[\t\n\r]/g, '').trim();
-}
-
-/** Makes the function that finds what a CSS selector or XPath expression matches; without one, the whole page. */
-function selector(text: string | undefined): (document: Document) => Node[] {
-  if (text === undefined) return (document) => [document];
-  const query = compileQuery(text);
-  return (document) => {
-    const result = query.evaluate(document.tree, document.index);
-    if (Array.isArray(result)) return document.nodesAt(result);
-    throw new UsageError(`${text} gives a ${typeof result}, but a selection must give nodes`);
-  };
 }

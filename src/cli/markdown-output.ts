@@ -1,3 +1,4 @@
+import type { Fields } from '../export/exporter.ts';
 import type { OutputFlags } from './options.ts';
 import { printLines } from './output.ts';
 
@@ -8,13 +9,13 @@ export function asksForMarkdown({ format, output = '-' }: OutputFlags): boolean 
 
 /** Prints the Markdown of each page, or its record if the flags ask for a format. */
 export function printMarkdown(
-  batches: AsyncIterable<{ records: { markdown: string }[] }>,
+  batches: AsyncIterable<{ records: Fields[] }>,
   flags: OutputFlags,
   columns: string[],
 ): Promise<void> {
   const format = flags.output !== undefined && asksForMarkdown(flags) ? 'text' : flags.format;
   let pages = 0;
   // An empty line keeps a page from going on with the last paragraph of the one before.
-  const line = ({ markdown }: { markdown: string }) => (pages++ === 0 ? markdown : `\n${markdown}`);
+  const line = ({ markdown }: Fields) => `${pages++ === 0 ? '' : '\n'}${markdown}`;
   return printLines(batches, { ...flags, format }, { columns, line });
 }

@@ -35,11 +35,18 @@ export interface Archive {
 
 export type Outcome = Extraction | InputFailure | Archive;
 
+/** Makes the records of a page. One that is at fault throws an `InputError`. */
+export type PageWork = (page: Page) => RecipeOutput;
+
 export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettings): Outcome {
-  return withBorrowedMemory((allocate) => outcomeOf(recipe, task, settings, allocate));
+  return workOnPage((page) => runRecipe(recipe, page.bytes, page, settings), task, settings);
 }
 
-function outcomeOf(recipe: Recipe, task: PageTask, settings: PageSettings, allocate: Allocate): Outcome {
+export function workOnPage(work: PageWork, task: PageTask, settings: PageSettings): Outcome {
+  return withBorrowedMemory((allocate) => outcomeOf(work, task, settings, allocate));
+}
+
+function outcomeOf(work: PageWork, task: PageTask, settings: PageSettings, allocate: Allocate): Outcome {
   const { name } = task;
   let page: Page | undefined;
   try {
@@ -50,7 +57,7 @@ function outcomeOf(recipe: Recipe, task: PageTask, settings: PageSettings, alloc
   if (!page) return { name, isArchive: true };
 
   try {
-    return { name, source: page.url ?? name, warning: page.warning, ...runRecipe(recipe, page.bytes, page, settings) };
+    return { name, source: page.url ?? name, warning: page.warning, ...work(page) };
   } catch (error) {
     if (error instanceof InputError) return { name, error };
     throw error;

@@ -6,6 +6,7 @@ import type { PageSettings } from './extract-page.ts';
 import { DEFAULT_PAGE_TIMEOUT, type ThreadOptions } from './options.ts';
 import type { ThreadPool } from './pool.ts';
 import { portableRecipe } from './portable-recipe.ts';
+import type { ReadyMade } from './ready-made.ts';
 
 /** One main thread cannot keep more than these busy. */
 const MOST_THREADS = 16;
@@ -49,13 +50,13 @@ export class Workforce {
   private nextLook = TRIAL_MS;
 
   constructor(
-    recipe: Recipe<unknown>,
+    job: Recipe<unknown> | ReadyMade,
     settings: PageSettings,
     { jobs, pageTimeout }: ThreadOptions,
     demand = everyCore,
   ) {
     this.demand = demand;
-    const portable = portableRecipe(recipe);
+    const portable = 'extractor' in job ? job : portableRecipe(job);
     this.isThreaded = jobs !== undefined && jobs > 1;
     if (this.isThreaded && !portable) {
       throw new UsageError(
@@ -68,7 +69,7 @@ export class Workforce {
       const { ThreadPool } = await import('./pool.ts');
       return ThreadPool.start({
         worker: '#extract-worker',
-        setup: { recipe: portable, settings },
+        setup: { job: portable, settings },
         threads: this.threads,
         timeout,
       });

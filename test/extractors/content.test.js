@@ -1,6 +1,9 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { content, parse } from '../../src/core.ts';
 import { runCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/folder.js';
 
 const url = 'https://example.com/blog/ferns';
 const ENGLISH = [
@@ -139,3 +142,17 @@ test('the commands print Markdown, or records with a format', async () => {
   expect((await runCli(['markdown', '-s', 'aside h3'], { input })).stdout).toBe('### Related posts\n');
   expect((await runCli(['content'], { input: '<p>' })).status).toBe(1);
 });
+
+test.each([['markdown', '-s', 'main'], ['content'], ['content', '-f', 'csv'], ['product']])(
+  'threads give the same as one: %s %s %s',
+  async (...command) => {
+    const folder = temporaryFolder();
+    const offer = (price) => ({ byline: `<p class=price>$${price}.00</p><button>Add to cart</button>` });
+    for (let page = 1; page <= 6; page++) fs.writeFileSync(path.join(folder, `${page}.html`), pageOf(offer(page)));
+    fs.writeFileSync(path.join(folder, 'empty.html'), '<p>');
+    const run = (jobs) => runCli([...command, folder, '--url', url, '--jobs', jobs]);
+    const [{ stdout, stderr, status }, threaded] = [await run('1'), await run('2')];
+    expect(stdout).toMatch(/\$6\.00|"price":6/);
+    expect(threaded).toMatchObject({ stdout, stderr, status });
+  },
+);

@@ -1,11 +1,8 @@
 import type { Command } from 'commander';
-import { CONTENT_MEMBERS, contentReaders } from '../../extractors/content/index.ts';
-import { RENDER_OPTIONS } from '../../net/render/options.ts';
-import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
-import { addFlags } from '../flags.ts';
+import { CONTENT_MEMBERS } from '../../extractors/content/index.ts';
 import { examples } from '../help.ts';
 import { asksForMarkdown, printMarkdown } from '../markdown-output.ts';
-import { addTimeLimitOption } from '../time-limit.ts';
+import { addReadyMadeOptions, type ReadyMadeFlags, runReadyMade } from '../ready-made.ts';
 
 export function define(command: Command): void {
   command
@@ -15,19 +12,10 @@ export function define(command: Command): void {
     )
     .addHelpText('after', examples('content https://example.com/post', 'content pages/ -o pages.jsonl'))
     .action(printContent);
-  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'text');
+  addReadyMadeOptions(command, 'text');
 }
 
-function printContent(inputs: string[], flags: ExtractorFlags): Promise<void> {
-  const batches = extractFromPages(inputs, flags, (nodes, source) => ({
-    records: nodes.flatMap((node) => {
-      const read = contentReaders(node);
-      const markdown = read.markdown();
-      if (markdown === '') return [];
-      return asksForMarkdown(flags)
-        ? { markdown }
-        : { source, ...read.facts(), text: read.text(), markdown, html: read.html() };
-    }),
-  }));
+function printContent(inputs: string[], flags: ReadyMadeFlags): Promise<void> {
+  const batches = runReadyMade(asksForMarkdown(flags) ? 'contentMarkdown' : 'content', inputs, flags);
   return printMarkdown(batches, flags, ['source', ...CONTENT_MEMBERS]);
 }

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
-import { markdown } from '../../extractors/markdown/index.ts';
-import { RENDER_OPTIONS } from '../../net/render/options.ts';
-import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
-import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { printMarkdown } from '../markdown-output.ts';
-import { addTimeLimitOption } from '../time-limit.ts';
+import { addReadyMadeOptions, type ReadyMadeFlags, runReadyMade } from '../ready-made.ts';
 
 export function define(command: Command): void {
   command
@@ -20,13 +16,9 @@ export function define(command: Command): void {
       ),
     )
     .action(printPages);
-  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'text');
+  addReadyMadeOptions(command, 'text');
 }
 
-function printPages(inputs: string[], flags: ExtractorFlags): Promise<void> {
-  const batches = extractFromPages(inputs, flags, (nodes, source) => {
-    const written = markdown(nodes);
-    return { records: written === '' ? [] : [{ source, markdown: written }] };
-  });
-  return printMarkdown(batches, flags, ['source', 'markdown']);
+function printPages(inputs: string[], flags: ReadyMadeFlags): Promise<void> {
+  return printMarkdown(runReadyMade('markdown', inputs, flags), flags, ['source', 'markdown']);
 }

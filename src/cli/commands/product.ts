@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
-import { PRODUCT_MEMBERS, product } from '../../extractors/product/index.ts';
-import { RENDER_OPTIONS } from '../../net/render/options.ts';
-import { addExtractorOptions, type ExtractorFlags, extractFromPages } from '../extracting.ts';
-import { addFlags } from '../flags.ts';
+import { PRODUCT_MEMBERS } from '../../extractors/product/index.ts';
 import { examples } from '../help.ts';
 import { printRecords } from '../output.ts';
+import { addReadyMadeOptions, type ReadyMadeFlags, runReadyMade } from '../ready-made.ts';
 import { warn } from '../report.ts';
-import { addTimeLimitOption } from '../time-limit.ts';
 
 export function define(command: Command): void {
   command
@@ -16,14 +13,10 @@ export function define(command: Command): void {
     )
     .addHelpText('after', examples('product https://shop.example/fern', 'product pages/ -o products.csv'))
     .action(printProducts);
-  addExtractorOptions(addFlags(addTimeLimitOption(command), RENDER_OPTIONS), 'jsonl');
+  addReadyMadeOptions(command, 'jsonl');
 }
 
-async function printProducts(inputs: string[], flags: ExtractorFlags): Promise<void> {
-  const batches = extractFromPages(inputs, flags, (nodes, source) => {
-    const found = nodes.flatMap((node) => product(node) ?? []);
-    if (found.length === 0) warn('no product was found', source);
-    return { records: found.map((one) => ({ source, ...one })) };
-  });
+async function printProducts(inputs: string[], flags: ReadyMadeFlags): Promise<void> {
+  const batches = runReadyMade('product', inputs, flags, (name) => warn('no product was found', name));
   await printRecords(batches, flags, { columns: ['source', ...PRODUCT_MEMBERS] });
 }
