@@ -8,3 +8,8 @@ export function sample<Item>(items: readonly Item[], count: number): Item[] {
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }
+
+/** Of an even count, the higher of the two in the middle. */
+export function median(numbers: readonly number[]): number {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+}

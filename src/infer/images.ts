@@ -1,6 +1,6 @@
 // Which picture an <img> stands for. One that loads lazily has a placeholder in `src`, or nothing.
-import { AttributeKey, attributeValue, findAttribute, getAttribute } from '../tree/attributes.ts';
-import { LOWER_CASE_BIT, NONE } from '../tree/layout.ts';
+import { AttributeKey, attributeName, attributeValue, findAttribute } from '../tree/attributes.ts';
+import { Kind, LOWER_CASE_BIT, NONE } from '../tree/layout.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
 import { LAZY_SOURCES } from '../tree/urls/attributes.ts';
@@ -22,16 +22,32 @@ const PLACEHOLDER = /\.(?:gif|png|svg)\b(?<=\b(?:blank|spacer|transparent|placeh
 
 /** The URL of an image as it is written, or `null` if it has only a placeholder, inline data or a counting pixel. */
 export function imageSource(tree: Tree, image: number): string | null {
-  const attribute = imageSourceAttribute(tree, image);
-  if (attribute !== NONE) return attributeValue(tree, attribute).trim();
-  if (isCountingPixel(tree, image)) return null;
+  const attribute = pictureAttribute(tree, image);
+  return attribute === NONE ? null : urlOfAttribute(tree, attribute).trim();
+}
+
+/** The attribute with an image's URL or else with a set of them, which may be on a `<source>` before it; or NONE. */
+export function pictureAttribute(tree: Tree, image: number): number {
+  let found = imageSourceAttribute(tree, image);
+  if (found !== NONE || isCountingPixel(tree, image)) return found;
   const parent = tree.parent(image);
-  let found = largestOfSet(tree, image);
+  found = setOf(tree, image);
   if (tree.htmlTag(parent) !== Tag.picture) return found;
-  for (let id = parent + 1; found === null && id < Math.min(image, parent + LARGEST_PICTURE); id++) {
-    if (tree.htmlTag(id) === Tag.source) found = largestOfSet(tree, id);
+  for (let id = parent + 1; found === NONE && id < Math.min(image, parent + LARGEST_PICTURE); id++) {
+    if (tree.htmlTag(id) === Tag.source) found = setOf(tree, id);
   }
   return found;
+}
+
+/** Whether a node is a `srcset`, or one that is loaded lazily. */
+export function isSourceSet(tree: Tree, node: number): boolean {
+  return tree.kind(node) === Kind.Attribute && attributeName(tree, node).endsWith('srcset');
+}
+
+/** An attribute's value; of a set of pictures, the largest. */
+export function urlOfAttribute(tree: Tree, attribute: number): string {
+  const value = attributeValue(tree, attribute);
+  return isSourceSet(tree, attribute) ? largestOfSet(value) : value;
 }
 
 /** The attribute that holds an image's URL and no more, or NONE. */
@@ -77,16 +93,16 @@ function isOnePixel(tree: Tree, image: number, key: AttributeKey): boolean {
   );
 }
 
-function largestOfSet(tree: Tree, element: number): string | null {
-  for (const key of SETS) {
-    const set = getAttribute(tree, element, key) ?? '';
-    let best: string | null = null;
-    let bestSize = 0;
-    for (const { href, stop } of srcsetUrls(set)) {
-      const size = Number.parseFloat(set.slice(stop, stop + 12)) || 1;
-      if (size > bestSize && !href.startsWith('data:')) [best, bestSize] = [href, size];
-    }
-    if (best !== null) return best;
+function setOf(tree: Tree, element: number): number {
+  const sets = SETS.map((key) => findAttribute(tree, element, key));
+  return sets.find((id) => id !== NONE && largestOfSet(attributeValue(tree, id)) !== '') ?? NONE;
+}
+
+function largestOfSet(set: string): string {
+  let [best, bestSize] = ['', 0];
+  for (const { href, stop } of srcsetUrls(set)) {
+    const size = Number.parseFloat(set.slice(stop, stop + 12)) || 1;
+    if (size > bestSize && !href.startsWith('data:')) [best, bestSize] = [href, size];
   }
-  return null;
+  return best;
 }

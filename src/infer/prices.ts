@@ -48,6 +48,8 @@ const [CLASS, ID, ITEMPROP, STYLE, TEST_ID] = 'class id itemprop style data-test
   .map((name) => new AttributeKey(name));
 /** In characters, and in nodes and attributes. */
 const [LONGEST_PRICE, LONGEST_LINE, LARGEST_BOX] = [48, 90, 120];
+/** A price in a link is that of another product. */
+export const IN_LINK_COST = 2.5;
 const LEVELS = 4;
 const FURTHEST_LEVEL = 14;
 const DIGITS = /\d(?:[\d.,' ⁰¹²³⁴-⁹]*[\d⁰¹²³⁴-⁹])?/g;
@@ -235,7 +237,7 @@ function judge(tree: Tree, price: ShownPrice, names: Names): void {
   if (OTHER_NAME.test(near.replace(/\b(?:including|incl?|with|final) tax\b/g, ''))) price.score -= 1.5;
   if (isOtherAmount(price.line)) price.score -= 3;
   if (ELSEWHERE_NAME.test(far)) price.score -= 2;
-  if (box.within & (Within.Link | Within.Navigation)) price.score -= 2.5;
+  if (box.within & (Within.Link | Within.Navigation)) price.score -= IN_LINK_COST;
   if ((isLoose ? price.line.replace(AFTERTHOUGHT, '').length : box.size) > LONGEST_PRICE / 2)
     price.score -= isLoose ? 0.5 : 1;
 }

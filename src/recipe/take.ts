@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
 import { markdownOf } from '../extractors/markdown/index.ts';
+import { isSourceSet, urlOfAttribute } from '../infer/images.ts';
 import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
@@ -31,7 +32,7 @@ export const takeVerbatim: Take = (tree, id) =>
 /** For URLs: where a link or a picture points. Line breaks are kept for the URL parser, which drops them. */
 export const takeTarget: Take = (tree, id) =>
   (tree.kind(id) === Kind.Element ? (getAttribute(tree, id, HREF) ?? getAttribute(tree, id, SRC)) : null) ??
-  TAKES.lines(tree, id);
+  (isSourceSet(tree, id) ? urlOfAttribute(tree, id) : TAKES.lines(tree, id));
 
 export const takeDigitsApart: Take = (tree, id) => digitsApart(tree, id, TAKES.text(tree, id));
 export const takeGroupsApart: Take = (tree, id) => groupsApart(tree, id, TAKES.text(tree, id));

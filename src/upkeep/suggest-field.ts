@@ -2,7 +2,7 @@
 import { sample } from '../base/sample.ts';
 import type { Node } from '../dom/node.ts';
 import { namesFor, PRICE, URL_ATTRIBUTE } from '../infer/fields/names.ts';
-import { imageSourceAttribute } from '../infer/images.ts';
+import { pictureAttribute } from '../infer/images.ts';
 import { outlineOf } from '../infer/selectors/outline.ts';
 import { peersOf } from '../infer/selectors/peers.ts';
 import { Unreadable } from '../recipe/extension.ts';
@@ -69,7 +69,7 @@ export function describeColumn(
 export function valueNodeOf(node: Node): Node {
   if (node.type !== 'element') return node;
   const name = node.name === 'a' && node.text === '' ? 'href' : VALUE_ATTRIBUTES.get(node.name);
-  const source = node.name === 'img' ? imageSourceAttribute(node.tree, node.index) : NONE;
+  const source = node.name === 'img' ? pictureAttribute(node.tree, node.index) : NONE;
   const found = source === NONE && name ? findAttribute(node.tree, node.index, attributeKey(name)) : source;
   return found === NONE ? node : node.document.nodeAt(found);
 }

@@ -88,3 +88,35 @@ test.each(['/p/11', undefined])('a detail page at %s is read with the fields of 
   ]);
   expect(proposals(repair(recipe, pair(path, before, detail('cost', 'more'))))).toEqual({ 'pages[0].price': '.cost' });
 });
+
+describe.each([
+  [
+    'a cursor',
+    { param: 'after', value: '.more::attr(data-after)' },
+    '<button class="more" data-after="x7">More</button>',
+  ],
+  ['a form', { submit: 'input[name=next]' }, '<form><input type="submit" name="next" value="Next"></form>'],
+])('%s in `follow`', (_, rule, pager) => {
+  const recipe = compile({ fields: { heading: 'h1' }, crawl: { follow: [rule] } });
+  const versions = (after) => pair('/', withPager(listing(), pager), after);
+  const ofFollow = (result) => result.fields.filter(({ field }) => field === 'follow');
+
+  test('is left alone while it works, and on a last page', () => {
+    for (const after of [withPager(redesigned(), pager), listing()])
+      expect(ofFollow(repair(recipe, versions(after)))).toEqual([]);
+  });
+
+  test('is reported if a redesigned page lacks it', () => {
+    expect(comparePages(recipe, versions(redesigned())).breaks).toContainEqual(
+      expect.objectContaining({ field: 'follow' }),
+    );
+    expect(ofFollow(repair(recipe, versions(redesigned())))).toMatchObject([{ selector: null }]);
+  });
+
+  test('gets the link that took its place', () => {
+    const pages = versions(withPager(listing(), '<a rel="next" href="/all/2">Next</a>'));
+    const result = repair(recipe, pages);
+    expect(ofFollow(result)).toMatchObject([{ after: ['/all/2'] }]);
+    expect(repair(result.recipe, pages).fields).toEqual([]);
+  });
+});

@@ -95,17 +95,25 @@ describe('columns under row spans', () => {
   });
 });
 
-test('spans in two columns are followed where a year starts the row, and refused where nothing tells', () => {
-  const table = (one, two, three) => `<table><tr><th>When<th>Film<th>Role<tr><td rowspan=2>${one}<td>Alpha<td>Ann
-    <tr><td>Beta<td rowspan=2>Bo<tr><td>${two}<td>Gamma<tr><td>${three}<td>Delta<td>Di</table>`;
-  const { records } = learn(table(2001, 2002, 2003), { when: '2001', film: 'Alpha', role: 'Ann' });
-  expect(records.map((record) => Object.values(record).join(' '))).toEqual([
-    '2001 Alpha Ann',
-    '2001 Beta Bo',
-    '2002 Gamma Bo',
-    '2003 Delta Di',
-  ]);
-  expect(() => learn(table('May', 'June', 'July'), { when: 'May', film: 'Alpha', role: 'Ann' })).toThrow('span rows');
+test('spans in two columns are followed, whichever value is given first', () => {
+  const table = `<table><tr><th>When<th>Film<th>Role<tr><td rowspan=2>May<td><a href="/a">Alpha</a><td>Ann
+    <tr><td><a href="/b">Beta</a><td rowspan=2>Bo<tr><td>June<td><a href="/c">Gamma</a><tr><td>July<td><a href="/d">Delta</a><td>Di</table>`;
+  const wanted = [
+    { when: 'May', film: 'Alpha', link: '/a', role: 'Ann' },
+    { when: 'May', film: 'Beta', link: '/b', role: 'Bo' },
+    { when: 'June', film: 'Gamma', link: '/c', role: 'Bo' },
+    { when: 'July', film: 'Delta', link: '/d', role: 'Di' },
+  ];
+  for (const row of wanted) {
+    expect(learn(table, row).records).toEqual(wanted);
+    expect(learn(table, Object.fromEntries(Object.entries(row).reverse())).records).toEqual(wanted);
+  }
+  expect(
+    parse(table)
+      .xpath('//tr[column(3) = "Bo"]/td/a')
+      .map(({ text }) => text),
+  ).toEqual(['Beta', 'Gamma']);
+  expect(parse(table).xpath('//tr[column(0) or column(4) or column(1.5)] | //td[column(1)]')).toHaveLength(0);
 });
 
 describe('adverts', () => {

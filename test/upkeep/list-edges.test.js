@@ -77,10 +77,31 @@ test.each([
   expect(itemsOn(`<div>${box('part', TEXTS)}</div><div>${neighbours}</div>`)).toEqual(TEXTS);
 });
 
-test('a list that goes on behind a new heading gets no selector', () => {
+test('a list ends at a new heading', () => {
   const rows = (texts) => each(texts, (text) => `<div class="row">${text}</div>`);
   const after = page(`<section>${rows(TEXTS)}<h3>Useful tools</h3>${rows(['1 large bowl', '1 flat pan'])}</section>`);
-  expect(repaired(LIST, BEFORE, after).fields).toMatchObject([{ selector: null }]);
+  expect(repaired(LIST, BEFORE, after).records).toEqual([{ items: TEXTS }]);
+});
+
+describe.each([
+  ['the same', TEXTS],
+  ['worded anew', TEXTS.map((text, at) => (at % 3 === 0 ? text : `${text.replace('tsp', 'teaspoons')}, cold`))],
+  ['one more', TEXTS.toSpliced(2, 0, 'Salt to taste')],
+])('with items that are %s, a list leaves out', (_, texts) => {
+  const items = (some) => each(some, (text) => `<li class="item">${text}</li>`);
+  const around = (row) =>
+    `<ul>${row('For the batter')}${items(texts.slice(0, 3))}${row('To fry')}${items(texts.slice(3))}</ul>`;
+  const section = (heading, some) => `<section class="box"><h3>${heading}</h3><ul>${items(some)}</ul></section>`;
+
+  test.each(
+    Object.entries({
+      'subheadings with a class': around((text) => `<li class="item group-name">${text}</li>`),
+      'subheadings in bold': around((text) => `<li class="item"><strong>${text}</strong></li>`),
+      'a button': `<ul>${items(texts)}<li class="item"><button>Add all 6 to my list</button></li></ul>`,
+      'an advert': `<ul>${items(texts.slice(0, 2))}<li class="ad-slot">Advertisement</li>${items(texts.slice(2))}</ul>`,
+      'lists in the same markup': `${section('Tools', ['1 large bowl', '1 flat pan'])}${section('You need', texts)}${section('Nutrition', ['12 g fat', '6 g protein'])}`,
+    }),
+  )('%s', (_, main) => expect(itemsOn(main)).toEqual(texts));
 });
 
 describe('items in two parts', () => {

@@ -4,7 +4,8 @@ import { sample } from '../../base/sample.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
-import { imageSourceAttribute } from '../images.ts';
+import { cellAt, columnOf } from '../../tree/table-layout.ts';
+import { pictureAttribute } from '../images.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector } from '../selectors/cover.ts';
 import { matcherOf } from '../selectors/matcher.ts';
@@ -13,7 +14,7 @@ import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
 import { pricesIn } from './prices-in-records.ts';
-import { cellsOfColumn, pathToCells, spannedCellOf } from './spanned-column.ts';
+import { pathInColumn, spannedCellOf } from './spanned-column.ts';
 
 type InList = Wanted & { records: readonly number[] };
 
@@ -28,34 +29,27 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   if (records === undefined || include.length > 1 || exclude.length > 0 || record === NONE)
     return searchSelector(wanted);
   const inList = { ...wanted, records };
-  const cell = spannedCellOf(outline, include[0], record);
+  const cell = spannedCellOf(outline, include[0], record, records);
   if (cell !== undefined) return inSpannedColumn(inList, cell);
   const plain = searchSelector(wanted);
   if (wanted.match !== 'first') return plain;
   return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
 }
 
-function inSpannedColumn(wanted: InList, cell: number): Candidate | undefined {
+/** A class or a label will do, if it finds the column's own cell in each row. A position would not on another page. */
+function inSpannedColumn(wanted: InList, cell: number): Candidate {
   const { outline, include, records } = wanted;
   const { tree } = outline;
-  const cells = cellsOfColumn(outline, cell, records);
-  const isInColumn = (id: number, index: number) =>
-    id === NONE || (cells[index] !== NONE && outline.contains(cells[index], id));
+  const column = columnOf(tree, cell);
   const plain = searchSelector(wanted);
-  const isInOwnRow = cells.every((id, index) => id === NONE || tree.parent(id) === records[index]);
-  const fits = ({ text }: Candidate) =>
-    records
-      .map((row) => compileQuery(text).first(tree, row))
-      .every((id, index) => isInColumn(id, index) && (id !== NONE || !text.includes(':nth-')));
-  if (plain && isInOwnRow && fits(plain)) return plain;
-  const path = pathToCells(outline, records, cells);
-  if (path === undefined) return undefined;
-  const element = outline.elementOf(include[0]);
-  const isWhole = include[0] === element && outline.length(element) === outline.length(cell);
-  const below = isWhole || element === cell ? [] : [element, ...outline.ancestors(element, cell)].reverse();
-  const steps = below.map((id) => `/${outline.name(id)}${outline.position(id) > 1 ? `[${outline.position(id)}]` : ''}`);
-  const attribute = tree.kind(include[0]) === Kind.Attribute ? `/@${attributeName(tree, include[0])}` : '';
-  return { text: path + steps.join('') + attribute, cost: COLUMN_COST };
+  const fits = ({ text }: Candidate, row: number) => {
+    const [own, match] = [cellAt(tree, row, column), compileQuery(text).first(tree, row)];
+    return own === NONE ? match === NONE : tree.parent(own) === row && (match === NONE || outline.contains(own, match));
+  };
+  const isNamed = plain && /[.#[]|^(?!t[dh]\b)\w+(?:::|$)/.test(plain.text) && !/:nth-| \+ /.test(plain.text);
+  return isNamed && records.every((row) => fits(plain, row))
+    ? plain
+    : { text: pathInColumn(outline, include[0], cell), cost: COLUMN_COST };
 }
 
 /** Where some items are on sale, the example's markup holds the former price in some and the current one in others. */
@@ -93,9 +87,7 @@ function ofPrice(wanted: InList, record: number, plain: Candidate | undefined): 
   const plainCount = plain ? rightCount(plain) : 0;
   if (plainCount === records.length) return plain;
   const bare = targets.findIndex((id) => id !== NONE && outline.tree.kind(id) === Kind.Text);
-  const regular = isCurrent
-    ? []
-    : prices.flatMap(({ former, current }) => (former === NONE && current !== NONE ? current : []));
+  const regular = isCurrent ? [] : prices.flatMap(({ former, all }) => (former === NONE ? all : []));
   const candidates =
     bare === -1
       ? [selectorOfTargets({ ...wanted, records }, targets, regular) ?? []].flat()
@@ -186,19 +178,25 @@ function ofImage(wanted: InList, plain: Candidate): Candidate | undefined {
   const { outline, include, records } = wanted;
   const { tree } = outline;
   const image = outline.elementOf(include[0]);
-  if (outline.name(image) !== 'img' || imageSourceAttribute(tree, image) !== include[0]) return undefined;
+  if (outline.name(image) !== 'img' || pictureAttribute(tree, image) !== include[0]) return undefined;
   // The class or attribute that marks a picture as lazy must not be what finds it.
   const extraCost = (text: string) => (/lazy|\[data-(?:src|orig|echo)/i.test(text) ? COLUMN_COST : 0);
   const element = searchSelector({ ...wanted, include: [image], extraCost });
   if (element === undefined || isXPath(element.text)) return undefined;
   const images = records.map((id) => compileQuery(element.text).first(tree, id)).filter((id) => id !== NONE);
-  const sources = images.map((id) => imageSourceAttribute(tree, id)).filter((id) => id !== NONE);
-  const lazy = [...new Set(sources.map((id) => attributeName(tree, id)))].filter((name) => name !== 'src');
-  if (lazy.length === 0) return undefined;
+  const sources = images.map((id) => pictureAttribute(tree, id)).filter((id) => id !== NONE);
+  const names = new Set(sources.map((id) => attributeName(tree, id)));
+  if (String([...names]) === 'src') return undefined;
   const base = element.text === '.' ? ':scope' : element.text;
-  const parts = [
-    ...lazy.map((name) => `${base}::attr(${name})`),
-    `${base}:not(${lazy.map((name) => `[${name}]`).join(', ')})::attr(src)`,
-  ];
+  // A `src` is only a placeholder beside the others, and a `srcset` is read where there is no plain address.
+  const order = [...new Set([...names, 'src'])].sort((one, other) => rankOfSource(one) - rankOfSource(other));
+  const parts = order.map((name, at) => {
+    const better = order.slice(0, at).map((one) => `[${one}]`);
+    return `${base}${at === 0 ? '' : `:not(${better.join(', ')})`}::attr(${name})`;
+  });
   return { text: parts.join(', '), cost: plain.cost };
+}
+
+function rankOfSource(name: string): number {
+  return name === 'src' ? 3 : name === 'srcset' ? 2 : Number(name.endsWith('srcset'));
 }

@@ -1,6 +1,7 @@
 // Names for a field: from what the page calls it, or else from what its values look like.
 import { shareOf } from '../../base/sample.ts';
 import type { Node } from '../../dom/node.ts';
+import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { Kind } from '../../tree/layout.ts';
 import { CURRENCY } from '../numbers/currency.ts';
 import { columnHeader, labelOf, leadingLabel } from '../selectors/labels.ts';
@@ -13,19 +14,32 @@ export const PRICE = new RegExp(
   String.raw`^(?:(?:from|ab|dès|desde|only|now|(?:\p{L}+ )?price):? )?(?:${CURRENCY} ?\d[\d.,' ]{0,30}-?|\d[\d.,' ]{0,30}-? ?${CURRENCY})\*?$`,
   'iu',
 );
-export const URL_ATTRIBUTE = /^(?:href|src|poster|data-(?:[a-z-]*src|href|url|original|lazy(?:load)?|echo))$/;
+export const URL_ATTRIBUTE =
+  /^(?:href|src|srcset|poster|data-(?:[a-z-]*src(?:set)?|href|url|original|lazy(?:load)?|echo))$/;
 /** Words of classes that say nothing about a value. */
 const FILLER = new RegExp(
   `^(?:.|\\d+|${`js el ui item product card post entry list field value color wrapper wrap container inner link og text txt span div box
     block cell col row size base small medium large normal bold primary secondary tertiary default icon label data info meta
     typography style styles styled module root mui component element tile grid font heading xs sm md lg xl left right top bottom
-    center truncate clamp line offscreen sr only visually hidden mobile desktop flex body btn button main result`
+    center truncate clamp line offscreen sr only visually hidden mobile desktop flex body btn button main result click track
+    image img thumb figcaption column columns tcell smalltext visible`
     .split(/\s+/)
     .join('|')})$`,
 );
 /** Classes for looks that `kindOfName` takes for meaningful. */
 const LOOKS =
-  /(?:^|[-_])(?:white|black|gr[ae]y|red|green|blue|yellow|dark|light|hover|hide|ease|underline|weight|align|stretched|fluid|object|mini|null|nowrap|ellipsis)(?:$|[-_])/i;
+  /(?:^|[-_])(?:white|black|gr[ae]y|red|green|blue|yellow|dark|light|hover|hide|ease|underline|weight|align|stretched|fluid|object|mini|null|nowrap|ellipsis|break|reset|muted|narrow|condensed|padding|rounded|mathjax|bg|uppercase)(?:$|[-_])/i;
+/** Of a long text's classes, only these tell more than that it is long. */
+const PROSE_NAME =
+  /description|summary|excerpt|snippet|teaser|intro|abstract|message|content|comment|review|quote|signature|subtitle|feature|caption|address/;
+/** What a link's text is, by where it leads. */
+const SECTIONS: [RegExp, string][] = [
+  [/\/(?:authors?|users?|u|members?|profiles?|people)\/.|\/(?:member|memberlist|profile)\.php/i, 'author'],
+  [/\/(?:tags?|t|tagged|label)\/[^/]+\/?$/i, 'tag'],
+  [/\/(?:category|categories|kategorie|categoria|categorie)\/./i, 'category'],
+  [/\/(?:brands?|marken?|vendors?|manufacturers?)\/./i, 'brand'],
+  [/#(?:comments?|respond|disqus_thread)$/, 'comments'],
+];
 const NAMING_ATTRIBUTES = ['data-label', 'data-testid', 'data-test', 'data-hook', 'data-cy', 'data-ui'];
 /** Words that name a value even from the class of an element around it. */
 const SUBJECT =
@@ -41,6 +55,7 @@ const SHAPES: [RegExp, string][] = [
     'date',
   ],
   [/^(?:\p{L}+,? )?(?:\d\d?\.? \p{L}{3,10}\.?|\p{L}{3,10}\.? \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d\b/u, 'date'],
+  [/^(?=.{0,40}$).*\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\.? \d\d?\b|^\d\d?[dhw]$/, 'date'],
   [/^\S+@\S+\.\w+$/, 'email'],
   [/^(?:https?:\/\/|www\.)\S+$|^[\w.-]+\.(?:com|org|net|io|de)(?:\/\S*)?$/, 'website'],
   [/^(?:\+\d|\(\d{2,4}\) ?\d)[\d ()./-]{6,}$|^\d{3}[-.]\d{3}[-.]\d{4}$/, 'phone'],
@@ -50,10 +65,12 @@ const SHAPES: [RegExp, string][] = [
   [/^(?:19|20)\d\d$/, 'year'],
   [/^\(\d[\d.,]*k?\)$/i, 'count'],
 ];
+const HREF = new AttributeKey('href');
 const MOST_WORDS = 3;
 const LEVELS = 3;
 const MOST_OF_VALUES = 0.6;
 const SHORTEST_DESCRIPTION = 60;
+const LONGEST_NAME = 30;
 const SHORTEST_TITLE = 12;
 
 /** The best first. `values` are those of the field in all records. Empty if nothing tells. */
@@ -70,8 +87,20 @@ export function namesFor(node: Node, values: readonly string[], isDate: boolean)
   return [...new Set(names.filter(Boolean))];
 }
 
+/** Whether an element holds the name of a user, by its link or its classes. */
+export function isAuthor(outline: Outline, element: number): boolean {
+  const around = [element, ...outline.ancestors(element).slice(0, LEVELS)].filter(
+    (id) => outline.length(id) === outline.length(element),
+  );
+  const addresses = around.map((id) => getAttribute(outline.tree, id, HREF) ?? '');
+  const isNamed = around.some((id) => /author|user-?name/i.test(String(outline.classes(id))));
+  return (
+    outline.length(element) < LONGEST_NAME && (isNamed || addresses.some((address) => SECTIONS[0][0].test(address)))
+  );
+}
+
 function namesOfAddress(outline: Outline, element: Node): string[] {
-  if (element.name === 'img') {
+  if (element.name === 'img' || element.name === 'source') {
     const own = [...classNames(outline, element).flatMap(wordsOf), ...subjectsAround(outline, element.index)];
     return [
       'image',
@@ -96,32 +125,35 @@ function namesOfText(
   const meanLength = values.reduce((sum, value) => sum + value.length, 0) / values.length;
   const isPrice = mostly(PRICE);
   const isLink = element.closest('a[href]') !== null;
+  const isLong = meanLength >= SHORTEST_DESCRIPTION && !isHeading;
   const classes = classNames(outline, element);
+  const address = element.closest('a[href]')?.attr('href') ?? '';
   const found = [
     isPrice && isFormerPrice(outline, id) ? 'old price' : undefined,
-    element.attr('itemprop') ?? element.attr('property') ?? element.attr('name'),
+    element.attr('itemprop')?.replace(/^text$/, 'content') ?? element.attr('property') ?? element.attr('name'),
     columnHeader(outline, id),
     namingLabel(outline, id),
     isPrice ? 'price' : isHeading ? 'title' : sharedLabel(outline, id, values),
     element.attr('rel')?.match(/author|tag|category/)?.[0],
     ...classes.flatMap(subjectOf),
+    ...(isLong ? classes.map((name) => PROSE_NAME.exec(name)?.[0]) : []),
     listName(outline, id),
     element.name === 'time' || isDate ? 'date' : undefined,
     ...SHAPES.map(([shape, name]) => (mostly(shape) ? name : undefined)),
     unitOf(values),
     /(?:^|\s)(?:by|von|par|por|door):?$/i.test(textBefore(outline, id)) ? 'author' : undefined,
     textBefore(outline, id).match(/\p{L}[\p{L} ]{2,24}(?=[:：]$)/u)?.[0],
+    isLink && meanLength < LONGEST_NAME ? SECTIONS.find(([pattern]) => pattern.test(address))?.[1] : undefined,
+    isLink && meanLength >= 2 * SHORTEST_TITLE ? 'title' : undefined,
+    isLong ? 'description' : undefined,
     ...classes,
     ...subjectsAround(outline, id),
     sharedWords(values),
+    mostly(/^\d[\d.,]*k?$/i) ? /\/([a-z]{4,}s)\/?$/.exec(address)?.[1] : undefined,
     mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,
   ];
-  if (isHeading || isPrice) return found;
-  return [
-    ...found,
-    isLink && meanLength >= SHORTEST_TITLE ? 'title' : undefined,
-    meanLength >= SHORTEST_DESCRIPTION ? 'description' : undefined,
-  ];
+  if (isHeading || isPrice) return [...found, isHeading && !isLink ? 'subtitle' : undefined];
+  return [...found, isLink && meanLength >= SHORTEST_TITLE ? 'title' : undefined, isLong ? 'details' : undefined];
 }
 
 function isFormerPrice(outline: Outline, element: number): boolean {
@@ -143,6 +175,7 @@ function classNames(outline: Outline, element: Node): string[] {
       one.attr('id') ?? '',
     ])
     .map((name) => stemOf(name)?.replace(/[-_]+$/, '') ?? name)
+    .map((name) => name.replace(/^views-field-(?:field-)?/, ''))
     .filter((name) => kindOfName(name) === NameKind.Meaningful && !LOOKS.test(name))
     .map(withoutFiller)
     .filter((name) => name.length > 2);
@@ -189,7 +222,11 @@ function sharedWords(values: readonly string[]): string | undefined {
   const shared = all[0].filter(
     (word) => /^\p{L}{2}/u.test(word) && shareOf(all, (words) => words.includes(word)) > 0.8,
   );
-  return shared.some((word) => word.length > 3) && shared.length >= all[0].length / 3 ? shared.join(' ') : undefined;
+  // A name that many values share is data.
+  const isPlain = (word: string) => values[0].includes(word) || (all[0][0] === word && all[0].length > 2);
+  return shared.some((word) => word.length > 3) && shared.every(isPlain) && shared.length >= all[0].length / 3
+    ? shared.join(' ')
+    : undefined;
 }
 
 function textBefore(outline: Outline, element: number): string {

@@ -1,9 +1,10 @@
 // Which part of each record is the price that one pays now, and which the one that was struck out.
 import { Kind, NONE } from '../../tree/layout.ts';
 import { textValue } from '../../tree/text-content.ts';
-import { outlineOf as boxesOf } from '../content/outline.ts';
+import { outlineOf as boxesOf, Within } from '../content/outline.ts';
 import { CURRENCY } from '../numbers/currency.ts';
-import { type ShownPrice, shownPrices } from '../prices.ts';
+import { isOtherAmount } from '../price-words.ts';
+import { IN_LINK_COST, type ShownPrice, shownPrices } from '../prices.ts';
 import type { Outline } from '../selectors/outline.ts';
 
 export interface RecordPrices {
@@ -19,6 +20,10 @@ const HAS_CURRENCY = new RegExp(CURRENCY, 'u');
 const ANY_LOCALE = 'en';
 /** In nodes and attributes. */
 const LARGEST_RECORD = 4000;
+/** `KR161` names a model. */
+const MODEL_NUMBER = /(?:^|\s)[A-Z]{1,3}\d+(?:$|[\sA-Z-])/;
+/** In percent. Shops round a discount either way. */
+const ROUNDING = 1;
 const known = new WeakMap<Outline, Map<number, RecordPrices>>();
 
 export function pricesIn(outline: Outline, record: number): RecordPrices {
@@ -28,22 +33,40 @@ export function pricesIn(outline: Outline, record: number): RecordPrices {
 }
 
 function findPrices(outline: Outline, record: number): RecordPrices {
-  const { tree } = outline;
-  const isSmall = tree.end(record) - record <= LARGEST_RECORD;
-  const prices = isSmall
-    ? shownPrices(boxesOf(tree, record), NONE, ANY_LOCALE).filter(({ box }) => box.id !== record)
-    : [];
-  const [best] = prices.filter(({ isFormer }) => !isFormer).sort((one, other) => other.score - one.score);
+  const prices = rankedPrices(outline, record);
   const all = prices.map(({ box }) => box.id);
-  const former = prices.find(({ isFormer }) => isFormer);
-  const bare = former && amountBeside(outline, former.box.id, record);
-  if (bare !== undefined) return { current: bare, former: former?.box.id ?? NONE, all };
+  const best = prices.find(({ isFormer }) => !isFormer);
+  // Some templates strike out the same amount for every item, and hide it.
+  const former = prices.find(({ isFormer, amount }) => isFormer && amount > (best?.amount ?? 0));
+  const struck = former ?? prices.find(({ isFormer }) => isFormer);
+  const bare = struck && amountBeside(outline, struck.box.id, record);
+  if (struck && bare !== undefined) return { current: bare, former: struck.box.id, all };
   // Where only one price is shown, it is the current one whatever its class.
   if (best === undefined) return { current: all[0] ?? NONE, former: NONE, all };
-  const rival = former ?? prices.find((price) => isUnmarkedPair(outline, best, price));
+  const rival =
+    former ?? prices.find((price) => isUnmarkedPair(outline, best, price) || isDiscounted(outline, best, price));
   if (rival === undefined) return { current: best.box.id, former: NONE, all };
-  const [low, high] = rival.isFormer || rival.amount > best.amount ? [best, rival] : [rival, best];
+  const [low, high] = rival.amount > best.amount ? [best, rival] : [rival, best];
   return { current: low.box.id, former: high.box.id, all };
+}
+
+/** The likeliest to be the record's own first. Unlike on a product's page, that one may well be in a link. */
+function rankedPrices(outline: Outline, record: number): ShownPrice[] {
+  const { tree } = outline;
+  if (tree.end(record) - record > LARGEST_RECORD) return [];
+  const found = shownPrices(boxesOf(tree, record), NONE, ANY_LOCALE).filter(({ box }) => box.id !== record);
+  const plain = found.filter(({ line }) => !MODEL_NUMBER.test(line));
+  const scoreOf = ({ score, box }: ShownPrice) => score + (box.within & Within.Link ? IN_LINK_COST : 0);
+  return (plain.length > 0 ? plain : found).sort((one, other) => scoreOf(other) - scoreOf(one));
+}
+
+/** Two prices with the percentage between them stated beside them, and the lower one not named as the saving. */
+function isDiscounted(outline: Outline, one: ShownPrice, other: ShownPrice): boolean {
+  const [low, high] = [one, other].sort((a, b) => a.amount - b.amount);
+  const discount = 100 * (1 - low.amount / high.amount);
+  const stated = outline.text(outline.around([one.box.id, other.box.id])).match(/\d\d?(?= ?%)/g) ?? [];
+  const isOwnText = !isOtherAmount(outline.text(low.box.id)) && low.box.id < high.box.id;
+  return discount > 0 && isOwnText && stated.some((percent) => Math.abs(Number(percent) - discount) <= ROUNDING);
 }
 
 /** Two prices side by side in different styles, of which only a style sheet strikes one out. */

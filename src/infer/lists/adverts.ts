@@ -15,7 +15,7 @@ const LABEL = new RegExp(
     .join('|')})[\\]):]?$`,
   'i',
 );
-const BADGE = /spons|promoted|badge|label|tag|flag|marker/i;
+const BADGE = /sponsored|promoted|badge|label|tag|flag|marker/i;
 const LONGEST_LABEL = 32;
 /** In nodes and attributes. */
 const MOST_SCANNED = 600;

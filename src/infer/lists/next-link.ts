@@ -2,13 +2,23 @@
 import { addToGroup } from '../../base/groups.ts';
 import type { Node } from '../../dom/node.ts';
 import { outlineOf } from '../selectors/outline.ts';
-import { currentNumberBefore, hasPageNumber, isNextAddress, numberOf, pagesAhead, targetOf } from './page-numbers.ts';
-import { arrowIn, namesNext, saysBack, saysNext } from './paging-words.ts';
+import {
+  addsNumber,
+  currentNumberBefore,
+  hasOffset,
+  hasPageNumber,
+  isNextAddress,
+  numberOf,
+  pagesAhead,
+  targetOf,
+} from './page-numbers.ts';
+import { arrowIn, namesNext, PAGER_NAME, saysBack, saysMore, saysNext } from './paging-words.ts';
 
 /** What speaks for a link. */
 const WEIGHTS = {
   rel: 4,
   worded: 3,
+  more: 1.25,
   named: 1.5,
   arrow: 1.5,
   doubleArrow: 0.75,
@@ -23,7 +33,6 @@ const LEAST_SCORE = 2.25;
 const LONGEST_TEXT = 40;
 const LARGEST_PAGER = 200;
 const PAGER_LEVELS = 4;
-const PAGER_NAME = /pag(?:in|er|ing|enav|es\b|e[-_]?(?:num|link|list|nav|next))|next[-_]?page/i;
 /** These have "next" links too, which lead to no further records. */
 const OTHER_WIDGET = /carousel|slider|slick|swiper|calendar|datepicker|post-navigation|nav-single/i;
 
@@ -65,7 +74,9 @@ function labelsOf(link: Node): string[] {
 function signsOf(link: Node): number {
   const outline = outlineOf(link.tree);
   const rel = /\bnext\b/i.test(link.attr('rel') ?? '') ? WEIGHTS.rel : 0;
-  if (outline.length(link.index) > LONGEST_TEXT) return rel;
+  const isPaged = [hasPageNumber, hasOffset].some((test) => test(link.attr('href') ?? ''));
+  // A link that shows a whole title leads to the next article.
+  if (outline.length(link.index) > LONGEST_TEXT) return isPaged ? rel : 0;
   const labels = labelsOf(link);
   const [text] = labels;
   const isWrapped = outline.length(link.tree.parent(link.index)) <= outline.length(link.index) + 2;
@@ -80,7 +91,7 @@ function signsOf(link: Node): number {
   const arrow = isIcon ? 'single' : labels.map(arrowIn).find(Boolean);
   const score =
     rel +
-    (isWorded ? WEIGHTS.worded : 0) +
+    (isWorded ? WEIGHTS.worded : saysMore(text) && isPaged ? WEIGHTS.more : 0) +
     (names.some(namesNext) ? WEIGHTS.named : 0) +
     (arrow === undefined ? 0 : arrow === 'single' ? WEIGHTS.arrow : WEIGHTS.doubleArrow) +
     (currentNumberBefore(link) ? WEIGHTS.afterCurrent : 0);
@@ -95,7 +106,13 @@ function contextOf(link: Node, target: string): number {
     .map((node) => `${node.attr('class')} ${node.attr('id')} ${node.attr('aria-label')}`);
   const pager = around.findLast(({ index }) => outline.length(index) <= LARGEST_PAGER) ?? link;
   const numbered = pager.css('a[href]').filter((other) => numberOf(other) !== undefined);
-  const isInPager = names.some((name) => PAGER_NAME.test(name)) || numbered.length > 1 || hasPageNumber(target);
+  const isNumbered = addsNumber(target, link.document.url, numberOf(link) ?? -1);
+  const isInPager =
+    names.some((name) => PAGER_NAME.test(name)) ||
+    isNumbered ||
+    numbered.length > 1 ||
+    hasPageNumber(target) ||
+    hasOffset(target);
   // A brand or a series that is called "Next" has that in its address.
   const isProperName = !isInPager && /[/=]next(?:[-_]\w+)?(?:\/|\.html?)?$/i.test(target);
   const isInWidget = !hasPageNumber(target) && names.some((name) => OTHER_WIDGET.test(name));

@@ -5,14 +5,16 @@ import { Kind } from '../../tree/layout.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { outlineOf } from '../selectors/outline.ts';
 
-const NUMBER = /^[\s[(|,·-]*(?:page\s*)?(\d{1,5})[\s\])|,.·-]*$/i;
+/** A page's number, or the range of its records. */
+const NUMBER = /^[\s[(|,·-]*(?:page\s*)?(\d{1,5})(?: ?[-–] ?\d{1,5})?[\s\])|,.·-]*$/i;
 const NO_ADDRESS = /^(?:#|javascript:|mailto:|$)/i;
 const CURRENT = /active|current|selected|\b(?:cur|on|now|here|this)\b/i;
 const PAGE_IN_URL =
-  /(?:[?&;](?:p|pg|pn|[\w.%-]*(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
+  /(?:[?&;](?:p|pg|pn|[\w.%-]*(?<!(?:per|pro|par|on|items|results)[_-]?)(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
 /** How far back, in nodes and attributes, the number before a link's is looked for. */
 const FURTHEST_NUMBER = 60;
 const LONGEST_NUMBER = 12;
+const LONGEST_LEAD = 40;
 const WRAPPERS = 3;
 
 /** A link that a script follows often has its address in a `data-` attribute. */
@@ -48,6 +50,19 @@ export function hasPageNumber(target: string): boolean {
   return PAGE_IN_URL.test(target);
 }
 
+/** Whether an address has a number that the page's own lacks. */
+export function addsNumber(target: string, own: string | null, number: number): boolean {
+  const count = (url: string) => url.match(/\d+/g)?.filter((digits) => Number(digits) === number).length ?? 0;
+  return count(target) > count(own ?? '');
+}
+
+/** Whether an address says from which record on a list is shown. */
+export function hasOffset(target: string): boolean {
+  return /[?&;](?:offset|(?:limit)?start(?:at|index)?|skip|from|first|cursor|after|next|updated-max)=(?!0?(?:&|$))/i.test(
+    target,
+  );
+}
+
 export function numberOf(link: Node): number | undefined {
   const digits = outlineOf(link.tree).length(link.index) <= LONGEST_NUMBER ? NUMBER.exec(link.text)?.[1] : undefined;
   return digits === undefined ? undefined : Number(digits);
@@ -63,7 +78,9 @@ export function currentNumberBefore(link: Node): Node | undefined {
     const text = textValue(tree, id);
     if (!/\d/.test(text)) continue;
     const node = document.nodeAt(id);
-    return Number(/(\d+)\D*$/.exec(text.slice(-40))?.[1]) === number - 1 && isCurrent(node, link) ? node : undefined;
+    return Number(/(\d+)\D*$/.exec(text.trimEnd().slice(-LONGEST_LEAD))?.[1]) === number - 1 && isCurrent(node, link)
+      ? node
+      : undefined;
   }
   return undefined;
 }

@@ -22,9 +22,13 @@ const BACK =
 const FILLER =
   wordIn(String.raw`\p{N}+ go to the of show see view load more set pages? posts? entries articles? stories results? items?
   products? listings? topics threads news reviews? photos? jobs? arrow button btn icon link image zur zu die eine seite blättern beiträge
-  einträge artikel ergebnisse treffer aller à a la le plus résultats billets messages ir para p[áa]g(?:ina)? entradas más mais
+  einträge artikel ergebnisse treffer laden anzeigen voir afficher ver cargar mostrar показать загрузить aller à a la le plus résultats billets messages ir para p[áa]g(?:ina)? entradas más mais
   resultados postagens vai alla più articoli naar de ga berichten sidan? side inlägg indlæg innlegg sivu strona wpisy stran[ak]? stránka
   příspěvky oldal sayfa halaman trang theo kế на страниц\p{L} записи сторінка σελίδα העמוד עמוד לעמוד الصفحة صفحه पृष्ठ 件へ? ページへ? 페이지`);
+export const PAGER_NAME = /pag(?:in|er|ing|enav|es\b|e[-_]?(?:num|link|list|nav|next))|next[-_]?page/i;
+const MORE = wordIn(
+  'more mehr weitere plus más mais meer altri więcej další ещ[её] больше もっと見る 更多 加载更多 더보기',
+);
 const FORWARD_ARROW = /^(?:[›>→❯▶►▸⟩〉＞➔➜⇒]|-+>)$/;
 const DOUBLE_ARROW = /^(?:»|>>|››|≫)$/;
 
@@ -32,6 +36,12 @@ const DOUBLE_ARROW = /^(?:»|>>|››|≫)$/;
 export function saysNext(text: string): boolean {
   const words = wordsOf(text);
   return words.some(isNextWord) && words.every((word) => isNextWord(word) || FILLER.test(word));
+}
+
+/** "Load more" and "More results" may lead anywhere. */
+export function saysMore(text: string): boolean {
+  const words = wordsOf(text);
+  return words.some((word) => MORE.test(word)) && words.every((word) => MORE.test(word) || FILLER.test(word));
 }
 
 export function saysBack(text: string): boolean {

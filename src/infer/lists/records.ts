@@ -1,12 +1,12 @@
 import { isXPath } from '../../query/index.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
+import { inOwnRow } from '../fields/spanned-column.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
-import { inOwnRow } from '../selectors/table-layout.ts';
 import { headOf } from './sibling-records.ts';
 
 /** The selector of a list's records, and the records. */

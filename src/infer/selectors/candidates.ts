@@ -1,10 +1,11 @@
 import { isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { textContent } from '../../tree/text-content.ts';
 import { LONGEST_RUN, runUpTo, siblingHolding } from '../lists/sibling-records.ts';
 import { type LabelHints, labelCandidates } from './label-paths.ts';
-import type { Outline } from './outline.ts';
-import { byCost, type Candidate, cssIdentifier, POSITION_COST, positionStep, stepsFor } from './steps.ts';
+import { type Outline, squeeze } from './outline.ts';
+import { byCost, type Candidate, cssIdentifier, cssString, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
 type Joint = ' ' | ' > ' | ' + ' | ' + * ';
 
@@ -16,6 +17,8 @@ const ANCHOR_SHARE = 0.6;
 /** The parser nests no deeper, and a selector may be no longer. */
 const LONGEST_PATH = 500;
 const LONGEST_SCANNED_LIST = 500;
+const HEADING = /^[\p{L} :]{3,30}$/u;
+const HEADING_COST = 5;
 
 /** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
 export function candidatesFor(
@@ -45,6 +48,30 @@ export function candidatesFor(
     cost: wider.cost,
     basis: { wider, attribute: name },
   }));
+}
+
+/** Adds selectors that go by the heading of an element's section, if its text, without spaces, will last. */
+export function withHeadings(
+  outline: Outline,
+  node: number,
+  found: Candidate[],
+  isLasting: (heading: string) => boolean,
+): Candidate[] {
+  const own = found.filter(({ text }) => !isXPath(text) && !/[ :]/.test(text) && text !== '.').slice(0, OWN_STEPS);
+  const headed = outline
+    .ancestors(node)
+    .slice(0, ANCHOR_LEVELS)
+    .flatMap((section) => {
+      const [heading] = outline.children(section);
+      const text =
+        /^h[2-6]$/.test(outline.name(heading)) && !outline.contains(heading, node)
+          ? textContent(outline.tree, heading).trim()
+          : '';
+      if (!HEADING.test(text) || !isLasting(squeeze(text))) return [];
+      const anchor = `${cssIdentifier(outline.name(section))}:has(> ${outline.name(heading)}:contains(${cssString(text)}))`;
+      return own.map((step) => anchored({ text: anchor, cost: HEADING_COST }, ' ', step, 0));
+    });
+  return [...found, ...headed];
 }
 
 function elementCandidates(outline: Outline, element: number, scope: number, hints: LabelHints): Candidate[] {

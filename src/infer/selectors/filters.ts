@@ -46,9 +46,22 @@ export function contentFilters(outline: Outline, model: number, unwanted: readon
   const onlyKept = kept.filter((tag) => dropped.some((tags) => !tags.includes(tag)));
   const onlyDropped = dropped.flatMap((tags) => tags.filter((tag) => !kept.includes(tag)).slice(0, MOST_INNER_TAGS));
   return [
+    ...behindHeading(outline, outline.elementOf(model), unwanted),
     ...onlyKept.slice(0, MOST_INNER_TAGS).map((tag) => ({ text: `:has(${tag})`, cost: 3.5 })),
     ...onlyDropped.map((tag) => ({ text: `:not(:has(${tag}))`, cost: 4 })),
   ];
+}
+
+/** Siblings of a list's items may go on with another subject behind a heading. */
+function behindHeading(outline: Outline, model: number, unwanted: readonly number[]): Candidate[] {
+  const last = outline.elementOf(unwanted[unwanted.length - 1]);
+  const between = outline.children(outline.tree.parent(model)).filter((id) => id > model && id < last);
+  const isHeading = (id: number) =>
+    /^h[1-6]$/.test(outline.name(id)) || /head|title|bold/i.test(String(outline.classes(id)));
+  const heading = between.findLast((id) => isHeading(id));
+  const steps =
+    heading === undefined || outline.tree.parent(last) !== outline.tree.parent(model) ? [] : stepsFor(outline, heading);
+  return steps.slice(0, 2).map(({ text, cost }) => ({ text: `:not(${text} ~ *)`, cost: cost + 3 }));
 }
 
 /** Filters by what marks unwanted nodes further within: an advert's label, any class, or else their very text. */

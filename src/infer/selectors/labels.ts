@@ -3,10 +3,10 @@ import { collapseWhitespace } from '../../base/whitespace.ts';
 import { cssQuery } from '../../query/index.ts';
 import { findElement } from '../../tree/document.ts';
 import { NONE } from '../../tree/layout.ts';
+import { columnOf, isCell, layoutAround } from '../../tree/table-layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Outline } from './outline.ts';
-import { columnOf, isCell, layoutAround } from './table-layout.ts';
 
 export interface Label {
   element: number;
@@ -26,7 +26,7 @@ export function asLabel(outline: Outline, before: number): Label | undefined {
   if (!/\p{L}/u.test(text) || /\d\d/.test(text.replace(/^ISBN.?1[03]/i, ''))) return undefined;
   const isLabel =
     /[:：]\s*$/.test(text) ||
-    (isCell(outline, before) ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
+    (isCell(outline.tree, before) ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
     outline.classes(before).some((word) => /label|(?:^|[-_])(?:key|term)$/i.test(word));
   const isHeading = /^h[2-6]$/.test(name) || outline.children(before).some((id) => /^h[2-6]$/.test(outline.name(id)));
   return isLabel || isHeading ? { element: before, text, isHeading: !isLabel } : undefined;
@@ -50,12 +50,12 @@ export function leadingLabel(outline: Outline, element: number): string | undefi
 
 /** The header of the table column that an element is in. */
 export function columnHeader(outline: Outline, element: number): string | undefined {
-  const cell = [element, ...outline.ancestors(element).slice(0, LEVELS)].find((id) => isCell(outline, id));
+  const cell = [element, ...outline.ancestors(element).slice(0, LEVELS)].find((id) => isCell(outline.tree, id));
   if (cell === undefined) return undefined;
   const headers = headersAbove(outline, cell);
   const row = outline.tree.parent(cell);
-  const isAsWide = headers.length === layoutAround(outline, row).rows.get(row)?.length;
-  const header = isAsWide ? headers[columnOf(outline, cell)] : undefined;
+  const isAsWide = headers.length === layoutAround(outline.tree, row).rows.get(row)?.length;
+  const header = isAsWide ? headers[columnOf(outline.tree, cell)] : undefined;
   if (header === undefined || header === cell) return undefined;
   // An icon in place of words mostly has a title.
   const [described = header] =
@@ -73,7 +73,7 @@ function headersAbove(outline: Outline, cell: number): number[] {
   let headers: number[] = [];
   if (first === NONE) return headers;
   const isInHead = outline.name(outline.tree.parent(first)) === 'thead';
-  for (const cells of layoutAround(outline, first).rows.values()) {
+  for (const cells of layoutAround(outline.tree, first).rows.values()) {
     // A row of one cell is a caption or a pager.
     if (new Set(cells).size < 2) continue;
     if (!isInHead && !cells.every((id) => isHeader(outline, id))) break;
@@ -98,7 +98,7 @@ function isKeyCell(outline: Outline, cell: number): boolean {
     return (
       cells.length === 2 &&
       headersAbove(outline, cell).length === 0 &&
-      !layoutAround(outline, outline.tree.parent(cell)).hasRowSpans
+      !layoutAround(outline.tree, outline.tree.parent(cell)).hasRowSpans
     );
   return cells.length % 2 === 0 && cells.every((id, at) => (outline.name(id) === 'th') === (at % 2 === 0));
 }

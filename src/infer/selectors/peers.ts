@@ -1,9 +1,9 @@
 // Peers are the elements that one part of a template has made: the price in each card, each row of a table.
 
+import { columnOf } from '../../tree/table-layout.ts';
 import { labelOf, leadingLabel } from './labels.ts';
 import { kindOfName, NameKind, overlap } from './names.ts';
 import type { Outline } from './outline.ts';
-import { columnOf } from './table-layout.ts';
 
 /** An element and its peers, in document order. */
 export function peersOf(outline: Outline, element: number): number[] {
@@ -33,7 +33,11 @@ function ownLabel(outline: Outline, element: number): string | undefined {
 }
 
 function isAlike(outline: Outline, one: number, other: number, isStrict: boolean): boolean {
-  if (outline.name(one) === 'td' && isColumn(outline, one) && columnOf(outline, one) !== columnOf(outline, other))
+  if (
+    outline.name(one) === 'td' &&
+    isColumn(outline, one) &&
+    columnOf(outline.tree, one) !== columnOf(outline.tree, other)
+  )
     return false;
   const [ours, theirs] = [lastingClasses(outline, one), lastingClasses(outline, other)];
   if (ours.length === 0 || theirs.length === 0) {

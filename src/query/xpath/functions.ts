@@ -4,6 +4,7 @@ import { collapseWhitespace, splitOnWhitespace } from '../../base/whitespace.ts'
 import { getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { localName, namespaceUri, qualifiedName } from '../../tree/names.ts';
+import { cellAt } from '../../tree/table-layout.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { CLASS, COMPARISONS, hasWord, type Operator } from '../attribute-tests.ts';
 import { hasXmlLanguage } from '../language.ts';
@@ -96,6 +97,11 @@ function hasClasses({ tree }: Run, node: number, ...names: string[]): boolean {
   return names.every((name) => hasWord(classes, name));
 }
 
+function cellInColumn({ tree }: Run, row: number, column: number): number[] {
+  const cell = cellAt(tree, row, column - 1);
+  return cell === NONE ? [] : [cell];
+}
+
 const matches = pure(
   ['string', 'string', 'string'],
   'boolean',
@@ -163,6 +169,7 @@ export const FUNCTIONS = new Map(
       (text: string, source: string, by: string, flags?: string) => replace(text, source, by, flags ?? ''),
       { required: 3, pattern: { source: 1, flags: 3 } },
     ),
+    column: { parameters: ['number'], gives: 'nodes', uses: USES_NODE, apply: cellInColumn },
     'has-class': { parameters: ['string'], repeats: true, gives: 'boolean', uses: USES_NODE, apply: hasClasses },
   }),
 );

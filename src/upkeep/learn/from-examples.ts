@@ -1,12 +1,8 @@
 import type { Document } from '../../dom/document.ts';
-import { spannedCellOf } from '../../infer/fields/spanned-column.ts';
 import { findList, type List } from '../../infer/lists/records.ts';
-import { columnHeader } from '../../infer/selectors/labels.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
-import { NONE } from '../../tree/layout.ts';
 import type { Draft } from './draft.ts';
-import { LearnError } from './error.ts';
 import { DOUBT_COST, type Setting } from './field-rules.ts';
 import { chooseRule } from './further-pages.ts';
 import type { Example, Place } from './places.ts';
@@ -23,11 +19,6 @@ export function draftFromExamples(pages: readonly Document[], examples: Example[
   const own = examples.filter((example) => example.page === page);
   for (const list of listsAround(outline, own, scopesOn(pages, page))) {
     const draft = assemble({ pages, examples, list });
-    if (!draft && own.every(({ places }) => places[0].some(({ node }) => isInSpannedRow(outline, list, node)))) {
-      throw new LearnError(
-        'cells of this table span rows in a way that no selector can follow; read it with `tagsift tables`',
-      );
-    }
     const isBare = draft && Object.values(draft.fields).every((field) => field === '.');
     if (!draft || (isBare && !isPlainList(outline, list))) continue;
     drafts.push({
@@ -55,16 +46,6 @@ function assemble(setting: Setting): (Draft & { cost: number }) | undefined {
     draft.cost += rule.cost + (rule.isOneOfMany ? ONE_OF_MANY_COST : 0);
   }
   return draft;
-}
-
-function isInSpannedRow(outline: Outline, list: List, node: number): boolean {
-  const record = scopeOf(list, node);
-  return (
-    list.records.length > 2 &&
-    record !== NONE &&
-    spannedCellOf(outline, node, record) !== undefined &&
-    columnHeader(outline, outline.elementOf(node)) !== undefined
-  );
 }
 
 /** The paragraphs of an article are no list. */

@@ -4,6 +4,7 @@ import { oneLine } from '../../base/whitespace.ts';
 import type { Document } from '../../dom/document.ts';
 import { jsonLd } from '../../extractors/json-ld.ts';
 import { patternsFor, type WordTest } from '../../infer/fields/patterns.ts';
+import { urlOfAttribute } from '../../infer/images.ts';
 import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { cssIdentifier } from '../../infer/selectors/steps.ts';
 import type { FieldDefinition } from '../../recipe/index.ts';
@@ -131,7 +132,7 @@ function inAttributes({ tree, baseUrl }: Document, value: string, isTemplate?: W
       isUrl &&
       text !== value &&
       /href|src|url|poster/.test(attributeName(tree, id)) &&
-      resolveUrl(text, baseUrl) === value;
+      resolveUrl(urlOfAttribute(tree, id).trim(), baseUrl) === value;
     if (!isAddress && !text.includes(value)) continue;
     const isMeta = tree.tag(tree.parent(id)) === Tag.meta && attributeName(tree, id) === 'content';
     const node = isMeta ? tree.parent(id) : id;

@@ -2,8 +2,16 @@
 import { sample } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { fieldSelector } from '../../infer/fields/field-selector.ts';
-import { namesFor } from '../../infer/fields/names.ts';
-import { isProse, linkOf, partsOf, titleScore, wholeText } from '../../infer/fields/parts.ts';
+import { isAuthor, namesFor } from '../../infer/fields/names.ts';
+import {
+  isProse,
+  linkOf,
+  partsOf,
+  titleScore,
+  wholeText,
+  wholeTitle,
+  withWholePassages,
+} from '../../infer/fields/parts.ts';
 import { pricesIn } from '../../infer/fields/prices-in-records.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
@@ -22,6 +30,7 @@ const SAMPLED_RECORDS = 12;
 const MOST_TYPED_RECORDS = 500;
 /** A value that only a long chain of positions reaches is not worth proposing. */
 const MOST_FIELD_COST = 16;
+const TITLE_VOTERS = 4;
 const SHORTEST_ECHO = 15;
 const LEAST_FILL = 0.3;
 
@@ -59,7 +68,12 @@ class Columns {
     this.records = records;
     this.others = scopesOn(pages, this.page, text);
     const runs = runsOf(this.outline, records);
-    const models = sample(runs, SAMPLED_RECORDS).map((run) => ({ record: run[0], parts: partsOf(this.outline, run) }));
+    const some = sample(runs, SAMPLED_RECORDS);
+    const allParts = withWholePassages(
+      this.outline,
+      some.map((run) => partsOf(this.outline, run)),
+    );
+    const models = some.map(([record], at) => ({ record, parts: allParts[at] }));
     const kinds = models.map(({ parts }) => new Set(parts.map((part) => this.kindOf(part))));
     const usualness = kinds.map((own) =>
       [...own].reduce((sum, kind) => sum + kinds.filter((one) => one.has(kind)).length - models.length / 3, 0),
@@ -72,7 +86,7 @@ class Columns {
     this.addPrices();
     for (const { parts } of this.models) {
       for (const part of parts) {
-        const kind = `${this.kindOf(part)} ${this.outline.position(this.outline.elementOf(part))}`;
+        const kind = this.placeOf(part);
         if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
         if (
           this.read.has(part) ||
@@ -93,18 +107,32 @@ class Columns {
     return `${this.outline.paths[element]} ${markupOf(this.outline, element)} ${part === element}`;
   }
 
+  private placeOf(part: number): string {
+    return `${this.kindOf(part)} ${this.outline.position(this.outline.elementOf(part))}`;
+  }
+
   private addTitle(): void {
     const { outline } = this;
-    const [{ record, parts }] = this.models;
-    const ranked = parts
-      .filter((part) => outline.contains(record, part) && !this.isHolder(part, parts))
-      .map((part) => ({ part, score: titleScore(outline, part, record) }))
+    const [{ record }] = this.models;
+    const voters = this.models
+      .slice(0, TITLE_VOTERS)
+      .map((model) =>
+        model.parts
+          .filter((part) => outline.contains(model.record, part) && !this.isHolder(part, model.parts))
+          .map((part) => ({ part, place: this.placeOf(part), score: titleScore(outline, part, model.record) })),
+      );
+    // In one record, a brand or a category may be as long as the title.
+    const ranked = voters[0]
       .filter(({ score }) => score > 0)
+      .map(({ part, place, score }) => {
+        const scores = voters.map((all) => all.find((one) => one.place === place)?.score ?? score / 2);
+        return { part, score: scores.reduce((sum, one) => sum + one) };
+      })
       .sort((one, other) => other.score - one.score);
     for (const { part } of ranked.slice(0, 3)) {
-      // A search page marks the words that were asked for, which differ from title to title.
-      const around = [part, ...outline.ancestors(part, record)];
-      const title = around.find((id) => !/^(?:b|strong|em|mark)$/.test(outline.name(id))) ?? part;
+      const title = wholeTitle(outline, part, record);
+      // A post in a thread has an author, and no title.
+      if (isAuthor(outline, title)) continue;
       const whole = this.models
         .flatMap(({ parts: all }) => all.filter((id) => this.kindOf(id) === this.kindOf(title)))
         .map((id) => wholeText(outline, id));
@@ -202,13 +230,18 @@ class Columns {
       (column) =>
         values.filter((value, at) => value !== '' && !repeats(value, column[at])).length <= filled.length / 10,
     );
-    if (!isKept && (filled.length < LEAST_FILL * values.length || variety < 2 || isRepeat)) return false;
+    if (
+      isKept
+        ? isRepeat && filled.length > values.length / 2
+        : isRepeat || filled.length < LEAST_FILL * values.length || variety < 2
+    )
+      return false;
     const column = page.nodesAt(sample(records, MOST_TYPED_RECORDS).flatMap(matchesIn));
     const { name, as } = describeColumn(page.nodeAt(node), column, Object.keys(this.fields), preferred);
     this.columns.push(values);
     this.fields[name] = fieldOf(found.text, {
       ...(all && { all }),
-      ...(as && (as !== 'url' || page.baseUrl !== null) && { as }),
+      ...(as && (as !== 'url' || page.baseUrl !== null || /srcset/.test(found.text)) && { as }),
     });
     return true;
   }

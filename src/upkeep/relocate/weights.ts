@@ -99,6 +99,9 @@ export const VALUES = {
   shortestColumn: 3,
   /** The share of their words that two versions of one value have in common. */
   sharedWords: 0.5,
+  /** The same for an item whose list is known, and the share of a list's old items by which it is known. */
+  sharedWordsOfItem: 0.35,
+  mostOfList: 0.65,
   /** The share of a list that speaks for all of it. */
   nearlyAll: 0.75,
   /** Is added to each length, so that a unit or a label beside a short value does not count. */

@@ -26,8 +26,8 @@ export function withRuleFirst(
 
 /** Every selector of a `follow` counts, so one that finds wrong links is `replaced` and not kept behind the new one. */
 export function withFollow(text: string, keys: string[], selector: string, replaced?: string): string | undefined {
-  if (replaced === undefined) return withRuleFirst(text, keys, { selector });
   const follow = nodeAt(text, keys);
+  if (replaced === undefined) return yaml().isMap(follow) ? undefined : withRuleFirst(text, keys, { selector });
   const old = (yaml().isSeq(follow) ? follow.items : [follow]).find(
     (item) => yaml().isScalar(item) && item.value === replaced,
   );

@@ -5,7 +5,10 @@ import { findNextLinks } from '../../infer/lists/next-link.ts';
 import { nextLinkCandidate } from '../../infer/lists/next-selector.ts';
 import { cssQuery } from '../../query/index.ts';
 import type { Recipe } from '../../recipe/index.ts';
+import type { FollowRule } from '../../recipe/native/follow.ts';
+import { PageReader } from '../../recipe/page.ts';
 import { quoted } from '../../recipe/problems.ts';
+import { followOf, leadsOf } from '../../run/follow.ts';
 import { linkQuery, linksOn, takesEveryLink } from '../../run/links.ts';
 import { kindsOf } from '../../run/page-kinds.ts';
 import { AttributeKey, findAttribute } from '../../tree/attributes.ts';
@@ -29,7 +32,6 @@ export interface LinkBreak extends Break {
 const HREF = new AttributeKey('href');
 const ALL_HREFS = 'a::attr(href)';
 
-/** Cursors, page numbers and forms are not looked at. */
 export function findLinkBreaks(recipe: Recipe, kind: number, pair: PagePair): LinkBreak[] {
   const lists = [
     { field: 'follow', keys: ['crawl', 'follow'], items: recipe.crawl?.follow ?? [] },
@@ -38,7 +40,14 @@ export function findLinkBreaks(recipe: Recipe, kind: number, pair: PagePair): Li
   return lists.flatMap(({ field, keys, items }) => {
     const selectors = items.filter((item) => typeof item === 'string').filter((item) => !item.startsWith('$'));
     const followed = new Set(selectors.flatMap((selector) => linksOn(pair.after, selector)));
-    return selectors.flatMap((selector): LinkBreak | [] => {
+    const rules = items.filter((item) => typeof item !== 'string').filter((item) => hasLostItsWay(pair, item, items));
+    const ofRules = rules.map(({ label }): LinkBreak => {
+      const next = findNextLinks(pair.after);
+      const found = next.length > 0 ? asNextLink(next) : { doubt: 'no plain link takes its place' };
+      const message = `${label} finds no further page, where it found one`;
+      return { field, kind: 'count', message, keys, selector: label, links: [], found };
+    });
+    const ofSelectors = selectors.flatMap((selector): LinkBreak | [] => {
       const [links, now] = [pair.before, pair.after].map((page) => [...new Set(linksOn(page, selector))]);
       if (links.length === 0 || takesEveryLink(selector)) return [];
       const found = missedLinks(pair, selector, links, now, followed);
@@ -46,7 +55,23 @@ export function findLinkBreaks(recipe: Recipe, kind: number, pair: PagePair): Li
       const message = `${selector} finds ${now.length > 0 ? quoted(now[0]) : 'no link'}, where it found ${quoted(links[0])}`;
       return { field, kind: now.length > 0 ? 'moved' : 'count', message, keys, selector, links, found };
     });
+    return [...ofSelectors, ...ofRules];
   });
+}
+
+/** Whether a cursor, a form or a rule finds nothing on a page that is redesigned, or that links to a next page. */
+function hasLostItsWay(pair: PagePair, rule: FollowRule, all: readonly (string | FollowRule)[]): boolean {
+  const leadsOn = (page: Document, item: string | FollowRule) => {
+    const {
+      urls,
+      forms = [],
+      cursor,
+    } = leadsOf(followOf(item), new PageReader(page, {}), (hrefs) => hrefs.map(String), { onWarning() {} });
+    return urls.length + forms.length > 0 || cursor !== undefined;
+  };
+  const hasTakenOver = (item: string | FollowRule) => leadsOn(pair.after, item) && !leadsOn(pair.before, item);
+  if (!leadsOn(pair.before, rule) || leadsOn(pair.after, rule) || all.some(hasTakenOver)) return false;
+  return findNextLinks(pair.after).length > 0 || hasNewTemplate(pair);
 }
 
 /** The links that a selector should find and that are not `followed`. A list that now ends on this page has none. */

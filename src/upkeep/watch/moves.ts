@@ -63,7 +63,10 @@ function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: 
   const moved: Finding = { kind: 'moved', message: `it now reads other elements${example}` };
   const readNodes = new Set(now.readings.map(({ node }) => node));
   const unread = (found.nodes ?? []).filter((node) => !readNodes.has(node) && after.text(node) !== '');
-  const missesNew = () => !isSettled || sample(unread, 3).some((node) => !wasLeftOut(before, old, after, node));
+  const oldTexts = new Set(old.readings.map(({ node }) => before.text(node)));
+  const isMissed = (node: number) =>
+    (old.all && oldTexts.has(after.text(node)) && hasNewTemplate(pair)) || !wasLeftOut(before, old, after, node);
+  const missesNew = () => !isSettled || sample(unread, 3).some(isMissed);
   const count = found.nodes?.length ?? 0;
   const partial: Finding =
     readNodes.size < count

@@ -1,6 +1,6 @@
 // Scores judge one piece at a time. These rules look at a list as a whole: is it there twice, in parts, or mixed?
-import { addToGroup } from '../../../base/groups.ts';
 import { shareOf } from '../../../base/sample.ts';
+import { roleInList, strangerTest } from '../../../infer/lists/strangers.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
@@ -17,11 +17,31 @@ const wordSets = ({ outline }: IndexedPage, pieces: Piece[]) =>
 const isNearlyAll = <Item>(items: Item[], test: (item: Item) => boolean) => shareOf(items, test) >= VALUES.nearlyAll;
 
 export function trimList(task: Task, memberships: Memberships): Memberships {
-  for (const surplusIn of [copiesIn, otherListsIn]) {
+  addSurvivors(task, memberships);
+  for (const surplusIn of [copiesIn, strangersIn, copiesIn]) {
     const items = piecesAtLeast(memberships, Membership.Possible);
-    if (items.length > 0) for (const piece of surplusIn(task, items)) memberships.delete(piece);
+    if (items.length > 0)
+      for (const piece of surplusIn(task, items, [...memberships.keys()])) memberships.delete(piece);
   }
   return memberships;
+}
+
+/** Items that are worded anew score far less than those that are not, but they stand as those do. */
+function addSurvivors(task: Task, memberships: Memberships): void {
+  const pathOf = ({ elements }: Piece) => task.after.outline.paths[elements[0]];
+  const members = piecesAtLeast(memberships, Membership.Member);
+  const [paths, boxes] = [new Set(members.map(pathOf)), new Set(members.flatMap(ancestorsOf))];
+  const alike = task.after.described.filter(
+    (piece) => paths.has(pathOf(piece)) && !boxes.has(piece) && task.isEligible(piece),
+  );
+  const survivors = new Set(survivorsAmong(task, alike));
+  for (const piece of memberships.keys())
+    if (ancestorsOf(piece).some((one) => survivors.has(one))) memberships.delete(piece);
+  const kinds = new Set([...survivors].map(({ kind }) => kind));
+  for (const piece of alike.filter(({ kind }) => kinds.has(kind))) {
+    if (survivors.has(piece)) memberships.set(piece, Membership.Member);
+    else if (!memberships.has(piece) && task.candidates.isUnclaimed(piece)) memberships.set(piece, Membership.Likely);
+  }
 }
 
 /** A page may hold a list twice, for wide and narrow screens, or repeat some of it elsewhere. One copy is wanted. */
@@ -57,58 +77,34 @@ function copiesIn({ after, candidates }: Task, likeliestFirst: Piece[]): Piece[]
   return copies.sort((one, other) => other.length - one.length)[0] ?? [];
 }
 
-/** Where one part of the page has nearly all the old items, the groups outside it that are of another sort. */
-function otherListsIn(task: Task, items: Piece[]): Piece[] {
+/** The new items that have kept most words of an old one. None unless nearly all the old ones are among them. */
+function survivorsAmong({ before, after, candidates: { wanted } }: Task, items: Piece[]): Piece[] {
+  if (Math.max(items.length, wanted.size) > MOST_COMPARED || wanted.size < VALUES.shortestColumn) return [];
+  const words = wordSets(after, items);
+  const found = wordSets(before, [...wanted]).map((old) => {
+    const shares = words.map((now) => overlap(old, now));
+    const most = Math.max(...shares, VALUES.sharedWordsOfItem);
+    return items.filter((_, at) => shares[at] === most);
+  });
+  const survivors = [...new Set(found.flat())];
+  const isMost =
+    Math.min(survivors.length, found.filter(({ length }) => length > 0).length) >= VALUES.mostOfList * wanted.size;
+  return isMost ? survivors : [];
+}
+
+/** Subheadings, buttons and adverts among the items, and lists beside them. The old items that are left tell them apart. */
+function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   const { before, after } = task;
   const { wanted } = task.candidates;
-  const successors = successorsAmong(task, items);
-  if (new Set(successors).size < Math.max(wanted.size * VALUES.nearlyAll, VALUES.shortestColumn)) return [];
-  const holder = after.outline.around(successors.map(({ elements }) => elements[0]));
-  const groups = new Map<string, Piece[]>();
-  for (const item of items)
-    if (!after.outline.contains(holder, item.elements[0]))
-      addToGroup(groups, `${item.kind} ${item.parent?.index}`, item);
-  if (items.length - [...groups.values()].flat().length < wanted.size * VALUES.nearlyAll) return [];
+  const survivors = new Set(survivorsAmong(task, items));
+  const outerOf = ({ elements }: Piece) => elements[0];
+  const oldRoles = new Set([...wanted].map((piece) => roleInList(before.outline, outerOf(piece))));
+  const unknown = all.filter((piece) => !survivors.has(piece) && !task.candidates.hasOldText(piece));
+  const fillers = unknown.filter((piece) => !oldRoles.add('item').has(roleInList(after.outline, outerOf(piece))));
+  if (survivors.size === 0) return fillers;
+  const isStranger = strangerTest(after.outline, [...survivors].map(outerOf), items.map(outerOf));
+  const holder = after.outline.around([...survivors].map(outerOf));
   const unreadTexts = new Set(before.pieces.flatMap((piece) => (wanted.has(piece) ? [] : piece.text)));
-  const meanLength = (pieces: Piece[]) => pieces.reduce((sum, { length }) => sum + length, 0) / pieces.length;
-  // Items with no class are known only by what is around them.
-  const markupOf = (piece: Piece) => String(after.classesOf(piece)) || piece.kind;
-  const markups = new Set(successors.map(markupOf));
-  const isOther = (group: Piece[]) =>
-    !markups.has(markupOf(group[0])) ||
-    (group.length > 1 && isNearlyAll(group, ({ text }) => unreadTexts.has(text))) ||
-    (group.length > 1 && meanLength(group) > VALUES.lengthGap.single * meanLength(successors));
-  return [...groups.values()].filter(isOther).flat();
-}
-
-/** Whether a list that was one run of items now goes on, behind a heading or the like, with none of the old ones. */
-export function hasNewSection(task: Task, items: Piece[]): boolean {
-  const successors = successorsAmong(task, items);
-  const { size } = task.candidates.wanted;
-  if (successors.length < size / 2 || runsOf([...task.candidates.wanted]).length > 1) return false;
-  const [known, ...others] = runsOf(items).sort((one, other) => other.length - one.length);
-  const isBeside = ([first]: Piece[]) => first.parent === known[0].parent;
-  return known.length >= size && others.some(isBeside) && successors.every((piece) => known.includes(piece));
-}
-
-/** Siblings with no other text between them. */
-function runsOf(items: Piece[]): Piece[][] {
-  const runs: Piece[][] = [];
-  for (const [at, item] of items.entries()) {
-    const previous = item.parent?.children.findLast(({ rank, length }) => rank < item.rank && length > 0);
-    if (at > 0 && previous === items[at - 1]) runs[runs.length - 1].push(item);
-    else runs.push([item]);
-  }
-  return runs;
-}
-
-/** In a list that has grown, the new item for each old one that has kept most of its words. */
-function successorsAmong({ before, after, candidates: { wanted } }: Task, items: Piece[]): Piece[] {
-  if (items.length > MOST_COMPARED || items.length <= wanted.size) return [];
-  const words = wordSets(after, items);
-  return wordSets(before, [...wanted]).flatMap((old) => {
-    const shares = words.map((now) => overlap(old, now));
-    const most = Math.max(...shares);
-    return most >= VALUES.sharedWords ? items[shares.indexOf(most)] : [];
-  });
+  const wasUnread = (piece: Piece) => unreadTexts.has(piece.text) && !after.outline.contains(holder, outerOf(piece));
+  return [...fillers, ...unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece))];
 }

@@ -28,8 +28,9 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   // An item that is built like no other is found only from its old self.
   const oneOfEachKind = [...new Map(candidates.models.map((piece) => [piece.kind, piece])).values()];
   const successors = sample(oneOfEachKind, MOST_SCORED).flatMap((piece) => comparison.successorOf(piece) ?? []);
+  const kept = after.described.filter((piece) => candidates.hasOldText(piece)).slice(0, MOST_SCORED);
   const found: Memberships = new Map([[best, Member]]);
-  for (const piece of [...near, ...alike, ...successors])
+  for (const piece of [...near, ...alike, ...successors, ...kept])
     if (!found.has(piece) && isEligible(piece)) found.set(piece, classifier.classify(piece));
 
   if (candidates.wanted.size <= MOST_SCORED) {

@@ -2,8 +2,9 @@
 
 import { LONGEST_RUN } from '../../../base/limits.ts';
 import { sample } from '../../../base/sample.ts';
+import { listShowing } from '../../../infer/lists/by-values.ts';
 import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';
-import { scopeOf } from '../../../infer/selectors/scopes.ts';
+import { type Scope, scopeOf } from '../../../infer/selectors/scopes.ts';
 import { searchSelector } from '../../../infer/selectors/search.ts';
 import { attributeName } from '../../../tree/attributes.ts';
 import { Kind, NONE } from '../../../tree/layout.ts';
@@ -38,6 +39,13 @@ function isTelling(value: unknown): value is string {
   return typeof value === 'string' && value.length >= VALUES.shortestTelling;
 }
 
+/** Records that are built anew are known by the values of their fields. */
+export function relocateRecords({ after }: PagePair, fields: Part[], others: readonly Scope[]) {
+  const columns = fields.map(({ readings }) => readings.map(({ raw }) => raw).filter(isTelling));
+  const list = listShowing(outlineOf(after.tree), columns, others);
+  return list && { selector: list.text, nodes: list.records, score: list.share, lead: list.share };
+}
+
 /** Finds most of the old values in a place that the old page did not have them in. */
 export function relocateByValue(pair: PagePair, old: Part, now: Part) {
   if (old.holdsRecords || reshapesText(old, outlineOf(pair.before.tree)) || now.scopes.includes(NONE)) return undefined;
@@ -59,7 +67,9 @@ export function relocateByValue(pair: PagePair, old: Part, now: Part) {
       const read = new Set(nodes.map((id) => pattern.exec(outline.text(id).slice(0, LONGEST_RUN))?.[1]));
       const kept = [...read].filter((text) => values.has(text)).length;
       const score = kept / Math.max(values.size, old.all ? nodes.length : read.size);
-      if (score > 0.5) return { selector: found.text, regex, nodes, score, lead: score };
+      // Nothing here tells a new item of a list from a neighbour.
+      if (score > 0.5 && (!old.all || kept === nodes.length))
+        return { selector: found.text, regex, nodes, score, lead: score };
     }
   }
   return undefined;

@@ -1,7 +1,7 @@
 // Stage 3, select: from the pieces that match to a selector. This is what lists and single values have in common.
 
 import { sample } from '../../../base/sample.ts';
-import { candidatesFor } from '../../../infer/selectors/candidates.ts';
+import { candidatesFor, withHeadings } from '../../../infer/selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../../../infer/selectors/cover.ts';
 import { matcherOf } from '../../../infer/selectors/matcher.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
@@ -107,8 +107,14 @@ export abstract class Selection {
       for (const scope of scopes) this.sortMatches(matchesIn(scope), wantedIn.get(scope), trial);
       return trial;
     };
+    const isLasting = (heading: string) => !records && this.task.before.outline.letters.includes(heading);
     const rulesFor = (model: number) =>
-      candidatesFor(outline, model, scopeOf(this.task, model), old.keys.at(-1)).map((rule) => ({
+      withHeadings(
+        outline,
+        model,
+        candidatesFor(outline, model, scopeOf(this.task, model), old.keys.at(-1)),
+        isLasting,
+      ).map((rule) => ({
         ...rule,
         cost: rule.cost + this.tagCost(model),
         model,

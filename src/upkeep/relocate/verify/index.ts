@@ -5,7 +5,6 @@ import { lastAtOrBelow } from '../../../base/search.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';
-import { hasNewSection } from '../match/list-edges.ts';
 import type { Task } from '../match/task.ts';
 import type { Proposal } from '../select/selection.ts';
 import { LEADS, REQUIRED, SCORES, VALUES } from '../weights.ts';
@@ -72,7 +71,6 @@ export function doubtAboutSelector(task: Task, found: Proposal): string | undefi
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
   if (!old.all) return undefined;
   if (splitsItems(task, found.nodes)) return 'its matches are only parts of the old items';
-  if (hasNewSection(task, task.after.piecesAt(found.nodes))) return 'its matches go on into a section that is new';
   const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
   const hasGap = onOldPage.size >= wanted.size / 2 && onOldPage.size < wanted.size;
   if (hasGap && [...onOldPage].every((piece) => wanted.has(piece)))
