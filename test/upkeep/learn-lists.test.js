@@ -267,3 +267,95 @@ describe('the next link', () => {
     '<p class="pager"><a href="/list/1">1</a> <a href="/list/2">2</a> <b>3</b></p>',
   ])('is not in %s', (html) => expect(nextLinkSelector(parse(html))).toBeNull());
 });
+
+test.each([
+  ['row0', 'row1'],
+  ['', 'alt'],
+  ['RowStyle', 'AlternatingRowStyle'],
+  ['bg-light', 'bg-dark'],
+])('rows striped "%s" and "%s" are one list', (...stripes) => {
+  const row = (name, at) =>
+    `<tr class="${stripes[at % 2]}"><td class="${stripes[at % 2]}"><a href="/${at}">${name}</a><td>$${at + 1}`;
+  const page = parse(`<table><tr><th>Name<th>Price${each(FIRST, row)}</table>`);
+  expect(recordAround(page.css('a')[1]).matches).toHaveLength(FIRST.length);
+  expect(column(learn(page, { name: FIRST[0], price: '$1' }).records, 'name')).toEqual(FIRST);
+});
+
+test('a detail row with the tags of its title row stays with that row', () => {
+  const rows = (
+    name,
+    at,
+  ) => `<tr class="story"><td class="rank">${at + 1}.<td class="title"><a href="/${at}">${name}</a>
+    <tr><td><td class="about">${at === 2 ? '' : `<span class="score">${at + 3} points</span> <a class="user" href="/u/${at}">ann${at}</a>`}
+    <span class="age">${at + 1} hours ago</span><tr class="spacer">`;
+  const { records } = learn(`<table>${each(FIRST, rows)}</table>`);
+  expect(records.map(({ title, date }) => [title, date])).toEqual(
+    FIRST.map((name, at) => [name, `${at + 1} hours ago`]),
+  );
+});
+
+test('descriptions that mention their term belong to it', () => {
+  const page = `<dl>${each(FIRST, (name) => `<dt>${name}<dd>Water ${name}<dd>Feed ${name}`)}</dl>`;
+  const wanted = FIRST.map((term) => ({ care: [`Water ${term}`, `Feed ${term}`], term }));
+  expect(learn(page, wanted[0]).records).toEqual(wanted);
+  expect(Object.keys(learn(page).definition.fields)).toEqual(['title', 'description']);
+});
+
+describe('in a list of cards', () => {
+  const cards = (write) =>
+    parse(
+      `<ul>${each(FIRST, (name, at) => `<li class="card"><h3><a href="/p/${at}">${name}</a></h3>${write(at)}`)}</ul>`,
+      { url: 'https://shop.example/' },
+    );
+
+  test.each(
+    Object.entries({
+      'a srcset': (at) => `<img srcset="/small${at}.jpg 200w, /${at}.jpg 800w, /medium${at}.jpg 400w">`,
+      'a source': (at) => `<picture><source srcset="/small${at}.jpg, /${at}.jpg 2x"><img alt=""></picture>`,
+      'a lazy srcset, or a src': (at) =>
+        at < 2 ? `<img src="/${at}.jpg">` : `<img src="data:," data-srcset="/${at}.jpg 2x">`,
+    }),
+  )('the picture is read from %s', (_, write) => {
+    const wanted = FIRST.map((_, at) => `https://shop.example/${at}.jpg`);
+    expect(column(learn(cards(write)).records, 'image')).toEqual(wanted);
+    expect(column(learn(cards(write), { name: FIRST[0], image: wanted[0] }).records, 'image')).toEqual(wanted);
+  });
+
+  test.each(
+    Object.entries({
+      'a threshold for delivery': (at) =>
+        `<a href="/p/${at}"><span class="price">$${at + 10}.00</span></a><p>Arrives Friday on $35 of items</p>`,
+      'a model number': (at) => `<h4>KR16${at}</h4><span class="price price-excl">$${at + 10}.00</span>`,
+      'a value to compare with': (at) =>
+        `<p class="price"><span class="sales"><span>$${at + 10}.00</span> <i>50% Savings</i></span> Value <span class="value-price">$${2 * at + 20}.00</span></p>`,
+    }),
+  )('the price is not %s', (_, write) => {
+    expect(column(learn(cards(write)).records, 'price')).toEqual(FIRST.map((_, at) => at + 10));
+  });
+
+  test('a struck-out copy of the price is no former price', () => {
+    const write = (at) =>
+      `<p class="price ${at === 1 ? 'on-sale' : ''}"><b>$${at + 10}.00</b> <s>$${at === 1 ? 30 : at + 10}.00</s></p>`;
+    expect(column(learn(cards(write)).records, 'old_price')).toEqual(FIRST.map((_, at) => (at === 1 ? 30 : null)));
+  });
+
+  test('a button to sponsor an author marks no advert', () => {
+    const write = (at) => `<b>$${at}</b>${at === 1 ? '<a href="/give"><i class="icon-sponsor"></i>Sponsor</a>' : ''}`;
+    expect(column(learn(cards(write)).records, 'title')).toEqual(FIRST);
+  });
+});
+
+test.each(['product-image-link', 'productClickItem'])('a title of the class %s is named title', (name) => {
+  const page = parse(`<ul>${each(FIRST, (text, at) => `<li><a class="${name}" href="/${at}">${text}</a>`)}</ul>`);
+  expect(suggestField(page.css('a')[0]).name).toBe('title');
+});
+
+test.each([
+  ['<a href="?offset=10">More stories</a> <a href="/about">More</a>', '?offset=10'],
+  [`<b>1${' '.repeat(60)}</b> <a href="?perpage=20&page=2">2</a>`, '?perpage=20&page=2'],
+  ['<b>1</b> <a href="list_7_2.html">2</a>', 'list_7_2.html'],
+  ['<p class="pager"><b>1-10</b> <a href="/b">11-20</a> <a href="/c">21-30</a></p>', '/b'],
+  ['<a rel="next" href="/ferns">Seventeen ferns that will thrive in a dark bathroom</a>', undefined],
+])('the next link of %s is %s', (pager, href) => {
+  expect(nextLinkSelector(parse(pager, { url: 'https://shop.example/list' }))?.matches[0].attr('href')).toBe(href);
+});

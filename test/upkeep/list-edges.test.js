@@ -159,3 +159,21 @@ describe('a price that is now the list price', () => {
     expect(repaired(recipe, before, product(`<span class="${names}">£3.90</span>`)).fields).toEqual([]);
   });
 });
+
+test('records that are built anew are found by their values', () => {
+  const names = ['Boston fern', 'Sheet moss', 'English ivy', 'Peace lily', 'Snake plant'];
+  const before = page(`<ul>${each(names, (name) => `<li class="plant"><a href="/p">${name}</a></li>`)}</ul>`);
+  const tile = (
+    name,
+    at,
+  ) => `<article class="tile"><figure><img src="/${at}.jpg"><figcaption>Photo ${at} by our grower</figcaption></figure>
+    <div><h2>${name}</h2><p>Number ${at} of our range likes a bright room, and some water once a week.</p>
+    <ul><li>Pot of ${at + 9} cm<li>Height ${at + 30} cm</ul><button>Add to basket</button></div></article>`;
+  const now = [...names.slice(1), 'Rubber tree'];
+  const { records } = repaired(
+    { each: '.plant', fields: { name: 'a' } },
+    before,
+    `<body><section>${each(now, tile)}</section>`,
+  );
+  expect(records).toEqual(now.map((name) => ({ name })));
+});

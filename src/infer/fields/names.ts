@@ -132,7 +132,7 @@ function namesOfText(
     isPrice && isFormerPrice(outline, id) ? 'old price' : undefined,
     element.attr('itemprop')?.replace(/^text$/, 'content') ?? element.attr('property') ?? element.attr('name'),
     columnHeader(outline, id),
-    namingLabel(outline, id),
+    namingLabel(outline, id, values.length),
     isPrice ? 'price' : isHeading ? 'title' : sharedLabel(outline, id, values),
     element.attr('rel')?.match(/author|tag|category/)?.[0],
     ...classes.flatMap(subjectOf),
@@ -148,12 +148,16 @@ function namesOfText(
     isLong ? 'description' : undefined,
     ...classes,
     ...subjectsAround(outline, id),
-    sharedWords(values),
+    meanLength < LONGEST_NAME ? sharedWords(values) : undefined,
     mostly(/^\d[\d.,]*k?$/i) ? /\/([a-z]{4,}s)\/?$/.exec(address)?.[1] : undefined,
     mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,
   ];
   if (isHeading || isPrice) return [...found, isHeading && !isLink ? 'subtitle' : undefined];
-  return [...found, isLink && meanLength >= SHORTEST_TITLE ? 'title' : undefined, isLong ? 'details' : undefined];
+  return [
+    ...found,
+    ...(isLink && mostly(/\p{L}{3}/u) ? ['title', 'link text'] : []),
+    ...(meanLength >= LONGEST_NAME || element.name === 'dd' ? ['description', 'details'] : []),
+  ];
 }
 
 function isFormerPrice(outline: Outline, element: number): boolean {
@@ -247,11 +251,12 @@ function listName(outline: Outline, element: number): string | undefined {
 }
 
 /** Bold text that differs from record to record, such as an author before a comment, is data and names nothing. */
-function namingLabel(outline: Outline, element: number): string | undefined {
+function namingLabel(outline: Outline, element: number, count: number): string | undefined {
   const label = labelOf(outline, element);
   if (!label || label.isHeading) return undefined;
   const others = peersOf(outline, element).filter((peer) => peer !== element);
-  return others.length < 2 || others.some((peer) => labelOf(outline, peer)?.text === label.text)
+  return (others.length < 2 && count <= others.length + 2) ||
+    others.some((peer) => labelOf(outline, peer)?.text === label.text)
     ? label.text
     : undefined;
 }

@@ -8,7 +8,7 @@ import { lastingClasses } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { advertMarks } from './adverts.ts';
 import { contentOf, kindOf, ListScorer, likenessOf, SAMPLED_RECORDS } from './list-score.ts';
-import { type List, listOfMembers, structureOf } from './records.ts';
+import { type List, listOfMembers, sharesClasses, structureOf } from './records.ts';
 import { headOf } from './sibling-records.ts';
 
 const FEWEST_RECORDS = 3;
@@ -110,7 +110,8 @@ function wholeList(outline: Outline, members: number[], scorer: ListScorer): num
     )
       return false;
     const structure = structureOf(outline, id);
-    if (!known.has(id)) return usual.size > 2 && overlap(usual, structure) >= STRANGER_LIKENESS;
+    if (!known.has(id))
+      return usual.size > 2 && overlap(usual, structure) >= STRANGER_LIKENESS && sharesClasses(outline, members[0], id);
     return shareOf([...usual], (path) => structure.has(path)) >= LEAST_LIKENESS;
   };
   return outline.samePath(members[0]).filter(belongs);

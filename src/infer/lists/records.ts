@@ -3,7 +3,7 @@ import { Kind, ROOT } from '../../tree/layout.ts';
 import { inOwnRow } from '../fields/spanned-column.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { peersOf } from '../selectors/peers.ts';
+import { peersOf, plainClasses } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
@@ -95,7 +95,9 @@ export function listOfMembers(
 
 function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]): List | undefined {
   const structure = structureOf(outline, head);
-  const members = peersOf(outline, head).filter((id) => overlap(structure, structureOf(outline, id)) >= PAIR_LIKENESS);
+  const members = peersOf(outline, head).filter(
+    (id) => overlap(structure, structureOf(outline, id)) >= PAIR_LIKENESS && sharesClasses(outline, head, id),
+  );
   return listOf(outline, [{ own: head, members }], others);
 }
 
@@ -148,7 +150,8 @@ function completed(outline: Outline, tier: Level[]): Level[] {
   const likeness = (id: number) => overlap(structure, structureOf(outline, id));
   const known = new Set(members);
   const least = members.length === 2 ? PAIR_LIKENESS : MEMBER_LIKENESS;
-  const isKept = (id: number) => (known.has(id) ? likeness(id) >= least : structure.size > 2 && likeness(id) > 0.5);
+  const isKept = (id: number) =>
+    known.has(id) ? likeness(id) >= least : structure.size > 2 && likeness(id) > 0.5 && sharesClasses(outline, own, id);
   const kept = [...new Set([...members, ...peersOf(outline, own)])].filter(isKept).sort((a, b) => a - b);
   return tier.flatMap((level, depth): Level[] => {
     if (depth === 0 && kept.length > 2 && kept.length < members.length)
@@ -168,6 +171,19 @@ export function structureOf({ tree, paths }: Outline, element: number): Set<numb
   const end = Math.min(tree.end(element), element + MOST_COMPARED_ROWS);
   for (let id = element; id < end; id++) if (tree.kind(id) === Kind.Element) structure.add(paths[id]);
   return structure;
+}
+
+/** A title row and its detail row may have the same tags, but what is in them has other classes. */
+export function sharesClasses(outline: Outline, one: number, other: number): boolean {
+  const { tree } = outline;
+  const [ours, theirs] = [one, other].map((element) => {
+    const classes = new Set<string>();
+    for (let id = element + 1; id < Math.min(tree.end(element), element + MOST_COMPARED_ROWS); id++) {
+      if (tree.kind(id) === Kind.Element) for (const name of plainClasses(outline, id)) classes.add(name);
+    }
+    return classes;
+  });
+  return ours.size === 0 || theirs.size === 0 || overlap(ours, theirs) > 0;
 }
 
 /** Whether an outer record is more than a group of the inner ones. */

@@ -69,5 +69,7 @@ export function runsOf(outline: Outline, records: readonly number[]): number[][]
     return run;
   });
   const isRegular = runs.filter((run) => run.length > 1).length >= LEAST_REGULARITY * runs.length;
-  return isRegular ? runs : records.map((record) => [record]);
+  // What follows the second half of one record is the first half of the next.
+  const areTails = () => headOf(outline, records[records.length >> 1], records) !== undefined;
+  return isRegular && !areTails() ? runs : records.map((record) => [record]);
 }

@@ -2,8 +2,11 @@
 
 import { columnOf } from '../../tree/table-layout.ts';
 import { labelOf, leadingLabel } from './labels.ts';
-import { kindOfName, NameKind, overlap } from './names.ts';
+import { kindOfName, NameKind, overlap, wordsOf } from './names.ts';
 import type { Outline } from './outline.ts';
+
+const STRIPED = /row|alt|bg|stripe|zebra|^(?:light|dark)$/i;
+const STRIPE = /^(?:[012ab]|alt|alternate|alternating|light|dark|white|gr[ae]y|striped?|zebra)$/;
 
 /** An element and its peers, in document order. */
 export function peersOf(outline: Outline, element: number): number[] {
@@ -39,7 +42,8 @@ function isAlike(outline: Outline, one: number, other: number, isStrict: boolean
     columnOf(outline.tree, one) !== columnOf(outline.tree, other)
   )
     return false;
-  const [ours, theirs] = [lastingClasses(outline, one), lastingClasses(outline, other)];
+  if (outline.classes(one) === outline.classes(other)) return true;
+  const [ours, theirs] = [plainClasses(outline, one), plainClasses(outline, other)];
   if (ours.length === 0 || theirs.length === 0) {
     const telling = [...ours, ...theirs].filter((name) => isStrict || kindOfName(name) === NameKind.Meaningful);
     return telling.length === 0 || isItem(outline, one);
@@ -70,6 +74,23 @@ export function lastingClasses(outline: Outline, element: number): readonly stri
     knownLasting.set(classes, lasting);
   }
   return lasting;
+}
+
+const knownPlain = new WeakMap<readonly string[], readonly string[]>();
+
+/** Without what tells the stripes of a list apart, so that `row0` and `row1` are one name. */
+export function plainClasses(outline: Outline, element: number): readonly string[] {
+  const classes = lastingClasses(outline, element);
+  if (!knownPlain.has(classes)) {
+    const plain = (name: string) =>
+      STRIPED.test(name)
+        ? wordsOf(name)
+            .filter((word) => !STRIPE.test(word))
+            .join('-')
+        : name;
+    knownPlain.set(classes, classes.map(plain).filter(Boolean));
+  }
+  return knownPlain.get(classes) as string[];
 }
 
 export function markupOf(outline: Outline, element: number, classes = lastingClasses(outline, element)): string {

@@ -37,6 +37,7 @@ export const DOUBT_COST = 2.5;
 const COSTS = {
   jsonLd: 3.6,
   bareTag: 2.5,
+  wholeRecord: 3,
   otherLabel: 4,
   inMenu: 2,
   inTitle: 1.5,
@@ -46,6 +47,8 @@ const COSTS = {
   missedExample: 10,
 };
 const MENU = 'nav *, footer *, aside *, select *, [class*=breadcrumb i] *, [id*=breadcrumb i] *, [id*=footer i] *';
+/** Other records may have a set of pictures where the example has one address. */
+const FIRST_OF_SET = String.raw`\S*[^\s,]`;
 const MOST_PLACES = 10;
 
 export function rulesFor(example: Example, setting: Setting): Rule[] {
@@ -111,17 +114,26 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
         ? COSTS.firstOfMany
         : COSTS.laterOfMany;
   // A list is read better as records than as a column.
-  const extra = list ? 0 : rank + placeCost(outline, node, example, setting) + (all ? DOUBT_COST + 1 : 0);
+  const extra = list
+    ? wholeRecordCost(outline, found.text, node, setting)
+    : rank + placeCost(outline, node, example, setting) + (all ? DOUBT_COST + 1 : 0);
   const selector =
     all || Object.keys(first.keys).length > 0 ? found.text : withFirstLink(outline, found.text, node, name);
+  const isOfSets = /srcset\),/.test(found.text);
   return (rest.length > 0 ? [first] : places).map(({ keys, cost }) => ({
     field: Array.isArray(selector)
       ? { [isXPath(selector[0]) ? 'xpath' : 'css']: selector }
-      : fieldOf(selector, { ...keys, ...(all && { all }) }),
+      : fieldOf(selector, { ...(isOfSets && !keys.as && { regex: FIRST_OF_SET }), ...keys, ...(all && { all }) }),
     cost: cost + found.cost + extra,
     node,
     isOneOfMany: isOneOfMany && !isXPath(found.text),
   }));
+}
+
+/** Where the title is all the text that this record has, the next may have a badge beside it. */
+function wholeRecordCost(outline: Outline, selector: string, node: number, { examples }: Setting): number {
+  const hasHolder = () => outline.children(node).some((id) => outline.length(id) === outline.length(node));
+  return selector === '.' && examples.length > 1 && hasHolder() ? COSTS.wholeRecord : 0;
 }
 
 /** What speaks against a selector beside its own make. */

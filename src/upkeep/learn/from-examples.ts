@@ -67,9 +67,16 @@ function listsAround(outline: Outline, examples: Example[], others: Scope[]): (L
       const holder = outline.around([node, place.node]);
       return (outline.tree.end(holder) - holder + Math.abs(place.node - node)) * (1 + place.cost);
     };
-    const near = places.slice(1).map((all) => all.toSorted((one, other) => distance(one) - distance(other))[0].node);
-    const list =
-      findList(outline, [node, ...near], others) ?? (near.length > 0 ? findList(outline, [node], others) : undefined);
+    const listWith = (choices: Place[][]) =>
+      findList(
+        outline,
+        [node, ...choices.map((all) => all.toSorted((one, other) => distance(one) - distance(other))[0].node)],
+        others,
+      );
+    const rest = places.slice(1);
+    // A description may mention its own term, which is then nearer than the term itself.
+    const plainest = rest.map((all) => all.filter(({ cost }) => all.every((other) => other.cost >= cost)));
+    const list = listWith(rest) ?? (rest.length > 0 ? (listWith(plainest) ?? listWith([])) : undefined);
     if (list && !found.has(list.text)) found.set(list.text, { ...list, record: scopeOf(list, node) });
   }
   return [...found.values()];
