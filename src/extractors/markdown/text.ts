@@ -7,7 +7,7 @@ import { RecentStrings } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { firstMarkedOfTwo, HIGH_BITS, markZeros, repeated, WORD } from '../../tree/words.ts';
+import { HIGH_BITS, markEqual, repeated, WORD } from '../../tree/words.ts';
 import { Ascii, byteTable, FIRST_BEYOND_ASCII, firstMarked, markListed } from './characters.ts';
 import { escapedLabel } from './escaping.ts';
 import { codePointAt, isContinuation, type Utf8Buffer } from './utf8.ts';
@@ -63,7 +63,8 @@ export const afterBlanks = ({ words }: Source, start: number): number => {
     const second = words.getInt32((at + WORD) | 0, true);
     const firstMarks = ((first + ABOVE_SPACE) | first) & HIGH_BITS;
     const secondMarks = ((second + ABOVE_SPACE) | second) & HIGH_BITS;
-    if ((firstMarks | secondMarks) !== 0) return (at + firstMarkedOfTwo(firstMarks, secondMarks)) | 0;
+    if (firstMarks !== 0) return (at + firstMarked(firstMarks)) | 0;
+    if (secondMarks !== 0) return (at + WORD + firstMarked(secondMarks)) | 0;
   }
 };
 
@@ -83,7 +84,7 @@ function copyWords(
     const word = words.getInt32(at, true);
     target.setInt32((at + shift) | 0, word, true);
     const marks =
-      markListed(word, notCopied) | markZeros((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES));
+      markListed(word, notCopied) | markEqual((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES), 0);
     if (marks === 0) continue;
     at = (at + firstMarked(marks)) | 0;
     break;
