@@ -2,7 +2,7 @@
 
 import { getBOMEncoding, labelToName, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
-import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDecoder } from '#platform';
+import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDecoder, utf8Text } from '#platform';
 import { asciiLength, latin1Bytes, latin1Text } from './bytes.ts';
 import { detectEncoding } from './detect-encoding.ts';
 import { UsageError } from './errors.ts';
@@ -18,6 +18,7 @@ export const SNIFFING_WINDOW = 64 * 1024;
 /** Most pages declare their encoding at once, so the whole window is read last. */
 const REACHES = [1024, 8192, SNIFFING_WINDOW];
 const LONGEST_BOM = 3;
+const LONG_CHUNK = 4096;
 /** The encodings that need large tables. */
 export const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|iso-2022-jp|shift_jis|euc-kr)$/i;
 
@@ -144,14 +145,45 @@ export function encodingName(label: string): string {
 /** Bytes as text, without a byte order mark. If there is one, it outranks `encoding`. */
 export function decode(bytes: Uint8Array, encoding = 'UTF-8'): string {
   const needsTables = MULTI_BYTE.test(encoding) && getBOMEncoding(bytes) === null;
-  return needsTables ? createDecoder(encoding).decode(bytes) : legacyHookDecode(bytes, encoding);
+  if (!needsTables) return legacyHookDecode(bytes, encoding);
+  const decoder = createDecoder(encoding);
+  const text = decoder.decode(bytes);
+  retireDecoder(encoding, decoder);
+  return text;
 }
 
 export type { Decoder };
 
+/** Making a decoder takes as long as decoding a small page. */
+const retiredDecoders = new Map<string, Decoder | undefined>();
+
+/** For a decoder that has come to the end of its text, which leaves it as good as new. */
+export function retireDecoder(encoding: string, decoder: Decoder): void {
+  retiredDecoders.set(encoding, decoder);
+}
+
 /** A `TextDecoder` that follows the standard, as Node's own does not. `encoding` is a standard name, in any case. */
 export function createDecoder(encoding: string): Decoder {
+  const retired = retiredDecoders.get(encoding);
+  retiredDecoders.set(encoding, undefined);
+  if (retired) return retired;
+  if (/^utf-8$/i.test(encoding)) return utf8Decoder();
   return MULTI_BYTE.test(encoding) ? multiByteDecoder(encoding) : new TextDecoder(encoding);
+}
+
+/** A decoder holds nothing back after an ASCII byte, so what lies between two of those can go a quicker way. */
+function utf8Decoder(): Decoder {
+  const edges = new TextDecoder();
+  const isAscii = (byte: number) => byte < 0x80;
+  return {
+    decode(bytes, options) {
+      if (bytes.length < LONG_CHUNK) return edges.decode(bytes, options);
+      const start = bytes.findIndex(isAscii) + 1;
+      const stop = bytes.findLastIndex(isAscii) + 1;
+      const head = edges.decode(bytes.subarray(0, start), { stream: true });
+      return head + utf8Text(bytes, start, stop) + edges.decode(bytes.subarray(stop), options);
+    },
+  };
 }
 
 /** The window, or a page that was saved in part, may end inside a character. */

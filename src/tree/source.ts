@@ -1,4 +1,4 @@
-import { byteView, latin1Slice, utf8Slice, writeLatin1 } from '#platform';
+import { byteView, latin1Slice, utf8Text, writeLatin1 } from '#platform';
 import { type Allocate, ownMemory } from '../base/memory.ts';
 import type { PageType } from '../base/page-type.ts';
 import { decodeAttributeReferences, decodeReferences, decodeWholeReferences } from '../base/references.ts';
@@ -175,8 +175,9 @@ export class Source {
 
   /** The characters as they were written. */
   markup(start: number, stop: number): string {
-    if (!this.isUtf8) return detach(this.slice(start, stop));
-    return utf8Slice.call(this.codes, start, Math.min(stop, this.length));
+    if (this.isUtf8) return utf8Text(this.codes, start, Math.min(stop, this.length));
+    if (this.isWide) return detach(this.slice(start, stop));
+    return latin1Slice.call(this.codes, start, Math.min(stop, this.length));
   }
 
   /** Text in which only line breaks and NUL are replaced: a script, a comment. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { Readable } from 'node:stream';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EventParser, LimitError, parse, streamEvents, UsageError } from '../../dist/index.js';
@@ -200,3 +201,33 @@ test('a chunk may be reused while the encoding is undecided', () => {
   parser.end();
   expect(events).toEqual([{ type: 'text', text: 'onetwosix' }]);
 });
+
+test.each(['utf-8', 'utf-16le', 'gbk', 'big5', 'euc-jp', 'iso-2022-jp', 'shift_jis', 'euc-kr'])(
+  'a page in %s reads as with a new decoder, whatever page came before',
+  (encoding) => {
+    const pieces = [
+      [0x61],
+      [0x1b, 0x24, 0x42],
+      [0x1b],
+      [0x81],
+      [0x81, 0x30],
+      [0x8f],
+      [0xa4, 0xa2],
+      [0xe4, 0xb8],
+      [0xd8],
+    ];
+    const long = [...Buffer.from('é中😀\ufeff '.repeat(400))];
+    const page = fc
+      .array(fc.constantFrom(...pieces, long), { maxLength: 5 })
+      .map((parts) => Buffer.from([0x61, ...parts.flat()]));
+    const property = fc.property(fc.array(page, { maxLength: 3 }), fc.integer({ min: 1, max: 9000 }), (pages, cut) => {
+      for (const bytes of pages) {
+        const expected = new TextDecoder(encoding).decode(bytes);
+        const events = eventsOf([bytes.subarray(0, cut), bytes.subarray(cut)], { encoding });
+        expect(events.map(({ text }) => text).join('')).toBe(expected);
+        expect(parse(bytes, { encoding }).sourceText).toBe(expected);
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
+  },
+);

@@ -21,6 +21,17 @@ export const joinBytes: Platform['joinBytes'] = Buffer.concat;
 export const { latin1Slice, ucs2Slice, utf8Slice }: Pick<Platform, `${'latin1' | 'ucs2' | 'utf8'}Slice`> =
   Buffer.prototype;
 
+/** Between these lengths, `transcode` decodes text beyond ASCII up to six times as fast as V8. Bun has none. */
+const TRANSCODED = { least: 1024, most: 16 * 1024 * 1024 };
+
+export const utf8Text: Platform['utf8Text'] = (bytes, start, stop) => {
+  if (stop - start >= TRANSCODED.least && stop - start <= TRANSCODED.most && typeof buffer.transcode === 'function') {
+    const range = bytes.subarray(start, stop);
+    if (!isAsciiBytes(range) && isUtf8(range)) return buffer.transcode(range, 'utf8', 'utf16le').toString('utf16le');
+  }
+  return utf8Slice.call(bytes, start, stop);
+};
+
 export const byteView: Platform['byteView'] = (memory, byteOffset, length) => Buffer.from(memory, byteOffset, length);
 export const writeLatin1: Platform['writeLatin1'] = (bytes, text) => (bytes as Buffer).write(text, 'latin1');
 export const writeUtf16: Platform['writeUtf16'] = (bytes, text) => (bytes as Buffer).write(text, 'utf16le');

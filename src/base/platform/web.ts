@@ -39,6 +39,11 @@ export function utf8Slice(this: Uint8Array, start: number, stop: number): string
   return utf8Decoder.decode(this.subarray(start, stop));
 }
 
+/** As `utf8Slice`, for a range that may be long. */
+export function utf8Text(bytes: Uint8Array, start: number, stop: number): string {
+  return utf8Slice.call(bytes, start, stop);
+}
+
 /** Unlike a decoder, this keeps a lone surrogate. */
 export function ucs2Slice(this: Uint8Array, start: number, stop: number): string {
   const units = new Uint16Array(this.buffer, this.byteOffset + start, (stop - start) / 2);

@@ -4,6 +4,7 @@ import {
   createDecoder,
   type Decoder,
   type EncodingOptions,
+  retireDecoder,
   SNIFFING_WINDOW,
   sniffEncoding,
   sniffUndeclared,
@@ -26,7 +27,7 @@ export class ChunkDecoder {
   }
 
   write(chunk: Uint8Array, isLast: boolean): string {
-    if (this.decoder) return this.decoder.decode(chunk, { stream: !isLast });
+    if (this.decoder) return this.decode(this.decoder, chunk, isLast);
     const ascii = this.isUndeclared && this.heldBytes === 0 ? asciiLength(chunk) : 0;
     if (ascii > 0) return latin1Text(chunk, ascii) + this.write(chunk.subarray(ascii), isLast);
     if (chunk.length === 0 && !isLast) return '';
@@ -46,6 +47,12 @@ export class ChunkDecoder {
       this.isUndeclared = true;
     }
     return this.write(bytes, isLast);
+  }
+
+  private decode(decoder: Decoder, chunk: Uint8Array, isLast: boolean): string {
+    const text = decoder.decode(chunk, { stream: !isLast });
+    if (isLast) retireDecoder(this.encoding as string, decoder);
+    return text;
   }
 
   /** Keeps a copy, as the caller is free to reuse the chunk. */
