@@ -1,5 +1,6 @@
 import { isChallenge } from '../net/challenge.ts';
 import type { FetchError, FetchErrorKind } from '../net/fetch-error.ts';
+import { BARRIERS } from '../run/barriers.ts';
 
 const SAVED_PAGE = 'save the page in your browser and drop it here';
 const COOKIES = "start the workbench with your browser's cookies in `cookiesFile`";
@@ -23,6 +24,12 @@ const BY_KIND: Partial<Record<FetchErrorKind, string>> = {
 export function withNextStep(error: FetchError): string {
   const step = error.kind === 'status' ? stepAfterStatus(error) : BY_KIND[error.kind];
   return step ? `${error.reason}; ${step}` : error.reason;
+}
+
+/** The same for a page of a crawl, whose other reasons are met by trying again. */
+export function withStepPastBarrier(reason: string | undefined): string | undefined {
+  if (reason === BARRIERS.login) return `${reason}; load this page, and press Log in`;
+  return reason === BARRIERS.challenge ? `${reason}; try again later, or ${COOKIES}` : reason;
 }
 
 function stepAfterStatus({ status = 0, headers }: FetchError): string {

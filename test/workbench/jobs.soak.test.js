@@ -296,6 +296,7 @@ chromiumTest(
     await button('Start from the new').click();
     await says('Incomplete: 6 rows from 2 pages');
     await says(`${site.url('/3')}: the site answered with a challenge`);
+    await says('try again later');
     expect(old.requests).toHaveLength(asked);
   },
   LONG,

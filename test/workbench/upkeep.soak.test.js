@@ -29,15 +29,15 @@ chromiumTest(
     await button('Process').click();
     await says('Incomplete: 0 rows');
     await tab.reload();
-    await says('Kept: 9 rows');
+    await says('Earlier crawl: 9 rows');
     await button('Show').first().click();
     await says('Stopped: 6 rows');
-    expect(rowsIn(await download('Download the kept rows'))).toEqual(titles);
+    expect(rowsIn(await download('Download the earlier crawl'))).toEqual(titles);
 
     Object.assign(routes, bookshop());
     await button('Resume').click();
     await says('Finished: 9 rows');
-    expect(await tab.getByText('Kept:').count()).toBe(0);
+    expect(await tab.getByText('Earlier crawl:').count()).toBe(0);
   },
   LONG,
 );

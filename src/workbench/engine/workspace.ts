@@ -45,7 +45,8 @@ export class Workspace {
   }
 }
 
-/** The element that shows an attribute or a text. */
+/** The element that shows an attribute or a text. The tree of an XML page has a line for each attribute. */
 export function shownElement(node: Node): Node {
-  return node.type === 'element' ? node : (node.parent ?? node);
+  const isShown = node.type === 'element' || (node.type === 'attribute' && node.document.pageType === 'xml');
+  return isShown ? node : (node.parent ?? node);
 }

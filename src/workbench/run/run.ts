@@ -92,7 +92,7 @@ export class Run {
 
   summary(): EarlierRun | undefined {
     const { id, time } = this.stored;
-    return this.table && { id, time, rows: this.shown().rowCount };
+    return this.values ? { id, time, rows: this.shown().rowCount } : undefined;
   }
 
   update(known: RequestOf<'watch'>['run']): RunUpdate | undefined {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Recipe } from '../../recipe/index.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import type { Records } from '../engine/tasks.ts';
+import { withStepPastBarrier } from '../next-step.ts';
 import type { RequestOf, RunUpdate } from '../protocol.ts';
 import { TableBuilder } from '../table.ts';
 import { EmptyCells } from './empty-cells.ts';
@@ -39,7 +40,8 @@ export class RunTable {
     const { summary } = this;
     const page = this.results.push(result) - 1;
     if (outcome === 'done' && file === undefined) summary.pages++;
-    if (isMissed(result) && summary.missed++ < MOST_LISTED) summary.failures.push(`${url}: ${reason}`);
+    if (isMissed(result) && summary.missed++ < MOST_LISTED)
+      summary.failures.push(`${url}: ${withStepPastBarrier(reason)}`);
     for (const message of warnings) this.warn(`${url}: ${message}`);
     const why = this.emptyCells.on(warnings);
     for (const [index, record] of records.entries()) {

@@ -46,10 +46,9 @@ function showText(editor: EditorView, text: string): void {
   let [from, tail] = [0, 0];
   while (from < shortest && old[from] === text[from]) from++;
   while (from + tail < shortest && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  editor.dispatch({
-    changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
-    effects: EditorView.scrollIntoView(old === '' ? 0 : text.length - tail),
-  });
+  editor.dispatch({ changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) } });
+  // In the same transaction, it would scroll no further than the old text's end.
+  editor.dispatch({ effects: EditorView.scrollIntoView(old === '' ? 0 : text.length - tail) });
 }
 
 function diagnose(problem: Problem | undefined): Diagnostic[] {

@@ -117,8 +117,8 @@ export function EarlierRunBar({ run: { id, time, rows } }: { run: EarlierRun }) 
   const when = new Date(time).toLocaleString('en', { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' });
   return (
     <div class="strip earlier">
-      <p title="They stay until another crawl is finished, or ends with as many values">
-        Kept: {counted(rows, 'row')} of <time>{when}</time>
+      <p title="It is kept until another crawl is finished, or ends with as many values">
+        Earlier crawl: {counted(rows, 'row')}, at {when}
       </p>
       <Button
         kind="quiet"
@@ -131,7 +131,7 @@ export function EarlierRunBar({ run: { id, time, rows } }: { run: EarlierRun }) 
       <Button
         kind="quiet"
         icon="download"
-        title="Download the kept rows"
+        title="Download the earlier crawl"
         onClick={() => state.attempt(() => download({ earlier: id }))}
       />
     </div>

@@ -56,6 +56,7 @@ export function Grid({ table: { columns, filled, unread, rows } }: { table: Tabl
   const cell = (row: Row, place: number, column: number) => {
     const value = row.cells[column] ?? MISSING;
     const isStop = place === stop.row && column === stop.column;
+    const isUrl = typeof value === 'string' && /^https?:\/\/\S+$/.test(value);
     const open = () => {
       setCursor({ row: place, column });
       showOrigin(row, columns[column]);
@@ -64,13 +65,14 @@ export function Grid({ table: { columns, filled, unread, rows } }: { table: Tabl
       <td key={column} class={typeof value === 'string' ? '' : 'void'}>
         <button
           type="button"
+          class={isUrl ? 'url' : undefined}
           tabIndex={isStop ? 0 : -1}
           aria-current={place === cursor.row && isStop && state.origin.value !== undefined}
           title={typeof value === 'string' ? undefined : value.why}
           onClick={open}
           onKeyDown={onKeyDown}
         >
-          {typeof value === 'string' ? value : value.why}
+          {isUrl ? <bdi>{value}</bdi> : typeof value === 'string' ? value : value.why}
         </button>
       </td>
     );

@@ -68,7 +68,13 @@ export function ResultsPane() {
         </Button>
       </header>
       {run && <RunBar run={run} />}
-      {run && state.earlierRuns.value.map((earlier) => <EarlierRunBar key={earlier.id} run={earlier} />)}
+      {run && (
+        <div class="earlier-runs">
+          {state.earlierRuns.value.map((earlier) => (
+            <EarlierRunBar key={earlier.id} run={earlier} />
+          ))}
+        </div>
+      )}
       {table && count > 0 ? <Grid key={state.resultsTab.value} table={table} /> : <NoRows />}
       {run && <Messages kind="failures" messages={run.failures} count={run.missed} />}
       <Messages kind="warnings" messages={(run ?? preview)?.warnings ?? []} count={run?.warned} />

@@ -46,6 +46,7 @@ export const isSaved = computed(() => text.value === file.value?.saved?.text);
 export const pages = signal<PageInfo[]>([]);
 export const pageId = signal<number | undefined>(undefined);
 export const view = signal<((PageView | { failure: string }) & { page: number }) | undefined>(undefined);
+export const isTree = computed(() => view.value !== undefined && 'isTree' in view.value && view.value.isTree);
 export const advice = signal<Advice | undefined>(undefined);
 export const fetching = signal<Fetching>({});
 export const viewMode = signal<'styled' | 'plain' | 'source'>('styled');

@@ -66,7 +66,7 @@ const WAYS: Record<string, [label: string, fetching: Fetching]> = {
 export function FetchingChoice() {
   const { render, click, scroll } = state.fetching.value;
   const way = click ? 'click' : scroll ? 'scroll' : render ? 'render' : 'plain';
-  if (!isFetched() && way === 'plain') return null;
+  if ((!isFetched() || state.isTree.value) && way === 'plain') return null;
   return (
     <select
       aria-label="How pages are fetched"

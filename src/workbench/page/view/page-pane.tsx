@@ -7,7 +7,18 @@ import { Frame } from './frame.tsx';
 import { QueryBox } from './query-box.tsx';
 import { Source } from './source.tsx';
 
+type Mode = typeof state.viewMode.value;
+
+const SOURCE: [Mode, string] = ['source', 'Source'];
+const TREE_MODES: [Mode, string][] = [['styled', 'Tree'], SOURCE];
+const PAGE_MODES: [Mode, string, string?][] = [
+  ['styled', 'Styled'],
+  ['plain', 'Plain', 'Without its styles, to reach what they hide'],
+  SOURCE,
+];
+
 export function PagePane() {
+  const [mode, isTree] = [state.viewMode.value, state.isTree.value];
   return (
     <section class="pane page" aria-label="Page">
       <header class="bar">
@@ -16,12 +27,8 @@ export function PagePane() {
         <FetchingChoice />
         <Switch
           label="Show the page as"
-          options={[
-            ['styled', 'Styled'],
-            ['plain', 'Plain', 'Without its styles, to reach what they hide'],
-            ['source', 'Source'],
-          ]}
-          value={state.viewMode.value}
+          options={isTree ? TREE_MODES : PAGE_MODES}
+          value={isTree && mode === 'plain' ? 'styled' : mode}
           onChange={(mode) => {
             state.viewMode.value = mode;
           }}
