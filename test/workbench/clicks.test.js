@@ -139,6 +139,14 @@ test("the first click offers a card's stretched link, and not to page by it", as
   expect((await click('h3')).offers.map(({ intent }) => intent)).toEqual(['link', 'detail', 'single']);
 });
 
+test('a first click on the one title that has a label before it takes all titles', async () => {
+  const thread = (number) =>
+    `<li class=thread><h3>${['Sticky:', 'Poll:'][number - 1]?.replace(/.+/, '<span class=prefix>$&</span> ') ?? ''}<a class=title href=/t/${number}>A question about plant ${number}</a></h3><p>Started by member ${number}`;
+  const { click, records } = await clicking(`<ol>${[1, 2, 3, 4, 5, 6].map(thread).join('')}</ol>`);
+  await click('li + li .prefix + a');
+  expect(records()).toEqual([1, 2, 3, 4, 5, 6].map((number) => ({ title: `A question about plant ${number}` })));
+});
+
 test('a clicked price is right on a later page that has the first reduced one', async () => {
   const { click } = await clicking(SHOP, 'each: main > div\nfields:\n');
   const { text } = await click('.price');

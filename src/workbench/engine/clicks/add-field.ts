@@ -71,12 +71,27 @@ function withoutStruck(selector: string, node: Node): string {
 }
 
 export function startList(scene: Scene): Edit {
-  const list = recordAround(scene.node, scene);
+  const list = listAround(scene);
   if (!list) throw new UsageError('nothing like this repeats on the page; click a value in a list');
-  const { selector: each, matches: records } = wholeList(list);
+  const { selector: each, matches: records } = list;
   const recipe = (scene.each === undefined ? movedInto(scene, each, records) : emptied(scene)).set(['each'], each);
-  const edit = addField({ ...scene, recipe, each, records }, scene.node);
-  return asFirstField(scene, edit);
+  const listed = { ...scene, recipe, each, records };
+  return asFirstField(scene, addTwins(listed) ?? addField(listed, scene.node));
+}
+
+/** Where most rows have one element of this class, a label such as "Poll:" before the clicked one does not set it apart. */
+function addTwins(scene: Scene): Edit | undefined {
+  const { node, recipe, each, records } = scene;
+  const isMost = ({ length }: Node[]) => length > records.length / 2;
+  if (isMost(selectorFor(node, { each })?.matches ?? [])) return undefined;
+  const twins = records.flatMap((record) => {
+    const found = record.xpath('.//*[@class = $classes]', { classes: node.attr('class') ?? '' });
+    return found.length === 1 && found[0].text !== '' ? found : [];
+  });
+  const found = isMost(twins) && twins.includes(node) && selectorFor(twins, { each });
+  if (!found) return undefined;
+  const { name, as } = suggestField(twins.findLast((twin) => twin !== node) ?? node, recipe.columns);
+  return withField(scene, name, found.selector, { as });
 }
 
 /** For an edit that has made the rows too. */
@@ -88,13 +103,16 @@ export function asFirstField({ outcome }: Setting, edit: Edit): Edit {
   return { ...edit, message: `Found ${counted(found.rows, 'row')}, and added “${edit.field}”${extent}.` };
 }
 
-/** Rows whose classes alternate are two lists to a single click, and one to a look at the whole page. */
-function wholeList(list: GeneratedSelector): GeneratedSelector {
-  const [{ document, tree }] = list.matches;
-  const [main] = mainLists(outlineOf(tree), []);
-  const records = new Set(main?.records);
-  const isHalf = records.size >= 2 * list.matches.length - 1 && list.matches.every(({ index }) => records.has(index));
-  return isHalf ? { selector: main.text, matches: document.nodesAt(main.records) } : list;
+/** The list that the click is in. The page's main list counts where a look at one element finds none, or half of it. */
+export function listAround({ node, document, pages }: Scene): GeneratedSelector | null {
+  const own = recordAround(node, { pages });
+  const [found] = mainLists(outlineOf(node.tree), []);
+  const main = found && { selector: found.text, matches: document.nodesAt(found.records) };
+  if (!main || !recordOf(node, main.matches)) return own;
+  // Rows whose classes alternate are two lists to a single click.
+  const records = new Set(main.matches);
+  const isHalf = own && records.size >= 2 * own.matches.length - 1 && own.matches.every((one) => records.has(one));
+  return !own || isHalf ? main : own;
 }
 
 /** The page's fields as they must be written within records. */

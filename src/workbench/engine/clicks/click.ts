@@ -1,7 +1,7 @@
 // What a click on the page does to the recipe. The selectors all come from infer/.
 import { UsageError } from '../../../base/errors.ts';
 import type { Node } from '../../../dom/node.ts';
-import { nextLinkSelector, recordAround, selectorFor } from '../../../infer/selectors/index.ts';
+import { nextLinkSelector, selectorFor } from '../../../infer/selectors/index.ts';
 import { urlResolver } from '../../../run/crawl-facts.ts';
 import { suggestField } from '../../../upkeep/suggest-field.ts';
 import type { Click, Edit } from '../../protocol.ts';
@@ -9,7 +9,7 @@ import { BUTTONS, buttonSelector, loadsMore } from '../advice.ts';
 import { nextLinksOf } from '../paging.ts';
 import { RecipeText } from '../recipe-text.ts';
 import { shownElement, type Workspace } from '../workspace.ts';
-import { addField, followsRecords, startList } from './add-field.ts';
+import { addField, followsRecords, listAround, startList } from './add-field.ts';
 import { dataClick } from './data-click.ts';
 import { follow } from './follow.ts';
 import { excludeRecord, excludeValue, include } from './refine.ts';
@@ -162,8 +162,11 @@ function onlyLinkIn(node: Node): Node | null {
 
 /** A card's link is often an empty one that its styles stretch over it. */
 function stretchedLinkOf(record: Node | undefined): Node | null {
-  const links = record?.css('a[href]:not([href^="#"])').filter(({ text }) => text === '') ?? [];
-  return new Set(links.map((link) => link.attr('href'))).size === 1 ? links[0] : null;
+  const links = record?.css('a[href]:not([href^="#"])') ?? [];
+  const agree = (some: Node[]) => new Set(some.map((link) => link.attr('href'))).size === 1;
+  // Among other links, one around a picture may be an author's.
+  const empty = links.filter((link) => link.text === '' && (agree(links) || link.css('img').length === 0));
+  return agree(empty) ? empty[0] : null;
 }
 
 /** A value that is like those of a column, and stands where that has none, is one that the column has missed. */
@@ -210,7 +213,7 @@ function addNew(scene: Scene, selected: string | undefined): Edit {
   if (each !== undefined && (recordOf(node, records) || followsRecords(scene))) {
     return { ...addField(scene, node), offers: toSelected };
   }
-  const list = recordAround(node, scene);
+  const list = listAround(scene);
   const single = () => addField(scene, node, { mayBeOutside: true });
   if (!list && (each === undefined || records.length > 0)) return single();
   if (!list)
