@@ -1,5 +1,6 @@
 // What a crawl needs to know of a page, beside its records.
 
+import { withinTimeLimit } from '../base/deadline.ts';
 import type { PageType } from '../base/page-type.ts';
 import type { Document } from '../dom/document.ts';
 import type { Barrier } from '../extractors/barrier.ts';
@@ -8,6 +9,7 @@ import { crawlUrl, routeUrl } from '../net/urls.ts';
 import type { ExtractOptions, PageReader } from '../recipe/page.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
+import { defaultTimeLimit } from '../recipe/time-limit.ts';
 import { barrierOf } from './barriers.ts';
 import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
@@ -61,7 +63,8 @@ export function crawlFactsOf(
   const urlsOf = keepsSession ? (hrefs: unknown[]) => resolve(hrefs).filter(keepsSession) : resolve;
   const { recipe: reading, visit } = kindsOf(recipe)[role.kind] ?? {};
   const follows = followsOf(recipe, options.follow ?? [], role.kind);
-  const leads = follows.map((follow) => leadsOf(follow, page, urlsOf, options));
+  const timeLimit = options.timeLimit ?? defaultTimeLimit(page.source.length);
+  const leads = withinTimeLimit(timeLimit, () => follows.map((follow) => leadsOf(follow, page, urlsOf, options)));
   const links = leads.map(({ urls }) => urls);
   const hasLinks = links.some((urls) => urls.length > 0);
   const isBare = !hasValues && (reading !== undefined || !hasLinks);

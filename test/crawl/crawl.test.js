@@ -315,3 +315,12 @@ test('another visitor can choose the method, leave the site and make results of 
   await job.close();
   expect(records).toEqual([{ status: 405 }, { ok: true }]);
 });
+
+test('a `follow` that runs away fails its page at the time limit, and the crawl goes on', async () => {
+  const site = await serve({ '/large': page('large') + '<p><a href=/>x</a>'.repeat(30_000), '/small': page('small') });
+  const follow = '//a[count(following::a/..) < 0]';
+  const seeds = [site.url('/large'), site.url('/small')];
+  const { titles, failed } = await crawled(TITLES, { seeds, follow, timeLimit: 200 });
+  expect(titles).toEqual(['small']);
+  expect(failed.map(({ reason }) => reason)).toEqual([expect.stringContaining('stopped after 200 ms')]);
+});
