@@ -11,11 +11,11 @@ import { collectWords, fitWords } from './fit-content/words.js';
 const FOLDS = 4;
 const FIRST_ROUND = {
   featureCount: source.FIRST_FEATURES,
-  trees: 30,
-  rate: 0.3,
+  trees: 24,
+  rate: 0.4,
   startsOf: (page) => source.startingOdds(page.rows),
 };
-const SECOND_ROUND = { featureCount: source.FEATURES, trees: 50, rate: 0.12, startsOf: (page) => page.starts };
+const SECOND_ROUND = { featureCount: source.FEATURES, trees: 40, rate: 0.18, startsOf: (page) => page.starts };
 
 const isTrial = process.argv.includes('--trial');
 const foldOf = ({ site }) => (site >>> 16) % FOLDS;
@@ -59,7 +59,7 @@ const asWeights = (words, firstRound, secondRound) => ({
 function trialOf({ inside, outside, words, firstRound }) {
   const model = new source.Model(asWeights(words, firstRound, fitForest(outside, SECOND_ROUND)));
   return inside.map(({ label, outline, headline }) => {
-    const { pruned, root } = source.mainContent(outline, headline, model);
+    const { pruned, root } = source.mainContent(outline, headline, undefined, model);
     return { type: label.type, f1: wordF1(source.readableText(pruned.tree, root), label.text) };
   });
 }

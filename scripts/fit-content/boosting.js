@@ -1,12 +1,11 @@
 // Gradient boosting with logistic loss, on features that are sorted into bins.
 import source from './source.js';
 
-const { DEPTH, FEATURES, SPLITS } = source;
+const { DEPTH, FEATURES } = source;
 const BINS = 32;
 /** A block that matters less than this is only sometimes in the sample, and then counts for more. */
 const SURE_WEIGHT = 0.004;
 const SMOOTHING = 2;
-const LIGHTEST_LEAF = 0.5;
 const FEATURE_SHARE = 0.2;
 /** The threshold of a split that sends all rows left. */
 const NEVER = 1e9;
@@ -20,24 +19,19 @@ function random() {
 /** Gives trees as `Forest` takes them, over the first `featureCount` features of each page's `rows`.
  * They add to the log-odds that `startsOf` gives for a page. */
 export function fitForest(pages, { featureCount, trees, rate, startsOf }) {
-  const sample = pages
-    .map((page) => ({ ...page, starts: startsOf(page) }))
-    .flatMap(({ rows, targets, weights, starts }) =>
-      weights.flatMap((weight, index) =>
-        Number.isFinite(starts[index]) && random() < weight / SURE_WEIGHT
-          ? {
-              rows,
-              row: index * FEATURES,
-              start: starts[index],
-              target: targets[index],
-              weight: Math.max(weight, SURE_WEIGHT),
-            }
-          : [],
-      ),
-    );
-  const columns = Array.from({ length: featureCount }, (_, feature) =>
-    binned(Float32Array.from(sample, ({ rows, row }) => rows[row + feature])),
-  );
+  const sample = [];
+  for (const page of pages) {
+    const { rows, targets, weights } = page;
+    for (const [index, start] of startsOf(page).entries()) {
+      if (!Number.isFinite(start) || random() >= weights[index] / SURE_WEIGHT) continue;
+      const weight = Math.max(weights[index], SURE_WEIGHT);
+      sample.push({ rows, row: index * FEATURES, start, target: targets[index], weight });
+    }
+  }
+  const values = Array.from({ length: featureCount }, () => new Float32Array(sample.length));
+  for (const [at, { rows, row }] of sample.entries())
+    for (let feature = 0; feature < featureCount; feature++) values[feature][at] = rows[row + feature];
+  const columns = values.map(binned);
   const sums = Float64Array.from(sample, ({ start }) => start);
   const gradients = new Float64Array(sample.length);
   const curvatures = new Float64Array(sample.length);
@@ -48,7 +42,7 @@ export function fitForest(pages, { featureCount, trees, rate, startsOf }) {
       curvatures[at] = sample[at].weight * score * (1 - score);
     }
     const { tree, nodes } = fitTree(columns, gradients, curvatures, rate);
-    for (let at = 0; at < sample.length; at++) sums[at] += tree[2 * SPLITS + nodes[at]];
+    for (let at = 0; at < sample.length; at++) sums[at] += tree[2 * DEPTH + nodes[at]];
     return tree;
   });
 }
@@ -67,34 +61,32 @@ function binned(values) {
 }
 
 function fitTree(columns, gradients, curvatures, rate) {
-  const features = new Array(SPLITS).fill(0);
-  const thresholds = new Array(SPLITS).fill(NEVER);
+  const features = [];
+  const thresholds = [];
   /** Each row's node, counted within its level. */
   const nodes = new Uint8Array(gradients.length);
   for (let width = 1; width < 2 ** DEPTH; width *= 2) {
-    const best = Array.from({ length: width }, () => ({ gain: 0, feature: 0, bin: BINS }));
+    let best = { gain: 0, feature: 0, bin: BINS };
     for (const [feature, { bins }] of columns.entries()) {
       if (random() > FEATURE_SHARE) continue;
-      const histogram = histogramOf(nodes, bins, width, gradients, curvatures);
-      for (let node = 0; node < width; node++) {
-        const split = bestSplit(histogram.subarray(node * 2 * BINS, (node + 1) * 2 * BINS));
-        if (split.gain > best[node].gain) best[node] = { ...split, feature };
-      }
+      const gains = gainsOf(histogramOf(nodes, bins, width, gradients, curvatures));
+      const gain = Math.max(...gains);
+      if (gain > best.gain) best = { gain, feature, bin: gains.indexOf(gain) };
     }
-    for (const [node, { feature, bin }] of best.entries()) {
-      features[width - 1 + node] = feature;
-      thresholds[width - 1 + node] = columns[feature].thresholds[bin] ?? NEVER;
-    }
-    for (let at = 0; at < nodes.length; at++) {
-      const { feature, bin } = best[nodes[at]];
-      nodes[at] = 2 * nodes[at] + Number(columns[feature].bins[at] > bin);
-    }
+    const column = columns[best.feature];
+    features.push(best.feature);
+    thresholds.push(column.thresholds[best.bin] ?? NEVER);
+    descend(nodes, column.bins, best.bin);
   }
   const totals = histogramOf(nodes, new Uint8Array(nodes.length), 2 ** DEPTH, gradients, curvatures);
   const leaves = Array.from({ length: 2 ** DEPTH }, (_, leaf) =>
     Number(((rate * totals[leaf * 2 * BINS]) / (totals[leaf * 2 * BINS + 1] + SMOOTHING)).toFixed(3)),
   );
   return { tree: [...features, ...thresholds, ...leaves], nodes };
+}
+
+function descend(nodes, bins, lastLeftBin) {
+  for (let at = 0; at < nodes.length; at++) nodes[at] = 2 * nodes[at] + Number(bins[at] > lastLeftBin);
 }
 
 /** For each node and bin, the sum of the gradients and that of the curvatures. */
@@ -108,23 +100,24 @@ function histogramOf(nodes, bins, width, gradients, curvatures) {
   return histogram;
 }
 
-function bestSplit(histogram) {
+/** For each bin, what all nodes together gain by a split after it. */
+function gainsOf(histogram) {
   const likelihood = (gradient, curvature) => gradient ** 2 / (curvature + SMOOTHING);
-  let [gradient, curvature] = [0, 0];
-  for (let bin = 0; bin < BINS; bin++) {
-    gradient += histogram[2 * bin];
-    curvature += histogram[2 * bin + 1];
+  const gains = new Float64Array(BINS - 1);
+  for (let node = 0; node < histogram.length; node += 2 * BINS) {
+    let [gradient, curvature] = [0, 0];
+    for (let bin = 0; bin < BINS; bin++) {
+      gradient += histogram[node + 2 * bin];
+      curvature += histogram[node + 2 * bin + 1];
+    }
+    for (let bin = 0, left = 0, leftCurvature = 0; bin < BINS - 1; bin++) {
+      left += histogram[node + 2 * bin];
+      leftCurvature += histogram[node + 2 * bin + 1];
+      gains[bin] +=
+        likelihood(left, leftCurvature) +
+        likelihood(gradient - left, curvature - leftCurvature) -
+        likelihood(gradient, curvature);
+    }
   }
-  let best = { gain: 0, bin: BINS };
-  for (let bin = 0, left = 0, leftCurvature = 0; bin < BINS - 1; bin++) {
-    left += histogram[2 * bin];
-    leftCurvature += histogram[2 * bin + 1];
-    if (Math.min(leftCurvature, curvature - leftCurvature) < LIGHTEST_LEAF) continue;
-    const gain =
-      likelihood(left, leftCurvature) +
-      likelihood(gradient - left, curvature - leftCurvature) -
-      likelihood(gradient, curvature);
-    if (gain > best.gain) best = { gain, bin };
-  }
-  return best;
+  return gains;
 }

@@ -3,7 +3,7 @@ import { wordsOf } from '../../bench/support/labelled-pages.js';
 import source from './source.js';
 
 const SHINGLE = 4;
-const HEAVIEST_PAGE = 4;
+const HEAVIEST_PAGE = 3;
 
 /** For each block, the share of its words that are content, and how much it matters to the page's F1. */
 export function targetsOf({ tree, blocks, leaves }, labelText) {

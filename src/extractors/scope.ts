@@ -3,7 +3,8 @@ import { UsageError } from '../base/errors.ts';
 import { resolveUrl } from '../base/url.ts';
 import { trimWhitespace } from '../base/whitespace.ts';
 import type { Node } from '../dom/node.ts';
-import { elementHead, HEAD, KIND_AND_NAME_MASK, ROW } from '../tree/layout.ts';
+import { elementHead, HEAD, KIND_AND_NAME_MASK, ROOT, ROW } from '../tree/layout.ts';
+import { skipToTag } from '../tree/tag-chains.ts';
 import type { Tag } from '../tree/tags.ts';
 
 /** A part of a page that an extractor had to leave out. */
@@ -25,9 +26,12 @@ export function elementsIn({ tree, index }: Node, tag: Tag, otherTag = tag): num
   const wanted = elementHead(tag);
   const alsoWanted = elementHead(otherTag);
   const found: number[] = [];
-  for (let id = index, end = tree.end(index); id < end; id++) {
+  const usesChain = tag === otherTag && index === ROOT;
+  for (let id = usesChain ? skipToTag(tree, tag, index) : index, end = tree.end(index); id < end; id++) {
     const head = rows[id * ROW + HEAD] & KIND_AND_NAME_MASK;
-    if (head === wanted || head === alsoWanted) found.push(id);
+    if (head !== wanted && head !== alsoWanted) continue;
+    found.push(id);
+    if (usesChain) id = skipToTag(tree, tag, id + 1) - 1;
   }
   return found;
 }

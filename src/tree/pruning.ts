@@ -1,7 +1,8 @@
 // A tree with some nodes left out. All others keep their ids, so whatever reads a tree can read this one.
+import { ownMemory } from '../base/memory.ts';
 import { keepShape } from '../base/shapes.ts';
-import { Display, displayOf } from './display.ts';
-import { HEAD, Kind, LITERAL, NONE, RAW, ROW, START, STOP } from './layout.ts';
+import { Display, displayOf, mayRestyle } from './display.ts';
+import { attributeHead, attributeNameLength, HEAD, Kind, LITERAL, NONE, RAW, ROW, START, STOP } from './layout.ts';
 import { isRearranged } from './shown.ts';
 import { IDLE_TREE, Tree } from './tree.ts';
 
@@ -11,10 +12,13 @@ export class PrunedTree {
   private readonly original: Tree;
   private readonly literals: Map<number, string>;
 
-  constructor(original: Tree) {
+  constructor(original: Tree, allocate = ownMemory) {
+    const { buffer, byteOffset } = allocate(original.rows.byteLength);
+    const rows = new Int32Array(buffer, byteOffset, original.rows.length);
+    rows.set(original.rows);
     this.original = original;
     this.literals = new Map(original.literals);
-    this.tree = new Tree({ ...original, rows: original.rows.slice(), literals: this.literals });
+    this.tree = new Tree({ ...original, rows, literals: this.literals });
   }
 
   leaveOut(node: number): void {
@@ -34,6 +38,16 @@ export class PrunedTree {
     // The words on both sides of a block stay apart.
     rows[node * ROW + HEAD] = Kind.Text | LITERAL;
     this.literals.set(node, ' ');
+  }
+
+  /** Shows an element that its attributes hide. */
+  unhide(element: number): void {
+    const { rows } = this.tree;
+    for (let id = element + 1, end = this.original.contentStart(element); id < end; id++) {
+      const head = rows[id * ROW + HEAD];
+      // No lookup finds a name with this first character.
+      if (mayRestyle(head)) rows[id * ROW + HEAD] = attributeHead(attributeNameLength(head), 0);
+    }
   }
 
   /** Brings back all that was left out below a node. */

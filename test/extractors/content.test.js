@@ -156,3 +156,20 @@ test.each([['markdown', '-s', 'main'], ['content'], ['content', '-f', 'csv'], ['
     expect(threaded).toMatchObject({ stdout, stderr, status });
   },
 );
+
+test.each([
+  ['<div role=tabpanel hidden>', true],
+  ['<div hidden=until-found>', true],
+  ['<div class="faq__answer" style="display: none">', true],
+  ['<div hidden>', false],
+  ['<div class=collapse role=dialog style="display: none">', false],
+])('hidden text is content if a click opens it: %s', (start, isContent) => {
+  const words = 'Spores ripen under the fronds in late summer, and they can be sown on damp compost in a covered tray.';
+  const { text, markdown, html } = read({ extra: `${start}<p>${words}</p></div>` });
+  expect([text, markdown, html].map((form) => form.includes(words))).toEqual([isContent, isContent, isContent]);
+  expect(html).not.toMatch(/hidden|display/);
+});
+
+test('reads a page that hides its article until a script has run', () => {
+  expect(content(parse(pageOf().replace('<main>', '<main style="display:none">'), { url }))).toEqual(read());
+});

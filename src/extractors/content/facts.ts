@@ -30,6 +30,7 @@ const DATE_TAGS =
   dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date parsely-pub-date sailthru.date pubdate publishdate
   publish-date publish_date publication_date published_time published-date published datepublished date`.split(/\s+/);
 const CHANGE_TAGS = 'article:modified_time og:updated_time dcterms.modified last-modified ms.date'.split(' ');
+const MOST_NEAR = 200;
 const YEAR_DIGITS = 4;
 const LONGEST_BYLINE = 120;
 /** How many blocks before and after the start of the content may hold its byline. */
@@ -64,16 +65,19 @@ export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
 
 /** The small boxes around the headline and at both ends of the text: those after the headline, then those before it. */
 function boxesNear({ outline }: Survey, headline: number, firstText: number, lastText: number): Box[] {
-  const isNear = ({ firstBlock }: Box) =>
-    Math.abs(firstBlock - lastText) <= BEFORE / 2 ||
-    (firstBlock >= headline - BEFORE && firstBlock <= headline + AFTER) ||
-    Math.abs(firstBlock - firstText) <= BEFORE;
-  const near = outline.boxes.filter(
-    (box) => box.size > 0 && box.size <= LONGEST_BYLINE && isNear(box) && !(box.within & Within.Navigation),
-  );
-  const isTime = ({ id }: Box) => outline.tree.tag(id) === Tag.time;
-  const after = near.filter((box) => box.firstBlock > headline || (box.firstBlock === headline && isTime(box)));
-  return [...after, ...near.filter(({ firstBlock }) => firstBlock < headline)].slice(0, 200);
+  const before: Box[] = [];
+  const after: Box[] = [];
+  for (const box of outline.boxes) {
+    const { size, firstBlock } = box;
+    const isNear =
+      Math.abs(firstBlock - lastText) <= BEFORE / 2 ||
+      (firstBlock >= headline - BEFORE && firstBlock <= headline + AFTER) ||
+      Math.abs(firstBlock - firstText) <= BEFORE;
+    if (!isNear || size === 0 || size > LONGEST_BYLINE || box.within & Within.Navigation) continue;
+    if (firstBlock < headline) before.push(box);
+    else if (firstBlock > headline || outline.tree.tag(box.id) === Tag.time) after.push(box);
+  }
+  return after.concat(before).slice(0, MOST_NEAR);
 }
 
 function itemDate(node: Node, tag: Tag, language: string | null): string | null {

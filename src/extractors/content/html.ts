@@ -11,9 +11,9 @@ import { walkShown } from '../../tree/shown.ts';
 import { Tag } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 
-const [ALT, LANG] = ['alt', 'lang'].map((name) => new AttributeKey(name));
-/** What only served the page's own style sheets and scripts. */
-const DROPPED = new Set('style srcset sizes data-src data-srcset loading decoding'.split(' '));
+const [ALT, CLASS, LANG] = ['alt', 'class', 'lang'].map((name) => new AttributeKey(name));
+/** What only served the page's own style sheets and scripts, beside classes and `data-` attributes. */
+const DROPPED = new Set('hidden style srcset sizes loading decoding'.split(' '));
 
 /** Inert HTML of what is shown of an element, with absolute URLs and real image sources. */
 export function contentHtml(tree: Tree, root: number, baseUrl: string | null): string {
@@ -50,8 +50,15 @@ class ContentCopier extends Copier {
     return isBare && displayOf(this.tree, element) === Display.Inline ? this.unwrap() : super.open(element, name, tag);
   }
 
+  protected override dropsAtOnce(attribute: number, element: string): boolean {
+    const { tree } = this;
+    if (tree.head(attribute) === CLASS.head)
+      return element !== 'code' && element !== 'pre' && tree.source.spells(tree.start(attribute), CLASS.name);
+    return tree.source.spells(tree.start(attribute), 'data-');
+  }
+
   protected override kept(attribute: number, name: string, element: string): Kept {
-    if (DROPPED.has(name) || (name === 'class' && element !== 'code' && element !== 'pre')) return false;
+    if (DROPPED.has(name)) return false;
     return super.kept(
       attribute,
       name,

@@ -1,5 +1,6 @@
 import { escapeText } from '../../base/escape.ts';
 import { lazy } from '../../base/lazy.ts';
+import { ownMemory, withBorrowedMemory } from '../../base/memory.ts';
 import type { Node } from '../../dom/node.ts';
 import { mainContent } from '../../infer/content/index.ts';
 import { readableText } from '../../tree/readable-text.ts';
@@ -23,15 +24,17 @@ export const CONTENT_MEMBERS = ['title', 'author', 'date', 'language', 'text', '
 /** The main content of a page, or of a part of one, without navigation, banners and related links. */
 export function content(node: Node): Content {
   checkNode(node, 'content');
-  const readers = contentReaders(node);
-  return { ...readers.facts(), text: readers.text(), markdown: readers.markdown(), html: readers.html() };
+  return withBorrowedMemory((allocate) => {
+    const readers = contentReaders(node, allocate);
+    return { ...readers.facts(), text: readers.text(), markdown: readers.markdown(), html: readers.html() };
+  });
 }
 
 /** For callers that need only some of the members. */
-export function contentReaders(node: Node) {
+export function contentReaders(node: Node, allocate = ownMemory) {
   const survey = surveyOf(node);
   const { outline, headline, heading } = survey;
-  const { pruned, root, kept } = mainContent(outline, headline);
+  const { pruned, root, kept } = mainContent(outline, headline, allocate);
   const { tree } = pruned;
   const { baseUrl } = node.document;
   const after = (start: string, gap: string, body: string) =>

@@ -39,9 +39,6 @@ export const markListed = (word: number, table: Uint8Array): number =>
   (table[(word >> 16) & 0xff] << 23) |
   (table[word >>> 24] << 31);
 
-/** How many characters of a word come before its first mark. */
-export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & ~(marks - 1))) >> 3;
-
 export const DIGITS = byteTable(/\d/);
 export const ALPHANUMERIC = byteTable(/[a-z\d]/i);
 const PUNCTUATION = /[\p{P}\p{S}]/u;

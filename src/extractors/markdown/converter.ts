@@ -9,6 +9,7 @@ import { isRearranged, walkShown } from '../../tree/shown.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
+import { afterBlanks } from '../../tree/word-scans.ts';
 import { Ascii } from './characters.ts';
 import { codeBlock } from './code.ts';
 import type { List } from './containers.ts';
@@ -23,7 +24,7 @@ import {
   formulaOfText,
 } from './maths.ts';
 import { type PipeTable, pipeTable } from './tables.ts';
-import { afterBlanks, writeLabel, writeText } from './text.ts';
+import { writeLabel, writeText } from './text.ts';
 import { type Destination, Destinations } from './urls.ts';
 import { Gap, MarkdownWriter, Style } from './writer.ts';
 
@@ -128,7 +129,7 @@ export class Converter implements Visitor {
       const head = rows[row];
       if (head === Kind.Text) {
         const start = rows[row + START];
-        const first = afterBlanks(source, start);
+        const first = afterBlanks(source.words, start);
         if (first >= rows[row + STOP] && isWhitespace(source.codes[start])) writer.widen(Gap.Space);
         else this.addText(id);
         id++;

@@ -1,3 +1,4 @@
+import type { Node } from '../../dom/node.ts';
 import { findElement } from '../../tree/document.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -11,11 +12,10 @@ import { MarkdownWriter } from './writer.ts';
 
 /** GitHub-flavoured Markdown of a page, a node or a selection, with absolute URLs where the page has an address. */
 export function markdown(selection: Selection): string {
-  return rootsOf(selection, 'markdown')
-    .map(({ tree, index, document }) => markdownOf(tree, index, document.baseUrl))
-    .filter((piece) => piece !== '')
-    .join('\n\n');
+  return rootsOf(selection, 'markdown').map(markdownOfNode).filter(Boolean).join('\n\n');
 }
+
+const markdownOfNode = ({ tree, index, document }: Node) => markdownOf(tree, index, document.baseUrl);
 
 export function markdownOf(tree: Tree, id: number, baseUrl: string | null): string {
   if (tree.htmlTag(id) === Tag.code && tree.htmlTag(tree.parent(id)) === Tag.pre) return codeBlock(tree, id).join('\n');

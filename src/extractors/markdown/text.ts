@@ -7,8 +7,9 @@ import { RecentStrings } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { HIGH_BITS, markEqual, repeated, WORD } from '../../tree/words.ts';
-import { Ascii, byteTable, FIRST_BEYOND_ASCII, firstMarked, markListed } from './characters.ts';
+import { afterBlanks, firstMarked } from '../../tree/word-scans.ts';
+import { markEqual, repeated, WORD } from '../../tree/words.ts';
+import { Ascii, byteTable, FIRST_BEYOND_ASCII, markListed } from './characters.ts';
 import { escapedLabel } from './escaping.ts';
 import { codePointAt, isContinuation, type Utf8Buffer } from './utf8.ts';
 import { Gap, type MarkdownWriter } from './writer.ts';
@@ -18,7 +19,6 @@ const NOT_COPIED = byteTable(/[^ -~]|[\\`*_[\]<~|&;]/);
 const NOT_COPIED_IN_UTF8 = NOT_COPIED.map((flag, code) =>
   code < FIRST_BEYOND_ASCII ? flag : Number([0xc2, 0xe1, 0xe2, 0xe3, 0xef].includes(code)),
 );
-const ABOVE_SPACE = repeated(0x7f - Ascii.Space);
 const SPACES = repeated(Ascii.Space);
 const DECODED = new RecentStrings((source, start, stop) => source.text(start, stop));
 
@@ -33,7 +33,7 @@ export function writeText(writer: MarkdownWriter, tree: Tree, text: number): voi
   for (let at = tree.start(text), stop = tree.stop(text); at < stop; ) {
     const code = codes[at];
     if (isWhitespace(code)) {
-      at = afterBlanks(source, at);
+      at = afterBlanks(source.words, at);
       writer.widen(Gap.Space);
     } else if (notCopied[code] || (writer.followsReference && code < FIRST_BEYOND_ASCII)) {
       at = writeUnit(writer, source, at, stop);
@@ -55,18 +55,6 @@ export function writeLabel(buffer: Utf8Buffer, tree: Tree, attribute: number): v
   buffer.length = length;
   buffer.addText(escapedLabel(oneLine(attributeValue(tree, attribute))));
 }
-
-/** The next offset that has neither whitespace nor a control character. The source ends with one. */
-export const afterBlanks = ({ words }: Source, start: number): number => {
-  for (let at = start | 0; ; at = (at + 2 * WORD) | 0) {
-    const first = words.getInt32(at, true);
-    const second = words.getInt32((at + WORD) | 0, true);
-    const firstMarks = ((first + ABOVE_SPACE) | first) & HIGH_BITS;
-    const secondMarks = ((second + ABOVE_SPACE) | second) & HIGH_BITS;
-    if (firstMarks !== 0) return (at + firstMarked(firstMarks)) | 0;
-    if (secondMarks !== 0) return (at + WORD + firstMarked(secondMarks)) | 0;
-  }
-};
 
 /** Copies words and the single spaces between them, and gives where it stopped. */
 function copyWords(

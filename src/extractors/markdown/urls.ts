@@ -1,8 +1,9 @@
 import { isSafeUrl, resolveUrl } from '../../base/url.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { firstMarked } from '../../tree/word-scans.ts';
 import { AMPERSANDS, markEqual, markZeros, repeated, WORD, wordOf } from '../../tree/words.ts';
-import { Ascii, byteTable, firstMarked, markListed } from './characters.ts';
+import { Ascii, byteTable, markListed } from './characters.ts';
 import { escapedUrl } from './escaping.ts';
 import type { Utf8Buffer } from './utf8.ts';
 

@@ -1,19 +1,21 @@
 // Pages show a passage twice: once for each size of screen, in a carousel that goes round, or quoted in a reply.
 import { Kind } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { type Outline, SHORTEST_PROSE, Within } from './outline.ts';
 
-/** A manual may well repeat a note or two. A passage of this size is a copy, wherever it stands. */
+/** A manual, known by its code, may well repeat a note or two. A passage of this size is a copy even there. */
 const SHORTEST_PASSAGE = 400;
 /** Of a text that comes twice in a row. */
 const SHORTEST_ECHO = 20;
 
 /** Leaves out the later copies of kept passages. */
 export function dropCopies(outline: Outline, kept: boolean[]): void {
-  const { blocks } = outline;
+  const { tree, blocks } = outline;
   const order: number[] = [];
   for (let index = 0; index < blocks.length; index++) if (kept[index]) order.push(index);
   const originals = originalsOf(outline, order);
+  const isManual = originals.size > 0 && order.some((index) => tree.tag(blocks[index].box.block.id) === Tag.pre);
   for (const [start, original] of originals) {
     if (originals.has(start - 1)) continue;
     const run: number[] = [];
@@ -24,7 +26,7 @@ export function dropCopies(outline: Outline, kept: boolean[]): void {
     // Code, tables and lists of parameters mean something in each place where they stand.
     if (run.every((index) => blocks[index].box.isWhole || blocks[index].box.within & Within.Item)) continue;
     const isQuoted = blocks[run[0]].box.within & Within.Quote;
-    const least = followsOriginal ? SHORTEST_ECHO : isQuoted ? SHORTEST_PROSE : SHORTEST_PASSAGE;
+    const least = followsOriginal ? SHORTEST_ECHO : isQuoted || !isManual ? SHORTEST_PROSE : SHORTEST_PASSAGE;
     if (run.reduce((sum, index) => sum + blocks[index].size, 0) >= least) for (const index of run) kept[index] = false;
   }
 }

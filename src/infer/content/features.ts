@@ -1,4 +1,5 @@
 // The numbers by which a block is judged. The model knows them by their place, so after a change it is fitted again.
+import { ownMemory } from '../../base/memory.ts';
 import { NONE } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { Groups } from './groups.ts';
@@ -6,12 +7,13 @@ import { type Block, type Box, type Outline, SHORTEST_PROSE, Within } from './ou
 import { type Vocabulary, WordScorer } from './words.ts';
 
 /** Each block has a row of features: first those of the page as it is, then those of the first round's scores. */
-export const FIRST_FEATURES = 66;
+export const FIRST_FEATURES = 65;
 export const FEATURES = FIRST_FEATURES + 22;
 /** The place of the feature that sums the weights of a block's words. */
 export const WORD_SCORE = 0;
 /** A link whose words score less is a menu item, as many blocks are, and gets no further features. */
 const MENU_SCORE = -3;
+const HUNDREDTHS = 100;
 const LEVELS = 3;
 const BLOCK_KINDS = tagTable(
   [1, 'option select'],
@@ -27,22 +29,31 @@ const BLOCK_KINDS = tagTable(
 );
 
 const share = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
+const textHashOf = ({ hash }: Block) => hash;
+const signatureOf = ({ box }: Block) => box.block.signature;
 const holds = (box: Box, block: number) => block >= box.firstBlock && block < box.stopBlock;
 
-/** `headline` is the index of that block, or NONE. */
-export function pageFeatures(outline: Outline, headline: number, vocabulary: Vocabulary): Float32Array {
+/** `headline` is the index of that block, or NONE. Of a menu item's row, only WORD_SCORE is set. */
+export function pageFeatures(
+  outline: Outline,
+  headline: number,
+  vocabulary: Vocabulary,
+  allocate = ownMemory,
+): Float32Array {
   const { tree, blocks, boxes } = outline;
   const [page] = boxes;
   const scorer = new WordScorer(tree, vocabulary);
   scoreNames(boxes, scorer);
-  const core = narrowestWith(boxes, (box) => box.proseSize > 0.6 * page.proseSize);
+  const core = narrowestWith(boxes, 0.6 * page.proseSize);
   const densest = densestBox(blocks) ?? page;
   const sharedWithHeadline = new Map<Box, Box>();
-  const texts = new Groups(blocks, ({ hash }) => hash);
-  const alike = new Groups(blocks, ({ box }) => box.block.signature);
+  const texts = new Groups(blocks, textHashOf);
+  const alike = new Groups(blocks, signatureOf);
   const seen = new Uint8Array(blocks.length);
-  const mainSize = blocks.reduce((sum, { box, size }) => sum + (box.within & Within.Main ? size : 0), 0);
-  const rows = new Float32Array(blocks.length * FEATURES);
+  let mainSize = 0;
+  for (const { box, size } of blocks) if (box.within & Within.Main) mainSize += size;
+  const { buffer, byteOffset } = allocate(blocks.length * FEATURES * Float32Array.BYTES_PER_ELEMENT);
+  const rows = new Float32Array(buffer, byteOffset, blocks.length * FEATURES);
   let sizeBefore = 0;
   let proseBefore = 0;
   let headingScore = 0;
@@ -53,7 +64,8 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     block.firstAlike = alike.firsts[index];
     const textScore = scorer.ofText(block.firstText);
     if (box.within & Within.Heading) [headingScore, sinceHeading] = [textScore, 0];
-    if (block.linkSize === size && box.pathScore + textScore < MENU_SCORE) {
+    const wordScore = box.pathScore / HUNDREDTHS + textScore;
+    if (block.linkSize === size && wordScore < MENU_SCORE) {
       rows[index * FEATURES + WORD_SCORE] = Number.NEGATIVE_INFINITY;
       sizeBefore += size;
       continue;
@@ -62,10 +74,9 @@ export function pageFeatures(outline: Outline, headline: number, vocabulary: Voc
     const group = block.firstAlike;
     const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
     let at = index * FEATURES;
-    rows[at++] = box.pathScore + textScore;
+    rows[at++] = wordScore;
     rows[at++] = size;
     rows[at++] = block.linkSize / size;
-    rows[at++] = block.boldSize / size;
     rows[at++] = block.commas / size;
     rows[at++] = block.stops;
     rows[at++] = block.digits / size;
@@ -141,22 +152,17 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
     alikeMasses[firstAlike] += size * scores[index];
   }
   const total = masses[count];
-  const meanOf = (from: number, to: number) => {
-    const start = Math.max(from, 0);
-    const stop = Math.min(to, count);
-    return share(masses[stop] - masses[start], sizes[stop] - sizes[start]);
-  };
   let headingScore = 0;
   for (let index = 0; index < count; index++) {
     if (rows[index * FEATURES + WORD_SCORE] === Number.NEGATIVE_INFINITY) continue;
     const { box, firstAlike } = blocks[index];
     let at = index * FEATURES + FIRST_FEATURES;
     rows[at++] = scores[index];
-    rows[at++] = meanOf(index - 1, index);
-    rows[at++] = meanOf(index + 1, index + 2);
-    rows[at++] = meanOf(index - 4, index);
-    rows[at++] = meanOf(index + 1, index + 5);
-    rows[at++] = meanOf(index - 12, index + 13);
+    rows[at++] = meanOf(masses, sizes, index - 1, index);
+    rows[at++] = meanOf(masses, sizes, index + 1, index + 2);
+    rows[at++] = meanOf(masses, sizes, index - 4, index);
+    rows[at++] = meanOf(masses, sizes, index + 1, index + 5);
+    rows[at++] = meanOf(masses, sizes, index - 12, index + 13);
     rows[at++] = headingScore;
     rows[at++] = alikeMasses[firstAlike] / alikeSizes[firstAlike];
     rows[at++] = share(alikeMasses[firstAlike], total);
@@ -166,12 +172,19 @@ export function addContextFeatures({ blocks }: Outline, scores: Float32Array, ro
     rows[at++] = total / sizes[count];
     let around = box.block.wider;
     for (let level = 0; level <= LEVELS; level++, around = around.wider) {
-      rows[at++] = meanOf(around.firstBlock, around.stopBlock);
+      rows[at++] = meanOf(masses, sizes, around.firstBlock, around.stopBlock);
       rows[at++] = share(masses[around.stopBlock] - masses[around.firstBlock], total);
     }
-    rows[at] = scores[index] - meanOf(box.block.wider.firstBlock, box.block.wider.stopBlock);
+    rows[at] = scores[index] - meanOf(masses, sizes, box.block.wider.firstBlock, box.block.wider.stopBlock);
     if (box.within & Within.Heading) headingScore = scores[index];
   }
+}
+
+/** The mean score of a range of blocks, from sums up to each. */
+function meanOf(masses: Float64Array, sizes: Float64Array, from: number, to: number): number {
+  const start = Math.max(from, 0);
+  const stop = Math.min(to, sizes.length - 1);
+  return share(masses[stop] - masses[start], sizes[stop] - sizes[start]);
 }
 
 function scoreNames(boxes: Box[], scorer: WordScorer): void {
@@ -181,7 +194,7 @@ function scoreNames(boxes: Box[], scorer: WordScorer): void {
       if (parent !== null) inheritScores(box, parent, 0);
       continue;
     }
-    inheritScores(box, parent, scorer.ofElement(box.id));
+    inheritScores(box, parent, Math.round(HUNDREDTHS * scorer.ofElement(box.id)) | 0);
     box.nameHash = scorer.hash & 0x3fffffff;
     box.signature = (Math.imul(parent.nameHash + box.depth, 31) + box.nameHash) & 0x3fffffff;
   }
@@ -193,8 +206,10 @@ function inheritScores(box: Box, parent: Box, own: number): void {
   box.greatestScore = Math.max(parent.greatestScore, own);
 }
 
-function narrowestWith(boxes: Box[], test: (box: Box) => boolean): Box {
-  return boxes.findLast(test) ?? boxes[0];
+function narrowestWith(boxes: Box[], proseSize: number): Box {
+  let at = boxes.length - 1;
+  while (at > 0 && boxes[at].proseSize <= proseSize) at--;
+  return boxes[at];
 }
 
 /** The box with the most prose in its own paragraphs, or just below them. */

@@ -1,3 +1,4 @@
+import { withBorrowedMemory } from '../../base/memory.ts';
 import { NONE } from '../../tree/layout.ts';
 import { PrunedTree } from '../../tree/pruning.ts';
 import { oneLineText } from '../../tree/readable-text.ts';
@@ -55,9 +56,11 @@ export function headingText({ tree, blocks, ornaments }: Outline, block: number)
   const { heading } = blocks[block].box;
   const inside = ornaments.filter((id) => id > heading && id < tree.end(heading));
   if (inside.length === 0) return oneLineText(tree, heading);
-  const pruned = new PrunedTree(tree);
-  for (const id of inside) pruned.leaveOut(id);
-  return oneLineText(pruned.tree, heading);
+  return withBorrowedMemory((allocate) => {
+    const pruned = new PrunedTree(tree, allocate);
+    for (const id of inside) pruned.leaveOut(id);
+    return oneLineText(pruned.tree, heading);
+  });
 }
 
 /** From 0 for texts that share nothing to 1 for the same letters. */

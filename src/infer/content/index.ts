@@ -1,5 +1,6 @@
 // Finds a page's main content. scripts/fit-content.js fits the weights.
 import { lazy } from '../../base/lazy.ts';
+import { ownMemory } from '../../base/memory.ts';
 import { NONE } from '../../tree/layout.ts';
 import { PrunedTree } from '../../tree/pruning.ts';
 import { dropCopies } from './copies.ts';
@@ -10,6 +11,8 @@ import { WEIGHTS } from './weights.ts';
 
 const fittedModel = lazy(() => new Model(WEIGHTS));
 
+const isInKept = (box: Box) => box.isKept || box.parent === null;
+
 export interface MainContent {
   /** The page without all else, and without its headline. */
   pruned: PrunedTree;
@@ -19,24 +22,29 @@ export interface MainContent {
   kept: boolean[];
 }
 
-export function mainContent(outline: Outline, headline: number, model = fittedModel()): MainContent {
+export function mainContent(
+  outline: Outline,
+  headline: number,
+  allocate = ownMemory,
+  model = fittedModel(),
+): MainContent {
   const { tree, boxes, blocks, leaves, ornaments, rules } = outline;
   const scores = model.score(outline, headline);
   const cutoff = cutoffFor(outline, scores);
-  const kept = blocks.map((_, index) => scores[index] >= cutoff);
+  const kept: boolean[] = [];
+  for (const score of scores) kept.push(score >= cutoff);
   mendStructure(outline, kept);
   dropCopies(outline, kept);
   const heading = headline === NONE ? NONE : blocks[headline].box.heading;
   for (let index = headline; heading !== NONE && blocks[index]?.box.heading === heading; index++) kept[index] = false;
-  const isKept = (leaf: Leaf) =>
-    Number.isInteger(leaf.block) ? kept[leaf.block] : isIllustration(outline, leaf, kept, headline);
   const dropped: Leaf[] = [];
   for (const leaf of leaves) {
-    if (!isKept(leaf)) dropped.push(leaf);
+    const isKept = Number.isInteger(leaf.block) ? kept[leaf.block] : isIllustration(outline, leaf, kept, headline);
+    if (!isKept) dropped.push(leaf);
     else for (let box: Box | null = leaf.box; box !== null && !box.isKept; box = box.parent) box.isKept = true;
   }
-  const pruned = new PrunedTree(tree);
-  const isInKept = (box: Box) => box.isKept || box.parent === null;
+  const pruned = new PrunedTree(tree, allocate);
+  for (const id of outline.unfolded) pruned.unhide(id);
   for (const id of ornaments) pruned.leaveOut(id);
   for (const [at, { id, block }] of rules.entries()) {
     const partsContent = kept[block - 0.5] && kept[block + 0.5] && rules[at - 1]?.block !== block;

@@ -2,6 +2,7 @@ import { LITERAL, NONE } from '../../tree/layout.ts';
 import { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { WORD } from '../../tree/words.ts';
 
 /** Counts that mean much the same in every language and encoding. */
 export class TextMeasures {
@@ -63,14 +64,26 @@ export function measureText(tree: Tree, text: number, start: number, measures: T
   return measures.size - sizeBefore;
 }
 
-function measureRange(source: Source, start: number, stop: number, measures: TextMeasures): void {
-  const { codes } = source;
+function measureRange(source: Source, start: number, limit: number, measures: TextMeasures): void {
+  const { codes, words } = source;
+  // The last character is then always read by itself, and tells whether a sentence ends.
+  let stop = limit;
+  while (stop > start && codes[stop - 1] <= 0x20) stop--;
   const hashStop = start + HASHED_LENGTH;
   let { hash } = measures;
   let last = 0;
   for (let at = start; at < stop; ) {
     let counts = 0;
     for (const end = Math.min(stop, at + MOST); at < end; at++) {
+      for (; at >= hashStop && at + WORD < end; at = (at + WORD) | 0) {
+        const word = words.getInt32(at, true);
+        const first = COUNTS[word & 0xff];
+        const second = COUNTS[(word >> 8) & 0xff];
+        const third = COUNTS[(word >> 16) & 0xff];
+        const fourth = COUNTS[word >>> 24];
+        if ((first | second | third | fourth) < 0) break;
+        counts = (counts + first + second + third + fourth) | 0;
+      }
       let count = COUNTS[codes[at]];
       if (count === NEEDS_DECODING) {
         const code = unitAt(source, at);

@@ -1,4 +1,5 @@
 // Scores blocks in two rounds: each by itself and its place, then again beside the scores of those around it.
+import { withBorrowedMemory } from '../../base/memory.ts';
 import { addContextFeatures, FEATURES, pageFeatures, WORD_SCORE } from './features.ts';
 import { Forest } from './forest.ts';
 import type { Outline } from './outline.ts';
@@ -37,10 +38,12 @@ export class Model {
 
   /** For each block, how likely it is to be content. */
   score(outline: Outline, headline: number): Float32Array {
-    const rows = pageFeatures(outline, headline, this.words);
-    const sums = runFirstRound(this.firstRound, outline, rows);
-    this.secondRound.addTo(sums, rows, HOPELESS * CARRIED);
-    return probabilities(sums);
+    return withBorrowedMemory((allocate) => {
+      const rows = pageFeatures(outline, headline, this.words, allocate);
+      const sums = runFirstRound(this.firstRound, outline, rows);
+      this.secondRound.addTo(sums, rows, HOPELESS * CARRIED);
+      return probabilities(sums);
+    });
   }
 }
 

@@ -8,8 +8,10 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
+import { afterBlanks } from '../../tree/word-scans.ts';
 import { isOwnAnchor } from '../anchors.ts';
 import { isDataTable } from '../data-tables.ts';
+import { Folded } from './folded.ts';
 import { measureText, TextMeasures } from './measures.ts';
 
 /** The kinds of element that a text can be in, as bits. */
@@ -40,9 +42,6 @@ const LARGEST_PERMALINK = 32;
 /** A block with this many characters outside links counts as prose. */
 export const SHORTEST_PROSE = 80;
 
-/** V8 does not take this zero for an integer, so a box keeps its shape when it gets a fraction. */
-const NO_SCORE = -0;
-
 /** An element that holds text or images. Its sums cover all below it. */
 export class Box {
   readonly id: number;
@@ -64,10 +63,13 @@ export class Box {
   stopBlock = 0;
   /** The nearest box above that has more text. */
   wider: Box = this;
-  /** What the words in the names of all boxes down to it say: their sum, and that of the worst and best box. */
-  pathScore = NO_SCORE;
-  leastScore = NO_SCORE;
-  greatestScore = NO_SCORE;
+  /**
+   * What the words in the names of all boxes down to it say: their sum, and that of the worst and best box. They are
+   * in hundredths, as V8 makes an object of each fraction.
+   */
+  pathScore = 0;
+  leastScore = 0;
+  greatestScore = 0;
   /** Equal for boxes that look alike in boxes that look alike. */
   signature = 0;
   nameHash = 0;
@@ -90,7 +92,6 @@ export class Block extends TextMeasures {
   readonly box: Box;
   readonly firstText: number;
   linkSize = 0;
-  boldSize = 0;
   texts = 0;
   /** The index of the first block in a box of the same signature. */
   firstAlike = 0;
@@ -119,17 +120,19 @@ export interface Outline {
   ornaments: number[];
   /** The `<hr>` elements. */
   rules: Leaf[];
+  /** Hidden elements that are read as if they were shown. */
+  unfolded: number[];
 }
 
 export function outlineOf(tree: Tree, root: number): Outline {
   const walker = new OutlineWalker(tree, root);
   walkShown(tree, root, walker);
   walker.endBlock();
-  const { boxes, blocks, leaves, ornaments, rules } = walker;
+  const { boxes, blocks, leaves, ornaments, rules, unfolded } = walker;
   boxes[0].stopBlock = blocks.length;
   for (const box of boxes)
     if (box.parent !== null) box.wider = box.parent.size > box.size ? box.parent : box.parent.wider;
-  return { tree, boxes, blocks, leaves, ornaments, rules };
+  return { tree, boxes, blocks, leaves, ornaments, rules, unfolded };
 }
 
 class OutlineWalker implements Visitor {
@@ -138,13 +141,16 @@ class OutlineWalker implements Visitor {
   readonly leaves: Leaf[] = [];
   readonly ornaments: number[] = [];
   readonly rules: Leaf[] = [];
+  readonly unfolded: number[] = [];
+  private readonly folded: Folded;
   private readonly tree: Tree;
   private box: Box;
   private block: Block | null = null;
-  private openBold = 0;
+  private isLastHeading = false;
 
   constructor(tree: Tree, root: number) {
     this.tree = tree;
+    this.folded = new Folded(tree, root);
     this.box = new Box(root, null);
     this.boxes = [this.box];
   }
@@ -155,7 +161,11 @@ class OutlineWalker implements Visitor {
     if (kind === Kind.Text) this.addText(id);
     if (kind !== Kind.Element) return false;
     const tag = tree.tag(id);
-    const display = displayOf(tree, id);
+    let display = displayOf(tree, id);
+    if (display === Display.None && this.folded.has(id)) {
+      this.unfolded.push(id);
+      display = Display.Block;
+    }
     if (display === Display.None || display === Display.LineBreak) return false;
     if (this.isOrnament(id, tag)) {
       this.ornaments.push(id);
@@ -176,18 +186,15 @@ class OutlineWalker implements Visitor {
     box.within |= tag === Tag.a && this.isLink(id) ? Within.Link : flagsOf(WITHIN, tag);
     if (flagsOf(WITHIN, tag) === Within.Heading) box.heading = id;
     box.firstBlock = this.blocks.length - (this.block === null ? 0 : 1);
-    if (tag === Tag.b || tag === Tag.strong) this.openBold++;
     this.boxes.push(box);
     this.box = box;
     return true;
   }
 
-  leave(id: number): void {
+  leave(): void {
     const { box } = this;
     const parent = box.parent as Box;
-    const tag = this.tree.tag(id);
     if (box.block === box) this.endBlock();
-    if (tag === Tag.b || tag === Tag.strong) this.openBold--;
     box.stopBlock = this.blocks.length;
     parent.size += box.size;
     parent.linkSize += box.linkSize;
@@ -207,20 +214,17 @@ class OutlineWalker implements Visitor {
 
   private addText(id: number): void {
     const { tree, box } = this;
-    const { codes } = tree.source;
-    let start = tree.start(id);
-    const stop = tree.stop(id);
-    while (start < stop && codes[start] <= 0x20) start++;
-    if (start >= stop && (tree.head(id) & LITERAL) === 0) return;
+    const start = afterBlanks(tree.source.words, tree.start(id));
+    if (start >= tree.stop(id) && (tree.head(id) & LITERAL) === 0) return;
     if (this.block === null) {
       this.block = new Block(box, id);
       this.blocks.push(this.block);
+      this.isLastHeading = (box.within & Within.Heading) !== 0;
     }
     const { block } = this;
     const size = measureText(tree, id, start, block);
     block.texts++;
     box.size += size;
-    if (this.openBold > 0) block.boldSize += size;
     if (box.within & Within.Link) {
       block.linkSize += size;
       box.linkSize += size;
@@ -246,8 +250,7 @@ class OutlineWalker implements Visitor {
     if (tag === Tag.svg || (tag === Tag.button && this.isTool(id))) return true;
     if (tag !== Tag.a && tag !== Tag.span) return false;
     const isInHeading = (box.within & Within.Heading) !== 0;
-    const last = this.blocks.at(-1);
-    const followsHeading = this.block === null && last !== undefined && (last.box.within & Within.Heading) !== 0;
+    const followsHeading = this.block === null && this.isLastHeading;
     if (tree.end(id) - id > LARGEST_PERMALINK) return false;
     if (!isInHeading && !followsHeading && tree.tag(box.block.id) !== Tag.dt) return false;
     if (tag === Tag.span) return getAttribute(tree, id, CLASS)?.includes('editsection') ?? false;

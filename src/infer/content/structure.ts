@@ -15,7 +15,6 @@ export function mendStructure(outline: Outline, kept: boolean[]): void {
   const sizes = new Float64Array(blocks.length + 1);
   for (let index = 0; index < blocks.length; index++)
     sizes[index + 1] = sizes[index] + (kept[index] ? blocks[index].size : 0);
-  const keptShare = (box: Box | null) => (box === null ? 0 : (sizes[box.stopBlock] - sizes[box.firstBlock]) / box.size);
   const last = kept.lastIndexOf(true);
   // From the end, so that a heading goes with code that was only now kept.
   for (let index = blocks.length - 1; index >= 0; index--) {
@@ -27,21 +26,26 @@ export function mendStructure(outline: Outline, kept: boolean[]): void {
     const isBetween = kept[index - 1] && isNextKept;
     if (box.heading !== NONE) {
       kept[index] =
-        (isBetween && linkSize === 0) || (isNextKept && index + 1 < wider.stopBlock && keptShare(wider) > FOR_HEADINGS);
+        (isBetween && linkSize === 0) ||
+        (isNextKept && index + 1 < wider.stopBlock && keptShare(sizes, wider) > FOR_HEADINGS);
     } else if (box.isWhole) {
       kept[index] = isBetween || (index < last && tag === Tag.pre);
     } else if (tag === Tag.dt) {
       kept[index] = isNextKept;
     } else if (tag === Tag.li || tag === Tag.dd) {
-      kept[index] = keptShare(parent) > FOR_ITEMS;
+      kept[index] = keptShare(sizes, parent) > FOR_ITEMS;
     } else if (tag === Tag.p && parent !== null) {
       const isInItem = tree.tag(parent.id) === Tag.li || tree.tag(parent.id) === Tag.dd;
       kept[index] = isInItem
-        ? keptShare(parent.parent) > FOR_HEADINGS
-        : index < last && keptShare(parent) > FOR_PARAGRAPHS;
+        ? keptShare(sizes, parent.parent) > FOR_HEADINGS
+        : index < last && keptShare(sizes, parent) > FOR_PARAGRAPHS;
     }
   }
   dropEmptySections(outline, kept);
+}
+
+function keptShare(sizes: Float64Array, box: Box | null): number {
+  return box === null ? 0 : (sizes[box.stopBlock] - sizes[box.firstBlock]) / box.size;
 }
 
 /** Leaves out a label such as "Related posts" if all that it heads is left out. */

@@ -1,5 +1,6 @@
 // Whether a fragment could paint outside the element that it is put in. Only a browser can tell for sure, so all that
 // is not known to stay inside counts, and the fragment is then put in a box that clips it.
+import { codeAt } from '../../base/strings.ts';
 import { flagsOf, type Tag, tagTable } from '../../tree/tags.ts';
 import { nameSet } from './elements.ts';
 import { filterStyle, lengthsIn } from './style.ts';
@@ -38,8 +39,7 @@ export const LAYOUT_ATTRIBUTES = nameSet(
 
 /** Accents can be stacked to any height. */
 const STACKED_MARKS = /\p{M}{6}/u;
-/** Several times as fast, and rules out Latin text. */
-const MAY_BE_MARKS = /[\u0300-\uffff]{6}/;
+const [STACK_HEIGHT, FIRST_MARK] = [6, 0x300];
 const UNBREAKABLE_ELEMENT = /<(?:math|pre|table)[ >]/;
 const LONG_WORD = /[^ \t\n]{30}/;
 
@@ -74,11 +74,19 @@ export class Overflow {
   }
 
   isPossible(markup: string): boolean {
-    if (this.pixels > ROOM || (MAY_BE_MARKS.test(markup) && STACKED_MARKS.test(markup))) return true;
+    if (this.pixels > ROOM || (mayHaveStackedMarks(markup) && STACKED_MARKS.test(markup))) return true;
     // Content that cannot be broken into lines carries its background and border out with it.
     if (!this.hasPaint && !markup.includes('<mark')) return false;
     return UNBREAKABLE_ELEMENT.test(markup) || LONG_WORD.test(markup.replace(/<[^>]*>/g, '').replaceAll('&nbsp;', '_'));
   }
+}
+
+/** Rules out Latin text by a look at every third character, as any stack has two of those in a row. */
+function mayHaveStackedMarks(markup: string): boolean {
+  for (let at = STACK_HEIGHT / 2; at < markup.length; at += STACK_HEIGHT / 2) {
+    if (codeAt(markup, at) >= FIRST_MARK && codeAt(markup, at - STACK_HEIGHT / 2) >= FIRST_MARK) return true;
+  }
+  return false;
 }
 
 function roomForDeclaration(property: string, value: string, element: string, isInline: boolean): number {

@@ -115,6 +115,11 @@ export class Copier implements Visitor {
     return tag !== Tag.plaintext && tag !== Tag.listing && !flagsOf(PAGE_PARTS, tag);
   }
 
+  /** Spares an attribute that `kept` would drop the reading of its name. */
+  protected dropsAtOnce(_attribute: number, _element: string): boolean {
+    return false;
+  }
+
   /** `newValue` takes the place of the one in the tree. */
   protected kept(attribute: number, name: string, elementName: string, newValue?: string): Kept {
     const { tree } = this;
@@ -144,9 +149,12 @@ export class Copier implements Visitor {
   private copyAttributes(element: number, name: string): void {
     const { tree, output } = this;
     const end = tree.contentStart(element);
+    let first = element + 1;
+    while (first < end && this.dropsAtOnce(first, name)) first++;
+    if (first === end) return;
     const counted = unrepeatedAttributes(tree, element, end);
-    for (let id = element + 1; id < end; id++) {
-      if (counted?.has(id) === false) continue;
+    for (let id = first; id < end; id++) {
+      if (counted?.has(id) === false || this.dropsAtOnce(id, name)) continue;
       const attributeName = recentAttributeName(tree, id);
       let kept = this.kept(id, attributeName, name);
       if (kept !== false && this.overflow !== null && LAYOUT_ATTRIBUTES.has(attributeName)) {
