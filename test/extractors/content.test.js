@@ -173,3 +173,10 @@ test.each([
 test('reads a page that hides its article until a script has run', () => {
   expect(content(parse(pageOf().replace('<main>', '<main style="display:none">'), { url }))).toEqual(read());
 });
+
+test("a consent banner's heading is no headline", () => {
+  const page = pageOf()
+    .replace(/<h1>.*<\/h1>/, '')
+    .replace('cookie-banner>', '$&<h1>Your choice regarding cookies</h1>');
+  expect(content(parse(page)).markdown).not.toContain('cookies');
+});

@@ -1,3 +1,5 @@
+import fc from 'fast-check';
+import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { markdown, parse } from '../../src/core.ts';
 

@@ -6,6 +6,8 @@ import { Tag } from '../../tree/tags.ts';
 import { type Outline, Within } from './outline.ts';
 
 const MOST_CANDIDATES = 60;
+/** A banner that asks for consent often has an `<h1>` of its own. */
+const CONSENT = /cookie|consent|privacy/i;
 const CERTAIN = 1;
 const LONGEST_HEADLINE = 400;
 /** In nodes and attributes. One that is left open can hold the rest of the page. */
@@ -40,10 +42,12 @@ export function findHeadline({ tree, blocks }: Outline, title: string, siteName:
     const tag = tree.tag(box.heading);
     if (tag !== Tag.h1 && (tag > Tag.h3 || size > 1.5 * title.length || size < 0.4 * title.length)) continue;
     if (++candidates > MOST_CANDIDATES) break;
-    const own = pairsOf(oneLineText(tree, box.heading));
+    const text = oneLineText(tree, box.heading);
+    const own = pairsOf(text);
     const alike = likeness(own, wanted);
     const isLogo = likeness(own, site) > 0.7 && alike < 0.7;
-    if (isLogo || (tag !== Tag.h1 && alike < 0.8)) continue;
+    const isNotice = alike < 0.5 && CONSENT.test(text) && !CONSENT.test(title);
+    if (isLogo || isNotice || (tag !== Tag.h1 && alike < 0.8)) continue;
     const doubt = (box.within & Within.Navigation ? 0.2 : 0) + (linkSize > 0 ? 0.1 : 0);
     const score = alike + (tag === Tag.h1 ? 0.15 : -0.45) - doubt;
     if (score > bestScore) [best, bestScore] = [index, score];
