@@ -2,7 +2,7 @@ import { isSafeUrl, resolveUrl } from '../../base/url.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { firstMarked } from '../../tree/word-scans.ts';
-import { AMPERSANDS, markEqual, markZeros, repeated, WORD, wordOf } from '../../tree/words.ts';
+import { AMPERSANDS, markEqual, repeated, WORD, wordOf } from '../../tree/words.ts';
 import { Ascii, byteTable, markListed } from './characters.ts';
 import { escapedUrl } from './escaping.ts';
 import type { Utf8Buffer } from './utf8.ts';
@@ -99,7 +99,7 @@ function plainStop(words: DataView, start: number): number {
   for (let at = start | 0; ; at = (at + WORD) | 0) {
     const word = words.getInt32(at, true);
     const marks =
-      markListed(word, NOT_PLAIN) | markZeros((word ^ SLASHES) | (words.getInt32((at + 1) | 0, true) ^ DOTS));
+      markListed(word, NOT_PLAIN) | markEqual((word ^ SLASHES) | (words.getInt32((at + 1) | 0, true) ^ DOTS), 0);
     if (marks !== 0) return (at + firstMarked(marks)) | 0;
   }
 }
