@@ -147,6 +147,15 @@ test('a first click on the one title that has a label before it takes all titles
   expect(records()).toEqual([1, 2, 3, 4, 5, 6].map((number) => ({ title: `A question about plant ${number}` })));
 });
 
+test.each(['', 'class=value'])('a first click in a table of facts takes that fact alone (%s)', async (mark) => {
+  const facts = Object.entries({ SKU: 'L-700', Colour: 'Green', Bulb: 'E27', Cable: 'Two metres' });
+  const { click, records } = await clicking(
+    `<h1>Lamp</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td ${mark}>${value}`).join('')}</table>`,
+  );
+  await click('td');
+  expect(records()).toEqual([{ sku: 'L-700' }]);
+});
+
 test('a clicked price is right on a later page that has the first reduced one', async () => {
   const { click } = await clicking(SHOP, 'each: main > div\nfields:\n');
   const { text } = await click('.price');

@@ -84,14 +84,19 @@ function addTwins(scene: Scene): Edit | undefined {
   const { node, recipe, each, records } = scene;
   const isMost = ({ length }: Node[]) => length > records.length / 2;
   if (isMost(selectorFor(node, { each })?.matches ?? [])) return undefined;
-  const twins = records.flatMap((record) => {
-    const found = record.xpath('.//*[@class = $classes]', { classes: node.attr('class') ?? '' });
-    return found.length === 1 && found[0].text !== '' ? found : [];
-  });
+  const twins = twinsOf(node, records);
   const found = isMost(twins) && twins.includes(node) && selectorFor(twins, { each });
   if (!found) return undefined;
   const { name, as } = suggestField(twins.findLast((twin) => twin !== node) ?? node, recipe.columns);
   return withField(scene, name, found.selector, { as });
+}
+
+/** From each row that has just one element with this one's classes. */
+function twinsOf(node: Node, records: Node[]): Node[] {
+  return records.flatMap((record) => {
+    const found = record.xpath('.//*[@class = $classes]', { classes: node.attr('class') ?? '' });
+    return found.length === 1 && found[0].text !== '' ? found : [];
+  });
 }
 
 /** For an edit that has made the rows too. */
@@ -109,10 +114,15 @@ export function listAround({ node, document, pages }: Scene): GeneratedSelector 
   const [found] = mainLists(outlineOf(node.tree), []);
   const main = found && { selector: found.text, matches: document.nodesAt(found.records) };
   if (!main || !recordOf(node, main.matches)) return own;
+  if (!own) {
+    // In a table of facts, each value has a label of its own, and none is in a list.
+    const twin = twinsOf(node, main.matches).findLast((other) => other !== node);
+    return twin && recordAround(twin) ? main : null;
+  }
   // Rows whose classes alternate are two lists to a single click.
   const records = new Set(main.matches);
-  const isHalf = own && records.size >= 2 * own.matches.length - 1 && own.matches.every((one) => records.has(one));
-  return !own || isHalf ? main : own;
+  const isHalf = records.size >= 2 * own.matches.length - 1 && own.matches.every((one) => records.has(one));
+  return isHalf ? main : own;
 }
 
 /** The page's fields as they must be written within records. */
