@@ -9,8 +9,9 @@ const ROUNDS = 4;
 
 const ODD_PAGE = `<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN" "a.dtd"><?a b?>
 <html a><head><title>a</title><base><noscript><link></noscript><style>a</style><!--a--><![a]></ a>
-<script><!--<script></script>--></script><script>a<b</c></script><template><td></template></head> <meta><head>
+<script><!--<script></script>--></script><script>a<b</c></script></head> <meta><head>
 <span> <input type=hidden>&#32;&a < b</><html b><body b><p a='b' c = "d" e = f g\t/ ><h1><h2>a</h1></p></br><head></head><hr><img/>
+<template><td></template>
 <a>a<a>b<div>c</a></div><p><b><i>a</p>b</b></i><nobr><nobr></nobr><u a><u a><u a><u a></u></u></u></u>
 <blockquote><figcaption><made-up-name><span></made-up-name></span></div></blockquote>
 <ul><li><p><span><li><div><li></li></li></ul><dl><dt><dd></dl><pre>\na</pre><textarea>\na</textarea><iframe></iframe>
@@ -21,12 +22,23 @@ const ODD_PAGE = `<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN"
 <svg><title>a</title> <g a="b"><path/></g><![CDATA[a]]><!--a--><foreignObject><p></p></foreignObject></a><g></svg>
 <svg><p></p><math><mi>a<b></b></mi></math></body><!--a--> <p></html><!--a--> <script></script>`;
 
+/** About so much markup makes V8 optimise the first of the parser's functions. */
+const FIRST_OPTIMISED = 50_000;
+
 let parsedLength = 0;
 
+/** For a run that knows that it will go on, and so can rehearse before anything is optimised. */
+export function rehearseSoon(): void {
+  parsedLength = Math.max(parsedLength, DUE_AFTER - FIRST_OPTIMISED);
+}
+
 /** To be called before each page is parsed. */
-export function rehearseIfDue(pageLength: number, parse: (page: Uint8Array) => void): void {
+export function rehearseIfDue(
+  pageLength: number,
+  parse: (page: Uint8Array, options: { encoding: string }) => void,
+): void {
   if (parsedLength >= DUE_AFTER) return;
   parsedLength += pageLength;
   if (parsedLength < DUE_AFTER) return;
-  for (let round = 0; round < ROUNDS; round++) parse(utf8Bytes(ODD_PAGE));
+  for (let round = 0; round < ROUNDS; round++) parse(utf8Bytes(ODD_PAGE), { encoding: 'UTF-8' });
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { checkArgument } from '../base/arguments.ts';
 import { InputError, UsageError } from '../base/errors.ts';
 import { checkOptions } from '../base/option-groups.ts';
+import { rehearseSoon } from '../html/rehearsal.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
@@ -18,6 +19,7 @@ const BARE_HOST =
   /^(www\.|localhost[:/]|\d+(\.\d+){3}([:/]|$)|[\w.-]+:\d+(\/|$)|[\w.-]+\.(com|org|net|io|edu|gov)([:/]|$))/i;
 const GLOB_SIGN = /[*?[{]/;
 const LONGEST_BUSY_MS = 25;
+const MANY_SOURCES = 8;
 
 /** The pages of URLs, files, folders, globs and stdin (`-`), in order. Only URLs are read ahead. */
 export async function* readInputs(
@@ -62,6 +64,7 @@ export async function* readSources(
   options: InputOptions,
 ): AsyncGenerator<Page | InputFailure> {
   checkRenderable(sources, options);
+  if (sources.length >= MANY_SOURCES) rehearseSoon();
   let downloads: Downloads | undefined;
   let lastPause = Date.now();
   try {

@@ -69,6 +69,8 @@ const gatherIfPlain = (words: DataView, start: number, stop: number, to: number)
 };
 
 const gatheredText = (length: number): string => {
+  // Outside the branch, where its first use would have V8 compile all callers again.
+  const single = String.fromCharCode(gathered[0]);
   if (length > 1) return latin1Slice.call(gathered, 0, length);
-  return length === 0 ? '' : String.fromCharCode(gathered[0]);
+  return length === 0 ? '' : single;
 };

@@ -11,6 +11,9 @@ type Platform = typeof Web;
 const buffer = process.getBuiltinModule('node:buffer');
 const { Buffer } = buffer;
 
+// Native code makes a buffer in this way. The first time, V8 discards all optimised code that holds a Uint8Array.
+Object.setPrototypeOf(new Uint8Array(0), Buffer.prototype);
+
 export const { MAX_STRING_LENGTH } = buffer.constants;
 export const isAsciiBytes: Platform['isAsciiBytes'] = buffer.isAscii;
 export const isUtf8: Platform['isUtf8'] = buffer.isUtf8;
