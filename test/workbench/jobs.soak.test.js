@@ -155,6 +155,16 @@ chromiumTest(
   LONG,
 );
 
+chromiumTest('a main list that lies far down the page comes into view when it is taken', async (tab) => {
+  const site = await serve({ '/1': `<div style="height: 4000px"></div>${bookshop()['/1']}` });
+  const { frame, load } = await opened(tab);
+  await load(site.url('/1'));
+  const top = () => frame.getByText('Tale no. 1').evaluate((title) => title.getBoundingClientRect().top);
+  expect(await top()).toBeGreaterThan(3000);
+  await tab.getByRole('button', { name: 'Take the main list (3 rows)' }).click();
+  await expect.poll(top, { timeout: 20_000 }).toBeLessThan(600);
+});
+
 chromiumTest(
   'a login through the form gives a recipe without the password, and a command that works',
   async (tab) => {

@@ -34,6 +34,7 @@ export class Drawing {
   private readonly ids = new Map<Element, number>();
   private readonly isTree: boolean;
   private marked = new Map<number, string>();
+  private hasRecords: boolean | undefined;
 
   constructor(document: Document, { nodes, isTree }: PageView, isPlain: boolean) {
     this.isTree = isTree;
@@ -95,6 +96,18 @@ export class Drawing {
     for (const id of this.marked.keys()) if (!wanted.has(id)) this.nodes.get(id)?.removeAttribute(MARK);
     for (const [id, names] of wanted) if (this.marked.get(id) !== names) this.nodes.get(id)?.setAttribute(MARK, names);
     this.marked = wanted;
+    if (marks && this.hasRecords === false) this.reveal(marks.records);
+    if (marks) this.hasRecords = marks.records.length > 0;
+  }
+
+  /** A list that was taken with a button or typed may lie far down the page. */
+  private reveal(records: number[]): void {
+    const elements = records.flatMap((id) => this.nodes.get(id) ?? []);
+    const isInView = (element: Element) => {
+      const { top, bottom } = element.getBoundingClientRect();
+      return bottom > 0 && top < (this.document.defaultView?.innerHeight ?? 0);
+    };
+    if (!elements.some(isInView)) elements[0]?.scrollIntoView({ block: 'start' });
   }
 }
 
