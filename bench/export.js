@@ -49,6 +49,7 @@ export async function run() {
         'peak memory, MB': Math.round(megabytes),
         [`under ${TARGET_MEGABYTES} MB`]: megabytes < TARGET_MEGABYTES,
       };
+      fs.rmSync(file);
     }
   } finally {
     fs.rmSync(folder, { recursive: true });
