@@ -106,3 +106,8 @@ function largestOfSet(set: string): string {
   }
   return best;
 }
+
+/** What stands in for an address until a script puts the real one there. */
+export function isPlaceholder(value: string): boolean {
+  return /^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value);
+}

@@ -118,3 +118,9 @@ test.each([
 ])('on a page in "%s", %s gets the type %s', (language, text, as) => {
   expect(suggestField(one(parse(`<html lang="${language}"><p>${text}</p>`), 'p')).as).toBe(as);
 });
+
+test('a name of one digit keeps the combinator after it', () => {
+  const page = parse('<div id="7"><p><b>One</b></p></div><div id="8"><p><b>Two</b></p></div>');
+  const [wanted, other] = page.css('b');
+  expect(selectorFor(wanted, { exclude: [other], all: true }).matches).toEqual([wanted]);
+});

@@ -254,6 +254,10 @@ function listName(outline: Outline, element: number): string | undefined {
 function namingLabel(outline: Outline, element: number, count: number): string | undefined {
   const label = labelOf(outline, element);
   if (!label || label.isHeading) return undefined;
+  // A prefix such as "Poll:" stands before only a few of the titles.
+  const classes = outline.classes(element);
+  const twins = classes.length === 0 ? [] : outline.samePath(element).filter((id) => outline.classes(id) === classes);
+  if (shareOf(twins, (id) => labelOf(outline, id) === undefined) > MOST_OF_VALUES) return undefined;
   const others = peersOf(outline, element).filter((peer) => peer !== element);
   return (others.length < 2 && count <= others.length + 2) ||
     others.some((peer) => labelOf(outline, peer)?.text === label.text)

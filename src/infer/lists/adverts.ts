@@ -19,9 +19,16 @@ const BADGE = /sponsored|promoted|badge|label|tag|flag|marker/i;
 const LONGEST_LABEL = 32;
 /** In nodes and attributes. */
 const MOST_SCANNED = 600;
+const knownMarks = new WeakMap<Outline, Map<number, string[]>>();
 
 /** CSS tests that hold for this item because it is an advert, the best first. */
-export function advertMarks(outline: Outline, item: number): string[] {
+export function advertMarks(outline: Outline, item: number): readonly string[] {
+  const known = knownMarks.get(outline) ?? new Map<number, string[]>();
+  if (!known.has(item)) knownMarks.set(outline, known.set(item, findMarks(outline, item)));
+  return known.get(item) as string[];
+}
+
+function findMarks(outline: Outline, item: number): string[] {
   const { tree } = outline;
   const marks: string[] = [];
   for (let id = item; id < Math.min(tree.end(item), item + MOST_SCANNED); id++) {

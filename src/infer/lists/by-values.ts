@@ -51,7 +51,7 @@ function* listsFor(outline: Outline, found: number[][], others: readonly Scope[]
   if (around) yield around;
 }
 
-/** The list must not have a value twice, two in one record, or leave out one that stands as the others do. */
+/** The list must not have a value twice, two in one record, or leave out one that looks as the others do. */
 function hasRecordForEach(outline: Outline, list: List, found: number[][]): boolean {
   const recordOf = (id: number) => {
     const record = scopeOf(list, id);
@@ -59,13 +59,14 @@ function hasRecordForEach(outline: Outline, list: List, found: number[][]): bool
   };
   const isListed = (id: number) => recordOf(id) !== NONE;
   const owners = found.map((ids) => new Set(ids.filter(isListed).map(recordOf)));
-  const paths = new Set(found.flatMap((ids) => ids.filter(isListed).map((id) => outline.paths[id])));
+  const looksOf = (id: number) => [outline.paths[id], ...lastingClasses(outline, id).slice(0, 1)];
+  const looks = new Set(found.flatMap((ids) => ids.filter(isListed).flatMap(looksOf)));
   const known = new Set(owners.flatMap((records) => [...records]));
   return (
     shareOf(owners, ({ size }) => size === 1) >= NEARLY_ALL &&
     known.size >= NEARLY_ALL * found.length &&
     !hasStrangers(outline, list, known) &&
-    found.every((ids, at) => owners[at].size > 0 || !ids.some((id) => paths.has(outline.paths[id])))
+    found.every((ids, at) => owners[at].size > 0 || !ids.flatMap(looksOf).some((look) => looks.has(look)))
   );
 }
 

@@ -1,7 +1,8 @@
 // The list that a page is about: many records built alike, each with some substance, outside menus and carousels.
 import { addToGroup } from '../../base/groups.ts';
 import { median, sample, shareOf } from '../../base/sample.ts';
-import { NONE } from '../../tree/layout.ts';
+import { cssQuery } from '../../query/index.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
 import { kindOfName, NameKind, overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
@@ -35,8 +36,14 @@ export function* mainLists(outline: Outline, others: readonly Scope[]): Generato
     if (whole.length < 2) continue;
     const head = headOf(outline, whole[whole.length >> 1], whole);
     const list = listOfMembers(outline, withoutAdverts(outline, whole), withoutAdverts(outline, widest), others, head);
-    if (list) yield list;
+    if (list) yield withoutOwnText(outline, list);
   }
+}
+
+/** What is left out by its headline would be a record on the next page anyway, and the recipe would quote this one. */
+function withoutOwnText(outline: Outline, list: List): List {
+  const text = list.text.replace(/:not\(:contains\("(?=[^"]{25}).*$/s, '');
+  return text === list.text ? list : { ...list, text, records: cssQuery(text).select(outline.tree, ROOT) };
 }
 
 /** The rows of a grid are no records: its tiles are. */

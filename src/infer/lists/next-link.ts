@@ -28,6 +28,7 @@ const WEIGHTS = {
   otherPage: -3,
   back: -3,
   inOtherWidget: -3,
+  onOtherSite: -3,
 };
 const LEAST_SCORE = 2.25;
 const LONGEST_TEXT = 40;
@@ -120,6 +121,9 @@ function contextOf(link: Node, target: string): number {
 }
 
 function addressScore(target: string, own: string | null): number {
+  const siteOf = (url: string) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
+  if (own?.startsWith('http') && siteOf(own) !== siteOf(target) && !hasPageNumber(target) && !hasOffset(target))
+    return WEIGHTS.onOtherSite;
   const ahead = pagesAhead(target, own);
   // Where the first page is number 0, the second is number 1.
   if (ahead === undefined || (ahead === 0 && !hasPageNumber(own ?? ''))) return 0;

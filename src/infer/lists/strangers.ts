@@ -3,14 +3,23 @@ import { shareOf } from '../../base/sample.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
+import { wordsOf } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses, markupOf } from '../selectors/peers.ts';
 import { advertMarks } from './adverts.ts';
 
 const HEADINGS =
   'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading], [class*=heading i], [class*=title i]';
+const ADVERTISEMENT = /^(?:ads?|advert|advertisement|banner|promo|promotion|sponsor|sponsored)$/;
 const DIVIDER = /head|title|group|section|divider|separator|caption|label|bold/i;
 const LONGEST_HEADING = 60;
+
+/** Whether an element says that it is an advertisement, or a row of headers. */
+export function isFiller(outline: Outline, node: number): boolean {
+  const cells = outline.children(node);
+  if (cells.length > 0 && cells.every((cell) => outline.name(cell) === 'th')) return true;
+  return wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word));
+}
 
 /** What an element is by its own markup and text. */
 export function roleInList(outline: Outline, element: number): 'item' | 'label' | 'button' | 'advert' {

@@ -9,7 +9,9 @@ import { holdsRawText } from '../../tree/serialize.ts';
 import { Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { wordsOf } from './names.ts';
 
+const [MOST_WORDS, MOST_READ] = [20, 300];
 const CLASS = new AttributeKey('class');
 const outlines = new WeakMap<Tree, Outline>();
 
@@ -35,6 +37,7 @@ export class Outline {
   private readonly knownClasses = new Map<number, string[]>();
   private readonly splitClasses = new Map<string, string[]>();
   private readonly knownTexts = new Map<number, string>();
+  private readonly knownWords = new Map<number, string[]>();
   private readonly previousElements: Int32Array;
   private firstHeading: number | undefined;
 
@@ -97,6 +100,19 @@ export class Outline {
   text(id: number): string {
     if (!this.knownTexts.has(id)) this.knownTexts.set(id, plainValue(this.tree, id));
     return this.knownTexts.get(id) as string;
+  }
+
+  /** The first words of an element's text. Those of each text node are kept, as all around it ask for them. */
+  words(element: number): string[] {
+    const { tree, offsets, knownWords } = this;
+    const words: string[] = [];
+    for (let at = offsets[element]; at < offsets[tree.end(element)] && words.length < MOST_WORDS; ) {
+      const node = this.textNodeAt(at);
+      if (!knownWords.has(node)) knownWords.set(node, wordsOf(textValue(tree, node).trim().slice(0, MOST_READ)));
+      for (const word of knownWords.get(node) as string[]) if (words.length < MOST_WORDS) words.push(word);
+      at = offsets[node + 1];
+    }
+    return words;
   }
 
   /** How much text a node holds, spaces aside. */

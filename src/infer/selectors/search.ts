@@ -2,7 +2,7 @@
 
 import { sample } from '../../base/sample.ts';
 import { lastAtOrBelow } from '../../base/search.ts';
-import { isXPath } from '../../query/index.ts';
+import { cssQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { candidatesFor } from './candidates.ts';
 import { filtersFor, lastFilter, markFilters, withFilter } from './filters.ts';
@@ -101,6 +101,17 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
   const otherRecords = records.filter((id) => !includedIn.has(id)).map((id) => ({ outline, id }));
   const elsewhere = [...sample(otherRecords, MOST_OTHER_SCOPES), ...sample(others, MOST_OTHER_SCOPES)];
   const modelPlace = placeOf(outline, model, scopeOf(wanted, include[0]));
+  const verdicts = new Map(elsewhere.map((scope) => [scope, new Map<number, boolean>()]));
+  const isElsewhere = (scope: Scope, node: number) => {
+    const known = verdicts.get(scope) as Map<number, boolean>;
+    if (!known.has(node)) {
+      const { path, label } = placeOf(scope.outline, scope.outline.elementOf(node), scope.id);
+      // In one record, a badge such as "On sale:" may stand before the title.
+      const mayDiffer = records.length > 0 && label === '';
+      known.set(node, path !== modelPlace.path || (label !== modelPlace.label && !mayDiffer));
+    }
+    return known.get(node) as boolean;
+  };
 
   return (candidate, most = Number.POSITIVE_INFINITY) => {
     const matchesIn = matcherOf(outline).inScopes(candidate, match === 'first' ? 2 : undefined);
@@ -125,8 +136,7 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
     for (const scope of elsewhere) {
       if (flaws > most) return Number.POSITIVE_INFINITY;
       const matches = matcherOf(scope.outline).inScopes(candidate, 2)(scope.id);
-      const isDifferent =
-        matches.length > 0 && placeOf(scope.outline, scope.outline.elementOf(matches[0]), scope.id) !== modelPlace;
+      const isDifferent = matches.length > 0 && isElsewhere(scope, matches[0]);
       const flaw = matches.length === 0 ? EMPTY_ELSEWHERE : isDifferent ? DIFFERENT_ELSEWHERE : 0;
       flaws += (flaw + (match === 'first' && matches.length > 1 ? NOT_THE_ONLY_MATCH : 0)) / elsewhere.length;
     }
@@ -135,10 +145,10 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
 }
 
 /** Is the same for elements that have the same part in their records or pages. */
-function placeOf(outline: Outline, element: number, scope: number): string {
+function placeOf(outline: Outline, element: number, scope: number): { path: string; label: string } {
   const around = outline.ancestors(element, scope).filter((id) => !FORMATTING.test(outline.name(id)));
   const path = [element, ...around.slice(0, 4)].map((id) => outline.name(id));
-  return `${path.join(' ')} ${labelForms(keyOf(outline, element) ?? '').sort()[0]}`;
+  return { path: path.join(' '), label: labelForms(keyOf(outline, element) ?? '').sort()[0] };
 }
 
 /** The cheapest candidates, with a `:not()` for what they match and should not. */
@@ -149,19 +159,32 @@ function narrowed(candidates: Candidate[], wanted: Wanted): Candidate[] {
   const scope = scopeOf(wanted, include[0]);
   const found: Candidate[] = [];
   const known = new Map<string, Candidate[]>();
+  const keeps = (filter: Candidate) => (id: number) =>
+    cssQuery(filter.text).matches(outline.tree, outline.elementOf(id));
+  // Nearly every filter fails at the first node that it is asked about, which spares sifting all matches.
+  const mayFit = (filter: Candidate, unwanted: readonly number[]) =>
+    keeps(filter)(include[0]) && (match !== 'exactly' || !unwanted.some(keeps(filter)));
   const filtersAgainst = (unwanted: readonly number[]) => {
-    const filters = known.get(String(unwanted)) ?? [
-      ...filtersFor(outline, include[0], unwanted),
-      ...markFilters(outline, unwanted),
-      ...lastFilter(outline, unwanted),
-    ];
-    known.set(String(unwanted), filters);
-    return filters;
+    const key = String(unwanted);
+    if (!known.has(key)) {
+      const all = [
+        ...filtersFor(outline, include[0], unwanted),
+        ...markFilters(outline, unwanted),
+        ...lastFilter(outline, unwanted),
+      ];
+      known.set(
+        key,
+        all.filter((filter) => mayFit(filter, unwanted)),
+      );
+    }
+    return known.get(key) as Candidate[];
   };
   for (const candidate of candidates.filter(({ text }) => !isXPath(text)).slice(0, 12)) {
     const matches = matcherOf(outline).inScopes(candidate)(scope);
     const unwanted = match === 'exactly' ? matches.filter((id) => !included.has(id)) : exclude;
-    if (unwanted.length === 0) continue;
+    // Where only a cheap selector will do, one that matches mostly other things is not worth the filters.
+    const isFarOff = wanted.mostCost !== undefined && match === 'exactly' && unwanted.length > include.length;
+    if (unwanted.length === 0 || isFarOff) continue;
     const filters = filtersAgainst(unwanted);
     for (const filter of filters) found.push(withFilter(candidate, filter, NARROWING_COST));
   }

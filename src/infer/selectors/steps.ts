@@ -43,9 +43,13 @@ const LATER_CLASS_COST = 0.01;
 const NAMED_AS_FIELD_BONUS = 0.45;
 
 export function cssIdentifier(name: string): string {
-  return name.replace(/^-?\d|^-$|[^\w\u00a1-\uffff-]/g, (found) => {
+  return name.replace(/^-?\d|^-$|[^\w\u00a1-\uffff-]/g, (found, at: number) => {
     const last = found.charCodeAt(found.length - 1);
-    return /[\d\p{Cc}]/u.test(found) ? `${found.slice(0, -1)}\\${last.toString(16).padStart(6, '0')}` : `\\${found}`;
+    // An escape swallows one space after it, which would be a combinator's.
+    const end = at + found.length === name.length ? ' ' : '';
+    return /[\d\p{Cc}]/u.test(found)
+      ? `${found.slice(0, -1)}\\${last.toString(16).padStart(6, '0')}${end}`
+      : `\\${found}`;
   });
 }
 

@@ -26,9 +26,6 @@ export interface Relocation {
 /** Why nothing is proposed. It has `nodes` where a list was found, and only its edges or a rival are in doubt. */
 export type Doubt = { doubt: string } & Partial<Pick<Relocation, 'nodes' | 'score' | 'lead'>>;
 
-/** Whether no element stands out, as against a list whose edges are in doubt. */
-export const isLost = (found: Relocation | Doubt) => 'doubt' in found && (!found.nodes || found.doubt === TIED);
-
 const answers = new WeakMap<Part, { pair: PagePair; scopes: number[]; found: Relocation | Doubt }>();
 
 /** `old` is the part as read on the old page, and `now` on the new one. */

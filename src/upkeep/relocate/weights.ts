@@ -52,6 +52,8 @@ export const SCORES = {
   /** On a page that is built anew, some element reaches less than this by chance. */
   beyondChance: 0.36,
   faint: 0.1,
+  /** It does not matter whose successor a runner-up is that lies so far behind. */
+  safeLead: 0.25,
   /** The bar for the other items of a list starts here at most: a higher score comes of having kept the same text. */
   highestBar: 0.6,
 };

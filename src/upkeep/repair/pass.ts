@@ -6,10 +6,11 @@ import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { keysOfKind, recipeOfKind } from '../page-kinds.ts';
 import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
-import { type Doubt, isLost, type Relocation, relocate } from '../relocate/index.ts';
+import { type Doubt, type Relocation, relocate } from '../relocate/index.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
 import { relocateByValue, relocateRecords, withShownNodes } from '../relocate/select/by-value.ts';
 import { withoutLabel } from '../relocate/select/without-label.ts';
+import { SCORES } from '../relocate/weights.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
 import { displacement } from '../watch/displaced.ts';
 import { withRuleFirst } from './edit.ts';
@@ -144,8 +145,10 @@ export class RepairPass {
       const refused = part === this.each ? this.refused[this.start.pairs.indexOf(pair)] : undefined;
       const shown = withShownNodes(pair, old);
       const byLikeness = relocate(pair, shown, now, { others, refused });
+      const hasOldCount = 'selector' in byLikeness && byLikeness.nodes.length === old.readings.length;
+      const isFaint = !byLikeness.nodes || (!hasOldCount && (byLikeness.score ?? 0) < SCORES.suggestive);
       const fields = this.olds[this.start.pairs.indexOf(pair)].filter(({ parent }) => parent === old);
-      const records = part === this.each && isLost(byLikeness) && relocateRecords(pair, fields, others);
+      const records = part === this.each && isFaint && relocateRecords(pair, fields, others);
       if (records) return { ...records, pair };
       // Where a list was found and only its edges are in doubt, its values would lead to the same list.
       if ('doubt' in byLikeness && byLikeness.nodes && old.all) return byLikeness;

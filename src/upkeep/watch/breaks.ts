@@ -3,11 +3,11 @@
 import { shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { isFormerPrice } from '../../infer/former-price.ts';
+import { isPlaceholder } from '../../infer/images.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import { counterpart, type Part, type Reading } from '../parts.ts';
-import { isPlaceholder } from '../relocate/features/appearance.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
 import { type Finding, lossOfFill, shrinkage } from './finding.ts';
 import { move } from './moves.ts';

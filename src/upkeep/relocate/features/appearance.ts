@@ -1,6 +1,6 @@
 // What describes a piece, and is also told of the pieces around it.
 
-import { kindOfName, NameKind, wordsOf } from '../../../infer/selectors/names.ts';
+import { kindOfName, NameKind } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { attributeName, attributeValue } from '../../../tree/attributes.ts';
 import type { Tree } from '../../../tree/tree.ts';
@@ -8,7 +8,6 @@ import { LONGEST_TEXT, type Piece, VALUE_ATTRIBUTE } from './pieces.ts';
 import { MOST_WORDS, plainWords } from './words.ts';
 
 const ROLE_ATTRIBUTE = /^(?:id|itemprop|itemtype|property|name|rel|role|data-(?:test|testid|test-id|qa|cy|field))$/;
-const ADVERTISEMENT = /^(?:ads?|advert|advertisement|banner|promo|promotion|sponsor|sponsored)$/;
 
 export class Appearance {
   readonly tags: string[] = [];
@@ -77,16 +76,4 @@ function shapeOf(text: string): string {
     .replace(/\d+/g, '0')
     .replace(/(?:a0|0a){2,}[a0]?/g, 'x')
     .slice(0, 8);
-}
-
-/** Whether an element says that it is an advertisement, or a row of headers. */
-export function isFiller(outline: Outline, node: number): boolean {
-  const cells = outline.children(node);
-  if (cells.length > 0 && cells.every((cell) => outline.name(cell) === 'th')) return true;
-  return wordsOf(outline.classes(node).join(' ')).some((word) => ADVERTISEMENT.test(word));
-}
-
-/** What stands in for an address until a script puts the real one there. */
-export function isPlaceholder(value: string): boolean {
-  return /^(?:data:|javascript:|#?$)|(?:placeholder|blank|spacer|loading)\.\w+$/i.test(value);
 }

@@ -3,7 +3,7 @@ import type { Outline } from '../../../infer/selectors/outline.ts';
 import { Appearance } from './appearance.ts';
 import type { Piece } from './pieces.ts';
 import type { FeatureStore } from './store.ts';
-import { MOST_WORDS, meaningsOf, plainWords, wordsIn } from './words.ts';
+import { MOST_WORDS, meaningsOf, plainWords } from './words.ts';
 
 const NEIGHBOURS = 6;
 /** So many ancestors are in a piece's paths, and so many are described. */
@@ -45,7 +45,7 @@ export class Describer {
     const key = this.keyOf(piece, own);
     const names = key === '' ? own.nameWords : [...new Set([...own.nameWords, ...plainWords(key)])];
     store.add('text', piece.text);
-    store.addAll('word', wordsIn(this.outline, piece.elements[0]));
+    store.addAll('word', this.outline.words(piece.elements[0]));
     store.add('label', own.label);
     store.add('shape', own.shape);
     store.addRoughly('length', Math.log2(piece.length + 1));

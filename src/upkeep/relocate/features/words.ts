@@ -1,10 +1,7 @@
 import { remembered } from '../../../base/remembered.ts';
 import { wordsOf } from '../../../infer/selectors/names.ts';
-import type { Outline } from '../../../infer/selectors/outline.ts';
-import { textValue } from '../../../tree/text-content.ts';
 
 export const MOST_WORDS = 20;
-const MOST_READ = 15 * MOST_WORDS;
 
 /** Sites name the same few things in different ways. Each meaning, and the tags and words in names that have it. */
 const MEANINGS = new Map(
@@ -38,22 +35,4 @@ export function meaningsOf(words: readonly string[], values: readonly string[]):
   for (const word of words) add(MEANINGS.get(word));
   for (const [meaning, pattern] of TELLING_VALUES) if (values.some((value) => pattern.test(value))) add(meaning);
   return found;
-}
-
-/** The words of each text node, which all the elements around it ask for. */
-const knownWords = new WeakMap<Outline, Map<number, string[]>>();
-
-/** The first words of an element's text. */
-export function wordsIn(outline: Outline, element: number): string[] {
-  const { tree, offsets } = outline;
-  if (!knownWords.has(outline)) knownWords.set(outline, new Map());
-  const known = knownWords.get(outline) as Map<number, string[]>;
-  const words: string[] = [];
-  for (let at = offsets[element]; at < offsets[tree.end(element)] && words.length < MOST_WORDS; ) {
-    const node = outline.textNodeAt(at);
-    if (!known.has(node)) known.set(node, wordsOf(textValue(tree, node).trim().slice(0, MOST_READ)));
-    for (const word of known.get(node) as string[]) if (words.length < MOST_WORDS) words.push(word);
-    at = offsets[node + 1];
-  }
-  return words;
 }

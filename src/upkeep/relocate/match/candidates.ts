@@ -53,12 +53,12 @@ export class Candidates {
     this.ranked.sort((one, other) => scores[other.index] - scores[one.index]);
   }
 
-  /** The likeliest allowed piece that no other old piece has a better claim to. */
-  best(isAllowed: (piece: Piece) => boolean): Piece | undefined {
+  /** The likeliest allowed piece that no other old piece has a better claim to. Below a `floor`, no claim is looked into. */
+  best(isAllowed: (piece: Piece) => boolean, floor = 0): Piece | undefined {
     let examined = 0;
     for (const piece of this.ranked) {
       if (!isAllowed(piece)) continue;
-      if (this.isUnclaimed(piece)) return piece;
+      if (this.roughScores[piece.index] < floor || this.isUnclaimed(piece)) return piece;
       if (++examined === MOST.candidates) break;
     }
     return undefined;

@@ -10,7 +10,8 @@ import { type Rarities, SharedWeights } from './shared-weights.ts';
 /** A page is rebuilt if over this share of its texts are like no old piece. */
 const REBUILT = { share: 0.3, sampled: 30 };
 const MOST_KEPT_SCORES = 8_000_000;
-const ROUNDING_ERROR = 1e-9;
+/** Most pairs of pieces share less than this of their features, and get no score. */
+const NEGLIGIBLE = 0.08;
 
 interface Side {
   page: IndexedPage;
@@ -65,13 +66,13 @@ export class Comparison {
     from.shared.moveTo(piece.index);
     const { inMarkup, inData } = from.shared;
     const scores = new Float32Array(to.page.pieces.length);
-    for (const other of to.page.described) {
-      const at = other.index;
+    const total = from.totals[piece.index];
+    for (let at = 0; at < scores.length; at++) {
       const shared = inMarkup[at] + inData[at];
-      if (shared < ROUNDING_ERROR) continue;
+      if (shared <= NEGLIGIBLE * Math.max(total, to.totals[at])) continue;
       const common = inMarkup[at] + inData[at] * DISCOUNTS.differentData;
-      const share = formDiscount(piece, other, Math.abs(from.sizes[piece.index] - to.sizes[at]));
-      scores[at] = (share * shared) / (shared + from.totals[piece.index] + to.totals[at] - 2 * common);
+      const share = formDiscount(piece, to.page.pieces[at], Math.abs(from.sizes[piece.index] - to.sizes[at]));
+      scores[at] = (share * shared) / (shared + total + to.totals[at] - 2 * common);
     }
     if (this.knownScores.size * scores.length < MOST_KEPT_SCORES) this.knownScores.set(piece, scores);
     return scores;

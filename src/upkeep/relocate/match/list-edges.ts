@@ -4,7 +4,6 @@ import { roleInList, strangerTest } from '../../../infer/lists/strangers.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
-import { wordsIn } from '../features/words.ts';
 import { Membership, VALUES } from '../weights.ts';
 import { type Memberships, piecesAtLeast } from './membership.ts';
 import type { Task } from './task.ts';
@@ -13,7 +12,7 @@ import type { Task } from './task.ts';
 const MOST_COMPARED = 200;
 
 const wordSets = ({ outline }: IndexedPage, pieces: Piece[]) =>
-  pieces.map(({ elements }) => new Set(wordsIn(outline, elements[0])));
+  pieces.map(({ elements }) => new Set(outline.words(elements[0])));
 const isNearlyAll = <Item>(items: Item[], test: (item: Item) => boolean) => shareOf(items, test) >= VALUES.nearlyAll;
 
 export function trimList(task: Task, memberships: Memberships): Memberships {

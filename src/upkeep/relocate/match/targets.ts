@@ -1,13 +1,13 @@
 // Which node of a new piece would be read: the element itself, a wrapper, or an attribute.
 
 import { sample } from '../../../base/sample.ts';
+import { isPlaceholder } from '../../../infer/images.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { scopeOf } from '../../../infer/selectors/scopes.ts';
 import { attributeKey, attributeName, attributesOf, attributeValue, findAttribute } from '../../../tree/attributes.ts';
 import { Kind, NONE } from '../../../tree/layout.ts';
 import type { Tree } from '../../../tree/tree.ts';
 import type { Part } from '../../parts.ts';
-import { isPlaceholder } from '../features/appearance.ts';
 import { isDivided, type Piece } from '../features/pieces.ts';
 import type { Comparison } from './comparison.ts';
 import { readsWholeRecord } from './page-pair.ts';

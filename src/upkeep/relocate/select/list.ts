@@ -1,9 +1,9 @@
 // A list of records or values: every match counts, so its edges must be right.
 
 import { sample, shareOf } from '../../../base/sample.ts';
+import { isFiller } from '../../../infer/lists/strangers.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
 import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
-import { isFiller } from '../features/appearance.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
 import { trimList } from '../match/list-edges.ts';

@@ -70,11 +70,15 @@ export abstract class Selection {
     const extraCost = (text: string) => rules.extraCost?.(text) || this.oldPageCost(text);
     const wanted = { ...rules, outline: after.outline, records, others, extraCost, name: old.keys.at(-1) };
     const models = pieces.length > 0 ? targetsOf(this.best).slice(0, wrappers) : [];
+    let { mostCost } = rules;
     const found = models.flatMap((model) => {
       const include = pieces.map((piece) => mostLike(after.outline, model, targetsOf(piece)));
-      const selector = searchSelector({ ...wanted, include });
+      const selector = searchSelector({ ...wanted, include, mostCost });
       const isAllowed = selector && !rules.extraCost?.(selector.text);
-      return isAllowed ? { text: selector.text, cost: selector.cost + this.tagCost(model) } : [];
+      if (!isAllowed) return [];
+      const cost = selector.cost + this.tagCost(model);
+      mostCost = Math.min(cost, mostCost ?? cost);
+      return { text: selector.text, cost };
     });
     for (const selector of found.sort(byCost)) if (!this.isSettled) this.assess(selector);
   }

@@ -17,7 +17,7 @@ export function leadOf({ after, candidates, old, targetsOf, isEligible }: Task, 
   const textAt = (id: number) => (outline.elementOf(id) === id ? after.pieceAt(id)?.text : outline.text(id));
   const texts = new Set(nodes.map(textAt));
   const needsText = old.all && nodes.every((node) => outline.length(node) > 0);
-  const runnerUp = candidates.best((piece) => {
+  const isOther = (piece: Piece) => {
     if (!isEligible(piece) || chosen.has(piece)) return false;
     const [node] = targetsOf(piece);
     if (texts.has(textAt(node)) || (needsText && outline.length(node) === 0)) return false;
@@ -25,8 +25,10 @@ export function leadOf({ after, candidates, old, targetsOf, isEligible }: Task, 
     const at = lastAtOrBelow(nodes, node);
     const overlaps = (at >= 0 && outline.contains(nodes[at], node)) || outline.contains(node, nodes[at + 1]);
     return !(overlaps && (old.all || holdsLabelAndValue(piece)));
-  });
-  return candidates.scoresOf(best).own - (runnerUp ? candidates.scoresOf(runnerUp).own : 0);
+  };
+  const { own } = candidates.scoresOf(best);
+  const runnerUp = candidates.best(isOther, own - SCORES.safeLead);
+  return own - (runnerUp ? candidates.scoresOf(runnerUp).own : 0);
 }
 
 /** "By <a>Ann Lee</a>", or "<b>Price:</b> <span>£4.50</span>". */

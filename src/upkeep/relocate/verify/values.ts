@@ -5,7 +5,6 @@ import { overlap } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { Kind } from '../../../tree/layout.ts';
 import { comparable } from '../features/pieces.ts';
-import { wordsIn } from '../features/words.ts';
 import { VALUES } from '../weights.ts';
 
 export interface Values {
@@ -25,7 +24,7 @@ export function haveSameValues(was: Values, is: Values): boolean {
   const kind = was.outline.tree.kind(was.nodes[0]);
   const isByWords = was.nodes.length > 1 && kind === Kind.Element;
   const [old, now] = [was, is].map(({ outline, nodes }) => {
-    const valuesAt = (id: number) => (isByWords ? wordsIn(outline, id) : comparable(outline.text(id)));
+    const valuesAt = (id: number) => (isByWords ? outline.words(id) : comparable(outline.text(id)));
     return new Set(nodes.slice(0, MOST_COMPARED).flatMap(valuesAt));
   });
   const size = isByWords ? old.size : [...old].join('').length;
