@@ -11,11 +11,11 @@ import { collectWords, fitWords } from './fit-content/words.js';
 const FOLDS = 4;
 const FIRST_ROUND = {
   featureCount: source.FIRST_FEATURES,
-  trees: 24,
-  rate: 0.4,
+  trees: 36,
+  rate: 0.28,
   startsOf: (page) => source.startingOdds(page.rows),
 };
-const SECOND_ROUND = { featureCount: source.FEATURES, trees: 40, rate: 0.18, startsOf: (page) => page.starts };
+const SECOND_ROUND = { featureCount: source.FEATURES, trees: 64, rate: 0.11, startsOf: (page) => page.starts };
 
 const isTrial = process.argv.includes('--trial');
 const foldOf = ({ site }) => (site >>> 16) % FOLDS;
