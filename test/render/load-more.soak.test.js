@@ -69,6 +69,9 @@ browserTest('a button is clicked until the list is whole, and what goes wrong is
     '/slow': 15,
     '/failing': expect.stringContaining('HTTP 503'),
     '/leaving': expect.stringMatching(/leaves the page for .*\/page2; crawl such pages with `follow`/),
+    '/replacing': expect.stringMatching(/drops its earlier items.*`maxRounds`/),
+  });
+  expect(await read({ '/replacing': pages['/replacing'] }, { click: '#next', maxRounds: 9 })).toEqual({
     '/replacing': [5, expect.stringContaining('drops its earlier items')],
   });
 });

@@ -56,7 +56,10 @@ export class LoadMore {
         target = await this.target(page);
       }
       if (target === undefined && !scroll) return;
-      if (round >= maxRounds) return this.stopAtLimit(round, warn);
+      if (round >= maxRounds) {
+        const growing = `the page was still growing after ${counted(round, 'round')}`;
+        return this.leaveUnfinished(growing, 'say how far to go with `maxRounds`', warn);
+      }
 
       begin();
       await page.evaluate(target === undefined ? SCROLL_DOWN : clickOn(target));
@@ -68,7 +71,8 @@ export class LoadMore {
       }
       if (!hasReplaced && isReplaced(before, state)) {
         hasReplaced = true;
-        warn('the page drops its earlier items as it loads more, so only those that it shows at the end are read');
+        const advice = 'crawl the API that it calls, or give `maxRounds` to accept only the last items';
+        this.leaveUnfinished('the page drops its earlier items as it loads more', advice, warn);
       }
       // Scrolling may have brought the button.
       const hasNewTarget = target === undefined && (await this.target(page)) !== undefined;
@@ -88,11 +92,9 @@ export class LoadMore {
   }
 
   /** Only a limit that the user set may leave a list unfinished. */
-  private stopAtLimit(rounds: number, warn: Rounds['warn']): void {
-    const growing = `the page was still growing after ${counted(rounds, 'round')}`;
-    if (this.options.maxRounds === undefined)
-      throw new Refusal({ kind: 'render', reason: `${growing}; say how far to go with \`maxRounds\`` });
-    warn(`${growing}, and is read as far as \`maxRounds\` allows`);
+  private leaveUnfinished(cause: string, advice: string, warn: Rounds['warn']): void {
+    if (this.options.maxRounds === undefined) throw new Refusal({ kind: 'render', reason: `${cause}; ${advice}` });
+    warn(`${cause}, and is read as far as \`maxRounds\` allows`);
   }
 }
 
