@@ -120,6 +120,9 @@ function addApiRoutes(app: Hono, session: Session, viewPath: string, reword: Rew
     resume: () => session.run().resume(),
     goBack: ({ id }) => session.work.runs.goBackTo(id),
     reread: ({ text }) => session.run().reread(text),
+    wrongPrices: async () =>
+      (await session.run().wrongPrices()).map(({ column, rows, url }) => ({ column, rows, url })),
+    mendPrice: (request) => session.mendPrice(request),
     crawledOrigin: (request) => session.crawledOrigin(request),
     command: (request) => session.command(request),
     snapshot: (request) => session.snapshot(request),

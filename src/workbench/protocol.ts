@@ -230,6 +230,14 @@ export interface RunUpdate extends Table {
   warnings: string[];
 }
 
+/** Rows of items on sale, where a price column has the old price or nothing. */
+export interface WrongPrices {
+  column: string;
+  rows: number;
+  /** The first page that has one. */
+  url: string;
+}
+
 export interface RepairReview {
   /** The recipe with the proposals in it. */
   text: string;
@@ -299,6 +307,9 @@ export interface ServerCalls {
   goBack(request: { id: string }): null;
   /** Runs a changed recipe on the pages of the crawl that has ended. */
   reread(request: { text: string }): null;
+  /** In the table of the crawl that has ended. */
+  wrongPrices(request: object): WrongPrices[];
+  mendPrice(request: { text: string; column: string }): Edit;
   crawledOrigin(request: { page: number; index: number; column: string }): Origin;
   command(request: { text: string; format: string; bom?: boolean }): { command: string; notes: string[] };
   snapshot(request: { force?: boolean }): { message: string; isRefused: boolean };

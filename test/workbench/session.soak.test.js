@@ -137,6 +137,40 @@ test('earlier rows stay through crawls that give less, and through a restart, un
   expect(crawls.filter((entry) => entry.isDirectory())).toHaveLength(1);
 }, 60_000);
 
+test('an incomplete crawl with more columns does not replace one with more rows', async () => {
+  const routes = bookshop();
+  const site = await serve(routes);
+  const { call, process } = await openWorkbench({ retries: 0 });
+  await call('fetchPage', { url: site.url('/1') });
+  await process(PAGED);
+  routes['/3'] = reply('', {}, 500);
+  const { filled } = await process('each: li\nfields: { title: h3, price: .price }\ncrawl: { follow: .pager a }');
+  expect(filled).toEqual([6, 6]);
+  expect((await call('session')).earlierRuns).toMatchObject([{ rows: 9 }]);
+});
+
+test('a failed page is listed before any number of skipped ones', async () => {
+  const links = Array.from({ length: 120 }, (_, index) => `<a href=/private/${index}>${index}</a>`).join('');
+  const site = await serve({
+    '/': `<h1>Home</h1>${links}<a href=/more>More</a>`,
+    '/more': '<h1>More</h1><a href=/down>Down</a>',
+    '/down': reply('', {}, 500),
+    '/robots.txt': reply('User-agent: *\nDisallow: /private', { 'content-type': 'text/plain' }),
+  });
+  const { call, process } = await openWorkbench({ retries: 0 });
+  await call('fetchPage', { url: site.url('/') });
+  const { missed, failures } = await process('fields: { title: h1 }\ncrawl: { follow: a }');
+  expect([missed, failures[0]]).toEqual([121, expect.stringContaining(site.url('/down'))]);
+});
+
+test('a save under the name of a recipe that is only a draft is refused', async () => {
+  const { call } = await openWorkbench();
+  await call('edit', { text: '# never saved', typist: 'tab' });
+  await call('open', {});
+  await expect(call('save', { text: '# another', name: 'recipe.yaml' })).rejects.toThrow('unsaved work');
+  expect((await call('open', { name: 'recipe.yaml' })).draft.text).toBe('# never saved');
+});
+
 test("a crawl's rows outlast the example, and a recipe for another site", async () => {
   const site = await serve(bookshop());
   const { call, process, download } = await openWorkbench({ allowPrivate: true });

@@ -3,7 +3,7 @@
 import type { Fields, RecordBatch } from '../../export/exporter.ts';
 import type { Page } from '../../input/index.ts';
 import type { RecipeWarning } from '../../recipe/problems.ts';
-import type { AnswerOf, EngineCalls, Origin, PageInfo, RepairReview } from '../protocol.ts';
+import type { AnswerOf, Edit, EngineCalls, Origin, PageInfo, RepairReview } from '../protocol.ts';
 
 /** Its bytes are in shared memory, so every task can bring all pages, and a new thread needs no catching up. */
 export interface SharedPage
@@ -27,11 +27,20 @@ export interface LoadedRecords extends Records {
   failures: RecipeWarning[][];
 }
 
+/** How many rows of a page have the price to pay in a column, and how many miss it for being on sale. */
+export interface PriceTally extends Pick<SharedPage, 'isVisited'> {
+  column: string;
+  right: number;
+  wrong: number;
+}
+
 export interface WorkerCalls extends EngineCalls {
   records(request: { text: string }): LoadedRecords;
   snapshot(request: { file: string; named: string[]; force?: boolean }): AnswerOf<'snapshot'>;
   /** Of a crawled record, among the pages that it may be from. `index` is its likely place. */
   findOrigin(request: { text: string; record: Fields; index: number; column: string }): Origin & { isVisited: boolean };
+  tallyPrices(request: { text: string; columns: string[]; rows: Fields[] }): PriceTally[];
+  mendPrice(request: { text: string; page: number; column: string }): Edit;
   repair(request: { file: string; text: string }): RepairReview;
 }
 

@@ -8,6 +8,7 @@ import { nextDetail } from './clicks/details.ts';
 import { findOrigin, origin } from './origin.ts';
 import { preview, records } from './preview.ts';
 import { query } from './query.ts';
+import { mendPrice, tallyPrices } from './sale-prices.ts';
 import { setStart, unreached } from './start.ts';
 import type { CallName, Task, WorkerCalls } from './tasks.ts';
 import { repair, snapshot } from './upkeep.ts';
@@ -37,6 +38,8 @@ const HANDLERS: Handlers = {
   setStart,
   snapshot,
   repair,
+  tallyPrices,
+  mendPrice,
 };
 
 export default serve(async (pluginFiles: string[]) => {

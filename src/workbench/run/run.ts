@@ -16,6 +16,7 @@ import type { EarlierRun, RequestOf, RunStatus, RunUpdate } from '../protocol.ts
 import { type RunParts, type RunPlan, runPass } from './crawl.ts';
 import { RunRecord } from './record.ts';
 import { type Reading, reread } from './reread.ts';
+import { findWrongPrices, type PriceFinding } from './sale-prices.ts';
 import { RunTable } from './table.ts';
 import { Waiting } from './waiting.ts';
 
@@ -53,6 +54,7 @@ export class Run {
   /** By a recipe that has changed since. It is shown in the place of the crawl's own table. */
   private rereading: { text: string; stopper: AbortController; ended: Promise<unknown> } | undefined;
   private latest: Reading | undefined;
+  private priceCheck: { table: RunTable; findings: Promise<PriceFinding[]> } | undefined;
 
   static planned(plan: RunPlan): StoredRun {
     const [seeds, named] = [plan.seeds, plan.named].map((urls) => urls.map(withoutCredentials));
@@ -80,9 +82,9 @@ export class Run {
     this.restored = plan ? Promise.resolve() : this.restore().catch(() => {});
   }
 
-  /** How many cells have a value. It is not known until the crawl's recipe has been compiled. */
-  get values(): number | undefined {
-    return this.table?.values;
+  /** Of the table in view. It is not known until the crawl's recipe has been compiled. */
+  get size(): Pick<RunTable, 'rowCount' | 'values'> | undefined {
+    return this.latest?.table ?? this.table;
   }
 
   get isOfExample(): boolean {
@@ -92,7 +94,7 @@ export class Run {
 
   summary(): EarlierRun | undefined {
     const { id, time } = this.stored;
-    return this.values ? { id, time, rows: this.shown().rowCount } : undefined;
+    return this.size?.values ? { id, time, rows: this.shown().rowCount } : undefined;
   }
 
   update(known: RequestOf<'watch'>['run']): RunUpdate | undefined {
@@ -170,6 +172,19 @@ export class Run {
     return this.shown().records();
   }
 
+  /** Of the table in view. It reads each page again, so it is done once, and not during the crawl. */
+  async wrongPrices(): Promise<PriceFinding[]> {
+    await this.restored;
+    if (this.crawling) return [];
+    const table = this.shown();
+    if (this.priceCheck?.table !== table) {
+      const isWanted = () => this.priceCheck?.table === table;
+      const findings = Promise.resolve().then(() => findWrongPrices(table, this.record, this.parts, isWanted));
+      this.priceCheck = { table, findings };
+    }
+    return this.priceCheck.findings;
+  }
+
   /** A row's record, and the pages that its values may be from: its own, and the listing that led there. */
   sourcesOf(page: number, index: number) {
     const { text, results } = this.shown();
@@ -180,6 +195,7 @@ export class Run {
   }
 
   async close(): Promise<void> {
+    this.priceCheck = undefined;
     await Promise.all([this.restored, this.stop('interrupted'), this.stopRereading()]);
     this.record.close();
   }
@@ -263,6 +279,7 @@ export class Run {
   private async forgetRereading(): Promise<void> {
     await this.stopRereading();
     this.latest = undefined;
+    this.priceCheck = undefined;
   }
 
   private setStatus(status: RunStatus): void {

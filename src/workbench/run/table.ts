@@ -18,7 +18,9 @@ export class RunTable {
   private readonly columns: readonly string[] | undefined;
   private readonly builder: TableBuilder;
   private readonly emptyCells: EmptyCells;
-  private readonly summary = { pages: 0, missed: 0, failures: [] as string[], warned: 0, warnings: [] as string[] };
+  private readonly summary = { pages: 0, missed: 0, warned: 0, warnings: [] as string[] };
+  /** Apart, so that links which robots.txt forbids cannot crowd out a failure. */
+  private readonly listed = { failed: [] as string[], skipped: [] as string[] };
 
   constructor(recipe: Recipe) {
     this.text = recipe.source as string;
@@ -40,8 +42,11 @@ export class RunTable {
     const { summary } = this;
     const page = this.results.push(result) - 1;
     if (outcome === 'done' && file === undefined) summary.pages++;
-    if (isMissed(result) && summary.missed++ < MOST_LISTED)
-      summary.failures.push(`${url}: ${withStepPastBarrier(reason)}`);
+    if (isMissed(result)) {
+      summary.missed++;
+      const list = this.listed[outcome === 'failed' ? 'failed' : 'skipped'];
+      if (list.length < MOST_LISTED) list.push(`${url}: ${withStepPastBarrier(reason)}`);
+    }
     for (const message of warnings) this.warn(`${url}: ${message}`);
     const why = this.emptyCells.on(warnings);
     for (const [index, record] of records.entries()) {
@@ -57,7 +62,8 @@ export class RunTable {
 
   update(known: RequestOf<'watch'>['run']): Omit<RunUpdate, 'status'> {
     const firstRow = known?.id === this.id ? known.rows : 0;
-    return { ...this.builder.table(firstRow), ...this.summary, id: this.id, text: this.text, firstRow };
+    const failures = [...this.listed.failed, ...this.listed.skipped];
+    return { ...this.builder.table(firstRow), ...this.summary, failures, id: this.id, text: this.text, firstRow };
   }
 
   records(): Records {

@@ -86,7 +86,7 @@ export class Runs {
     this.earlier = this.all().filter((other) => other !== run);
     this.current = run;
     this.owner.onChange();
-    this.remove((other) => other !== run && other.values === 0);
+    this.remove((other) => other !== run && other.size?.values === 0);
   }
 
   private runOf(stored: StoredRun, plan?: RunPlan): Run {
@@ -103,9 +103,11 @@ export class Runs {
   }
 }
 
-/** It goes by values and not rows, since a row whose own page failed is still a row. */
+/** A row whose own page failed is still a row, and more columns make more values, so it goes by both. */
 function replaces(later: Run, earlier: Run): boolean {
   const { stage } = later.stored.status;
   if (stage === 'done') return true;
-  return stage === 'incomplete' && (later.values ?? 0) >= (earlier.values ?? Number.POSITIVE_INFINITY);
+  const [one, other] = [later.size, earlier.size];
+  if (stage !== 'incomplete' || !one || !other) return false;
+  return one.rowCount >= other.rowCount && one.values >= other.values;
 }

@@ -179,6 +179,16 @@ export class Session {
     return { ...origin, page: (same ?? this.work.pages.add({ ...found, name, role: 'crawled', isVisited })).id };
   }
 
+  async mendPrice({ text, column }: RequestOf<'mendPrice'>): Promise<Edit> {
+    const { page, samples = [] } = (await this.run().wrongPrices()).find((one) => one.column === column) ?? {};
+    if (!page) throw new UsageError(`"${column}" has no old prices in this crawl`);
+    return this.engine.call('mendPrice', { text, column, page: page.id }, [
+      ...this.work.pages.shared(),
+      ...samples,
+      page,
+    ]);
+  }
+
   async command({ text, format, bom }: RequestOf<'command'>): Promise<AnswerOf<'command'>> {
     const extension = this.formats().find(({ name }) => name === format)?.extension;
     const plan = await this.plan(text);

@@ -14,7 +14,7 @@ import { Draft, type StoredDraft } from './draft.ts';
 import { type NewPage, Pages } from './pages.ts';
 import { fileIn, recipeState, saveRecipe } from './recipe-file.ts';
 import { Runs, type StoredRuns } from './runs.ts';
-import { Store } from './store.ts';
+import { Store, unfinishedIn } from './store.ts';
 
 /** All that belongs to one recipe: its draft, its pages and its crawls. Each change is stored at once. */
 export class Work {
@@ -91,6 +91,8 @@ export class Work {
     const isCopy = name !== undefined && (name !== this.file.name || fs.existsSync(draft.path));
     const file = isCopy ? fileIn(path.dirname(draft.path), name) : draft.path;
     if (isCopy && fs.existsSync(file)) throw new UsageError(`${name} exists already; choose another name`);
+    if (file !== draft.path && unfinishedIn(path.dirname(file)).includes(path.basename(file)))
+      throw new UsageError(`${name} has unsaved work, which Recipes opens; choose another name`);
     const known = version === undefined ? (draft.stored.saved?.version ?? null) : version;
     const isWritten = await saveRecipe(file, text, isCopy ? null : known);
     const state = recipeState(file);

@@ -1,7 +1,7 @@
 // The strips around the table: the selected column, the selected value, and how a crawl is going.
 import { counted, type EarlierRun, type RunUpdate } from '../../protocol.ts';
 import { Button, Icon, submitted } from '../controls.tsx';
-import { download, goBackTo, resume } from '../state/crawling.ts';
+import { download, goBackTo, mendPrice, resume } from '../state/crawling.ts';
 import { changeField } from '../state/editing.ts';
 import { openDetail, openNextDetail } from '../state/pages.ts';
 import * as state from '../state/store.ts';
@@ -83,12 +83,17 @@ export function RunBar({ run: { status, rows, pages, missed, text } }: { run: Ru
   const { stage, queued, reasons, waiting } = status;
   const failure = state.rereadFailure.value;
   const isBusy = stage === 'running' || (state.isRunStale.value && !failure);
+  const prices = state.wrongPrices.value;
   const isUnfinished = stage === 'stopped' || stage === 'interrupted' || (stage === 'failed' && pages > 0);
-  const isGood = (stage === 'done' || stage === 'running') && missed === 0 && !failure;
+  const isGood = (stage === 'done' || stage === 'running') && missed === 0 && !failure && !prices?.length;
   const tone = isGood ? '' : stage === 'failed' || (stage === 'incomplete' && rows.length === 0) ? 'error' : 'caution';
   const remarks = [
     ...reasons,
     waiting,
+    ...(prices ?? []).map(
+      ({ column, rows, url }) =>
+        `“${column}” misses the price to pay in ${counted(rows, 'row')} on sale (first at ${url})`,
+    ),
     failure && `these rows are by the recipe as it was: ${failure}`,
     stage === 'running' &&
       text !== state.text.value &&
@@ -96,7 +101,11 @@ export function RunBar({ run: { status, rows, pages, missed, text } }: { run: Ru
   ];
   return (
     <div class={`strip run ${tone}`} role="status">
-      {isBusy ? <span class="spinner" /> : <Icon name={stage === 'stopped' ? 'stop' : tone ? 'alert' : 'check'} />}
+      {isBusy || !prices ? (
+        <span class="spinner" />
+      ) : (
+        <Icon name={stage === 'stopped' ? 'stop' : tone ? 'alert' : 'check'} />
+      )}
       <p>
         <b>{STAGES[stage]}:</b> {counted(rows.length, 'row')} from {counted(pages, 'page')}
         {(stage === 'running' || isUnfinished) && queued > 0 && `, ${queued.toLocaleString('en')} to go`}
@@ -107,6 +116,7 @@ export function RunBar({ run: { status, rows, pages, missed, text } }: { run: Ru
       {stage === 'incomplete' && missed > 0 && !isBusy && (
         <Button onClick={() => state.attempt(resume)}>Try again</Button>
       )}
+      {prices?.[0] && !isBusy && <Button onClick={() => mendPrice(prices[0].column)}>Take the price to pay</Button>}
       {isUnfinished && <Button onClick={() => state.attempt(resume)}>Resume</Button>}
     </div>
   );
@@ -117,7 +127,7 @@ export function EarlierRunBar({ run: { id, time, rows } }: { run: EarlierRun }) 
   const when = new Date(time).toLocaleString('en', { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' });
   return (
     <div class="strip earlier">
-      <p title="It is kept until another crawl is finished, or ends with as many values">
+      <p title="It is kept until another crawl is finished, or ends with as many rows and values">
         Earlier crawl: {counted(rows, 'row')}, at {when}
       </p>
       <Button

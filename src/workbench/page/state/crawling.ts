@@ -1,5 +1,5 @@
 import { batch, computed, effect } from '@preact/signals';
-import { counted, type RowSource } from '../../protocol.ts';
+import { counted, type RowSource, type WrongPrices } from '../../protocol.ts';
 import { call, post } from './api.ts';
 import { edit, settled } from './editing.ts';
 import { withVariables } from './pages.ts';
@@ -49,6 +49,26 @@ export function watchCrawl(): void {
     });
   });
 }
+
+export function watchPrices(): void {
+  const ended = computed(() => (state.run.value?.status.stage === 'running' ? undefined : state.run.value?.id));
+  effect(() => {
+    const id = ended.value;
+    state.wrongPrices.value = undefined;
+    if (id === undefined) return;
+    state.attempt(async () => {
+      const show = (found: WrongPrices[]) => {
+        if (id === ended.peek()) state.wrongPrices.value = found;
+      };
+      await call('wrongPrices', {}).then(show, (error) => {
+        show([]);
+        if (id === ended.peek()) throw new Error(`the prices could not be checked: ${state.messageOf(error)}`);
+      });
+    });
+  });
+}
+
+export const mendPrice = (column: string) => edit((text) => call('mendPrice', { text, column }));
 
 export async function download(source: RowSource = state.resultsTab.value): Promise<void> {
   await settled();

@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals';
 import { call } from './api.ts';
-import { watchCrawl } from './crawling.ts';
+import { watchCrawl, watchPrices } from './crawling.ts';
 import { watchAdvice, watchRecipe, watchSelector } from './live.ts';
 import { loadStart } from './pages.ts';
 import * as state from './store.ts';
@@ -17,6 +17,7 @@ export function startSession(): Promise<void> {
     watchSelector();
     watchAdvice();
     watchCrawl();
+    watchPrices();
     await loadStart();
   });
 }

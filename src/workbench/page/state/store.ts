@@ -16,6 +16,7 @@ import type {
   RepairReview,
   RunUpdate,
   SessionState,
+  WrongPrices,
 } from '../../protocol.ts';
 
 export interface Notice {
@@ -66,6 +67,8 @@ export const isRunStale = computed(
 );
 export const earlierRuns = signal<EarlierRun[]>([]);
 export const rereadFailure = signal<string | undefined>(undefined);
+/** Not known while the crawl's table is being checked. */
+export const wrongPrices = signal<WrongPrices[] | undefined>(undefined);
 export const resultsTab = signal<'preview' | 'run'>('preview');
 export const table = computed(() => (resultsTab.value === 'run' ? run.value : preview.value));
 export const output = signal<{ format: string; bom?: boolean }>({ format: 'csv' });
