@@ -226,6 +226,8 @@ export interface RunUpdate extends Table {
   /** Pages that failed or were skipped. Like the warnings, only the first are listed. */
   missed: number;
   failures: string[];
+  /** Resuming would ask only where a redirect led, and knows of no login that the recipe has got since. */
+  needsNewCrawl: boolean;
   warned: number;
   warnings: string[];
 }

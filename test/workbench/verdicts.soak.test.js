@@ -42,7 +42,7 @@ for (const [way, page] of Object.entries({ 'a form': LOGIN, 'a redirect to a for
       expect(await tab.getByText('Finished').count()).toBe(0);
       await tab
         .locator('.failures')
-        .getByText(new RegExp(`^${site.url('/3')}: .*login.*press Log in`))
+        .getByText(new RegExp(`^${site.url('/3')}\\b.*login.*press Log in`))
         .waitFor();
       expect(rowsIn(await download())).toHaveLength(16);
       await says('16 rows of an incomplete crawl');
@@ -135,3 +135,31 @@ test('columns that are meant to have the old price are left alone', async () => 
   const { call } = await crawled(onSaleFromPage2(SALES['a second class']), text);
   expect(await call('wrongPrices')).toEqual([]);
 });
+
+chromiumTest(
+  'a crawl that met a login is tried again with the login that the user has made since',
+  async (tab) => {
+    const pages = shop({ pages: 3 });
+    const site = await serve({
+      ...pages,
+      '/3': (request, response) =>
+        (request.headers.cookie === 'session=ann' ? reply(pages['/3']) : redirect('/login'))(request, response),
+      '/login'(request, response) {
+        if (request.method === 'GET') return reply(LOGIN)(request, response);
+        response.writeHead(302, { location: '/1', 'set-cookie': 'session=ann' }).end();
+      },
+    });
+    const { says, load, button } = await processed(tab, site);
+    await says('Incomplete: 8 rows from 2 pages');
+    await load(site.url('/3'));
+    await button('Log in').click();
+    await tab.getByRole('dialog').getByLabel('user').fill('ann');
+    await tab.getByRole('dialog').getByLabel('pw').fill('hunter2secret');
+    await tab.keyboard.press('Enter');
+    await says('Logged in');
+    await tab.getByText('Crawl', { exact: true }).click();
+    await button('Try again').click();
+    await says('Finished: 12 rows from 3 pages');
+  },
+  LONG,
+);

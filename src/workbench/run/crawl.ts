@@ -104,8 +104,8 @@ async function crawl({ recipe, plan, options, steps, onResult, onEvent }: Pass):
   };
   const job = await RecipeCrawl.open(recipe, given, steps);
   try {
-    for await (const { url, outcome, reason, records, from, file } of job.results()) {
-      onResult({ url, outcome, reason, records, from, file, warnings: warnings.get(url) ?? [] });
+    for await (const { url, outcome, reason, records, from, redirectedFrom, file } of job.results()) {
+      onResult({ url, outcome, reason, records, from, redirectedFrom, file, warnings: warnings.get(url) ?? [] });
       warnings.delete(url);
     }
     const { suspicions, failed, incomplete, files } = job.finish();

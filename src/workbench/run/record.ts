@@ -22,7 +22,8 @@ const FORMAT: FileFormat = {
 export const NOT_FETCHED = 'the crawl did not fetch it';
 
 /** The `url` of a file's result is its name. */
-export interface RunResult extends Pick<PageResult, 'url' | 'outcome' | 'records' | 'reason' | 'from' | 'file'> {
+export interface RunResult
+  extends Pick<PageResult, 'url' | 'outcome' | 'records' | 'reason' | 'from' | 'redirectedFrom' | 'file'> {
   warnings: string[];
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Recipe } from '../../recipe/index.ts';
+import { BARRIERS } from '../../run/barriers.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import type { Records } from '../engine/tasks.ts';
 import { withStepPastBarrier } from '../next-step.ts';
@@ -18,7 +19,7 @@ export class RunTable {
   private readonly columns: readonly string[] | undefined;
   private readonly builder: TableBuilder;
   private readonly emptyCells: EmptyCells;
-  private readonly summary = { pages: 0, missed: 0, warned: 0, warnings: [] as string[] };
+  private readonly summary = { pages: 0, missed: 0, needsNewCrawl: false, warned: 0, warnings: [] as string[] };
   /** Apart, so that links which robots.txt forbids cannot crowd out a failure. */
   private readonly listed = { failed: [] as string[], skipped: [] as string[] };
 
@@ -38,14 +39,16 @@ export class RunTable {
   }
 
   add(result: RunResult): void {
-    const { url, outcome, reason, records, warnings, file } = result;
+    const { url, outcome, reason, records, warnings, file, redirectedFrom } = result;
     const { summary } = this;
     const page = this.results.push(result) - 1;
     if (outcome === 'done' && file === undefined) summary.pages++;
     if (isMissed(result)) {
       summary.missed++;
       const list = this.listed[outcome === 'failed' ? 'failed' : 'skipped'];
-      if (list.length < MOST_LISTED) list.push(`${url}: ${withStepPastBarrier(reason)}`);
+      const where = redirectedFrom === undefined ? url : `${redirectedFrom} (redirected to ${url})`;
+      summary.needsNewCrawl ||= outcome === 'failed' && (redirectedFrom !== undefined || reason === BARRIERS.login);
+      if (list.length < MOST_LISTED) list.push(`${where}: ${withStepPastBarrier(reason)}`);
     }
     for (const message of warnings) this.warn(`${url}: ${message}`);
     const why = this.emptyCells.on(warnings);

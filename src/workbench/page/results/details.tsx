@@ -1,7 +1,7 @@
 // The strips around the table: the selected column, the selected value, and how a crawl is going.
 import { counted, type EarlierRun, type RunUpdate } from '../../protocol.ts';
 import { Button, Icon, submitted } from '../controls.tsx';
-import { download, goBackTo, mendPrice, resume } from '../state/crawling.ts';
+import { download, goBackTo, mendPrice, process, resume } from '../state/crawling.ts';
 import { changeField } from '../state/editing.ts';
 import { openDetail, openNextDetail } from '../state/pages.ts';
 import * as state from '../state/store.ts';
@@ -79,7 +79,7 @@ const STAGES = {
   failed: 'Failed',
 };
 
-export function RunBar({ run: { status, rows, pages, missed, text } }: { run: RunUpdate }) {
+export function RunBar({ run: { status, rows, pages, missed, needsNewCrawl, text } }: { run: RunUpdate }) {
   const { stage, queued, reasons, waiting } = status;
   const failure = state.rereadFailure.value;
   const isBusy = stage === 'running' || (state.isRunStale.value && !failure);
@@ -114,7 +114,7 @@ export function RunBar({ run: { status, rows, pages, missed, text } }: { run: Ru
         )}
       </p>
       {stage === 'incomplete' && missed > 0 && !isBusy && (
-        <Button onClick={() => state.attempt(resume)}>Try again</Button>
+        <Button onClick={() => state.attempt(needsNewCrawl ? process : resume)}>Try again</Button>
       )}
       {prices?.[0] && !isBusy && <Button onClick={() => mendPrice(prices[0].column)}>Take the price to pay</Button>}
       {isUnfinished && <Button onClick={() => state.attempt(resume)}>Resume</Button>}
