@@ -10,7 +10,7 @@ const GROUPS = {
   engine: 'dom/document tree/takes',
   // With what the shell shares with the library, so that the library need not load the shell.
   files: `input/index export/index export/destination export/options export/partial-name extractors/script-shell
-    run/finder base/xml base/lazy recipe/problems recipe/options run/options run/verdict base/counted base/interruptible`,
+    run/selector-values base/xml base/lazy recipe/problems recipe/options run/options run/verdict base/counted base/interruptible`,
   shell: 'cli/options cli/output cli/pages cli/help cli/program',
   values: 'recipe/take extractors/json-ld extractors/json-repair infer/numbers/read tree/pruning',
   extractors: 'extractors/links extractors/resources extractors/tables extractors/table-records extractors/metadata',

@@ -6,8 +6,8 @@ import { byteView, type Decoder, indexOfText, isAsciiBytes, isUtf8, multiByteDec
 import { asciiLength, latin1Bytes, latin1Text } from './bytes.ts';
 import { detectEncoding } from './detect-encoding.ts';
 import { UsageError } from './errors.ts';
+import { memoize } from './memoize.ts';
 import type { ParseSettings } from './parse-options.ts';
-import { remembered } from './remembered.ts';
 import { keepShape } from './shapes.ts';
 
 /**
@@ -120,7 +120,7 @@ function sniffMetaTags(window: Uint8Array): string | undefined {
 }
 
 /** Pages write this tag in few ways. */
-const declaredByMeta = remembered((tag) => {
+const declaredByMeta = memoize((tag) => {
   const sniffer = new Sniffer({ maxBytes: SNIFFING_WINDOW });
   sniffer.write(Uint8Array.from(latin1Bytes(tag)));
   return isDeclared(sniffer) ? readableEncoding(sniffer) : undefined;

@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from './search.ts';
+import { lastAtOrBelow } from './binary-search.ts';
 
 /** Both count from 1. Columns count UTF-16 code units, as editors do. */
 export interface LineAndColumn {

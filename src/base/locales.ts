@@ -1,7 +1,7 @@
-import { remembered } from './remembered.ts';
+import { memoize } from './memoize.ts';
 
 /** The usual form of a language tag. There is none for an unknown one, which `Intl` would take for the machine's. */
-export const knownLocale = remembered((tag): string | undefined => {
+export const knownLocale = memoize((tag): string | undefined => {
   try {
     return Intl.NumberFormat.supportedLocalesOf(tag.trim().replaceAll('_', '-'))[0];
   } catch {

@@ -1,7 +1,7 @@
 // The politeness of a rendered page's own requests, which the scheduler does not see.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Gate } from '../base/gate.ts';
 import { LONGEST_TIMER } from '../base/limits.ts';
+import { Semaphore } from '../base/semaphore.ts';
 import { FetchError } from '../net/fetch-error.ts';
 import { fetcher, type Step } from '../net/fetcher.ts';
 import { Renderer } from '../net/render/renderer.ts';
@@ -48,7 +48,7 @@ export class CrawlRendering {
 
   private limiterFor(page: string): HostLimiter {
     // The page holds one of its host's slots, which is all that the scheduler knows of.
-    const slot = new Gate(1);
+    const slot = new Semaphore(1);
     return (address, send, signal) => {
       const url = crawlUrl(address);
       if (url === null) return send();

@@ -1,4 +1,4 @@
-import { Recent } from '../base/recent.ts';
+import { LruMap } from '../base/lru-map.ts';
 import { hostPattern, type UrlPattern, urlPattern } from '../base/url-pattern.ts';
 import { hostOf, originOf, siteOf } from '../net/urls.ts';
 import type { Journal } from './journal/journal.ts';
@@ -17,7 +17,7 @@ export class Scope {
   private readonly include: UrlPattern[];
   private readonly exclude: UrlPattern[];
   private readonly isOnFurtherSite: (url: string) => boolean;
-  private readonly seedSites = new Recent<boolean>(REMEMBERED_SITES);
+  private readonly seedSites = new LruMap<boolean>(REMEMBERED_SITES);
   private readonly journal: Journal;
   /** Most of a page's links begin alike. */
   private lastSeedRoot: string | undefined;

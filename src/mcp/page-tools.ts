@@ -9,8 +9,8 @@ import { isScriptShell, SHELL_HINT } from '../extractors/script-shell.ts';
 import { prepare } from '../recipe/load.ts';
 import { TAKE_NAMES, TAKES, type TakeName } from '../recipe/take.ts';
 import { defaultTimeLimit } from '../recipe/time-limit.ts';
-import { finderFor } from '../run/finder.ts';
 import { runRecipe } from '../run/run-recipe.ts';
+import { finderFor } from '../run/selector-values.ts';
 import { learn as learnRecipe } from '../upkeep/learn/index.ts';
 import { type Call, recipeArgument, type Tool, textArgument } from './tool.ts';
 

@@ -1,8 +1,8 @@
 import { declaredOrSniffedEncoding, decode, encodingName } from '../base/encoding.ts';
 import { UsageError } from '../base/errors.ts';
-import { Gate } from '../base/gate.ts';
 import { checkedCount } from '../base/limits.ts';
 import { type PageTypeOptions, pageTypeOf } from '../base/page-type.ts';
+import { Semaphore } from '../base/semaphore.ts';
 import { type Document, type ParseOptions, parse } from '../dom/document.ts';
 import { PagePrefix } from '../dom/prefix.ts';
 import type { HttpClient } from './client.ts';
@@ -58,7 +58,7 @@ export class PageFetcher {
   ) {
     const { maxPageBytes = client.maxPageBytes, perHost = NET_DEFAULTS.perHost, maxNodes, signal } = options;
     const turn = limitPerHost(checkedCount('perHost', perHost));
-    const pages = new Gate(checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency));
+    const pages = new Semaphore(checkedCount('concurrency', options.concurrency ?? NET_DEFAULTS.concurrency));
     const fetch = client.fetcher([
       ...steps,
       ...(renderer ? [renderer.step(() => turn), withHostLimit(turn)] : [refreshAsRedirect]),

@@ -1,6 +1,6 @@
 // Which of several proxies serves a site, and whose fault a failure is.
 import { hash } from 'node:crypto';
-import { Recent } from '../base/recent.ts';
+import { LruMap } from '../base/lru-map.ts';
 import { registrableDomain } from './cookies.ts';
 import { FetchError } from './fetch-error.ts';
 import type { ProxyServer } from './proxies.ts';
@@ -35,7 +35,7 @@ interface Session {
  */
 export class ProxyPool {
   private readonly members: Member[];
-  private readonly sessions = new Recent<Session>(REMEMBERED_SITES);
+  private readonly sessions = new LruMap<Session>(REMEMBERED_SITES);
   /** Since when no proxy has been reached. */
   private downSince: number | undefined;
 

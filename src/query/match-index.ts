@@ -1,5 +1,5 @@
+import { lastAtOrBelow } from '../base/binary-search.ts';
 import { countSteps } from '../base/deadline.ts';
-import { lastAtOrBelow } from '../base/search.ts';
 import { NONE } from '../tree/layout.ts';
 import type { Tree } from '../tree/tree.ts';
 import { Axis, rangeStart, rangeStop, rootOf } from './axes.ts';

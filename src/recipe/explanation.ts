@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from '../base/search.ts';
+import { lastAtOrBelow } from '../base/binary-search.ts';
 import type { Node, SourceRange } from '../dom/node.ts';
 import type { PageReader } from './page.ts';
 import type { Choice, Found, Hit } from './plan.ts';

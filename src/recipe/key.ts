@@ -11,21 +11,21 @@ export function keyOf(record: Fields, key: readonly string[]): string | undefine
   return JSON.stringify(values.map((value) => (typeof value === 'object' ? value : String(value))));
 }
 
-export type Sighting = 'first' | 'copy' | 'variant';
+export type DuplicateKind = 'first' | 'copy' | 'variant';
 
 /** Remembers the first record of each key. */
 export interface SeenKeys {
   /** Announces the keys that `see` is about to be given. */
   prefetch?(keys: string[]): void;
   /** A `variant` has the key of an earlier record, and other values. */
-  see(key: string, record: Fields): Sighting;
+  see(key: string, record: Fields): DuplicateKind;
 }
 
 export interface KeyedRecord {
   record: Fields;
   /** Missing where the key does not identify the record. Such a record is always kept. */
   key: string | undefined;
-  sighting: Sighting;
+  sighting: DuplicateKind;
 }
 
 export const isKept = ({ sighting }: KeyedRecord) => sighting === 'first';
@@ -37,7 +37,7 @@ export function keyWarning(message: string): RecipeWarning {
 class KeysInMemory implements SeenKeys {
   private readonly records = new Map<string, Fields>();
 
-  see(key: string, record: Fields): Sighting {
+  see(key: string, record: Fields): DuplicateKind {
     const first = this.records.get(key);
     if (first) return JSON.stringify(first) === JSON.stringify(record) ? 'copy' : 'variant';
     this.records.set(key, record);

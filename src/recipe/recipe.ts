@@ -10,12 +10,12 @@ import { recordReader, scopesOf } from './execute.ts';
 import { type Explanation, Trace } from './explanation.ts';
 import type { RecipePlugin } from './extension.ts';
 import type { ReadRecord } from './field-readers.ts';
+import { isSettledInHead } from './head-only.ts';
 import { Duplicates, isKept, keyWarning } from './key.ts';
 import type { CrawlSection } from './native/crawl.ts';
 import { type ExtractOptions, PageReader } from './page.ts';
 import { type FieldPlan, type Fields, type Hit, type Plan, rulesOf, type Syntax } from './plan.ts';
 import { type RecipeWarning, RunawayError } from './problems.ts';
-import { isSettledInHead } from './settled.ts';
 import { defaultTimeLimit, NEEDS_LIMIT, untilDeadline } from './time-limit.ts';
 
 export interface LocatedRecord<Row = Fields> {

@@ -11,7 +11,7 @@ import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { defaultTimeLimit } from '../recipe/time-limit.ts';
 import { barrierOf } from './barriers.ts';
-import { followsOf, type Leads, leadsOf, walksList } from './follow.ts';
+import { type FollowResult, followsOf, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
 import { itemDigests, ownParts, saysEnd } from './list-end.ts';
 import { logOutFilter } from './login/log-out.ts';
@@ -33,7 +33,7 @@ export interface CrawlFacts {
   hasValues: boolean;
   type: PageType;
   /** For each of the page's `followsOf`. */
-  leads: Leads[];
+  leads: FollowResult[];
   /** Digests of what it lists, where a `follow` must know whether that is new. */
   items?: string[];
   /** The request for a `submission`. */

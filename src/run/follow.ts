@@ -17,7 +17,7 @@ export type Follow = (FollowRule | { label: string; way: 'selector' }) & {
 };
 
 /** What one `follow` has found. */
-export interface Leads {
+export interface FollowResult {
   /** Absolute, and each once. */
   urls: string[];
   forms?: Request[];
@@ -68,7 +68,7 @@ export function leadsOf(
   page: PageReader,
   urlsOf: (hrefs: unknown[]) => string[],
   options: ExtractOptions,
-): Leads {
+): FollowResult {
   const { document } = page;
   if (follow.way === 'count') return { urls: [] };
   if (follow.way === 'submit') return { urls: [], forms: formRequests(document, follow.submit, follow.values) };

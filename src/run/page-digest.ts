@@ -1,11 +1,11 @@
 // Tells a page that comes again under another URL, as on a site that puts a new session id into each link.
-import { Recent } from '../base/recent.ts';
+import { LruMap } from '../base/lru-map.ts';
 import type { Document } from '../dom/document.ts';
 import { pathOf } from '../net/urls.ts';
 
 /** What may be a session: a long token, or a parameter with its value. */
 const SESSION_PART = /(?<=[?&;])[^=&;]+=[^&;#]*|(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{8,}/gi;
-const outlines = new Recent<boolean>(10_000);
+const outlines = new LruMap<boolean>(10_000);
 
 /** Of all that a reader sees, and only where a copy is likely. `links` has those of each `follow`. */
 export function pageDigest(document: Document, records: unknown[], links: string[][]): string | undefined {

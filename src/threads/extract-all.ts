@@ -17,10 +17,10 @@ import {
   type VerdictOptions,
 } from '../run/options.ts';
 import { runSettings } from '../run/run-recipe.ts';
+import { Autoscaler } from './autoscaler.ts';
 import { type Extraction, extractPage, type PageSettings, packExtraction, unpackExtraction } from './extract-page.ts';
 import { THREAD_OPTIONS, type ThreadOptions } from './options.ts';
 import { shareWork } from './share-work.ts';
-import { Workforce } from './workforce.ts';
 
 export interface ExtractAllOptions
   extends Omit<InputOptions, 'headOnly' | 'isEnough'>,
@@ -69,7 +69,7 @@ export async function* extractSources(
 ): AsyncGenerator<Extraction | InputFailure> {
   checkRenderable(sources, options);
   const settings: PageSettings = { ...runSettings(options), url: options.url, isRendered: wantsRendering(options) };
-  const workforce = new Workforce(recipe, settings, options);
+  const autoscaler = new Autoscaler(recipe, settings, options);
   const reading: InputOptions = {
     ...withLogin(recipe, options),
     caching: options,
@@ -77,7 +77,7 @@ export async function* extractSources(
       ? false
       : (head: Document) => recipe.settledInHead(head, { timeLimit: options.timeLimit }),
   };
-  yield* shareWork(sources, reading, workforce, (task) => {
+  yield* shareWork(sources, reading, autoscaler, (task) => {
     const outcome = extractPage(recipe, task, settings);
     // A plug-in's value, a Date say, must come out as it would from a worker.
     return recipe.plugins.length > 0 && 'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;

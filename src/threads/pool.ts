@@ -1,8 +1,8 @@
 import { Tinypool } from 'tinypool';
 import { InputError } from '../base/errors.ts';
-import { Gate } from '../base/gate.ts';
 import { installedFile } from '../base/installed.ts';
 import { LONGEST_TIMER } from '../base/limits.ts';
+import { Semaphore } from '../base/semaphore.ts';
 import { describeError, errorCode } from '../base/system-error.ts';
 import { type Reply, unpackError } from './messages.ts';
 
@@ -26,7 +26,7 @@ export class ThreadPool<Task, Result> {
   readonly threads: number;
   private readonly pool: Tinypool;
   /** Tasks wait here and not in tinypool, so that their clocks start when they do. */
-  private readonly gate: Gate;
+  private readonly semaphore: Semaphore;
   private readonly timeout: number;
   private isClosed = false;
 
@@ -44,7 +44,7 @@ export class ThreadPool<Task, Result> {
 
   private constructor({ worker, setup, threads, timeout }: PoolOptions) {
     this.threads = threads;
-    this.gate = new Gate(threads);
+    this.semaphore = new Semaphore(threads);
     this.timeout = Math.min(timeout || LONGEST_TIMER, LONGEST_TIMER);
     this.pool = new Tinypool({
       filename: installedFile(worker),
@@ -62,7 +62,7 @@ export class ThreadPool<Task, Result> {
 
   /** Throws what the worker's function throws, or a `WorkerLostError`. `memory` is moved, not copied. */
   run(task: Task, memory: ArrayBuffer): Promise<Result> {
-    return this.gate.run(async () => {
+    return this.semaphore.run(async () => {
       if (this.isClosed) throw new Error('the worker threads have been stopped');
       const deadline = new AbortController();
       const timer = setTimeout(() => deadline.abort(), this.timeout);

@@ -2,17 +2,17 @@ import { interruptibly } from '../base/interruptible.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
 import { type InputFailure, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
+import type { Autoscaler } from './autoscaler.ts';
 import type { Item } from './extract-in-threads.ts';
 import type { Extraction, Outcome, PageTask } from './extract-page.ts';
-import type { Workforce } from './workforce.ts';
 
 const NO_BYTES = new Uint8Array(0);
 
-/** The results of all pages, in order: from `extract` until the workforce has threads, and then from those. */
+/** The results of all pages, in order: from `extract` until the autoscaler has threads, and then from those. */
 export async function* shareWork(
   sources: readonly Source[],
   options: InputOptions,
-  workforce: Workforce,
+  autoscaler: Autoscaler,
   extract: (task: PageTask) => Outcome,
 ): AsyncGenerator<Extraction | InputFailure> {
   const ending = new AbortController();
@@ -24,17 +24,17 @@ export async function* shareWork(
     pages++;
     // A page from an archive tells nothing of how many are left.
     const shareDone = task.isUnread && pages <= sources.length ? pages / sources.length : undefined;
-    return workforce.here(() => extract(task), shareDone);
+    return autoscaler.here(() => extract(task), shareDone);
   }
 
   async function* outcomesOf(items: AsyncGenerator<Item>): AsyncGenerator<Outcome> {
-    while (!workforce.isThreaded) {
+    while (!autoscaler.isThreaded) {
       const { done, value } = await items.next();
       if (done) return;
       yield 'error' in value ? value : interruptibly(() => extractHere(value));
     }
     const { extractInThreads } = await import('./extract-in-threads.ts');
-    yield* extractInThreads(items, await workforce.pool());
+    yield* extractInThreads(items, await autoscaler.pool());
   }
 
   async function* resultsOf(from: readonly Source[]): AsyncGenerator<Extraction | InputFailure> {
@@ -55,7 +55,7 @@ export async function* shareWork(
     yield* resultsOf(sources.map(leftUnread));
   } finally {
     ending.abort();
-    await workforce.close();
+    await autoscaler.close();
   }
 }
 

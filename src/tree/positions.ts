@@ -1,5 +1,5 @@
+import { lastAtOrBelow } from '../base/binary-search.ts';
 import { type LineAndColumn, LineIndex } from '../base/lines.ts';
-import { lastAtOrBelow } from '../base/search.ts';
 import type { Source } from './source.ts';
 
 const CHECKPOINT_DISTANCE = 128;

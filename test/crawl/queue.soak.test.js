@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
 import { Queue } from 'bullmq';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { optionalPeer } from '../../src/base/peer.ts';
+import { optionalPeer } from '../../src/base/optional-peer.ts';
 import { runWorker } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';

@@ -5,7 +5,7 @@ import { type Page, readSources } from '../../input/index.ts';
 import { RENDER_OPTIONS, wantsRendering } from '../../net/render/options.ts';
 import { formatNumber } from '../../query/xpath/values.ts';
 import type { Take } from '../../recipe/take.ts';
-import { finderFor } from '../../run/finder.ts';
+import { finderFor } from '../../run/selector-values.ts';
 import { PLAIN_TAKES, TAKE_NAMES, type TakeName } from '../../tree/takes.ts';
 import { addFlags } from '../flags.ts';
 import { examples } from '../help.ts';

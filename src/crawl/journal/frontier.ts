@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Recent } from '../../base/recent.ts';
+import { LruMap } from '../../base/lru-map.ts';
 import type { Database } from '../../base/sqlite.ts';
 import { fingerprint } from '../../net/request.ts';
 import { hostOf } from '../../net/urls.ts';
@@ -20,7 +20,7 @@ export interface Totals extends Counts {
 
 /** Decides which requests are new, and queues them. */
 export class Frontier {
-  private readonly depths = new Recent<number>(REMEMBERED_KEYS);
+  private readonly depths = new LruMap<number>(REMEMBERED_KEYS);
   private readonly database: Database;
   private readonly hosts: Hosts;
   private readonly totals: Totals;

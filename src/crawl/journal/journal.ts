@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { Recent } from '../../base/recent.ts';
+import { LruMap } from '../../base/lru-map.ts';
 import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
 import { openStateFile } from '../../base/state-file.ts';
 import { hostOf, siteOf } from '../../net/urls.ts';
@@ -78,7 +78,7 @@ export class Journal {
   private isLeftWithFiles = false;
   private readonly held = new Set<number>();
   /** When each host may get the next of a rendered page's requests. */
-  private readonly nextRequests = new Recent<number>(PACED_HOSTS);
+  private readonly nextRequests = new LruMap<number>(PACED_HOSTS);
   private readonly clockOrigin: number;
 
   /** `beforeCommit` makes durable what the journal must never be ahead of, such as the cache. */

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import type { Processor, Queue, Worker, WorkerOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { OutputError, UsageError } from '../../base/errors.ts';
-import { optionalPeer } from '../../base/peer.ts';
+import { optionalPeer } from '../../base/optional-peer.ts';
 import { describeError, errorCode } from '../../base/system-error.ts';
 import { bareHost, withoutCredentials } from '../../net/target.ts';
 import { keyPrefix } from './protocol.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Job } from 'bullmq';
 import { UsageError } from '../../base/errors.ts';
-import { Gate } from '../../base/gate.ts';
-import { Recent } from '../../base/recent.ts';
+import { LruMap } from '../../base/lru-map.ts';
+import { Semaphore } from '../../base/semaphore.ts';
 import { pack, packedAnswer } from '../../net/cache/format.ts';
 import { HttpClient } from '../../net/client.ts';
 import { FetchError } from '../../net/fetch-error.ts';
@@ -56,7 +56,7 @@ export class WorkerSession {
   private readonly line: CoordinatorLine;
   private readonly options: WorkerOptions;
   private readonly leaving = new AbortController();
-  private readonly namedHosts = new Recent<boolean>(REMEMBERED_HOSTS);
+  private readonly namedHosts = new LruMap<boolean>(REMEMBERED_HOSTS);
   /** The tasks at hand by their keys in the cache, and what is to be stored under each key. */
   private readonly atHand = new Map<string, RemoteTask>();
   private readonly toStore = new Map<string, [CachedAnswer, packedBody: Buffer]>();
@@ -71,7 +71,7 @@ export class WorkerSession {
   private parts!: {
     client: HttpClient;
     downloader: Downloader<RecipePage>;
-    gate: Gate;
+    semaphore: Semaphore;
     cookies: SharedCookies;
     requests: BatchQueue<RemoteTask>;
     results: BatchQueue<Reply>;
@@ -122,7 +122,7 @@ export class WorkerSession {
     const requests = new BatchQueue<RemoteTask>(connection, session.name, 'requests', warn);
     const results = new BatchQueue<Reply>(connection, session.name, 'results', warn);
     const cookies = new SharedCookies(client.cookies, setup.key, 'worker');
-    this.parts = { client, downloader, gate: new Gate(concurrency), cookies, requests, results };
+    this.parts = { client, downloader, semaphore: new Semaphore(concurrency), cookies, requests, results };
 
     const interval = Math.ceil(setup.workerTimeout / CHECKS_PER_TIMEOUT);
     const locking = {
@@ -212,7 +212,7 @@ export class WorkerSession {
 
   /** The job stays locked until all its replies are sent. If this process dies, BullMQ gives it to another. */
   private async work({ data, attemptsStarted }: Job<BatchJob>): Promise<void> {
-    const { gate, cookies, requests, results } = this.parts;
+    const { semaphore, cookies, requests, results } = this.parts;
     const { session, ids } = data;
     if (session !== this.session.id) this.leave();
     const batch = await requests.take(data);
@@ -224,7 +224,7 @@ export class WorkerSession {
     }
     cookies.merge(batch.cookies);
     const answer = async (task: RemoteTask) => {
-      this.outbox.set(task, await gate.run(() => this.replyWithCache(task)));
+      this.outbox.set(task, await semaphore.run(() => this.replyWithCache(task)));
       this.gathering ??= setTimeout(() => this.sendReplies(), GATHER_MS);
     };
     await Promise.all(batch.items.map(answer));

@@ -2,7 +2,7 @@
 // request does not show whether its page is new, so the list ends by what its pages hold.
 import { InputError } from '../../base/errors.ts';
 import { fingerprint, type Request } from '../../net/request.ts';
-import type { Follow, Leads } from '../../run/follow.ts';
+import type { Follow, FollowResult } from '../../run/follow.ts';
 import { shortDigest } from '../../run/list-end.ts';
 import { parameterOf } from '../../run/parameters.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -108,7 +108,7 @@ export class ListPage {
     return isSentBack ? 'the site gave an earlier page again, as when a session has ended' : undefined;
   }
 
-  next({ urls, forms = [], cursor }: Leads): Link[] {
+  next({ urls, forms = [], cursor }: FollowResult): Link[] {
     const { follow, items } = this;
     if (follow.way === 'count') return items.length > 0 ? this.counted(follow.param, follow.step) : [];
     if (follow.way === 'submit') {

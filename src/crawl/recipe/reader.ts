@@ -9,9 +9,9 @@ import { followsOf, readsJson } from '../../run/follow.ts';
 import type { RunSettings } from '../../run/options.ts';
 import { kindsOf, NO_KIND, TOP_LEVEL } from '../../run/page-kinds.ts';
 import { type RecipeOutput, runSettings } from '../../run/run-recipe.ts';
+import { Autoscaler, usefulWorkerCount } from '../../threads/autoscaler.ts';
 import { type Extraction, extractPage, type Outcome, type PageTask } from '../../threads/extract-page.ts';
 import type { ThreadOptions } from '../../threads/options.ts';
-import { asManyAsFed, Workforce } from '../../threads/workforce.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { ResponseReader } from '../visitor.ts';
 
@@ -49,7 +49,7 @@ export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
 export class RecipeReader implements ResponseReader<RecipePage> {
   private readonly recipe: Recipe;
   private readonly settings: RunSettings;
-  private readonly workforce: Workforce;
+  private readonly autoscaler: Autoscaler;
   private readonly signal: AbortSignal | undefined;
   private readonly hasOwnAccept: boolean;
   private lastRead: Promise<unknown> = Promise.resolve();
@@ -60,7 +60,7 @@ export class RecipeReader implements ResponseReader<RecipePage> {
     this.recipe = recipe as Recipe;
     // The renderer has applied the user's encoding, and gives UTF-8.
     this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
-    this.workforce = new Workforce(recipe, this.settings, options, asManyAsFed);
+    this.autoscaler = new Autoscaler(recipe, this.settings, options, usefulWorkerCount);
     this.signal = options.signal;
     // A page that a thread is stuck on must not hold up the end.
     this.signal?.addEventListener('abort', this.close);
@@ -95,9 +95,9 @@ export class RecipeReader implements ResponseReader<RecipePage> {
       : response.contentType;
     const task = { name: url, url, bytes, contentType, response: { status, headers }, role };
     for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
-    const outcome = this.workforce.isThreaded
+    const outcome = this.autoscaler.isThreaded
       ? await this.inThread(task)
-      : await interruptibly(() => this.workforce.here(() => extractPage(this.recipe, task, this.settings)));
+      : await interruptibly(() => this.autoscaler.here(() => extractPage(this.recipe, task, this.settings)));
     if ('error' in outcome) throw outcome.error;
     const { records, warnings, explanations, hasOnlyDefaults, facts } = outcome as Extraction & RecipePage;
     // Firewalls put off a robot with an empty 202.
@@ -107,12 +107,12 @@ export class RecipeReader implements ResponseReader<RecipePage> {
 
   readonly close = (): Promise<void> => {
     this.signal?.removeEventListener('abort', this.close);
-    return this.workforce.close();
+    return this.autoscaler.close();
   };
 
   /** Pages end in the order that they began in, as on one thread. */
   private inThread(task: PageTask): Promise<Outcome> {
-    const outcome = Promise.all([import('../../threads/extract-in-threads.ts'), this.workforce.pool()]).then(
+    const outcome = Promise.all([import('../../threads/extract-in-threads.ts'), this.autoscaler.pool()]).then(
       ([{ extractInThread }, pool]) => extractInThread(task, pool),
     );
     const inOrder = Promise.allSettled([this.lastRead, outcome]).then(() => outcome);

@@ -1,4 +1,4 @@
-import { Recent } from '../../base/recent.ts';
+import { LruMap } from '../../base/lru-map.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import type { Fetch } from '../../net/fetcher.ts';
 import type { HttpRequest, StopWhen } from '../../net/messages.ts';
@@ -29,7 +29,7 @@ export interface Notes {
 
 /** The rules of each origin. The journal keeps them, so that memory need not hold them all. */
 export class RobotsOfSites {
-  private readonly recent = new Recent<Permissions>(REMEMBERED_ORIGINS);
+  private readonly recent = new LruMap<Permissions>(REMEMBERED_ORIGINS);
   private readonly fetching = new Map<string, Promise<Permissions>>();
   private readonly notes: Notes;
   private readonly fetch: (origin: string) => Promise<Robots>;

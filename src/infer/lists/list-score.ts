@@ -1,6 +1,7 @@
 // How likely it is that a page is about these records: by what they hold, and by where they stand.
+
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { median, sample, shareOf } from '../../base/sample.ts';
-import { lastAtOrBelow } from '../../base/search.ts';
 import { cssQuery } from '../../query/index.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { isHidden } from '../../tree/display.ts';

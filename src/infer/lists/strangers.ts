@@ -1,6 +1,7 @@
 // What stands in or beside a list, perhaps in the markup of its items, and is none of them.
+
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { shareOf } from '../../base/sample.ts';
-import { lastAtOrBelow } from '../../base/search.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { wordsOf } from '../selectors/names.ts';

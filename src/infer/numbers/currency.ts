@@ -1,4 +1,4 @@
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 
 const either = (names: string) => names.trim().replaceAll('.', '\\.').split(/\s+/).join('|');
 
@@ -24,8 +24,8 @@ const AFTER = new RegExp(`^(?:[.,:] ?[-–—]{1,2})? ?(${CURRENCY})`, 'u');
 const LONGEST_AFTER = 16;
 
 // A page's prices have the same few characters around them.
-export const currencyBefore = remembered((before) => BEFORE.exec(before)?.[1]);
-const currencyAtStart = remembered((text) => AFTER.exec(text)?.[1]);
+export const currencyBefore = memoize((before) => BEFORE.exec(before)?.[1]);
+const currencyAtStart = memoize((text) => AFTER.exec(text)?.[1]);
 export const currencyAfter = (after: string) => currencyAtStart(after.slice(0, LONGEST_AFTER));
 
 /** The currency that stands next to a number, given the text on both sides of it. */

@@ -1,6 +1,6 @@
 // Only the likes of "1,299" have two readings. The value's own form and the locale decide between them.
 
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import { Unreadable } from '../../base/unreadable.ts';
 import { currencyAfter, currencyBeside } from './currency.ts';
 import type { Numeral } from './numerals.ts';
@@ -19,7 +19,7 @@ type Role = 'group' | 'decimal';
 /** Austria, for one, groups with dots only in prices. */
 const AS_MONEY = { numberingSystem: 'latn', style: 'currency', currency: 'EUR' } as const;
 
-const separatorsOf = remembered((locale) => {
+const separatorsOf = memoize((locale) => {
   const parts = new Intl.NumberFormat(locale, AS_MONEY).formatToParts(1234567.5);
   const part = (type: string) => parts.find((one) => one.type === type)?.value;
   return { group: part('group'), decimal: part('decimal') };

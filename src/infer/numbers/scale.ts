@@ -1,5 +1,5 @@
 // Words such as "million", after which the digits alone would be a wrong value.
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 
 /** Those that are met on pages in any language, and common ones that `Intl` lacks. */
 const ABBREVIATION =
@@ -12,7 +12,7 @@ const WORD =
 /** Singular, plural and the forms between. */
 const SAMPLES = [3, 4, 5, 6, 7, 8, 9, 12].flatMap((power) => [1, 1.5, 2, 5].map((factor) => factor * 10 ** power));
 
-const wordsOf = remembered((locale) => {
+const wordsOf = memoize((locale) => {
   const words = (['short', 'long'] as const).flatMap((compactDisplay) => {
     const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay });
     const parts = SAMPLES.flatMap((sample) => format.formatToParts(sample));

@@ -7,7 +7,7 @@ import { type LabelHints, labelCandidates } from './label-paths.ts';
 import { type Outline, squeeze } from './outline.ts';
 import { byCost, type Candidate, cssIdentifier, cssString, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
-type Joint = ' ' | ' > ' | ' + ' | ' + * ';
+type Combinator = ' ' | ' > ' | ' + ' | ' + * ';
 
 const OWN_STEPS = 8;
 const ANCHOR_STEPS = 3;
@@ -84,7 +84,7 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
   const own = [...new Set([...steps.slice(0, OWN_STEPS), ...tag]), positionStep(outline, element)];
   const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/', hints)];
   const anchorsAt = (id: number) => stepsFor(outline, id, fieldName).slice(0, ANCHOR_STEPS);
-  const add = (anchors: Candidate[], joint: Joint, rests: Candidate[], extra: number) => {
+  const add = (anchors: Candidate[], joint: Combinator, rests: Candidate[], extra: number) => {
     const joined: Candidate[] = [];
     for (const anchor of anchors) {
       for (const rest of rests) joined.push(anchored(anchor, joint, rest, extra));
@@ -114,7 +114,7 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
 }
 
 /** `rest` is one step, or a chain of child steps. */
-function anchored(anchor: Candidate, joint: Joint, rest: Candidate, extraCost: number): Candidate {
+function anchored(anchor: Candidate, joint: Combinator, rest: Candidate, extraCost: number): Candidate {
   const top = rest.basis && 'levels' in rest.basis ? rest.basis.levels : 0;
   return {
     text: anchor.text + joint + rest.text,

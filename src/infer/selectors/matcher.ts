@@ -1,11 +1,11 @@
 // A search tries thousands of selectors, of which most are another one with a condition added. So it sifts that
 // one's matches, and neither compiles the whole selector nor walks the page.
-import { lastAtOrBelow } from '../../base/search.ts';
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
 import { attributeKey, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { CachedFilter } from './cached-filter.ts';
 import type { Outline } from './outline.ts';
-import { Sieve } from './sieve.ts';
 import type { Candidate, Condition } from './steps.ts';
 
 type Matches = readonly number[];
@@ -26,7 +26,7 @@ export function matcherOf(outline: Outline): Matcher {
 class Matcher {
   private readonly outline: Outline;
   private readonly known = new Map<string, Matches>();
-  private readonly sieves = new Map<string, Sieve>();
+  private readonly filters = new Map<string, CachedFilter>();
   private readonly attributes = new Map<Matches, { name: string; matches: Matches }>();
   private keptNodes = 0;
 
@@ -78,11 +78,11 @@ class Matcher {
   }
 
   private sifted(wider: Matches, { test, levels, orAbove }: Condition): Matches {
-    if (!this.sieves.has(test)) this.sieves.set(test, new Sieve(this.outline, test));
-    const sieve = this.sieves.get(test) as Sieve;
-    const size = sieve.size;
-    const passed = sieve.sift(wider, levels, orAbove);
-    this.keptNodes += sieve.size - size;
+    if (!this.filters.has(test)) this.filters.set(test, new CachedFilter(this.outline, test));
+    const filter = this.filters.get(test) as CachedFilter;
+    const size = filter.size;
+    const passed = filter.sift(wider, levels, orAbove);
+    this.keptNodes += filter.size - size;
     return passed;
   }
 

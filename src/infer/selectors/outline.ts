@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from '../../base/search.ts';
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { splitOnWhitespace } from '../../base/whitespace.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { findElement } from '../../tree/document.ts';

@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from '../../base/search.ts';
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import type { Document } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';

@@ -1,7 +1,7 @@
 // Chooses among candidate selectors by running them.
 
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { sample } from '../../base/sample.ts';
-import { lastAtOrBelow } from '../../base/search.ts';
 import { cssQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { candidatesFor } from './candidates.ts';

@@ -1,5 +1,5 @@
 import { counted } from '../../base/counted.ts';
-import { Gate } from '../../base/gate.ts';
+import { Semaphore } from '../../base/semaphore.ts';
 import type { ClientOptions } from '../../net/options.ts';
 import { Transport } from '../../net/transport.ts';
 import { crawlUrl, hostOf } from '../../net/urls.ts';
@@ -12,7 +12,7 @@ export class PrivateUrlFilter {
   private readonly transport: Transport;
   private readonly signal: AbortSignal | undefined;
   private readonly ownHosts: Set<string>;
-  private readonly lookups = new Gate(LOOKUPS_AT_ONCE);
+  private readonly lookups = new Semaphore(LOOKUPS_AT_ONCE);
   private readonly isPrivate = new Map<string, boolean>();
   private readonly leftOut = new Set<string>();
 

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Browser, BrowserType } from 'playwright-core';
 import { UsageError } from '../../base/errors.ts';
-import { optionalPeer } from '../../base/peer.ts';
+import { optionalPeer } from '../../base/optional-peer.ts';
 import { describeError } from '../../base/system-error.ts';
 import { makeTemporaryFolder, removeOnExit, type Temporary } from '../../base/temporary.ts';
 

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { Browser } from 'playwright-core';
 import { decode } from '../../base/encoding.ts';
 import { TagsiftError, UsageError } from '../../base/errors.ts';
-import { Gate } from '../../base/gate.ts';
+import { Semaphore } from '../../base/semaphore.ts';
 import { describeError } from '../../base/system-error.ts';
 import { parse } from '../../dom/document.ts';
 import { compileQuery } from '../../query/index.ts';
@@ -43,7 +43,7 @@ export class Renderer {
   private readonly options: RendererOptions;
   private readonly waitFor: TabParts['waitFor'];
   private readonly loadMore: LoadMore | undefined;
-  private readonly tabs = new Gate(TABS);
+  private readonly tabs = new Semaphore(TABS);
   private readonly assets = new Assets();
   private isClosed = false;
 

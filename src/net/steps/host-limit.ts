@@ -1,5 +1,5 @@
-import { Gate } from '../../base/gate.ts';
-import { Recent } from '../../base/recent.ts';
+import { LruMap } from '../../base/lru-map.ts';
+import { Semaphore } from '../../base/semaphore.ts';
 import type { Step } from '../fetcher.ts';
 
 const REMEMBERED_HOSTS = 10_000;
@@ -12,10 +12,10 @@ export function withHostLimit(turn: HostLimiter): Step {
 }
 
 export function limitPerHost(perHost: number, hostOf = (url: string) => URL.parse(url)?.hostname ?? ''): HostLimiter {
-  const gates = new Recent<Gate>(REMEMBERED_HOSTS);
+  const semaphores = new LruMap<Semaphore>(REMEMBERED_HOSTS);
   return (url, send) => {
-    const gate = gates.get(hostOf(url)) ?? new Gate(perHost);
-    gates.set(hostOf(url), gate);
-    return gate.run(send);
+    const semaphore = semaphores.get(hostOf(url)) ?? new Semaphore(perHost);
+    semaphores.set(hostOf(url), semaphore);
+    return semaphore.run(send);
   };
 }

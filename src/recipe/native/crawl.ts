@@ -30,7 +30,7 @@ export interface PageKind extends RecordPlan {
   /** Without any, it reads the pages that `visit` leads to and that no other kind matches. */
   match: string[];
   visit: string | undefined;
-  /** Leads to further pages of one visit, which have the same kind and the same carried values. */
+  /** FollowResult to further pages of one visit, which have the same kind and the same carried values. */
   follow: (string | FollowRule)[];
 }
 

@@ -9,8 +9,8 @@ import { file } from '../values/file.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
 import type { Entry } from './entry.ts';
+import { among } from './entry.ts';
 import { fieldKeyHint, recipeKeyHint, typeHint } from './hints.ts';
-import { translateKey } from './key.ts';
 
 const VERSION = 1;
 export const RECIPE_KEYS = ['fields', 'each', 'key', 'locale', 'crawl', 'version', '$schema'];
@@ -118,4 +118,15 @@ function localeOf(entry: Entry | undefined): string | undefined {
   const tag = entry.string('a locale, such as de or en-GB');
   const hint = 'write a language tag, such as de or en-GB';
   return knownLocale(tag) ?? entry.fail(`"${tag}" is no known locale`, { hint });
+}
+
+/** The names in `key`. They may be fields of any kind of page, as a crawl joins those into one record. */
+function translateKey(entry: Entry, kinds: readonly RecordPlan[]): string[] {
+  const known = [...new Set(kinds.flatMap(({ fields }) => fields.map(({ name }) => name)))];
+  const names = entry.items().map((item) => {
+    // YAML reads a name such as 2024 as a number.
+    const name = typeof item.value === 'number' ? String(item.value) : item.string('the name of a field');
+    return known.includes(name) ? name : item.fail(`the key "${name}" is not a field`, { hint: among(name, known) });
+  });
+  return [...new Set(names)];
 }

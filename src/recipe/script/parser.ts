@@ -4,8 +4,7 @@ import type { PageReader } from '../page.ts';
 import { overData } from '../parsers/json-path.ts';
 import { type Fields, type Found, type Hit, type Lookup, type Rule, setField } from '../plan.ts';
 import { TAKES } from '../take.ts';
-import { acorn } from './acorn.ts';
-import { functionBody } from './function-body.ts';
+import { acorn, MODERN } from './acorn.ts';
 import { type Answer, type Call, runScript, type Script } from './session.ts';
 
 const LARGE_VALUE = 512;
@@ -119,4 +118,21 @@ function addField(record: Fields, name: string, value: unknown): void {
   const known = Object.hasOwn(record, name) ? record[name] : null;
   if (Array.isArray(known)) known.push(value);
   else setField(record, name, known === null ? value : [known, value]);
+}
+
+/** A script as statements that return its value: that of an expression, of the last statement, or of `return`. */
+function functionBody(code: string, context: ParserContext): string {
+  const problemIn = (text: string, allowReturnOutsideFunction = false) => {
+    try {
+      acorn().parse(text, { ...MODERN, allowReturnOutsideFunction });
+      return undefined;
+    } catch (error) {
+      return error as SyntaxError & { pos: number };
+    }
+  };
+  if (!problemIn(`[${code}\n]`) && !problemIn(`(${code}\n)`)) return `return (${code}\n)`;
+  if (!problemIn(code)) return `return eval(${JSON.stringify(code)})`;
+  const problem = problemIn(code, true);
+  if (!problem) return code;
+  return context.fail(`in the script: ${problem.message.replace(/ \(\d+:\d+\)$/, '')}`, { offset: problem.pos });
 }

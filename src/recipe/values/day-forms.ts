@@ -1,6 +1,6 @@
 // The ways to write a day, once any time is taken out of the text.
 import { lazy } from '../../base/lazy.ts';
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { localeIn } from './locale.ts';
 import { monthInAnyLanguage, monthNumber, romanMonth } from './months.ts';
@@ -69,7 +69,7 @@ const shortYearForms = lazy(() => [
 ]);
 
 /** Which part of a date a locale writes first. English alone does not tell. */
-const firstPartIn = remembered((locale) => {
+const firstPartIn = memoize((locale) => {
   const { language, region } = new Intl.Locale(locale);
   const format = new Intl.DateTimeFormat(locale, { timeZone: 'UTC' });
   // For a region that it does not know, as in en-BR, `Intl` gives the order of the United States.

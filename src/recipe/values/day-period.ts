@@ -1,6 +1,6 @@
 // Words such as "in the evening", which say which half of the day an hour from 1 to 12 is in.
 
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import { Unreadable } from '../extension.ts';
 
 type Periods = Map<string, number[]>;
@@ -32,7 +32,7 @@ const COMMON: Periods = new Map(
 const LEEWAY = 3;
 
 /** Longest first, so that a word is not taken for one that it contains. */
-const periodsOf = remembered((locale) => {
+const periodsOf = memoize((locale) => {
   const periods: Periods = new Map();
   for (const dayPeriod of [undefined, 'long', 'short'] as const) {
     const format = new Intl.DateTimeFormat(locale, { hour: 'numeric', hour12: true, dayPeriod, timeZone: 'UTC' });

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 
 /** Spellings in use that `Intl` does not give, or gives only for another region. A space parts the months. */
 const OTHER_SPELLINGS = [
@@ -24,14 +24,14 @@ function folded(word: string): string {
     .replaceAll('ı', 'i');
 }
 
-const otherNames = remembered(
+const otherNames = memoize(
   (spellings) =>
     new Map(spellings.split(' ').flatMap((names, index) => names.split('|').map((name) => [folded(name), index + 1]))),
 );
 
 /** Each month's names of one length, as it stands alone and within a date. */
 const namesOfLength = (month: 'long' | 'short') =>
-  remembered((locale) => {
+  memoize((locale) => {
     const formats = [undefined, 'numeric' as const].map(
       (day) => new Intl.DateTimeFormat(locale, { month, day, calendar: 'gregory', timeZone: 'UTC' }),
     );
@@ -55,7 +55,7 @@ function sole(months: number[]): number | undefined {
 /** Hebrew joins "in" to the name. */
 const bareWord = (written: string) => folded(written).replace(/^ב/, '');
 
-const monthsIn = remembered((locale) => remembered((word) => findMonth(word, locale)));
+const monthsIn = memoize((locale) => memoize((word) => findMonth(word, locale)));
 
 /** A name may be cut short. English is understood on any page. */
 export function monthNumber(written: string, locale = 'en'): number | undefined {
@@ -80,7 +80,7 @@ function findMonth(written: string, locale: string): number | undefined {
 }
 
 /** The month that a word names in every language that has it: "listopad" is October in Croatia, but November in Poland. */
-export const monthInAnyLanguage = remembered((written): number | undefined => {
+export const monthInAnyLanguage = memoize((written): number | undefined => {
   const word = bareWord(written);
   const isName = (name: string) => name === word;
   const long = LANGUAGES.flatMap((language) => monthsFitting(longNames(language), isName));

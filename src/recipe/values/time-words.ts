@@ -1,6 +1,6 @@
 // A word beside "8:15" may mean "in the evening". Such a time is read only if the words beside it are known not to.
 import { lazy } from '../../base/lazy.ts';
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import type { ValueContext } from '../extension.ts';
 import { isMonthName } from './day-forms.ts';
 import { localeIn } from './locale.ts';
@@ -25,7 +25,7 @@ const WORD = String.raw`[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)*`;
 const nextWord = lazy(() => new RegExp(`^[ ,(']*(${WORD})\\.?`, 'u'));
 const lastWord = lazy(() => new RegExp(`(?<![\\p{L}\\p{M}\\d])(${WORD})\\.?[ ,]*$`, 'u'));
 
-const weekdaysIn = remembered((locale) => {
+const weekdaysIn = memoize((locale) => {
   const names = (['long', 'short'] as const).flatMap((weekday) => {
     const format = new Intl.DateTimeFormat(locale, { weekday, timeZone: 'UTC' });
     return Array.from({ length: 7 }, (_, day) => format.format(Date.UTC(2001, 0, day + 1)));

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import { Unreadable } from '../extension.ts';
 
 /** Later ones are of another calendar, or no years. */
@@ -11,7 +11,7 @@ const LAST_SHORT_YEAR_OF_2000S = 39;
 const FIRST_SHORT_YEAR_OF_1900S = 69;
 const THAI_OR_LAO = /[\u0e00-\u0eff]/;
 
-const hasOtherCalendar = remembered(
+const hasOtherCalendar = memoize(
   (locale) => /^ar\b/.test(locale) || new Intl.DateTimeFormat(locale).resolvedOptions().calendar !== 'gregory',
 );
 

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/remembered.ts';
+import { memoize } from '../../base/memoize.ts';
 import { Unreadable, type ValueContext } from '../extension.ts';
 import { localeIn } from './locale.ts';
 
@@ -71,8 +71,8 @@ export function knownZoneAt(text: string, context: ValueContext): { zone: string
   return zone ? { zone, length: whole.length } : NO_ZONE;
 }
 
-const regionOf = remembered((locale) => new Intl.Locale(locale).region);
-const clockOf = remembered((timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }));
+const regionOf = memoize((locale) => new Intl.Locale(locale).region);
+const clockOf = memoize((timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }));
 
 /** A zone as it ends an ISO date. `local` is that date with its time. */
 export function offsetOf(zone: string, local: string): string {

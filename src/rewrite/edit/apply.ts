@@ -2,9 +2,9 @@
 
 import { legacyEncodings } from '#packages';
 import { allocateBytes, byteView, utf8Bytes, writeUtf16 } from '#platform';
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { type Bytes, latin1Bytes, latin1Text } from '../../base/bytes.ts';
 import { createDecoder, MULTI_BYTE } from '../../base/encoding.ts';
-import { lastAtOrBelow } from '../../base/search.ts';
 import { detach, isAscii } from '../../base/strings.ts';
 import { bytesOf, type Markup } from '../../html/parse.ts';
 import type { Source } from '../../tree/source.ts';

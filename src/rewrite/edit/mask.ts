@@ -1,5 +1,5 @@
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { escapeText } from '../../base/escape.ts';
-import { lastAtOrBelow } from '../../base/search.ts';
 import { Display } from '../../tree/display.ts';
 import { Kind, LITERAL, ROOT } from '../../tree/layout.ts';
 import { TextBuilder } from '../../tree/output/text-builder.ts';

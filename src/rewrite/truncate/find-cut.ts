@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from '../../base/search.ts';
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { keepShape } from '../../base/shapes.ts';
 import { afterWhitespace, isWhitespace, trimWhitespace } from '../../base/whitespace.ts';
 import { skipWhitespace } from '../../html/builder/whitespace.ts';

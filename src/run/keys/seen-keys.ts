@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Database } from '../../base/sqlite.ts';
 import { explained } from '../../base/state-file.ts';
 import { ScratchFolder } from '../../export/scratch.ts';
-import type { SeenKeys, Sighting } from '../../recipe/key.ts';
+import type { DuplicateKind, SeenKeys } from '../../recipe/key.ts';
 import type { Fields } from '../../recipe/plan.ts';
 
 /** A run with fewer keys never opens a file. */
@@ -34,7 +34,7 @@ export class SeenKeysOnDisk implements SeenKeys {
     for (const [key, digest] of JSON.parse(row?.found ?? '[]')) this.recent.set(key, digest);
   }
 
-  see(key: string, record: Fields): Sighting {
+  see(key: string, record: Fields): DuplicateKind {
     const short = shortened(key);
     const digest = digestOf(JSON.stringify(record));
     const first = this.recent.get(short);

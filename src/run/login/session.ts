@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../base/errors.ts';
-import { Gate } from '../../base/gate.ts';
+import { Semaphore } from '../../base/semaphore.ts';
 import { FetchError } from '../../net/fetch-error.ts';
 import type { Answered, Session } from '../../net/options.ts';
 import type { LoginForm, LoginResult } from './form.ts';
@@ -18,7 +18,7 @@ export class LoginSession implements Session {
   private readonly form: LoginForm;
   private readonly pause: number;
   private readonly inFlight = new Set<Promise<unknown>>();
-  private readonly spacing = new Gate(1);
+  private readonly spacing = new Semaphore(1);
   /** Counts the logins. */
   private generation = 0;
   /** While this is set, nothing else is sent. It stays set after a refusal, so that a password is tried once. */

@@ -4,16 +4,15 @@ import { oneLine } from '../../base/whitespace.ts';
 import { Document, parse } from '../../dom/document.ts';
 import type { Markup } from '../../html/parse.ts';
 import type { WordTest } from '../../infer/fields/patterns.ts';
-import { wordsOf } from '../../infer/selectors/names.ts';
-import { outlineOf } from '../../infer/selectors/outline.ts';
+import { overlap, wordsOf } from '../../infer/selectors/names.ts';
+import { outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { type Draft, recipeText } from './draft.ts';
 import { LearnError, type MissingValue } from './error.ts';
 import { draftFromExamples } from './from-examples.ts';
-import { nearestValues } from './nearest.ts';
-import { type Example, jsonLdPaths, placesOf, textPlacesOf } from './places.ts';
+import { type Example, jsonLdPaths, jsonLdValues, placesOf, textPlacesOf } from './places.ts';
 import { draftMainList } from './without-examples.ts';
 
 export interface Learned {
@@ -118,4 +117,31 @@ function check(shownName: string, { name, values }: Example, records: Fields[]):
   const lost = values.find((value) => !given.has(oneLine(value)));
   if (lost !== undefined)
     throw new LearnError(`${shownName}: ${quoted(lost)} is on the page, but no rule was found that gives it`);
+}
+
+const SHOWN = 3;
+const LEAST_LIKENESS = 0.2;
+
+/** The values on a page that are most like one that is not there. */
+function nearestValues(page: Document, value: string): string[] {
+  const outline = outlineOf(page.tree);
+  const longest = 3 * value.length + 20;
+  const texts = new Set([
+    ...outline.groups.flat().flatMap((id) => (outline.length(id) <= longest ? outline.text(id) : [])),
+    ...page.xpath('//@title | //@alt | //@href | //@src | //@value | //@datetime').map(({ text }) => oneLine(text)),
+    ...jsonLdValues(page).map((entry) => String(entry.value)),
+  ]);
+  const wanted = pairsIn(value);
+  return [...texts]
+    .filter((text) => text.length <= 2 * longest)
+    .map((text) => ({ text, likeness: overlap(wanted, pairsIn(text)) }))
+    .filter(({ likeness }) => likeness >= LEAST_LIKENESS)
+    .sort((one, other) => other.likeness - one.likeness)
+    .slice(0, SHOWN)
+    .map(({ text }) => text);
+}
+
+function pairsIn(text: string): Set<string> {
+  const letters = ` ${squeeze(text).toLowerCase()} `;
+  return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
 }

@@ -12,7 +12,7 @@ import { relocateByValue, relocateRecords, withShownNodes } from '../relocate/se
 import { withoutLabel } from '../relocate/select/without-label.ts';
 import { SCORES } from '../relocate/weights.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
-import { displacement } from '../watch/displaced.ts';
+import { findWrongFirstMatch } from '../watch/wrong-matches.ts';
 import { withRuleFirst } from './edit.ts';
 import { type SparseRecord, sparseRecordsAmong } from './sparse-records.ts';
 
@@ -178,7 +178,7 @@ export class RepairPass {
       broken?.kind === 'moved' &&
       pair === found.pair &&
       now.readings.every(({ node }) => nodes.has(node)) &&
-      !displacement(pair, old, now);
+      !findWrongFirstMatch(pair, old, now);
     // On a further page the value may simply be absent.
     const failing = after.find(
       (one, index) =>

@@ -12,12 +12,12 @@ import { relocate } from '../relocate/index.ts';
 import { Candidates } from '../relocate/match/candidates.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
 import { LEADS, VALUES } from '../relocate/weights.ts';
-import { admission } from './admitted.ts';
-import { displacement, intrusion, leftBehind } from './displaced.ts';
 import { emptyRecords } from './empty-records.ts';
 import { type Finding, lossOfFill } from './finding.ts';
+import { findLapsedExclusion } from './lapsed-exclusion.ts';
 import { hasLook, labelTextOf, lookOf, readMarkupTest, settingOf, statelessLookOf } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
+import { findIntrudingMatch, findMissedItems, findWrongFirstMatch } from './wrong-matches.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
@@ -48,10 +48,10 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
     return now.readings.length >= old.readings.length ? undefined : compareWithRelocation(pair, old, now, true);
   return (
     compareWithRelocation(pair, old, now, false) ??
-    displacement(pair, old, now) ??
-    intrusion(pair, old, now) ??
-    leftBehind(pair, old, now) ??
-    admission(pair, old, now)
+    findWrongFirstMatch(pair, old, now) ??
+    findIntrudingMatch(pair, old, now) ??
+    findMissedItems(pair, old, now) ??
+    findLapsedExclusion(pair, old, now)
   );
 }
 

@@ -1,7 +1,7 @@
 import { loadPlugin } from '../../plugins/index.ts';
 import { serve } from '../../threads/serve.ts';
 import { advise } from './advice.ts';
-import { addTried } from './clicks/add-tried.ts';
+import { addTried } from './clicks/add-tried-selector.ts';
 import { changeField } from './clicks/change-field.ts';
 import { click } from './clicks/click.ts';
 import { nextDetail } from './clicks/details.ts';

@@ -1,4 +1,4 @@
-import { remembered } from '../../../base/remembered.ts';
+import { memoize } from '../../../base/memoize.ts';
 import { wordsOf } from '../../../infer/selectors/names.ts';
 
 export const MOST_WORDS = 20;
@@ -23,7 +23,7 @@ const TELLING_VALUES: [string, RegExp][] = [
 ];
 
 /** The words of classes, ids or a label, with one word for all that mean the same. */
-export const plainWords = remembered((names): readonly string[] => {
+export const plainWords = memoize((names): readonly string[] => {
   const words = wordsOf(names).map((word) => MEANINGS.get(word) ?? word);
   return [...new Set(words.filter((word) => word.length > 2))];
 });

@@ -1,7 +1,7 @@
 // Stage 4, verify: the reasons to decline a proposal.
 
+import { lastAtOrBelow } from '../../../base/binary-search.ts';
 import { shareOf } from '../../../base/sample.ts';
-import { lastAtOrBelow } from '../../../base/search.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';

@@ -4,8 +4,8 @@ import type { PageView } from '../../protocol.ts';
 import { clickNode } from '../state/editing.ts';
 import * as state from '../state/store.ts';
 import { Drawing } from './drawing.ts';
+import { hideOverlays } from './overlays.ts';
 import { listen } from './pointer.ts';
-import { liftVeils } from './veils.ts';
 
 /** A page that is wider than its pane shrinks to fit, down to this. */
 const SMALLEST_SCALE = 0.6;
@@ -32,7 +32,7 @@ export function Frame({ view, isPlain }: { view: PageView & { page: number }; is
         scale.value = Math.max(SMALLEST_SCALE, (scale.value * clientWidth) / scrollWidth);
     };
     const settle = () => {
-      liftVeils(drawn.document);
+      hideOverlays(drawn.document);
       shrinkToFit();
     };
     drawn.document.addEventListener('load', ({ target }) => (target as Element).localName === 'link' && settle(), true);

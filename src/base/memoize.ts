@@ -3,7 +3,7 @@ import { detach } from './strings.ts';
 const MOST_KEPT = 200;
 
 /** Remembers what is worked out for each locale, time zone or word, since `Intl` is slow to ask. */
-export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+export function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const kept = new Map<string, Value>();
   return (key) => {
     const known = kept.get(key);

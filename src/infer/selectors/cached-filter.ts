@@ -3,7 +3,7 @@ import { ROOT } from '../../tree/layout.ts';
 import type { Outline } from './outline.ts';
 
 /** Sifts lists of nodes by one CSS selector, which is asked about no element twice. */
-export class Sieve {
+export class CachedFilter {
   private readonly outline: Outline;
   private readonly query: CssQuery;
   /** Whether an element matches; and whether it or one above it does. */

@@ -9,7 +9,7 @@ import type { Finding } from './finding.ts';
 import { hasNewTemplate } from './new-template.ts';
 
 /** A finding if, after a redesign, a list has more sorts of item, and none beside it that is left out as before. */
-export function admission(pair: PagePair, old: Part, now: Part): Finding | undefined {
+export function findLapsedExclusion(pair: PagePair, old: Part, now: Part): Finding | undefined {
   if (!old.all) return undefined;
   const after = outlineOf(pair.after.tree);
   const [was, is] = [sortsOf(outlineOf(pair.before.tree), old), sortsOf(after, now)];

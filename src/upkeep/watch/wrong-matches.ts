@@ -16,7 +16,7 @@ import { hasNewTemplate } from './new-template.ts';
  * A finding if an old value now stands unread behind an item of another kind, in markup that the old page did not have.
  * A list that is only ranked anew, or has a new first item, keeps its markup.
  */
-export function displacement(pair: PagePair, old: Part, now: Part): Finding | undefined {
+export function findWrongFirstMatch(pair: PagePair, old: Part, now: Part): Finding | undefined {
   if (!readsFirstNodes(old, now)) return undefined;
   const { before, after } = pair.comparison;
   const stillRead = new Set(now.readings.map(({ raw }) => raw));
@@ -42,7 +42,7 @@ export function displacement(pair: PagePair, old: Part, now: Part): Finding | un
  * A finding if a value is a text that stood unread behind an item of another kind, in markup that the old page did not
  * have. This tells of a displacement where the value that was meant has changed too.
  */
-export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undefined {
+export function findIntrudingMatch(pair: PagePair, old: Part, now: Part): Finding | undefined {
   if (!readsFirstNodes(old, now)) return undefined;
   const { before, after } = pair.comparison;
   const oldTexts = new Set(old.readings.map(({ node }) => textOf(before, node)));
@@ -58,7 +58,7 @@ export function intrusion(pair: PagePair, old: Part, now: Part): Finding | undef
 }
 
 /** A finding if an old item of a list still stands on a redesigned page, just like those that are read, but is not. */
-export function leftBehind(pair: PagePair, old: Part, now: Part): Finding | undefined {
+export function findMissedItems(pair: PagePair, old: Part, now: Part): Finding | undefined {
   if (!old.all || [...old.scopes, ...now.scopes].includes(NONE)) return undefined;
   const { before, after } = pair.comparison;
   const stillRead = new Set(now.readings.map(({ node }) => textOf(after, node)));

@@ -1,5 +1,5 @@
 /** A map that forgets what has not been used for long. It holds between `size` and twice `size` keys once full. */
-export class Recent<Value> {
+export class LruMap<Value> {
   private fresh = new Map<string, Value>();
   private stale = new Map<string, Value>();
   private readonly size: number;

@@ -1,5 +1,5 @@
 /** Lets a fixed number of tasks run at once. The others wait their turn, in order. */
-export class Gate {
+export class Semaphore {
   private readonly waiting: (() => void)[] = [];
   private free: number;
 

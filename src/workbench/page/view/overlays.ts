@@ -8,7 +8,7 @@ const [LEAST_COVER, MOST_TEXT] = [0.8, 0.5];
 const UNLOCKED = { position: 'static', overflow: 'visible', height: 'auto' };
 
 /** Hides what is fixed over the page, and lets the page scroll again. The elements stay, so the tree is the server's. */
-export function liftVeils(document: Document): void {
+export function hideOverlays(document: Document): void {
   const { defaultView: window, body } = document;
   if (!window || !body) return;
   const { innerWidth, innerHeight } = window;

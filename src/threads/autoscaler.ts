@@ -25,7 +25,7 @@ export type Demand = (share: number) => number;
 const everyCore: Demand = (share) => (share >= BUSY_SHARE ? Number.POSITIVE_INFINITY : 1);
 
 /** For a main thread that keeps its other work for each page. Workers that it cannot feed would only take memory. */
-export const asManyAsFed: Demand = (share) => Math.round(share / (1 - share));
+export const usefulWorkerCount: Demand = (share) => Math.round(share / (1 - share));
 
 /** Reading the CPU clock can take as long as a small page, so the work between two looks is timed by the wall clock. */
 const WORK_BETWEEN_LOOKS_MS = 25;
@@ -36,7 +36,7 @@ function clocks() {
 }
 
 /** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
-export class Workforce {
+export class Autoscaler {
   /** Once true, it stays so. */
   isThreaded: boolean;
   /** The most that may be started, until `isThreaded`. */
