@@ -8,6 +8,8 @@ const STRUCK =
   /line-?through|strike|(?<![a-z])(?:old|was|compare)[\w-]{0,4}price|price[_-]{0,2}(?:old|was|compare)|(?:^|,)(?:was|rrp|msrp|list-?price)[, ]/i;
 /** One number, and at most a currency or a unit. */
 const AMOUNT = /^[\d.,'’]+\D{0,12}$/;
+/** Such as the user name "was22". */
+const WORD_WITH_DIGITS = /^\p{Ll}+\d+$/u;
 /** At the end of the squeezed text before the first digit. */
 const LABEL = /(?:^|[^\p{L}])(?:was|statt|rrp|msrp|uvp|(?:list|old|original)price)[:：]?\p{Sc}?$/iu;
 
@@ -17,6 +19,7 @@ export function isFormerPrice(outline: Outline, element: number): boolean {
   const length = outline.length(element);
   const digit = length < LONGEST_PRICE ? letters.slice(offsets[element], offsets[element] + length).search(/\d/) : -1;
   if (digit === -1 || !AMOUNT.test(letters.slice(offsets[element] + digit, offsets[element] + length))) return false;
+  if (WORD_WITH_DIGITS.test(outline.text(element))) return false;
   const isStruck = (id: number) =>
     /^(?:s|del|strike)$/.test(outline.name(id)) ||
     STRUCK.test(`${outline.classes(id)} ${getAttribute(tree, id, STYLE) ?? ''}`);

@@ -39,7 +39,9 @@ export const LAYOUT_ATTRIBUTES = nameSet(
 
 /** Accents can be stacked to any height. */
 const STACKED_MARKS = /\p{M}{6}/u;
-const [STACK_HEIGHT, FIRST_MARK] = [6, 0x300];
+const STACK_HEIGHT = 6;
+/** Between these ranges lie kana and the Chinese characters. The second has the surrogates. */
+const mayBeMark = (code: number) => (code >= 0x300 && code <= 0x309a) || (code >= 0xa66f && code <= 0xfe2f);
 const UNBREAKABLE_ELEMENT = /<(?:math|pre|table)[ >]/;
 const LONG_WORD = /[^ \t\n]{30}/;
 
@@ -81,10 +83,10 @@ export class Overflow {
   }
 }
 
-/** Rules out Latin text by a look at every third character, as any stack has two of those in a row. */
+/** Rules out Latin and Chinese text by a look at every third character, as any stack has two of those in a row. */
 function mayHaveStackedMarks(markup: string): boolean {
   for (let at = STACK_HEIGHT / 2; at < markup.length; at += STACK_HEIGHT / 2) {
-    if (codeAt(markup, at) >= FIRST_MARK && codeAt(markup, at - STACK_HEIGHT / 2) >= FIRST_MARK) return true;
+    if (mayBeMark(codeAt(markup, at)) && mayBeMark(codeAt(markup, at - STACK_HEIGHT / 2))) return true;
   }
   return false;
 }
