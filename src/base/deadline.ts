@@ -33,11 +33,11 @@ export function withDeadline<Result>(milliseconds: number, work: () => Result): 
   }
 }
 
-/** For the commands that run a selector without a recipe, under `--time-limit` if that is given. */
+/** For a selector that is no field of a recipe. */
 export function withinTimeLimit<Result>(milliseconds: number | undefined, work: () => Result): Result {
   const result = milliseconds === undefined ? work() : withDeadline(milliseconds, work);
   if (result !== TIMED_OUT) return result;
-  throw new LimitError(`the selector was stopped after ${milliseconds} ms; simplify it, or raise --time-limit`);
+  throw new LimitError(`the selector was stopped after ${milliseconds} ms; simplify it, or raise \`timeLimit\``);
 }
 
 export function countSteps(steps: number): void {
