@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { asManyAsFed } from '../../src/threads/autoscaler.ts';
+import { usefulWorkerCount } from '../../src/threads/autoscaler.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { reply, serve } from '../support/server.js';
@@ -63,7 +63,7 @@ test(
 );
 
 test('a crawl starts only the workers that its main thread can feed', () => {
-  expect([0.45, 0.65, 0.8, 1].map(asManyAsFed)).toEqual([1, 2, 4, Number.POSITIVE_INFINITY]);
+  expect([0.45, 0.65, 0.8, 1].map(usefulWorkerCount)).toEqual([1, 2, 4, Number.POSITIVE_INFINITY]);
 });
 
 test(
