@@ -147,7 +147,8 @@ async function crawlThroughFailure(options) {
 test('a crawl moves once, and loses no page', () => crawlThroughFailure({}));
 
 test.skipIf(!hasRedis)('all workers follow a site to its new proxy (needs redis)', { timeout: 60_000 }, async () => {
-  const { url: queue } = await startRedis();
+  const { url: queue, close } = await startRedis();
+  onTestFinished(close);
   const stop = new AbortController();
   const served = [0, 0, 0];
   const workers = served.map((_, index) =>
