@@ -19,7 +19,8 @@ export function isFormerPrice(outline: Outline, element: number): boolean {
   const length = outline.length(element);
   const digit = length < LONGEST_PRICE ? letters.slice(offsets[element], offsets[element] + length).search(/\d/) : -1;
   if (digit === -1 || !AMOUNT.test(letters.slice(offsets[element] + digit, offsets[element] + length))) return false;
-  if (WORD_WITH_DIGITS.test(outline.text(element))) return false;
+  const isLabelled = (id: number) =>
+    LABEL.test(letters.slice(offsets[id], offsets[element] + digit)) && !WORD_WITH_DIGITS.test(outline.text(element));
   const isStruck = (id: number) =>
     /^(?:s|del|strike)$/.test(outline.name(id)) ||
     STRUCK.test(`${outline.classes(id)} ${getAttribute(tree, id, STYLE) ?? ''}`);
@@ -27,7 +28,7 @@ export function isFormerPrice(outline: Outline, element: number): boolean {
   const digitsIn = (id: number) => letters.slice(offsets[id], offsets[tree.end(id)]).replace(/\D/g, '');
   let id = element;
   for (; id !== ROOT && outline.length(id) < LONGEST_PRICE && digitsIn(id) === digitsIn(element); id = tree.parent(id))
-    if (isStruck(id) || LABEL.test(letters.slice(offsets[id], offsets[element] + digit))) return true;
+    if (isStruck(id) || isLabelled(id)) return true;
   const before = outline.previous(element);
   return before > ROOT && outline.length(before) < LONGEST_PRICE && LABEL.test(outline.text(before).replace(/ /g, ''));
 }

@@ -7,8 +7,9 @@ test.each([
   ['was 22', true],
   ['Was: $22', true],
   ['was22', false],
+  ['<del>kr199</del>', true],
   ['$22', false],
 ])('"%s" is a former price: %s', (text, expected) => {
   const page = parse(`<p>A lamp of brass, with a shade of green glass. <b>${text}</b>`);
-  expect(isFormerPrice(outlineOf(page.tree), page.css('b')[0].index)).toBe(expected);
+  expect(isFormerPrice(outlineOf(page.tree), page.css('b, b *').at(-1).index)).toBe(expected);
 });
