@@ -211,3 +211,65 @@ test.each(['1', '2'])('crawl explains its values, with --jobs %s', async (jobs) 
   const { stderr } = await runCli(['crawl', 'r.yaml', site.url(), '--no-robots', '--explain', '--jobs', jobs], { cwd });
   expect(stderr).toMatch(/record 1\n {2}title = "home" .*line 1.*\n {2}price = null .*nothing matches/);
 });
+
+describe('retryFailed after a redirect', () => {
+  const LOGIN = '<title>Log in</title><form method=post><input name=user><input type=password name=password></form>';
+  const optionsFor = (site, ...paths) => ({
+    seeds: paths.map((one) => site.url(one)),
+    state: temporaryFolder(),
+    retries: 0,
+  });
+  async function retried(site, options) {
+    site.requests.length = 0;
+    return crawled(TITLES, { ...options, retryFailed: true });
+  }
+
+  test('recovers a page that was sent to a login, and asks for nothing else', async () => {
+    const site = await serve({
+      '/a': inTurn(redirect('/sso'), reply(page('a'))),
+      '/sso': redirect('/login'),
+      '/login': LOGIN,
+      '/old': redirect('/b'),
+      '/b': page('b'),
+    });
+    const options = optionsFor(site, '/a', '/old');
+    expect((await crawled(TITLES, options)).summary).toMatchObject({ done: 1, failed: 1, redirected: 3 });
+    const { titles, summary } = await retried(site, options);
+    expect([titles, asked(site)]).toEqual([['a', 'b'], ['/a']]);
+    expect(summary).toMatchObject({ done: 2, failed: 0, redirected: 1, queued: 0 });
+  });
+
+  test('fails again for as long as the redirect leads to the failure', async () => {
+    const site = await serve({
+      '/a': redirect('/b'),
+      '/b': inTurn(reply('', {}, 404), reply('', {}, 404), reply(page('b'))),
+    });
+    const options = optionsFor(site, '/a');
+    await crawled(TITLES, options);
+    expect((await retried(site, options)).summary).toMatchObject({ done: 0, failed: 1, redirected: 1 });
+    expect([(await retried(site, options)).titles, asked(site)]).toEqual([['b'], ['/a', '/b']]);
+  });
+
+  test('recovers every page that was sent to the one that failed', async () => {
+    const once = (title) => inTurn(redirect('/closed'), reply(page(title)));
+    const site = await serve({ '/a': once('a'), '/b': once('b'), '/closed': reply('', {}, 403) });
+    const options = optionsFor(site, '/a', '/b');
+    await crawled(TITLES, options);
+    expect((await retried(site, options)).titles).toEqual(['a', 'b']);
+  });
+
+  test('sends a POST with its body again', async () => {
+    const site = await serve({ '/search': inTurn(redirect('/login'), reply(page('found'))), '/login': LOGIN });
+    const options = { ...optionsFor(site), seeds: [{ url: site.url('/search'), form: { q: 'fern' } }] };
+    expect((await crawled(TITLES, options)).failed).toHaveLength(1);
+    expect((await retried(site, options)).titles).toEqual(['found']);
+    expect(site.requests).toMatchObject([{ method: 'POST', body: 'q=fern' }]);
+  });
+
+  test('still reports a loop', async () => {
+    const site = await serve({ '/a': redirect('/b'), '/b': redirect('/a') });
+    const options = optionsFor(site, '/a');
+    await crawled(TITLES, options);
+    expect((await retried(site, options)).failed).toMatchObject([{ reason: 'redirect loop' }]);
+  });
+});

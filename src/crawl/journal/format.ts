@@ -29,7 +29,7 @@ export const JOURNAL_FORMAT: FileFormat = {
     ) WITHOUT ROWID;
     CREATE INDEX hosts_by_due ON hosts (due) WHERE due IS NOT NULL;
 
-    -- A failed page keeps its task's id and entry, to be tried again.
+    -- A failed page keeps its task's id and entry, to be tried again. So does a redirect, with its target's key as leadsTo.
     CREATE TABLE results (
       position INTEGER PRIMARY KEY, outcome TEXT NOT NULL, result TEXT NOT NULL, id INTEGER, entry TEXT
     );

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { addToGroup } from '../../base/groups.ts';
 import { LruMap } from '../../base/lru-map.ts';
 import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
 import { openStateFile } from '../../base/state-file.ts';
@@ -182,7 +183,9 @@ export class Journal {
       // RETURNING would take twice as long as these two.
       const row = this.database.get<QueueRow>('SELECT depth FROM queue WHERE id = ?', [task.id]) as QueueRow;
       this.database.run('DELETE FROM queue WHERE id = ?', [task.id]);
-      const entry = result.outcome === 'failed' ? JSON.stringify(task.request) : null;
+      const target = result.outcome === 'redirected' ? links.find(({ redirect }) => redirect) : undefined;
+      const leadsTo = target && requestKey(target);
+      const entry = leadsTo || result.outcome === 'failed' ? JSON.stringify({ leadsTo, ...task.request }) : null;
       this.database.run('INSERT INTO results VALUES (NULL, ?, ?, ?, ?)', [
         result.outcome,
         JSON.stringify(result),
@@ -256,14 +259,30 @@ export class Journal {
     });
   }
 
-  /** Takes back the results of the failed pages, and queues them again. */
+  /**
+   * Takes back the results of the failed pages, and queues them again. For a redirect's target, the requests that led
+   * to it are queued in its place: the site may have sent them to a login, or to a URL that has expired since.
+   */
   requeueFailed(): void {
     this.batches.change(() => {
-      for (let row = this.resultAfter(0, 'failed'); row; row = this.resultAfter(row.position, 'failed')) {
-        this.database.run('DELETE FROM results WHERE position = ?', [row.position]);
-        this.count(JSON.parse(row.result), -1);
-        this.hosts.schedule(this.frontier.enqueue(row.id, JSON.parse(row.entry)));
+      const redirectsTo = new Map<string, number[]>();
+      for (let row = this.resultAfter(0, 'redirected'); row; row = this.resultAfter(row.position, 'redirected')) {
+        if (row.entry) addToGroup(redirectsTo, JSON.parse(row.entry).leadsTo, row.position);
       }
+      const takeBack = ({ position, result, id, entry }: ResultRow) => {
+        const { leadsTo, ...request } = JSON.parse(entry);
+        const sources = request.redirect && redirectsTo.get(requestKey(request));
+        this.database.run('DELETE FROM results WHERE position = ?', [position]);
+        this.database.run('DELETE FROM links WHERE id = ?', [id]);
+        this.count(JSON.parse(result), -1);
+        if (!sources) return this.hosts.schedule(this.frontier.enqueue(id, request));
+        redirectsTo.delete(requestKey(request));
+        // It must be new again, in case the redirects still lead to it.
+        this.database.run('DELETE FROM seen WHERE key = ?', [requestKey(request)]);
+        this.frontier.forget();
+        for (const source of sources) takeBack(this.resultAfter(source - 1, undefined) as ResultRow);
+      };
+      for (let row = this.resultAfter(0, 'failed'); row; row = this.resultAfter(row.position, 'failed')) takeBack(row);
     });
   }
 
