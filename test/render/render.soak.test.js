@@ -274,6 +274,27 @@ browserTest('a page that hangs or never shows the selector fails alone', async (
   expect(stderr).toMatch(/\/hang: the page hung.*\n.*\/empty: nothing matched "h1" within 8 s/);
 });
 
+browserTest('a selector that never appears is named, whatever else goes wrong', async () => {
+  const site = await serve({ '/hang': shell('for (;;);'), '/': shell("fetch('/api')"), '/api': reply('', {}, 500) });
+  const { status, stderr } = await runCli([
+    'query',
+    'h1',
+    site.url('/hang'),
+    site.url(),
+    '--wait-for',
+    '.never',
+    '--timeout',
+    '4',
+  ]);
+  expect(status).toBe(3);
+  expect(stderr).toMatch(/the page hung.*; nothing matched ".never"\n.*HTTP 500 .*; nothing matched ".never"\n/);
+});
+
+browserTest('the wait for a selector ends although there is no timeout', async () => {
+  const site = await serve({ '/': '<p>nothing more is coming' });
+  await expect(fetchDocument(site.url(), { ...LOCAL, timeout: 0 })).rejects.toThrow('nothing matched "h1" within 30 s');
+});
+
 /** A program that starts Chromium with `flags`, and the process ids of those that it has started. */
 function ownBrowser(flags = '') {
   const folder = temporaryFolder({ browser: `#!/bin/sh\necho $$ >> "$0.pids"\nexec chromium ${flags} "$@"\n` });

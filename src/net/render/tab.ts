@@ -24,6 +24,8 @@ const SUSPECTED_MS = 5000;
 const BARE_SIZE = 200;
 /** How long a page whose time is up has to give its markup. */
 const LAST_WORD_MS = 3000;
+/** How long a selector is waited for where there is no timeout. Requests may then take as long as they need. */
+const UNLIMITED_WAIT_MS = 30_000;
 /** Waiting for a turn does not count against a page, unless it keeps on asking. */
 const PATIENT_REQUESTS = 200;
 /** The client has undone the first three, and the others would send the browser somewhere of its own accord. */
@@ -52,6 +54,7 @@ export class Tab {
   private isLoaded = false;
   private isLoadingMore = false;
   private timeSpent = 0;
+  private hasMatched = false;
   private settle: { resolve(rendering: Rendering): void; reject(error: unknown): void } | undefined;
 
   constructor(document: HttpResponse, parts: TabParts) {
@@ -65,7 +68,7 @@ export class Tab {
 
   /** Rejects with a `Refusal` if the page is at fault. The caller closes the context. */
   async render(context: BrowserContext): Promise<Rendering> {
-    const { signal, timeout } = this.parts;
+    const { signal, timeout, waitFor } = this.parts;
     signal?.throwIfAborted();
     const outcome = new Promise<Rendering>((resolve, reject) => {
       this.settle = { resolve, reject };
@@ -74,11 +77,18 @@ export class Tab {
     const clock = setInterval(() => {
       if (this.relay.waiting === 0 || this.relay.count > PATIENT_REQUESTS) this.timeSpent += TICK_MS;
       if (this.timeSpent > timeout + LAST_WORD_MS)
-        this.settle?.reject(this.lateness('the page hung, and did not answer'));
+        this.settle?.reject(lateness('the page hung, and did not answer', timeout));
     }, TICK_MS);
     this.load(context).then(this.settle?.resolve, this.settle?.reject);
     try {
       return await outcome;
+    } catch (error) {
+      if (!(error instanceof Refusal) || !waitFor || this.hasMatched) throw error;
+      const unmatched = `nothing matched "${waitFor.text}"`;
+      const { failure } = error;
+      throw failure.reason.startsWith(unmatched)
+        ? error
+        : new Refusal({ ...failure, reason: `${failure.reason}; ${unmatched}` });
     } finally {
       clearInterval(clock);
       this.ending.abort();
@@ -138,12 +148,16 @@ export class Tab {
   }
 
   private async whenMatching(page: Page, { query, text }: NonNullable<TabParts['waitFor']>): Promise<string> {
-    for (;;) {
-      const isLate = await this.tick();
+    const { timeout } = this.parts;
+    const limit = Number.isFinite(timeout) ? timeout : UNLIMITED_WAIT_MS;
+    for (let idle = 0; ; ) {
+      if (this.relay.open === 0) idle += TICK_MS;
+      const isLate = (await this.tick()) || idle > limit;
       const html = this.isLoaded || isLate ? await markupOf(page) : undefined;
       if (html === undefined) continue;
-      if (matches(query, html)) return html;
-      if (isLate) throw setbackOf(this.relay.setback) ?? this.lateness(`nothing matched "${text}"`);
+      this.hasMatched = matches(query, html);
+      if (this.hasMatched) return html;
+      if (isLate) throw setbackOf(this.relay.setback) ?? lateness(`nothing matched "${text}"`, limit);
     }
   }
 
@@ -219,11 +233,10 @@ export class Tab {
     if (answer && answer.status >= 400) throw new Refusal(statusFailure(answer.status, answer.headers));
     return answer;
   }
-
-  private lateness(what: string): Refusal {
-    return new Refusal({ kind: 'render', reason: `${what} within ${this.parts.timeout / 1000} s` });
-  }
 }
+
+const lateness = (what: string, limit: number) =>
+  new Refusal({ kind: 'render', reason: `${what} within ${limit / 1000} s` });
 
 async function unlessReloading<Result>(page: Page, read: () => Promise<Result>): Promise<Result | undefined> {
   try {
