@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../base/errors.ts';
+import { typeByName } from '../base/page-type.ts';
 import { SNIFFED_BYTES, startsAsHtml } from '../net/not-a-page.ts';
 import { fileSource } from './file.ts';
 import { failedSource, type Source } from './page.ts';
@@ -23,9 +24,15 @@ function isPageFile(file: string): boolean {
   }
 }
 
-/** The pages in and below a folder, by name. Hidden entries are left out. Links are followed, but not in circles. */
+const isDataFile = (name: string) => typeByName(name) !== undefined && !/\.svg(\.gz)?$/i.test(name);
+
+/**
+ * The pages in and below a folder, by name. XML and JSON files count only where there is no HTML, as a saved site is full of
+ * them. Hidden entries are left out. Links are followed, but not in circles.
+ */
 export function folderSources(root: string): Source[] {
   const sources: Source[] = [];
+  const dataFiles: string[] = [];
   const ancestors = new Set<string>();
 
   function visit(folder: string): void {
@@ -41,6 +48,7 @@ export function folderSources(root: string): Source[] {
         const kind = entry.isSymbolicLink() ? fs.statSync(name) : entry;
         if (kind.isDirectory()) visit(name);
         else if (kind.isFile() && isPageFile(name)) sources.push(fileSource(name));
+        else if (kind.isFile() && isDataFile(name)) dataFiles.push(name);
       } catch (error) {
         if (PAGE_NAME.test(entry.name) || !entry.isSymbolicLink()) sources.push(failedSource(name, error));
       }
@@ -50,6 +58,7 @@ export function folderSources(root: string): Source[] {
 
   visit(root);
   if (sources.length > 0) return sources;
+  if (dataFiles.length > 0) return dataFiles.map(fileSource);
   throw new InputError(
     `the folder has no pages (by their names or first bytes); for other files use a glob, such as '${path.join(root, '*')}'`,
   );

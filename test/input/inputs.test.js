@@ -55,6 +55,13 @@ test('a glob gives any file that it matches, and a name that exists is no glob',
   expect(await read(folder, ['**/*.txt', '[1].html'])).toEqual(['a/1.txt: A', 'b/1.txt: B', '[1].html: X']);
 });
 
+test('a folder gives its XML and JSON files only if it has no HTML', async () => {
+  const data = { 'a.json': '["A"]', 'b/feed.xml': '<rss>B</rss>', 'logo.svg': '<svg>C</svg>' };
+  const names = async (files) => (await read(temporaryFolder(files), ['.'])).map((line) => line.split(':')[0]);
+  expect(await names(data)).toEqual(['a.json', 'b/feed.xml']);
+  expect(await names({ ...data, 'index.html': 'D' })).toEqual(['index.html']);
+});
+
 test('a folder or a glob with no pages says so', async () => {
   expect(await read(temporaryFolder({ 'docs/a.txt': '' }), ['docs', '*.html'])).toEqual([
     expect.stringMatching(/^docs! the folder has no pages/),
