@@ -15,6 +15,8 @@ import { originalOf } from './whole-coding.ts';
 
 /** Once so much has been stored, a thread is worth starting. */
 const THREAD_BYTES = 4 * 1024 * 1024;
+/** Packing and committing the smallest answer costs as much as so many more bytes. */
+const ANSWER_BYTES = 32 * 1024;
 const HAS_SPARE_CORE = availableParallelism() > 1;
 
 /** The last answer to each request of one login, compressed in a SQLite file that all logins share. */
@@ -78,7 +80,7 @@ export class PageCache implements CacheStore {
     if (!isPacked && originalOf(body)) return void this.put(fingerprint, ...packedAnswer(entry, body), true);
     const replaces = this.hasUnknownLogins ? `${UNKNOWN} ${fingerprint}` : undefined;
     this.write({ kind: 'put', key: `${this.login} ${fingerprint}`, replaces, entry, body, isPacked });
-    this.storedBytes += body.length;
+    this.storedBytes += ANSWER_BYTES + body.length;
     if (!this.thread && this.storedBytes > THREAD_BYTES && HAS_SPARE_CORE)
       this.thread = new CacheThread({ file: this.file, maxBytes: this.maxBytes });
   }

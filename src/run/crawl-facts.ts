@@ -34,7 +34,7 @@ export interface CrawlFacts {
   type: PageType;
   /** For each of the page's `followsOf`. */
   leads: FollowResult[];
-  /** Digests of what it lists, where a `follow` must know whether that is new. */
+  /** Digests of what it lists, where a `follow` must know whether that is new: of each item for a count, else of all. */
   items?: string[];
   /** The request for a `submission`. */
   form?: Request;
@@ -70,15 +70,17 @@ export function crawlFactsOf(
   const isBare = !hasValues && (reading !== undefined || !hasLinks);
   const isMissingData = isBare && role.isExpected;
   const params = follows.flatMap((follow) => ('param' in follow ? follow.param : []));
-  const items = () => [
+  const listed = () => [
     ...(hasValues ? ownParts(records, reading?.plan) : []),
     ...(reading?.plan.each ? [] : links.filter((_, at) => !follows[at].isFurther).flat()),
   ];
+  const items = follows.some(walksList) ? listed() : undefined;
+  const isOneDigest = items?.length && !follows.some(({ way }) => way === 'count');
   return {
     hasValues,
     type: document.pageType,
     leads,
-    items: follows.some(walksList) ? itemDigests(items(), params) : undefined,
+    items: items && itemDigests(isOneDigest ? [items] : items, params),
     visits: visit === undefined ? undefined : records.map((record) => urlsOf([record[visit]].flat())),
     defaults,
     barrier: barrierOf(document, {

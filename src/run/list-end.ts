@@ -9,6 +9,7 @@ const END_OF_LIST =
   /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|\bno (?:[a-z]+ ){1,3}(?:were |was )?(?:found|matched)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
 const HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .hidden, .hide, .d-none, .is-hidden';
 const PAST_THE_END = /out of range|invalid.page|no (?:more )?data/i;
+const URL_IN_JSON = /(?<=")(?:https?:|[/?])[^"]*/g;
 const ERROR_NAME = /^(?:errors?|error_?(?:message|code)|fault|exception)$/i;
 const EXPLANATION_NAME = /^(?:message|msg|detail)$/i;
 
@@ -54,9 +55,6 @@ export function ownParts(records: Fields[], plan: RecordPlan | undefined): unkno
 export function itemDigests(items: unknown[], params: string[]): string[] {
   const names = params.map((name) => encodeURIComponent(name).replace(/\W/g, '\\$&')).join('|');
   const passedOn = names && new RegExp(`(?:[?&]|%3F|%26)(?:${names})(?:=|%3D)[\\w-]*`, 'gi');
-  const masked = (_: string, value: unknown) =>
-    typeof value === 'string' && /^(?:https?:|[/?])/.test(value)
-      ? urlIdentity(value).replace(passedOn, '').replaceAll('?', '&')
-      : value;
-  return items.map((item) => shortDigest(JSON.stringify(item, masked)));
+  const masked = (url: string) => urlIdentity(url).replace(passedOn, '').replaceAll('?', '&');
+  return items.map((item) => shortDigest(JSON.stringify(item).replace(URL_IN_JSON, masked)));
 }

@@ -51,6 +51,7 @@ type Times = { lastActive?: number; clock?: number };
 type QueueRow = { id: number; failures: number; depth: number; entry: string };
 type ResultRow = { position: number; result: string; id: number; entry: string };
 
+const FEW_NOTES = 2;
 const PACED_HOSTS = 10_000;
 const BASELINES_KEPT_MS = 400 * 24 * 3600 * 1000;
 const NO_COUNTS: Counts = {
@@ -196,7 +197,7 @@ export class Journal {
       this.totals.lastActive = Date.now();
       this.count(result, 1);
       this.frontier.addLinks(task, row.depth, links);
-      for (const [key, value] of notes) this.writeNote(key, value);
+      this.writeNotes(notes);
     });
   }
 
@@ -373,6 +374,15 @@ export class Journal {
 
   private get<Row>(sql: string, values?: (string | number | undefined)[]): Row | undefined {
     return this.batches.read(() => this.database.get<Row>(sql, values));
+  }
+
+  /** A numbered page has a note for each of its items. */
+  private writeNotes(notes: [string, unknown][]): void {
+    if (notes.length <= FEW_NOTES) for (const [key, value] of notes) this.writeNote(key, value);
+    else
+      this.database.run('INSERT OR REPLACE INTO notes SELECT value ->> 0, value -> 1 FROM json_each(?)', [
+        JSON.stringify(notes),
+      ]);
   }
 
   private writeNote(key: string, value: unknown): void {
