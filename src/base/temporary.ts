@@ -38,7 +38,8 @@ export function temporaryPaths(): string[] {
 }
 
 function remove(path: string): void {
-  fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  // A draft has mostly been renamed, which `rmSync` would learn by a costly exception.
+  if (fs.lstatSync(path, { throwIfNoEntry: false })) fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   if (paths.delete(path) && paths.size === 0) listen('off');
 }
 

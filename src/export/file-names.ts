@@ -1,5 +1,5 @@
 // Names for what is saved from the web: readable, and valid on Linux, macOS and Windows alike.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** Without a server, a browser goes by the extension. The first of each is added where a name has none of them. */
 const EXTENSIONS = new Map(
@@ -26,7 +26,7 @@ const UNSAFE = /[\p{C}<>:"/\\|?*%#\ufffd]|~(?=\d)|^[. ]|[. ]$/gu;
 const RESERVED = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))/i;
 const LONGEST_NAME_BYTES = 80;
 
-export const digest = (text: string, length = 8) => createHash('sha256').update(text).digest('hex').slice(0, length);
+export const digest = (text: string, length = 8) => hash('sha256', text).slice(0, length);
 
 /** Splits a file's name, and gives it an extension that fits its media type. That has its dot, or is empty. */
 export function splitName(name: string, type: string): { stem: string; extension: string } {

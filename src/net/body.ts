@@ -10,6 +10,9 @@ import { nonPageSignature, nonPageType, SIGNATURE_BYTES } from './not-a-page.ts'
 export class Body {
   /** Whether `stopWhen` has said that enough has been read. */
   stopped = false;
+  /** The request's destination is one of these. */
+  readonly stream: Writable | undefined;
+  private readonly take: ((chunk: Buffer) => void) | undefined;
   private readonly chunks: Buffer[] = [];
   private size = 0;
   private signatureDue: boolean;
@@ -17,7 +20,7 @@ export class Body {
   private readonly head: ResponseHead;
   private readonly limit: number;
 
-  constructor(head: ResponseHead, { read, refusesJson, stopWhen }: HttpRequest, limit: number) {
+  constructor(head: ResponseHead, { read, refusesJson, stopWhen, destination }: HttpRequest, limit: number) {
     this.head = head;
     this.limit = limit;
     this.signatureDue = read === 'page';
@@ -30,6 +33,9 @@ export class Body {
     // A reader that may stop early can still get its answer from an oversized page.
     if (!stopWhen && !head.headers['content-encoding'])
       checkPageSize(Number(head.headers['content-length']) || 0, limit);
+    const target = destination?.(head);
+    if (typeof target === 'function') this.take = target;
+    else this.stream = target;
   }
 
   push(chunk: Buffer): void {
@@ -40,11 +46,12 @@ export class Body {
     if (this.signatureDue && this.size >= SIGNATURE_BYTES) this.checkSignature();
     this.stopped = this.stopWhen?.(allowed) ?? false;
     if (!this.stopped && allowed !== chunk) checkPageSize(Number.POSITIVE_INFINITY, this.limit);
+    if (!this.signatureDue) this.handOver();
   }
 
-  /** Pushes all of `source`, or writes it to `destination` no faster than that takes it. */
-  async readFrom(source: AsyncIterable<Buffer>, destination: Writable | undefined): Promise<void> {
-    if (destination) return pipeline(this.passedOn(source), destination);
+  /** Pushes all of `source`, or writes it to the stream no faster than that takes it. */
+  async readFrom(source: AsyncIterable<Buffer>): Promise<void> {
+    if (this.stream) return pipeline(this.passedOn(source), this.stream);
     for await (const chunk of source) {
       this.push(chunk);
       if (this.stopped) break;
@@ -54,6 +61,7 @@ export class Body {
   /** Takes what has been gathered. */
   bytes(): Buffer {
     if (this.signatureDue) this.checkSignature();
+    this.handOver();
     return joined(this.chunks.splice(0));
   }
 
@@ -64,6 +72,10 @@ export class Body {
       if (!this.signatureDue) yield* this.chunks.splice(0);
     }
     yield this.bytes();
+  }
+
+  private handOver(): void {
+    if (this.take) for (const chunk of this.chunks.splice(0)) this.take(chunk);
   }
 
   private checkSignature(): void {

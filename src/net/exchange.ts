@@ -1,4 +1,4 @@
-import { Readable, type Writable } from 'node:stream';
+import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import { Body, joined } from './body.ts';
@@ -38,7 +38,7 @@ export interface Hop {
 }
 
 type Reading = { head: ResponseHead; body: Body; maxBytes: number };
-type Held = { reading: Reading; coding: WholeCoding; chunks: Buffer[]; size: number };
+type Held = { coding: WholeCoding; chunks: Buffer[]; size: number };
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const NO_BYTES = Buffer.alloc(0);
@@ -72,9 +72,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   private reading: Reading | undefined;
   /** A compressed body, for as long as it may yet be decoded in one call. */
   private held: Held | undefined;
-  /** For any other body that is compressed, or has a destination. */
+  /** For any other body that is compressed, or goes to a stream. */
   private source: Readable | undefined;
-  private destination: Writable | undefined;
   /** Set while the body of an error status is read. */
   private errorStatus: FetchFailure | undefined;
   /** Whether undici is finished with the response. */
@@ -123,12 +122,12 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (this.decided) return;
+    if (this.decided || !this.reading) return;
     try {
-      if (this.held) this.hold(this.held, chunk);
-      else if (!this.source) this.reading?.body.push(chunk);
+      if (this.held) this.hold(this.reading, this.held, chunk);
+      else if (!this.source) this.reading.body.push(chunk);
       else if (!this.source.push(chunk)) controller.pause();
-      if (!this.source && this.reading?.body.stopped) this.end();
+      if (!this.source && this.reading.body.stopped) this.end();
     } catch (error) {
       this.fail(error);
     }
@@ -137,7 +136,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   onResponseEnd(): void {
     this.received = true;
     try {
-      if (this.held && !this.decided) this.decodeHeld(this.held);
+      if (this.reading && this.held && !this.decided) this.decodeHeld(this.reading, this.held);
     } catch (error) {
       this.fail(error);
     }
@@ -171,7 +170,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   /** An error status stays the cause, whatever becomes of its body. */
   private fail(error: unknown): void {
     if (this.decided) return;
-    this.destination?.destroy();
+    this.reading?.body.stream?.destroy();
     const cause = this.errorStatus ? new Refusal({ ...this.errorStatus, body: this.reading?.body.bytes() }) : error;
     this.decide(this.reject, withUrl(this.hop.url.href, cause));
   }
@@ -217,33 +216,30 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private read(head: ResponseHead, request: HttpRequest, maxBytes: number): void {
-    const reading = { head, body: new Body(head, request, maxBytes), maxBytes };
     const coding = head.headers['content-encoding'];
-    const { stopWhen, destination } = request;
-    this.reading = reading;
-    if (isWholeCoding(coding) && !stopWhen && !destination) this.held = { reading, coding, chunks: [], size: 0 };
-    else if (coding || destination) this.stream(reading, [], destination);
+    this.reading = { head, body: new Body(head, request, maxBytes), maxBytes };
+    if (isWholeCoding(coding) && !request.stopWhen && !request.destination) this.held = { coding, chunks: [], size: 0 };
+    else if (coding || this.reading.body.stream) this.stream(this.reading, []);
   }
 
-  private hold(held: Held, chunk: Buffer): void {
+  private hold(reading: Reading, held: Held, chunk: Buffer): void {
     held.chunks.push(chunk);
     held.size += chunk.length;
-    if (held.size > Math.min(BUFFERED_BYTES, held.reading.maxBytes)) this.stream(held.reading, held.chunks);
+    if (held.size > Math.min(BUFFERED_BYTES, reading.maxBytes)) this.stream(reading, held.chunks);
   }
 
-  private decodeHeld({ reading, coding, chunks }: Held): void {
+  private decodeHeld(reading: Reading, { coding, chunks }: Held): void {
     const body = decodeIfPlain(joined(chunks), coding);
     if (body) reading.body.push(body);
     else this.stream(reading, chunks);
   }
 
-  private stream({ head, body, maxBytes }: Reading, first: Buffer[], destination?: HttpRequest['destination']): void {
+  private stream({ head, body, maxBytes }: Reading, first: Buffer[]): void {
     this.held = undefined;
     this.source = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => this.controller?.resume() });
     for (const chunk of first) this.source.push(chunk);
     const chunks = decompress(this.source, head.headers['content-encoding'], maxBytes);
-    this.destination = destination?.(head);
-    body.readFrom(chunks, this.destination).then(
+    body.readFrom(chunks).then(
       () => this.end(),
       (error) => this.fail(error),
     );

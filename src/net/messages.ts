@@ -42,8 +42,8 @@ export interface HttpRequest {
   maxBytes?: number;
   /** Makes the test for one body. A retry calls it again, so the test can keep state. */
   stopWhen?: (head: ResponseHead) => StopWhen;
-  /** Makes the stream that takes the body, which is then not gathered. A retry calls it again. */
-  destination?: (head: ResponseHead) => Writable;
+  /** Makes the stream or function that takes the body, which is then not gathered. A retry calls it again. */
+  destination?: (head: ResponseHead) => Writable | ((chunk: Buffer) => void);
   /** Overrides the client's `signal`. */
   signal?: AbortSignal;
   /** @internal Whether the `FetchError` of an error status gets the `body`. */

@@ -6,7 +6,7 @@ import { hasChromium } from '../support/chromium.js';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
 import { redisTest } from '../support/redis.js';
-import { redirect, reply, serve } from '../support/server.js';
+import { drip, redirect, reply, serve } from '../support/server.js';
 import { asked, crawled, QUICK } from './helpers.js';
 
 const PASSWORD = 'p&ss wörd';
@@ -218,6 +218,18 @@ test('a file is fetched again if the form came in its place', async () => {
   const recipe = { each: 'li', fields: { file: { css: 'a', as: 'file' } }, crawl: { login } };
   const { records } = await crawled(recipe, { seeds: site.url(), files: temporaryFolder(), robots: false, perHost: 1 });
   expect(records.map(({ file }) => fs.readFileSync(file, 'utf8'))).toEqual(['/get/1', '/get/2']);
+});
+
+test('a file behind a login may outlast the timeout, as long as it gets on', async () => {
+  const site = await serve({
+    '/login': (request, response) => reply(request.method === 'POST' ? '<a class=out></a>' : FORM)(request, response),
+    '/': '<a class=out></a><li><a href=/get></a>',
+    '/get': drip(Array(12).fill('x'.repeat(70_000)), { headers: { 'content-type': 'application/pdf' }, pause: 150 }),
+  });
+  const login = { url: site.url('/login'), values: { password: 'x' }, check: 'a.out' };
+  const recipe = { each: 'li', fields: { file: { css: 'a', as: 'file' } }, crawl: { login } };
+  const { records } = await crawled(recipe, { seeds: site.url(), files: temporaryFolder(), timeout: 1000, retries: 0 });
+  expect(records.map(({ file }) => fs.statSync(file).size)).toEqual([840_000]);
 });
 
 test.each([

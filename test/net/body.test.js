@@ -129,6 +129,12 @@ describe('a destination', () => {
       const stream = sink(() => sleep(1));
       const { body } = await client().fetch(site.url(), { destination: () => stream, read: 'page' });
       expect([body.length, String(stream.bytes()), stream.writableFinished]).toEqual([0, PAGE, true]);
+      const chunks = [];
+      const taken = await client().fetch(site.url(), {
+        destination: () => (chunk) => chunks.push(chunk),
+        read: 'page',
+      });
+      expect([taken.body.length, String(Buffer.concat(chunks))]).toEqual([0, PAGE]);
     },
   );
 

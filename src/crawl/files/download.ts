@@ -1,6 +1,5 @@
 // One request for a file: its body goes to a draft, which gets its name once it is whole.
 import { setMaxListeners } from 'node:events';
-import fs from 'node:fs';
 import { describeBytes, LONGEST_TIMER } from '../../base/limits.ts';
 import { explained } from '../../base/state-file.ts';
 import { parse } from '../../dom/document.ts';
@@ -14,7 +13,8 @@ import type { HttpResponse } from '../../net/messages.ts';
 import { isHtmlType, startsAsHtml } from '../../net/not-a-page.ts';
 import { type LoginCheck, showsLoginForm } from '../../net/steps/logged-in.ts';
 import type { CrawlRequest } from '../request.ts';
-import { type Draft, type FileFolder, lastSegment, validatorsFor } from './folder.ts';
+import type { Draft } from './draft.ts';
+import { type FileFolder, lastSegment, validatorsFor } from './folder.ts';
 
 export interface DownloadSettings {
   fetch: Fetch;
@@ -54,19 +54,21 @@ export async function downloadFile(
       ...{ url, from, headers: { accept: '*/*' }, maxBytes: maxFileBytes, signal: watchdog.signal },
       deadline: Number.POSITIVE_INFINITY,
       validators: earlier?.isUntouched ? validatorsFor(earlier, url) : undefined,
-      stopWhen: () => watchdog.onChunk,
-      destination(head) {
-        if (!head.headers['content-encoding'] && Number(head.headers['content-length']) > maxFileBytes)
-          throw tooLarge(url, maxFileBytes);
+      destination() {
         draft?.remove();
-        draft = folder.draft();
-        return fs.createWriteStream(draft.path, { fd: draft.fd, flush: true });
+        const own = folder.draft();
+        draft = own;
+        return (piece) => {
+          own.write(piece);
+          watchdog.notePiece(piece);
+        };
       },
     });
     const { status, location } = response;
     if (location !== undefined) return { status, location };
     if (status === NOT_MODIFIED && earlier) return { status, path: folder.pathOf(earlier) };
     checkIsFile(response, original, draft as Draft, settings.login);
+    await draft?.finish();
     return { status, path: folder.pathOf(folder.publish(draft as Draft, original, response)) };
   } catch (error) {
     if (signal.aborted) throw error;
@@ -100,7 +102,7 @@ function checkIsFile(response: HttpResponse, original: string, draft: Draft, log
   if (WITHOUT_FILE.has(status)) throw refusal(`HTTP ${status}`);
   if (status === PARTIAL && !isWholeRange(response)) throw new FetchError(url, CUT_OFF);
   if (!isHtmlType(contentType) || /^\s*attachment/i.test(String(headers['content-disposition']))) return;
-  const start = startOf(draft.path);
+  const start = draft.start;
   if (login && showsLoginForm({ url, contentType, body: start }, login))
     throw new FetchError(url, { ...refusal('its login form'), kind: 'logged-out' });
   // Scripts that send a file often forget its type.
@@ -108,16 +110,6 @@ function checkIsFile(response: HttpResponse, original: string, draft: Draft, log
   const barrier = url !== original && isLoginUrl(url) ? 'login' : barrierOn(parse(start, { contentType }))?.kind;
   if (barrier) throw refusal(barrier === 'login' ? 'a login' : 'a challenge for robots');
   if (FILE_EXTENSION.test(lastSegment(original))) throw refusal('an HTML page');
-}
-
-function startOf(file: string): Buffer {
-  const descriptor = fs.openSync(file, 'r');
-  try {
-    const bytes = Buffer.alloc(PIECE_BYTES);
-    return bytes.subarray(0, fs.readSync(descriptor, bytes));
-  } finally {
-    fs.closeSync(descriptor);
-  }
 }
 
 /** Ends a download that stalls. A page's timeout is for all of it, which a large file would never meet. */
@@ -140,12 +132,11 @@ class Watchdog {
     return this.controller.signal;
   }
 
-  readonly onChunk = (chunk: Buffer): false => {
-    this.bytes += chunk.length;
+  notePiece(piece: Buffer): void {
+    this.bytes += piece.length;
     if (this.bytes >= PIECE_BYTES) this.timer.refresh();
     this.bytes %= PIECE_BYTES;
-    return false;
-  };
+  }
 
   stop(): void {
     clearTimeout(this.timer);

@@ -4,11 +4,11 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { removeLeftovers } from '../../base/leftovers.ts';
 import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
 import { explained, type FileFormat, openStateFile } from '../../base/state-file.ts';
-import { openTemporaryFile } from '../../base/temporary.ts';
 import { urlIdentity } from '../../base/url-identity.ts';
 import { digest, safeName, splitName } from '../../export/file-names.ts';
 import { headerValue, type ResponseHead } from '../../net/messages.ts';
 import { pathOf } from '../../net/urls.ts';
+import { Draft } from './draft.ts';
 
 export interface SavedFile {
   name: string;
@@ -20,8 +20,6 @@ export interface SavedFile {
   etag?: string;
   lastModified?: string;
 }
-
-export type Draft = ReturnType<typeof openTemporaryFile>;
 
 /** `id` is a digest of the URL, which may hold a token. `file` is JSON. */
 const FILES_FORMAT: FileFormat = {
@@ -72,9 +70,8 @@ export class FileFolder {
     return { ...file, isUntouched: stats.mtimeMs === file.modified };
   }
 
-  /** A hidden file. One that a killed run leaves behind is removed by the next. */
   draft(): Draft {
-    return explained(this.root, () => openTemporaryFile(this.root));
+    return explained(this.root, () => new Draft(this.root));
   }
 
   /** Gives a whole draft its name. Renaming replaces a symbolic link, and never writes through it. */

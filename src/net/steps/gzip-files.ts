@@ -25,7 +25,7 @@ export function unpackGzipFiles(client: HttpClient): Step {
       const { maxBytes = client.maxPageBytes } = request;
       try {
         const body = new Body(head, request, maxBytes);
-        await body.readFrom(decompress(Readable.from([response.body]), isPacked ? 'gzip' : '', maxBytes), undefined);
+        await body.readFrom(decompress(Readable.from([response.body]), isPacked ? 'gzip' : '', maxBytes));
         return { ...head, body: body.bytes(), stopped: body.stopped };
       } catch (error) {
         throw withUrl(response.url, error);
