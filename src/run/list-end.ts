@@ -9,6 +9,9 @@ const END_OF_LIST =
   /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|\bno (?:[a-z]+ ){1,3}(?:were |was )?(?:found|matched)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
 const HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .hidden, .hide, .d-none, .is-hidden';
 const PAST_THE_END = /out of range|invalid.page|no (?:more )?data/i;
+const DOCUMENT_START = /<(?:!doctype )?html[\s>]/i;
+const DOCUMENT_END = /<\/html/i;
+const EDGE_LENGTH = 512;
 const URL_IN_JSON = /(?<=")(?:https?:|[/?])[^"]*/g;
 const ERROR_NAME = /^(?:errors?|error_?(?:message|code)|fault|exception)$/i;
 const EXPLANATION_NAME = /^(?:message|msg|detail)$/i;
@@ -24,6 +27,13 @@ export function saysEnd(document: Document): boolean {
       ? isErrorAnswer(json)
       : document.xpath('/* | /*/*').some(({ name }) => ERROR_NAME.test(name));
   return !isError || END_OF_LIST.test(sourceText) || PAST_THE_END.test(sourceText);
+}
+
+/** Whether a page that starts as a whole document has its end tag. One that a server gave up on halfway lacks it. */
+export function hasEndTag({ pageType, tree: { source } }: Document): boolean | undefined {
+  const { length } = source;
+  if (pageType !== 'html' || !DOCUMENT_START.test(source.slice(0, Math.min(length, EDGE_LENGTH)))) return undefined;
+  return DOCUMENT_END.test(source.slice(Math.max(length - EDGE_LENGTH, 0), length)) || DOCUMENT_END.test(source.view);
 }
 
 /** A list's page often holds the message at all times, for a script to show. */

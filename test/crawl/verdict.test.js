@@ -86,6 +86,20 @@ describe('a first run', () => {
     expect(['out.jsonl', 'out.partial.jsonl'].map((name) => fs.existsSync(at(name)))).toEqual([false, true]);
   });
 
+  test('keeps the records of a page that the server gave up on, and does not take it for the last', async () => {
+    const whole = (number) => `<!doctype html>${listing(number)}</HTML><script>${' '.repeat(2000)}</script>`;
+    const cut = `<!doctype html>${listing(9, { rows: 2, last: 9 })}<br>Fatal error: out of memory`;
+    expect(await (await shop()).night((number) => (number === 9 ? cut : whole(number)))).toMatchObject({
+      partial: 'broken-chain',
+      records: 42,
+      suspicions: [{ message: expect.stringMatching(/page=9: the page is cut short/) }],
+    });
+    const thenFragments = (number) => (number < 3 ? whole(number) : undefined);
+    const neverClosed = (number) => `<!doctype html>${listing(number)}`;
+    for (const pages of [whole, thenFragments, neverClosed])
+      expect(await (await shop()).night(pages)).toMatchObject({ partial: null, records: 50 });
+  });
+
   test('takes a last page that says that there is no more, and names it', async () => {
     const events = [];
     const report = await (await shop()).night(on(9, '<p>No more results.'), { onEvent: (event) => events.push(event) });

@@ -24,14 +24,14 @@ export class RunEvidence {
   }
 
   add(result: RecipeResult): void {
-    const { outcome, chain, endsEmpty, reason = NO_RECORDS, records } = result;
+    const { outcome, chain, breaksChain, reason = NO_RECORDS, records } = result;
     const url = result.redirectedFrom ?? result.url;
     if (outcome === 'failed') this.firstFailure ??= url;
     if (outcome === 'done') this.firstPage ??= url;
     this.hasOwnValues ||= records.length > 0 && !result.hasOnlyDefaults;
     if (outcome === 'done' || records.length > 0)
       this.statistics.add(extended(result, { url, isChained: chain !== undefined }));
-    if (chain === undefined || (outcome === 'done' && !endsEmpty)) return;
+    if (chain === undefined || (outcome === 'done' && !breaksChain)) return;
     const via = url === result.url ? '' : ` (after a redirect to ${result.url})`;
     const first = `the chain of "${chain}" links broke at ${url}: ${reason}${via}`;
     const cause = `${chain} ${reason.replace(/https?:\S+/g, '')}`;

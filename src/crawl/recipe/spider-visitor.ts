@@ -112,8 +112,8 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
         withHeadersOf(request, { ...link, ...carried, ...place }),
       );
     });
-    const endsEmpty = (chain?.followsRecords && isBare && !page.saysEnd) || undefined;
-    return { records, links, notes, details: { chain: chain?.selector, endsEmpty } };
+    const breaksChain = (chain?.followsRecords && isBare && !page.saysEnd) || undefined;
+    return { records, links, notes, details: { chain: chain?.selector, breaksChain } };
   }
 
   missed(request: CrawlRequest, miss: NoPage): Visit | undefined {

@@ -21,8 +21,8 @@ import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 export interface RecipeResult extends PageResult, StandIn {
   /** The selector of the one link that led here. */
   chain?: string;
-  /** It followed a page with records, has none, and leads no further. */
-  endsEmpty?: boolean;
+  /** It was read, yet its list may lack records: for its `reason`, or as it has none and leads no further. */
+  breaksChain?: boolean;
   hasOnlyDefaults?: boolean;
 }
 
@@ -34,6 +34,7 @@ interface Options extends BarrierOptions {
 
 /** A filtered list may have a few empty pages, which all look the same. */
 const MOST_EMPTY_PAGES = 10;
+const CUT_SHORT = 'the page is cut short, as it lacks the </html> of the page before';
 
 /** The label of the step from a start request's page to its form's answer. */
 export const START_FORM = 'submit';
@@ -141,7 +142,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const isBroken = chain && facts.hasValues && original !== request.from;
       const details = isBroken && {
         chain: chain.selector,
-        endsEmpty: true,
+        breaksChain: true,
         reason: `it is the same page as ${original}`,
       };
       return { warnings: this.isFirst('copy') ? [warning] : [], notes, details: details || undefined };
@@ -150,6 +151,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     const incomplete = new Set(page.warnings.filter(({ isFailure }) => isFailure).map(({ record }) => record)).size;
     const isEmptyEnd =
       chain?.followsRecords && !facts.hasValues && !followed.some((link) => link.chain?.selector === chain.selector);
+    const isCutShort = chain?.followsEndTag && facts.hasEndTag === false;
     if (isEmptyEnd && facts.saysEnd && facts.type === 'html')
       warnings.push('the list ends on this page, which has no records and says so');
     const details = {
@@ -157,7 +159,8 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       standsInFor,
       hasOnlyDefaults,
       chain: chain?.selector,
-      endsEmpty: (isEmptyEnd && !facts.saysEnd) || undefined,
+      breaksChain: ((isEmptyEnd || isCutShort) && !facts.saysEnd) || undefined,
+      reason: isCutShort && !facts.saysEnd && !isEmptyEnd ? CUT_SHORT : undefined,
     };
     // Links that carry a record come first, so that a plain link to the same page is the duplicate.
     const links = visits.concat(followed).map((link) => withHeadersOf(request, link));
@@ -207,7 +210,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
   }
 
   private followed(
-    { leads, hasValues }: CrawlFacts,
+    { leads, hasValues, hasEndTag }: CrawlFacts,
     request: CrawlRequest,
     follows: Follow[],
     lists: (ListPage | undefined)[],
@@ -235,7 +238,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const before = request.chain?.selector === selector ? request.chain : undefined;
       const emptyPages = hasValues ? undefined : (before?.emptyPages ?? 0) + 1;
       const chain = isChain
-        ? { selector, followsRecords: hasValues, start: before?.start ?? url, emptyPages }
+        ? { selector, followsRecords: hasValues, followsEndTag: hasEndTag, start: before?.start ?? url, emptyPages }
         : undefined;
       for (const link of links) {
         link.sameDepth = sameDepth;
