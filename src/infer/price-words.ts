@@ -39,3 +39,6 @@ export function isOtherAmount(line: string): boolean {
   const own = line.replace(AFTERTHOUGHT, '').replace(/\d+ ?% off/i, '');
   return OTHER_TEXT.test(own) || UNIT_PRICE.test(own);
 }
+
+/** A longer text is no price, though it may have one in it. */
+export const LONGEST_BARE_PRICE = 30;

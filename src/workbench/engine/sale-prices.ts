@@ -4,6 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
 import { pricesIn } from '../../infer/fields/prices-in-records.ts';
+import { LONGEST_BARE_PRICE } from '../../infer/price-words.ts';
 import { selectorFor } from '../../infer/selectors/index.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import type { ExplainedRecord } from '../../recipe/index.ts';
@@ -19,8 +20,6 @@ import type { Workspace } from './workspace.ts';
 
 /** On a page without rows, a price's rivals are within this much text around it. */
 const LONGEST_PRICE_BOX = 120;
-/** A longer text is no price, though it may have one in it. */
-const LONGEST_PRICE = 30;
 
 interface PriceReading {
   /** The element with the price to pay. */
@@ -47,7 +46,7 @@ function priceReading(document: Document, explained: ExplainedRecord, column: st
     node && price !== NONE && (outline.contains(node.index, price) || outline.contains(price, node.index));
   const reading = (isWrong: boolean) => ({ current: document.nodeAt(outline.elementOf(current)), isWrong });
   if (!hasValue(explained.record[column])) return former === NONE ? undefined : reading(true);
-  if (node && outline.length(node.index) > LONGEST_PRICE) return undefined;
+  if (node && outline.length(node.index) > LONGEST_BARE_PRICE) return undefined;
   if (reads(current)) return reading(false);
   return reads(former) ? reading(true) : undefined;
 }

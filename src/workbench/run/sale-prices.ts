@@ -1,13 +1,12 @@
 // Whether a crawl has the price to pay for the items on sale. No recipe fails on an old price, so nothing else would tell.
 import type { Fields } from '../../export/exporter.ts';
-import { FORMER_NAME } from '../../infer/price-words.ts';
+import { FORMER_NAME, LONGEST_BARE_PRICE } from '../../infer/price-words.ts';
 import type { SharedPage } from '../engine/tasks.ts';
 import type { WrongPrices } from '../protocol.ts';
 import type { RunParts } from './crawl.ts';
 import type { RunRecord } from './record.ts';
 import type { RunTable } from './table.ts';
 
-const LONGEST_PRICE = 30;
 const MOST_SAMPLES = 10;
 const REGULAR_NAME = /regular|normal|full/i;
 
@@ -19,7 +18,7 @@ export interface PriceFinding extends WrongPrices {
 }
 
 const mayBePrice = (value: unknown) =>
-  typeof value === 'number' || (typeof value === 'string' && value.length <= LONGEST_PRICE && /\d/.test(value));
+  typeof value === 'number' || (typeof value === 'string' && value.length <= LONGEST_BARE_PRICE && /\d/.test(value));
 
 /** A column that is named for the old price, or never has another, is meant so. */
 export async function findWrongPrices(

@@ -1,6 +1,7 @@
 // What a click on the page does to the recipe. The selectors all come from infer/.
 import { UsageError } from '../../../base/errors.ts';
 import type { Node } from '../../../dom/node.ts';
+import { LONGEST_BARE_PRICE } from '../../../infer/price-words.ts';
 import { nextLinkSelector, selectorFor } from '../../../infer/selectors/index.ts';
 import { urlResolver } from '../../../run/crawl-facts.ts';
 import { suggestField } from '../../../upkeep/suggest-field.ts';
@@ -23,7 +24,6 @@ const WITHOUT_ROW = { label: 'Leave out this row', intent: 'exclude-record' } as
 const FILE_LINK = /\.(?:pdf|zip|csv|xlsx?|docx?|pptx?|epub|mp[34]|jpe?g|png|webp|gz)(?:[?#]|$)/i;
 const LONGEST_NEXT_TEXT = 16;
 const BEFORE_AMOUNT = /^\p{Sc}$|^\D{0,12}price:?$/iu;
-const LONGEST_PRICE = 30;
 
 export async function click(request: Click, workspace: Workspace): Promise<Edit> {
   const setting = await settingOf(request, workspace);
@@ -99,7 +99,7 @@ function htmlClick(scene: Scene, { intent, field }: Click, workspace: Workspace)
 function wholeValue(node: Node): Node {
   if (!BEFORE_AMOUNT.test(node.text)) return node;
   const price = [node.parent, node.parent?.parent].find((one) => one && /\d/.test(one.text));
-  return price && price.text.length <= LONGEST_PRICE ? price : node;
+  return price && price.text.length <= LONGEST_BARE_PRICE ? price : node;
 }
 
 /** What few rows have may be the mark of an advert. */
