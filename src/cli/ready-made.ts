@@ -31,17 +31,17 @@ export function runReadyMade(
   protectInputs(inputs, flags);
   const job = { extractor, select: flags.select };
   async function* batches() {
-    const work = await readyMadeWork(job, flags);
+    const work = await readyMadeWork(job);
     async function* read(sources: Source[], options: InputOptions) {
       // A single page need not load what shares the work.
       const isSingle = sources.length === 1 && !ARCHIVE_NAME.test(sources[0].name);
       if (flags.jobs === undefined ? isSingle : flags.jobs === 1) yield* readSources(sources, options);
-      else yield* (await import('../threads/ready-made-in-threads.ts')).readyMadeInThreads(job, work, sources, options);
+      else yield* (await import('../threads/share-work.ts')).shareWork(job, work, sources, options);
     }
     let hasRecords = false;
     yield* mapInputs(inputs, flags, read, async (item: Page | Extraction) => {
       const { name } = item;
-      const { records } = 'bytes' in item ? await interruptibly(() => work(item)) : item;
+      const { records } = 'bytes' in item ? await interruptibly(() => work(item, flags)) : item;
       if (records.length > 0) hasRecords = true;
       else onEmpty?.(name);
       return { source: name, records };

@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { UsageError } from '../base/errors.ts';
+import { interruptibly } from '../base/interruptible.ts';
+import { pluginFile } from '../plugins/index.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Batch, BatchResult } from './extract-in-threads.ts';
-import type { PageSettings } from './extract-page.ts';
+import { type Outcome, type PageSettings, type PageTask, type PageWork, workOnPage } from './extract-page.ts';
 import { DEFAULT_PAGE_TIMEOUT, type ThreadOptions } from './options.ts';
 import type { ThreadPool } from './pool.ts';
-import { portableRecipe } from './portable-recipe.ts';
 import type { ReadyMade } from './ready-made.ts';
 
 /** One main thread cannot keep more than these busy. */
@@ -35,56 +36,61 @@ function clocks() {
   return { cpu: (user + system) / 1000, wall: performance.now(), idle: performance.nodeTiming.idleTime };
 }
 
-/** Decides whether a job's pages go to worker threads, and starts those when first asked for. */
+/** What is done with each page. */
+export type PageJob = Recipe<unknown> | ReadyMade;
+
+/** Plain data, from which a worker makes the same work again. */
+export interface WorkerSetup {
+  job: Pick<Recipe, 'source' | 'syntax'> | ReadyMade;
+  pluginFiles: string[];
+  settings: PageSettings;
+}
+
+/** Works on a job's pages on this thread, decides when they go to worker threads, and starts those when first asked for. */
 export class Autoscaler {
   /** Once true, it stays so. */
   isThreaded: boolean;
   /** The most that may be started, until `isThreaded`. */
   private threads: number;
+  private readonly work: PageWork;
   private readonly demand: Demand;
-  private readonly startPool: () => Promise<ThreadPool<Batch, BatchResult>>;
+  private readonly setup: WorkerSetup;
+  private readonly timeout: number;
   private started: Promise<ThreadPool<Batch, BatchResult>> | undefined;
-  private closing: Promise<void> | undefined;
   private began: ReturnType<typeof clocks> | undefined;
   private worked = 0;
   private nextLook = TRIAL_MS;
 
-  constructor(
-    job: Recipe<unknown> | ReadyMade,
-    settings: PageSettings,
-    { jobs, pageTimeout }: ThreadOptions,
-    demand = everyCore,
-  ) {
-    this.demand = demand;
-    const portable = 'extractor' in job ? job : portableRecipe(job);
+  constructor(job: PageJob, work: PageWork, settings: PageSettings, options: ThreadOptions, demand = everyCore) {
+    const { jobs, pageTimeout = DEFAULT_PAGE_TIMEOUT } = options;
+    const pluginFiles = 'extractor' in job ? [] : job.plugins.flatMap((plugin) => pluginFile(plugin) ?? []);
+    // Functions cannot be sent, so each plug-in must be loaded again from its file.
+    const isPortable = 'extractor' in job || pluginFiles.length === job.plugins.length;
     this.isThreaded = jobs !== undefined && jobs > 1;
-    if (this.isThreaded && !portable) {
+    if (this.isThreaded && !isPortable) {
       throw new UsageError(
         'worker threads can use only plug-ins that came from loadPlugin(file); use that, or `jobs: 1`',
       );
     }
-    this.threads = portable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
-    const timeout = pageTimeout ?? DEFAULT_PAGE_TIMEOUT;
-    this.startPool = async () => {
-      const { ThreadPool } = await import('./pool.ts');
-      return ThreadPool.start({
-        worker: '#extract-worker',
-        setup: { job: portable, settings },
-        threads: this.threads,
-        timeout,
-      });
-    };
+    this.threads = isPortable ? (jobs ?? Math.min(availableParallelism(), MOST_THREADS)) : 1;
+    this.work = work;
+    this.demand = demand;
+    this.setup = { job: 'extractor' in job ? job : { source: job.source, syntax: job.syntax }, pluginFiles, settings };
+    this.timeout = pageTimeout;
   }
 
   /** Works on this thread, and learns from it. `shareDone` is how far the job has come, where that is known. */
-  here<Outcome>(work: () => Outcome, shareDone = 0.5): Outcome {
-    if (this.threads === 1 || shareDone >= 1) return work();
-    this.began ??= clocks();
-    const before = performance.now();
-    const outcome = work();
-    this.worked += performance.now() - before;
-    if (this.worked >= this.nextLook) this.decide(this.began, shareDone);
-    return outcome;
+  here(task: PageTask, shareDone = 0.5): Outcome | Promise<Outcome> {
+    const work = () => workOnPage(this.work, task, this.setup.settings);
+    if (this.threads === 1 || shareDone >= 1) return interruptibly(work);
+    return interruptibly(() => {
+      this.began ??= clocks();
+      const before = performance.now();
+      const outcome = work();
+      this.worked += performance.now() - before;
+      if (this.worked >= this.nextLook) this.decide(this.began, shareDone);
+      return outcome;
+    });
   }
 
   private decide(began: ReturnType<typeof clocks>, shareDone: number): void {
@@ -103,15 +109,14 @@ export class Autoscaler {
   }
 
   pool(): Promise<ThreadPool<Batch, BatchResult>> {
-    this.started ??= this.startPool();
+    const { setup, threads, timeout } = this;
+    this.started ??= import('./pool.ts').then(({ ThreadPool }) =>
+      ThreadPool.start({ worker: '#extract-worker', setup, threads, timeout }),
+    );
     return this.started;
   }
 
   async close(): Promise<void> {
-    this.closing ??= this.started?.then(
-      (pool) => pool.close(),
-      () => {},
-    );
-    await this.closing;
+    await (await this.started?.catch(() => undefined))?.close();
   }
 }

@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+
 interface Batching<Item> {
   isFull(batch: Item[]): boolean;
   /** How many batches may be under way or finished but not yet taken. */
@@ -13,55 +15,34 @@ export async function* mapInBatches<Item, Result>(
   work: (batch: Item[]) => Promise<Result>,
   { isFull, ahead }: Batching<Item>,
 ): AsyncGenerator<Result> {
-  const results: Promise<Result>[] = [];
-  let batch: Item[] = [];
-  let patience: NodeJS.Timeout | undefined;
-  let isOver = false;
-  let wakeReader = () => {};
-  let wakeTaker = () => {};
+  let onRoom = () => {};
+  // It holds promises. The one that its reader waits for has left it.
+  const results = new Readable({ objectMode: true, highWaterMark: ahead - 1, read: () => onRoom() });
+  const batch: Item[] = [];
+  const patience = setTimeout(send, PATIENCE_MS);
 
   function send(): void {
-    clearTimeout(patience);
-    if (batch.length === 0) return;
-    const result = work(batch);
-    // A failure is heard when its turn comes, or never if the taker leaves.
+    if (batch.length === 0 || results.destroyed) return;
+    const result = work(batch.splice(0));
+    // A failure is heard when its turn comes, or never if the reader leaves.
     result.catch(() => {});
     results.push(result);
-    batch = [];
-    wakeTaker();
   }
 
-  async function read(): Promise<void> {
-    try {
-      for (let next = await items.next(); !next.done && !isOver; next = await items.next()) {
-        if (batch.push(next.value) === 1) patience = setTimeout(send, PATIENCE_MS);
-        if (isFull(batch)) send();
-        while (results.length >= ahead && !isOver) await new Promise<void>((resolve) => (wakeReader = resolve));
-        if (isOver) break;
-      }
-    } finally {
-      send();
-      isOver = true;
-      wakeTaker();
+  async function fill(): Promise<void> {
+    for (let next = await items.next(); !next.done && !results.destroyed; next = await items.next()) {
+      if (batch.push(next.value) === 1) patience.refresh();
+      if (isFull(batch)) send();
+      if (results.readableLength >= ahead - 1) await new Promise<void>((resolve) => (onRoom = resolve));
     }
   }
 
-  const reading = read();
-  reading.catch(() => {});
-  try {
-    while (results.length > 0 || !isOver) {
-      if (results.length === 0) await new Promise<void>((resolve) => (wakeTaker = resolve));
-      else {
-        yield await results[0];
-        results.shift();
-        wakeReader();
-      }
-    }
-    await reading;
-  } finally {
-    isOver = true;
-    batch = [];
+  const filling = fill().finally(() => {
     clearTimeout(patience);
-    wakeReader();
-  }
+    send();
+    results.push(null);
+  });
+  filling.catch(() => {});
+  yield* results;
+  await filling;
 }

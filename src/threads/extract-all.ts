@@ -1,10 +1,9 @@
 import { UsageError } from '../base/errors.ts';
 import { checkOptions } from '../base/option-groups.ts';
 import type { Document } from '../dom/document.ts';
-import { checkRenderable, type InputFailure, listSources, type Source } from '../input/index.ts';
+import { type InputFailure, listSources, type Source } from '../input/index.ts';
 import { INPUT_OPTIONS, type InputOptions } from '../input/options.ts';
 import { CACHE_OPTIONS, type CacheOptions } from '../net/options.ts';
-import { wantsRendering } from '../net/render/options.ts';
 import type { Fields } from '../recipe/plan.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { CHANGE_OPTIONS, type ChangeOptions, checkChanges } from '../run/keys/options.ts';
@@ -16,9 +15,7 @@ import {
   VERDICT_OPTIONS,
   type VerdictOptions,
 } from '../run/options.ts';
-import { runSettings } from '../run/run-recipe.ts';
-import { Autoscaler } from './autoscaler.ts';
-import { type Extraction, extractPage, type PageSettings, packExtraction, unpackExtraction } from './extract-page.ts';
+import { type Extraction, type PageSettings, recipeWork } from './extract-page.ts';
 import { THREAD_OPTIONS, type ThreadOptions } from './options.ts';
 import { shareWork } from './share-work.ts';
 
@@ -62,24 +59,12 @@ export async function* extractAll<Row = Fields>(
 }
 
 /** As `extractAll`, but records from a worker stay text until they are read, which JSON Lines output never does. */
-export async function* extractSources(
+export function extractSources(
   recipe: Recipe,
   sources: readonly Source[],
   options: ExtractAllOptions,
 ): AsyncGenerator<Extraction | InputFailure> {
-  checkRenderable(sources, options);
-  const settings: PageSettings = { ...runSettings(options), url: options.url, isRendered: wantsRendering(options) };
-  const autoscaler = new Autoscaler(recipe, settings, options);
-  const reading: InputOptions = {
-    ...withLogin(recipe, options),
-    caching: options,
-    headOnly: recipe.plan.each
-      ? false
-      : (head: Document) => recipe.settledInHead(head, { timeLimit: options.timeLimit }),
-  };
-  yield* shareWork(sources, reading, autoscaler, (task) => {
-    const outcome = extractPage(recipe, task, settings);
-    // A plug-in's value, a Date say, must come out as it would from a worker.
-    return recipe.plugins.length > 0 && 'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;
-  });
+  const headOnly =
+    !recipe.plan.each && ((head: Document) => recipe.settledInHead(head, { timeLimit: options.timeLimit }));
+  return shareWork(recipe, recipeWork(recipe), sources, { ...withLogin(recipe, options), caching: options, headOnly });
 }

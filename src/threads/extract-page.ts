@@ -2,8 +2,9 @@
 
 import { decode } from '../base/encoding.ts';
 import { InputError } from '../base/errors.ts';
-import { type Allocate, withBorrowedMemory } from '../base/memory.ts';
+import { withBorrowedMemory } from '../base/memory.ts';
 import { jsonLinesOf } from '../export/formats/json.ts';
+import type { RecordBatch } from '../export/index.ts';
 import { readPageFile } from '../input/file.ts';
 import { asInputError, type InputFailure, type Page } from '../input/page.ts';
 import type { Fields } from '../recipe/plan.ts';
@@ -36,31 +37,25 @@ export interface Archive {
 export type Outcome = Extraction | InputFailure | Archive;
 
 /** Makes the records of a page. One that is at fault throws an `InputError`. */
-export type PageWork = (page: Page) => RecipeOutput;
+export type PageWork = (page: Page, settings: PageSettings) => RecipeOutput;
 
-export function extractPage(recipe: Recipe, task: PageTask, settings: PageSettings): Outcome {
-  return workOnPage((page) => runRecipe(recipe, page.bytes, page, settings), task, settings);
+export function recipeWork(recipe: Recipe<unknown>): PageWork {
+  return (page, settings) => runRecipe(recipe, page.bytes, page, settings);
 }
 
 export function workOnPage(work: PageWork, task: PageTask, settings: PageSettings): Outcome {
-  return withBorrowedMemory((allocate) => outcomeOf(work, task, settings, allocate));
-}
-
-function outcomeOf(work: PageWork, task: PageTask, settings: PageSettings, allocate: Allocate): Outcome {
   const { name } = task;
   let page: Page | undefined;
   try {
-    page = task.isUnread ? readPageFile(name, settings, allocate) : task;
+    return withBorrowedMemory((allocate): Outcome => {
+      page = task.isUnread ? readPageFile(name, settings, allocate) : task;
+      if (!page) return { name, isArchive: true };
+      return { name, source: page.url ?? name, warning: page.warning, ...work(page, settings) };
+    });
   } catch (error) {
+    // Once the page has been read, a system's error is not the input's fault.
+    if (page && !(error instanceof InputError)) throw error;
     return { name, error: asInputError(error) };
-  }
-  if (!page) return { name, isArchive: true };
-
-  try {
-    return { name, source: page.url ?? name, warning: page.warning, ...work(page) };
-  } catch (error) {
-    if (error instanceof InputError) return { name, error };
-    throw error;
   }
 }
 
@@ -79,11 +74,7 @@ export function packExtraction({ records, ...facts }: Extraction): PackedExtract
 }
 
 /** The text is parsed only if somebody asks for the records. */
-export function unpackExtraction({
-  text,
-  count,
-  ...facts
-}: PackedExtraction): Extraction & { serialized: Pick<PackedExtraction, 'text' | 'count'> } {
+export function unpackExtraction({ text, count, ...facts }: PackedExtraction): Extraction & RecordBatch {
   return {
     ...facts,
     serialized: { text, count },
@@ -92,3 +83,7 @@ export function unpackExtraction({
     },
   };
 }
+
+/** A plug-in's value, a Date say, must come out the same on every thread. */
+export const asFromWorker = (outcome: Outcome) =>
+  'records' in outcome ? unpackExtraction(packExtraction(outcome)) : outcome;

@@ -1,38 +1,23 @@
+import { loadPlugin } from '../plugins/index.ts';
+import { prepare } from '../recipe/load.ts';
+import type { WorkerSetup } from './autoscaler.ts';
 import type { Batch, BatchResult } from './extract-in-threads.ts';
-import {
-  extractPage,
-  type Outcome,
-  type PageSettings,
-  type PageTask,
-  packExtraction,
-  workOnPage,
-} from './extract-page.ts';
+import { packExtraction, recipeWork, workOnPage } from './extract-page.ts';
 import { packError } from './messages.ts';
-import { type PortableRecipe, recompile } from './portable-recipe.ts';
-import { type ReadyMade, readyMadeWork } from './ready-made.ts';
+import { readyMadeWork } from './ready-made.ts';
 import { serve } from './serve.ts';
 
-interface Setup {
-  job: PortableRecipe | ReadyMade;
-  settings: PageSettings;
-}
-
-async function extractorFor({ job, settings }: Setup): Promise<(task: PageTask) => Outcome> {
-  if ('extractor' in job) {
-    const work = await readyMadeWork(job, settings);
-    return (task) => workOnPage(work, task, settings);
-  }
-  const recipe = await recompile(job);
-  return (task) => extractPage(recipe, task, settings);
-}
-
-export default serve(async (setup: Setup) => {
-  const extract = await extractorFor(setup);
+export default serve(async ({ job, pluginFiles, settings }: WorkerSetup) => {
+  const plugins = await Promise.all(pluginFiles.map(loadPlugin));
+  const work =
+    'extractor' in job
+      ? await readyMadeWork(job)
+      : recipeWork(await prepare(job.source, { syntax: job.syntax, plugins }));
   return (batch: Batch): BatchResult => {
     const start = performance.now();
     const outcomes = batch.map((task) => {
       try {
-        const outcome = extract(task);
+        const outcome = workOnPage(work, task, settings);
         if ('error' in outcome) throw outcome.error;
         return 'isArchive' in outcome ? outcome : packExtraction(outcome);
       } catch (error) {

@@ -28,7 +28,7 @@ export class ThreadPool<Task, Result> {
   /** Tasks wait here and not in tinypool, so that their clocks start when they do. */
   private readonly semaphore: Semaphore;
   private readonly timeout: number;
-  private isClosed = false;
+  private closing: Promise<void> | undefined;
 
   /** Rejects if a worker cannot start, so that this is not blamed on a page. */
   static async start<Task, Result>(options: PoolOptions): Promise<ThreadPool<Task, Result>> {
@@ -63,22 +63,22 @@ export class ThreadPool<Task, Result> {
   /** Throws what the worker's function throws, or a `WorkerLostError`. `memory` is moved, not copied. */
   run(task: Task, memory: ArrayBuffer): Promise<Result> {
     return this.semaphore.run(async () => {
-      if (this.isClosed) throw new Error('the worker threads have been stopped');
+      if (this.closing) throw new Error('the worker threads have been stopped');
       const deadline = new AbortController();
       const timer = setTimeout(() => deadline.abort(), this.timeout);
       const reply = await this.pool
         .run(task, { transferList: [memory], signal: deadline.signal })
         .catch((cause) => {
-          throw this.isClosed ? cause : new WorkerLostError(this.describeLoss(cause, deadline.signal), { cause });
+          throw this.closing ? cause : new WorkerLostError(this.describeLoss(cause, deadline.signal), { cause });
         })
         .finally(() => clearTimeout(timer));
       return resultOf<Result>(reply);
     });
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    await this.pool.destroy();
+  close(): Promise<void> {
+    this.closing ??= this.pool.destroy();
+    return this.closing;
   }
 
   private describeLoss(cause: unknown, deadline: AbortSignal): string {

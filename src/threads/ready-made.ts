@@ -4,7 +4,7 @@ import { parse } from '../dom/document.ts';
 import type { Node } from '../dom/node.ts';
 import { selector } from '../extractors/selector.ts';
 import type { Fields } from '../recipe/plan.ts';
-import type { PageSettings, PageWork } from './extract-page.ts';
+import type { PageWork } from './extract-page.ts';
 
 type Extractor = (nodes: Node[], source: string) => Fields[];
 
@@ -37,13 +37,12 @@ export interface ReadyMade {
   select?: string;
 }
 
-export async function readyMadeWork(job: ReadyMade, settings: PageSettings): Promise<PageWork> {
+export async function readyMadeWork(job: ReadyMade): Promise<PageWork> {
   const select = selector(job.select);
   const extract = await EXTRACTORS[job.extractor]();
-  const { type, maxPageBytes, maxNodes, timeLimit } = settings;
-  return ({ name, bytes, url, contentType, encoding = settings.encoding }) =>
+  return ({ name, bytes, url, contentType, encoding: own }, { type, encoding, maxPageBytes, maxNodes, timeLimit }) =>
     withinTimeLimit(timeLimit, () => {
-      const document = parse(bytes, { type, url, contentType, encoding, maxPageBytes, maxNodes });
+      const document = parse(bytes, { type, url, contentType, encoding: own ?? encoding, maxPageBytes, maxNodes });
       return { records: extract(select(document), name), warnings: [] };
     });
 }

@@ -1,37 +1,46 @@
-import { interruptibly } from '../base/interruptible.ts';
 import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
-import { type InputFailure, readSources, type Source } from '../input/index.ts';
+import { checkRenderable, type InputFailure, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
-import type { Autoscaler } from './autoscaler.ts';
+import { wantsRendering } from '../net/render/options.ts';
+import { runSettings } from '../run/run-recipe.ts';
+import { Autoscaler, type PageJob } from './autoscaler.ts';
 import type { Item } from './extract-in-threads.ts';
-import type { Extraction, Outcome, PageTask } from './extract-page.ts';
+import {
+  asFromWorker,
+  type Extraction,
+  type Outcome,
+  type PageSettings,
+  type PageTask,
+  type PageWork,
+} from './extract-page.ts';
+import type { ThreadOptions } from './options.ts';
 
 const NO_BYTES = new Uint8Array(0);
 
-/** The results of all pages, in order: from `extract` until the autoscaler has threads, and then from those. */
+/** The results of all pages, in order: from `work` until the autoscaler has threads, and then from those. */
 export async function* shareWork(
+  job: PageJob,
+  work: PageWork,
   sources: readonly Source[],
-  options: InputOptions,
-  autoscaler: Autoscaler,
-  extract: (task: PageTask) => Outcome,
+  options: InputOptions & PageSettings & ThreadOptions,
 ): AsyncGenerator<Extraction | InputFailure> {
+  checkRenderable(sources, options);
+  const settings = { ...runSettings(options), url: options.url, isRendered: wantsRendering(options) };
+  const autoscaler = new Autoscaler(job, work, settings, options);
+  const hasPlugins = 'plugins' in job && job.plugins.length > 0;
   const ending = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, ending.signal]) : ending.signal;
   const reading = { ...options, signal };
   let pages = 0;
 
-  function extractHere(task: PageTask): Outcome {
-    pages++;
-    // A page from an archive tells nothing of how many are left.
-    const shareDone = task.isUnread && pages <= sources.length ? pages / sources.length : undefined;
-    return autoscaler.here(() => extract(task), shareDone);
-  }
-
   async function* outcomesOf(items: AsyncGenerator<Item>): AsyncGenerator<Outcome> {
     while (!autoscaler.isThreaded) {
       const { done, value } = await items.next();
       if (done) return;
-      yield 'error' in value ? value : interruptibly(() => extractHere(value));
+      // A page from an archive tells nothing of how many are left.
+      const shareDone = ++pages <= sources.length && 'isUnread' in value ? pages / sources.length : undefined;
+      const outcome = 'error' in value ? value : autoscaler.here(value, shareDone);
+      yield hasPlugins ? asFromWorker(await outcome) : outcome;
     }
     const { extractInThreads } = await import('./extract-in-threads.ts');
     yield* extractInThreads(items, await autoscaler.pool());

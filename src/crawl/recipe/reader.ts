@@ -1,5 +1,4 @@
 import { setImmediate as afterPolling, setTimeout as sleep } from 'node:timers/promises';
-import { interruptibly } from '../../base/interruptible.ts';
 import { pageTypeOf } from '../../base/page-type.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpRequest, HttpResponse } from '../../net/messages.ts';
@@ -10,7 +9,7 @@ import type { RunSettings } from '../../run/options.ts';
 import { kindsOf, NO_KIND, TOP_LEVEL } from '../../run/page-kinds.ts';
 import { type RecipeOutput, runSettings } from '../../run/run-recipe.ts';
 import { Autoscaler, usefulWorkerCount } from '../../threads/autoscaler.ts';
-import { type Extraction, extractPage, type Outcome, type PageTask } from '../../threads/extract-page.ts';
+import { type Extraction, type Outcome, type PageTask, recipeWork } from '../../threads/extract-page.ts';
 import type { ThreadOptions } from '../../threads/options.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { ResponseReader } from '../visitor.ts';
@@ -47,7 +46,7 @@ export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
 
 /** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
 export class RecipeReader implements ResponseReader<RecipePage> {
-  private readonly recipe: Recipe;
+  private readonly recipe: Recipe<unknown>;
   private readonly settings: RunSettings;
   private readonly autoscaler: Autoscaler;
   private readonly signal: AbortSignal | undefined;
@@ -57,10 +56,10 @@ export class RecipeReader implements ResponseReader<RecipePage> {
   constructor(recipe: Recipe<unknown>, options: RunSettings & ThreadOptions & Pick<HttpRequest, 'signal' | 'headers'>) {
     followsOf(recipe, options.follow ?? [], TOP_LEVEL);
     this.hasOwnAccept = Object.keys(options.headers ?? {}).some((name) => /^accept$/i.test(name));
-    this.recipe = recipe as Recipe;
+    this.recipe = recipe;
     // The renderer has applied the user's encoding, and gives UTF-8.
     this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
-    this.autoscaler = new Autoscaler(recipe, this.settings, options, usefulWorkerCount);
+    this.autoscaler = new Autoscaler(recipe, recipeWork(recipe), this.settings, options, usefulWorkerCount);
     this.signal = options.signal;
     // A page that a thread is stuck on must not hold up the end.
     this.signal?.addEventListener('abort', this.close);
@@ -95,9 +94,7 @@ export class RecipeReader implements ResponseReader<RecipePage> {
       : response.contentType;
     const task = { name: url, url, bytes, contentType, response: { status, headers }, role };
     for (let pause = yieldIfBusy(); pause; pause = yieldIfBusy()) await pause;
-    const outcome = this.autoscaler.isThreaded
-      ? await this.inThread(task)
-      : await interruptibly(() => this.autoscaler.here(() => extractPage(this.recipe, task, this.settings)));
+    const outcome = await (this.autoscaler.isThreaded ? this.inThread(task) : this.autoscaler.here(task));
     if ('error' in outcome) throw outcome.error;
     const { records, warnings, explanations, hasOnlyDefaults, facts } = outcome as Extraction & RecipePage;
     // Firewalls put off a robot with an empty 202.
