@@ -1,7 +1,7 @@
 // What the commands `markdown`, `content` and `product` share.
 import type { Command } from 'commander';
 import { interruptibly } from '../base/interruptible.ts';
-import { ARCHIVE_NAME } from '../input/file.ts';
+import { ARCHIVE_NAME } from '../input/bytes.ts';
 import { type Page, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
 import { RENDER_OPTIONS } from '../net/render/options.ts';

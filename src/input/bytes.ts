@@ -50,25 +50,3 @@ export function archiveKind(name: string, start: Buffer): 'warc' | 'har' | undef
     return undefined;
   }
 }
-
-/** At least the first `length` bytes of a stream that has so many, and the whole stream again. */
-export async function peek(stream: AsyncIterable<Uint8Array>, length: number) {
-  const iterator = stream[Symbol.asyncIterator]();
-  let start = Buffer.alloc(0);
-  while (start.length < length) {
-    const { done, value } = await iterator.next();
-    if (done) break;
-    start = Buffer.concat([start, value]);
-  }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    try {
-      yield start;
-      for await (const chunk of { [Symbol.asyncIterator]: () => iterator }) {
-        yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
-      }
-    } finally {
-      await iterator.return?.();
-    }
-  }
-  return { start, chunks: chunks() };
-}

@@ -3,13 +3,12 @@ import { InputError } from '../base/errors.ts';
 import { checkPageSize } from '../base/limits.ts';
 import { ownMemory } from '../base/memory.ts';
 import { typeByName } from '../base/page-type.ts';
+import { ByteReader } from '../net/byte-reader.ts';
 import { nonPageSignature } from '../net/not-a-page.ts';
-import { ARCHIVE_NAME, ARCHIVE_SIGN_BYTES, archiveKind, gunzip, isGzip, peek, readAll } from './bytes.ts';
+import { ARCHIVE_SIGN_BYTES, archiveKind, gunzip, isGzip, readAll } from './bytes.ts';
 import { isMhtml, mhtmlPage } from './mhtml.ts';
 import type { InputOptions } from './options.ts';
 import type { InputFailure, LocalSource, Page } from './page.ts';
-
-export { ARCHIVE_NAME };
 
 const CONTENT_TYPES = { html: 'text/html', xml: 'application/xml', json: 'application/json' };
 const ARCHIVE_CHUNK_BYTES = 1024 * 1024;
@@ -63,11 +62,11 @@ export async function* streamPages(
   options: InputOptions,
   reopen?: () => AsyncIterable<Buffer>,
 ): AsyncGenerator<Page | InputFailure> {
-  const { start, chunks } = await peek(stream, ARCHIVE_SIGN_BYTES);
-  const kind = archiveKind(name, start);
-  if (kind === 'warc') yield* (await import('./warc/read.ts')).warcPages(name, chunks, options, reopen);
-  else if (kind === 'har') yield* (await import('./har.ts')).harPages(name, chunks, options);
-  else yield page(name, await readAll(chunks, options.maxPageBytes), options);
+  const input = new ByteReader(stream);
+  const kind = archiveKind(name, await input.peek(ARCHIVE_SIGN_BYTES));
+  if (kind === 'warc') yield* (await import('./warc/read.ts')).warcPages(name, input, options, reopen);
+  else if (kind === 'har') yield* (await import('./har.ts')).harPages(name, input.rest(), options);
+  else yield page(name, await readAll(input.rest(), options.maxPageBytes), options);
 }
 
 function page(name: string, stored: Buffer, { url, maxPageBytes }: InputOptions): Page {

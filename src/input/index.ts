@@ -65,6 +65,7 @@ export async function* readSources(
 ): AsyncGenerator<Page | InputFailure> {
   checkRenderable(sources, options);
   if (sources.length >= MANY_SOURCES) rehearseSoon();
+  const urls = sources.filter((source) => 'address' in source);
   let downloads: Downloads | undefined;
   let lastPause = Date.now();
   try {
@@ -76,7 +77,7 @@ export async function* readSources(
       }
       try {
         if ('address' in source) {
-          downloads ??= await startDownloads(sources, options);
+          downloads ??= await (await import('./downloads.ts')).openDownloads(urls, options);
           yield await downloads.next();
         } else yield* source.pages(options);
       } catch (error) {
@@ -92,14 +93,6 @@ export async function* readSources(
 export function checkRenderable(sources: readonly Source[], options: InputOptions): void {
   const saved = wantsRendering(options) && sources.find((source) => !('address' in source));
   if (saved) throw new UsageError(`\`render\` works on http: and https: URLs, and ${saved.name} is not one`);
-}
-
-async function startDownloads(sources: readonly Source[], options: InputOptions): Promise<Downloads> {
-  const { Downloads } = await import('./downloads.ts');
-  return Downloads.open(
-    sources.filter((source) => 'address' in source),
-    options,
-  );
 }
 
 /** Starts a WARC archive, in place of any file of that name. It is compressed if the name ends in `.gz`. */

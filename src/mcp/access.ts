@@ -6,7 +6,7 @@ import { InputError, UsageError } from '../base/errors.ts';
 import { optionsIn } from '../base/option-groups.ts';
 import { describeError } from '../base/system-error.ts';
 import { type CrawlOptions, JOB_OPTIONS } from '../crawl/options.ts';
-import { Downloads } from '../input/downloads.ts';
+import { openDownloads } from '../input/downloads.ts';
 import { readPageFile } from '../input/file.ts';
 import type { InputOptions } from '../input/options.ts';
 import { asInputError, type Page } from '../input/page.ts';
@@ -53,7 +53,7 @@ export class Access {
     if (recipe?.crawl?.login) {
       this.checkVariables(recipe.crawl.login);
       const options = { ...optionsIn(CLIENT_OPTIONS, this.options), ...rendering, chromium, signal, onWarning: warn };
-      const downloads = await Downloads.open(
+      const downloads = await openDownloads(
         [{ name: address, address }],
         withLogin<InputOptions & LoginOptions>(recipe, options),
       );

@@ -1,8 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { checkPageSize } from '../base/limits.ts';
-import { CUT_OFF } from './failures.ts';
-import { Refusal } from './fetch-error.ts';
+import { CUT_OFF, Refusal } from './fetch-error.ts';
 import { type HttpRequest, headerValue, type ResponseHead, type StopWhen } from './messages.ts';
 import { nonPageSignature, nonPageType, SIGNATURE_BYTES } from './not-a-page.ts';
 

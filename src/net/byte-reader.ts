@@ -1,5 +1,4 @@
-import { CUT_OFF } from './failures.ts';
-import { Refusal } from './fetch-error.ts';
+import { CUT_OFF, Refusal } from './fetch-error.ts';
 
 const NO_BYTES = Buffer.alloc(0);
 const CR = 0x0d;
@@ -9,10 +8,10 @@ const LF = 0x0a;
 export class ByteReader {
   /** How many bytes have been taken or skipped. */
   position = 0;
-  private readonly chunks: AsyncIterator<Buffer>;
+  private readonly chunks: AsyncIterator<Uint8Array>;
   private unread: Buffer = NO_BYTES;
 
-  constructor(chunks: AsyncIterable<Buffer>) {
+  constructor(chunks: AsyncIterable<Uint8Array>) {
     this.chunks = chunks[Symbol.asyncIterator]();
   }
 
@@ -87,6 +86,15 @@ export class ByteReader {
     return this.unread.length > 0;
   }
 
+  /** All that is unread. It closes the stream. */
+  async *rest(): AsyncGenerator<Buffer> {
+    try {
+      while ((await this.peek(1)).length > 0) yield this.advance(this.unread.length);
+    } finally {
+      await this.close();
+    }
+  }
+
   async close(): Promise<void> {
     await this.chunks.return?.();
   }
@@ -111,7 +119,9 @@ export class ByteReader {
 
   private async extend(): Promise<boolean> {
     const { done, value } = await this.chunks.next();
-    if (!done) this.unread = this.unread.length === 0 ? value : Buffer.concat([this.unread, value]);
-    return !done;
+    if (done) return false;
+    const chunk = Buffer.from(value.buffer, value.byteOffset, value.length);
+    this.unread = this.unread.length === 0 ? chunk : Buffer.concat([this.unread, chunk]);
+    return true;
   }
 }

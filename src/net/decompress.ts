@@ -4,8 +4,7 @@ import { LimitError } from '../base/errors.ts';
 import { checkPageSize } from '../base/limits.ts';
 import { errorCode } from '../base/system-error.ts';
 import { ByteReader } from './byte-reader.ts';
-import { CUT_OFF } from './failures.ts';
-import { Refusal } from './fetch-error.ts';
+import { CUT_OFF, Refusal } from './fetch-error.ts';
 import { unzstd } from './zstd.ts';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';

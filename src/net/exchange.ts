@@ -4,8 +4,8 @@ import { LONGEST_TIMER } from '../base/limits.ts';
 import { Body, joined } from './body.ts';
 import type { Cookies } from './cookies.ts';
 import { decompress } from './decompress.ts';
-import { CONNECT_TIMEOUT, CUT_OFF, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
-import { type FetchFailure, Refusal } from './fetch-error.ts';
+import { CONNECT_TIMEOUT, networkFailure, statusFailure, timeoutFailure, withUrl } from './failures.ts';
+import { CUT_OFF, type FetchFailure, Refusal } from './fetch-error.ts';
 import {
   type HttpRequest,
   type HttpResponse,

@@ -30,12 +30,6 @@ export function timeoutFailure(timeout: number): FetchFailure {
   return { kind: 'timeout', reason: `timed out after ${timeout / 1000} s`, retryable: true };
 }
 
-export const CUT_OFF: FetchFailure = {
-  kind: 'cut-off',
-  reason: 'the response was cut off before its end',
-  retryable: true,
-};
-
 export const HEADERS_TOO_LARGE: FetchFailure = { kind: 'protocol', reason: 'the response headers are too large' };
 
 const connection = (reason: string): FetchFailure => ({ kind: 'connection', reason, retryable: true });

@@ -92,3 +92,9 @@ export class Refusal extends Error {
     this.failure = failure;
   }
 }
+
+export const CUT_OFF: FetchFailure = {
+  kind: 'cut-off',
+  reason: 'the response was cut off before its end',
+  retryable: true,
+};

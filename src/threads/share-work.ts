@@ -1,4 +1,5 @@
-import { ARCHIVE_NAME, fileSource } from '../input/file.ts';
+import { ARCHIVE_NAME } from '../input/bytes.ts';
+import { fileSource } from '../input/file.ts';
 import { checkRenderable, type InputFailure, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
 import { wantsRendering } from '../net/render/options.ts';

@@ -1,7 +1,7 @@
 // The file of `--seeds`: a URL on each line, or a table.
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { UsageError } from '../../base/errors.ts';
-import { peek } from '../../input/bytes.ts';
+import { ByteReader } from '../../net/byte-reader.ts';
 import { nonPageSignature } from '../../net/not-a-page.ts';
 import { delimiterOf, tableSeeds, type WrittenSeed } from './table.ts';
 
@@ -10,12 +10,13 @@ export const SAMPLE_LENGTH = 16 * 1024;
 
 /** The seeds as they are written, a few at a time. */
 export async function* writtenSeeds(file: string, bytes: AsyncIterable<Buffer>): AsyncGenerator<WrittenSeed[]> {
-  const { start, chunks } = await peek(bytes, SAMPLE_LENGTH);
+  const input = new ByteReader(bytes);
+  const start = await input.peek(SAMPLE_LENGTH);
   const what = nonPageSignature(start);
   if (what) throw new UsageError(`${file} is ${what}; save the seeds as plain text or CSV`);
   const encoding = getBOMEncoding(start) ?? 'utf-8';
-  const delimiter = delimiterOf(file, new TextDecoder(encoding).decode(start.subarray(0, SAMPLE_LENGTH)));
-  const text = decoded(chunks, encoding);
+  const delimiter = delimiterOf(file, new TextDecoder(encoding).decode(start));
+  const text = decoded(input.rest(), encoding);
   yield* delimiter === undefined ? listedSeeds(text) : tableSeeds(file, text, delimiter);
 }
 

@@ -6,7 +6,7 @@ import { describeError, errorCode } from '../../base/system-error.ts';
 import { ByteReader } from '../../net/byte-reader.ts';
 import { throughZlib } from '../../net/decompress.ts';
 import { isHtmlType } from '../../net/not-a-page.ts';
-import { isGzip, peek } from '../bytes.ts';
+import { isGzip } from '../bytes.ts';
 import type { InputOptions } from '../options.ts';
 import type { InputFailure, Page } from '../page.ts';
 import { contentLength } from './message.ts';
@@ -31,14 +31,14 @@ const RECORD_END = '\r\n\r\n';
  */
 export async function* warcPages(
   name: string,
-  chunks: AsyncIterable<Buffer>,
+  input: ByteReader,
   options: InputOptions,
   reopen?: () => AsyncIterable<Buffer>,
 ): AsyncGenerator<Page | InputFailure> {
   const revisits = new Revisits();
   let records = 0;
   let found = 0;
-  for await (const reading of readRecords(chunks, options)) {
+  for await (const reading of readRecords(input, options)) {
     records++;
     if (isRevisit(reading.header) && !reading.problem) {
       if (reading.capture) revisits.add(reading.capture);
@@ -49,18 +49,18 @@ export async function* warcPages(
     found++;
     yield page;
   }
-  if (reopen && revisits.waiting.size > 0) yield* revisitedPages(name, reopen(), revisits, options);
+  if (reopen && revisits.waiting.size > 0) yield* revisitedPages(name, new ByteReader(reopen()), revisits, options);
   revisits.checkNoneLeft(reopen ? 'this archive has no readable original' : 'give the archive as a file');
   if (found === 0) throw new InputError(`the archive has no HTML page with a success status (records: ${records})`);
 }
 
 async function* revisitedPages(
   name: string,
-  chunks: AsyncIterable<Buffer>,
+  input: ByteReader,
   revisits: Revisits,
   options: InputOptions,
 ): AsyncGenerator<Page> {
-  for await (const reading of readRecords(chunks, options)) {
+  for await (const reading of readRecords(input, options)) {
     const repeats = holdsBody(reading.header) ? revisits.of(reading.header) : [];
     const page = repeats.length > 0 ? await outcomeOf(reading, name, options) : undefined;
     if (page && 'error' in page) continue;
@@ -94,9 +94,8 @@ interface Reading {
   problem?: InputError;
 }
 
-async function* readRecords(stream: AsyncIterable<Buffer>, options: InputOptions) {
-  const { start, chunks } = await peek(stream, 2);
-  const reader = new ByteReader(isGzip(start) ? gunzipChunks(chunks) : chunks);
+async function* readRecords(input: ByteReader, options: InputOptions) {
+  const reader = isGzip(await input.peek(2)) ? new ByteReader(gunzipChunks(input)) : input;
   try {
     for (let number = 1; await reader.skipLineBreaks(); number++) {
       if (number === 1 && !(await reader.isAt(RECORD_START))) throw new InputError('this is not a WARC archive');
@@ -148,8 +147,7 @@ function describe(number: number, header: string): string {
 const CHUNK_BYTES = 512 * 1024;
 
 /** Decompresses on another thread, ahead of the reader. */
-async function* gunzipChunks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const input = new ByteReader(chunks);
+async function* gunzipChunks(input: ByteReader): AsyncGenerator<Buffer> {
   try {
     yield* throughZlib(createGunzip({ chunkSize: CHUNK_BYTES }), input);
     // At a zero byte between members zlib stops without a word.

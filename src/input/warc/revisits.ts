@@ -1,6 +1,7 @@
 // A `revisit` record says that a URL gave the same body as an earlier record, and leaves the body out.
 import { counted } from '../../base/counted.ts';
 import { InputError } from '../../base/errors.ts';
+import { addToGroup } from '../../base/groups.ts';
 import { fieldReader } from '../header-fields.ts';
 import { addressOf, type Capture } from './record.ts';
 
@@ -25,9 +26,7 @@ export class Revisits {
     const when = refersToDate(header);
     const keys = [refersTo(header), digest(header), when && `${uri} ${when}`].filter((key) => key !== undefined);
     this.waiting.add(revisit);
-    for (const key of keys.length > 0 ? keys : [String(uri)]) {
-      if (!this.byOriginal.get(key)?.push(revisit)) this.byOriginal.set(key, [revisit]);
-    }
+    for (const key of keys.length > 0 ? keys : [String(uri)]) addToGroup(this.byOriginal, key, revisit);
   }
 
   /** The revisits that name this record. */
