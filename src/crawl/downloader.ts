@@ -59,7 +59,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
 
   static async open<Page>(parts: DownloaderParts<Page>): Promise<LocalDownloader<Page>> {
     if (!wantsRendering(parts.options) || parts.options.offline) return new LocalDownloader(parts);
-    return new LocalDownloader(parts, await (await import('./rendering.ts')).CrawlRendering.open(parts));
+    return new LocalDownloader(parts, await (await import('./rendering.ts')).openRendering(parts));
   }
 
   private constructor(parts: DownloaderParts<Page>, rendering?: CrawlRendering) {

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LONGEST_TIMER } from '../base/limits.ts';
 import { Semaphore } from '../base/semaphore.ts';
 import { FetchError } from '../net/fetch-error.ts';
-import { fetcher, type Step } from '../net/fetcher.ts';
-import { Renderer } from '../net/render/renderer.ts';
+import { fetcher } from '../net/fetcher.ts';
+import { openRenderer } from '../net/render/renderer.ts';
 import { type HostLimiter, limitPerHost, withHostLimit } from '../net/steps/host-limit.ts';
 import { crawlUrl, hostOf, originOf, pathOf } from '../net/urls.ts';
 import type { DownloaderParts } from './downloader.ts';
@@ -16,68 +16,48 @@ export interface SharedPace extends Notes {
   holdRequests(host: string, wait: number): unknown;
 }
 
-type Parts = Omit<DownloaderParts<unknown>, 'reader'>;
+export type CrawlRendering = Awaited<ReturnType<typeof openRendering>>;
 
-export class CrawlRendering {
-  readonly steps: Step[];
-  private readonly renderer: Renderer;
-  private readonly parts: Parts;
-  private readonly robots: RobotsOfSites | undefined;
-  private readonly atHost: HostLimiter;
-  private readonly ending = new AbortController();
+export async function openRendering({ client, options, settings, pace }: Omit<DownloaderParts<unknown>, 'reader'>) {
+  const renderer = await openRenderer(client, options);
+  const ending = new AbortController();
+  const atHost = limitPerHost(settings.perHost, hostOf);
+  const steps = [renderer.step(limiterFor), withHostLimit(paced)];
+  const ask = (origin: string) =>
+    fetchRobots(origin, fetcher(client.transmit, steps), settings.userAgent, ending.signal);
+  const robots = settings.robots ? new RobotsOfSites(pace, ask) : undefined;
 
-  static async open(parts: Parts): Promise<CrawlRendering> {
-    return new CrawlRendering(await Renderer.open(parts.client, parts.options), parts);
-  }
-
-  private constructor(renderer: Renderer, parts: Parts) {
-    const { client, settings, pace } = parts;
-    this.renderer = renderer;
-    this.parts = parts;
-    this.atHost = limitPerHost(settings.perHost, hostOf);
-    this.steps = [renderer.step((page) => this.limiterFor(page)), withHostLimit(this.paced)];
-    const ask = (origin: string) =>
-      fetchRobots(origin, fetcher(client.transmit, this.steps), settings.userAgent, this.ending.signal);
-    if (settings.robots) this.robots = new RobotsOfSites(pace, ask);
-  }
-
-  close(): Promise<void> {
-    this.ending.abort();
-    return this.renderer.close();
-  }
-
-  private limiterFor(page: string): HostLimiter {
+  function limiterFor(page: string): HostLimiter {
     // The page holds one of its host's slots, which is all that the scheduler knows of.
     const slot = new Semaphore(1);
     return (address, send, signal) => {
       const url = crawlUrl(address);
       if (url === null) return send();
-      const checked = () => this.checkRobots(url).then(() => this.paced(url, send, signal));
+      const checked = () => checkRobots(url).then(() => paced(url, send, signal));
       return hostOf(url) === hostOf(page) ? slot.run(checked) : checked();
     };
   }
 
-  private async checkRobots(url: string): Promise<void> {
-    if (!this.robots) return;
+  async function checkRobots(url: string): Promise<void> {
+    if (!robots) return;
     const origin = originOf(url);
     // The user should hear of what the page asked for, and not of the robots.txt.
     const asOwn = (error: unknown) => Promise.reject(error instanceof FetchError ? new FetchError(url, error) : error);
-    const known = await this.robots.known(origin);
-    const { allows, crawlDelay = 0 } = known ?? (await this.robots.learn(origin).catch(asOwn));
+    const known = await robots.known(origin);
+    const { allows, crawlDelay = 0 } = known ?? (await robots.learn(origin).catch(asOwn));
     const refusal = (reason: string) => new FetchError(url, { kind: 'render', reason });
     if (!allows(pathOf(url))) throw refusal('disallowed by robots.txt');
-    if (crawlDelay > this.parts.settings.maxWait) throw refusal('its Crawl-delay is longer than `maxWait` allows');
+    if (crawlDelay > settings.maxWait) throw refusal('its Crawl-delay is longer than `maxWait` allows');
     // The request for the rules could not know of their delay.
-    if (!known) await this.parts.pace.holdRequests(hostOf(url), crawlDelay);
+    if (!known) await pace.holdRequests(hostOf(url), crawlDelay);
   }
 
-  private readonly paced: HostLimiter = (url, send, signal) => {
-    const { pace, settings } = this.parts;
+  function paced<Result>(url: string, send: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     const host = hostOf(url);
     const allowed = (wait = 0) => (wait <= settings.maxWait ? Math.max(wait, settings.delay) : settings.delay);
-    return this.atHost(url, async () => {
+    return atHost(url, async () => {
       signal?.throwIfAborted();
-      const delay = allowed((await this.robots?.known(originOf(url)))?.crawlDelay);
+      const delay = allowed((await robots?.known(originOf(url)))?.crawlDelay);
       for (let wait = await pace.beginRequest(host, delay); wait > 0; wait = await pace.beginRequest(host, delay)) {
         await sleep(Math.min(wait, LONGEST_TIMER), undefined, { signal });
       }
@@ -89,8 +69,16 @@ export class CrawlRendering {
         throw error;
       } finally {
         // Once the crawl is over, its journal may be gone.
-        if (rest > 0 && !this.ending.signal.aborted) await pace.holdRequests(host, rest);
+        if (rest > 0 && !ending.signal.aborted) await pace.holdRequests(host, rest);
       }
     });
+  }
+
+  return {
+    steps,
+    close(): Promise<void> {
+      ending.abort();
+      return renderer.close();
+    },
   };
 }

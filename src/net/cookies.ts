@@ -42,7 +42,6 @@ export class Cookies {
   /** The Cookie header for a URL, or an empty string. The script of a page on another site gets no `SameSite=Strict` ones sent. */
   headerFor(url: string, scriptOf?: string): string {
     if (!this.jar) return '';
-    const siteOf = (address: string) => registrableDomain(bareHost(new URL(address).hostname));
     const isCrossSite = scriptOf !== undefined && siteOf(scriptOf) !== siteOf(url);
     return this.jar.getCookieStringSync(url, isCrossSite ? { sameSiteContext: 'lax' } : undefined);
   }
@@ -85,9 +84,9 @@ export class Cookies {
   }
 
   /** The cookies that a page's own requests can carry: those of its site, and those with `SameSite=None`. */
-  async usableFrom(page: string): Promise<ToughCookie.Cookie[]> {
+  usableFrom(page: string): ToughCookie.Cookie[] {
     const all = this.all();
-    const site = all.length > 0 && registrableDomain(bareHost(new URL(page).hostname));
+    const site = all.length > 0 && siteOf(page);
     return all.filter(
       (one) => one.TTL() > 0 && (one.sameSite === 'none' || registrableDomain(one.domain ?? '') === site),
     );
@@ -101,18 +100,13 @@ export class Cookies {
       if (!line || /^#(?!HttpOnly_)/i.test(line)) continue;
       const fields =
         TABBED_LINE.exec(text.replace(/^ +| +$/g, ''))?.map((field) => field.trim()) ?? COOKIE_LINE.exec(line);
-      if (!fields) {
-        throw new UsageError(
-          `${file}:${index + 1}: not a cookies.txt line (domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value)`,
-        );
-      }
-      if (UNSENDABLE.test(line)) {
-        throw new UsageError(`${file}:${index + 1}: the cookie has a control character, or bytes that are not UTF-8`);
-      }
+      const mistake = (message: string) => new UsageError(`${file}:${index + 1}: ${message}`);
+      if (!fields)
+        throw mistake('not a cookies.txt line (domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value)');
+      if (UNSENDABLE.test(line)) throw mistake('the cookie has a control character, or bytes that are not UTF-8');
       const [, host, subdomains, path, secure, expiry, name, value] = fields;
-      if (Number.isNaN(Number(expiry ?? 0))) {
-        throw new UsageError(`${file}:${index + 1}: the cookie's expiry must be a number of seconds since 1970`);
-      }
+      if (Number.isNaN(Number(expiry ?? 0)))
+        throw mistake("the cookie's expiry must be a number of seconds since 1970");
       const domain = /true/i.test(subdomains) ? `.${host}` : host;
       if (Number(expiry) > 0 && Number(expiry) * 1000 < Date.now()) expired.push(`${name} for ${host}`);
       else this.put({ name, value, domain, path, secure: /true/i.test(secure), httpOnly: line.startsWith('#') });
@@ -139,6 +133,8 @@ export class Cookies {
 
 export const registrableDomain = (host: string) =>
   toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
+
+const siteOf = (url: string) => registrableDomain(bareHost(new URL(url).hostname));
 
 export function readCookies(file: string): string {
   try {

@@ -46,8 +46,8 @@ export class PageFetcher {
       throw new UsageError('`until` needs a text of at least one character');
     }
     if (encoding !== undefined) encodingName(encoding);
-    const Renderer = wantsRendering(options) ? (await import('./render/renderer.ts')).Renderer : undefined;
-    return new PageFetcher(client, options, steps, await Renderer?.open(client, options));
+    const rendering = wantsRendering(options) ? await import('./render/renderer.ts') : undefined;
+    return new PageFetcher(client, options, steps, await rendering?.openRenderer(client, options));
   }
 
   private constructor(

@@ -38,64 +38,47 @@ export function unlessFrozen<Result>(browser: Browser, step: Promise<Result>): P
 }
 
 /** The user's Chromium. It starts with the first page, and again if it has died. */
-export class Chromium {
-  private readonly launcher: BrowserType;
-  private readonly program: string;
-  private running: Promise<Browser> | undefined;
-
-  private constructor(launcher: BrowserType, program: string) {
-    this.launcher = launcher;
-    this.program = program;
+export async function findChromium(setting = process.env.TAGSIFT_CHROMIUM || undefined) {
+  const { chromium } = await optionalPeer<{ chromium: BrowserType }>('playwright-core', '`render`');
+  const candidates =
+    setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
+  // The PATH may name folders that we cannot read, for which stat alone would throw.
+  const program = candidates.find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
+  if (program === undefined) {
+    const advice = '`render` needs Chromium, Chrome or Edge: install one, or name its program with `chromium`';
+    throw new UsageError(setting === undefined ? advice : `there is no browser at ${setting}`);
   }
+  let running: Promise<Browser> | undefined;
+  return {
+    browser(): Promise<Browser> {
+      running ??= launch(chromium, path.resolve(program), () => (running = undefined));
+      return running;
+    },
+    close: async () => (await running?.catch(() => undefined))?.close(),
+  };
+}
 
-  static async find(setting = process.env.TAGSIFT_CHROMIUM || undefined): Promise<Chromium> {
-    const { chromium } = await optionalPeer<{ chromium: BrowserType }>('playwright-core', '`render`');
-    const candidates =
-      setting === undefined ? [...NAMES.flatMap(onPath), ...USUAL_PLACES] : [setting, ...onPath(setting)];
-    // The PATH may name folders that we cannot read, for which stat alone would throw.
-    const program = candidates.find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
-    if (program !== undefined) return new Chromium(chromium, path.resolve(program));
-    throw new UsageError(
-      setting === undefined
-        ? '`render` needs Chromium, Chrome or Edge: install one, or name its program with `chromium`'
-        : `there is no browser at ${setting}`,
-    );
-  }
-
-  browser(): Promise<Browser> {
-    this.running ??= this.launch();
-    return this.running;
-  }
-
-  async close(): Promise<void> {
-    await (await this.running?.catch(() => undefined))?.close();
-  }
-
-  private async launch(): Promise<Browser> {
-    // For what a browser that is killed leaves behind. Playwright removes its own folders when the process exits.
-    const { path: folder, remove: removeFolder } = browserFolder();
-    try {
-      const browser = await this.launcher.launch({
-        env: { ...process.env, TMPDIR: folder },
-        executablePath: this.program,
-        args: [...NO_NETWORK, '--blink-settings=imagesEnabled=false'],
-        // Chromium refuses to run as root with its sandbox.
-        chromiumSandbox: process.getuid?.() !== 0,
-        // Signals are the caller's. The browser ends when its pipe to us does.
-        ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
-      });
-      return browser.on('disconnected', () => {
-        this.running = undefined;
-        removeFolder();
-      });
-    } catch (cause) {
-      removeFolder();
-      const text = describeError(cause);
-      const reason = /sandboxing failed|No usable sandbox/i.test(text)
-        ? 'its sandbox does not work here; allow user namespaces, or install chromium-sandbox'
-        : text.split('\n')[0];
-      throw new UsageError(`cannot start ${this.program}: ${reason}`, { cause });
-    }
+async function launch(chromium: BrowserType, program: string, onEnd: () => void): Promise<Browser> {
+  // For what a browser that is killed leaves behind. Playwright removes its own folders when the process exits.
+  const folder = browserFolder();
+  try {
+    const browser = await chromium.launch({
+      env: { ...process.env, TMPDIR: folder.path },
+      executablePath: program,
+      args: [...NO_NETWORK, '--blink-settings=imagesEnabled=false'],
+      // Chromium refuses to run as root with its sandbox.
+      chromiumSandbox: process.getuid?.() !== 0,
+      // Signals are the caller's. The browser ends when its pipe to us does.
+      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+    });
+    return browser.on('disconnected', onEnd).on('disconnected', folder.remove);
+  } catch (cause) {
+    folder.remove();
+    const text = describeError(cause);
+    const reason = /sandboxing failed|No usable sandbox/i.test(text)
+      ? 'its sandbox does not work here; allow user namespaces, or install chromium-sandbox'
+      : text.split('\n')[0];
+    throw new UsageError(`cannot start ${program}: ${reason}`, { cause });
   }
 }
 

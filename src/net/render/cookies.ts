@@ -8,7 +8,7 @@ const SAME_SITE: Record<string, BrowserCookie['sameSite']> = { strict: 'Strict',
 /** Gives the browser the cookies that `page` can use. The result copies what the page has changed back to the jar. */
 export async function shareCookies(jar: Cookies, context: BrowserContext, page: string): Promise<() => Promise<void>> {
   // One at a time, or a cookie that the browser refuses would take the others with it.
-  await Promise.allSettled((await jar.usableFrom(page)).map((cookie) => context.addCookies([forBrowser(cookie)])));
+  await Promise.allSettled(jar.usableFrom(page).map((cookie) => context.addCookies([forBrowser(cookie)])));
   const current = async () =>
     new Map((await context.cookies()).filter((one) => !one.partitionKey).map((one) => [JSON.stringify(one), one]));
   const before = await current();

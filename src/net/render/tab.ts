@@ -93,8 +93,7 @@ export class Tab {
       clearInterval(clock);
       this.ending.abort();
       // A frozen browser never answers.
-      const patience = new Promise((resolve) => setTimeout(resolve, LAST_WORD_MS).unref());
-      await Promise.race([this.keepCookies?.().catch(() => {}), patience]);
+      await Promise.race([this.keepCookies?.().catch(() => {}), sleep(LAST_WORD_MS, undefined, { ref: false })]);
     }
   }
 
@@ -105,10 +104,9 @@ export class Tab {
     // Starting a tab is slow on a busy machine, and is not the page's doing.
     this.timeSpent = 0;
     context.on('page', (popup) => void popup.close().catch(() => {}));
-    page.on('crash', () =>
-      this.settle?.reject(new Refusal({ kind: 'render', reason: 'the page crashed the browser' })),
-    );
-    page.on('close', () => this.settle?.reject(new Refusal({ kind: 'render', reason: 'the browser closed the page' })));
+    const failWith = (reason: string) => () => this.settle?.reject(new Refusal({ kind: 'render', reason }));
+    page.on('crash', failWith('the page crashed the browser'));
+    page.on('close', failWith('the browser closed the page'));
     page.on('domcontentloaded', () => {
       this.isLoaded = true;
       this.relay.lastActive = performance.now();
@@ -173,7 +171,7 @@ export class Tab {
       const isQuiet = this.isLoaded && relay.open === 0 && now - relay.lastActive > QUIET_MS;
       if (!isLate && !isQuiet && !before) continue;
       const asked = relay.count;
-      const state = await unlessReloading(page, () => page.evaluate<PageState>(READ_STATE));
+      const state = await unlessReloading<PageState>(page, READ_STATE);
       // A long script keeps the network quiet too, and may have asked for more by the time that the page answers.
       if (!state || (!isLate && relay.count > asked)) continue;
       const size = sizeOf(state);
@@ -203,9 +201,8 @@ export class Tab {
 
   private async intercept(session: CDPSession, paused: Paused, mainFrame: string): Promise<void> {
     const { requestId, request, resourceType, frameId } = paused;
-    let answer: Answer | undefined;
-    if (resourceType === 'Document' && frameId === mainFrame) answer = await this.navigation(request);
-    else answer = await this.relay.answer(request, resourceType);
+    const isNavigation = resourceType === 'Document' && frameId === mainFrame;
+    const answer = await (isNavigation ? this.navigation(request) : this.relay.answer(request, resourceType));
     const fail = () => session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => {});
     if (!answer) return void (await fail());
     const responseHeaders = Object.entries(answer.headers).flatMap(([name, values = []]) =>
@@ -238,16 +235,11 @@ export class Tab {
 const lateness = (what: string, limit: number) =>
   new Refusal({ kind: 'render', reason: `${what} within ${limit / 1000} s` });
 
-async function unlessReloading<Result>(page: Page, read: () => Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (page.isClosed()) throw error;
-    return undefined;
-  }
+function unlessReloading<Result>(page: Page, script: string): Promise<Result | undefined> {
+  return page.evaluate<Result>(script).catch((error) => (page.isClosed() ? Promise.reject(error) : undefined));
 }
 
-const markupOf = (page: Page) => unlessReloading(page, () => page.evaluate<string>(READ_MARKUP));
+const markupOf = (page: Page) => unlessReloading<string>(page, READ_MARKUP);
 
 /** The page's own request was sent, whatever became of this one. */
 const setbackOf = (error: FetchError | undefined) =>
