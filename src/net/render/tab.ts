@@ -54,7 +54,8 @@ export class Tab {
   private isLoaded = false;
   private isLoadingMore = false;
   private timeSpent = 0;
-  private hasMatched = false;
+  /** Ends the reason of a page that runs out of time before its `waitFor` has matched. */
+  private unmatched: string;
   private settle: { resolve(rendering: Rendering): void; reject(error: unknown): void } | undefined;
 
   constructor(document: HttpResponse, parts: TabParts) {
@@ -64,11 +65,12 @@ export class Tab {
     this.relay = new Relay({ ...parts, signal: this.ending.signal });
     this.url = document.url;
     this.unsent = document;
+    this.unmatched = parts.waitFor ? `; nothing matched "${parts.waitFor.text}"` : '';
   }
 
   /** Rejects with a `Refusal` if the page is at fault. The caller closes the context. */
   async render(context: BrowserContext): Promise<Rendering> {
-    const { signal, timeout, waitFor } = this.parts;
+    const { signal, timeout } = this.parts;
     signal?.throwIfAborted();
     const outcome = new Promise<Rendering>((resolve, reject) => {
       this.settle = { resolve, reject };
@@ -77,23 +79,17 @@ export class Tab {
     const clock = setInterval(() => {
       if (this.relay.waiting === 0 || this.relay.count > PATIENT_REQUESTS) this.timeSpent += TICK_MS;
       if (this.timeSpent > timeout + LAST_WORD_MS)
-        this.settle?.reject(lateness('the page hung, and did not answer', timeout));
+        this.settle?.reject(lateness('the page hung, and did not answer', timeout, this.unmatched));
     }, TICK_MS);
     this.load(context).then(this.settle?.resolve, this.settle?.reject);
     try {
       return await outcome;
-    } catch (error) {
-      if (!(error instanceof Refusal) || !waitFor || this.hasMatched) throw error;
-      const unmatched = `nothing matched "${waitFor.text}"`;
-      const { failure } = error;
-      throw failure.reason.startsWith(unmatched)
-        ? error
-        : new Refusal({ ...failure, reason: `${failure.reason}; ${unmatched}` });
     } finally {
       clearInterval(clock);
       this.ending.abort();
       // A frozen browser never answers.
-      await Promise.race([this.keepCookies?.().catch(() => {}), sleep(LAST_WORD_MS, undefined, { ref: false })]);
+      const patience = new Promise((resolve) => setTimeout(resolve, LAST_WORD_MS).unref());
+      await Promise.race([this.keepCookies?.().catch(() => {}), patience]);
     }
   }
 
@@ -127,6 +123,7 @@ export class Tab {
   private async whenReady(page: Page): Promise<string> {
     const { waitFor, loadMore, warn } = this.parts;
     const matching = waitFor && (await this.whenMatching(page, waitFor));
+    this.unmatched = '';
     if (matching && !loadMore) return matching;
     const settle = (before?: PageState) => this.whenSettled(page, before);
     await (loadMore ? loadMore.run(page, { begin: () => this.beginRound(), settle, warn }) : settle());
@@ -153,9 +150,8 @@ export class Tab {
       const isLate = (await this.tick()) || idle > limit;
       const html = this.isLoaded || isLate ? await markupOf(page) : undefined;
       if (html === undefined) continue;
-      this.hasMatched = matches(query, html);
-      if (this.hasMatched) return html;
-      if (isLate) throw setbackOf(this.relay.setback) ?? lateness(`nothing matched "${text}"`, limit);
+      if (matches(query, html)) return html;
+      if (isLate) throw setbackOf(this.relay.setback, this.unmatched) ?? lateness(`nothing matched "${text}"`, limit);
     }
   }
 
@@ -232,8 +228,8 @@ export class Tab {
   }
 }
 
-const lateness = (what: string, limit: number) =>
-  new Refusal({ kind: 'render', reason: `${what} within ${limit / 1000} s` });
+const lateness = (what: string, limit: number, more = '') =>
+  new Refusal({ kind: 'render', reason: `${what} within ${limit / 1000} s${more}` });
 
 function unlessReloading<Result>(page: Page, script: string): Promise<Result | undefined> {
   return page.evaluate<Result>(script).catch((error) => (page.isClosed() ? Promise.reject(error) : undefined));
@@ -242,9 +238,9 @@ function unlessReloading<Result>(page: Page, script: string): Promise<Result | u
 const markupOf = (page: Page) => unlessReloading<string>(page, READ_MARKUP);
 
 /** The page's own request was sent, whatever became of this one. */
-const setbackOf = (error: FetchError | undefined) =>
+const setbackOf = (error: FetchError | undefined, more = '') =>
   error &&
-  new Refusal({ ...error, wasNotSent: false, reason: `${error.reason} (for a request of the page's scripts)` });
+  new Refusal({ ...error, wasNotSent: false, reason: `${error.reason} (for a request of the page's scripts)${more}` });
 
 /** An app may change its address with `history.pushState`, and its relative links then go by the new one. */
 async function withBase(html: string, fetched: URL, shown: URL): Promise<string> {
