@@ -102,14 +102,9 @@ export class Connection {
 
   /** One of a crawl's two queues. The connection tells of an outage, and a command of its own failure. */
   queue<Data>(crawl: string, name: string): Queue<Data> {
-    const keeping = {
-      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
-      streams: { events: { maxLen: 10 } },
-    };
-    return new this.bullmq.Queue(name, { ...this.queueOptions(crawl), ...keeping }).on(
-      'error',
-      () => {},
-    ) as Queue<Data>;
+    const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
+    const options = { ...this.queueOptions(crawl), defaultJobOptions, streams: { events: { maxLen: 10 } } };
+    return new this.bullmq.Queue(name, options).on('error', () => {}) as Queue<Data>;
   }
 
   worker<Data>(crawl: string, name: string, work: Processor<Data>, options: Partial<WorkerOptions>): Worker<Data> {

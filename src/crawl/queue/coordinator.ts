@@ -4,27 +4,28 @@ import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { unpack } from '../../net/cache/format.ts';
 import { FetchError } from '../../net/fetch-error.ts';
-import { fingerprint } from '../../net/request.ts';
 import { validatorsOf } from '../../net/steps/cache.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { type Download, type Downloader, HandedBack } from '../downloader.ts';
 import type { JobParts } from '../job.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { RecipePage } from '../recipe/reader.ts';
-import { type CrawlRequest, requestKey } from '../request.ts';
+import { requestKey } from '../request.ts';
 import type { Robots } from '../robots/rules.ts';
 import { Connection } from './connection.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { DEFAULT_WORKER_TIMEOUT, LEAST_WORKER_TIMEOUT } from './index.ts';
 import { importFirstFormat } from './migrate-format-1.ts';
 import {
+  type CachedAnswer,
   type Calls,
+  cacheKeyOf,
   newKey,
   optionsForWorkers,
   QUEUE_FORMAT,
-  type RemoteTask,
   type Reply,
   urlOf,
+  type Work,
   type WorkerSetup,
 } from './protocol.ts';
 import { SharedCookies } from './shared-cookies.ts';
@@ -57,103 +58,85 @@ export function coordinate(recipe: Recipe<unknown>, options: Options, identity: 
     };
     // A run on the same state must find the jobs of the last, to wait for their end.
     const place = state === undefined ? randomUUID() : `${hostname()} ${path.resolve(state)}`;
-    const coordinator = new Coordinator(connection, hash('sha256', place).slice(0, 16), setup, parts);
+    const { dispatcher, downloader } = remoteDownloader(connection, hash('sha256', place).slice(0, 16), setup, parts);
     try {
       const namings = [state ?? [], [[identity, include, exclude, sites, maxDepth, seeds.digest]]].flat();
-      coordinator.beforeClose = await importFirstFormat(connection, namings, parts, state !== undefined);
-      await coordinator.dispatcher.open();
-      return coordinator;
+      const removeImported = await importFirstFormat(connection, namings, parts, state !== undefined);
+      if (removeImported) downloader.close = () => removeImported().finally(() => dispatcher.close());
+      await dispatcher.open();
+      return downloader;
     } catch (error) {
-      await coordinator.close();
+      await downloader.close();
       throw error;
     }
   };
 }
 
 /** Keeps the cache and the cookies of a crawl whose pages are fetched and read elsewhere. */
-class Coordinator implements Downloader<RecipePage> {
-  onRoom?: () => void;
-  beforeClose?: () => Promise<void>;
-  readonly dispatcher: Dispatcher;
-  private readonly parts: Parts;
+function remoteDownloader(connection: Connection, name: string, setup: WorkerSetup, parts: Parts) {
+  const { journal, client, cache, warn } = parts;
+  const json = JSON.stringify(setup);
+  const calls: Omit<Calls, 'announce'> = {
+    setup: (offset) => ({
+      text: json.slice(offset, offset + PIECE_LENGTH),
+      isLast: offset + PIECE_LENGTH >= json.length,
+    }),
+    warn,
+    note: (key) => journal.note(key),
+    setNote: (key, value) => journal.setNote(key, value),
+    beginRequest: (host, delay) => journal.beginRequest(host, delay),
+    holdRequests: (host, wait) => journal.holdRequests(host, wait),
+  };
+  const dispatcher = new Dispatcher({
+    ...{ connection, name, workerTimeout: setup.workerTimeout, warn },
+    cookies: new SharedCookies(client.cookies, setup, 'coordinator'),
+    onCall: ({ name, values }) => Reflect.apply(calls[name as keyof typeof calls], undefined, values),
+    onRoom: () => downloader.onRoom?.(),
+  });
   /** For each request that has been handed back, how many workers have died while they had it. */
-  private readonly deaths = new Map<string, number>();
-  private lastId = 0;
+  const deathsOf = new Map<string, number>();
+  let lastId = 0;
 
-  constructor(connection: Connection, name: string, setup: WorkerSetup, parts: Parts) {
-    const { journal, client, warn } = parts;
-    const json = JSON.stringify(setup);
-    const calls: Omit<Calls, 'announce'> = {
-      setup: (offset) => ({
-        text: json.slice(offset, offset + PIECE_LENGTH),
-        isLast: offset + PIECE_LENGTH >= json.length,
-      }),
-      warn,
-      note: (key) => journal.note(key),
-      setNote: (key, value) => journal.setNote(key, value),
-      beginRequest: (host, delay) => journal.beginRequest(host, delay),
-      holdRequests: (host, wait) => journal.holdRequests(host, wait),
-    };
-    this.parts = parts;
-    const cookies = new SharedCookies(client.cookies, setup.key, 'coordinator');
-    this.dispatcher = new Dispatcher({
-      ...{ connection, name, workerTimeout: setup.workerTimeout, warn },
-      onCall: ({ name, values }) => Reflect.apply(calls[name as keyof typeof calls], undefined, values),
-      cookiesFor: (tasks) => cookies.ofHosts(tasks.map(urlOf), setup.options.isRendered === true),
-      onCookies: (sealed) => cookies.merge(sealed),
-      onRoom: () => this.onRoom?.(),
-    });
+  function cachedFor(key: string) {
+    const entry = cache?.entry(key);
+    const body = entry && validatorsOf(entry) && cache?.packedBody(key);
+    return entry && { cached: [key, entry] as CachedAnswer, bodies: body && [body] };
   }
 
-  get capacity(): number {
-    return this.dispatcher.capacity;
-  }
-
-  async robots(origin: string, signal: AbortSignal): Promise<Robots> {
-    return (await this.run({ origin }, `${origin}/robots.txt`, signal)).robots as Robots;
-  }
-
-  async download(request: CrawlRequest, signal: AbortSignal): Promise<Download<RecipePage>> {
-    const { download, response, bodies = [] } = await this.run({ request }, fingerprint(request), signal);
-    const archived = response && { ...response, url: request.url, body: unpack(bodies[bodies.length - 1]) };
-    return { response: archived, ...(download as Download<RecipePage>) };
-  }
-
-  async close(): Promise<void> {
-    try {
-      await this.beforeClose?.();
-    } finally {
-      await this.dispatcher.close();
-    }
-  }
-
-  private async run(work: Pick<RemoteTask, 'origin' | 'request'>, key: string, signal: AbortSignal): Promise<Reply> {
+  async function run(work: Work, signal: AbortSignal): Promise<Reply> {
     const url = urlOf(work);
     const target = new URL(url);
-    const isNamed = this.parts.client.mayBePrivate(target.hostname);
-    const pool = this.parts.client.proxyPoolFor(target);
-    signal.onabort ??= () => this.dispatcher.fail(signal.reason);
+    const isNamed = client.mayBePrivate(target.hostname);
+    const pool = client.proxyPoolFor(target);
+    signal.onabort ??= () => dispatcher.fail(signal.reason);
     signal.throwIfAborted();
-    const task = { id: ++this.lastId, ...work, isNamed, ...this.cached(key), proxy: pool?.placeFor(target) };
-    const name = work.request ? requestKey(work.request) : `robots ${key}`;
-    let deaths = this.deaths.get(name) ?? 0;
-    const reply = await this.dispatcher.run(task, deaths === MOST_DEATHS - 1);
+    const task = { id: ++lastId, ...work, isNamed, ...cachedFor(cacheKeyOf(work)), proxy: pool?.placeFor(target) };
+    const name = work.request ? requestKey(work.request) : `robots ${url}`;
+    let deaths = deathsOf.get(name) ?? 0;
+    const reply = await dispatcher.run(task, deaths === MOST_DEATHS - 1);
     const { returned, failure, cached = [], bodies = [] } = reply;
     if (reply.proxy !== undefined) pool?.keep(target, reply.proxy);
-    if (returned === 'died') this.deaths.set(name, ++deaths);
+    if (returned === 'died') deathsOf.set(name, ++deaths);
     if (returned && deaths < MOST_DEATHS) throw new HandedBack();
-    this.deaths.delete(name);
+    deathsOf.delete(name);
     if (returned)
       throw new FetchError(url, { kind: 'worker', reason: `${MOST_DEATHS} workers died while they had this page` });
-    for (const [index, answer] of cached.entries()) this.parts.cache?.put(...answer, bodies[index], true);
+    for (const [index, answer] of cached.entries()) cache?.put(...answer, bodies[index], true);
     if (failure) throw new FetchError(failure.url, failure);
     return reply;
   }
 
-  private cached(key: string): Pick<RemoteTask, 'cached' | 'bodies'> | undefined {
-    const { cache } = this.parts;
-    const entry = cache?.entry(key);
-    const body = entry && validatorsOf(entry) && cache?.packedBody(key);
-    return entry && { cached: [key, entry], bodies: body && [body] };
-  }
+  const downloader: Downloader<RecipePage> = {
+    get capacity() {
+      return dispatcher.capacity;
+    },
+    robots: async (origin, signal) => (await run({ origin }, signal)).robots as Robots,
+    async download(request, signal) {
+      const { download, response, bodies = [] } = await run({ request }, signal);
+      const archived = response && { ...response, url: request.url, body: unpack(bodies[bodies.length - 1]) };
+      return { response: archived, ...(download as Download<RecipePage>) };
+    },
+    close: () => dispatcher.close(),
+  };
+  return { dispatcher, downloader };
 }

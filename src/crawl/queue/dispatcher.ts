@@ -5,15 +5,8 @@ import { UsageError } from '../../base/errors.ts';
 import { describeError } from '../../base/system-error.ts';
 import { type Batch, type BatchJob, BatchQueue } from './batch-queue.ts';
 import type { Connection } from './connection.ts';
-import {
-  ANNOUNCE_MS,
-  type Call,
-  type RemoteTask,
-  type Reply,
-  sessionChannel,
-  TOO_LARGE_FOR_REDIS,
-  urlOf,
-} from './protocol.ts';
+import { ANNOUNCE_MS, type Call, type RemoteTask, type Reply, sessionChannel, tooLargeForRedis } from './protocol.ts';
+import type { SharedCookies } from './shared-cookies.ts';
 
 export interface DispatcherParts {
   connection: Connection;
@@ -22,10 +15,7 @@ export interface DispatcherParts {
   workerTimeout: number;
   /** Answers a worker, for all but `announce`. */
   onCall(call: Call): unknown;
-  /** Gives the `cookies` of a batch. */
-  cookiesFor(tasks: RemoteTask[]): string | undefined;
-  /** Sees the cookies that come with replies, before their tasks end. */
-  onCookies(cookies: string | undefined): void;
+  cookies: SharedCookies;
   onRoom(): void;
   warn(message: string): void;
 }
@@ -181,9 +171,8 @@ export class Dispatcher {
     await connection.reply(this.subscriber.unsubscribe());
     await connection.reply(requests.drain());
     while (!impatience.aborted) {
-      const locks = (await connection.reply(requests.getRanges(['active'], 0, -1))).map((id) =>
-        requests.toKey(`${id}:lock`),
-      );
+      const active = await connection.reply(requests.getRanges(['active'], 0, -1));
+      const locks = active.map((id) => requests.toKey(`${id}:lock`));
       if (locks.length === 0 || (await connection.reply(connection.redis.exists(locks))) === 0) break;
       await sleep(CHECK_MS / 10);
     }
@@ -223,14 +212,11 @@ export class Dispatcher {
     const isWanted = () => session === this.session && !this.closed.signal.aborted;
     this.sending++;
     try {
-      for (const task of await this.requests.send(
-        session,
-        { items, cookies: this.parts.cookiesFor(items) },
-        isWanted,
-      )) {
+      const cookies = this.parts.cookies.forTasks(items);
+      for (const task of await this.requests.send(session, { items, cookies }, isWanted)) {
         // The page may have become smaller since it was cached.
         if (task.cached) await this.sendBatch([{ ...task, cached: undefined, bodies: undefined }]);
-        else this.settle({ id: task.id, failure: { ...TOO_LARGE_FOR_REDIS, url: urlOf(task) } });
+        else this.settle(tooLargeForRedis(task));
       }
     } catch (error) {
       if (isWanted()) this.reopenAfter(error);
@@ -248,7 +234,7 @@ export class Dispatcher {
     const lost: Batch<Reply> = { items: job.ids.map((id) => ({ id, returned: 'stopped' })) };
     const { items, cookies } = (await this.results.take(job)) ?? lost;
     if (job.session !== this.session || !job.ids.some((id) => this.pending.has(id))) return;
-    this.parts.onCookies(cookies);
+    this.parts.cookies.merge(cookies);
     for (const reply of items) this.settle(reply);
   }
 

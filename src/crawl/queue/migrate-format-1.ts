@@ -129,19 +129,16 @@ async function copy({ redis }: Connection, keyOf: (name: string) => string, jour
     ]);
   });
   for await (const sites of redis.sscanStream(keyOf('sites'), { count: PAGE })) journal.addSites(sites);
-  for (let rows = await redis.xrange(keyOf('results'), '-', '+', 'COUNT', PAGE); rows.length > 0; ) {
+  for (let next = 0; ; ) {
+    const rows = await redis.xrange(keyOf('results'), `0-${next}`, '+', 'COUNT', PAGE);
+    if (rows.length === 0) break;
     for (const [id, [outcome, json]] of rows) {
+      const position = Number(id.slice(2));
       journal.change(({ database }) =>
-        database.run('INSERT INTO results VALUES (?, ?, ?, NULL, NULL)', [Number(id.slice(2)), outcome, json]),
+        database.run('INSERT INTO results VALUES (?, ?, ?, NULL, NULL)', [position, outcome, json]),
       );
+      next = position + 1;
     }
-    rows = await redis.xrange(
-      keyOf('results'),
-      `0-${Number(rows[rows.length - 1][0].slice(2)) + 1}`,
-      '+',
-      'COUNT',
-      PAGE,
-    );
   }
   for (let index = await redis.llen(keyOf('failed')); index-- > 0; ) {
     const [position, line] = (await redis.eval(FAILED_LINE, 1, keyOf('failed'), index)) as [number, string];

@@ -4,6 +4,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import type { FetchFailure } from '../../net/fetch-error.ts';
 import type { ClientOptions } from '../../net/options.ts';
 import type { RenderOptions } from '../../net/render/options.ts';
+import { fingerprint } from '../../net/request.ts';
 import type { CacheEntry } from '../../net/steps/cache.ts';
 import type { Syntax } from '../../recipe/plan.ts';
 import type { RunSettings } from '../../run/options.ts';
@@ -64,7 +65,10 @@ export interface RemoteTask {
   proxy?: number;
 }
 
-export const urlOf = ({ request, origin }: Pick<RemoteTask, 'origin' | 'request'>) => request?.url ?? `${origin}/`;
+export type Work = Pick<RemoteTask, 'origin' | 'request'>;
+
+export const urlOf = ({ request, origin }: Work) => request?.url ?? `${origin}/`;
+export const cacheKeyOf = ({ request, origin }: Work) => (request ? fingerprint(request) : `${origin}/robots.txt`);
 
 export interface Reply {
   id: number;
@@ -83,10 +87,10 @@ export interface Reply {
   returned?: 'stopped' | 'died';
 }
 
-export const TOO_LARGE_FOR_REDIS: FetchFailure = {
-  kind: 'too-large',
-  reason: "it takes more than a quarter of Redis's maxmemory, and there is no room for it",
-};
+export function tooLargeForRedis(task: RemoteTask): Reply {
+  const reason = "it takes more than a quarter of Redis's maxmemory, and there is no room for it";
+  return { id: task.id, failure: { kind: 'too-large', reason, url: urlOf(task) } };
+}
 
 /** What a worker may ask of the coordinator. */
 export interface Calls {
@@ -102,6 +106,12 @@ export interface Calls {
 }
 
 export type Call = { name: keyof Calls; values: unknown[]; replyTo?: string; id?: number };
+
+export interface CoordinatorLine {
+  tell<Name extends keyof Calls>(name: Name, ...values: Parameters<Calls[Name]>): void;
+  /** Asks again until it has an answer, or the worker leaves the crawl. */
+  ask<Name extends keyof Calls>(name: Name, ...values: Parameters<Calls[Name]>): Promise<ReturnType<Calls[Name]>>;
+}
 
 export const ANNOUNCE_MS = 1000;
 

@@ -1,7 +1,7 @@
 import type { Cookie, SerializedCookie } from 'tough-cookie';
 import { type Cookies, registrableDomain } from '../../net/cookies.ts';
 import { bareHost } from '../../net/target.ts';
-import { seal, unseal } from './protocol.ts';
+import { type RemoteTask, seal, unseal, urlOf, type WorkerSetup } from './protocol.ts';
 
 /** With the time at which it was set, by the coordinator's clock. A removed cookie is one that has expired. */
 type TimedCookie = [time: number, cookie: SerializedCookie];
@@ -13,24 +13,25 @@ const TICK = 0.001;
 /** Keeps the jars of a coordinator and its workers alike. Of two values of a cookie, each jar keeps the later. */
 export class SharedCookies {
   private readonly jar: Cookies;
-  private readonly key: string;
+  private readonly setup: WorkerSetup;
   private readonly isWorker: boolean;
   /** By domain, and then by name and path. */
   private readonly latest = new Map<string, Map<string, TimedCookie>>();
   private readonly changes: TimedCookie[] = [];
   private clockOffset = 0;
 
-  constructor(jar: Cookies, key: string, role: 'coordinator' | 'worker') {
+  constructor(jar: Cookies, setup: WorkerSetup, role: 'coordinator' | 'worker') {
     this.jar = jar;
-    this.key = key;
+    this.setup = setup;
     this.isWorker = role === 'worker';
     jar.watch((cookie) => this.noteChange(cookie));
   }
 
-  /** What the hosts can get, sealed. With `wholeSites`, also what a rendered page may send to their sites' other hosts. */
-  ofHosts(urls: string[], wholeSites: boolean): string {
+  /** What the tasks' hosts can get, sealed. A rendered page also gets what it may send to its site's other hosts. */
+  forTasks(tasks: RemoteTask[]): string {
+    const wholeSites = this.setup.options.isRendered === true;
     if (this.latest.size === 0) return this.sealed([]);
-    const hosts = new Set(urls.map((url) => bareHost(new URL(url).hostname)));
+    const hosts = new Set(tasks.map((task) => bareHost(new URL(urlOf(task)).hostname)));
     const sites = new Set(wholeSites ? Array.from(hosts, registrableDomain) : []);
     const domains = wholeSites
       ? [...this.latest.keys()].filter((domain) => sites.has(registrableDomain(domain)))
@@ -46,7 +47,7 @@ export class SharedCookies {
 
   merge(sealed: string | undefined): void {
     if (sealed === undefined) return;
-    const { now, cookies } = unseal<Message>(sealed, this.key);
+    const { now, cookies } = unseal<Message>(sealed, this.setup.key);
     if (this.isWorker) this.clockOffset = now - performance.now();
     for (const timed of cookies) {
       if (timed[0] <= this.timeOf(timed[1])) continue;
@@ -72,7 +73,7 @@ export class SharedCookies {
   }
 
   private sealed(cookies: TimedCookie[]): string {
-    return seal({ now: performance.now(), cookies } satisfies Message, this.key);
+    return seal({ now: performance.now(), cookies } satisfies Message, this.setup.key);
   }
 }
 

@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkArgument } from '../../base/arguments.ts';
 import { TagsiftError } from '../../base/errors.ts';
+import { addToGroup } from '../../base/groups.ts';
 import { checkOptions } from '../../base/option-groups.ts';
 import { checkedOptions } from '../../base/options.ts';
 import { THREAD_OPTIONS } from '../../threads/options.ts';
 import { Connection } from './connection.ts';
 import { WORKER_OPTIONS, type WorkerOptions } from './index.ts';
-import { type Call, type Calls, keyPrefix, sessionChannel, sessionOf } from './protocol.ts';
-import { type CoordinatorLine, WorkerSession } from './worker-session.ts';
+import { type Call, type CoordinatorLine, keyPrefix, sessionChannel, sessionOf } from './protocol.ts';
+import { WorkerSession } from './worker-session.ts';
 
 const LOOK_MS = 100;
 const ANSWER_MS = 5000;
@@ -34,14 +36,14 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
   connection.onOutage(leaveAll);
   ended.addEventListener('abort', leaveAll);
 
-  async function serve(channel: string, line: CoordinatorLine, session: WorkerSession): Promise<void> {
+  async function serve(channel: string, session: WorkerSession): Promise<void> {
     try {
       await session.serve();
     } catch (error) {
       if (ended.aborted || error === session.hasLeft.reason) return;
       if (!(error instanceof TagsiftError)) return stop.abort(error);
       onTrouble(`cannot work on crawl ${sessionOf(channel).name}: ${error.message}`);
-      line.tell('warn', `the worker on ${hostname()} cannot work on this crawl: ${error.message}`);
+      session.line.tell('warn', `the worker on ${hostname()} cannot work on this crawl: ${error.message}`);
       await sleep(REST_MS, undefined, { signal: ended }).catch(() => {});
     }
   }
@@ -54,9 +56,8 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
       const channels = (await connection.reply(connection.redis.pubsub('CHANNELS', anyCrawl))) as string[];
       for (const [channel, { session }] of sessions) channels.includes(channel) ? session.confirm() : session.leave();
       for (const channel of channels.filter((one) => !sessions.has(one) && !ended.aborted)) {
-        const line = lineTo(channel);
-        const session = new WorkerSession(connection, sessionOf(channel), line, options);
-        const work = serve(channel, line, session).then(() => {
+        const session = new WorkerSession(connection, channel, lineTo, options);
+        const work = serve(channel, session).then(() => {
           sessions.delete(channel);
           nextSweep = 0;
         });
@@ -77,41 +78,32 @@ export async function runWorker(options: WorkerOptions): Promise<never> {
 }
 
 /** Subscribes to a channel of this worker's own, and gives the function that makes a line to a coordinator. */
-async function listenForAnswers(connection: Connection): Promise<(channel: string) => CoordinatorLine> {
+async function listenForAnswers(connection: Connection) {
   const replyTo = `${connection.channelPrefix}worker:${randomUUID()}`;
-  const waiting = new Map<number, (value: unknown) => void>();
+  const answers = new EventEmitter();
   let lastId = 0;
   const subscriber = connection.subscriber().on('message', (_, text) => {
     const { id, value } = JSON.parse(text);
-    waiting.get(id)?.(value);
+    answers.emit(`answer ${id}`, value);
   });
   await connection.reply(subscriber.subscribe(replyTo));
-  return (channel) => {
+  return (channel: string, signal: AbortSignal): CoordinatorLine => {
+    // Each question that waits for its answer listens to both.
+    setMaxListeners(0, answers, signal);
     // With no coordinator listening the message is lost, as nobody would read it.
     const send = (call: Call) => void connection.redis.publish(channel, JSON.stringify(call)).catch(() => {});
     return {
       tell: (name, ...values) => send({ name, values }),
-      async ask(signal, name, ...values) {
-        const id = ++lastId;
-        const answered = new AbortController();
-        const answer = new Promise((resolve) => waiting.set(id, resolve));
-        const repeat = async () => {
-          for (
-            const over = AbortSignal.any([signal, answered.signal]);
-            ;
-            await sleep(ANSWER_MS, undefined, { signal: over })
-          ) {
-            send({ name, values, replyTo, id });
-          }
-        };
-        try {
-          return (await Promise.race([answer, repeat().catch(() => signal.throwIfAborted())])) as ReturnType<
-            Calls[typeof name]
-          >;
-        } finally {
-          waiting.delete(id);
-          answered.abort();
-        }
+      ask(name, ...values) {
+        const call = { name, values, replyTo, id: ++lastId };
+        const repeating = setInterval(send, ANSWER_MS, call);
+        send(call);
+        return once(answers, `answer ${call.id}`, { signal })
+          .then(
+            ([value]) => value,
+            () => Promise.reject(signal.reason),
+          )
+          .finally(() => clearInterval(repeating));
       },
     };
   };
@@ -125,10 +117,8 @@ const REMOVE_UNLESS_COORDINATED = `if #redis.call('PUBSUB', 'CHANNELS', ARGV[1])
 async function sweep({ redis, channelPrefix }: Connection): Promise<void> {
   const keysOfCrawls = new Map<string, string[]>();
   for await (const keys of redis.scanStream({ match: `${keyPrefix('*')}:*`, count: 1000 })) {
-    for (const key of keys as string[]) {
-      const name = key.slice(key.indexOf('{') + 1, key.indexOf('}'));
-      if (!keysOfCrawls.get(name)?.push(key)) keysOfCrawls.set(name, [key]);
-    }
+    for (const key of keys as string[])
+      addToGroup(keysOfCrawls, key.slice(key.indexOf('{') + 1, key.indexOf('}')), key);
   }
   for (const [name, keys] of keysOfCrawls) {
     // A lock tells the crawl's next coordinator that requests may still be under way. It runs out by itself.
