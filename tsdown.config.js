@@ -21,8 +21,8 @@ const GROUPS = {
   extract: 'cli/commands/extract',
   content: 'extractors/content/index extractors/product/index',
   compile: 'recipe/compile',
-  // Else the next group would take it in, and a crawl would load that.
-  state: 'base/private-files',
+  // Else the next group would take these in, and a crawl would load that.
+  state: 'base/groups base/private-files',
   upkeep: 'upkeep/learn/index upkeep/repair/index infer/selectors/index upkeep/snapshots upkeep/watch/index',
 };
 const groups = Object.entries(GROUPS).map(([name, files]) => {
