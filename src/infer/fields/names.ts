@@ -34,7 +34,10 @@ const PROSE_NAME =
   /description|summary|excerpt|snippet|teaser|intro|abstract|message|content|comment|review|quote|signature|subtitle|feature|caption|address/;
 /** What a link's text is, by where it leads. */
 const SECTIONS: [RegExp, string][] = [
-  [/\/(?:authors?|users?|u|members?|profiles?|people)\/.|\/(?:member|memberlist|profile)\.php/i, 'author'],
+  [
+    /\/(?:authors?|users?|u|members?|profiles?|people)\/.|\/(?:member|memberlist|profile)\.php|showuser=|action=profile|space-uid-/i,
+    'author',
+  ],
   [/\/(?:tags?|t|tagged|label)\/[^/]+\/?$/i, 'tag'],
   [/\/(?:category|categories|kategorie|categoria|categorie)\/./i, 'category'],
   [/\/(?:brands?|marken?|vendors?|manufacturers?)\/./i, 'brand'],
@@ -44,18 +47,20 @@ const NAMING_ATTRIBUTES = ['data-label', 'data-testid', 'data-test', 'data-hook'
 /** Words that name a value even from the class of an element around it. */
 const SUBJECT =
   /^(?:author|brand|vendor|seller|category|date|time|rating|reviews?|comments?|reply|replies|subtitle|colou?rs?|savings?|views|votes|score|description|summary|excerpt|location|address|phone|company|salary|stock|availability|shipping|delivery|discount|badge|sku|tags?|user|username|duration|avatar|logo|swatch(?:es)?)$/;
+const DATES = [
+  /\bago$|^(?:vor|hace|il y a) \d|^(?:today|yesterday)\b|\b\d\d?[./-]\d\d?[./-]\d{2,4}\b|\b(?:19|20)\d\d[-/.年]\d/i,
+  /^(?:\p{L}+,? )?(?:\d\d?\.? \p{L}{3,10}\.?|\p{L}{3,10}\.? \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d\b/u,
+  /^(?=.{0,40}$).*\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\.? \d\d?\b|^\d\d?[dhw]$/,
+];
+/** In letters: two or three words, such as "Posted", a month and "PM". */
+const MOST_LETTERS_IN_DATE = 18;
 /** What most values look like. */
 const SHAPES: [RegExp, string][] = [
   [/^\d(?:[.,]\d\d?)? ?(?:out of|of|von|sur|de|\/) ?(?:5|10)\b|^rated |^[★☆]+$/i, 'rating'],
   [/^[-−]\d+ ?%$|^(?:save )?\d+ ?% off$|^save /i, 'discount'],
   [/^\d+(?:[.,]\d+)? ?%$/, 'percentage'],
   [/^\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?$/i, 'time'],
-  [
-    /\bago$|^(?:vor|hace|il y a) \d|^(?:today|yesterday)\b|\b\d\d?[./-]\d\d?[./-]\d{2,4}\b|\b(?:19|20)\d\d[-/.年]\d/i,
-    'date',
-  ],
-  [/^(?:\p{L}+,? )?(?:\d\d?\.? \p{L}{3,10}\.?|\p{L}{3,10}\.? \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d\b/u, 'date'],
-  [/^(?=.{0,40}$).*\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\.? \d\d?\b|^\d\d?[dhw]$/, 'date'],
+  ...DATES.map((shape): [RegExp, string] => [shape, 'date']),
   [/^\S+@\S+\.\w+$/, 'email'],
   [/^(?:https?:\/\/|www\.)\S+$|^[\w.-]+\.(?:com|org|net|io|de)(?:\/\S*)?$/, 'website'],
   [/^(?:\+\d|\(\d{2,4}\) ?\d)[\d ()./-]{6,}$|^\d{3}[-.]\d{3}[-.]\d{4}$/, 'phone'],
@@ -65,7 +70,7 @@ const SHAPES: [RegExp, string][] = [
   [/^(?:19|20)\d\d$/, 'year'],
   [/^\(\d[\d.,]*k?\)$/i, 'count'],
 ];
-const HREF = new AttributeKey('href');
+const [HREF, ITEMPROP] = ['href', 'itemprop'].map((name) => new AttributeKey(name));
 const MOST_WORDS = 3;
 const LEVELS = 3;
 const MOST_OF_VALUES = 0.6;
@@ -92,11 +97,19 @@ export function isAuthor(outline: Outline, element: number): boolean {
   const around = [element, ...outline.ancestors(element).slice(0, LEVELS)].filter(
     (id) => outline.length(id) === outline.length(element),
   );
-  const addresses = around.map((id) => getAttribute(outline.tree, id, HREF) ?? '');
-  const isNamed = around.some((id) => /author|user-?name/i.test(String(outline.classes(id))));
+  const inner = outline.children(element).filter((id) => outline.length(id) === outline.length(element));
+  const addresses = [...around, ...inner].map((id) => getAttribute(outline.tree, id, HREF) ?? '');
+  const isNamed = around.some((id) =>
+    /author|user[-_]?name|nickname/i.test(`${outline.classes(id)} ${getAttribute(outline.tree, id, ITEMPROP)}`),
+  );
   return (
     outline.length(element) < LONGEST_NAME && (isNamed || addresses.some((address) => SECTIONS[0][0].test(address)))
   );
+}
+
+/** Whether a text is a date and little else. */
+export function looksLikeDate(text: string): boolean {
+  return DATES.some((shape) => shape.test(text)) && text.replace(/\P{L}/gu, '').length <= MOST_LETTERS_IN_DATE;
 }
 
 function namesOfAddress(outline: Outline, element: Node): string[] {
@@ -152,7 +165,7 @@ function namesOfText(
     mostly(/^\d[\d.,]*k?$/i) ? /\/([a-z]{4,}s)\/?$/.exec(address)?.[1] : undefined,
     mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,
   ];
-  if (isHeading || isPrice) return [...found, isHeading && !isLink ? 'subtitle' : undefined];
+  if (isHeading || isPrice) return [...found, isHeading ? (isLink ? 'link text' : 'subtitle') : undefined];
   return [
     ...found,
     ...(isLink && mostly(/\p{L}{3}/u) ? ['title', 'link text'] : []),

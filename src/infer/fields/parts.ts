@@ -1,23 +1,20 @@
 // The parts of a record that are worth a field: its title, its texts, its links and its pictures.
 import { shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
-import { attributeKey, attributeValue, findAttribute, getAttribute } from '../../tree/attributes.ts';
+import { attributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { isHidden } from '../../tree/display.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { pictureAttribute } from '../images.ts';
-import { labelOf } from '../selectors/labels.ts';
-import { kindOfName, NameKind, wordsOf } from '../selectors/names.ts';
+import { kindOfName, NameKind } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
-import { PRICE } from './names.ts';
 
-const [ALT, HREF, TITLE, ITEMPROP, REL] = ['alt', 'href', 'title', 'itemprop', 'rel'].map((name) => attributeKey(name));
+const [HREF, TITLE] = ['href', 'title'].map((name) => attributeKey(name));
 const MOST_PARTS = 60;
 const SHORTEST_PROSE = 80;
 const PASSAGE_SHARE = 0.3;
 const PASSAGE_LEVELS = 5;
 const LINKED_HEADING = ':is(h1, h2, h3) > a, a > :is(h1, h2, h3)';
-const LONGEST_TITLE = 250;
 const CONTROL = /^(?:button|select|textarea|svg|noscript|template)$/;
 /** Links that do something rather than lead somewhere. */
 const ACTION =
@@ -84,6 +81,32 @@ export function withWholePassages(outline: Outline, records: number[][]): number
   return usual.size === 0 ? records : records.map((parts) => [...new Set(parts.map(wholeOf))]);
 }
 
+/** A record's body takes the place of the texts and links in it. */
+export function withBody(outline: Outline, parts: number[], body = NONE): number[] {
+  if (body === NONE) return parts;
+  const isPicture = (id: number) => outline.name(outline.elementOf(id)) === 'img';
+  const others = parts.filter((id) => !outline.contains(body, id) || isPicture(id));
+  return [...others.filter((id) => !outline.contains(id, body)), body].sort((a, b) => a - b);
+}
+
+/** Words such as "by" or "Tags:" make a part of an element that only holds the real ones. */
+export function isHolder(outline: Outline, part: number, parts: readonly number[]): boolean {
+  const isMarkedWord = (id: number) =>
+    /^(?:b|strong|em|mark)$/.test(outline.name(outline.elementOf(id))) && outline.name(part) === 'a';
+  const inner = parts.filter((id) => id !== part && outline.contains(part, id) && !isMarkedWord(id));
+  return inner.reduce((sum, id) => sum + outline.length(id), 0) > outline.length(part) / 2;
+}
+
+/** Is the same for the parts that one piece of a template has made. */
+export function kindOfPart(outline: Outline, part: number): string {
+  const element = outline.elementOf(part);
+  return `${outline.paths[element]} ${markupOf(outline, element)} ${part === element}`;
+}
+
+export function placeOfPart(outline: Outline, part: number): string {
+  return `${kindOfPart(outline, part)} ${outline.position(outline.elementOf(part))}`;
+}
+
 /** Some headings have a <span> around each word, for a style. */
 function isSplitIntoWords(outline: Outline, element: number): boolean {
   const children = outline.children(element);
@@ -92,58 +115,6 @@ function isSplitIntoWords(outline: Outline, element: number): boolean {
   return (
     children.length > 2 && children.every(isWord) && children.filter((id) => /\p{L}/u.test(outline.text(id))).length > 2
   );
-}
-
-/** How much an element looks like the name of its record. Above 0 if it may be. */
-export function titleScore(outline: Outline, element: number, record: number): number {
-  const { tree } = outline;
-  const length = outline.length(element);
-  if (tree.kind(element) !== Kind.Element || length > LONGEST_TITLE) return 0;
-  const text = outline.text(element);
-  if (!/\p{L}{2}/u.test(text) || PRICE.test(text)) return 0;
-  const around = [
-    element,
-    ...outline.ancestors(element, outline.contains(record, element) ? tree.parent(record) : record),
-  ];
-  const close = around.filter((id) => outline.length(id) <= 2 * length);
-  const names = close
-    .map((id) => `${outline.classes(id).join(' ')} ${getAttribute(tree, id, ITEMPROP)} ${getAttribute(tree, id, REL)}`)
-    .concat(labelOf(outline, element)?.text ?? [])
-    .join(' ');
-  const isOther =
-    /author|user|brand|vendor|categor|date|price|badge|rating|sub-?title/i.test(names) ||
-    /^\(?\d[\d.,]* \p{Ll}/u.test(text);
-  const link = linkOf(outline, element, record);
-  const words = wordsOf(text);
-  const inAddress = new Set(link === NONE ? [] : wordsOf(attributeValue(tree, link).replace(/[?#].*/s, '')));
-  const [picture] = cssQuery('img[alt]:not([alt=""])').select(tree, record);
-  const alt = picture === undefined ? '' : (getAttribute(tree, picture, ALT) as string);
-  const firstLink = cssQuery('a[href]:not([href^="#"])').first(tree, record);
-  return (
-    (close.some((id) => /^h[1-6]$/.test(outline.name(id))) ? 3 : 0) +
-    (/title|name|headline|subject|bookmark/i.test(names) ? 2 : 0) +
-    (around.some((id) => outline.name(id) === 'a') ? 1.5 : 0) +
-    (close.some((id) => /^(?:b|strong|dt)$/.test(outline.name(id))) ? 1 : 0) +
-    (alt.includes(text) && text.length > alt.length / 3 ? 2 : 0) +
-    (link !== NONE && firstLink !== NONE && getAttribute(tree, firstLink, HREF) === attributeValue(tree, link)
-      ? 1.5
-      : 0) +
-    (words.length > 1 && shareOf(words, (word) => inAddress.has(word)) > 0.6 ? 1.5 : 0) +
-    Math.min(length, 40) / 20 -
-    (isOther ? 2.5 : 0) -
-    (isProse(outline, element) && length > 2 * SHORTEST_PROSE ? 2 : 0) -
-    1.2
-  );
-}
-
-/** A search page marks the words that were asked for, and a link may set the start of its text apart. */
-export function wholeTitle(outline: Outline, part: number, record: number): number {
-  const around = [part, ...outline.ancestors(part, record)];
-  const title = around.find((id) => !/^(?:b|strong|em|mark)$/.test(outline.name(id))) ?? part;
-  const link = outline.tree.parent(title);
-  const isHeadingLink = outline.name(link) === 'a' && /^h[1-6]$/.test(outline.name(outline.tree.parent(link)));
-  const inChildren = outline.children(link).reduce((sum, id) => sum + outline.length(id), 0);
-  return isHeadingLink && around.includes(link) && inChildren < outline.length(link) ? link : title;
 }
 
 /** The address of the link that a title is, is in or holds. */

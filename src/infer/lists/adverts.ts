@@ -28,6 +28,16 @@ export function advertMarks(outline: Outline, item: number): readonly string[] {
   return known.get(item) as string[];
 }
 
+/** The items that nothing marks as adverts. */
+export function withoutAdverts(outline: Outline, all: number[]): number[] {
+  const marks = all.map((id) => advertMarks(outline, id));
+  // On a page of small ads, all records are marked.
+  const counts = new Map<string, number>();
+  for (const mark of marks.flatMap((own) => [...new Set(own)])) counts.set(mark, (counts.get(mark) ?? 0) + 1);
+  const organic = all.filter((_, index) => marks[index].every((mark) => (counts.get(mark) ?? 0) > all.length / 2));
+  return organic.length >= all.length / 2 ? organic : all;
+}
+
 function findMarks(outline: Outline, item: number): string[] {
   const { tree } = outline;
   const marks: string[] = [];

@@ -10,7 +10,6 @@ import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { arrowIn, PAGER_NAME, saysNext } from './paging-words.ts';
-import { structureOf } from './records.ts';
 
 /** From the least to the most remote from a page's subject. */
 export enum Region {
@@ -51,13 +50,16 @@ const MENU_NAME =
   /(?:^|[-_ ])(?:(?:mega|sub|main)?menu|nav|navbar|navigation|footer|dropdown|modal|cookies?|facets?|breadcrumbs?)(?:$|[-_ ])/i;
 const ASIDE_NAME =
   /carousel|slider|swiper|slick|splide|glide|owl-|flickity|related|recommend|recently|upsell|cross-?sell|sidebar|widget_|widget-area|trending|popular|bestseller|sponsored|suggest|similar|faq|accordion/i;
-const ITEM_NAME = /post|product|result|entry|article|topic|thread|review|listing|card|teaser|story|message|event|job/i;
+export const ITEM_NAME =
+  /post|product|result|entry|article|topic|thread|review|listing|card|teaser|story|message|event|job/i;
 const [ID, CLASS, HREF, REL, ROLE_DESCRIPTION] = ['id', 'class', 'href', 'rel', 'aria-roledescription'].map(
   (name) => new AttributeKey(name),
 );
-const AMOUNT = /\p{Sc}\d|\d\p{Sc}/u;
+const AMOUNT = /\p{Sc}\d|\d(?:[,.]-)?(?:\p{Sc}|руб|р\.|грн|zł|Kč|Ft|kr|lei|лв|TL|円|元|원|EUR|CHF|USD)/u;
 export const SAMPLED_RECORDS = 12;
 const [MOST_COUNTED_RECORDS, MOST_COUNTED_LETTERS, MOST_COUNTED_PARTS] = [60, 400, 5];
+const SHORTEST_PARAGRAPH = 80;
+const MOST_LINKS_IN_RECORD = 4;
 /** In nodes and attributes. */
 const MOST_SCANNED = 600;
 /** An element with this share of the page's text is the page's frame, whatever its classes say. */
@@ -109,7 +111,10 @@ export class ListScorer {
     const texts = some.map((id) => outline.letters.slice(offsets[id], offsets[tree.end(id)]));
     const contents = some.map((id) => contentOf(outline, id));
     const mostly = (test: (content: Content) => boolean) => shareOf(contents, test) > 0.5;
-    const parts = Math.min(median(contents.map((content) => content.parts)), MOST_COUNTED_PARTS);
+    const isOnlyLinks = mostly((content) => content.isOnlyLinks && !content.hasPicture);
+    // However many links a menu or a table of links has in a row, they are one sort of thing.
+    const isDirectory = isOnlyLinks && mostly(({ linkCount }) => linkCount > MOST_LINKS_IN_RECORD);
+    const parts = Math.min(median(contents.map((content) => content.parts)), isDirectory ? 1 : MOST_COUNTED_PARTS);
     const region = this.regionOf(members[members.length >> 1]);
     return {
       records: Math.log(Math.min(members.length, MOST_COUNTED_RECORDS)),
@@ -124,7 +129,7 @@ export class ListScorer {
       isPriced: parts > 2 && shareOf(texts, (text) => AMOUNT.test(text)) > 0.7,
       hasHeadings: mostly(({ headings }) => headings === 1 || headings === 2),
       hasPictures: mostly(({ hasPicture }) => hasPicture),
-      isOnlyLinks: mostly(({ isOnlyLinks, hasPicture }) => isOnlyLinks && !hasPicture),
+      isOnlyLinks,
       isProse: outline.name(first) === 'p',
       isNamedAsItem: outline.name(first) === 'article' || ITEM_NAME.test(lastingClasses(outline, first).join()),
       isBesidePager: this.isBesidePager(first, last),
@@ -172,7 +177,20 @@ function ownRegion(outline: Outline, element: number): Region {
 /** How much of its build a member usually shares with the next, from 0 to 1. */
 export function likenessOf(outline: Outline, members: number[]): number {
   const places = sample([...members.keys()].slice(1), SAMPLED_RECORDS);
-  return median(places.map((at) => overlap(structureOf(outline, members[at - 1]), structureOf(outline, members[at]))));
+  return median(places.map((at) => overlap(templateOf(outline, members[at - 1]), templateOf(outline, members[at]))));
+}
+
+/** An element's structure without that of its running text, which is the author's and not the template's. */
+function templateOf(outline: Outline, element: number): Set<number> {
+  const { tree, paths } = outline;
+  const structure = new Set<number>();
+  for (let id = element; id < Math.min(tree.end(element), element + MOST_SCANNED); id++) {
+    if (tree.kind(id) !== Kind.Element) continue;
+    structure.add(paths[id]);
+    if (id !== element && outline.name(id) === 'p' && outline.length(id) > SHORTEST_PARAGRAPH)
+      id = tree.end(tree.parent(id)) - 1;
+  }
+  return structure;
 }
 
 /** What an element is, by its first class. */
@@ -184,7 +202,9 @@ interface Content {
   /** How many kinds of text, link and picture a record has. */
   parts: number;
   headings: number;
+  /** The addresses of its links, joined. */
   links: string;
+  linkCount: number;
   isOnlyLinks: boolean;
   hasPicture: boolean;
   /** Whether it has a box to tick. */
@@ -194,7 +214,7 @@ interface Content {
 export function contentOf(outline: Outline, record: number): Content {
   const { tree } = outline;
   const kinds = new Set<string>();
-  let [links, linked, headings, hasChoice] = ['', 0, 0, false];
+  let [links, linkCount, linked, headings, hasChoice] = ['', 0, 0, 0, false];
   for (let id = record; id < Math.min(tree.end(record), record + MOST_SCANNED); id++) {
     if (tree.kind(id) === Kind.Text && outline.length(id) > 0) {
       const parent = tree.parent(id);
@@ -204,9 +224,10 @@ export function contentOf(outline: Outline, record: number): Content {
     const name = outline.name(id);
     if (name === 'img' || name === 'a') kinds.add(name);
     if (name === 'a') [links, linked] = [links + getAttribute(tree, id, HREF), linked + outline.length(id)];
+    if (name === 'a') linkCount++;
     if (/^h[1-6]$/.test(name)) headings++;
     hasChoice ||= name === 'label';
   }
   const isOnlyLinks = linked >= 0.9 * outline.length(record);
-  return { parts: kinds.size, headings, links, isOnlyLinks, hasPicture: kinds.has('img'), hasChoice };
+  return { parts: kinds.size, headings, links, linkCount, isOnlyLinks, hasPicture: kinds.has('img'), hasChoice };
 }

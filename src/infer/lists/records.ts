@@ -1,4 +1,4 @@
-import { isXPath } from '../../query/index.ts';
+import { cssQuery, isXPath } from '../../query/index.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
 import { inOwnRow } from '../fields/spanned-column.ts';
 import { overlap } from '../selectors/names.ts';
@@ -6,8 +6,9 @@ import type { Outline } from '../selectors/outline.ts';
 import { peersOf, plainClasses } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
-import type { Candidate } from '../selectors/steps.ts';
-import { headOf } from './sibling-records.ts';
+import { byCost, type Candidate, stepsFor } from '../selectors/steps.ts';
+import { withoutAdverts } from './adverts.ts';
+import { headOf, isHeading, peersOfHead } from './sibling-records.ts';
 
 /** The selector of a list's records, and the records. */
 export interface List extends Candidate {
@@ -28,6 +29,12 @@ const PAIR_LIKENESS = 0.6;
 const MEMBER_LIKENESS = 0.2;
 const LOOSE_COST = 5;
 const NEIGHBOUR_COST = 4;
+/** Of a record's classes, one with such a word is likeliest to say what it is. */
+const RECORD_WORDS = 'item product post message comment review result topic thread article entry card';
+/** From this cost on, a selector is likely to be pieced together. One that takes in strangers costs that much more. */
+const [DEAR_COST, UNFIT_COST] = [6, 10];
+const HEADER_COST = 3;
+const MOST_TRIED_PARTS = 40;
 const MOST_WRAPPERS = 3;
 const MOST_COMPARED_ROWS = 600;
 
@@ -44,6 +51,15 @@ export function findList(outline: Outline, given: readonly number[], others: rea
   const tier = (isBare && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
   const head = headOf(outline, tier[0].own, tier[0].members);
   return (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
+}
+
+/** A list without its marked adverts, unless the record that was pointed out is one. */
+export function organicList(outline: Outline, list: List, record: number, others: readonly Scope[]): List {
+  const members = withoutAdverts(outline, list.records);
+  if (members.length === list.records.length || members.length < 2 || !members.includes(record)) return list;
+  const organic = listOf(outline, [{ own: record, members }], others);
+  // Whether there is a list at all does not depend on its adverts.
+  return organic ? { ...organic, cost: list.cost } : list;
 }
 
 /** The list whose one record is a run of siblings that holds these nodes, with the first of them in its head. */
@@ -73,7 +89,7 @@ function headsLike(outline: Outline, value: number, head: number): number[] {
 
 /**
  * The best selector for these records or for what they merely wrap; or for their `head`s, where each has one.
- * The `loose` ones will do if they are much easier to name.
+ * The `loose` ones, with strangers among them, will do if nothing lasting tells those apart.
  */
 export function listOfMembers(
   outline: Outline,
@@ -89,14 +105,39 @@ export function listOfMembers(
     level = inner.flat();
     tier.push({ own: level[0], members: level });
   }
-  if (String(loose) !== String(members)) tier.push({ own: members[0], members: loose, isLoose: true });
-  return (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
+  const list = (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
+  if ((list && list.cost < DEAR_COST) || String(loose) === String(members)) return list;
+  const wider = listOf(outline, [{ own: members[0], members: loose }], others);
+  const narrowed = wider && narrowedTo(outline, wider, members);
+  if (narrowed && narrowed.cost < (list?.cost ?? Number.POSITIVE_INFINITY)) return narrowed;
+  return list && list.cost < (wider?.cost ?? Number.POSITIVE_INFINITY) + UNFIT_COST ? list : wider;
+}
+
+/** A list's selector with a test for a part that only the `members` have, or without a table's first rows. */
+function narrowedTo(outline: Outline, list: List, members: number[]): List | undefined {
+  const { tree } = outline;
+  const [first] = members;
+  const parts = cssQuery('*').select(tree, first).slice(0, MOST_TRIED_PARTS);
+  const filters = parts
+    .flatMap((id) => stepsFor(outline, id).slice(0, 2))
+    .map(({ text, cost }) => ({ text: `:has(${text})`, cost }));
+  if (outline.name(first) === 'tr')
+    filters.push({ text: `:nth-of-type(n+${outline.position(first)})`, cost: HEADER_COST });
+  const isMember = new Set(members);
+  const fits = ({ text }: Candidate) =>
+    list.records.every((id) => cssQuery(text).matches(tree, id) === isMember.has(id));
+  const filter = isXPath(list.text) || list.text.includes(',') ? undefined : filters.sort(byCost).find(fits);
+  return filter && members.every((id) => list.records.includes(id))
+    ? { text: list.text + filter.text, cost: list.cost + filter.cost, records: members }
+    : undefined;
 }
 
 function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]): List | undefined {
   const structure = structureOf(outline, head);
-  const members = peersOf(outline, head).filter(
-    (id) => overlap(structure, structureOf(outline, id)) >= PAIR_LIKENESS && sharesClasses(outline, head, id),
+  const members = peersOfHead(outline, head).filter(
+    (id) =>
+      isHeading(outline, head) ||
+      (overlap(structure, structureOf(outline, id)) >= PAIR_LIKENESS && sharesClasses(outline, head, id)),
   );
   return listOf(outline, [{ own: head, members }], others);
 }
@@ -108,7 +149,14 @@ function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List
   const extraCost = (text: string) => (/ \+ |:nth-/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);
   for (const { own, members, isLoose } of tier) {
     if (contentOf(outline, own) < contentOf(outline, tier[0].own)) break;
-    const found = searchSelector({ outline, include: members, match: 'exactly', others, extraCost });
+    const found = searchSelector({
+      outline,
+      include: members,
+      match: 'exactly',
+      others,
+      name: RECORD_WORDS,
+      extraCost,
+    });
     const cost = (found?.cost ?? Number.POSITIVE_INFINITY) + (isLoose ? LOOSE_COST : 0);
     if (found && cost < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text: found.text, cost, records: members };
   }

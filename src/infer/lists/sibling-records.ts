@@ -40,7 +40,7 @@ export function headOf(outline: Outline, own: number, members: readonly number[]
   const gaps = members.map(between);
   if (members.length < 2 || gaps[0].length === 0) return undefined;
   // What stands before the first member too is no tail of the record before.
-  const heads = between(own).map((id) => ({ id, peers: new Set(peersOf(outline, id)) }));
+  const heads = between(own).map((id) => ({ id, peers: new Set(peersOfHead(outline, id)) }));
   const head = heads.findLast(({ peers }) => {
     const headed = gaps.map((gap) => gap.filter((id) => peers.has(id)));
     const texts = new Set(headed.flat().map((id) => outline.text(id)));
@@ -51,6 +51,18 @@ export function headOf(outline: Outline, own: number, members: readonly number[]
     );
   });
   return head?.id;
+}
+
+/** Headings of one class are peers even if they stand in different columns of the page. */
+export function peersOfHead(outline: Outline, head: number): number[] {
+  const classes = outline.classes(head);
+  const isNamed = isHeading(outline, head) && classes.length > 0;
+  const twins = isNamed ? outline.samePath(head).filter((id) => outline.classes(id) === classes) : [];
+  return [...new Set([...peersOf(outline, head), ...twins])].sort((a, b) => a - b);
+}
+
+export function isHeading(outline: Outline, element: number): boolean {
+  return /^h[1-6]$/.test(outline.name(element));
 }
 
 /** Each record with the siblings that go on with it. They do if most records are followed by some. */

@@ -83,7 +83,9 @@ function headersAbove(outline: Outline, cell: number): number[] {
 }
 
 function isHeader(outline: Outline, cell: number): boolean {
-  const isBold = (id: number) => /^(?:b|strong)$/.test(outline.name(id)) && outline.length(id) === outline.length(cell);
+  const isBold = (id: number): boolean =>
+    outline.length(id) === outline.length(cell) &&
+    (/^(?:b|strong)$/.test(outline.name(id)) || outline.children(id).some(isBold));
   return (
     outline.name(cell) === 'th' ||
     outline.length(cell) === 0 ||

@@ -1,5 +1,5 @@
 import type { Document } from '../../dom/document.ts';
-import { findList, type List } from '../../infer/lists/records.ts';
+import { findList, type List, organicList } from '../../infer/lists/records.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
 import type { Draft } from './draft.ts';
@@ -76,8 +76,10 @@ function listsAround(outline: Outline, examples: Example[], others: Scope[]): (L
     const rest = places.slice(1);
     // A description may mention its own term, which is then nearer than the term itself.
     const plainest = rest.map((all) => all.filter(({ cost }) => all.every((other) => other.cost >= cost)));
-    const list = listWith(rest) ?? (rest.length > 0 ? (listWith(plainest) ?? listWith([])) : undefined);
-    if (list && !found.has(list.text)) found.set(list.text, { ...list, record: scopeOf(list, node) });
+    const around = listWith(rest) ?? (rest.length > 0 ? (listWith(plainest) ?? listWith([])) : undefined);
+    if (around === undefined) continue;
+    const list = organicList(outline, around, scopeOf(around, node), others);
+    if (!found.has(list.text)) found.set(list.text, { ...list, record: scopeOf(list, node) });
   }
   return [...found.values()];
 }

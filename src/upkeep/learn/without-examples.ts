@@ -1,25 +1,29 @@
 // With no examples: a recipe for the page's main list, with a field for each part of its records that varies.
 import { sample } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
+import { bodiesOf } from '../../infer/fields/bodies.ts';
 import { fieldSelector } from '../../infer/fields/field-selector.ts';
 import { isAuthor, namesFor } from '../../infer/fields/names.ts';
 import {
+  isHolder,
   isProse,
+  kindOfPart,
   linkOf,
   partsOf,
-  titleScore,
+  placeOfPart,
   wholeText,
-  wholeTitle,
+  withBody,
   withWholePassages,
 } from '../../infer/fields/parts.ts';
 import { pricesIn } from '../../infer/fields/prices-in-records.ts';
+import { authorIn, isInHeading, isPost, type Model, titleCandidates } from '../../infer/fields/titles.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { runsOf } from '../../infer/lists/sibling-records.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
-import { markupOf, peersOf } from '../../infer/selectors/peers.ts';
+import { peersOf } from '../../infer/selectors/peers.ts';
 import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
-import { compileQuery } from '../../query/index.ts';
+import { compileQuery, isXPath } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { describeColumn, valueNodeOf } from '../suggest-field.ts';
 import { type Draft, fieldOf } from './draft.ts';
@@ -30,7 +34,7 @@ const SAMPLED_RECORDS = 12;
 const MOST_TYPED_RECORDS = 500;
 /** A value that only a long chain of positions reaches is not worth proposing. */
 const MOST_FIELD_COST = 16;
-const TITLE_VOTERS = 4;
+const LABELLED_TITLE_COST = 6;
 const SHORTEST_ECHO = 15;
 const LEAST_FILL = 0.3;
 
@@ -55,12 +59,14 @@ class Columns {
   private readonly records: number[];
   private readonly others: Scope[];
   /** Some of the records, those with the most usual parts first. */
-  private readonly models: { record: number; parts: number[] }[];
+  private readonly models: Model[];
   private readonly fields: Draft['fields'] = {};
   /** The nodes that a field reads already, the values of each field, and the kinds of part that were tried. */
   private readonly read = new Set<number>();
   private readonly columns: string[][] = [];
   private readonly tried = new Set<string>();
+  /** Names that no further field may have. */
+  private readonly reserved: string[] = [];
 
   constructor(pages: readonly Document[], { text, records }: List) {
     [this.page] = pages;
@@ -73,8 +79,12 @@ class Columns {
       this.outline,
       some.map((run) => partsOf(this.outline, run)),
     );
-    const models = some.map(([record], at) => ({ record, parts: allParts[at] }));
-    const kinds = models.map(({ parts }) => new Set(parts.map((part) => this.kindOf(part))));
+    const bodies = bodiesOf(this.outline, some);
+    const models = some.map(([record], at) => {
+      const body = bodies[at] ?? NONE;
+      return { record, body, parts: withBody(this.outline, allParts[at], body) };
+    });
+    const kinds = models.map(({ parts }) => new Set(parts.map((part) => kindOfPart(this.outline, part))));
     const usualness = kinds.map((own) =>
       [...own].reduce((sum, kind) => sum + kinds.filter((one) => one.has(kind)).length - models.length / 3, 0),
     );
@@ -84,14 +94,15 @@ class Columns {
   collect(): Draft['fields'] {
     this.addTitle();
     this.addPrices();
+    this.addPost();
     for (const { parts } of this.models) {
       for (const part of parts) {
-        const kind = this.placeOf(part);
+        const kind = placeOfPart(this.outline, part);
         if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
         if (
           this.read.has(part) ||
           this.tried.has(kind) ||
-          this.isHolder(part, parts) ||
+          isHolder(this.outline, part, parts) ||
           /[:：]$/.test(this.outline.text(part))
         )
           continue;
@@ -102,46 +113,32 @@ class Columns {
     return this.fields;
   }
 
-  private kindOf(part: number): string {
-    const element = this.outline.elementOf(part);
-    return `${this.outline.paths[element]} ${markupOf(this.outline, element)} ${part === element}`;
-  }
-
-  private placeOf(part: number): string {
-    return `${this.kindOf(part)} ${this.outline.position(this.outline.elementOf(part))}`;
-  }
-
   private addTitle(): void {
-    const { outline } = this;
-    const [{ record }] = this.models;
-    const voters = this.models
-      .slice(0, TITLE_VOTERS)
-      .map((model) =>
-        model.parts
-          .filter((part) => outline.contains(model.record, part) && !this.isHolder(part, model.parts))
-          .map((part) => ({ part, place: this.placeOf(part), score: titleScore(outline, part, model.record) })),
-      );
-    // In one record, a brand or a category may be as long as the title.
-    const ranked = voters[0]
-      .filter(({ score }) => score > 0)
-      .map(({ part, place, score }) => {
-        const scores = voters.map((all) => all.find((one) => one.place === place)?.score ?? score / 2);
-        return { part, score: scores.reduce((sum, one) => sum + one) };
-      })
-      .sort((one, other) => other.score - one.score);
-    for (const { part } of ranked.slice(0, 3)) {
-      const title = wholeTitle(outline, part, record);
-      // A post in a thread has an author, and no title.
-      if (isAuthor(outline, title)) continue;
-      const whole = this.models
-        .flatMap(({ parts: all }) => all.filter((id) => this.kindOf(id) === this.kindOf(title)))
+    const { outline, models } = this;
+    for (const title of titleCandidates(outline, models)) {
+      const whole = models
+        .flatMap(({ parts }) => parts.filter((id) => kindOfPart(outline, id) === kindOfPart(outline, title)))
         .map((id) => wholeText(outline, id));
       const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
-      if (!this.add(node, { preferred: 'title', mustDiffer: true })) continue;
-      const link = linkOf(outline, title, record);
+      const link = linkOf(outline, title, models[0].record);
+      // The dates of one event, like the replies in a thread, have one heading and different links.
+      const isKept = link !== NONE && isInHeading(outline, title, models[0].record);
+      if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept })) continue;
       if (link !== NONE) this.add(link, { preferred: 'url' });
       return;
     }
+  }
+
+  /** What a post is about comes first, so that its author's many details cannot crowd it out. */
+  private addPost(): void {
+    const { outline, models } = this;
+    const posts = models.filter((model) => isPost(outline, model));
+    if (posts.length <= models.length / 2) return;
+    const isTeaser = Object.hasOwn(this.fields, 'url') && !/#/.test(this.columns[1].join());
+    const author = authorIn(outline, posts);
+    if (author !== undefined) this.add(author, { preferred: 'author' });
+    this.add(posts[0].body, isTeaser ? {} : { preferred: 'content' });
+    this.reserved.push('title');
   }
 
   private addPrices(): void {
@@ -168,15 +165,6 @@ class Columns {
     }
   }
 
-  /** Words such as "by" or "Tags:" make a part of an element that only holds the real ones. */
-  private isHolder(part: number, parts: number[]): boolean {
-    const { outline } = this;
-    const isMarkedWord = (id: number) =>
-      /^(?:b|strong|em|mark)$/.test(outline.name(outline.elementOf(id))) && outline.name(part) === 'a';
-    const inner = parts.filter((id) => id !== part && outline.contains(part, id) && !isMarkedWord(id));
-    return inner.reduce((sum, id) => sum + outline.length(id), 0) > outline.length(part) / 2;
-  }
-
   private addPart(part: number): void {
     const { outline } = this;
     const element = outline.elementOf(part);
@@ -193,7 +181,7 @@ class Columns {
       !mayRepeat ? [] : outline.name(part) === 'dd' ? outline.samePath(part) : peersOf(outline, part),
     );
     const groups = this.models.map(({ parts }) =>
-      parts.filter((id) => peers.has(id) && this.kindOf(id) === this.kindOf(part)),
+      parts.filter((id) => peers.has(id) && kindOfPart(this.outline, id) === kindOfPart(this.outline, part)),
     );
     const several = groups.find((group) => group.length > 1);
     if (several && this.add(several[0], { siblings: several.slice(1) })) return;
@@ -215,6 +203,8 @@ class Columns {
       records,
       others,
       name: preferred,
+      // What stands before a title, such as a badge, is no label of it.
+      extraCost: (text) => (preferred === 'title' && isXPath(text) ? LABELLED_TITLE_COST : 0),
       mostCost: preferred ? undefined : MOST_FIELD_COST,
     });
     if (found === undefined) return false;
@@ -237,7 +227,12 @@ class Columns {
     )
       return false;
     const column = page.nodesAt(sample(records, MOST_TYPED_RECORDS).flatMap(matchesIn));
-    const { name, as } = describeColumn(page.nodeAt(node), column, Object.keys(this.fields), preferred);
+    const { name, as } = describeColumn(
+      page.nodeAt(node),
+      column,
+      [...Object.keys(this.fields), ...this.reserved],
+      preferred,
+    );
     this.columns.push(values);
     this.fields[name] = fieldOf(found.text, {
       ...(all && { all }),

@@ -1,0 +1,167 @@
+// Which part of a list's records is their title. A post in a thread mostly has none, only an author and a body.
+import { shareOf } from '../../base/sample.ts';
+import { cssQuery } from '../../query/index.ts';
+import { attributeKey, attributeValue, getAttribute } from '../../tree/attributes.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { isHeading } from '../lists/sibling-records.ts';
+import { labelOf } from '../selectors/labels.ts';
+import { wordsOf } from '../selectors/names.ts';
+import type { Outline } from '../selectors/outline.ts';
+import { isAuthor, looksLikeDate, PRICE } from './names.ts';
+import { isHolder, isProse, linkOf, placeOfPart } from './parts.ts';
+
+/** One of a list's records, as a sample of them all. */
+export interface Model {
+  record: number;
+  parts: number[];
+  /** Its running text, or NONE. */
+  body: number;
+}
+
+const [ALT, HREF, ITEMPROP, REL] = ['alt', 'href', 'itemprop', 'rel'].map((name) => attributeKey(name));
+const VOTERS = 4;
+const MOST_CANDIDATES = 3;
+/** In letters. */
+const [SHORTEST_LINKED_TITLE, LONG_TITLE, LONGEST_TITLE] = [15, 110, 250];
+const ABOUT_AUTHOR = /user|author|profile|member|poster|byline|signature/i;
+
+/** The parts of the first model that may be its title, the likeliest first. */
+export function titleCandidates(outline: Outline, models: readonly Model[]): number[] {
+  const voters = models
+    .slice(0, VOTERS)
+    .map((model) =>
+      model.parts
+        .filter((part) => !isHolder(outline, part, model.parts))
+        .map((part) => ({ part, place: placeOfPart(outline, part), score: titleScore(outline, part, model) })),
+    );
+  const arePosts = shareOf(models, (model) => isPost(outline, model)) > 0.5;
+  const fits = (title: number) =>
+    !isAuthor(outline, title) &&
+    !looksLikeDate(outline.text(title)) &&
+    (!arePosts || isSubject(outline, title, models[0]));
+  return (
+    voters[0]
+      .filter(({ score }) => score > 0)
+      // In one record, a brand or a category may be as long as the title.
+      .map(({ part, place, score }) => {
+        const scores = voters.map((all) => all.find((one) => one.place === place)?.score ?? score / 2);
+        return { title: wholeTitle(outline, part, models[0].record), score: scores.reduce((sum, one) => sum + one) };
+      })
+      .sort((one, other) => other.score - one.score)
+      .slice(0, MOST_CANDIDATES)
+      .map(({ title }) => title)
+      .filter(fits)
+  );
+}
+
+/** A text that someone has signed or dated. */
+export function isPost(outline: Outline, model: Model): boolean {
+  const isByline = (id: number) =>
+    outline.tree.kind(id) === Kind.Element &&
+    id !== model.body &&
+    (isAuthor(outline, id) || isAboutAuthor(outline, id, model) || looksLikeDate(outline.text(id)));
+  return model.body !== NONE && model.parts.some(isByline);
+}
+
+/** The name of a post's author, in the markup that most posts have for it. */
+export function authorIn(outline: Outline, posts: readonly Model[]): number | undefined {
+  const isName = (id: number) => id === outline.elementOf(id) && outline.length(id) > 1 && isAuthor(outline, id);
+  const names = posts.flatMap(({ parts, record }) =>
+    // The name of a moderator is often in a <span> within the link.
+    parts.filter(isName).map((id) => closeAround(outline, id, record).find((one) => outline.name(one) === 'a') ?? id),
+  );
+  const textsLike = (id: number) =>
+    names.filter((other) => outline.paths[other] === outline.paths[id]).map((other) => outline.text(other));
+  return names.find((id) => textsLike(id).length > posts.length / 2 && new Set(textsLike(id)).size > 1);
+}
+
+/** Beside its body, a post has its author's rank, its number and buttons, none of which is a subject. */
+function isSubject(outline: Outline, title: number, model: Model): boolean {
+  const close = closeAround(outline, title, model.record);
+  const link = linkOf(outline, title, model.record);
+  const isHeadline = isInHeading(outline, title, model.record);
+  const isNamed = /title|subject|headline|summary/i.test(namesOf(outline, close));
+  const isLinked =
+    link !== NONE && outline.length(title) >= SHORTEST_LINKED_TITLE && !/^https?:/.test(outline.text(title));
+  const isBefore = model.body === NONE || title < model.body;
+  return (
+    !isAboutAuthor(outline, title, model) && (isBefore ? isHeadline || isNamed || isLinked : isHeadline && isLinked)
+  );
+}
+
+function isAboutAuthor(outline: Outline, part: number, { record, body }: Model): boolean {
+  return [part, ...outline.ancestors(part, record)].some(
+    (id) => !outline.contains(id, body) && ABOUT_AUTHOR.test(namesOf(outline, [id])),
+  );
+}
+
+export function isInHeading(outline: Outline, element: number, record: number): boolean {
+  return closeAround(outline, element, record).some((id) => isHeading(outline, id));
+}
+
+/** An element, and those around it in its record that hold little else. */
+function closeAround(outline: Outline, element: number, record: number): number[] {
+  const around = [element, ...outline.ancestors(element, outline.tree.parent(record))];
+  return around.filter((id) => outline.length(id) <= 2 * outline.length(element));
+}
+
+function namesOf(outline: Outline, elements: readonly number[]): string {
+  const { tree } = outline;
+  return elements
+    .flatMap((id) => [...outline.classes(id), getAttribute(tree, id, ITEMPROP), getAttribute(tree, id, REL)])
+    .join(' ');
+}
+
+/** How much an element looks like the name of its record. Above 0 if it may be. */
+function titleScore(outline: Outline, element: number, { record, body }: Model): number {
+  const { tree } = outline;
+  const length = outline.length(element);
+  if (tree.kind(element) !== Kind.Element || length > LONGEST_TITLE) return 0;
+  const text = outline.text(element);
+  if (!/\p{L}{2}/u.test(text) || PRICE.test(text)) return 0;
+  const close = closeAround(outline, element, record);
+  const names = `${namesOf(outline, close)} ${labelOf(outline, element)?.text}`;
+  const isOther =
+    /author|user|brand|vendor|categor|date|price|badge|rating|sub-?title/i.test(names) ||
+    /^\(?\d[\d.,]* \p{Ll}/u.test(text);
+  const found = linkOf(outline, element, record);
+  // "Read more" at the end of a summary does not make that a link.
+  const link = found !== NONE && outline.length(tree.parent(found)) >= length / 3 ? found : NONE;
+  const words = wordsOf(text);
+  const inAddress = new Set(link === NONE ? [] : wordsOf(attributeValue(tree, link).replace(/[?#].*/s, '')));
+  const picture = cssQuery('img[alt]:not([alt=""])').first(tree, record);
+  const alt = picture === NONE ? '' : (getAttribute(tree, picture, ALT) as string);
+  const firstLink = cssQuery('a[href]:not([href^="#"])').first(tree, record);
+  const isFirstLink =
+    link !== NONE && firstLink !== NONE && getAttribute(tree, firstLink, HREF) === attributeValue(tree, link);
+  const isInLink = link !== NONE && outline.contains(tree.parent(link), element);
+  const isHeadline = isInHeading(outline, element, record);
+  // A heading after a record is that of the next.
+  if (isHeadline && !outline.contains(record, element)) return 0;
+  const isPassage = element === body || (length > LONG_TITLE && !isInLink && isProse(outline, element));
+  return (
+    (isHeadline ? 3 : 0) +
+    (/title|name|headline|subject|bookmark/i.test(names) ? 2 : 0) +
+    (isInLink ? 1.5 : 0) +
+    (close.some((id) => /^(?:b|strong|dt)$/.test(outline.name(id))) ? 1 : 0) +
+    (alt.includes(text) && text.length > alt.length / 3 ? 2 : 0) +
+    (isFirstLink ? 1.5 : 0) +
+    (words.length > 1 && shareOf(words, (word) => inAddress.has(word)) > 0.6 ? 1.5 : 0) +
+    (outline.offsets[element] === outline.offsets[record] ? 0.7 : 0) +
+    Math.min(length, 40) / 20 -
+    (isOther ? 2.5 : 0) -
+    (isPassage ? 2 : 0) -
+    (outline.contains(record, element) ? 0 : 1) -
+    1.2
+  );
+}
+
+/** A search page marks the words that were asked for, and a link may set the start of its text apart. */
+function wholeTitle(outline: Outline, part: number, record: number): number {
+  const around = [part, ...outline.ancestors(part, record)];
+  const title = around.find((id) => !/^(?:b|strong|em|mark)$/.test(outline.name(id))) ?? part;
+  const link = outline.tree.parent(title);
+  const isHeadingLink = outline.name(link) === 'a' && /^h[1-6]$/.test(outline.name(outline.tree.parent(link)));
+  const inChildren = outline.children(link).reduce((sum, id) => sum + outline.length(id), 0);
+  return isHeadingLink && around.includes(link) && inChildren < outline.length(link) ? link : title;
+}
