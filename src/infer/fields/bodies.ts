@@ -2,6 +2,7 @@
 import { addToGroup } from '../../base/groups.ts';
 import { shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
+import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { plainClasses } from '../selectors/peers.ts';
@@ -10,6 +11,7 @@ import { plainClasses } from '../selectors/peers.ts';
 const [LEAST_FILL, LEAST_RUNNING] = [0.75, 0.4];
 /** In letters. */
 const [SHORTEST_SENTENCE, SHORTEST_MEAN, MOST_COMPARED, PIECE] = [25, 45, 400, 4];
+const ID = new AttributeKey('id');
 const PARAGRAPH = /^(?:p|pre|ul|ol|br)$/;
 const BESIDE_BODY = /signature|\bsig\b|comments|replies|children|user-?info|profile/i;
 
@@ -36,7 +38,10 @@ function wordiest(outline: Outline, choices: readonly number[][]): number[] {
     const counts = new Map<string, number>();
     for (const id of elements.filter((one) => outline.length(one) > 0)) {
       if (choices[record].length > 1 && BESIDE_BODY.test(outline.classes(id).join(' '))) continue;
-      const kind = `${outline.name(id)}.${plainClasses(outline, id)[0]?.replace(/\d+/g, '')}`;
+      const kind = `${outline.name(id)}.${plainClasses(outline, id)[0] ?? getAttribute(outline.tree, id, ID)}`.replace(
+        /\d+/g,
+        '',
+      );
       counts.set(kind, (counts.get(kind) ?? 0) + 1);
       addToGroup(kinds, `${kind} ${counts.get(kind)}`, [record, id]);
     }

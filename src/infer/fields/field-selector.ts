@@ -6,6 +6,7 @@ import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { cellAt, columnOf } from '../../tree/table-layout.ts';
 import { pictureAttribute } from '../images.ts';
+import { CURRENCY } from '../numbers/currency.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector } from '../selectors/cover.ts';
 import { matcherOf } from '../selectors/matcher.ts';
@@ -16,9 +17,10 @@ import type { Candidate } from '../selectors/steps.ts';
 import { pricesIn } from './prices-in-records.ts';
 import { pathInColumn, spannedCellOf } from './spanned-column.ts';
 
-type InList = Wanted & { records: readonly number[] };
+export type InList = Wanted & { records: readonly number[] };
 
 const MOST_RECORDS = 120;
+const [MOST_VARIANTS, MOST_TRIED] = [3, 30];
 const COLUMN_COST = 4;
 /** A selector that is pieced together is as good as a plain one where it is needed. */
 const PIECED_COST = 3;
@@ -34,6 +36,40 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   const plain = searchSelector(wanted);
   if (wanted.match !== 'first') return plain;
   return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
+}
+
+/** A few records, such as a featured first one, may have the value in other markup. `ownIn` finds it, or gives NONE. */
+export function withVariants(wanted: InList, usual: Candidate, ownIn: (record: number) => number): Candidate {
+  const { outline, records } = wanted;
+  const some = sample(records, MOST_RECORDS);
+  const firstsOf = (text: string) => some.map((id) => compileQuery(text).first(outline.tree, id));
+  let [best, firsts] = [usual, firstsOf(usual.text)];
+  const lacking = some.filter((_, at) => firsts[at] === NONE);
+  if (isXPath(usual.text) || lacking.length > some.length / 2) return usual;
+  for (const record of sample(lacking, MOST_VARIANTS)) {
+    const own = firsts[some.indexOf(record)] === NONE ? ownIn(record) : NONE;
+    if (own === NONE || outline.tree.kind(own) === Kind.Text) continue;
+    const keepsOthers = ({ text }: Candidate) =>
+      firstsOf(`${best.text}, ${text}`).every((id, at) =>
+        some[at] === record ? id === own : firsts[at] === NONE || id === firsts[at],
+      );
+    const variant = candidatesFor(outline, own, record, wanted.name)
+      .filter(({ text }) => !isXPath(text) && text !== '.' && !/:nth-|#\S*\d/.test(text))
+      .slice(0, MOST_TRIED)
+      .find(keepsOthers);
+    if (variant === undefined) continue;
+    best = { text: `${best.text}, ${variant.text}`, cost: best.cost };
+    firsts = firstsOf(best.text);
+  }
+  return best;
+}
+
+/** For a price that has no element of its own: the text with its currency. */
+export function amountSelector({ outline, include: [text], records }: InList): Candidate {
+  const sign = new RegExp(CURRENCY, 'u').exec(outline.text(text))?.[0];
+  const parent = outline.tree.parent(text);
+  const holder = records.includes(parent) ? '.' : `.//${outline.name(parent)}`;
+  return { text: `${holder}/text()[contains(., "${sign}")]`, cost: PIECED_COST };
 }
 
 /** A class or a label will do, if it finds the column's own cell in each row. A position would not on another page. */

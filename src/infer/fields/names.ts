@@ -3,6 +3,7 @@ import { shareOf } from '../../base/sample.ts';
 import type { Node } from '../../dom/node.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { Kind } from '../../tree/layout.ts';
+import { plainHeaderOf } from '../lists/table-rows.ts';
 import { CURRENCY } from '../numbers/currency.ts';
 import { columnHeader, labelOf, leadingLabel } from '../selectors/labels.ts';
 import { kindOfName, NameKind, stemOf, wordsOf } from '../selectors/names.ts';
@@ -35,7 +36,7 @@ const PROSE_NAME =
 /** What a link's text is, by where it leads. */
 const SECTIONS: [RegExp, string][] = [
   [
-    /\/(?:authors?|users?|u|members?|profiles?|people)\/.|\/(?:member|memberlist|profile)\.php|showuser=|action=profile|space-uid-/i,
+    /(?:^|\/)(?:authors?|users?|u|members?|profiles?|people)\/.|\b(?:member|memberlist|profile)\.php|showuser=|action=profile|space-uid-/i,
     'author',
   ],
   [/\/(?:tags?|t|tagged|label)\/[^/]+\/?$/i, 'tag'],
@@ -144,7 +145,7 @@ function namesOfText(
   const found = [
     isPrice && isFormerPrice(outline, id) ? 'old price' : undefined,
     element.attr('itemprop')?.replace(/^text$/, 'content') ?? element.attr('property') ?? element.attr('name'),
-    columnHeader(outline, id),
+    columnHeader(outline, id) ?? plainHeaderOf(outline, id),
     namingLabel(outline, id, values.length),
     isPrice ? 'price' : isHeading ? 'title' : sharedLabel(outline, id, values),
     element.attr('rel')?.match(/author|tag|category/)?.[0],
@@ -152,7 +153,7 @@ function namesOfText(
     ...(isLong ? classes.map((name) => PROSE_NAME.exec(name)?.[0]) : []),
     listName(outline, id),
     element.name === 'time' || isDate ? 'date' : undefined,
-    ...SHAPES.map(([shape, name]) => (mostly(shape) ? name : undefined)),
+    ...SHAPES.map(([shape, name]) => (mostly(shape) && !(isLong && name === 'date') ? name : undefined)),
     unitOf(values),
     /(?:^|\s)(?:by|von|par|por|door):?$/i.test(textBefore(outline, id)) ? 'author' : undefined,
     textBefore(outline, id).match(/\p{L}[\p{L} ]{2,24}(?=[:：]$)/u)?.[0],
@@ -165,7 +166,7 @@ function namesOfText(
     mostly(/^\d[\d.,]*k?$/i) ? /\/([a-z]{4,}s)\/?$/.exec(address)?.[1] : undefined,
     mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,
   ];
-  if (isHeading || isPrice) return [...found, isHeading ? (isLink ? 'link text' : 'subtitle') : undefined];
+  if (isHeading || isPrice) return [...found, isHeading && !isLink ? 'subtitle' : undefined];
   return [
     ...found,
     ...(isLink && mostly(/\p{L}{3}/u) ? ['title', 'link text'] : []),

@@ -6,6 +6,7 @@ import { CURRENCY } from '../numbers/currency.ts';
 import { isOtherAmount } from '../price-words.ts';
 import { IN_LINK_COST, type ShownPrice, shownPrices } from '../prices.ts';
 import type { Outline } from '../selectors/outline.ts';
+import { markupOf } from '../selectors/peers.ts';
 
 export interface RecordPrices {
   /** An element, or a text beside the former price. NONE if there is none. */
@@ -16,6 +17,10 @@ export interface RecordPrices {
 }
 
 const HAS_CURRENCY = new RegExp(CURRENCY, 'u');
+const BARE_AMOUNT = new RegExp(
+  String.raw`^(?:[\p{L} ]{2,20}[:：] ?|[-–] )?(?:${CURRENCY} ?\d[\d.,' ]{0,12}|\d[\d.,' ]{0,12}-? ?${CURRENCY})$`,
+  'u',
+);
 /** Only the decimal mark depends on it, and amounts are merely compared. */
 const ANY_LOCALE = 'en';
 /** In nodes and attributes. */
@@ -24,12 +29,37 @@ const LARGEST_RECORD = 4000;
 const MODEL_NUMBER = /(?:^|\s)[A-Z]{1,3}\d+(?:$|[\sA-Z-])/;
 /** In percent. Shops round a discount either way. */
 const ROUNDING = 1;
+/** In letters, with the currency. */
+const LONGEST_CENTS = 7;
+/** Beside a price that is no link, one that is may be that of other offers. */
+const BESIDE_UNLINKED_COST = 1;
+/** In letters. */
+const [LONGEST_PRICE, LONGEST_OFFER] = [30, 300];
 const known = new WeakMap<Outline, Map<number, RecordPrices>>();
 
 export function pricesIn(outline: Outline, record: number): RecordPrices {
   const byRecord = known.get(outline) ?? new Map<number, RecordPrices>();
   if (!byRecord.has(record)) known.set(outline, byRecord.set(record, findPrices(outline, record)));
   return byRecord.get(record) as RecordPrices;
+}
+
+/** The current price of one of these records, in the markup that is usual for it; or NONE if they have no prices. */
+export function usualPrice(outline: Outline, models: readonly { record: number; body: number }[]): number {
+  const priced = models.flatMap(({ record, body }) => {
+    const prices = pricesIn(outline, record);
+    // An amount that a long text mentions is no price.
+    const isMentioned = body !== NONE && outline.length(body) > LONGEST_OFFER && outline.contains(body, prices.current);
+    return prices.current === NONE || isMentioned ? [] : prices;
+  });
+  if (priced.filter(({ current }) => outline.length(current) <= LONGEST_PRICE).length < models.length / 2) {
+    const amounts = models.map(({ record }) => bareAmountIn(outline, record)).filter((id) => id !== NONE);
+    if (amounts.length > models.length / 2) return amounts[0];
+  }
+  if (priced.length < models.length / 2) return NONE;
+  const kinds = priced.map(({ current }) => markupOf(outline, outline.elementOf(current)));
+  const counts = kinds.map((kind) => kinds.filter((other) => other === kind).length);
+  const usual = priced.filter((_, at) => 2 * counts[at] > Math.max(...counts));
+  return outline.elementOf((usual.find(({ former }) => former === NONE) ?? usual[0]).current);
 }
 
 function findPrices(outline: Outline, record: number): RecordPrices {
@@ -45,9 +75,19 @@ function findPrices(outline: Outline, record: number): RecordPrices {
   if (best === undefined) return { current: all[0] ?? NONE, former: NONE, all };
   const rival =
     former ?? prices.find((price) => isUnmarkedPair(outline, best, price) || isDiscounted(outline, best, price));
-  if (rival === undefined) return { current: best.box.id, former: NONE, all };
+  if (rival === undefined) return { current: withCents(outline, best.box.id), former: NONE, all };
   const [low, high] = rival.amount > best.amount ? [best, rival] : [rival, best];
-  return { current: low.box.id, former: high.box.id, all };
+  const isApart = !outline.contains(high.box.id, low.box.id);
+  return { current: withCents(outline, low.box.id), former: isApart ? withCents(outline, high.box.id) : NONE, all };
+}
+
+/** Cents of "00" leave an amount as it is, but other records have theirs in that place. */
+function withCents(outline: Outline, whole: number): number {
+  const { letters, offsets, tree } = outline;
+  const rest = (id: number) => letters.slice(offsets[tree.end(whole)], offsets[tree.end(id)]);
+  const isAmount = (id: number) =>
+    outline.length(id) <= outline.length(whole) + LONGEST_CENTS && /^[.,]?00\D{0,3}$/.test(rest(id));
+  return outline.ancestors(whole).slice(0, 3).find(isAmount) ?? whole;
 }
 
 /** The likeliest to be the record's own first. Unlike on a product's page, that one may well be in a link. */
@@ -56,7 +96,9 @@ function rankedPrices(outline: Outline, record: number): ShownPrice[] {
   if (tree.end(record) - record > LARGEST_RECORD) return [];
   const found = shownPrices(boxesOf(tree, record), NONE, ANY_LOCALE).filter(({ box }) => box.id !== record);
   const plain = found.filter(({ line }) => !MODEL_NUMBER.test(line));
-  const scoreOf = ({ score, box }: ShownPrice) => score + (box.within & Within.Link ? IN_LINK_COST : 0);
+  const hasUnlinked = found.some(({ box, score, isFormer }) => !(box.within & Within.Link) && score > 1 && !isFormer);
+  const linkBonus = IN_LINK_COST - (hasUnlinked ? BESIDE_UNLINKED_COST : 0);
+  const scoreOf = ({ score, box }: ShownPrice) => score + (box.within & Within.Link ? linkBonus : 0);
   return (plain.length > 0 ? plain : found).sort((one, other) => scoreOf(other) - scoreOf(one));
 }
 
@@ -79,6 +121,15 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
     outline.length(holder) < 3 * (best.box.size + other.box.size) &&
     !isRange
   );
+}
+
+/** A price that is a line of bare text, as in `<a>Fern</a><br>$5`; or NONE. */
+function bareAmountIn(outline: Outline, record: number): number {
+  const { tree } = outline;
+  for (let id = record; id < Math.min(tree.end(record), record + LARGEST_RECORD); id++) {
+    if (tree.kind(id) === Kind.Text && outline.length(id) > 0 && BARE_AMOUNT.test(outline.text(id).trim())) return id;
+  }
+  return NONE;
 }
 
 /** The new price in `<del>$9</del> $5`, which has no element of its own. */

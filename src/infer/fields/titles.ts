@@ -8,7 +8,7 @@ import { labelOf } from '../selectors/labels.ts';
 import { wordsOf } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { isAuthor, looksLikeDate, PRICE } from './names.ts';
-import { isHolder, isProse, linkOf, placeOfPart } from './parts.ts';
+import { isHolder, isProse, linkOf, partsOf, placeOfPart } from './parts.ts';
 
 /** One of a list's records, as a sample of them all. */
 export interface Model {
@@ -19,10 +19,13 @@ export interface Model {
 }
 
 const [ALT, HREF, ITEMPROP, REL] = ['alt', 'href', 'itemprop', 'rel'].map((name) => attributeKey(name));
+const VARIETY_WEIGHT = 2.5;
 const VOTERS = 4;
 const MOST_CANDIDATES = 3;
 /** In letters. */
-const [SHORTEST_LINKED_TITLE, LONG_TITLE, LONGEST_TITLE] = [15, 110, 250];
+const [SHORTEST_LINKED_TITLE, LONG_TITLE, LONGEST_TITLE] = [15, 80, 250];
+const PRESENCE = /\bo(?:n|ff)line$/i;
+const CONTROL = /share|button|btn|repl(?:y|ies)|action/i;
 const ABOUT_AUTHOR = /user|author|profile|member|poster|byline|signature/i;
 
 /** The parts of the first model that may be its title, the likeliest first. */
@@ -34,23 +37,49 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
         .filter((part) => !isHolder(outline, part, model.parts))
         .map((part) => ({ part, place: placeOfPart(outline, part), score: titleScore(outline, part, model) })),
     );
+  // A category or a brand comes up again and again.
+  const varietyAt = (place: string) => {
+    const found = models.flatMap(({ parts }) => parts.find((id) => placeOfPart(outline, id) === place) ?? []);
+    return new Set(found.map((id) => outline.text(id))).size / Math.max(found.length, models.length / 2);
+  };
   const arePosts = shareOf(models, (model) => isPost(outline, model)) > 0.5;
   const fits = (title: number) =>
     !isAuthor(outline, title) &&
     !looksLikeDate(outline.text(title)) &&
-    (!arePosts || isSubject(outline, title, models[0]));
+    (!arePosts || isSubject(outline, title, models));
   return (
     voters[0]
       .filter(({ score }) => score > 0)
       // In one record, a brand or a category may be as long as the title.
       .map(({ part, place, score }) => {
         const scores = voters.map((all) => all.find((one) => one.place === place)?.score ?? score / 2);
-        return { title: wholeTitle(outline, part, models[0].record), score: scores.reduce((sum, one) => sum + one) };
+        const title = wholeTitle(outline, part, models[0].record);
+        return {
+          title,
+          score: scores.reduce((sum, one) => sum + one) / scores.length + VARIETY_WEIGHT * varietyAt(place),
+        };
       })
       .sort((one, other) => other.score - one.score)
       .slice(0, MOST_CANDIDATES)
       .map(({ title }) => title)
       .filter(fits)
+  );
+}
+
+/** The title of a record that is built unlike the others: a heading, which is a link if theirs are. Or NONE. */
+export function ownTitle(outline: Outline, record: number, isLink: boolean): number {
+  const candidates = titleCandidates(outline, [{ record, parts: partsOf(outline, [record]), body: NONE }]);
+  const fits = (id: number) =>
+    isInHeading(outline, id, record) && (isLink ? linkOf(outline, id, record) !== NONE : outline.name(id) !== 'h1');
+  return candidates.find(fits) ?? NONE;
+}
+
+/** The tile of a gallery has its title only in an attribute. Or NONE. */
+export function pictureTitle(outline: Outline, record: number): number {
+  const found = cssQuery('a img::attr(alt), a::attr(title), a img::attr(title)').select(outline.tree, record);
+  return (
+    found.find((id) => /\p{L}{3}/u.test(outline.text(id)) && !/\.(?:jpe?g|png|gif|webp)$/i.test(outline.text(id))) ??
+    NONE
   );
 }
 
@@ -72,21 +101,29 @@ export function authorIn(outline: Outline, posts: readonly Model[]): number | un
   );
   const textsLike = (id: number) =>
     names.filter((other) => outline.paths[other] === outline.paths[id]).map((other) => outline.text(other));
-  return names.find((id) => textsLike(id).length > posts.length / 2 && new Set(textsLike(id)).size > 1);
+  // "Online" and an avatar's initial are in links to the author too.
+  const [best] = names
+    .filter((id) => textsLike(id).length > posts.length / 2)
+    .map((id) => ({ id, variety: new Set(textsLike(id).filter((text) => !PRESENCE.test(text))).size }))
+    .sort((one, other) => other.variety - one.variety);
+  return best?.variety > 0 ? best.id : undefined;
 }
 
 /** Beside its body, a post has its author's rank, its number and buttons, none of which is a subject. */
-function isSubject(outline: Outline, title: number, model: Model): boolean {
-  const close = closeAround(outline, title, model.record);
-  const link = linkOf(outline, title, model.record);
+function isSubject(outline: Outline, title: number, models: readonly Model[]): boolean {
+  const [model] = models;
+  const text = outline.text(title);
+  const names = namesOf(outline, closeAround(outline, title, model.record));
   const isHeadline = isInHeading(outline, title, model.record);
-  const isNamed = /title|subject|headline|summary/i.test(namesOf(outline, close));
   const isLinked =
-    link !== NONE && outline.length(title) >= SHORTEST_LINKED_TITLE && !/^https?:/.test(outline.text(title));
-  const isBefore = model.body === NONE || title < model.body;
-  return (
-    !isAboutAuthor(outline, title, model) && (isBefore ? isHeadline || isNamed || isLinked : isHeadline && isLinked)
-  );
+    linkOf(outline, title, model.record) !== NONE &&
+    outline.length(title) >= SHORTEST_LINKED_TITLE &&
+    !/^https?:/.test(text);
+  if (model.parts.some((id) => outline.text(id) === text && isAuthor(outline, outline.elementOf(id)))) return false;
+  if (isHeadline && isLinked) return !ABOUT_AUTHOR.test(names);
+  if (isAboutAuthor(outline, title, model) || CONTROL.test(names)) return false;
+  if (model.body !== NONE && title > model.body) return isLinked && authorIn(outline, models) === undefined;
+  return isHeadline || isLinked || /title|subject|headline|summary/i.test(names);
 }
 
 function isAboutAuthor(outline: Outline, part: number, { record, body }: Model): boolean {
@@ -134,7 +171,7 @@ function titleScore(outline: Outline, element: number, { record, body }: Model):
   const firstLink = cssQuery('a[href]:not([href^="#"])').first(tree, record);
   const isFirstLink =
     link !== NONE && firstLink !== NONE && getAttribute(tree, firstLink, HREF) === attributeValue(tree, link);
-  const isInLink = link !== NONE && outline.contains(tree.parent(link), element);
+  const isInLink = [element, ...outline.ancestors(element, tree.parent(record))].some((id) => outline.name(id) === 'a');
   const isHeadline = isInHeading(outline, element, record);
   // A heading after a record is that of the next.
   if (isHeadline && !outline.contains(record, element)) return 0;

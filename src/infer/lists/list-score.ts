@@ -5,11 +5,13 @@ import { median, sample, shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { isHidden } from '../../tree/display.ts';
-import { Kind, ROOT } from '../../tree/layout.ts';
-import { overlap } from '../selectors/names.ts';
+import { ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
+import { hasPageNumber } from './page-numbers.ts';
 import { arrowIn, PAGER_NAME, saysNext } from './paging-words.ts';
+import { type Content, contentOf, likenessOf, SAMPLED_RECORDS } from './record-content.ts';
+import { endsOfRuns } from './sibling-records.ts';
 
 /** From the least to the most remote from a page's subject. */
 export enum Region {
@@ -34,7 +36,9 @@ const WEIGHTS = {
   hasHeadings: 0.4,
   hasPictures: 0.8,
   isOnlyLinks: -0.5,
+  holdsLists: -1.5,
   isProse: -0.7,
+  isRun: -0.7,
   isNamedAsItem: 0.6,
   isBesidePager: 1,
   isAfterHeadline: 0.7,
@@ -56,14 +60,13 @@ const [ID, CLASS, HREF, REL, ROLE_DESCRIPTION] = ['id', 'class', 'href', 'rel', 
   (name) => new AttributeKey(name),
 );
 const AMOUNT = /\p{Sc}\d|\d(?:[,.]-)?(?:\p{Sc}|руб|р\.|грн|zł|Kč|Ft|kr|lei|лв|TL|円|元|원|EUR|CHF|USD)/u;
-export const SAMPLED_RECORDS = 12;
 const [MOST_COUNTED_RECORDS, MOST_COUNTED_LETTERS, MOST_COUNTED_PARTS] = [60, 400, 5];
-const SHORTEST_PARAGRAPH = 80;
+const PICTURE_LETTERS = 10;
 const MOST_LINKS_IN_RECORD = 4;
-/** In nodes and attributes. */
-const MOST_SCANNED = 600;
 /** An element with this share of the page's text is the page's frame, whatever its classes say. */
 const FRAME_SHARE = 0.5;
+/** What holds a list and its pager has at most so many times the list's text, or else they are in different columns. */
+const LARGEST_COLUMN = 2.5;
 /** In letters: the most that stands between a list and its pager or headline, and the most that a pager's link has. */
 const [NEAR_PAGER, NEAR_HEADLINE, LONGEST_PAGER_LINK] = [150, 600, 24];
 
@@ -90,6 +93,13 @@ export class ListScorer {
     );
   }
 
+  /** Whether all links of an element lead to other pages of the list. */
+  isPager(element: number): boolean {
+    const { outline, pagers } = this;
+    const inside = lastAtOrBelow(pagers, outline.tree.end(element) - 1) - lastAtOrBelow(pagers, element);
+    return inside > 1 && inside === cssQuery('a[href]').select(outline.tree, element).length;
+  }
+
   regionOf(element: number): Region {
     const unknown: number[] = [];
     let id = element;
@@ -105,11 +115,14 @@ export class ListScorer {
   signsOf(members: number[]): Record<keyof typeof WEIGHTS, number | boolean> {
     const { outline, headline } = this;
     const { offsets, tree } = outline;
-    const [first, last] = [members[0], members[members.length - 1]];
-    const some = sample(members, SAMPLED_RECORDS);
-    const lengths = some.map((id) => outline.length(id)).sort((a, b) => a - b);
-    const texts = some.map((id) => outline.letters.slice(offsets[id], offsets[tree.end(id)]));
-    const contents = some.map((id) => contentOf(outline, id));
+    const [first] = members;
+    const runEnds = endsOfRuns(outline, members);
+    const ends = runEnds ?? members.map((id) => tree.end(id));
+    const lengthAt = (at: number) => offsets[ends[at]] - offsets[members[at]] || PICTURE_LETTERS;
+    const some = sample([...members.keys()], SAMPLED_RECORDS);
+    const lengths = some.map(lengthAt).sort((a, b) => a - b);
+    const texts = some.map((at) => outline.letters.slice(offsets[members[at]], offsets[ends[at]]));
+    const contents = some.map((at) => contentOf(outline, members[at], ends[at]));
     const mostly = (test: (content: Content) => boolean) => shareOf(contents, test) > 0.5;
     const isOnlyLinks = mostly((content) => content.isOnlyLinks && !content.hasPicture);
     // However many links a menu or a table of links has in a row, they are one sort of thing.
@@ -123,16 +136,20 @@ export class ListScorer {
       parts: Math.log(parts),
       likeness: Math.log(likenessOf(outline, members)),
       variety: Math.log(new Set(texts.map((text, at) => text + contents[at].links)).size / some.length),
-      shareOfPage: Math.log(members.reduce((sum, id) => sum + outline.length(id), 0) / outline.letters.length),
+      shareOfPage: Math.log(
+        members.reduce((sum, _, at) => sum + lengthAt(at), 0) / (outline.letters.length || PICTURE_LETTERS),
+      ),
       isLinked: outline.name(first) === 'tr' || new Set(contents.map(({ links }) => links)).size > some.length / 2,
       isFilter: mostly(({ hasChoice, parts }) => hasChoice && parts < MOST_COUNTED_PARTS),
       isPriced: parts > 2 && shareOf(texts, (text) => AMOUNT.test(text)) > 0.7,
       hasHeadings: mostly(({ headings }) => headings === 1 || headings === 2),
       hasPictures: mostly(({ hasPicture }) => hasPicture),
       isOnlyLinks,
-      isProse: outline.name(first) === 'p',
+      holdsLists: mostly(({ holdsList }) => holdsList),
+      isProse: outline.name(first) === 'p' && !mostly(({ startsWithLink }) => startsWithLink),
+      isRun: runEnds !== undefined && !/^(?:h[1-6]|dt)$/.test(outline.name(first)),
       isNamedAsItem: outline.name(first) === 'article' || ITEM_NAME.test(lastingClasses(outline, first).join()),
-      isBesidePager: this.isBesidePager(first, last),
+      isBesidePager: this.isBesidePager(first, ends[ends.length - 1]),
       isAfterHeadline: headline !== undefined && headline < first && offsets[first] - offsets[headline] < NEAR_HEADLINE,
       isInMain: this.mains.some((main) => outline.contains(main, first)),
       isAside: region === Region.Aside,
@@ -141,13 +158,15 @@ export class ListScorer {
     };
   }
 
-  private isBesidePager(first: number, last: number): boolean {
-    const { offsets, tree } = this.outline;
-    const before = this.pagers[lastAtOrBelow(this.pagers, first)];
-    const after = this.pagers[lastAtOrBelow(this.pagers, tree.end(last) - 1) + 1];
+  private isBesidePager(first: number, end: number): boolean {
+    const { outline, pagers } = this;
+    const { offsets } = outline;
+    const [before, after] = [pagers[lastAtOrBelow(pagers, first)], pagers[lastAtOrBelow(pagers, end - 1) + 1]];
+    const isInColumn = (pager: number) =>
+      outline.length(outline.around([first, pager])) < LARGEST_COLUMN * (offsets[end] - offsets[first]) + NEAR_HEADLINE;
     return (
-      (before !== undefined && offsets[first] - offsets[before] < NEAR_PAGER) ||
-      (after !== undefined && offsets[after] - offsets[tree.end(last)] < NEAR_PAGER)
+      (before !== undefined && offsets[first] - offsets[before] < NEAR_PAGER && isInColumn(before)) ||
+      (after !== undefined && offsets[after] - offsets[end] < NEAR_PAGER && isInColumn(after))
     );
   }
 
@@ -157,6 +176,7 @@ export class ListScorer {
     if (outline.length(link) > LONGEST_PAGER_LINK || /^(?:#|$)/.test(attribute(link, HREF))) return false;
     const text = outline.text(link);
     if (/next|prev/.test(attribute(link, REL)) || saysNext(text) || arrowIn(text)) return true;
+    if (/^\d+$/.test(text) && hasPageNumber(attribute(link, HREF))) return true;
     const around = /^\d+$/.test(text) ? [link, ...outline.ancestors(link).slice(0, 3)] : [];
     return around.some((id) => PAGER_NAME.test(attribute(id, CLASS) + attribute(id, ID)));
   }
@@ -172,62 +192,4 @@ function ownRegion(outline: Outline, element: number): Region {
   const classes = outline.classes(element).filter((name) => !/^(?:has|with|no|category|tag)[-_]|[:[]/.test(name));
   const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)].join(' ');
   return MENU_NAME.test(names) ? Region.Hidden : ASIDE_NAME.test(names) ? Region.Aside : Region.Open;
-}
-
-/** How much of its build a member usually shares with the next, from 0 to 1. */
-export function likenessOf(outline: Outline, members: number[]): number {
-  const places = sample([...members.keys()].slice(1), SAMPLED_RECORDS);
-  return median(places.map((at) => overlap(templateOf(outline, members[at - 1]), templateOf(outline, members[at]))));
-}
-
-/** An element's structure without that of its running text, which is the author's and not the template's. */
-function templateOf(outline: Outline, element: number): Set<number> {
-  const { tree, paths } = outline;
-  const structure = new Set<number>();
-  for (let id = element; id < Math.min(tree.end(element), element + MOST_SCANNED); id++) {
-    if (tree.kind(id) !== Kind.Element) continue;
-    structure.add(paths[id]);
-    if (id !== element && outline.name(id) === 'p' && outline.length(id) > SHORTEST_PARAGRAPH)
-      id = tree.end(tree.parent(id)) - 1;
-  }
-  return structure;
-}
-
-/** What an element is, by its first class. */
-export function kindOf(outline: Outline, element: number): string | undefined {
-  return lastingClasses(outline, element)[0]?.replace(/\d+/g, '');
-}
-
-interface Content {
-  /** How many kinds of text, link and picture a record has. */
-  parts: number;
-  headings: number;
-  /** The addresses of its links, joined. */
-  links: string;
-  linkCount: number;
-  isOnlyLinks: boolean;
-  hasPicture: boolean;
-  /** Whether it has a box to tick. */
-  hasChoice: boolean;
-}
-
-export function contentOf(outline: Outline, record: number): Content {
-  const { tree } = outline;
-  const kinds = new Set<string>();
-  let [links, linkCount, linked, headings, hasChoice] = ['', 0, 0, 0, false];
-  for (let id = record; id < Math.min(tree.end(record), record + MOST_SCANNED); id++) {
-    if (tree.kind(id) === Kind.Text && outline.length(id) > 0) {
-      const parent = tree.parent(id);
-      kinds.add(`${outline.paths[parent]} ${outline.name(parent) === 'td' ? parent : kindOf(outline, parent)}`);
-    }
-    if (tree.kind(id) !== Kind.Element) continue;
-    const name = outline.name(id);
-    if (name === 'img' || name === 'a') kinds.add(name);
-    if (name === 'a') [links, linked] = [links + getAttribute(tree, id, HREF), linked + outline.length(id)];
-    if (name === 'a') linkCount++;
-    if (/^h[1-6]$/.test(name)) headings++;
-    hasChoice ||= name === 'label';
-  }
-  const isOnlyLinks = linked >= 0.9 * outline.length(record);
-  return { parts: kinds.size, headings, links, linkCount, isOnlyLinks, hasPicture: kinds.has('img'), hasChoice };
 }

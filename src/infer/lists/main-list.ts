@@ -1,17 +1,16 @@
 // The list that a page is about: many records built alike, each with some substance, outside menus and carousels.
-import { addToGroup } from '../../base/groups.ts';
 import { cssQuery } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { lastingClasses } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { withoutAdverts } from './adverts.ts';
-import { contentOf, ITEM_NAME, kindOf, ListScorer, likenessOf } from './list-score.ts';
-import { type List, listOfMembers } from './records.ts';
+import { ListScorer } from './list-score.ts';
+import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
+import { contentOf, likenessOf } from './record-content.ts';
+import { DEAR_COST, type List, listOfMembers } from './records.ts';
 import { headOf } from './sibling-records.ts';
-import { STRANGER_LIKENESS, wholeList } from './whole-list.ts';
+import { STRANGER_LIKENESS, wholeList, withOtherDepths } from './whole-list.ts';
 
-const FEWEST_RECORDS = 3;
 const MOST_LISTS = 6;
 /** By how much the tiles of a grid may score less than its rows. */
 const TILE_MARGIN = 1;
@@ -34,15 +33,32 @@ export function* mainLists(outline: Outline, others: readonly Scope[]): Generato
     .slice(0, MOST_LISTS);
   for (const { members, score } of best) {
     if (best.some((other) => other.score > score - TILE_MARGIN && areRowsOf(outline, members, other.members))) continue;
-    const widest = widened(outline, termsOf(outline, members));
-    const whole = wholeList(outline, widest, scorer);
-    if (whole.length < 2) continue;
-    const middle = whole[whole.length >> 1];
-    // A heading above records with headings of their own, such as a date, is that of a group.
-    const head = contentOf(outline, middle).headings > 0 ? undefined : headOf(outline, middle, whole);
-    const list = listOfMembers(outline, withoutAdverts(outline, whole), withoutAdverts(outline, widest), others, head);
+    const list = listAround(outline, members, scorer, others);
     if (list) yield withoutOwnText(outline, list);
   }
+}
+
+/** The whole list that these look-alikes are, or are parts of. */
+function listAround(
+  outline: Outline,
+  members: number[],
+  scorer: ListScorer,
+  others: readonly Scope[],
+): List | undefined {
+  const widest = widened(outline, termsOf(outline, members));
+  const whole = wholeList(outline, widest, scorer);
+  if (whole.length < 2) return undefined;
+  const middle = whole[whole.length >> 1];
+  // A heading above records with headings of their own, such as a date, is that of a group.
+  const head = contentOf(outline, middle).headings > 0 ? undefined : headOf(outline, middle, whole);
+  const listOf = (records: number[], loose: number[]) =>
+    listOfMembers(outline, withoutAdverts(outline, records), withoutAdverts(outline, loose), others, head);
+  const all = withOtherDepths(outline, whole, scorer);
+  const found = all.length > whole.length ? listOf(all, all) : undefined;
+  // What takes several selectors is several lists.
+  const deep = found?.text.includes(',') ? undefined : found;
+  const level = deep && deep.cost < DEAR_COST ? undefined : listOf(whole, widest);
+  return deep && deep.cost < (level?.cost ?? Number.POSITIVE_INFINITY) ? deep : level;
 }
 
 /** What is left out by its headline would be a record on the next page anyway, and the recipe would quote this one. */
@@ -62,7 +78,7 @@ function areRowsOf(outline: Outline, rows: number[], tiles: number[]): boolean {
     return row !== NONE && row !== id && outline.contains(row, id);
   });
   return (
-    within.length >= 1.5 * rows.length &&
+    within.length > rows.length &&
     lengthOf(outline, within) >= ROW_SHARE * lengthOf(outline, rows) &&
     contentOf(outline, within[0]).parts > 2 &&
     likenessOf(outline, within) >= STRANGER_LIKENESS
@@ -81,22 +97,4 @@ function termsOf(outline: Outline, members: number[]): number[] {
 function widened(outline: Outline, members: number[]): number[] {
   const parents = [...new Set(members.map((id) => outline.tree.parent(id)))];
   return parents.length === members.length ? widened(outline, parents) : members;
-}
-
-/** Elements of one path that start with the same class, apart from those in a carousel or a menu. */
-function lookAlikes(outline: Outline, group: number[], scorer: ListScorer): number[][] {
-  const kinds = new Map<string, number[]>();
-  for (const id of group.filter((member) => outline.length(member) > 0)) {
-    const parent = outline.tree.parent(id);
-    const kind =
-      kindOf(outline, id) ?? `in ${outline.name(id) === 'tr' ? parent : (kindOf(outline, parent) ?? parent)}`;
-    addToGroup(kinds, `${kind} ${scorer.regionOf(parent)}`, id);
-  }
-  const areSiblings = (ids: number[]) => new Set(ids.map((id) => outline.tree.parent(id))).size < 0.8 * ids.length;
-  // The last page of a listing may have only two records.
-  const isPair = (ids: number[]) =>
-    ids.length === 2 &&
-    (outline.name(ids[0]) === 'article' || ITEM_NAME.test(lastingClasses(outline, ids[0]).join())) &&
-    likenessOf(outline, ids) >= STRANGER_LIKENESS;
-  return [...kinds.values()].filter((ids) => (ids.length >= FEWEST_RECORDS && areSiblings(ids)) || isPair(ids));
 }

@@ -31,11 +31,15 @@ const LOOSE_COST = 5;
 const NEIGHBOUR_COST = 4;
 /** Of a record's classes, one with such a word is likeliest to say what it is. */
 const RECORD_WORDS = 'item product post message comment review result topic thread article entry card';
-/** From this cost on, a selector is likely to be pieced together. One that takes in strangers costs that much more. */
-const [DEAR_COST, UNFIT_COST] = [6, 10];
+/** From this cost on, a selector is likely to be pieced together. */
+export const DEAR_COST = 6;
+/** For a selector that takes in strangers. */
+const UNFIT_COST = 10;
 const HEADER_COST = 3;
 const MOST_TRIED_PARTS = 40;
-const MOST_WRAPPERS = 3;
+/** What marks an advert on the next page may be on the outermost element. */
+const WRAPPED_COST = 0.2;
+const MOST_WRAPPERS = 4;
 const MOST_COMPARED_ROWS = 600;
 
 /** The list whose one record holds all of these nodes. */
@@ -99,18 +103,27 @@ export function listOfMembers(
   head?: number,
 ): List | undefined {
   const tier: Level[] = [{ own: members[0], members }];
+  const holdsSeveral = (id: number): boolean => {
+    const children = outline.children(id);
+    return children.length > 1 || (children.length === 1 && holdsSeveral(children[0]));
+  };
   for (let level = members; tier.length < MOST_WRAPPERS; ) {
     const inner = level.map((id) => outline.children(id));
-    if (!inner.every((ids) => ids.length === 1 && outline.children(ids[0]).length > 1)) break;
+    if (!inner.every((ids) => ids.length === 1 && holdsSeveral(ids[0]))) break;
     level = inner.flat();
     tier.push({ own: level[0], members: level });
   }
   const list = (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
-  if ((list && list.cost < DEAR_COST) || String(loose) === String(members)) return list;
-  const wider = listOf(outline, [{ own: members[0], members: loose }], others);
-  const narrowed = wider && narrowedTo(outline, wider, members);
-  if (narrowed && narrowed.cost < (list?.cost ?? Number.POSITIVE_INFINITY)) return narrowed;
-  return list && list.cost < (wider?.cost ?? Number.POSITIVE_INFINITY) + UNFIT_COST ? list : wider;
+  if (list && (list.cost < DEAR_COST || head !== undefined)) return list;
+  const parents = new Set(members.map((id) => outline.tree.parent(id)));
+  const siblings = outline.samePath(members[0]).filter((id) => parents.has(outline.tree.parent(id)));
+  const [wider, widest] = [loose, siblings].map((ids) =>
+    String(ids) === String(members) ? undefined : listOf(outline, [{ own: members[0], members: ids }], others),
+  );
+  const narrowed = [wider, widest].map((one) => one && narrowedTo(outline, one, members));
+  return [list, ...narrowed, wider && { ...wider, cost: wider.cost + UNFIT_COST }]
+    .filter((one) => one !== undefined)
+    .sort(byCost)[0];
 }
 
 /** A list's selector with a test for a part that only the `members` have, or without a table's first rows. */
@@ -120,15 +133,25 @@ function narrowedTo(outline: Outline, list: List, members: number[]): List | und
   const parts = cssQuery('*').select(tree, first).slice(0, MOST_TRIED_PARTS);
   const filters = parts
     .flatMap((id) => stepsFor(outline, id).slice(0, 2))
-    .map(({ text, cost }) => ({ text: `:has(${text})`, cost }));
-  if (outline.name(first) === 'tr')
-    filters.push({ text: `:nth-of-type(n+${outline.position(first)})`, cost: HEADER_COST });
+    // Any record may lack a line break or a word in italics.
+    .map(({ text, cost }) => ({
+      text: `:has(${text})`,
+      cost: /^(?:br|b|i|em|span|img)$/.test(text) ? cost + HEADER_COST : cost,
+    }));
+  if (outline.name(first) === 'tr') {
+    const [belowHeaders, unspanned] = [`:nth-of-type(n+${outline.position(first)})`, ':not(:has(> [colspan]))'];
+    filters.push(...[unspanned, belowHeaders, belowHeaders + unspanned].map((text) => ({ text, cost: HEADER_COST })));
+  }
   const isMember = new Set(members);
   const fits = ({ text }: Candidate) =>
     list.records.every((id) => cssQuery(text).matches(tree, id) === isMember.has(id));
-  const filter = isXPath(list.text) || list.text.includes(',') ? undefined : filters.sort(byCost).find(fits);
+  const filter = isXPath(list.text) ? undefined : filters.sort(byCost).find(fits);
   return filter && members.every((id) => list.records.includes(id))
-    ? { text: list.text + filter.text, cost: list.cost + filter.cost, records: members }
+    ? {
+        text: (/,[^)]*(?:\(|$)/.test(list.text) ? `:is(${list.text})` : list.text) + filter.text,
+        cost: list.cost + filter.cost,
+        records: members,
+      }
     : undefined;
 }
 
@@ -147,7 +170,7 @@ function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List
   let best: List | undefined;
   // Records that are known by their neighbours or places are others on the next page.
   const extraCost = (text: string) => (/ \+ |:nth-/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);
-  for (const { own, members, isLoose } of tier) {
+  for (const [depth, { own, members, isLoose }] of tier.entries()) {
     if (contentOf(outline, own) < contentOf(outline, tier[0].own)) break;
     const found = searchSelector({
       outline,
@@ -155,9 +178,10 @@ function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List
       match: 'exactly',
       others,
       name: RECORD_WORDS,
+      mostCost: isLoose ? undefined : best?.cost,
       extraCost,
     });
-    const cost = (found?.cost ?? Number.POSITIVE_INFINITY) + (isLoose ? LOOSE_COST : 0);
+    const cost = (found?.cost ?? Number.POSITIVE_INFINITY) + (isLoose ? LOOSE_COST : 0) + depth * WRAPPED_COST;
     if (found && cost < (best?.cost ?? Number.POSITIVE_INFINITY)) best = { text: found.text, cost, records: members };
   }
   return best;

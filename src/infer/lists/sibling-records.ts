@@ -1,12 +1,18 @@
 // Records that are runs of siblings: a title row and its detail row, or a <dt> and its <dd>s.
 // The first of a run stands for the record, and fields reach the others from there.
+import { cssQuery } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
+import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
+import { textKindsOf } from './record-content.ts';
 
 /** How many siblings after its first a record may reach. */
 export const LONGEST_RUN = 8;
 const LEAST_REGULARITY = 0.8;
+/** In letters. Less is a separator. */
+const SHORTEST_TAIL = 8;
+const HEADINGS = 'h1, h2, h3, h4';
 
 /** The sibling after a record that is, or holds, an element. */
 export function siblingHolding(outline: Outline, record: number, element: number): number | undefined {
@@ -63,6 +69,34 @@ export function peersOfHead(outline: Outline, head: number): number[] {
 
 export function isHeading(outline: Outline, element: number): boolean {
   return /^h[1-6]$/.test(outline.name(element));
+}
+
+/** Where each run ends, if these elements start runs of siblings. Bare text between line breaks counts too. */
+export function endsOfRuns(outline: Outline, heads: readonly number[]): number[] | undefined {
+  const { tree, offsets } = outline;
+  const isFollowed = (id: number, at: number) =>
+    at + 1 < heads.length &&
+    tree.parent(id) === tree.parent(heads[at + 1]) &&
+    offsets[heads[at + 1]] - offsets[tree.end(id)] >= SHORTEST_TAIL;
+  if (heads.length < 3 || heads.filter(isFollowed).length < LEAST_REGULARITY * (heads.length - 1)) return undefined;
+  const at = heads.findIndex(isFollowed);
+  const tail = runUpTo(outline, heads[at], heads[at + 1])?.slice(0, -1);
+  if (tail === undefined) return undefined;
+  const isInText = /^(?:a|b|strong|span|font|em|i)$/.test(outline.name(heads[0]));
+  if (isInText && !tail.some((id) => /^(?:br|hr|p|div)$/.test(outline.name(id)))) return undefined;
+  const hasHeading = (id: number) => isHeading(outline, id) || cssQuery(HEADINGS).first(tree, id) !== NONE;
+  const isTwin = (id: number) =>
+    outline.paths[id] === outline.paths[heads[at]] &&
+    overlap(textKindsOf(outline, id), textKindsOf(outline, heads[at])) > 0.5;
+  if (tail.some((id) => hasHeading(id) || isTwin(id)) || headOf(outline, heads[heads.length >> 1], heads) !== undefined)
+    return undefined;
+  return heads.map((id, index) => {
+    if (isFollowed(id, index)) return heads[index + 1];
+    const rest = outline
+      .children(tree.parent(id))
+      .filter((one) => one > id && one < (heads[index + 1] ?? Number.POSITIVE_INFINITY));
+    return tree.end(rest.slice(0, tail.length).at(-1) ?? id);
+  });
 }
 
 /** Each record with the siblings that go on with it. They do if most records are followed by some. */

@@ -1,26 +1,27 @@
 // From elements that look alike to all the records of their list, without the headers, pagers and banners among them.
 import { median, sample, shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
-import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { NONE, ROOT } from '../../tree/layout.ts';
 import { kindOfName, NameKind, overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { lastingClasses, plainClasses } from '../selectors/peers.ts';
+import { lastingClasses } from '../selectors/peers.ts';
 import { cssIdentifier } from '../selectors/steps.ts';
-import { contentOf, type ListScorer, SAMPLED_RECORDS } from './list-score.ts';
+import { ITEM_NAME, type ListScorer } from './list-score.ts';
+import { contentOf, isLinkedPicture, SAMPLED_RECORDS, textKindsOf } from './record-content.ts';
 import { sharesClasses, structureOf } from './records.ts';
+import { dataRows } from './table-rows.ts';
 
 const LEAST_LIKENESS = 0.3;
 export const STRANGER_LIKENESS = 0.6;
-/** In nodes and attributes. */
-const MOST_SCANNED = 1500;
+const LINKED_HEADING = ':is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)';
 /** In letters: a heading or a button may stand between two stretches of one list. */
 const LONGEST_GAP = 100;
 /** At most this share of a list is taken for strangers. */
 const MOST_STRANGERS = 0.25;
 
 export function wholeList(outline: Outline, members: number[], scorer: ListScorer): number[] {
-  const records = withoutStrangers(outline, builtAlike(outline, members, scorer));
-  return records.length < 2 ? records : withOtherDepths(outline, records, scorer);
+  const alike = builtAlike(outline, members, scorer);
+  return alike.length > 2 ? withoutStrangers(outline, alike) : alike;
 }
 
 /** What at least half of these sets have. */
@@ -40,84 +41,72 @@ function builtAlike(outline: Outline, members: number[], scorer: ListScorer): nu
   );
   const cellsOf = (id: number) => outline.children(id).filter((cell) => outline.name(cell) === 'td').length;
   const usualCells = median(sample(members, SAMPLED_RECORDS).map(cellsOf));
+  const hasText = shareOf(members, (id) => outline.length(id) > 0) > 0.5;
+  const isTitledAlike = titleTest(outline, members);
+  const texts = usualIn(sample(members, SAMPLED_RECORDS).map((id) => textKindsOf(outline, id)));
+  const hasUsualTexts = (id: number) =>
+    texts.size === 0 || overlap(texts, textKindsOf(outline, id)) > LEAST_LIKENESS / 2;
   const belongs = (id: number) => {
     const isNeighbour =
       parents.has(tree.parent(id)) ||
       (outline.classes(id).some((name) => classes.includes(name)) &&
         scorer.regionOf(id) === scorer.regionOf(members[0]));
     if (
-      outline.length(id) === 0 ||
+      (outline.length(id) === 0 && (hasText || !isLinkedPicture(outline, id))) ||
       !(known.has(id) || isNeighbour) ||
       (usualCells > 2 && cellsOf(id) < 2) ||
       (usualCells > 0 && cellsOf(id) === 0)
     )
       return false;
     const structure = structureOf(outline, id);
+    if (parents.has(tree.parent(id)) && outline.classes(id).some((name) => classes.includes(name)) && isTitledAlike(id))
+      return true;
     if (!known.has(id))
-      return usual.size > 2 && overlap(usual, structure) >= STRANGER_LIKENESS && sharesClasses(outline, members[0], id);
+      return (
+        usual.size > 2 &&
+        hasUsualTexts(id) &&
+        overlap(usual, structure) >= STRANGER_LIKENESS &&
+        sharesClasses(outline, members[0], id)
+      );
     return shareOf([...usual], (path) => structure.has(path)) >= LEAST_LIKENESS;
   };
-  return outline.samePath(members[0]).filter(belongs);
+  return outline.samePath(members[0]).filter((id) => belongs(id) && !scorer.isPager(id));
 }
 
-/** The markup of the elements that show a record's texts. It does not depend on where the record stands. */
-function textKindsOf(outline: Outline, record: number): Set<string> {
-  const { tree } = outline;
-  const kinds = new Set<string>();
-  const kindOf = (id: number) => `${outline.name(id)}.${plainClasses(outline, id)[0]?.replace(/\d+/g, '') ?? ''}`;
-  for (let id = record; id < Math.min(tree.end(record), record + MOST_SCANNED); id++) {
-    if (tree.kind(id) !== Kind.Text || outline.length(id) === 0) continue;
-    const parent = tree.parent(id);
-    if (parent === record) kinds.add('');
-    else kinds.add(kindOf(parent));
-    if (parent !== record && tree.parent(parent) !== record) kinds.add(`in ${kindOf(tree.parent(parent))}`);
-  }
-  return kinds;
+/** Whether an element has its title where the members do. A search result may have anything below that. */
+function titleTest(outline: Outline, members: number[]): (element: number) => boolean {
+  const placeIn = (id: number) => {
+    const title = cssQuery(LINKED_HEADING).first(outline.tree, id);
+    return title === NONE ? NONE : outline.paths[title];
+  };
+  const usual = usualIn(sample(members, SAMPLED_RECORDS).map((id) => new Set([placeIn(id)])));
+  return (element) => !usual.has(NONE) && usual.has(placeIn(element));
 }
 
 /** A banner in a grid has the grid's wrapper, and a row of headers its cells, but neither has the records' texts. */
 function withoutStrangers(outline: Outline, all: number[]): number[] {
-  const records = all.length > 2 && isHeaderRow(outline, all[0], all.slice(1)) ? all.slice(1) : all;
+  const records = outline.name(all[0]) === 'tr' ? dataRows(outline, all) : all;
   const kinds = sample(records, 2 * SAMPLED_RECORDS).map((id) => textKindsOf(outline, id));
   const usual = [...usualIn(kinds, 1 - MOST_STRANGERS)];
   if (usual.length < 3) return records;
+  const isTitledAlike = titleTest(outline, records);
   const kept = records.filter((id) => {
     const own = textKindsOf(outline, id);
-    return shareOf(usual, (kind) => own.has(kind)) > LEAST_LIKENESS;
+    return shareOf(usual, (kind) => own.has(kind)) > LEAST_LIKENESS || isTitledAlike(id);
   });
   return kept.length >= (1 - MOST_STRANGERS) * records.length ? kept : records;
 }
 
-/** Old tables have their headers in <td>s: words above a column of numbers, in cells of another look. */
-function isHeaderRow(outline: Outline, row: number, others: number[]): boolean {
-  if (outline.name(row) !== 'tr') return false;
-  const some = sample(others, SAMPLED_RECORDS);
-  const cells = outline.children(row);
-  const hasDigit = (id: number | undefined) => id !== undefined && /\d/.test(outline.text(id));
-  const hasLink = (id: number) => cssQuery('a[href]').first(outline.tree, id) !== NONE;
-  const isAbove = (test: (id: number) => boolean) => !test(row) && some.every(test);
-  const isBold = (id: number) => cssQuery('b, strong').first(outline.tree, id) !== NONE;
-  const filled = cells.filter((id) => outline.length(id) > 0);
-  const isAllBold = (id: number) => outline.children(id).every((cell) => outline.length(cell) === 0 || isBold(cell));
-  const isAboveNumbers = cells.some(
-    (cell, at) => outline.length(cell) > 0 && some.every((id) => hasDigit(outline.children(id)[at])),
-  );
-  return (
-    filled.length > 1 &&
-    ((isAllBold(row) && !some.some(isAllBold)) || (!hasDigit(row) && (isAboveNumbers || isAbove(hasLink))))
-  );
-}
-
 /** Replies stand within what they answer, and the first records of a page often in a box of their own. */
-function withOtherDepths(outline: Outline, records: number[], scorer: ListScorer): number[] {
+export function withOtherDepths(outline: Outline, records: number[], scorer: ListScorer): number[] {
   const { tree, offsets } = outline;
   const some = sample(records, SAMPLED_RECORDS);
-  const kind = [
-    ...usualIn(
-      some.map((id) => new Set(lastingClasses(outline, id))),
-      1,
-    ),
-  ].find((name) => kindOfName(name) === NameKind.Meaningful);
+  const shared = usualIn(
+    some.map((id) => new Set(lastingClasses(outline, id))),
+    1,
+  );
+  const named = [...shared].filter((name) => kindOfName(name) === NameKind.Meaningful);
+  const kind = named.find((name) => ITEM_NAME.test(name)) ?? named[0];
   if (kind === undefined) return records;
   const markup = [outline.name(records[0]), kind].map(cssIdentifier).join('.');
   const usual = usualIn(some.map((id) => textKindsOf(outline, id)));
@@ -131,22 +120,25 @@ function withOtherDepths(outline: Outline, records: number[], scorer: ListScorer
     return (
       shareOf([...usual], (kind) => own.has(kind)) >= STRANGER_LIKENESS &&
       scorer.regionOf(id) === scorer.regionOf(records[0]) &&
-      !links.has(linksOf(id))
+      (!links.has(linksOf(id)) || outline.ancestors(id).some((outer) => known.has(outer)))
     );
   };
+  // At the records' own depth all is decided, but for a comment that lacks the replies which the others have.
+  const areNested = all.some((id, at) => known.has(id) && outline.contains(id, all[at + 1]));
+  const mayJoin = (id: number) => areNested || outline.paths[id] !== outline.paths[records[0]];
   // Stretches of like elements with little between them. Those that have a known record are the list.
   const stretches: number[][] = [];
   let end = Number.NEGATIVE_INFINITY;
-  for (const id of all.filter(
-    (one) => known.has(one) || (outline.paths[one] !== outline.paths[records[0]] && isAlike(one)),
-  )) {
+  for (const id of all.filter((one) => known.has(one) || (mayJoin(one) && isAlike(one)))) {
     if (offsets[id] - end > LONGEST_GAP) stretches.push([]);
     stretches[stretches.length - 1].push(id);
     end = Math.max(end, offsets[tree.end(id)]);
   }
   const found = stretches.filter((stretch) => stretch.some((id) => known.has(id))).flat();
-  // A wrapper with the class of what it wraps is no further record.
-  const isWrapper = (id: number, at: number) =>
-    offsets[found[at + 1]] === offsets[id] && outline.contains(id, found[at + 1]);
-  return found.some(isWrapper) ? records : [...new Set([...records, ...found])].sort((a, b) => a - b);
+  // Of a wrapper and what it wraps, with one class and the same start, only one is a record.
+  const wraps = (outer: number, inner: number) => offsets[outer] === offsets[inner] && outline.contains(outer, inner);
+  const further = found.filter(
+    (id, at) => !wraps(id, found[at + 1]) && !(known.has(found[at - 1]) && wraps(found[at - 1], id)),
+  );
+  return [...new Set([...records, ...further])].sort((a, b) => a - b);
 }

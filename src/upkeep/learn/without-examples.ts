@@ -2,8 +2,8 @@
 import { sample } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { bodiesOf } from '../../infer/fields/bodies.ts';
-import { fieldSelector } from '../../infer/fields/field-selector.ts';
-import { isAuthor, namesFor } from '../../infer/fields/names.ts';
+import { amountSelector, fieldSelector, type InList, withVariants } from '../../infer/fields/field-selector.ts';
+import { namesFor } from '../../infer/fields/names.ts';
 import {
   isHolder,
   isProse,
@@ -15,8 +15,16 @@ import {
   withBody,
   withWholePassages,
 } from '../../infer/fields/parts.ts';
-import { pricesIn } from '../../infer/fields/prices-in-records.ts';
-import { authorIn, isInHeading, isPost, type Model, titleCandidates } from '../../infer/fields/titles.ts';
+import { pricesIn, usualPrice } from '../../infer/fields/prices-in-records.ts';
+import {
+  authorIn,
+  isInHeading,
+  isPost,
+  type Model,
+  ownTitle,
+  pictureTitle,
+  titleCandidates,
+} from '../../infer/fields/titles.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { runsOf } from '../../infer/lists/sibling-records.ts';
@@ -121,12 +129,16 @@ class Columns {
         .map((id) => wholeText(outline, id));
       const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
       const link = linkOf(outline, title, models[0].record);
+      const titleIn = (record: number) => ownTitle(outline, record, link !== NONE);
       // The dates of one event, like the replies in a thread, have one heading and different links.
       const isKept = link !== NONE && isInHeading(outline, title, models[0].record);
-      if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept })) continue;
-      if (link !== NONE) this.add(link, { preferred: 'url' });
+      if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept, ownIn: titleIn })) continue;
+      const linkIn = (record: number) => (titleIn(record) === NONE ? NONE : linkOf(outline, titleIn(record), record));
+      if (link !== NONE) this.add(link, { preferred: 'url', ownIn: linkIn });
       return;
     }
+    const caption = models.some(({ body }) => body !== NONE) ? NONE : pictureTitle(outline, models[0].record);
+    if (caption !== NONE) this.add(caption, { preferred: 'title', mustDiffer: true });
   }
 
   /** What a post is about comes first, so that its author's many details cannot crowd it out. */
@@ -142,17 +154,15 @@ class Columns {
   }
 
   private addPrices(): void {
-    const prices = this.models.map(({ record }) => pricesIn(this.outline, record));
-    const priced = prices.filter(({ current }) => current !== NONE);
-    // An amount that a few texts mention is no price.
-    if (priced.length < prices.length / 2) return;
-    const { current } = priced.find(({ former }) => former === NONE) ?? priced[0];
-    if (!this.add(this.outline.elementOf(current), { preferred: 'price', isKept: true })) return;
+    const { outline, models } = this;
+    const current = usualPrice(outline, models);
+    const ownIn = (record: number) => pricesIn(outline, record).current;
+    if (current === NONE || !this.add(current, { preferred: 'price', isKept: true, ownIn })) return;
     const onSale = sample(this.records, MOST_TYPED_RECORDS / 10)
       .map((id) => pricesIn(this.outline, id))
       .find(({ former }) => former !== NONE);
     if (onSale) this.add(onSale.former, { preferred: 'old_price', isKept: true });
-    for (const { current, former } of prices) {
+    for (const { current, former } of models.map(({ record }) => pricesIn(outline, record))) {
       for (const id of [current, former].filter((one) => one !== NONE)) {
         // A price is often there twice: whole for screen readers, and in pieces for the eye.
         const element = this.outline.elementOf(id);
@@ -190,13 +200,19 @@ class Columns {
 
   private add(
     node: number,
-    options: { preferred?: string; siblings?: number[]; isKept?: boolean; mustDiffer?: boolean },
+    options: {
+      preferred?: string;
+      siblings?: number[];
+      isKept?: boolean;
+      mustDiffer?: boolean;
+      ownIn?(record: number): number;
+    },
   ): boolean {
     const { page, outline, records, others } = this;
-    const { preferred, siblings = [], isKept, mustDiffer } = options;
+    const { preferred, siblings = [], isKept, mustDiffer, ownIn } = options;
     const all = siblings.length > 0;
     const match = all ? 'like' : 'first';
-    const found = fieldSelector({
+    const wanted: InList = {
       outline,
       include: [node, ...siblings],
       match,
@@ -206,8 +222,10 @@ class Columns {
       // What stands before a title, such as a badge, is no label of it.
       extraCost: (text) => (preferred === 'title' && isXPath(text) ? LABELLED_TITLE_COST : 0),
       mostCost: preferred ? undefined : MOST_FIELD_COST,
-    });
-    if (found === undefined) return false;
+    };
+    const usual = outline.tree.kind(node) === Kind.Text ? amountSelector(wanted) : fieldSelector(wanted);
+    if (usual === undefined) return false;
+    const found = ownIn ? withVariants(wanted, usual, ownIn) : usual;
     const query = compileQuery(found.text);
     const matchesIn = (record: number) => query.select(page.tree, record).slice(0, all ? undefined : 1);
     const matches = this.models.map(({ record }) => matchesIn(record));
@@ -233,6 +251,7 @@ class Columns {
       [...Object.keys(this.fields), ...this.reserved],
       preferred,
     );
+    if (this.reserved.some((one) => name.startsWith(`${one}_`))) return false;
     this.columns.push(values);
     this.fields[name] = fieldOf(found.text, {
       ...(all && { all }),

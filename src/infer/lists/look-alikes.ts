@@ -1,0 +1,71 @@
+// The groups of elements on a page that one piece of a template may have made.
+import { addToGroup } from '../../base/groups.ts';
+import { sample, shareOf } from '../../base/sample.ts';
+import { overlap } from '../selectors/names.ts';
+import type { Outline } from '../selectors/outline.ts';
+import { lastingClasses } from '../selectors/peers.ts';
+import { ITEM_NAME, type ListScorer } from './list-score.ts';
+import { isLinkedPicture, kindOf, likenessOf, SAMPLED_RECORDS, textKindsOf } from './record-content.ts';
+
+export const FEWEST_RECORDS = 3;
+const ENTRY_NAME = /post|entry|event|item/i;
+const PAIR_LIKENESS = 0.6;
+const TURN_LIKENESS = 0.6;
+const [MOST_IN_TURN, MOST_KINDS_IN_TURN] = [400, 8];
+
+/** Elements of one path that start with the same class, apart from those in a carousel or a menu. */
+export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer): number[][] {
+  const kinds = new Map<string, number[]>();
+  // A forum has a table of one class and width for each of its sections.
+  const tables = new Map<number, string | number>();
+  const tableOf = (body: number) => {
+    if (!tables.has(body)) {
+      const kind = kindOf(outline, outline.tree.parent(body));
+      const rows = sample(outline.children(body), SAMPLED_RECORDS);
+      tables.set(body, kind ? `${kind} ${Math.max(...rows.map((row) => outline.children(row).length))}` : body);
+    }
+    return tables.get(body);
+  };
+  for (const id of group.filter((member) => outline.length(member) > 0 || isLinkedPicture(outline, member))) {
+    const parent = outline.tree.parent(id);
+    const kind =
+      kindOf(outline, id) ?? `in ${outline.name(id) === 'tr' ? tableOf(parent) : (kindOf(outline, parent) ?? parent)}`;
+    addToGroup(kinds, `${kind} ${scorer.regionOf(parent)} ${outline.length(id) > 0}`, id);
+  }
+  const isNamedAsItem = (id: number) =>
+    outline.name(id) === 'article' || ITEM_NAME.test(lastingClasses(outline, id).join());
+  // Posts that are grouped by day may be nearly one to a day.
+  const areSiblings = (ids: number[]) =>
+    new Set(ids.map((id) => outline.tree.parent(id))).size <
+    (ENTRY_NAME.test(kindOf(outline, ids[0]) ?? '') ? 1 : 0.8) * ids.length;
+  // The last page of a listing may have only two records.
+  const isPair = (ids: number[]) =>
+    ids.length === 2 && isNamedAsItem(ids[0]) && likenessOf(outline, ids) >= PAIR_LIKENESS;
+  return [...kinds.values()]
+    .filter((ids) => (ids.length >= FEWEST_RECORDS && areSiblings(ids)) || isPair(ids))
+    .map((ids) => firstsInTurn(outline, ids) ?? ids);
+}
+
+/** Where rows or tables of a few builds take turns, each turn is a record. Gives the first of each. */
+function firstsInTurn(outline: Outline, siblings: number[]): number[] | undefined {
+  const isLayout = /^(?:tr|table|div|p)$/.test(outline.name(siblings[0]));
+  if (!isLayout || siblings.length < 2 * FEWEST_RECORDS || siblings.length > MOST_IN_TURN) return undefined;
+  if (new Set(siblings.map((id) => outline.tree.parent(id))).size > 1) return undefined;
+  const builds: { texts: Set<string>; places: number[] }[] = [];
+  for (const [at, id] of siblings.entries()) {
+    const texts = textKindsOf(outline, id).add(`${outline.children(id).length}`);
+    const like = builds.find((build) => overlap(build.texts, texts) >= TURN_LIKENESS);
+    if (like) like.places.push(at);
+    else if (builds.push({ texts, places: [at] }) > MOST_KINDS_IN_TURN) return undefined;
+  }
+  const usual = builds.filter(({ places }) => places.length >= FEWEST_RECORDS);
+  if (usual.length < 2) return undefined;
+  const [{ places }] = usual;
+  const steps = places.slice(1).map((place, at) => place - places[at]);
+  const isRegular = steps[0] > 1 && shareOf(steps, (step) => step === steps[0]) > 0.8;
+  // Cards that have their picture on the left and on the right in turn hold the same.
+  const areHalves = usual.slice(1).every(({ texts }) => overlap(texts, usual[0].texts) < TURN_LIKENESS / 2);
+  return isRegular && areHalves && places.length * steps[0] > 0.8 * siblings.length
+    ? places.map((place) => siblings[place])
+    : undefined;
+}

@@ -1,0 +1,161 @@
+// With no examples: which list of a page is chosen, what counts as its records, and which parts become its first fields.
+import { describe, expect, test } from 'vitest';
+import { learn, parse } from '../../dist/index.js';
+
+const NAMES = [
+  'Boston fern for a bathroom',
+  'Sheet moss by the metre',
+  'English ivy on a trellis',
+  'Peace lily in white',
+  'Snake plant with stripes',
+  'Jade tree grown from seed',
+];
+const TEXTS = [
+  'Mine lost every frond within a fortnight of moving upstairs.',
+  'Rainwater made all the difference, since ours is terribly hard.',
+  'Keep it away from radiators, and never let the compost dry out.',
+  'Could somebody explain why the tips turn brown in January?',
+  'Repot when roots show through the holes, but not before spring.',
+  'A weak feed once a month has been quite enough for ten years.',
+];
+const USERS = ['ann', 'bob', 'carla', 'ann', 'dmitri', 'eve'];
+const PRICES = NAMES.map((_, at) => at + 10.5);
+const each = (write) => NAMES.map(write).join('');
+const link = (name, at) => `<a href="/p/${at}">${name}</a>`;
+const column = (html, name) => learn(html).records.map((record) => record[name]);
+const card = (name, at) =>
+  `<div class="card"><h3>${link(name, at)}</h3><p>${TEXTS[at]}</p><b class="stock">${at} left</b></div>`;
+const MENU = `<div><ul>${[...'abcdefghijkl'].map((letter) => `<li><a href="/${letter}">Plants with ${letter}</a>`).join('')}</ul></div>`;
+
+describe('the records', () => {
+  test.each(
+    Object.entries({
+      'headings with paragraphs': each((name, at) => `<h2>${link(name, at)}</h2><p>${TEXTS[at]}</p>`),
+      'links with lines of text': `<div>${each((name, at) => `${link(name, at)}<br>${TEXTS[at]}<br><br>`)}</div>`,
+      'dates with linked descriptions': `<dl>${each((name, at) => `<dt>2026-03-0${at + 1}<dd>${link(name, at)}`)}</dl>`,
+      'rows of three builds in turn': `<table>${each(
+        (name, at) => `<tr><td class="name">${link(name, at)}<tr><td><td>${TEXTS[at]}<tr><td><b>${at} left</b>`,
+      )}</table>`,
+      'paragraphs before a pager': `<div>${each((name, at) => `<p>${link(name, at)}<br>${TEXTS[at]}`)}
+        <p>Pages: 1 <a href="?page=2">2</a> <a href="?page=3">3</a></div>`,
+      'posts under the date of each': each((name, at) => `<h2 class="day">March ${at + 1}, 2026</h2>${card(name, at)}`),
+      'posts grouped by day': `<div class="day">${each(
+        (name, at) => `${at > 1 ? '</div><div class="day">' : ''}${card(name, at).replace('card', 'post')}`,
+      )}</div>`,
+      'cards around a banner': `<ul>${each(
+        (name, at) =>
+          `<li class="cell">${card(name, at)}${at === 2 ? '<li class="cell"><div><h3><i>Spring sale</i></h3><b>Now</b></div>' : ''}`,
+      )}</ul>`,
+      'cards of which the first have a box of their own': `<div><section>${each(
+        (name, at) => `${at === 2 ? '</section>' : ''}${card(name, at)}`,
+      )}</div>`,
+      'cards of which one has a larger heading': each((name, at) => card(name, at).replaceAll('h3', at ? 'h3' : 'h2')),
+      'search results of several builds': each((name, at) =>
+        at % 3
+          ? `<div class="plain hit"><h3>${link(name, at)}</h3><p>${TEXTS[at]}</p><cite>a${at}.example</cite></div>`
+          : `<div class="rich hit"><h3>${link(name, at)}</h3><table><tr><td><b>${at}</b><td><i>Map</i></table></div>`,
+      ),
+      'items that start with their category': `<ul>${each(
+        (name, at) =>
+          `<li>[<a href="/c${at % 2}">${at % 2 ? 'Shade' : 'Sun'}</a>] ${link(name, at)} <span>03-1${at}</span>`,
+      )}</ul>`,
+      'results whose summary ends in a link': each(
+        (name, at) =>
+          `<div class="hit"><div class="big">${name}</div><div class="more">${TEXTS[at]} ${TEXTS[0]} ${link('More', at)}</div></div>`,
+      ),
+    }),
+  )('may be %s', (_, list) => expect(column(MENU + list, 'title')).toEqual(NAMES));
+
+  test('may be only two, however their texts are formatted', () => {
+    const bodies = [
+      `<p>${TEXTS.join(' ')}<p><b><i>New</i></b><ul><li><a href="/x">Soil</a></ul>`,
+      `<p>${TEXTS.toReversed()}`,
+    ];
+    const posts = bodies.map((body, at) => `<article><h2>${link(NAMES[at], at)}</h2><div>${body}</div></article>`);
+    expect(column(MENU + posts.join(''), 'title')).toEqual(NAMES.slice(0, 2));
+  });
+
+  test('may be pictures without text', () => {
+    const gallery = each((name, at) => `<div class="tile">${link(`<img src="/${at}.jpg" alt="${name}">`, at)}</div>`);
+    expect(column(`<h1>Gallery</h1>${gallery}`, 'title')).toEqual(NAMES);
+  });
+
+  test('are not the headers or the total of a table without <th>', () => {
+    const rows = each((name, at) => `<tr><td>${name}<td>Bed ${'ABCDEF'[at]}<td>${at + 2}<td>${at + 40}<td>${at + 7}`);
+    const table = `<table><tr><td>Plant<td>Place<td>Stock<td>Height<td>Age${rows}<tr><td colspan="4">Total<td>27</table>`;
+    expect(column(table, 'stock')).toEqual([2, 3, 4, 5, 6, 7]);
+  });
+
+  test('are not the rows of a table of links', () => {
+    const row = (at) => `<tr>${each((name, cell) => `<td>${link(name, `${at}-${cell}`)}`)}`;
+    const links = `<table>${[...Array(12).keys()].map(row).join('')}</table>`;
+    expect(column(each(card) + links, 'url')).toEqual(NAMES.map((_, at) => `/p/${at}`));
+  });
+
+  test('are not those of a ticker, on a page without a list', () => {
+    const ticker = `<nav><ul>${each((name, at) => `<li><span>March ${at + 1}</span> ${link(name, at)}`)}</ul></nav>`;
+    expect(() => learn(`${ticker}<article><p>${TEXTS.join(' ').repeat(4)}</article>`)).toThrow('no list of records');
+  });
+});
+
+describe('a post', () => {
+  const post = (_, at, replies = '') => `<div class="post">
+    <div class="who"><h4><a href="/members/${USERS[at]}">${USERS[at]}</a></h4><h5 class="userTitle">Member since ${2000 + at}</h5></div>
+    <div class="said">${at % 3 ? `<blockquote class="quote"><a href="#p${at}">${USERS[0]} said on day ${at}:</a></blockquote> ` : ''}${TEXTS[at]}</div>
+    ${replies}</div>`;
+  const said = (records) => records.map(({ content }) => content.replace(/^.*: /, ''));
+
+  test('has an author and its whole text, and no title', () => {
+    const { records, definition } = learn(each((name, at) => post(name, at)));
+    expect(said(records)).toEqual(TEXTS);
+    expect(records.map(({ author }) => author)).toEqual(USERS);
+    expect(definition.fields).not.toHaveProperty('title');
+  });
+
+  test('is a record at any depth of a thread', () => {
+    const replies = `<div class="replies">${post('', 1, `<div class="replies">${post('', 2)}</div>`)}</div>`;
+    const thread = [post('', 0, replies), post('', 3), post('', 4), post('', 5)];
+    expect(said(learn(thread.join('')).records)).toEqual(TEXTS);
+  });
+
+  test('is read by the start of its id, whatever stands before it', () => {
+    const posts = each(
+      (name, at) => `<table class="post"><tr><td><a href="member.php?u=${at}">${USERS[at]}</a>
+        <td>${at === 0 ? `<div>${name}</div>` : ''}<div id="post_message_${at + 100}">${TEXTS[at]}</div></table>`,
+    );
+    expect(column(posts, 'content')).toEqual(TEXTS);
+  });
+});
+
+describe('the price', () => {
+  const item = (write) => `<ul>${each((name, at) => `<li class="item">${link(name, at)}${write(at)}`)}</ul>`;
+
+  test.each(
+    Object.entries({
+      'bare text': (at) => `<br>$${PRICES[at]}0`,
+      'in other markup in one record': (at) => `<p class="${at === 2 ? 'deal-price' : 'price'}">$${PRICES[at]}0</p>`,
+      'beside a link to other offers': (at) =>
+        `<p class="price current">$${PRICES[at]}0</p>${at % 2 ? '' : `<div><a href="/used/${at}">Used <span>$${at + 3}.00</span></a></div>`}`,
+    }),
+  )('may be %s', (_, write) => expect(column(item(write), 'price')).toEqual(PRICES));
+
+  test('keeps its cents, though those of the first are 00', () => {
+    const write = (at) =>
+      `<p class="price"><span>$</span><span class="price-whole">${at + 10}</span><span>.${at}0</span></p>`;
+    expect(column(item(write), 'price')).toEqual([10, 11.1, 12.2, 13.3, 14.4, 15.5]);
+  });
+});
+
+describe('from examples, a marked advert', () => {
+  const advert = card('Buy our soil', 0).replace('</h3>', '</h3><small>Sponsored</small>');
+  const page = (place) => parse(NAMES.map(card).toSpliced(place, 0, advert).join(''));
+
+  test('is left out, on the next page too', () => {
+    const { recipe } = learn(page(2), { name: NAMES[0], stock: '0 left' });
+    expect(recipe.extract(page(5)).map(({ name }) => name)).toEqual(NAMES);
+  });
+
+  test('stays if the examples are its own', () => {
+    expect(learn(page(2), { name: 'Buy our soil' }).records).toHaveLength(NAMES.length + 1);
+  });
+});
