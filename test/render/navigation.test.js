@@ -44,3 +44,15 @@ browserTest('the browser starts in a temporary folder with a long path', async (
   });
   expect(stdout).toBe('here\n');
 });
+
+browserTest('pages share a script, unless it may not be kept', async () => {
+  const script = (control) => reply('', { 'content-type': 'text/javascript', 'cache-control': control });
+  const site = await serve({
+    '/page': '<script src=/kept.js></script><script src=/fresh.js></script><h1>page</h1>',
+    '/kept.js': script('max-age=60'),
+    '/fresh.js': script('max-age=0'),
+  });
+  await crawled(TITLES, { seeds: [site.url('/page?1'), site.url('/page?2')], waitFor: 'h1', concurrency: 1 });
+  const scripts = site.requests.map(({ url }) => url).filter((url) => url.endsWith('.js'));
+  expect(scripts.sort()).toEqual(['/fresh.js', '/fresh.js', '/kept.js']);
+});
