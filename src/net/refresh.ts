@@ -1,12 +1,7 @@
 // https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
 import { LimitError } from '../base/errors.ts';
 import { resolveUrl } from '../base/url.ts';
-import { parseTree } from '../html/parse.ts';
-import { AttributeKey, getAttribute } from '../tree/attributes.ts';
-import { documentBaseUrl } from '../tree/document.ts';
-import { ROOT } from '../tree/layout.ts';
-import { Tag } from '../tree/tags.ts';
-import type { Tree } from '../tree/tree.ts';
+import { type Document, parse } from '../dom/document.ts';
 import { refreshUrls } from '../tree/urls/values.ts';
 import { headerValue, type ResponseHeaders } from './messages.ts';
 import { withoutCredentials } from './target.ts';
@@ -18,7 +13,6 @@ export interface RefreshSource {
   body: Uint8Array;
 }
 
-const [HTTP_EQUIV, CONTENT] = ['http-equiv', 'content'].map((name) => new AttributeKey(name));
 /** A delay's fraction is ignored, so 0.5 is 0. */
 const NO_DELAY = /^\s*(?:0+(?![0-9])|\.)/;
 const MAY_BE_HTML = /^\s*(?:$|text\/html|application\/xhtml)/i;
@@ -45,7 +39,7 @@ function immediateUrl(value: string | null | undefined, base: string | null, enc
 function metaTarget(url: string, contentType: string | undefined, body: Uint8Array): string | undefined {
   if (!MAY_BE_HTML.test(contentType ?? '') || !mentionsRefresh(body)) return undefined;
   try {
-    return firstTarget(parseTree(body, { contentType }), url);
+    return firstTarget(parse(body, { url, contentType, type: 'html' }));
   } catch (error) {
     // Whoever reads the page reports this, by the limits that the user set.
     if (error instanceof LimitError) return undefined;
@@ -63,19 +57,18 @@ function mentionsRefresh(body: Uint8Array): boolean {
   });
 }
 
-function firstTarget(tree: Tree, url: string): string | undefined {
-  const base = documentBaseUrl(tree, url);
+function firstTarget(page: Document): string | undefined {
+  const { tree } = page;
   const closing = /<\/noscript[\s/>]|$/gi;
   let noscriptStop = 0;
-  for (let id = ROOT; id < tree.end(ROOT); id++) {
-    const tag = tree.htmlTag(id);
-    if ((tag !== Tag.noscript && tag !== Tag.meta) || tree.start(id) < noscriptStop) continue;
-    if (tag === Tag.noscript) {
+  for (const node of page.css('noscript, meta[http-equiv]')) {
+    if (tree.start(node.index) < noscriptStop) continue;
+    if (node.name === 'noscript') {
       // By its markup, since an <img> in the head closes the element early.
-      closing.lastIndex = tree.stop(id);
+      closing.lastIndex = tree.stop(node.index);
       noscriptStop = closing.exec(tree.source.view)?.index ?? 0;
-    } else if (getAttribute(tree, id, HTTP_EQUIV)?.trim().toLowerCase() === 'refresh') {
-      const target = immediateUrl(getAttribute(tree, id, CONTENT), base, tree.source.encoding);
+    } else if (node.attr('http-equiv')?.trim().toLowerCase() === 'refresh') {
+      const target = immediateUrl(node.attr('content'), page.baseUrl, page.encoding);
       if (target !== undefined) return target;
     }
   }

@@ -110,8 +110,8 @@ export class Autoscaler {
 
   pool(): Promise<ThreadPool<Batch, BatchResult>> {
     const { setup, threads, timeout } = this;
-    this.started ??= import('./pool.ts').then(({ ThreadPool }) =>
-      ThreadPool.start({ worker: '#extract-worker', setup, threads, timeout }),
+    this.started ??= import('./pool.ts').then(({ startPool }) =>
+      startPool({ worker: '#extract-worker', setup, threads, timeout }),
     );
     return this.started;
   }

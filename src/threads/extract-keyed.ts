@@ -8,7 +8,7 @@ import { KeyedRun, mayStillExist } from '../run/keys/keyed-run.ts';
 import type { ChangeOptions } from '../run/keys/options.ts';
 import type { VerdictOptions } from '../run/options.ts';
 import { RunStatistics } from '../run/statistics.ts';
-import { judge, type Suspicion } from '../run/verdict.ts';
+import { judge, type RunOutcome, type Suspicion } from '../run/verdict.ts';
 import type { Extraction } from './extract-page.ts';
 
 type Options = ChangeOptions & CacheOptions & VerdictOptions & { url?: string };
@@ -20,7 +20,7 @@ export class KeyedExtraction {
   private readonly keys: KeyedRun;
   private readonly options: Options;
   private readonly statistics: RunStatistics;
-  private readonly outcome: { read: number; failed: number; firstPage?: string; firstFailure?: string };
+  private readonly outcome: Omit<RunOutcome, 'hasValues'> = { read: 0, failed: 0 };
   /** A file that fails may be an archive, of whose pages nothing is known. */
   private hasLostFile = false;
 
@@ -30,7 +30,6 @@ export class KeyedExtraction {
     this.keys = new KeyedRun({ key, columns }, ['extract', names, options.url], options);
     this.options = options;
     this.statistics = new RunStatistics(columns, this.keys.baseline);
-    this.outcome = { read: 0, failed: 0 };
   }
 
   async *withoutDuplicates(
@@ -70,15 +69,8 @@ export class KeyedExtraction {
     this.keys.close();
   }
 
-  private read({
-    name,
-    source,
-    warning,
-    warnings,
-    explanations,
-    hasOnlyDefaults,
-    records: all,
-  }: Extraction): Extraction {
+  private read(page: Extraction): Extraction {
+    const { name, source, warning, warnings, explanations, hasOnlyDefaults, records: all } = page;
     const isUnread = warnings.some(({ kind }) => kind === 'barrier');
     const keyed = this.keys.add({ url: name, isUnread }, all);
     const isFirst = (_: unknown, index: number) => isKept(keyed[index]);

@@ -10,6 +10,11 @@ import { lastRun } from '../run.ts';
 /** A run that reads this share of another's seeds is the same job, with a seed more or less. */
 const SHARED_SEEDS = 0.9;
 
+/** What the user's options say of how far a job goes. It is part of stored keys, so its form must stay. */
+export function reachOf({ follow, include, exclude, sites, maxDepth, maxPages }: CrawlOptions) {
+  return [[follow, include, exclude, sites].map((list) => [list ?? []].flat()), maxDepth, maxPages] as const;
+}
+
 /** The last complete run with the same seeds and login is the measure, or else the last with nearly the same seeds. */
 export class Baselines {
   /** Whether it applies shows only at the end, in `comparedWith`. */
@@ -19,9 +24,8 @@ export class Baselines {
   private readonly keys: string[];
 
   constructor(journal: Journal, { source, syntax }: Recipe<unknown>, options: CrawlOptions) {
-    const { follow, include, exclude, sites, maxDepth, maxPages } = options;
-    const scope = [follow, include, exclude, sites].map((list) => [list ?? []].flat().sort());
-    const rules = [syntax === 'native' ? meaningOf(source) : source, scope, maxDepth, maxPages];
+    const [lists, ...limits] = reachOf(options);
+    const rules = [syntax === 'native' ? meaningOf(source) : source, lists.map((list) => list.sort()), ...limits];
     const { seeds, login } = lastRun(journal) ?? {};
     this.journal = journal;
     this.keys = [[rules, seeds, login], [rules]].map((parts) => hash('sha256', JSON.stringify(parts)));

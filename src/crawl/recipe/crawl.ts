@@ -12,8 +12,7 @@ import { type Spider, SpiderRecipe } from '../../run/spider.ts';
 import type { Baseline } from '../../run/statistics.ts';
 import { judge, type Suspicion } from '../../run/verdict.ts';
 import type { FileCounts } from '../files/files.ts';
-import type { JobPlan } from '../job.ts';
-import { CrawlJob, type JobSummary } from '../job.ts';
+import { CrawlJob, type JobPlan, type JobSummary } from '../job.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
@@ -52,34 +51,27 @@ export class RecipeCrawl {
   /** `steps` are for the fetcher. */
   static async open(recipe: Recipe<unknown>, given: CrawlOptions, steps?: Step[]): Promise<RecipeCrawl> {
     const options = withClientOptions(given);
-    const columns = columnsOf(recipe);
-    checkChanges(recipe, columns, options);
+    checkChanges(recipe, columnsOf(recipe), options);
     const openFiles = await filesOpener(recipe, options);
     const plan = await recipePlan(recipe, options);
     const beforeRun = ({ journal, rules }: { journal: Journal; rules: string }) =>
       adoptLastRun(journal, rules, recipe, options);
     const job = await CrawlJob.open<unknown>({ ...plan, steps, beforeRun, openFiles }, plan.options);
     try {
-      return new RecipeCrawl(job, plan, options, recipe, openKeys(recipe, columns, job.journal, options));
+      return new RecipeCrawl(job, plan, options, recipe);
     } catch (error) {
       await job.close();
       throw error;
     }
   }
 
-  private constructor(
-    job: CrawlJob<unknown>,
-    plan: RecipePlan,
-    options: CrawlOptions,
-    recipe: Recipe<unknown>,
-    keys: KeyedRun | undefined,
-  ) {
+  private constructor(job: CrawlJob<unknown>, plan: RecipePlan, options: CrawlOptions, recipe: Recipe<unknown>) {
     this.job = job;
     this.plan = plan;
     this.options = options;
-    this.keys = keys;
     this.baselines = new Baselines(job.journal, recipe, options);
-    this.evidence = new RunEvidence(columnsOf(recipe), keys?.baseline ?? this.baselines.candidate);
+    this.keys = openKeys(recipe, job.journal, options);
+    this.evidence = new RunEvidence(columnsOf(recipe), this.keys?.baseline ?? this.baselines.candidate);
   }
 
   get emptyFields(): string[] {

@@ -11,8 +11,7 @@ import { outputFor } from '../../run/keys/options.ts';
 import { columnsOf } from '../../run/page-kinds.ts';
 import type { Spider } from '../../run/spider.ts';
 import type { Suspicion } from '../../run/verdict.ts';
-import type { CrawlOptions } from '../options.ts';
-import { CRAWL_OPTIONS } from '../options.ts';
+import { CRAWL_OPTIONS, type CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { type CrawlSummary, preparedRecipe, RecipeCrawl } from './crawl.ts';
 

@@ -5,24 +5,20 @@ import { isLoginUrl } from '../../extractors/barrier.ts';
 import { isKept } from '../../recipe/key.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { KeyedRun, mayStillExist } from '../../run/keys/keyed-run.ts';
+import { columnsOf } from '../../run/page-kinds.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { lastRun } from '../run.ts';
+import { reachOf } from './baselines.ts';
 
 /** The job leaves out the recipe's rules and what a file of seeds lists, as a mended selector or a new URL must lose no change. */
-export function openKeys(
-  { key }: Recipe<unknown>,
-  columns: string[] | undefined,
-  journal: Journal,
-  options: CrawlOptions,
-): KeyedRun | undefined {
-  if (!key) return undefined;
-  const { seeds, seedsFile = '-', follow, include, exclude, sites, maxDepth, maxPages } = options;
+export function openKeys(recipe: Recipe<unknown>, journal: Journal, options: CrawlOptions): KeyedRun | undefined {
+  if (!recipe.key) return undefined;
+  const { seeds, seedsFile = '-' } = options;
   const isListed = seeds === undefined && seedsFile !== '-' && !seedsFile.startsWith('/dev/');
   const start = isListed ? path.relative('.', seedsFile) : lastRun(journal)?.seeds;
-  const scope = [follow, include, exclude, sites].map((list) => [list ?? []].flat());
-  return new KeyedRun({ key, columns }, ['crawl', start, scope, maxDepth, maxPages], options);
+  return new KeyedRun({ key: recipe.key, columns: columnsOf(recipe) }, ['crawl', start, ...reachOf(options)], options);
 }
 
 export function withoutDuplicates(result: PageResult, keys: KeyedRun): PageResult {

@@ -48,19 +48,14 @@ export async function recipePlan(recipe: Recipe<unknown>, userOptions: CrawlOpti
     hasSeeds: !options.seedsAreFound,
     hasCredentials: hasCredentials(given),
   };
+  const common = { options, identity, userScope };
   if (recipe instanceof SpiderRecipe) {
     if (given.queue !== undefined) throw new UsageError('`queue` needs a recipe, as code is never sent to workers');
     if (own('follow').length > 0) throw new UsageError('`follow` needs a recipe; in a function, call page.follow');
     const visitor = new SpiderVisitor(recipe.spider, options);
-    return { options, identity, userScope, reader: visitor, visitor };
+    return { ...common, reader: visitor, visitor };
   }
-  const plan = {
-    options,
-    identity,
-    userScope,
-    reader: new RecipeReader(recipe, options),
-    visitor: new RecipeVisitor(recipe, options),
-  };
+  const plan = { ...common, reader: new RecipeReader(recipe, options), visitor: new RecipeVisitor(recipe, options) };
   const { queue } = given;
   // The cache is the coordinator's, so offline there is nothing for workers to do.
   if (queue === undefined || given.offline) return plan;

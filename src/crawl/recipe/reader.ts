@@ -44,6 +44,10 @@ export function expectsJson(recipe: Recipe<unknown>, kind: number): boolean {
   return plan?.each ? readsJson(plan.each) : (plan?.fields.some(({ choices }) => readsJson(choices)) ?? false);
 }
 
+/** The renderer has applied the user's encoding, and gives UTF-8. */
+export const readingSettings = (options: RunSettings) =>
+  runSettings(options.isRendered ? { ...options, encoding: undefined } : options);
+
 /** Runs a recipe on a crawl's pages, and moves to worker threads once that is what holds the crawl back. */
 export class RecipeReader implements ResponseReader<RecipePage> {
   private readonly recipe: Recipe<unknown>;
@@ -57,8 +61,7 @@ export class RecipeReader implements ResponseReader<RecipePage> {
     followsOf(recipe, options.follow ?? [], TOP_LEVEL);
     this.hasOwnAccept = Object.keys(options.headers ?? {}).some((name) => /^accept$/i.test(name));
     this.recipe = recipe;
-    // The renderer has applied the user's encoding, and gives UTF-8.
-    this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
+    this.settings = readingSettings(options);
     this.autoscaler = new Autoscaler(recipe, recipeWork(recipe), this.settings, options, usefulWorkerCount);
     this.signal = options.signal;
     // A page that a thread is stuck on must not hold up the end.

@@ -9,7 +9,6 @@ import { takesEveryLink } from '../../run/links.ts';
 import { itemDigests, saysEnd } from '../../run/list-end.ts';
 import type { RunSettings } from '../../run/options.ts';
 import { withHeadersOf } from '../../run/requests.ts';
-import { runSettings } from '../../run/run-recipe.ts';
 import { runSpider, type Spider, type SpiderCall } from '../../run/spider.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest } from '../request.ts';
@@ -17,12 +16,14 @@ import type { Link, NoPage, ResponseReader, Visit } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
 import { Chains, type Notes } from './chains.ts';
 import { ListPage } from './paging.ts';
-import { isExpected } from './reader.ts';
+import { isExpected, readingSettings } from './reader.ts';
 import { chainMissed, formVisit, type JudgedVisitor, START_FORM } from './visitor.ts';
 
 export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'form'> {
   records: Fields[];
   calls: SpiderCall[];
+  /** It has no record, and leads nowhere. */
+  isBare: boolean;
 }
 
 /** For calls with a node or a URL, which have no selector to go by. */
@@ -41,8 +42,7 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
 
   constructor(spider: Spider, options: RunSettings & BarrierOptions & { maxDepth?: number }) {
     this.spider = spider;
-    // The renderer has applied the user's encoding, and gives UTF-8.
-    this.settings = { ...runSettings(options), ...(options.isRendered && { encoding: undefined }) };
+    this.settings = readingSettings(options);
     this.hasDepthLimit = options.maxDepth !== undefined;
     this.barriers = new Barriers(options);
   }
@@ -55,7 +55,7 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     const { body, contentType, status, headers } = response;
     const { url, data, submission, paging, redirect } = request;
     const { type, encoding, maxNodes, maxPageBytes, isRendered } = this.settings;
-    const nothing = { records: [], calls: [] };
+    const nothing = { records: [], calls: [], isBare: true };
     if (isChallenge(response)) return { ...nothing, barrier: 'challenge' };
     const document = parse(body, { url, contentType, type, encoding, maxNodes, maxPageBytes });
     if (submission) return { ...nothing, form: formFactsOf(document, submission).form };
@@ -71,11 +71,11 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     // The function may mean to fill in the form of a login page.
     const isWanted = calls.some(({ isForm, requests }) => isForm && requests.length > 0);
     const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, evidence);
-    return { records, calls, barrier, saysEnd: isBare && saysEnd(document) };
+    return { records, calls, barrier, isBare, saysEnd: isBare && saysEnd(document) };
   }
 
   visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | NoPage {
-    const { records, calls, barrier, form } = page;
+    const { records, calls, barrier, form, isBare } = page;
     const { chain, paging, data } = request;
     const barred = this.barriers.missAt(request, barrier);
     if (barred) return barred;
@@ -94,7 +94,6 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     const onward = new Map<string, number>();
     for (const call of calls.filter(isOnward))
       onward.set(labelOf(call), (onward.get(labelOf(call)) ?? 0) + call.requests.length);
-    const isBare = records.length === 0 && calls.every(({ requests }) => requests.length === 0);
     const links = calls.flatMap((call): Link[] => {
       const label = labelOf(call);
       this.noteUse(label, call, journal, notes);

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.ts';
-import { ThreadPool, WorkerLostError } from '../../threads/pool.ts';
+import { startPool, type ThreadPool, WorkerLostError } from '../../threads/pool.ts';
 import type { Call, CallName, SharedPage, Task, WorkerCalls } from './tasks.ts';
 
 /** Patterns and scripts have a shorter limit of their own. This one is for all else, such as a costly XPath. */
@@ -12,7 +12,7 @@ export class Engine {
 
   static async start(pluginFiles: readonly string[], pages: () => SharedPage[]): Promise<Engine> {
     const options = { worker: '#workbench-worker', setup: pluginFiles, threads: 1, timeout: CALL_TIMEOUT_MS };
-    return new Engine(await ThreadPool.start(options), pages);
+    return new Engine(await startPool(options), pages);
   }
 
   private constructor(pool: ThreadPool<Task, unknown>, pages: () => SharedPage[]) {
