@@ -1,4 +1,4 @@
-import { allocateBytes } from '#platform';
+import { allocateBytes, hastenMinorCollection } from '#platform';
 
 /** Where some bytes are. Each user makes the view that it needs, as a view takes as long as parsing a tag. */
 export interface Memory {
@@ -12,7 +12,10 @@ export interface Memory {
  */
 export type Allocate = (size: number, head?: Uint8Array) => Memory;
 
-export const ownMemory: Allocate = allocateBytes;
+export const ownMemory: Allocate = (size) => {
+  hastenMinorCollection(size);
+  return allocateBytes(size);
+};
 
 /** Enough for the source and tree of nearly any page. What is never touched costs nothing. */
 const BLOCK_BYTES = 8 * 1024 * 1024;

@@ -24,6 +24,25 @@ export const joinBytes: Platform['joinBytes'] = Buffer.concat;
 export const { latin1Slice, ucs2Slice, utf8Slice }: Pick<Platform, `${'latin1' | 'ucs2' | 'utf8'}Slice`> =
   Buffer.prototype;
 
+/** Only one string of this length fits in a page of V8's heap, so each takes up twice the bytes that are written. */
+const FILLER = new Uint8Array(127 * 1024);
+/** With more, the buffers between two minor collections would still be enough for a full one. */
+const BYTES_PER_FILLER = 300 * 1024;
+/** As many as V8's young generation holds. More would add nothing. */
+const MOST_FILLERS = 64;
+let unfilledBytes = 0;
+
+/**
+ * A minor collection frees a dead buffer cheaply, but V8 starts one when its heap has filled, and buffers lie outside
+ * of that. A loop over pages makes so little other garbage that they pile up and cause full collections, which take up
+ * to a third of its time. So buffers fill the heap too, with the strings that are quickest to make.
+ */
+export const hastenMinorCollection: Platform['hastenMinorCollection'] = (bufferSize) => {
+  unfilledBytes += Math.min(bufferSize, MOST_FILLERS * BYTES_PER_FILLER);
+  for (; unfilledBytes >= BYTES_PER_FILLER; unfilledBytes -= BYTES_PER_FILLER)
+    latin1Slice.call(FILLER, 0, FILLER.length);
+};
+
 /** Between these lengths, `transcode` decodes text beyond ASCII up to six times as fast as V8. Bun has none. */
 const TRANSCODED = { least: 1024, most: 16 * 1024 * 1024 };
 

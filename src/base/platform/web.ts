@@ -20,6 +20,9 @@ export function allocateBytes(size: number): Uint8Array {
   return new Uint8Array(size);
 }
 
+/** Tells the garbage collector of a new buffer that will probably be dead soon. Only speed may depend on it. */
+export function hastenMinorCollection(_bufferSize: number): void {}
+
 export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
