@@ -43,7 +43,7 @@ function resolvePlain(href: string, base: string | undefined): string | null {
     lastParts = base === undefined ? null : partsOf(base);
   }
   const parts = lastParts;
-  if (parts === null) return base === undefined && href[0] === 'h' && PLAIN_WITH_HOST.test(href) ? href : null;
+  if (parts === null) return base === undefined && isPlainAbsolute(href) ? href : null;
   if (PLAIN_WITH_HOST.test(href)) return href[0] === '/' ? parts.scheme + href : href;
   if (href === '' || !PLAIN_WITHOUT_HOST.test(href)) return null;
   switch (href[0]) {
@@ -59,14 +59,25 @@ function resolvePlain(href: string, base: string | undefined): string | null {
 }
 
 function partsOf(base: string): BaseParts | null {
-  const url = URL.parse(base);
-  if (url === null || (url.protocol !== 'http:' && url.protocol !== 'https:')) return null;
-  const [pathAndQuery] = url.href.split('#', 1);
+  const href = isPlainAbsolute(base) ? base : URL.parse(base)?.href;
+  if (href === undefined || !/^https?:/.test(href)) return null;
+  const pathAndQuery = before('#', href);
   // Versions of Node differ on whether an empty query is inherited.
   if (pathAndQuery.endsWith('?')) return null;
-  const [path] = pathAndQuery.split('?', 1);
-  const root = path.slice(0, -url.pathname.length);
-  return { scheme: url.protocol, root, folder: path.slice(0, path.lastIndexOf('/') + 1), path, pathAndQuery };
+  const path = before('?', pathAndQuery);
+  const scheme = href.slice(0, href.indexOf(':') + 1);
+  const root = path.slice(0, path.indexOf('/', scheme.length + '//'.length));
+  return { scheme, root, folder: path.slice(0, path.lastIndexOf('/') + 1), path, pathAndQuery };
+}
+
+function before(mark: string, text: string): string {
+  const at = text.indexOf(mark);
+  return at < 0 ? text : text.slice(0, at);
+}
+
+/** Whether a URL is an HTTP(S) one that the parser would leave as it is. Some that it would leave get `false`. */
+export function isPlainAbsolute(url: string): boolean {
+  return url.length <= LONGEST_PLAIN_URL && url[0] === 'h' && PLAIN_WITH_HOST.test(url);
 }
 
 /** https://url.spec.whatwg.org/#query-state */

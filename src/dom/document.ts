@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import { checkedOptions } from '../base/options.ts';
 import type { PageType, PageTypeOptions } from '../base/page-type.ts';
 import { keepShape } from '../base/shapes.ts';
+import { isPlainAbsolute } from '../base/url.ts';
 import { findErrors, type ParseError } from '../html/errors/find-errors.ts';
 import type { Markup, TreeOptions } from '../html/parse.ts';
 import { documentBaseUrl, documentTitle } from '../tree/document.ts';
@@ -114,7 +115,7 @@ export class Document extends Node {
 }
 
 export function checkedUrl(url: string): string {
-  if (URL.canParse(url)) return url;
+  if (isPlainAbsolute(url) || URL.canParse(url)) return url;
   throw new UsageError(`a page's address must be an absolute URL, like https://example.com/page, not "${url}"`);
 }
 

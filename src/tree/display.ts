@@ -2,6 +2,7 @@ import { AttributeKey, attributeValue, findAttribute, getAttribute } from './att
 import { Kind, Namespace, NONE } from './layout.ts';
 import { flagsOf, Tag, tagTable } from './tags.ts';
 import type { Tree } from './tree.ts';
+import { AMPERSANDS, markZeros, WORD, wordOf } from './words.ts';
 
 /** How an element lays out its text, by a browser's own style sheet. */
 export enum Display {
@@ -45,7 +46,7 @@ const BLOCK_DISPLAYS = ['block', 'flex', 'flow-root', 'grid', 'list-item', 'tabl
 const HIDDEN = new AttributeKey('hidden');
 const TYPE = new AttributeKey('type');
 const STYLE = new AttributeKey('style');
-const [AMPERSAND, ASTERISK, LOWER_A, LOWER_Y, CASE_BIT] = [0x26, 0x2a, 0x61, 0x79, 0x20];
+const [ASTERISKS, LOWER_AS, LOWER_YS, CASE_BITS] = ['****', 'aaaa', 'yyyy', '    '].map(wordOf);
 const DISPLAY_DECLARATION = /(?:^|;)\s*display\s*:\s*([\w-]+)[^;!]*(!\s*important)?/gi;
 
 /** An element's display, with `hidden` and its `style` attribute taken into account. */
@@ -116,15 +117,14 @@ function inlineDisplay(tree: Tree, element: number): string {
 
 /** Spares most styles their decoding. A comment or a character reference could hide the word. */
 function mayDeclareDisplay(tree: Tree, style: number): boolean {
-  const { codes } = tree.source;
-  for (let at = tree.split(style), stop = tree.stop(style); at < stop; at++) {
-    const code = codes[at];
-    if (
-      code === ASTERISK ||
-      code === AMPERSAND ||
-      ((code | CASE_BIT) === LOWER_Y && (codes[at - 1] | CASE_BIT) === LOWER_A)
-    )
-      return true;
+  const { words } = tree.source;
+  for (let at = tree.split(style), stop = tree.stop(style); at < stop; at += WORD) {
+    const word = words.getInt32(at, true);
+    const lowerCase = word | CASE_BITS;
+    const next = words.getInt32(at + 1, true) | CASE_BITS;
+    const ay = (lowerCase ^ LOWER_AS) | (next ^ LOWER_YS);
+    const marks = markZeros(word ^ ASTERISKS) | markZeros(word ^ AMPERSANDS) | markZeros(ay);
+    if (marks !== 0) return true;
   }
   return false;
 }

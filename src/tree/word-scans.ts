@@ -1,5 +1,5 @@
 // As words.ts, for code outside the parser. V8 would check a helper that both import at each of the parser's uses.
-import { HIGH_BITS, WORD } from './words.ts';
+import { GATHER, HIGH_BITS, WORD } from './words.ts';
 
 /** Added to a character above the space, this reaches the top bit. */
 const ABOVE_SPACE = 0x5f5f5f5f;
@@ -14,7 +14,8 @@ export const afterBlanks = (words: DataView, start: number): number => {
     const second = words.getInt32((at + WORD) | 0, true);
     const firstMarks = ((first + ABOVE_SPACE) | first) & HIGH_BITS;
     const secondMarks = ((second + ABOVE_SPACE) | second) & HIGH_BITS;
-    if (firstMarks !== 0) return (at + firstMarked(firstMarks)) | 0;
-    if (secondMarks !== 0) return (at + WORD + firstMarked(secondMarks)) | 0;
+    if ((firstMarks | secondMarks) === 0) continue;
+    // As `firstMarkedOfTwo`.
+    return (at + Math.clz32(Math.imul((firstMarks >>> 3) | (secondMarks >>> 7), GATHER))) | 0;
   }
 };

@@ -87,18 +87,25 @@ export class TreeWriter {
     return id;
   }
 
+  /** As `add` and `addAttributes`, for the element of a start tag. It is apart so that V8 inlines all of it. */
+  addElement(head: number, parent: number, start: number, stop: number, spans: Int32Array, length: number): number {
+    const element = this.count;
+    const count = (element + 1 + ((length / SPAN) | 0)) | 0;
+    while (count > this.capacity) this.grow();
+    const { rows } = shared;
+    writeRow(rows, element, head, parent, start, stop, stop);
+    chainElement(head >>> NAME_SHIFT, element);
+    writeAttributes(rows, element, (element + 1) | 0, this.source.codes, spans, length);
+    this.count = count;
+    return element;
+  }
+
   /** Adds the attributes in the first `length` entries of `spans` to the element that was added last. */
   addAttributes(element: number, spans: Int32Array, length: number): void {
-    const { codes } = this.source;
-    let id = this.count;
-    while (id + ((length / SPAN) | 0) > this.capacity) this.grow();
-    const { rows } = this;
-    for (let at = 0; at < length; at += SPAN) {
-      const nameStart = spans[at + NAME_START];
-      const head = attributeHead(spans[at + NAME_STOP] - nameStart, codes[nameStart]);
-      writeRow(rows, id++, head, element, nameStart, spans[at + VALUE_STOP], spans[at + VALUE_START]);
-    }
-    this.count = id;
+    const count = (this.count + length / SPAN) | 0;
+    while (count > this.capacity) this.grow();
+    writeAttributes(this.rows, element, this.count, this.source.codes, spans, length);
+    this.count = count;
   }
 
   /** Hands an attribute that was added with no parent to an earlier element. */
@@ -251,5 +258,20 @@ export class TreeWriter {
     shared.rows = rows;
   }
 }
+
+const writeAttributes = (
+  rows: Int32Array,
+  element: number,
+  first: number,
+  codes: Uint8Array,
+  spans: Int32Array,
+  length: number,
+): void => {
+  for (let at = 0, id = first; at < length; at = (at + SPAN) | 0, id = (id + 1) | 0) {
+    const nameStart = spans[at | NAME_START];
+    const head = attributeHead((spans[at | NAME_STOP] - nameStart) | 0, codes[nameStart]);
+    writeRow(rows, id, head, element, nameStart, spans[at | VALUE_STOP], spans[at | VALUE_START]);
+  }
+};
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();

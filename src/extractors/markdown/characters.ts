@@ -21,6 +21,7 @@ export enum Ascii {
   CloseBracket = 0x5d,
   Underscore = 0x5f,
   Backtick = 0x60,
+  LowerH = 0x68,
   Pipe = 0x7c,
   Tilde = 0x7e,
 }
@@ -32,12 +33,12 @@ export function byteTable(pattern: RegExp): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
 }
 
-/** Marks the characters of a word that have a 1 in a `byteTable`, as tree/words.ts does. */
-export const markListed = (word: number, table: Uint8Array): number =>
-  (table[word & 0xff] << 7) |
-  (table[(word >> 8) & 0xff] << 15) |
-  (table[(word >> 16) & 0xff] << 23) |
-  (table[word >>> 24] << 31);
+/** A word with each character replaced by its entry in a table. */
+export const classesOfWord = (word: number, table: Uint8Array): number =>
+  table[word & 0xff] |
+  (table[(word >> 8) & 0xff] << 8) |
+  (table[(word >> 16) & 0xff] << 16) |
+  (table[word >>> 24] << 24);
 
 export const DIGITS = byteTable(/\d/);
 export const ALPHANUMERIC = byteTable(/[a-z\d]/i);

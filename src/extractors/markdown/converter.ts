@@ -4,7 +4,19 @@ import { isOwnAnchor } from '../../infer/anchors.ts';
 import { imageSource, imageSourceAttribute } from '../../infer/images.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Display, displayOf, isPreformatted, mayRestyle, usualDisplay } from '../../tree/display.ts';
-import { END, KIND_MASK, Kind, NAME_SHIFT, NAMESPACE_MASK, NONE, ROOT, ROW, START, STOP } from '../../tree/layout.ts';
+import {
+  END,
+  KIND_MASK,
+  Kind,
+  NAME_SHIFT,
+  NAMESPACE_MASK,
+  NONE,
+  ROOT,
+  ROW,
+  START,
+  STOP,
+  USUAL_ROWS,
+} from '../../tree/layout.ts';
 import { isRearranged, walkShown } from '../../tree/shown.ts';
 import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
@@ -67,6 +79,8 @@ enum Ending {
   ListInItem,
 }
 const ENDING_BITS = 4;
+/** Converters share it, so one must finish before the next starts. */
+const usualGaps = new Uint8Array(USUAL_ROWS);
 
 /** Gives a `MarkdownWriter` the elements and text of a tree. */
 export class Converter implements Visitor {
@@ -78,6 +92,8 @@ export class Converter implements Visitor {
   /** For each open element, its `Ending` and above that the styles from before it. */
   private readonly endings: number[] = [];
   private readonly lists: List[] = [{ next: null, delimiter: '.' }];
+  /** By row, the gap that the end of a block leaves there. */
+  private readonly gapsBefore: Uint8Array;
   private openNotes = 0;
   private skipped = NONE;
   private lastSourceStart = NONE;
@@ -86,6 +102,8 @@ export class Converter implements Visitor {
   constructor(tree: Tree, root: number, baseUrl: string | null) {
     this.tree = tree;
     this.root = root;
+    this.gapsBefore =
+      tree.size < USUAL_ROWS ? usualGaps.fill(Gap.None, root, tree.end(root)) : new Uint8Array(tree.size + 1);
     this.destinations = new Destinations(tree, baseUrl);
     this.footnotes = new Footnotes(tree, root);
     this.writer = new MarkdownWriter(this.destinations);
@@ -108,47 +126,48 @@ export class Converter implements Visitor {
    * the order of the rows, saves a third of the time.
    */
   private walk(root: number): void {
-    const { tree, writer, footnotes } = this;
+    const { tree, writer, footnotes, gapsBefore } = this;
     if (isRearranged(tree) || tree.htmlTag(root) === Tag.template) {
       walkShown(tree, root, this);
       return;
     }
-    const { rows, source } = tree;
-    /** The ends of the open elements around the innermost; the complement where that one only ends a block. */
+    const { rows } = tree;
+    const { words, codes } = tree.source;
+    /** The ends of the entered elements around the innermost. */
     const stops: number[] = [];
     let stop = tree.end(root);
     for (let id = tree.contentStart(root); ; ) {
       while (id >= stop) {
         if (stops.length === 0) return;
         stop = stops.pop() as number;
-        if (stop >= 0) this.leave();
-        else writer.widen(Gap.Block);
-        stop ^= stop >> 31;
+        this.leave();
       }
+      writer.widen(gapsBefore[id]);
       const row = (id * ROW) | 0;
       const head = rows[row];
       if (head === Kind.Text) {
-        const start = rows[row + START];
-        const first = afterBlanks(source.words, start);
-        if (first >= rows[row + STOP] && isWhitespace(source.codes[start])) writer.widen(Gap.Space);
+        const start = rows[(row + START) | 0];
+        const first = afterBlanks(words, start);
+        if (first >= rows[(row + STOP) | 0] && isWhitespace(codes[start])) writer.widen(Gap.Space);
         else this.addText(id);
-        id++;
+        id = (id + 1) | 0;
         continue;
       }
-      const end = rows[row + END];
+      const end = rows[(row + END) | 0];
       const tag = head >>> NAME_SHIFT;
-      let isUsual = (head & (KIND_MASK | NAMESPACE_MASK)) === Kind.Element && id !== this.skipped;
-      let content = id + 1;
-      for (; content < end && (rows[(content * ROW) | 0] & KIND_MASK) === Kind.Attribute; content++) {
-        if (mayRestyle(rows[(content * ROW) | 0])) isUsual = false;
+      let content = (id + 1) | 0;
+      let isUsual = (head & (KIND_MASK | NAMESPACE_MASK)) === Kind.Element;
+      for (; content < end; content = (content + 1) | 0) {
+        const next = rows[(content * ROW) | 0];
+        if ((next & KIND_MASK) !== Kind.Attribute) break;
+        if (mayRestyle(next)) isUsual = false;
       }
-      const role = isUsual ? flagsOf(ROLES, tag) : Role.Other;
+      const role = isUsual && id !== this.skipped ? flagsOf(ROLES, tag) : Role.Other;
       if (role === Role.InlineWrapper) {
         id = content;
       } else if (role === Role.BlockWrapper && footnotes.isEmpty) {
         writer.widen(Gap.Block);
-        stops.push(~stop);
-        stop = end;
+        gapsBefore[end] = Gap.Block;
         id = content;
       } else if (role === Role.Marked ? this.enterElement(id, usualDisplay(tag)) : this.enter(id)) {
         stops.push(stop);

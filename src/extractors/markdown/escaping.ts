@@ -29,7 +29,6 @@ function endsWithReferenceName({ bytes, length }: Utf8Buffer, lineStart: number)
 export function escapeLineStart(buffer: Utf8Buffer, start: number): void {
   const { bytes, length } = buffer;
   const first = bytes[start];
-  if (first === Ascii.OpenBracket) escapeDefinition(buffer, start);
   if (!STARTS_BLOCK[first]) return;
   const endsWord = (at: number) => at === length || bytes[at] === Ascii.Space;
   let at = start;
@@ -46,8 +45,9 @@ export function escapeLineStart(buffer: Utf8Buffer, start: number): void {
 }
 
 /** A line that starts with a link whose code has "]:" would define a link, and vanish. An escaped space keeps it. */
-function escapeDefinition(buffer: Utf8Buffer, start: number): void {
+export function escapeDefinition(buffer: Utf8Buffer, start: number): void {
   const { bytes, length } = buffer;
+  if (bytes[start] !== Ascii.OpenBracket) return;
   let at = start;
   while (at < length && bytes[at] !== Ascii.CloseBracket) at += bytes[at] === Ascii.Backslash ? 2 : 1;
   if (at + 1 >= length || bytes[at + 1] !== Ascii.Colon) return;

@@ -1,4 +1,3 @@
-import type { Node } from '../../dom/node.ts';
 import { findElement } from '../../tree/document.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
@@ -12,10 +11,13 @@ import { MarkdownWriter } from './writer.ts';
 
 /** GitHub-flavoured Markdown of a page, a node or a selection, with absolute URLs where the page has an address. */
 export function markdown(selection: Selection): string {
-  return rootsOf(selection, 'markdown').map(markdownOfNode).filter(Boolean).join('\n\n');
+  let joined = '';
+  for (const { tree, index, document } of rootsOf(selection, 'markdown')) {
+    const part = markdownOf(tree, index, document.baseUrl);
+    joined += joined === '' || part === '' ? part : `\n\n${part}`;
+  }
+  return joined;
 }
-
-const markdownOfNode = ({ tree, index, document }: Node) => markdownOf(tree, index, document.baseUrl);
 
 export function markdownOf(tree: Tree, id: number, baseUrl: string | null): string {
   if (tree.htmlTag(id) === Tag.code && tree.htmlTag(tree.parent(id)) === Tag.pre) return codeBlock(tree, id).join('\n');

@@ -1,15 +1,27 @@
 import { isDataTable } from '../../infer/data-tables.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import { isHidden } from '../../tree/display.ts';
-import { Kind } from '../../tree/layout.ts';
-import { Tag } from '../../tree/tags.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
+import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { textContent } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
-import { childrenOf } from '../../tree/walk.ts';
 
 const [COLSPAN, ROWSPAN] = ['colspan', 'rowspan'].map((name) => new AttributeKey(name));
 /** This bounds the empty cells that spans add. A wider table is written as blocks. */
 const MOST_COLUMNS = 128;
+
+enum Part {
+  Caption = 1,
+  Group,
+  Row,
+  Cell,
+}
+const PARTS = tagTable(
+  [Part.Caption, 'caption'],
+  [Part.Group, 'tbody tfoot thead'],
+  [Part.Row, 'tr'],
+  [Part.Cell, 'td th'],
+);
 
 export interface PipeTable {
   captions: number[];
@@ -22,24 +34,21 @@ export interface PipeTable {
 /** `null` for a table that only lays out its content. */
 export function pipeTable(tree: Tree, table: number): PipeTable | null {
   if (!isDataTable(tree, table)) return null;
-  const shownIn = (parent: number, ...tags: Tag[]) =>
-    childrenOf(tree, parent).filter((id) => tags.includes(tree.htmlTag(id)) && !isHidden(tree, id));
-  const span = (cell: number, key: AttributeKey) =>
-    Math.max(Number.parseInt(getAttribute(tree, cell, key) ?? '', 10) || 1, 1);
   const rows: PipeTable['rows'] = [];
   let width = 0;
-  for (const group of shownIn(table, Tag.thead, Tag.tbody, Tag.tfoot)) {
+  for (const group of shownParts(tree, table, Part.Group)) {
     /** For each column, the row before which a cell from above covers it. */
     const coveredUntil: number[] = [];
-    for (const [y, row] of shownIn(group, Tag.tr).entries()) {
+    for (const [y, row] of shownParts(tree, group, Part.Row).entries()) {
       const cells: (number | undefined)[] = [];
       let x = 0;
-      for (const cell of shownIn(row, Tag.td, Tag.th)) {
+      for (const cell of shownParts(tree, row, Part.Cell)) {
         while (coveredUntil[x] > y) x++;
         if (x >= MOST_COLUMNS) return null;
         cells[x] = cell;
-        const until = y + span(cell, ROWSPAN);
-        for (const stop = Math.min(x + span(cell, COLSPAN), MOST_COLUMNS); x < stop; x++) coveredUntil[x] = until;
+        const until = y + spanOf(tree, cell, ROWSPAN);
+        for (const stop = Math.min(x + spanOf(tree, cell, COLSPAN), MOST_COLUMNS); x < stop; x++)
+          coveredUntil[x] = until;
       }
       width = Math.max(width, cells.length);
       if (cells.length > 0) rows.push(cells);
@@ -49,7 +58,20 @@ export function pipeTable(tree: Tree, table: number): PipeTable | null {
   // A label and a value in bold are no header.
   const isLabelled = tree.htmlTag(rows[0][0] ?? table) === Tag.th && tree.htmlTag(rows[1]?.[0] ?? table) === Tag.th;
   const hasHeader = rows[0].every((cell) => isHeaderCell(tree, cell as number, !isLabelled));
-  return { captions: shownIn(table, Tag.caption), rows, width, hasHeader };
+  return { captions: shownParts(tree, table, Part.Caption), rows, width, hasHeader };
+}
+
+function shownParts(tree: Tree, parent: number, part: Part): number[] {
+  const parts: number[] = [];
+  for (let id = tree.firstChild(parent); id !== NONE; id = tree.nextSibling(id)) {
+    if (flagsOf(PARTS, tree.htmlTag(id)) === part && !isHidden(tree, id)) parts.push(id);
+  }
+  return parts;
+}
+
+function spanOf(tree: Tree, cell: number, key: AttributeKey): number {
+  const written = getAttribute(tree, cell, key);
+  return written === null ? 1 : Math.max(Number.parseInt(written, 10) || 1, 1);
 }
 
 function isHeaderCell(tree: Tree, cell: number, mayBeBold: boolean): boolean {

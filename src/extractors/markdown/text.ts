@@ -8,18 +8,26 @@ import type { Source } from '../../tree/source.ts';
 import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { afterBlanks, firstMarked } from '../../tree/word-scans.ts';
-import { markEqual, repeated, WORD } from '../../tree/words.ts';
-import { Ascii, byteTable, FIRST_BEYOND_ASCII, markListed } from './characters.ts';
+import { WORD } from '../../tree/words.ts';
+import { Ascii, byteTable, classesOfWord, FIRST_BEYOND_ASCII } from './characters.ts';
 import { escapedLabel } from './escaping.ts';
 import { codePointAt, isContinuation, type Utf8Buffer } from './utf8.ts';
 import { Gap, type MarkdownWriter } from './writer.ts';
 
-const NOT_COPIED = byteTable(/[^ -~]|[\\`*_[\]<~|&;]/);
-/** In UTF-8, only a few first bytes can start a space or an invisible character. */
-const NOT_COPIED_IN_UTF8 = NOT_COPIED.map((flag, code) =>
-  code < FIRST_BEYOND_ASCII ? flag : Number([0xc2, 0xe1, 0xe2, 0xe3, 0xef].includes(code)),
-);
-const SPACES = repeated(Ascii.Space);
+const SPECIAL = /[^ -~]|[\\`*_[\]<~|&;]/;
+/** In UTF-8, only these first bytes can start a space or an invisible character. */
+const SPECIAL_FIRST_BYTES = [0xc2, 0xe1, 0xe2, 0xe3, 0xef];
+/** The classes of a byte, repeated so that they also pick from `classesOfWord`. */
+enum Class {
+  NotCopied = 0x01010101,
+  NotCopiedInUtf8 = 0x02020202,
+  Space = 0x04040404,
+}
+const CLASSES = byteTable(SPECIAL).map((isSpecial, code) => {
+  if (!isSpecial) return code === Ascii.Space ? Class.Space : 0;
+  const isSpecialInUtf8 = code < FIRST_BEYOND_ASCII || SPECIAL_FIRST_BYTES.includes(code);
+  return isSpecialInUtf8 ? Class.NotCopied | Class.NotCopiedInUtf8 : Class.NotCopied;
+});
 const DECODED = new RecentStrings((source, start, stop) => source.text(start, stop));
 
 export function writeText(writer: MarkdownWriter, tree: Tree, text: number): void {
@@ -29,13 +37,13 @@ export function writeText(writer: MarkdownWriter, tree: Tree, text: number): voi
   }
   const { source } = tree;
   const { codes } = source;
-  const notCopied = source.isUtf8 ? NOT_COPIED_IN_UTF8 : NOT_COPIED;
+  const notCopied = source.isUtf8 ? Class.NotCopiedInUtf8 : Class.NotCopied;
   for (let at = tree.start(text), stop = tree.stop(text); at < stop; ) {
     const code = codes[at];
     if (isWhitespace(code)) {
       at = afterBlanks(source.words, at);
       writer.widen(Gap.Space);
-    } else if (notCopied[code] || (writer.followsReference && code < FIRST_BEYOND_ASCII)) {
+    } else if (CLASSES[code] & notCopied || (writer.followsReference && code < FIRST_BEYOND_ASCII)) {
       at = writeUnit(writer, source, at, stop);
     } else {
       writer.startText();
@@ -51,7 +59,7 @@ export function writeLabel(buffer: Utf8Buffer, tree: Tree, attribute: number): v
   const { length } = buffer;
   const start = tree.split(attribute);
   const stop = tree.stop(attribute);
-  if (source.codes[start] !== Ascii.Space && copyWords(buffer, source, NOT_COPIED, start, stop) === stop) return;
+  if (source.codes[start] !== Ascii.Space && copyWords(buffer, source, Class.NotCopied, start, stop) === stop) return;
   buffer.length = length;
   buffer.addText(escapedLabel(oneLine(attributeValue(tree, attribute))));
 }
@@ -60,7 +68,7 @@ export function writeLabel(buffer: Utf8Buffer, tree: Tree, attribute: number): v
 function copyWords(
   buffer: Utf8Buffer,
   { codes, words }: Source,
-  notCopied: Uint8Array,
+  notCopied: Class,
   start: number,
   stop: number,
 ): number {
@@ -68,11 +76,13 @@ function copyWords(
   const shift = (buffer.length - start) | 0;
   const target = buffer.words;
   let at = start | 0;
-  for (; at < stop; at = (at + WORD) | 0) {
+  for (let spacesBefore = 0; at < stop; at = (at + WORD) | 0) {
     const word = words.getInt32(at, true);
     target.setInt32((at + shift) | 0, word, true);
-    const marks =
-      markListed(word, notCopied) | markEqual((word ^ SPACES) | (words.getInt32((at + 1) | 0, true) ^ SPACES), 0);
+    const classes = classesOfWord(word, CLASSES);
+    const spaces = classes & Class.Space;
+    const marks = (classes & notCopied) | (spaces & ((spaces << 8) | (spacesBefore >> 24)));
+    spacesBefore = spaces;
     if (marks === 0) continue;
     at = (at + firstMarked(marks)) | 0;
     break;

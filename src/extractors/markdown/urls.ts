@@ -1,41 +1,58 @@
+import { byteView, writeLatin1 } from '#platform';
 import { isSafeUrl, resolveUrl } from '../../base/url.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { firstMarked } from '../../tree/word-scans.ts';
-import { AMPERSANDS, markEqual, repeated, WORD, wordOf } from '../../tree/words.ts';
-import { Ascii, byteTable, markListed } from './characters.ts';
+import { WORD, wordOf } from '../../tree/words.ts';
+import { Ascii, byteTable, classesOfWord } from './characters.ts';
 import { escapedUrl } from './escaping.ts';
 import type { Utf8Buffer } from './utf8.ts';
 
 /** What the URL parser or Markdown might change. Without ";" there is no character reference. */
-const NOT_PLAIN = byteTable(/[^\w.~!$*+,=:@%/?#-]/);
+const NOT_PLAIN = /[^\w.~!$*+,=:@%/?#-]/;
+/** The classes of a byte, repeated so that they also pick from `classesOfWord`. */
+enum Class {
+  NotPlain = 0x01010101,
+  Slash = 0x02020202,
+  Dot = 0x04040404,
+}
+const CLASSES = byteTable(NOT_PLAIN).map((flag, code) =>
+  code === Ascii.Slash ? Class.Slash : code === Ascii.Dot ? Class.Dot : flag,
+);
 const [HTTP, SECURE_SEPARATOR, AMP] = ['http', 's://', 'amp;'].map(wordOf);
-const [SLASHES, DOTS] = [Ascii.Slash, Ascii.Dot].map(repeated);
 const AMPERSAND_REFERENCE = '&amp;'.length;
+/** Room for nearly any page's address. All `Destinations` share it, so one must finish before the next is made. */
+const usualPage = new DataView(new ArrayBuffer(2048));
 
-/** Where a link or an image points: a URL that is ready to be written, or the id of an attribute to copy it from. */
+/**
+ * Where a link or an image points: a URL that is ready to be written, or the id of an attribute to copy it from. The
+ * complement of that id stands for one with "&amp;" in it.
+ */
 export type Destination = string | number;
 
 /** Makes the URLs of a page absolute, where it has an address, and refuses those that could run something. */
 export class Destinations {
   private readonly tree: Tree;
   private readonly base: string | null;
-  /** What goes before a path from the root, or `null` where that is not simply text to put there. */
-  private readonly origin: DataView | null;
-  /** How much of that goes before a path, and before "//". */
-  private readonly originLength: number;
+  /** The base without its fragment. */
+  private readonly page: DataView;
+  /** Whether a URL that starts with "//", "/" or "#" only needs so much of that before it. */
+  private readonly copiesBase: boolean;
   private readonly schemeLength: number;
+  private readonly originLength: number;
+  private readonly pageLength: number;
 
   constructor(tree: Tree, base: string | null) {
     this.tree = tree;
     this.base = base;
-    const root = base === null ? '' : resolveUrl('/', base);
-    const origin = escapedUrl(root?.slice(0, -1) ?? '');
-    const isUsable = root !== null && /^(?:$|https?:)/.test(root);
-    this.origin = isUsable ? new DataView(new ArrayBuffer(origin.length + WORD)) : null;
-    for (let at = 0; at < origin.length; at++) this.origin?.setUint8(at, origin.charCodeAt(at));
-    this.originLength = origin.length;
-    this.schemeLength = origin.indexOf(':') + 1;
+    const page = base === null ? '' : escapedUrl(resolveUrl('#', base) ?? '').slice(0, -1);
+    this.copiesBase = base === null || /^https?:/.test(page);
+    const size = page.length + 2 * WORD;
+    this.page = size <= usualPage.byteLength ? usualPage : new DataView(new ArrayBuffer(size));
+    writeLatin1(byteView(this.page.buffer), page);
+    this.schemeLength = page.indexOf(':') + 1;
+    this.originLength = Math.max(page.indexOf('/', this.schemeLength + '//'.length), 0);
+    this.pageLength = page.length;
   }
 
   ofUrl(href: string): string | null {
@@ -43,21 +60,22 @@ export class Destinations {
     return url !== '' && isSafeUrl(url) ? escapedUrl(url) : null;
   }
 
-  /** Most URLs need no more than the origin before them. Making strings of those would take half of all the time. */
+  /** Most URLs need no more than a part of the base before them. Making strings of those would take half of all the time. */
   ofAttribute(attribute: number): Destination | null {
     const { tree } = this;
     const { codes, words } = tree.source;
     const start = tree.split(attribute);
     const stop = tree.stop(attribute);
     const hasKnownStart =
-      codes[start] === Ascii.Slash
-        ? this.origin !== null
+      codes[start] === Ascii.Slash || codes[start] === Ascii.Hash
+        ? this.copiesBase
         : words.getInt32(start, true) === HTTP && words.getInt32(start + WORD, true) === SECURE_SEPARATOR;
     if (start < stop && hasKnownStart) {
       let at = plainStop(words, start);
+      if (at >= stop) return attribute;
       while (at < stop && codes[at] === Ascii.Ampersand && words.getInt32(at + 1, true) === AMP)
         at = plainStop(words, at + AMPERSAND_REFERENCE);
-      if (at >= stop) return attribute;
+      if (at >= stop) return ~attribute;
     }
     return this.ofUrl(attributeValue(tree, attribute));
   }
@@ -67,39 +85,36 @@ export class Destinations {
       buffer.addText(destination);
       return;
     }
-    const { tree, origin } = this;
-    const { codes, words } = tree.source;
-    const start = tree.split(destination);
-    const stop = tree.stop(destination);
-    buffer.reserve(this.originLength + stop - start);
-    const target = buffer.words;
-    if (codes[start] === Ascii.Slash && origin !== null) {
-      const length = start + 1 < stop && codes[start + 1] === Ascii.Slash ? this.schemeLength : this.originLength;
-      for (let at = 0; at < length; at += WORD) target.setInt32(buffer.length + at, origin.getInt32(at, true), true);
-      buffer.length += length;
-    }
-    let shift = (buffer.length - start) | 0;
-    for (let at = start; at < stop; ) {
-      const word = words.getInt32(at, true);
-      target.setInt32((at + shift) | 0, word, true);
-      const marks = markEqual(word, AMPERSANDS);
-      if (marks === 0) at = (at + WORD) | 0;
-      else {
-        at += firstMarked(marks);
-        if (at < stop) shift -= AMPERSAND_REFERENCE - 1;
-        at += AMPERSAND_REFERENCE;
+    const { tree } = this;
+    const { source } = tree;
+    const attribute = destination < 0 ? ~destination : destination;
+    let start = tree.split(attribute);
+    const stop = tree.stop(attribute);
+    if (source.codes[start] !== Ascii.LowerH) buffer.addWords(this.page, 0, this.lengthBefore(start, stop));
+    if (destination < 0) {
+      for (let at = plainStop(source.words, start); at < stop; at = plainStop(source.words, start)) {
+        buffer.addWords(source.words, start, at + 1);
+        start = at + AMPERSAND_REFERENCE;
       }
     }
-    buffer.length = stop + shift;
+    buffer.addWords(source.words, start, stop);
+  }
+
+  private lengthBefore(start: number, stop: number): number {
+    const { codes } = this.tree.source;
+    if (codes[start] === Ascii.Hash) return this.pageLength;
+    return start + 1 < stop && codes[start + 1] === Ascii.Slash ? this.schemeLength : this.originLength;
   }
 }
 
-/** The next offset of a character that is not plain, or of a "/." that may start a dot segment. */
-function plainStop(words: DataView, start: number): number {
-  for (let at = start | 0; ; at = (at + WORD) | 0) {
-    const word = words.getInt32(at, true);
+/** The next offset of a character that is not plain, or of a dot after "/", which may start a dot segment. */
+const plainStop = (words: DataView, start: number): number => {
+  for (let at = start | 0, slashesBefore = 0; ; at = (at + WORD) | 0) {
+    const classes = classesOfWord(words.getInt32(at, true), CLASSES);
+    const slashes = classes & Class.Slash;
     const marks =
-      markListed(word, NOT_PLAIN) | markEqual((word ^ SLASHES) | (words.getInt32((at + 1) | 0, true) ^ DOTS), 0);
+      (classes & Class.NotPlain) | (((classes & Class.Dot) >> 1) & ((slashes << 8) | (slashesBefore >> 24)));
     if (marks !== 0) return (at + firstMarked(marks)) | 0;
+    slashesBefore = slashes;
   }
-}
+};

@@ -1,5 +1,7 @@
+import { utf8Text } from '#platform';
 import { LimitError } from '../../base/errors.ts';
 import { codeAt } from '../../base/strings.ts';
+import { WORD } from '../../tree/words.ts';
 import { FIRST_BEYOND_ASCII } from './characters.ts';
 
 /** Enough for nearly any page. Writers share it, so one must finish before the next starts. */
@@ -11,16 +13,17 @@ const SPARE = 64;
 const MOST_BYTES = 500_000_000;
 const REPLACEMENT = 0xfffd;
 const encoder = new TextEncoder();
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Text that is gathered as UTF-8. Unlike a `TextBuilder`, it lets what was written be read and changed. */
 export class Utf8Buffer {
   bytes = sharedBytes;
   words = sharedWords;
   length = 0;
+  /** As a number, since that of `bytes` is slow to read. */
+  private capacity = sharedBytes.length - SPARE;
 
   reserve(count: number): void {
-    if (this.length + count + SPARE > this.bytes.length) this.grow(this.length + count + SPARE);
+    if (this.length + count > this.capacity) this.grow(this.length + count + SPARE);
   }
 
   add(code: number): void {
@@ -37,6 +40,18 @@ export class Utf8Buffer {
     if (length < SPARE)
       for (; at < length && codeAt(text, at) < FIRST_BEYOND_ASCII; at++) bytes[to++] = codeAt(text, at);
     this.length = at === length ? to : to + encoder.encodeInto(text.slice(at), bytes.subarray(to)).written;
+  }
+
+  /** Copies ASCII, eight bytes at a time. So `words` must go on for seven after `stop`. */
+  addWords(words: DataView, start: number, stop: number): void {
+    this.reserve(stop - start);
+    const target = this.words;
+    const shift = (this.length - start) | 0;
+    for (let at = start | 0; at < stop; at = (at + 2 * WORD) | 0) {
+      target.setInt32((at + shift) | 0, words.getInt32(at, true), true);
+      target.setInt32((at + shift + WORD) | 0, words.getInt32((at + WORD) | 0, true), true);
+    }
+    this.length = stop + shift;
   }
 
   addCodePoint(point: number): void {
@@ -58,8 +73,7 @@ export class Utf8Buffer {
   }
 
   finish(): string {
-    // Node decodes a stream with ICU, which is several times quicker than V8 on text beyond ASCII.
-    return decoder.decode(this.bytes.subarray(0, this.length), { stream: true }) + decoder.decode();
+    return utf8Text(this.bytes, 0, this.length);
   }
 
   private grow(size: number): void {
@@ -67,6 +81,7 @@ export class Utf8Buffer {
     const bytes = new Uint8Array(Math.min(2 * size, MOST_BYTES));
     bytes.set(this.bytes.subarray(0, this.length));
     this.bytes = bytes;
+    this.capacity = (bytes.length - SPARE) | 0;
     this.words = new DataView(bytes.buffer);
   }
 }

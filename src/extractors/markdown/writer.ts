@@ -2,16 +2,16 @@ import { codeAt } from '../../base/strings.ts';
 import { Ascii, FIRST_BEYOND_ASCII, isFiller, isSpace } from './characters.ts';
 import { Containers } from './containers.ts';
 import { addPlaceholder, type Emphasis, settleEmphasis } from './emphasis.ts';
-import { addEscaped, escapeHeadingEnd, escapeLineStart, fenceCode } from './escaping.ts';
+import { addEscaped, escapeDefinition, escapeHeadingEnd, escapeLineStart, fenceCode } from './escaping.ts';
 import type { Destination, Destinations } from './urls.ts';
 import { Utf8Buffer } from './utf8.ts';
 
-/** What stands between two pieces of text. Where several meet, the greatest wins. */
+/** What stands between two pieces of text. Where several meet, the greatest wins: it has the bits of the others. */
 export enum Gap {
-  None,
-  Space,
-  LineBreak,
-  Block,
+  None = 0b000,
+  Space = 0b001,
+  LineBreak = 0b011,
+  Block = 0b111,
 }
 
 /** The styles of text, as bits. Those that start together nest in this order. */
@@ -68,7 +68,7 @@ export class MarkdownWriter {
   }
 
   widen(gap: Gap): void {
-    if (gap > this.gap) this.gap = gap;
+    this.gap |= gap;
   }
 
   breakLine(): void {
@@ -214,7 +214,10 @@ export class MarkdownWriter {
       this.pairs = [];
     }
     if (this.headingLevel > 0) escapeHeadingEnd(buffer);
-    else if (!this.isInCell) escapeLineStart(buffer, lineStart);
+    else if (!this.isInCell) {
+      if (this.codeStart > lineStart) escapeDefinition(buffer, lineStart);
+      escapeLineStart(buffer, lineStart);
+    }
     this.lineStart = this.referenceStop = NO_LINE;
   }
 

@@ -142,8 +142,7 @@ export class Construction {
 
   private insertTag(head: number, opens: boolean): number {
     const { start, stop, spans, spansLength } = this.token;
-    const node = this.writer.add(head, this.open.current.node, start, stop, stop);
-    if (spansLength > 0) this.writer.addAttributes(node, spans, spansLength);
+    const node = this.writer.addElement(head, this.open.current.node, start, stop, spans, spansLength);
     if (this.fosterParenting || this.open.depth >= MOST_NESTED) this.relocateIfNeeded(node, opens);
     return node;
   }

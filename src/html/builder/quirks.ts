@@ -44,6 +44,7 @@ const QUIRKY_PREFIXES = new Set(
 /** Limited quirks mode changes neither the tree nor selectors, so it counts as no quirks. */
 export function isQuirky(doctype: DoctypeToken): boolean {
   if (doctype.forceQuirks || doctype.name !== 'html') return true;
+  if (doctype.publicId === null && doctype.systemId === null) return false;
   const publicId = asciiLowerCase(doctype.publicId ?? '');
   const systemId = asciiLowerCase(doctype.systemId ?? '');
   const prefix = /^(?:.*?\/\/){3}/.exec(publicId.slice(0, 100))?.[0] ?? '';

@@ -12,8 +12,13 @@ export interface DoctypeToken extends Doctype {
 
 export type ReportError = (code: string, offset: number) => void;
 
+const USUAL_START = '<!doctype html';
+const USUAL_DOCTYPE: Readonly<DoctypeToken> = { name: 'html', publicId: null, systemId: null, forceQuirks: false };
+
 /** Takes apart the DOCTYPE whose markup is the given range. */
 export function readDoctype(source: Source, start: number, stop: number, report?: ReportError): DoctypeToken {
+  const isUsual = source.spells(start, USUAL_START) && stop === start + USUAL_START.length + 1;
+  if (isUsual && source.codes[stop - 1] === Char.GreaterThan) return USUAL_DOCTYPE;
   return new DoctypeReader(source, start, stop, report).read();
 }
 

@@ -13,11 +13,16 @@ export const SLOT_BITS = 9;
 export const OFFSET_MASK = (SLOT << SLOT_BITS) - 1;
 export const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
-/** The first one to four characters at `start`, with letters in lower case. It changes no digit or dash. */
-const lowerWord = (words: DataView, start: number, length: number): number => {
-  const word = words.getInt32(start, true) & (-1 >>> (32 - 8 * Math.min(length, WORD)));
-  return word | ((word & LETTER_BITS) >> 1);
-};
+// Short and long names come in no order that a processor could predict, so nothing here branches on the length.
+
+/** Keeps as many characters of a word as a name has. */
+const maskFor = (length: number): number => (-1 >>> (((WORD - length) & ((length - WORD) >> 31)) << 3)) | 0;
+
+/** Where a name's last word starts within it. For a short name, that is its first. */
+const lastWordAt = (length: number): number => (length - WORD) & ((WORD - length) >> 31);
+
+/** It changes no digit or dash. */
+const inLowerCase = (word: number): number => word | ((word & LETTER_BITS) >> 1);
 
 const slotOf = (first: number, last: number): number =>
   (Math.imul(first ^ (last >> 1), GOLDEN_RATIO) >>> (32 - SLOT_BITS)) * SLOT;
@@ -28,8 +33,8 @@ function knownTagTable(): Int32Array {
   for (let tag = 1; tag < KNOWN_TAGS; tag++) {
     const name = Tag[tag];
     for (let i = 0; i < name.length; i++) spelling.setUint8(i, name.charCodeAt(i));
-    const first = lowerWord(spelling, 0, name.length);
-    const last = name.length > WORD ? lowerWord(spelling, name.length - WORD, WORD) : 0;
+    const first = inLowerCase(spelling.getInt32(0, true) & maskFor(name.length));
+    const last = inLowerCase(spelling.getInt32(lastWordAt(name.length), true) & maskFor(name.length));
     let slot = slotOf(first, last);
     while (table[slot + TAG] !== Tag.none) slot = (slot + SLOT) & OFFSET_MASK;
     table[slot + TAG] = tag;
@@ -44,8 +49,9 @@ const table = knownTagTable();
 
 /** The known tag whose name stands at `start`, or `Tag.none`. */
 export const lookUpTag = (source: Source, start: number, length: number): Tag => {
-  const first = lowerWord(source.words, start, length);
-  const last = length > WORD ? lowerWord(source.words, start + length - WORD, WORD) : 0;
+  const mask = maskFor(length);
+  const first = inLowerCase(source.words.getInt32(start, true) & mask);
+  const last = inLowerCase(source.words.getInt32((start + lastWordAt(length)) | 0, true) & mask);
   for (let slot = slotOf(first, last); ; slot = (slot + SLOT) & OFFSET_MASK) {
     const tag = table[slot + TAG];
     if (table[slot + FIRST_WORD] === first && table[slot + LAST_WORD] === last && table[slot + LENGTH] === length) {

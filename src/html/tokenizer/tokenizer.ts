@@ -55,7 +55,7 @@ export class Tokenizer {
 
   private readTokens(source: Source): number {
     const { sink, token, state } = this;
-    const { codes, length } = source;
+    const { codes, words, length } = source;
     let textStart = 0;
     for (let at = 0; ; ) {
       if (state.content !== Content.Data) {
@@ -63,16 +63,18 @@ export class Tokenizer {
         // It comes back either at the end of that content or where it can read no further.
         if (this.content !== Content.Data) return at;
       }
-      if (codes[at] !== Char.LessThan) {
+      let pair = words.getUint16(at, true);
+      if ((pair & 0xff) !== Char.LessThan) {
         at = source.findInText(at);
         if (at === length) break;
-        if (codes[at] === Char.Nul) {
+        pair = words.getUint16(at, true);
+        if ((pair & 0xff) === Char.Nul) {
           this.hasMetNul = true;
           at = source.find(Char.LessThan, at);
           continue;
         }
       }
-      const next = codes[at + 1];
+      const next = pair >> 8;
       const isStartTag = isLetter(next);
       if (!isStartTag && !(next === Char.Slash ? at + 2 < length : next === Char.Bang || next === Char.Question)) {
         at++;

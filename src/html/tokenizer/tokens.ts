@@ -3,8 +3,9 @@ import { RECENT_NAMES } from '../../tree/recent-strings.ts';
 import type { Source } from '../../tree/source.ts';
 import { Tag } from '../../tree/tags.ts';
 
-const USUAL_ATTRIBUTES = 4096;
-const usualSpans = new Int32Array(USUAL_ATTRIBUTES * SPAN);
+/** For 4,096 attributes. */
+export const USUAL_SPANS = 16_384;
+const usualSpans = new Int32Array(USUAL_SPANS);
 /** Until a tag outgrows the usual array, V8 takes its address and length for constants. */
 const shared = { spans: usualSpans };
 
@@ -13,7 +14,8 @@ export function useUsualSpans(): void {
   if (shared.spans !== usualSpans) shared.spans = usualSpans;
 }
 
-function growSpans(): void {
+function makeRoomAt(at: number): void {
+  if (at < shared.spans.length) return;
   const spans = new Int32Array(shared.spans.length * 2);
   spans.set(shared.spans);
   shared.spans = spans;
@@ -46,7 +48,8 @@ export class TagToken {
 
   addAttribute(nameStart: number, nameStop: number, valueStart: number, valueStop: number): void {
     const at = this.spansLength;
-    if (at === shared.spans.length) growSpans();
+    // Once any buffer has been detached, as Wasm does, reading an array's length takes longer than the rest.
+    if (at >= USUAL_SPANS) makeRoomAt(at);
     const { spans } = shared;
     spans[(at + NAME_START) | 0] = nameStart;
     spans[(at + NAME_STOP) | 0] = nameStop;
