@@ -356,6 +356,16 @@ test.each([
   ['<b>1</b> <a href="list_7_2.html">2</a>', 'list_7_2.html'],
   ['<p class="pager"><b>1-10</b> <a href="/b">11-20</a> <a href="/c">21-30</a></p>', '/b'],
   ['<a rel="next" href="/ferns">Seventeen ferns that will thrive in a dark bathroom</a>', undefined],
+  ['<a href="/l?o=25">Next 25 properties</a>', '/l?o=25'],
+  ['<a href="?skip=10">Previous 10</a>', '?skip=10'],
+  ['<a href="/list/2/">See more</a>', '/list/2/'],
+  ['<a href="/other/7">→</a> <a href="/list/2">→</a>', '/list/2'],
+  ['<b>۱</b> <a href="/list/2">۲</a> <a href="/list/3">۳</a>', '/list/2'],
+  ['<p><b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a> <a class="next" href="?page=11">Next</a>', '?page=2'],
+  [
+    '<p><a href="?go=next">next »</a> <b>1</b> <a href="?from_post=20">2</a> <a href="?from_post=40">3</a>',
+    '?from_post=20',
+  ],
 ])('the next link of %s is %s', (pager, href) => {
   expect(nextLinkSelector(parse(pager, { url: 'https://shop.example/list' }))?.matches[0].attr('href')).toBe(href);
 });

@@ -55,6 +55,13 @@ describe('the records', () => {
           ? `<div class="plain hit"><h3>${link(name, at)}</h3><p>${TEXTS[at]}</p><cite>a${at}.example</cite></div>`
           : `<div class="rich hit"><h3>${link(name, at)}</h3><table><tr><td><b>${at}</b><td><i>Map</i></table></div>`,
       ),
+      'tiles of a table without classes': `<table>${each(
+        (name, at) =>
+          `${at % 2 ? '' : '<tr>'}<td>${link(`<img src="/${at}.jpg">`, at)}<br>${link(name, at)}<br>${at} left`,
+      )}</table>`,
+      'headings that go on for screen readers': each((name, at) =>
+        card(name, at).replace('</h3>', '<a href="/seen">Your browser shows whether you have been here</a></h3>'),
+      ),
       'items that start with their category': `<ul>${each(
         (name, at) =>
           `<li>[<a href="/c${at % 2}">${at % 2 ? 'Shade' : 'Sun'}</a>] ${link(name, at)} <span>03-1${at}</span>`,
@@ -90,6 +97,25 @@ describe('the records', () => {
     const row = (at) => `<tr>${each((name, cell) => `<td>${link(name, `${at}-${cell}`)}`)}`;
     const links = `<table>${[...Array(12).keys()].map(row).join('')}</table>`;
     expect(column(each(card) + links, 'url')).toEqual(NAMES.map((_, at) => `/p/${at}`));
+  });
+
+  test('are not the entries of a menu with bullets', () => {
+    const entry = (at) =>
+      `<tr><td class="entry"><img src="/dot.gif"> ${link(`Plants of group ${at}`, `g${at}`)} (${at})`;
+    const rows = each(
+      (name, at) => `<tr class="${at % 2 ? 'plain' : 'tinted'}"><td>${at}<td>${link(name, at)}<td><i>${TEXTS[at]}</i>`,
+    );
+    const menu = `<table>${[...Array(20).keys()].map(entry).join('')}</table>`;
+    expect(column(`${menu}<table>${rows}</table>`, 'title')).toEqual(NAMES);
+  });
+
+  test('are not the paragraphs of a few long posts', () => {
+    const text = (post) =>
+      TEXTS.map((line, at) => `<p>${line} ${link('See this', `${post}-${at}`)} <img src="/${post}${at}.jpg"> ${line}`);
+    const posts = NAMES.slice(0, 3).map(
+      (name, at) => `<div class="post"><h2>${link(name, at)}</h2><div class="text">${text(at).join('')}</div></div>`,
+    );
+    expect(column(posts.join(''), 'title')).toEqual(NAMES.slice(0, 3));
   });
 
   test('are not those of a ticker, on a page without a list', () => {
@@ -132,6 +158,8 @@ describe('the price', () => {
 
   test.each(
     Object.entries({
+      'beside its amount without tax': (at) =>
+        `<p class="price">$${PRICES[at]}0<br><small>Ex Tax: $${at + 8}.00</small></p>`,
       'bare text': (at) => `<br>$${PRICES[at]}0`,
       'in other markup in one record': (at) => `<p class="${at === 2 ? 'deal-price' : 'price'}">$${PRICES[at]}0</p>`,
       'beside a link to other offers': (at) =>

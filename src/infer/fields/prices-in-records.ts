@@ -124,7 +124,7 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
 }
 
 /** A price that is a line of bare text, as in `<a>Fern</a><br>$5`; or NONE. */
-function bareAmountIn(outline: Outline, record: number): number {
+export function bareAmountIn(outline: Outline, record: number): number {
   const { tree } = outline;
   for (let id = record; id < Math.min(tree.end(record), record + LARGEST_RECORD); id++) {
     if (tree.kind(id) === Kind.Text && outline.length(id) > 0 && BARE_AMOUNT.test(outline.text(id).trim())) return id;

@@ -133,7 +133,15 @@ function isAboutAuthor(outline: Outline, part: number, { record, body }: Model):
 }
 
 export function isInHeading(outline: Outline, element: number, record: number): boolean {
-  return closeAround(outline, element, record).some((id) => isHeading(outline, id));
+  const around = [element, ...outline.ancestors(element, outline.tree.parent(record))];
+  const heading = around.find((id) => isHeading(outline, id));
+  if (heading === undefined) return false;
+  // A heading may go on with badges, or with words for screen readers.
+  const isLead =
+    outline.name(element) === 'a' &&
+    outline.offsets[element] === outline.offsets[heading] &&
+    outline.length(element) >= SHORTEST_LINKED_TITLE;
+  return isLead || outline.length(heading) <= 2 * outline.length(element);
 }
 
 /** An element, and those around it in its record that hold little else. */

@@ -37,7 +37,7 @@ const WEIGHTS = {
   hasPictures: 0.8,
   isOnlyLinks: -0.5,
   holdsLists: -1.5,
-  isProse: -0.7,
+  isProse: -2.5,
   isRun: -0.7,
   isNamedAsItem: 0.6,
   isBesidePager: 1,
@@ -127,7 +127,12 @@ export class ListScorer {
     const isOnlyLinks = mostly((content) => content.isOnlyLinks && !content.hasPicture);
     // However many links a menu or a table of links has in a row, they are one sort of thing.
     const isDirectory = isOnlyLinks && mostly(({ linkCount }) => linkCount > MOST_LINKS_IN_RECORD);
-    const parts = Math.min(median(contents.map((content) => content.parts)), isDirectory ? 1 : MOST_COUNTED_PARTS);
+    // The bullet before each entry of a menu is no picture of it.
+    const hasBullets =
+      mostly(({ hasPicture, parts }) => hasPicture && parts <= MOST_COUNTED_PARTS) &&
+      new Set(contents.map(({ pictures }) => pictures)).size === 1;
+    const allParts = median(contents.map((content) => content.parts)) - Number(hasBullets);
+    const parts = Math.max(1, Math.min(allParts, isDirectory ? 1 : MOST_COUNTED_PARTS));
     const region = this.regionOf(members[members.length >> 1]);
     return {
       records: Math.log(Math.min(members.length, MOST_COUNTED_RECORDS)),
@@ -143,10 +148,13 @@ export class ListScorer {
       isFilter: mostly(({ hasChoice, parts }) => hasChoice && parts < MOST_COUNTED_PARTS),
       isPriced: parts > 2 && shareOf(texts, (text) => AMOUNT.test(text)) > 0.7,
       hasHeadings: mostly(({ headings }) => headings === 1 || headings === 2),
-      hasPictures: mostly(({ hasPicture }) => hasPicture),
+      hasPictures: !hasBullets && mostly(({ hasPicture }) => hasPicture),
       isOnlyLinks,
       holdsLists: mostly(({ holdsList }) => holdsList),
-      isProse: outline.name(first) === 'p' && !mostly(({ startsWithLink }) => startsWithLink),
+      isProse:
+        outline.name(first) === 'p' &&
+        !ITEM_NAME.test(String(outline.classes(first))) &&
+        !mostly(({ startsWithLink }) => startsWithLink),
       isRun: runEnds !== undefined && !/^(?:h[1-6]|dt)$/.test(outline.name(first)),
       isNamedAsItem: outline.name(first) === 'article' || ITEM_NAME.test(lastingClasses(outline, first).join()),
       isBesidePager: this.isBesidePager(first, ends[ends.length - 1]),

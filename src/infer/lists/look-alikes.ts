@@ -1,4 +1,5 @@
 // The groups of elements on a page that one piece of a template may have made.
+import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { addToGroup } from '../../base/groups.ts';
 import { sample, shareOf } from '../../base/sample.ts';
 import { overlap } from '../selectors/names.ts';
@@ -10,7 +11,7 @@ import { isLinkedPicture, kindOf, likenessOf, SAMPLED_RECORDS, textKindsOf } fro
 export const FEWEST_RECORDS = 3;
 const ENTRY_NAME = /post|entry|event|item/i;
 const PAIR_LIKENESS = 0.6;
-const TURN_LIKENESS = 0.6;
+const [TURN_LIKENESS, HALF_LIKENESS] = [0.6, 0.4];
 const [MOST_IN_TURN, MOST_KINDS_IN_TURN] = [400, 8];
 
 /** Elements of one path that start with the same class, apart from those in a carousel or a menu. */
@@ -28,8 +29,13 @@ export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer
   };
   for (const id of group.filter((member) => outline.length(member) > 0 || isLinkedPicture(outline, member))) {
     const parent = outline.tree.parent(id);
-    const kind =
-      kindOf(outline, id) ?? `in ${outline.name(id) === 'tr' ? tableOf(parent) : (kindOf(outline, parent) ?? parent)}`;
+    // The tiles of a grid without classes are one list, whichever row they are in.
+    const isTile = () => outline.length(id) > 0 && isLinkedPicture(outline, id);
+    const holder = () =>
+      outline.name(id) === 'tr'
+        ? tableOf(parent)
+        : (kindOf(outline, parent) ?? (isTile() ? `row of ${outline.tree.parent(parent)}` : parent));
+    const kind = (isStripe(outline, id) ? undefined : kindOf(outline, id)) ?? `in ${holder()}`;
     addToGroup(kinds, `${kind} ${scorer.regionOf(parent)} ${outline.length(id) > 0}`, id);
   }
   const isNamedAsItem = (id: number) =>
@@ -44,6 +50,20 @@ export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer
   return [...kinds.values()]
     .filter((ids) => (ids.length >= FEWEST_RECORDS && areSiblings(ids)) || isPair(ids))
     .map((ids) => firstsInTurn(outline, ids) ?? ids);
+}
+
+/** Rows of one width that take turns in their classes are stripes, whatever those are called. */
+function isStripe(outline: Outline, row: number): boolean {
+  if (outline.name(row) !== 'tr' || outline.children(row).length < 3) return false;
+  const rows = outline.samePath(row);
+  const at = lastAtOrBelow(rows, row);
+  const [next, afterNext] = at + 2 < rows.length ? [rows[at + 1], rows[at + 2]] : [rows[at - 1], rows[at - 2]];
+  return (
+    afterNext !== undefined &&
+    outline.classes(next) !== outline.classes(row) &&
+    outline.classes(afterNext) === outline.classes(row) &&
+    outline.children(next).length === outline.children(row).length
+  );
 }
 
 /** Where rows or tables of a few builds take turns, each turn is a record. Gives the first of each. */
@@ -64,7 +84,7 @@ function firstsInTurn(outline: Outline, siblings: number[]): number[] | undefine
   const steps = places.slice(1).map((place, at) => place - places[at]);
   const isRegular = steps[0] > 1 && shareOf(steps, (step) => step === steps[0]) > 0.8;
   // Cards that have their picture on the left and on the right in turn hold the same.
-  const areHalves = usual.slice(1).every(({ texts }) => overlap(texts, usual[0].texts) < TURN_LIKENESS / 2);
+  const areHalves = usual.slice(1).every(({ texts }) => overlap(texts, usual[0].texts) < HALF_LIKENESS);
   return isRegular && areHalves && places.length * steps[0] > 0.8 * siblings.length
     ? places.map((place) => siblings[place])
     : undefined;

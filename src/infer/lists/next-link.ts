@@ -4,12 +4,14 @@ import type { Node } from '../../dom/node.ts';
 import { outlineOf } from '../selectors/outline.ts';
 import {
   addsNumber,
+  countsOn,
   currentNumberBefore,
   hasOffset,
   hasPageNumber,
   isNextAddress,
   numberOf,
   pagesAhead,
+  recordsAhead,
   targetOf,
 } from './page-numbers.ts';
 import { arrowIn, namesNext, PAGER_NAME, saysBack, saysMore, saysNext } from './paging-words.ts';
@@ -51,11 +53,30 @@ export function findNextLinks(page: Node): Node[] {
   const groups = [...byTarget].map(([target, links]) => {
     const [best, second] = links.sort((one, other) => other.score - one.score);
     const isSeconded = second !== undefined && second.score > 0 && second.link.text !== best.link.text;
-    return { links, score: best.score + (isSeconded ? 1 : 0) + addressScore(target, page.document.url) };
+    return { target, links, score: best.score + (isSeconded ? 1 : 0) + addressScore(target, page.document.url) };
   });
-  const [best] = groups.filter(({ score }) => score >= LEAST_SCORE).sort((one, other) => other.score - one.score);
+  const ranked = groups.filter(({ score }) => score >= LEAST_SCORE).sort((one, other) => other.score - one.score);
+  const numbered = ranked.find(({ target, links }) => links.some(({ link }) => isNextNumber(link, target)));
+  const best = numbered && !leadsOnePageOn(ranked[0].links[0].link, ranked[0].target) ? numbered : ranked[0];
   const links = best?.links.map(({ link }) => link) ?? [];
   return links.length === 1 && links[0].name === 'link' && isLastPage(page) ? [] : links;
+}
+
+/** The number after the current one, in a pager of this very page. */
+function isNextNumber(link: Node, target: string): boolean {
+  const own = link.document.url;
+  const pathOf = (url: string) => url.replace(/[?#].*/s, '');
+  return (
+    own !== null &&
+    currentNumberBefore(link) !== undefined &&
+    (pathOf(target) === pathOf(own) || pagesAhead(target, own) === 1)
+  );
+}
+
+/** Beside page numbers, "next" may lead to the next ten of them, or to the next thread. */
+function leadsOnePageOn(link: Node, target: string): boolean {
+  const ahead = pagesAhead(target, link.document.url);
+  return ahead === undefined ? hasPageNumber(target) || hasOffset(target) || link.matches('[rel~=next i]') : ahead <= 1;
 }
 
 /** Some sites put a `<link rel=next>` on every page. The last one's pager leads only back. */
@@ -87,12 +108,19 @@ function signsOf(link: Node): number {
     ...['id', 'data-testid'].flatMap((key) => node.attr(key) ?? []),
     node.attr('src')?.replace(/^.*\/|\?.*/gs, '') ?? '',
   ]);
-  const isWorded = labels.some(saysNext);
+  // A journal's "Previous 10" are the older entries, which come next.
+  const isOlder =
+    /\d0\b/.test(text) && saysBack(text) && (recordsAhead(targetOf(link) ?? '', link.document.url) ?? 0) > 0;
+  const isWorded = isOlder || labels.some(saysNext);
   const isIcon = text === '' && names.some((name) => /(?:arrow|chevron|angle|caret)[-_]?r(?:ight)?\b/i.test(name));
   const arrow = isIcon ? 'single' : labels.map(arrowIn).find(Boolean);
   const score =
     rel +
-    (isWorded ? WEIGHTS.worded : saysMore(text) && isPaged ? WEIGHTS.more : 0) +
+    (isWorded
+      ? WEIGHTS.worded
+      : saysMore(text) && (isPaged || countsOn(targetOf(link) ?? '', link.document.url))
+        ? WEIGHTS.more
+        : 0) +
     (names.some(namesNext) ? WEIGHTS.named : 0) +
     (arrow === undefined ? 0 : arrow === 'single' ? WEIGHTS.arrow : WEIGHTS.doubleArrow) +
     (currentNumberBefore(link) ? WEIGHTS.afterCurrent : 0);
@@ -124,7 +152,9 @@ function addressScore(target: string, own: string | null): number {
   const siteOf = (url: string) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
   if (own?.startsWith('http') && siteOf(own) !== siteOf(target) && !hasPageNumber(target) && !hasOffset(target))
     return WEIGHTS.onOtherSite;
+  if ((recordsAhead(target, own) ?? 0) < 0) return WEIGHTS.otherPage;
   const ahead = pagesAhead(target, own);
+  if (ahead === undefined && countsOn(target, own)) return WEIGHTS.onePageAhead;
   // Where the first page is number 0, the second is number 1.
   if (ahead === undefined || (ahead === 0 && !hasPageNumber(own ?? ''))) return 0;
   return ahead === 1 ? WEIGHTS.onePageAhead : ahead < 0 ? WEIGHTS.otherPage : -WEIGHTS.inPager;

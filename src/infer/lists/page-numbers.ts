@@ -3,14 +3,17 @@ import { resolveUrl } from '../../base/url.ts';
 import type { Node } from '../../dom/node.ts';
 import { Kind } from '../../tree/layout.ts';
 import { textValue } from '../../tree/text-content.ts';
+import { plainText } from '../numbers/plain-text.ts';
 import { outlineOf } from '../selectors/outline.ts';
 
 /** A page's number, or the range of its records. */
-const NUMBER = /^[\s[(|,·-]*(?:page\s*)?(\d{1,5})(?: ?[-–] ?\d{1,5})?[\s\])|,.·-]*$/i;
+const NUMBER =
+  /^[\s[(|,·-]*(?:(?:page|seite|p[áa]gina|strona|страница|第)\s*)?(\d{1,5})(?: ?[-–] ?\d{1,5})? ?(?:페이지|ページ|页|頁)?[\s\])|,.·-]*$/i;
 const NO_ADDRESS = /^(?:#|javascript:|mailto:|$)/i;
 const CURRENT = /active|current|selected|\b(?:cur|on|now|here|this)\b/i;
 const PAGE_IN_URL =
   /(?:[?&;](?:p|pg|pn|[\w.%-]*(?<!(?:per|pro|par|on|items|results)[_-]?)(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
+const OFFSET_IN_URL = /[?&;](?:offset|(?:limit)?start|skip)=(\d+)/i;
 /** How far back, in nodes and attributes, the number before a link's is looked for. */
 const FURTHEST_NUMBER = 60;
 const LONGEST_NUMBER = 12;
@@ -46,6 +49,26 @@ export function isNextAddress(target: string, own: string | null): boolean {
   return own !== null && pagesAhead(target, own) === 1 && rest(target) === rest(own) && !/[?&]p=/.test(target);
 }
 
+/** Whether an address is the page's own with one small number raised by one, or with a 2 added: `/news/2/` after `/news/`. */
+export function countsOn(target: string, own: string | null): boolean {
+  if (own === null) return false;
+  const [theirs, ours] = [target, own].map((url) => url.replace(/\/$/, '').split(/(\d+)/));
+  if (theirs.join('').replace(/[/_-]2(?=(?:\.\w+)?$)/, '') === ours.join('')) return theirs.length > ours.length;
+  const changed = [...theirs.keys()].filter((at) => theirs[at] !== ours[at]);
+  const [at] = changed;
+  // A month in an archive's address follows its year.
+  const isPage =
+    changed.length === 1 && /^[1-9]\d{0,2}$/.test(theirs[at]) && !/^(?:19|20)\d\d$/.test(theirs[at - 2] ?? '');
+  return isPage && theirs.length === ours.length && Number(theirs[at]) === Number(ours[at]) + 1;
+}
+
+/** By how many records an address lies beyond the page's own, if that is all they differ in. */
+export function recordsAhead(target: string, own: string | null): number | undefined {
+  const [theirs, ours] = [OFFSET_IN_URL.exec(target), OFFSET_IN_URL.exec(own ?? '')];
+  const rest = (url: string) => url.replace(OFFSET_IN_URL, '').replace(/^https?:|[/?&]/g, '');
+  return own !== null && theirs && rest(target) === rest(own) ? Number(theirs[1]) - Number(ours?.[1] ?? 0) : undefined;
+}
+
 export function hasPageNumber(target: string): boolean {
   return PAGE_IN_URL.test(target);
 }
@@ -64,7 +87,8 @@ export function hasOffset(target: string): boolean {
 }
 
 export function numberOf(link: Node): number | undefined {
-  const digits = outlineOf(link.tree).length(link.index) <= LONGEST_NUMBER ? NUMBER.exec(link.text)?.[1] : undefined;
+  const digits =
+    outlineOf(link.tree).length(link.index) <= LONGEST_NUMBER ? NUMBER.exec(plainText(link.text))?.[1] : undefined;
   return digits === undefined ? undefined : Number(digits);
 }
 
@@ -75,12 +99,10 @@ export function currentNumberBefore(link: Node): Node | undefined {
   if (number === undefined || number < 2) return undefined;
   for (let id = link.index - 1; id > Math.max(0, link.index - FURTHEST_NUMBER); id--) {
     if (tree.kind(id) !== Kind.Text) continue;
-    const text = textValue(tree, id);
+    const text = plainText(textValue(tree, id).trimEnd().slice(-LONGEST_LEAD));
     if (!/\d/.test(text)) continue;
     const node = document.nodeAt(id);
-    return Number(/(\d+)\D*$/.exec(text.trimEnd().slice(-LONGEST_LEAD))?.[1]) === number - 1 && isCurrent(node, link)
-      ? node
-      : undefined;
+    return Number(/(\d+)\D*$/.exec(text)?.[1]) === number - 1 && isCurrent(node, link) ? node : undefined;
   }
   return undefined;
 }

@@ -35,7 +35,10 @@ const DOUBLE_ARROW = /^(?:»|>>|››|≫)$/;
 /** "Next page" and "Older posts" do; "Next Level" is a title. */
 export function saysNext(text: string): boolean {
   const words = wordsOf(text);
-  return words.some(isNextWord) && words.every((word) => isNextWord(word) || FILLER.test(word));
+  const others = words.filter((word) => !isNextWord(word) && !FILLER.test(word));
+  // "Next 25 properties" may count anything.
+  const isCount = others.length === 1 && /^(?:\d+[05]|12|24|48)$/.test(words[words.indexOf(others[0]) - 1] ?? '');
+  return words.some(isNextWord) && (others.length === 0 || isCount);
 }
 
 /** "Load more" and "More results" may lead anywhere. */

@@ -2,7 +2,7 @@
 import { addToGroup } from '../../base/groups.ts';
 import { median, sample } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
-import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { AttributeKey, attributesOf, attributeValue, getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
@@ -13,7 +13,7 @@ const HREF = new AttributeKey('href');
 /** In nodes and attributes. */
 const [MOST_SCANNED, MOST_SCANNED_FOR_TEXT] = [600, 1500];
 /** In letters. */
-const [SHORTEST_ENTRY, SHORTEST_PARAGRAPH] = [8, 80];
+const [SHORTEST_ENTRY, SHORTEST_PARAGRAPH, LONGEST_ADDRESS] = [8, 80, 100];
 
 /** How much of its build a member usually shares with the next, from 0 to 1. */
 export function likenessOf(outline: Outline, members: number[]): number {
@@ -72,6 +72,8 @@ export interface Content {
   startsWithLink: boolean;
   isOnlyLinks: boolean;
   hasPicture: boolean;
+  /** What its pictures' attributes say, joined. */
+  pictures: string;
   /** Whether it has a box to tick. */
   hasChoice: boolean;
 }
@@ -80,10 +82,15 @@ export interface Content {
 export function contentOf(outline: Outline, record: number, end = outline.tree.end(record)): Content {
   const { tree } = outline;
   const kinds = new Set<string>();
+  let pictures = '';
   const linkLengths = new Map<number, number[]>();
   let [links, linked, headings, startsWithLink, hasChoice] = ['', 0, 0, false, false];
   for (let id = record; id < Math.min(end, record + MOST_SCANNED); id++) {
-    if (tree.kind(id) === Kind.Text && outline.length(id) > 0) {
+    const isText = tree.kind(id) === Kind.Text && outline.length(id) > 0;
+    // The count beside a category or a month goes with its link.
+    if (isText && /^\(\d+\)$/.test(outline.letters.slice(outline.offsets[id], outline.offsets[id + 1])))
+      linked += outline.length(id);
+    else if (isText) {
       const parent = tree.parent(id);
       kinds.add(`${outline.paths[parent]} ${outline.name(parent) === 'td' ? parent : kindOf(outline, parent)}`);
     }
@@ -93,6 +100,9 @@ export function contentOf(outline: Outline, record: number, end = outline.tree.e
     if (name === 'a') [links, linked] = [links + getAttribute(tree, id, HREF), linked + outline.length(id)];
     if (name === 'a') addToGroup(linkLengths, outline.paths[id], outline.length(id));
     startsWithLink ||= name === 'a' && outline.offsets[id] === outline.offsets[record];
+    if (name === 'img')
+      for (const [, attribute] of attributesOf(tree, id))
+        pictures += attributeValue(tree, attribute).slice(-LONGEST_ADDRESS);
     if (/^h[1-6]$/.test(name)) headings++;
     hasChoice ||= name === 'label';
   }
@@ -113,6 +123,7 @@ export function contentOf(outline: Outline, record: number, end = outline.tree.e
     startsWithLink,
     isOnlyLinks,
     hasPicture: kinds.has('img'),
+    pictures,
     hasChoice,
   };
 }

@@ -1,5 +1,5 @@
 // With no examples: a recipe for the page's main list, with a field for each part of its records that varies.
-import { sample } from '../../base/sample.ts';
+import { sample, shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { bodiesOf } from '../../infer/fields/bodies.ts';
 import { amountSelector, fieldSelector, type InList, withVariants } from '../../infer/fields/field-selector.ts';
@@ -35,9 +35,12 @@ import { compileQuery, isXPath } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { describeColumn, valueNodeOf } from '../suggest-field.ts';
 import { type Draft, fieldOf } from './draft.ts';
+import { withoutExtras } from './price-extras.ts';
 
 const MOST_FIELDS = 16;
 const MOST_ATTEMPTS = 48;
+/** A selector that reaches into a record's siblings takes long to find. */
+const MOST_IN_SIBLINGS = 10;
 const SAMPLED_RECORDS = 12;
 const MOST_TYPED_RECORDS = 500;
 /** A value that only a long chain of positions reaches is not worth proposing. */
@@ -64,6 +67,7 @@ function repeats(value: string, other: string): boolean {
 class Columns {
   private readonly page: Document;
   private readonly outline: Outline;
+  private readonly each: string;
   private readonly records: number[];
   private readonly others: Scope[];
   /** Some of the records, those with the most usual parts first. */
@@ -79,6 +83,7 @@ class Columns {
   constructor(pages: readonly Document[], { text, records }: List) {
     [this.page] = pages;
     this.outline = outlineOf(this.page.tree);
+    this.each = text;
     this.records = records;
     this.others = scopesOn(pages, this.page, text);
     const runs = runsOf(this.outline, records);
@@ -103,7 +108,8 @@ class Columns {
     this.addTitle();
     this.addPrices();
     this.addPost();
-    for (const { parts } of this.models) {
+    let inSiblings = 0;
+    for (const { record, parts } of this.models) {
       for (const part of parts) {
         const kind = placeOfPart(this.outline, part);
         if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
@@ -114,6 +120,7 @@ class Columns {
           /[:：]$/.test(this.outline.text(part))
         )
           continue;
+        if (!this.outline.contains(record, part) && (!this.isUsual(part) || ++inSiblings > MOST_IN_SIBLINGS)) continue;
         this.tried.add(kind);
         this.addPart(part);
       }
@@ -121,17 +128,26 @@ class Columns {
     return this.fields;
   }
 
+  private isUsual(part: number): boolean {
+    const { outline, models } = this;
+    const kind = kindOfPart(outline, part);
+    return shareOf(models, ({ parts }) => parts.some((id) => kindOfPart(outline, id) === kind)) >= 0.5;
+  }
+
   private addTitle(): void {
     const { outline, models } = this;
-    for (const title of titleCandidates(outline, models)) {
+    const candidates = titleCandidates(outline, models);
+    const isLinkedHeading = (id: number) =>
+      isInHeading(outline, id, models[0].record) && linkOf(outline, id, models[0].record) !== NONE;
+    // The dates of one event, like the replies in a thread, have one heading and different links.
+    for (const [at, title] of [...candidates, ...candidates.filter(isLinkedHeading)].entries()) {
       const whole = models
         .flatMap(({ parts }) => parts.filter((id) => kindOfPart(outline, id) === kindOfPart(outline, title)))
         .map((id) => wholeText(outline, id));
       const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
       const link = linkOf(outline, title, models[0].record);
       const titleIn = (record: number) => ownTitle(outline, record, link !== NONE);
-      // The dates of one event, like the replies in a thread, have one heading and different links.
-      const isKept = link !== NONE && isInHeading(outline, title, models[0].record);
+      const isKept = at >= candidates.length;
       if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept, ownIn: titleIn })) continue;
       const linkIn = (record: number) => (titleIn(record) === NONE ? NONE : linkOf(outline, titleIn(record), record));
       if (link !== NONE) this.add(link, { preferred: 'url', ownIn: linkIn });
@@ -158,6 +174,7 @@ class Columns {
     const current = usualPrice(outline, models);
     const ownIn = (record: number) => pricesIn(outline, record).current;
     if (current === NONE || !this.add(current, { preferred: 'price', isKept: true, ownIn })) return;
+    this.fields.price = withoutExtras(this.page, this.each, this.fields.price);
     const onSale = sample(this.records, MOST_TYPED_RECORDS / 10)
       .map((id) => pricesIn(this.outline, id))
       .find(({ former }) => former !== NONE);
