@@ -187,3 +187,9 @@ describe('from examples, a marked advert', () => {
     expect(learn(page(2), { name: 'Buy our soil' }).records).toHaveLength(NAMES.length + 1);
   });
 });
+
+test('an example from the pinned records gives the whole list', () => {
+  const cards = NAMES.map(card);
+  const page = `<div class="pinned">${cards.slice(0, 3).join('')}</div><div class="others">${cards.slice(3).join('')}</div>`;
+  expect(learn(page, { name: NAMES[0] }).records.map(({ name }) => name)).toEqual(NAMES);
+});

@@ -1,7 +1,9 @@
 import type { Document } from '../../dom/document.ts';
+import { mainLists } from '../../infer/lists/main-list.ts';
 import { findList, type List, organicList } from '../../infer/lists/records.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
+import { NONE } from '../../tree/layout.ts';
 import type { Draft } from './draft.ts';
 import { DOUBT_COST, type Setting } from './field-rules.ts';
 import { chooseRule } from './further-pages.ts';
@@ -10,6 +12,11 @@ import type { Example, Place } from './places.ts';
 /** For reading one item of a list as if it were about the whole page. */
 const ONE_OF_MANY_COST = 3;
 const MOST_LISTS = 4;
+/** A part of a list has more uniform records, and so cheaper fields, than the whole. */
+const WHOLE_LIST_BONUS = 2;
+
+/** A list, and its record that has the examples. */
+type ListAround = List & { record: number };
 
 /** The cheapest recipe that gives the examples: one record for the page, or one for each item of a list. */
 export function draftFromExamples(pages: readonly Document[], examples: Example[]): Draft | undefined {
@@ -17,14 +24,17 @@ export function draftFromExamples(pages: readonly Document[], examples: Example[
   const outline = outlineOf(page.tree);
   const drafts = [assemble({ pages, examples })];
   const own = examples.filter((example) => example.page === page);
-  for (const list of listsAround(outline, own, scopesOn(pages, page))) {
+  const lists = listsAround(outline, own, scopesOn(pages, page));
+  const whole = wholeMainList(outline, lists, scopesOn(pages, page));
+  for (const list of whole ? [...lists, whole] : lists) {
     const draft = assemble({ pages, examples, list });
     const isBare = draft && Object.values(draft.fields).every((field) => field === '.');
     if (!draft || (isBare && !isPlainList(outline, list))) continue;
     drafts.push({
       each: list.text,
       fields: draft.fields,
-      cost: draft.cost + Math.min(list.cost, 6) / 3 + (isBare ? DOUBT_COST : 0),
+      cost:
+        draft.cost + Math.min(list.cost, 6) / 3 + (isBare ? DOUBT_COST : 0) - (list === whole ? WHOLE_LIST_BONUS : 0),
     });
   }
   const [best] = drafts.filter((draft) => draft !== undefined).sort((one, other) => one.cost - other.cost);
@@ -53,14 +63,30 @@ function isPlainList(outline: Outline, { records }: List): boolean {
   return records.length > 2 && (outline.name(records[0]) !== 'p' || outline.classes(records[0]).length > 0);
 }
 
+/** People copy from the first records, which are often pinned or featured in a box of their own within the main list. */
+function wholeMainList(outline: Outline, lists: ListAround[], others: Scope[]): ListAround | undefined {
+  if (lists.length === 0) return undefined;
+  const [main] = mainLists(outline, others);
+  if (main === undefined) return undefined;
+  const recordOf = (id: number) => {
+    const record = scopeOf(main, id);
+    return record !== NONE && outline.contains(record, id) ? record : NONE;
+  };
+  const part = lists.find(({ records }) => {
+    const found = new Set(records.map(recordOf));
+    return !found.has(NONE) && found.size === records.length && found.size < main.records.length;
+  });
+  return part && { ...main, record: recordOf(part.record) };
+}
+
 /** Lists that have the rarest example in a record, with the others near it. */
-function listsAround(outline: Outline, examples: Example[], others: Scope[]): (List & { record: number })[] {
+function listsAround(outline: Outline, examples: Example[], others: Scope[]): ListAround[] {
   const nodesOf = (all: Place[]) =>
     new Set(all.toSorted((one, other) => one.cost - other.cost).map(({ node }) => node));
   const places = examples
     .map((example) => example.places[0])
     .sort((one, other) => nodesOf(one).size - nodesOf(other).size);
-  const found = new Map<string, List & { record: number }>();
+  const found = new Map<string, ListAround>();
   for (const node of [...nodesOf(places[0] ?? [])].slice(0, MOST_LISTS)) {
     // Among the rows of a table, the nearest is the one with the least between.
     const distance = (place: Place) => {
