@@ -19,6 +19,8 @@ const LONGEST_PATH = 500;
 const LONGEST_SCANNED_LIST = 500;
 const HEADING = /^[\p{L} :]{3,30}$/u;
 const HEADING_COST = 5;
+/** For a field whose tag differs from record to record. */
+const ANY_CHILD: Candidate = { text: '*', cost: 12 };
 
 /** Selectors that match a node from a scope, and perhaps other nodes too. Cheapest first. */
 export function candidatesFor(
@@ -108,7 +110,7 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
   }
   if (outline.previous(element) !== NONE) add(anchorsAt(outline.previous(element)), ' + ', own.slice(0, 3), 1.5);
   if (scope !== ROOT && ancestors.length === 0)
-    found.push(...own.map(({ text, cost }) => ({ text: `> ${text}`, cost: cost + 0.5 })));
+    found.push(...[...own, ANY_CHILD].map(({ text, cost }) => ({ text: `> ${text}`, cost: cost + 0.5 })));
   if (ancestors.length < LONGEST_PATH) found.push(wholePath(outline, [...ancestors.reverse(), element], scope));
   return found;
 }

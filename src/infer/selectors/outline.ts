@@ -34,7 +34,7 @@ export class Outline {
   /** Elements have the same number here if the same tags lead to them from the root. */
   readonly paths: Int32Array;
   private readonly onPath: number[][] = [[ROOT]];
-  private readonly knownClasses = new Map<number, string[]>();
+  private readonly knownClasses: (string[] | undefined)[];
   private readonly splitClasses = new Map<string, string[]>();
   private readonly knownTexts = new Map<number, string>();
   private readonly knownWords = new Map<number, string[]>();
@@ -46,6 +46,7 @@ export class Outline {
     this.tree = tree;
     this.offsets = new Int32Array(end + 1);
     this.paths = new Int32Array(end);
+    this.knownClasses = new Array(end);
     this.previousElements = new Int32Array(end).fill(NONE);
     const lastChildren = new Int32Array(end).fill(NONE);
     const pathNumbers = new Map<number, number>();
@@ -86,12 +87,12 @@ export class Outline {
 
   /** Elements with the same attribute share the array. */
   classes(element: number): readonly string[] {
-    let classes = this.knownClasses.get(element);
+    let classes = this.knownClasses[element];
     if (classes === undefined) {
       const attribute = getAttribute(this.tree, element, CLASS) ?? '';
       classes = this.splitClasses.get(attribute) ?? splitOnWhitespace(attribute);
       this.splitClasses.set(attribute, classes);
-      this.knownClasses.set(element, classes);
+      this.knownClasses[element] = classes;
     }
     return classes;
   }

@@ -93,6 +93,9 @@ export function plainClasses(outline: Outline, element: number): readonly string
   return knownPlain.get(classes) as string[];
 }
 
+const joinedClasses = new WeakMap<readonly string[], string>();
+
 export function markupOf(outline: Outline, element: number, classes = lastingClasses(outline, element)): string {
-  return `${outline.name(element)}.${classes}`;
+  if (!joinedClasses.has(classes)) joinedClasses.set(classes, String(classes));
+  return `${outline.name(element)}.${joinedClasses.get(classes)}`;
 }

@@ -13,15 +13,14 @@ export function withRuleFirst(
 ): string | undefined {
   const part = nodeAt(text, keys);
   if (!yaml().isNode(part) || part.anchor) return undefined;
-  const editor = new Editor(text);
   const language = isXPath(selector) ? 'xpath' : 'css';
   const rule = regex === undefined ? selector : { [language]: selector, regex };
-  if (!yaml().isMap(part)) return editor.prepend(part, rule);
+  if (!yaml().isMap(part)) return prepend(text, part, rule);
   const same = pairAt(part, 'any') ?? (regex === undefined ? pairAt(part, language) : undefined);
-  if (same) return editor.prepend(same.value as Yaml.Node, rule);
+  if (same) return prepend(text, same.value as Yaml.Node, rule);
   const other =
     pairAt(part, 'css') ?? pairAt(part, 'xpath') ?? (pairAt(part, 'path') ? undefined : pairAt(part, 'jsonld'));
-  return other && editor.widen(other, rule);
+  return other && widen(text, other, rule);
 }
 
 /** Every selector of a `follow` counts, so one that finds wrong links is `replaced` and not kept behind the new one. */
@@ -31,7 +30,7 @@ export function withFollow(text: string, keys: string[], selector: string, repla
   const old = (yaml().isSeq(follow) ? follow.items : [follow]).find(
     (item) => yaml().isScalar(item) && item.value === replaced,
   );
-  return yaml().isScalar(old) ? new Editor(text).splice(...rangeIn(text, old), writtenFor(text, selector)) : undefined;
+  return yaml().isScalar(old) ? splice(text, ...rangeIn(text, old), writtenFor(text, selector)) : undefined;
 }
 
 function nodeAt(text: string, keys: readonly string[]): unknown {
@@ -42,44 +41,28 @@ function nodeAt(text: string, keys: readonly string[]): unknown {
 
 type Rule = string | Record<string, string>;
 
-class Editor {
-  private readonly text: string;
-  private readonly quote = (value: unknown) => writtenFor(this.text, value);
-
-  constructor(text: string) {
-    this.text = text;
-  }
-
-  prepend(node: Yaml.Node, rule: Rule): string | undefined {
-    const { text, quote } = this;
-    const [start, end] = rangeIn(this.text, node);
-    if (yaml().isScalar(node)) return this.splice(start, end, quote([rule, String(node.value)]));
-    if (!yaml().isSeq(node)) return undefined;
-    if (node.flow) return this.splice(start + 1, start + 1, `${quote(rule)}, `);
-    const indent = text.slice(text.lastIndexOf('\n', start) + 1, start);
-    return this.splice(start, start, `- ${quote(rule)}${text.includes('\r\n') ? '\r\n' : '\n'}${indent}`);
-  }
-
-  /** `css: old` becomes `any: [new, { css: old }]`, where the new rule is of another kind. */
-  widen({ key, value }: Yaml.Pair, rule: Rule): string | undefined {
-    const { quote } = this;
-    const old = value as Yaml.Node;
-    if (yaml().isAlias(old)) return undefined;
-    const [start, end] = [rangeIn(this.text, key as Yaml.Node)[0], rangeIn(this.text, old)[1]];
-    const items = [old.toJSON()].flat();
-    const any = `${quote('any')}: ${quote([rule, { [String(key)]: items.length === 1 ? items[0] : items }])}`;
-    // The comments between the items of a list move above it.
-    const comments =
-      yaml().isSeq(old) && !old.flow ? (this.text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
-    const indent = this.text.slice(this.text.lastIndexOf('\n', start) + 1, start);
-    return this.splice(
-      start,
-      end,
-      comments.map((line) => (line.endsWith('\n') ? line : `${line}\n`) + indent).join('') + any,
-    );
-  }
-
-  splice(start: number, end: number, replacement: string): string {
-    return this.text.slice(0, start) + replacement + this.text.slice(end);
-  }
+function prepend(text: string, node: Yaml.Node, rule: Rule): string | undefined {
+  const [start, end] = rangeIn(text, node);
+  if (yaml().isScalar(node)) return splice(text, start, end, writtenFor(text, [rule, String(node.value)]));
+  if (!yaml().isSeq(node)) return undefined;
+  if (node.flow) return splice(text, start + 1, start + 1, `${writtenFor(text, rule)}, `);
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  return splice(text, start, start, `- ${writtenFor(text, rule)}${lineEnd}${indentAt(text, start)}`);
 }
+
+/** `css: old` becomes `any: [new, { css: old }]`, where the new rule is of another kind. */
+function widen(text: string, { key, value }: Yaml.Pair, rule: Rule): string | undefined {
+  const old = value as Yaml.Node;
+  if (yaml().isAlias(old)) return undefined;
+  const [start, end] = [rangeIn(text, key as Yaml.Node)[0], rangeIn(text, old)[1]];
+  const items = [old.toJSON()].flat();
+  const rules = [rule, { [String(key)]: items.length === 1 ? items[0] : items }];
+  // The comments between the items of a list move above it.
+  const comments = yaml().isSeq(old) && !old.flow ? (text.slice(start, end).match(/(?<=\s)# .*\r?\n?/g) ?? []) : [];
+  const above = comments.map((line) => (line.endsWith('\n') ? line : `${line}\n`) + indentAt(text, start)).join('');
+  return splice(text, start, end, `${above}${writtenFor(text, 'any')}: ${writtenFor(text, rules)}`);
+}
+
+const indentAt = (text: string, start: number) => text.slice(text.lastIndexOf('\n', start) + 1, start);
+const splice = (text: string, start: number, end: number, added: string) =>
+  text.slice(0, start) + added + text.slice(end);

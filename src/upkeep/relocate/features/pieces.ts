@@ -41,6 +41,7 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
   const pieces: Piece[] = [];
   const pieceOf = new Map<number, Piece>();
   const kinds = new Map<string, Piece[]>();
+  const isWrapped = wrappedTest(outline);
   for (let id = ROOT + 1; id < tree.end(ROOT); id++) {
     if (tree.kind(id) !== Kind.Element) continue;
     const length = outline.length(id);
@@ -49,8 +50,7 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
       continue;
     }
     const parent = pieceOf.get(tree.parent(id));
-    const fillsParent = length === outline.length(tree.parent(id)) && (length > 0 || isOnlyChild(outline, id));
-    if (parent && fillsParent && !records.has(tree.parent(id))) {
+    if (parent && isWrapped(id) && !records.has(tree.parent(id))) {
       parent.elements.push(id);
       if (length === 0) parent.text = textOf(outline, id) || parent.text;
       pieceOf.set(id, parent);
@@ -88,6 +88,24 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
   return pieces;
 }
 
+/** Whether an element's parent is only a wrapper. A box of a sort that mostly holds more is none, even with one item. */
+function wrappedTest(outline: Outline): (element: number) => boolean {
+  const { tree } = outline;
+  const fills = (id: number) => outline.length(id) === outline.length(tree.parent(id));
+  const nestingOf = (id: number) => `${markupOf(outline, tree.parent(id))} ${markupOf(outline, id)}`;
+  const hasClass = (id: number) => outline.classes(id).length + outline.classes(tree.parent(id)).length > 0;
+  const votes = new Map<string, number>();
+  for (const id of outline.groups.flat()) {
+    const nesting = outline.length(id) > 0 && tree.parent(id) !== ROOT && hasClass(id) && nestingOf(id);
+    if (nesting) votes.set(nesting, (votes.get(nesting) ?? 0) + (fills(id) ? 1 : -1));
+  }
+  return (id) =>
+    fills(id) &&
+    (outline.length(id) > 0
+      ? (votes.get(nestingOf(id)) ?? 0) >= 0
+      : outline.previous(id) === NONE && outline.children(tree.parent(id)).length === 1);
+}
+
 /** Both versions choose by one order, so pieces with much the same content get much the same anchors. */
 export function setAnchors(before: Piece[], after: Piece[]): void {
   for (const [index, pair] of keptTexts(before, after).entries()) {
@@ -118,6 +136,14 @@ export const comparable = (text: string) => text.replace(/^(?:©|[Bb]y)\s*(?=\p{
 /** Whether some of its text is in pieces of their own. */
 export const isDivided = (piece: Piece) => piece.lengthInChildren > 0;
 
+/** Whether it is one text among siblings of its kind. */
+export const isPlainItem = (piece: Piece) =>
+  !isDivided(piece) && piece.parent?.children.some((one) => one !== piece && one.kind === piece.kind) === true;
+
+/** The texts within it that are no items of a list. */
+export const valuesIn = ({ children }: Piece): Piece[] =>
+  children.flatMap((one) => (isDivided(one) ? valuesIn(one) : one.length > 0 && !isPlainItem(one) ? one : []));
+
 export const holdsFormerPrice = (piece: Piece) => [piece, ...piece.children].some(({ use }) => use === 'former price');
 
 /** Nearest first. */
@@ -125,13 +151,6 @@ export function ancestorsOf(piece: Piece): Piece[] {
   const found: Piece[] = [];
   for (let outer = piece.parent; outer; outer = outer.parent) found.push(outer);
   return found;
-}
-
-function isOnlyChild({ tree }: Outline, element: number): boolean {
-  for (let id = tree.firstChild(tree.parent(element)); id !== NONE; id = tree.nextSibling(id)) {
-    if (id !== element && tree.kind(id) === Kind.Element) return false;
-  }
-  return true;
 }
 
 function textOf(outline: Outline, element: number): string {

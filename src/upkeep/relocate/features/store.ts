@@ -1,6 +1,8 @@
 // A page has some hundred thousand feature values, so they are numbered and kept in flat arrays.
 import { FEATURE_WEIGHTS, type Feature } from '../weights.ts';
 
+const FIRST_CAPACITY = 1 << 12;
+
 type Value = string | number;
 
 /** Lists of weighted numbers, laid end to end. List `n` runs from `starts[n]` to `starts[n + 1]`. */
@@ -21,12 +23,9 @@ export class FeatureStore {
   private readonly lastPieces: number[] = [];
   private piece = 0;
   private starts = [0];
-  private numbers: number[] = [];
-  private weights: number[] = [];
-
-  get size(): number {
-    return this.numbers.length;
-  }
+  private numbers = new Int32Array(FIRST_CAPACITY);
+  private weights = new Float64Array(FIRST_CAPACITY);
+  size = 0;
 
   /** An empty text is no value. One that the piece has already keeps its weight. */
   add(feature: Feature, value: Value, share = 1): void {
@@ -38,8 +37,7 @@ export class FeatureStore {
       known.set(value, number);
     } else if (this.lastPieces[number] === this.piece) return;
     this.lastPieces[number] = this.piece;
-    this.numbers.push(number);
-    this.weights.push(weight * share);
+    this.push(number, weight * share);
   }
 
   addAll(feature: Feature, values: readonly Value[], share = 1): void {
@@ -54,10 +52,18 @@ export class FeatureStore {
 
   /** Adds again what was added between two sizes. */
   repeat(from: number, to: number): void {
-    for (let at = from; at < to; at++) {
-      this.numbers.push(this.numbers[at]);
-      this.weights.push(this.weights[at]);
+    for (let at = from; at < to; at++) this.push(this.numbers[at], this.weights[at]);
+  }
+
+  private push(number: number, weight: number): void {
+    if (this.size === this.numbers.length) {
+      const { numbers, weights, size } = this;
+      [this.numbers, this.weights] = [new Int32Array(4 * size), new Float64Array(4 * size)];
+      this.numbers.set(numbers);
+      this.weights.set(weights);
     }
+    this.numbers[this.size] = number;
+    this.weights[this.size++] = weight;
   }
 
   endPiece(): void {
@@ -67,9 +73,9 @@ export class FeatureStore {
 
   /** Gives the features of each piece of the page. */
   endPage(): Lists {
-    const { starts, numbers, weights } = this;
-    [this.starts, this.numbers, this.weights] = [[0], [], []];
-    return { starts: new Int32Array(starts), numbers: new Int32Array(numbers), weights: new Float64Array(weights) };
+    const { starts, numbers, weights, size } = this;
+    [this.starts, this.size] = [[0], 0];
+    return { starts: new Int32Array(starts), numbers: numbers.slice(0, size), weights: weights.slice(0, size) };
   }
 }
 

@@ -1,6 +1,6 @@
 import { sample } from '../../../base/sample.ts';
 import type { Part } from '../../parts.ts';
-import { isDivided, type Piece } from '../features/pieces.ts';
+import { isDivided, isPlainItem, type Piece, valuesIn } from '../features/pieces.ts';
 import { DISCOUNTS, LEADS, SCORES, VALUES } from '../weights.ts';
 import { type Comparison, likeliest } from './comparison.ts';
 
@@ -8,6 +8,9 @@ import { type Comparison, likeliest } from './comparison.ts';
 export interface Scores {
   own: number;
   rival: number;
+  /** Whether it is plainly the successor of a wanted piece, or plainly that of another. */
+  isRecognised: boolean;
+  isTaken: boolean;
 }
 
 /** How many pieces are looked at, for the sake of speed. */
@@ -26,6 +29,8 @@ export class Candidates {
   private readonly roughScores: Float32Array;
   private readonly comparison: Comparison;
   private readonly rivals: Piece[];
+  /** A record that is left with one value is one piece with it, and so is also like these old values. */
+  private readonly recordValues: Set<Piece>;
   private readonly oldRecords: Set<Piece>;
   private readonly parentKinds: Set<number | undefined>;
   private readonly wantedTexts: Set<string>;
@@ -51,6 +56,9 @@ export class Candidates {
     this.roughScores = scores;
     this.ranked = after.described.filter(({ index }) => scores[index] > 0);
     this.ranked.sort((one, other) => scores[other.index] - scores[one.index]);
+    const isWhole = (piece: Piece) => isDivided(piece) && scores[piece.index] >= SCORES.suggestive;
+    const mayHaveShrunk = part.holdsRecords && part.all && wanted.every(isDivided) && !this.ranked.some(isWhole);
+    this.recordValues = new Set(mayHaveShrunk ? wanted.flatMap(valuesIn) : []);
   }
 
   /** The likeliest allowed piece that no other old piece has a better claim to. Below a `floor`, no claim is looked into. */
@@ -75,15 +83,22 @@ export class Candidates {
     const known = this.known.get(piece);
     if (known) return known;
     const scores = this.comparison.scoresOf(piece);
-    const own = this.models.reduce((most, { index }) => Math.max(most, scores[index]), 0);
+    const mayBeShrunk = this.recordValues.size > 0 && piece.elements.length > 1 && isPlainItem(piece);
+    const models = mayBeShrunk ? [...this.models, ...this.recordValues] : this.models;
+    const own = models.reduce((most, { index }) => Math.max(most, scores[index]), 0);
     const rivals = likeliest(this.rivals, scores, MOST.rivals);
     let rival = 0;
-    for (const old of rivals) {
-      if (scores[old.index] <= Math.max(rival, scores[rivals[0].index] * SCORES.suggestive)) break;
-      rival = Math.max(rival, scores[old.index] * this.discountFor(old, piece, scores[old.index]));
+    for (const old of rivals.filter((one) => !mayBeShrunk || !this.recordValues.has(one))) {
+      const score = scores[old.index];
+      if (score <= Math.max(rival, scores[rivals[0].index] * SCORES.suggestive)) break;
+      // Looking into a claim takes time, and this one fails even in full.
+      const isBeaten = own >= SCORES.recognised && own > LEADS.clear * score;
+      rival = Math.max(rival, isBeaten ? score : score * this.discountFor(old, piece, score));
     }
-    this.known.set(piece, { own, rival });
-    return { own, rival };
+    const isRecognised = own > LEADS.clear * rival && (own >= SCORES.recognised || this.hasOldText(piece));
+    const found = { own, rival, isRecognised, isTaken: rival > LEADS.clear * own && rival >= SCORES.recognised };
+    this.known.set(piece, found);
+    return found;
   }
 
   isUnclaimed(piece: Piece): boolean {

@@ -2,9 +2,18 @@
 import { sample, shareOf } from '../../../base/sample.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { IndexedPage } from '../features/indexed-page.ts';
-import { type Piece, piecesOf, setAnchors } from '../features/pieces.ts';
+import { isDivided, type Piece, piecesOf, setAnchors } from '../features/pieces.ts';
 import { FeatureStore, inverted, listAt, sizeAt } from '../features/store.ts';
-import { DATA_FEATURES, DISCOUNTS, type Feature, NAMING_FEATURES, SCORES, VALUES } from '../weights.ts';
+import {
+  DATA_FEATURES,
+  DISCOUNTS,
+  type Feature,
+  IDENTIFYING_FEATURES,
+  NAMING_FEATURES,
+  SCORES,
+  UNIQUE_BOOST,
+  VALUES,
+} from '../weights.ts';
 import { type Rarities, SharedWeights } from './shared-weights.ts';
 
 /** A page is rebuilt if over this share of its texts are like no old piece. */
@@ -43,10 +52,15 @@ export class Comparison {
     const pages = [this.before, this.after];
     const holders = pages.map(({ features }) => inverted(features, this.features.length));
     const count = Math.max(old.length, now.length);
+    // A redesign may move a class from a value to the box around it.
+    const identifies = (value: number) =>
+      IDENTIFYING_FEATURES.has(this.features[value]) &&
+      isDivided(old[listAt(holders[0], value)[0]]) === isDivided(now[listAt(holders[1], value)[0]]);
     const rarity = new Float64Array(this.features.length).map((_, value) => {
       const was = sizeAt(holders[0], value);
       const is = sizeAt(holders[1], value);
-      const share = was > 0 && is > 0 ? 1 : DISCOUNTS.oneSided;
+      const share =
+        was === 1 && is === 1 && identifies(value) ? UNIQUE_BOOST : was > 0 && is > 0 ? 1 : DISCOUNTS.oneSided;
       return (share * Math.log(1 + count / Math.max(was, is))) / Math.log(1 + count);
     });
     const rarities = { rarity, isData: this.features.map((feature) => DATA_FEATURES.has(feature)) };
@@ -65,14 +79,15 @@ export class Comparison {
     const [from, to] = this.before.pieces[piece.index] === piece ? this.sides : this.sides.toReversed();
     from.shared.moveTo(piece.index);
     const { inMarkup, inData } = from.shared;
-    const scores = new Float32Array(to.page.pieces.length);
-    const total = from.totals[piece.index];
+    const [{ totals, sizes }, { pieces }] = [to, to.page];
+    const scores = new Float32Array(pieces.length);
+    const [total, size] = [from.totals[piece.index], from.sizes[piece.index]];
     for (let at = 0; at < scores.length; at++) {
       const shared = inMarkup[at] + inData[at];
-      if (shared <= NEGLIGIBLE * Math.max(total, to.totals[at])) continue;
+      if (shared <= NEGLIGIBLE * total || shared <= NEGLIGIBLE * totals[at]) continue;
       const common = inMarkup[at] + inData[at] * DISCOUNTS.differentData;
-      const share = formDiscount(piece, to.page.pieces[at], Math.abs(from.sizes[piece.index] - to.sizes[at]));
-      scores[at] = (share * shared) / (shared + total + to.totals[at] - 2 * common);
+      const share = formDiscount(piece, pieces[at], Math.abs(size - sizes[at]));
+      scores[at] = (share * shared) / (shared + total + totals[at] - 2 * common);
     }
     if (this.knownScores.size * scores.length < MOST_KEPT_SCORES) this.knownScores.set(piece, scores);
     return scores;

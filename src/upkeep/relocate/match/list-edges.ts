@@ -3,7 +3,7 @@ import { shareOf } from '../../../base/sample.ts';
 import { roleInList, strangerTest } from '../../../infer/lists/strangers.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
-import { ancestorsOf, type Piece } from '../features/pieces.ts';
+import { ancestorsOf, isDivided, type Piece } from '../features/pieces.ts';
 import { Membership, VALUES } from '../weights.ts';
 import { type Memberships, piecesAtLeast } from './membership.ts';
 import type { Task } from './task.ts';
@@ -33,7 +33,7 @@ function addSurvivors(task: Task, memberships: Memberships): void {
   const alike = task.after.described.filter(
     (piece) => paths.has(pathOf(piece)) && !boxes.has(piece) && task.isEligible(piece),
   );
-  const survivors = new Set(survivorsAmong(task, alike));
+  const survivors = new Set(survivorsAmong(task, alike).filter((piece) => !task.candidates.scoresOf(piece).isTaken));
   for (const piece of memberships.keys())
     if (ancestorsOf(piece).some((one) => survivors.has(one))) memberships.delete(piece);
   const kinds = new Set([...survivors].map(({ kind }) => kind));
@@ -105,5 +105,8 @@ function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   const holder = after.outline.around([...survivors].map(outerOf));
   const unreadTexts = new Set(before.pieces.flatMap((piece) => (wanted.has(piece) ? [] : piece.text)));
   const wasUnread = (piece: Piece) => unreadTexts.has(piece.text) && !after.outline.contains(holder, outerOf(piece));
-  return [...fillers, ...unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece))];
+  const strangers = unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece));
+  // An item of one line may score as high as a subheading does, but one with parts is not mistaken so.
+  const hadParts = task.candidates.models.some(isDivided);
+  return [...fillers, ...strangers.filter((piece) => !hadParts || !task.candidates.scoresOf(piece).isRecognised)];
 }

@@ -120,10 +120,8 @@ class Classifier {
   private clearCase(piece: Piece): Membership | undefined {
     if (this.wantsText && piece.length === 0) return Outsider;
     if (!this.isScored(piece)) return undefined;
-    const { own, rival } = this.task.candidates.scoresOf(piece);
-    if (own > LEADS.clear * rival && (own >= SCORES.recognised || this.task.candidates.hasOldText(piece)))
-      return Member;
-    return rival > LEADS.clear * own && rival >= SCORES.recognised ? Outsider : undefined;
+    const { isRecognised, isTaken } = this.task.candidates.scoresOf(piece);
+    return isRecognised ? Member : isTaken ? Outsider : undefined;
   }
 
   /** Where the old items were siblings, what is elsewhere and has no class of the best is another list. */

@@ -29,6 +29,7 @@ export function targetsFor(
   const oldTree = before.outline.tree;
   const staysInRecord = before.outline.contains(old.scopes[old.readings[0].scope], old.readings[0].node);
   const wasRecord = readsWholeRecord(before, old);
+  const hadParts = before.piecesAt(oldNodes).every(isDivided);
   const wantsMeta = before.tagAt(model) === 'meta';
   const attributeOf =
     oldTree.kind(model) === Kind.Attribute
@@ -50,7 +51,9 @@ export function targetsFor(
         .filter((id) => (outline.name(id) === 'meta' ? wantsMeta : outline.length(id) > 0))
         .reverse();
     // A record must keep all of its links and images.
-    return elements.filter((id) => addressCount(outline.tree, id) === addressCount(outline.tree, elements[0]));
+    const whole = elements.filter((id) => addressCount(outline.tree, id) === addressCount(outline.tree, elements[0]));
+    // One that has shrunk to a single value is still more than that value's element.
+    return hadParts && !isDivided(piece) && elements.length > 1 ? whole.filter((id) => id !== elements.at(-1)) : whole;
   };
   const known = new Map<Piece, number[]>();
   return (piece) => known.get(piece) ?? (known.set(piece, targetsOf(piece)).get(piece) as number[]);
@@ -60,12 +63,7 @@ export function targetsFor(
  * Finds the attribute of the old name. On an element of the old tag, or one of `records`, it may be another: one that has an old value or,
  * if the old name is gone or holds a placeholder, the one new attribute whose value has the old form.
  */
-function attributeFinder(
-  old: Tree,
-  oldNodes: number[],
-  tree: Tree,
-  records: ReadonlySet<number>,
-): (element: number) => number {
+function attributeFinder(old: Tree, oldNodes: number[], tree: Tree, records: ReadonlySet<number>) {
   const values = sample(oldNodes, 8).map((id) => attributeValue(old, id));
   const forms = new Set(values.map(formOf));
   const oldElement = old.parent(oldNodes[0]);
@@ -74,7 +72,7 @@ function attributeFinder(
   const hasOldValue = (id: number) => values.includes(attributeValue(tree, id));
   const isLikeOld = (element: number) => tree.tag(element) === old.tag(oldElement) || records.has(element);
   const hasOldForm = (id: number) => forms.has(formOf(attributeValue(tree, id)));
-  return (element) => {
+  return (element: number): number => {
     const named = findAttribute(tree, element, key);
     if ((named !== NONE && hasOldValue(named)) || !isLikeOld(element)) return named;
     const attributes = [...attributesOf(tree, element)];

@@ -80,8 +80,10 @@ function newPlaces({ before, after, comparison }: PagePair, old: Part, candidate
   const [was, is] = [outlineOf(before.tree), outlineOf(after.tree)];
   const formOf = (outline: Outline, node: number) =>
     `${outline.tree.kind(node) === Kind.Attribute ? attributeName(outline.tree, node) : ''} ${outline.text(node)}`;
-  const isOwn = (node: number) =>
-    old.readings.some((own) => own.node !== NONE && (was.contains(node, own.node) || was.contains(own.node, node)));
+  // A link's `title` that repeated its text is no new place for that text.
+  const overlaps = (one: number, other: number) =>
+    was.contains(one, other) || (was.contains(other, one) && was.tree.kind(one) !== Kind.Attribute);
+  const isOwn = (node: number) => old.readings.some((own) => own.node !== NONE && overlaps(node, own.node));
   const copies = new Set(placesOf(before, value).flatMap(({ node }) => (isOwn(node) ? [] : formOf(was, node))));
   const isNew = ({ node, keys }: Place) => {
     const piece = comparison.after.pieceAt(node);

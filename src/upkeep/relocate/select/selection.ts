@@ -38,6 +38,8 @@ const MOST_WRAPPERS = 4;
 /** So many records stand for all in the search for a field's selector. */
 export const MOST_RECORDS = 30;
 
+const isFlawless = ({ outsiders, missed }: Proposal) => outsiders.length + missed.length === 0;
+
 export abstract class Selection {
   protected readonly task: Task;
   protected readonly best: Piece;
@@ -57,11 +59,12 @@ export abstract class Selection {
   protected abstract sortMatches(matches: readonly number[], wanted: Piece | undefined, trial: Trial<Piece>): void;
 
   protected get isSettled(): boolean {
-    return this.proposals.some(({ outsiders, missed }) => outsiders.length + missed.length === 0);
+    return this.proposals.some(isFlawless);
   }
 
   protected get bestProposal(): Proposal | undefined {
-    return this.proposals.toSorted((one, other) => other.merit - one.merit || byCost(one, other))[0];
+    const fit = this.isSettled ? this.proposals.filter(isFlawless) : this.proposals;
+    return fit.toSorted((one, other) => other.merit - one.merit || byCost(one, other))[0];
   }
 
   /** Tries for just these pieces, read at each wrapper of the best one in turn. */
@@ -90,7 +93,7 @@ export abstract class Selection {
       const pieces = this.wanted(least);
       const isPlain = ({ nodes, outsiders, cost }: Proposal) =>
         nodes.length >= pieces.length && outsiders.length === 0 && cost < COSTS.plain;
-      const isNeeded = least !== Membership.Possible || this.proposals.every(({ missed }) => missed.length > 0);
+      const isNeeded = least !== Membership.Possible || !this.isSettled;
       if (pieces.length > size && isNeeded && !this.proposals.some(isPlain)) this.cover(pieces);
       size = pieces.length;
     }
@@ -112,17 +115,11 @@ export abstract class Selection {
       return trial;
     };
     const isLasting = (heading: string) => !records && this.task.before.outline.letters.includes(heading);
-    const rulesFor = (model: number) =>
-      withHeadings(
-        outline,
-        model,
-        candidatesFor(outline, model, scopeOf(this.task, model), old.keys.at(-1)),
-        isLasting,
-      ).map((rule) => ({
-        ...rule,
-        cost: rule.cost + this.tagCost(model),
-        model,
-      }));
+    const rulesFor = (model: number) => {
+      const own = candidatesFor(outline, model, scopeOf(this.task, model), old.keys.at(-1));
+      const extra = this.tagCost(model);
+      return withHeadings(outline, model, own, isLasting).map((rule) => ({ ...rule, cost: rule.cost + extra, model }));
+    };
     const found = coveringSelector({
       outline,
       items,

@@ -1,5 +1,4 @@
 // Stage 4, verify: the reasons to decline a proposal.
-
 import { lastAtOrBelow } from '../../../base/binary-search.ts';
 import { shareOf } from '../../../base/sample.ts';
 import { nodesRead } from '../../parts.ts';
