@@ -90,10 +90,15 @@ function asJson(recipe: unknown): string {
   }
 }
 
+let latest: { text: string; document: Yaml.Document } | undefined;
+
+/** Do not change the result: an editor asks again for the text that was just compiled, and gets the same one. */
 export function parseYaml(text: string): Yaml.Document {
+  if (latest?.text === text) return latest.document;
   // YAML forbids tabs as indentation, yet where there is no other kind they have one meaning. Offsets stay as they are.
   const spaced = /^\t* +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length));
-  return yaml().parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' });
+  latest = { text, document: yaml().parseDocument(spaced, { prettyErrors: false, merge: true, logLevel: 'silent' }) };
+  return latest.document;
 }
 
 function locator(text: string, document: Yaml.Document): Origin['locate'] {

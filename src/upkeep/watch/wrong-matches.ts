@@ -6,9 +6,10 @@ import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
 import type { Part, Reading } from '../parts.ts';
 import type { IndexedPage } from '../relocate/features/indexed-page.ts';
+import type { Piece } from '../relocate/features/pieces.ts';
 import { Candidates } from '../relocate/match/candidates.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
-import { VALUES } from '../relocate/weights.ts';
+import { LEADS, VALUES } from '../relocate/weights.ts';
 import type { Finding } from './finding.ts';
 import { isOfNewLook, lookOf, readMarkupTest } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
@@ -53,8 +54,10 @@ export function findIntrudingMatch(pair: PagePair, old: Part, now: Part): Findin
   const copies = unreadCopies(before, old, new Set(fresh.map(({ node }) => textOf(after, node))));
   const readInstead = readInsteadOf(before.outline, old);
   // A short value may be such a text by chance.
-  const isOwn = (node: number) =>
-    after.piecesAt([node]).some((one) => new Candidates(pair.comparison, old).scoresOf(one).isRecognised);
+  const isOwn = (node: number) => {
+    const { own, rival } = new Candidates(pair.comparison, old).scoresOf(after.pieceAt(node) as Piece);
+    return own > LEADS.clear * rival;
+  };
   const intruder = fresh.find(
     ({ node }) => copies.get(textOf(after, node))?.some(readInstead) && isOfNewLook(pair, node) && !isOwn(node),
   );

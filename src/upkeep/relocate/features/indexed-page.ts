@@ -1,6 +1,5 @@
 // Stage 1, features: one version of the page as a list of described pieces.
 import type { Outline } from '../../../infer/selectors/outline.ts';
-import { lastingClasses } from '../../../infer/selectors/peers.ts';
 import { NONE } from '../../../tree/layout.ts';
 import { Describer } from './describe.ts';
 import type { Piece } from './pieces.ts';
@@ -39,10 +38,5 @@ export class IndexedPage {
 
   tagAt(node: number): string {
     return this.outline.name(this.outline.elementOf(node));
-  }
-
-  classesOf({ elements }: Piece): readonly string[] {
-    if (elements.length === 1) return lastingClasses(this.outline, elements[0]);
-    return elements.flatMap((id) => lastingClasses(this.outline, id));
   }
 }

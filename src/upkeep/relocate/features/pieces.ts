@@ -1,6 +1,6 @@
 import { isFormerPrice } from '../../../infer/former-price.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
-import { markupOf } from '../../../infer/selectors/peers.ts';
+import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
 import { attributeName, attributeValue } from '../../../tree/attributes.ts';
 import { Kind, Namespace, NONE, ROOT } from '../../../tree/layout.ts';
 
@@ -11,6 +11,8 @@ export interface Piece {
   rank: number;
   /** Outermost first. */
   elements: number[];
+  /** The lasting classes of them all. */
+  classes: readonly string[];
   parent: Piece | undefined;
   children: Piece[];
   /** How much text it holds, spaces aside, and how much of that is in its children. */
@@ -52,6 +54,7 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
     const parent = pieceOf.get(tree.parent(id));
     if (parent && isWrapped(id) && !records.has(tree.parent(id))) {
       parent.elements.push(id);
+      parent.classes = parent.classes.concat(lastingClasses(outline, id));
       if (length === 0) parent.text = textOf(outline, id) || parent.text;
       pieceOf.set(id, parent);
       continue;
@@ -63,6 +66,7 @@ export function piecesOf(outline: Outline, records: ReadonlySet<number> = new Se
       index: pieces.length,
       rank: parent?.children.length ?? 0,
       elements: [id],
+      classes: lastingClasses(outline, id),
       parent,
       children: [],
       length,

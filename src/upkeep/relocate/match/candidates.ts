@@ -129,7 +129,7 @@ export class Candidates {
     const { comparison } = this;
     if (old.text.length >= VALUES.shortestTelling && old.text !== piece.text && comparison.newTexts.has(old.text))
       return true;
-    const successor = comparison.successorOf(old) ?? piece;
+    const successor = (score * LEADS.better < 1 && comparison.successorOf(old)) || piece;
     return successor.kind !== piece.kind && comparison.scoresOf(old)[successor.index] > score * LEADS.better;
   }
 }

@@ -100,7 +100,7 @@ function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   const oldRoles = new Set([...wanted].map((piece) => roleInList(before.outline, outerOf(piece))));
   const unknown = all.filter((piece) => !survivors.has(piece) && !task.candidates.hasOldText(piece));
   const fillers = unknown.filter((piece) => !oldRoles.add('item').has(roleInList(after.outline, outerOf(piece))));
-  if (survivors.size === 0) return fillers;
+  if (survivors.size === 0 || unknown.length === 0) return fillers;
   const isStranger = strangerTest(after.outline, [...survivors].map(outerOf), items.map(outerOf));
   const holder = after.outline.around([...survivors].map(outerOf));
   const unreadTexts = new Set(before.pieces.flatMap((piece) => (wanted.has(piece) ? [] : piece.text)));

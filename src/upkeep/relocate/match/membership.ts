@@ -127,7 +127,7 @@ class Classifier {
   /** Where the old items were siblings, what is elsewhere and has no class of the best is another list. */
   private isOfOtherList(piece: Piece): boolean {
     if (!this.wereSiblings || piece.kind === this.best.kind || piece.parent === this.best.parent) return false;
-    const [own, best] = [piece, this.best].map((one) => this.task.after.classesOf(one));
+    const [own, best] = [piece.classes, this.best.classes];
     return own.length + best.length > 0 && !own.some((name) => best.includes(name));
   }
 
@@ -157,18 +157,16 @@ class Classifier {
 }
 
 /** Where the old list filled its parent, so does the new one. Without a class, one kind may hold things of many sorts. */
-function isSiblingOfKind({ after, candidates: { wanted, models } }: Task, one: Piece, other: Piece): boolean {
-  if (one.kind !== other.kind || one.parent !== other.parent || after.classesOf(one).length === 0) return false;
+function isSiblingOfKind({ candidates: { wanted, models } }: Task, one: Piece, other: Piece): boolean {
+  if (one.kind !== other.kind || one.parent !== other.parent || one.classes.length === 0) return false;
   return models[0].parent?.children.every((child) => child.length === 0 || wanted.has(child)) === true;
 }
 
 /** The pieces with a class that hardly any but members have. */
 function withClassOf(page: IndexedPage, members: Piece[]): Piece[] {
   const known = new Set(members);
-  const byClass = new Map(
-    sample(members, 12).flatMap((one) => page.classesOf(one).map((name) => [name, [] as Piece[]])),
-  );
-  for (const piece of page.pieces) for (const name of page.classesOf(piece)) byClass.get(name)?.push(piece);
+  const byClass = new Map(sample(members, 12).flatMap(({ classes }) => classes.map((name) => [name, [] as Piece[]])));
+  for (const piece of page.pieces) for (const name of piece.classes) byClass.get(name)?.push(piece);
   return [...byClass.values()].filter((pieces) => shareOf(pieces, (one) => known.has(one)) >= MARKING_SHARE).flat();
 }
 

@@ -1,5 +1,4 @@
 // A list of records or values: every match counts, so its edges must be right.
-
 import { sample, shareOf } from '../../../base/sample.ts';
 import { isFiller } from '../../../infer/lists/strangers.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
@@ -88,7 +87,7 @@ function lostItems({ before, after, candidates: { wanted } }: Task, nodes: numbe
 /** The pieces outside a list that have all the classes that its items share, if any, and stand where items do. */
 function lookAlikes(page: IndexedPage, list: Piece[]): Piece[] | undefined {
   const { outline } = page;
-  const [first = [], ...rest] = sample(list, MOST_RECORDS).map((piece) => page.classesOf(piece));
+  const [first = [], ...rest] = sample(list, MOST_RECORDS).map((piece) => piece.classes);
   const shared = first.filter((name) => rest.every((classes) => classes.includes(name)));
   if (shared.length === 0) return undefined;
   const parentOf = ({ elements }: Piece) => outline.tree.parent(elements[0]);
@@ -99,7 +98,7 @@ function lookAlikes(page: IndexedPage, list: Piece[]): Piece[] | undefined {
   const [items, holders] = [new Set(list), new Set(page.piecesAt(parents))];
   return page.pieces.filter(
     (piece) =>
-      shared.every((name) => page.classesOf(piece).includes(name)) &&
+      shared.every((name) => piece.classes.includes(name)) &&
       ![piece, ...ancestorsOf(piece)].some((one) => items.has(one)) &&
       !holders.has(piece) &&
       marksOf(parentOf(piece)).some((mark) => parentMarks.has(mark)),
