@@ -4,7 +4,8 @@ import { roleInList, strangerTest } from '../../../infer/lists/strangers.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, isDivided, type Piece } from '../features/pieces.ts';
-import { Membership, VALUES } from '../weights.ts';
+import { LEADS, Membership, SCORES, VALUES } from '../weights.ts';
+import type { Scores } from './candidates.ts';
 import { type Memberships, piecesAtLeast } from './membership.ts';
 import type { Task } from './task.ts';
 
@@ -93,8 +94,8 @@ function survivorsAmong({ before, after, candidates: { wanted } }: Task, items: 
 
 /** Subheadings, buttons and adverts among the items, and lists beside them. The old items that are left tell them apart. */
 function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
-  const { before, after } = task;
-  const { wanted } = task.candidates;
+  const { before, after, candidates } = task;
+  const { wanted, models } = candidates;
   const survivors = new Set(survivorsAmong(task, items));
   const outerOf = ({ elements }: Piece) => elements[0];
   const oldRoles = new Set([...wanted].map((piece) => roleInList(before.outline, outerOf(piece))));
@@ -105,8 +106,9 @@ function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   const holder = after.outline.around([...survivors].map(outerOf));
   const unreadTexts = new Set(before.pieces.flatMap((piece) => (wanted.has(piece) ? [] : piece.text)));
   const wasUnread = (piece: Piece) => unreadTexts.has(piece.text) && !after.outline.contains(holder, outerOf(piece));
-  const strangers = unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece));
   // An item of one line may score as high as a subheading does, but one with parts is not mistaken so.
-  const hadParts = task.candidates.models.some(isDivided);
-  return [...fillers, ...strangers.filter((piece) => !hadParts || !task.candidates.scoresOf(piece).isRecognised)];
+  const isItem = ({ own, rival }: Scores) =>
+    models.some(isDivided) && own >= SCORES.suggestive && own > LEADS.unrivalled * rival;
+  const strangers = unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece));
+  return [...fillers, ...strangers.filter((piece) => !isItem(candidates.scoresOf(piece)))];
 }

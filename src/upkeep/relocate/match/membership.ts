@@ -1,7 +1,6 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { addToGroup } from '../../../base/groups.ts';
 import { sample, shareOf } from '../../../base/sample.ts';
-import { markupOf } from '../../../infer/selectors/peers.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, isDivided, type Piece } from '../features/pieces.ts';
 import { LEADS, Membership, SCORES, SHARES_OF_BEST, VALUES } from '../weights.ts';
@@ -33,15 +32,10 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   for (const piece of [...near, ...alike, ...successors, ...kept])
     if (!found.has(piece) && isEligible(piece)) found.set(piece, classifier.classify(piece));
 
-  if (candidates.wanted.size <= MOST_SCORED) {
-    const members = piecesAtLeast(found, Member);
-    const marked = new Set(withClassOf(after, members));
-    for (const piece of new Set([...marked, ...(old.all ? placedLike(task, members) : [])])) {
-      if ((found.get(piece) ?? Outsider) >= Likely || !isEligible(piece)) continue;
-      if (classifier.isPlausible(piece)) found.set(piece, Likely);
-      else if (marked.has(piece) && classifier.isContested(piece)) found.set(piece, Possible);
-    }
-  }
+  const marked = candidates.wanted.size <= MOST_SCORED ? withClassOf(after, piecesAtLeast(found, Member)) : [];
+  for (const piece of marked)
+    if ((found.get(piece) ?? Outsider) < Likely && isEligible(piece) && classifier.isPlausible(piece))
+      found.set(piece, Likely);
   for (const [piece, membership] of found) if (membership === Outsider) found.delete(piece);
   const wasNested = candidates.models.some((piece) => ancestorsOf(piece).some((one) => candidates.wanted.has(one)));
   if (!wasNested) dropNested(task, found, best);
@@ -111,12 +105,6 @@ class Classifier {
     return own >= SCORES.faint && rival <= (rival < SCORES.suggestive ? 2 : LEADS.clear) * own;
   }
 
-  /** Whether a piece is at least half as much like the old items as like anything else. */
-  isContested(piece: Piece): boolean {
-    const { own, rival } = this.task.candidates.scoresOf(piece);
-    return this.clearCase(piece) === undefined && own >= rival / 2;
-  }
-
   private clearCase(piece: Piece): Membership | undefined {
     if (this.wantsText && piece.length === 0) return Outsider;
     if (!this.isScored(piece)) return undefined;
@@ -168,24 +156,6 @@ function withClassOf(page: IndexedPage, members: Piece[]): Piece[] {
   const byClass = new Map(sample(members, 12).flatMap(({ classes }) => classes.map((name) => [name, [] as Piece[]])));
   for (const piece of page.pieces) for (const name of piece.classes) byClass.get(name)?.push(piece);
   return [...byClass.values()].filter((pieces) => shareOf(pieces, (one) => known.has(one)) >= MARKING_SHARE).flat();
-}
-
-/** The pieces that share with members a parent, a tag, or a parent and markup, if only the old items shared that. */
-function placedLike({ before, after, candidates: { wanted } }: Task, members: Piece[]): Piece[] {
-  const traits: ((piece: Piece, page: IndexedPage) => unknown)[] = [
-    ({ parent, length }) => (length > 0 ? parent : undefined),
-    ({ elements }, { outline }) => outline.name(elements[elements.length - 1]),
-    ({ elements, parent }, { outline }) => `${parent?.index} ${markupOf(outline, elements[0])}`,
-  ];
-  return traits.flatMap((traitOf) => {
-    const alike = (page: IndexedPage, models: Piece[]) => {
-      const known = new Set<unknown>(models.flatMap((piece) => traitOf(piece, page) ?? []));
-      return page.pieces.filter((piece) => known.has(traitOf(piece, page)));
-    };
-    const found = alike(before, [...wanted]).every((piece) => wanted.has(piece)) ? alike(after, members) : [];
-    // A redesign may give the items a tag that much else has.
-    return found.length <= 2 * members.length ? found : [];
-  });
 }
 
 /** Where no old item held another, only the likelier of two such new ones is an item. */

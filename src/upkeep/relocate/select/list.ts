@@ -69,7 +69,8 @@ function boxesWithoutItem({ before, after, oldNodes }: Task, nodes: number[]): n
   const hasTag = (id: number) => oldTags.has(outline.name(id));
   const itemIn = (node: number) => after.pieceAt(node)?.elements.findLast(hasTag) ?? 0;
   const elements = nodes.filter((node) => outline.elementOf(node) === node);
-  if (oldTags.size > 1 || shareOf(elements, (id) => itemIn(id) > 0) <= 0.5) return [];
+  // A <div> may as well be a part of an item.
+  if (oldTags.size > 1 || oldTags.has('div') || shareOf(elements, (id) => itemIn(id) > 0) <= 0.5) return [];
   const sorts = new Set(elements.filter((id) => itemIn(id) > id).map((id) => markupOf(outline, id)));
   const isOdd = (id: number) => outline.length(id) === 0 || outline.children(id).some(hasTag);
   return elements.filter((id) => itemIn(id) === 0 && sorts.has(markupOf(outline, id)) && isOdd(id));

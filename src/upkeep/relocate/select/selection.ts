@@ -120,10 +120,12 @@ export abstract class Selection {
       const extra = this.tagCost(model);
       return withHeadings(outline, model, own, isLasting).map((rule) => ({ ...rule, cost: rule.cost + extra, model }));
     };
+    // A record has room for one value only, so there a likely one is sure enough.
+    const least = old.all ? Membership.Member : Membership.Likely;
     const found = coveringSelector({
       outline,
       items,
-      deservesRule: (piece) => this.memberships.get(piece) === Membership.Member && (piece.length > 0 || !old.all),
+      deservesRule: (piece) => (this.memberships.get(piece) as Membership) >= least && (piece.length > 0 || !old.all),
       elementsOf: ({ elements }) => elements,
       // An id within a record is that of one record, and tells nothing of the next.
       allows: (filter) => records === undefined || !filter.includes('#'),
