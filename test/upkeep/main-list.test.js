@@ -120,7 +120,7 @@ describe('the records', () => {
 
   test('are not those of a ticker, on a page without a list', () => {
     const ticker = `<nav><ul>${each((name, at) => `<li><span>March ${at + 1}</span> ${link(name, at)}`)}</ul></nav>`;
-    expect(() => learn(`${ticker}<article><p>${TEXTS.join(' ').repeat(4)}</article>`)).toThrow('no list of records');
+    expect(() => learn(`${ticker}<article><p>${TEXTS.join(' ')}</article>`)).toThrow('no list of records');
   });
 });
 

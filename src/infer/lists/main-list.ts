@@ -4,7 +4,7 @@ import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { withoutAdverts } from './adverts.ts';
-import { ListScorer } from './list-score.ts';
+import { ListScorer, Region } from './list-score.ts';
 import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
 import { contentOf, likenessOf } from './record-content.ts';
 import { DEAR_COST, type List, listOfMembers } from './records.ts';
@@ -21,14 +21,13 @@ const [LEAST_SCORE, LEAST_SHARE] = [4, 0.2];
 /** The lists that a page may be about, the likeliest first. */
 export function* mainLists(outline: Outline, others: readonly Scope[]): Generator<List> {
   const scorer = new ListScorer(outline);
+  const fillsPage = (members: number[]) =>
+    lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length && scorer.regionOf(members[0]) === Region.Open;
   const best = outline.groups
     .filter((group) => group.length > 1)
     .flatMap((group) => lookAlikes(outline, group, scorer))
     .map((members) => ({ members, score: scorer.score(members) }))
-    .filter(
-      ({ members, score }) =>
-        score >= LEAST_SCORE || lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length,
-    )
+    .filter(({ members, score }) => score >= LEAST_SCORE || fillsPage(members))
     .sort((one, other) => other.score - one.score)
     .slice(0, MOST_LISTS);
   for (const { members, score } of best) {
