@@ -50,6 +50,9 @@ describe('the records', () => {
         (name, at) => `${at === 2 ? '</section>' : ''}${card(name, at)}`,
       )}</div>`,
       'cards of which one has a larger heading': each((name, at) => card(name, at).replaceAll('h3', at ? 'h3' : 'h2')),
+      'cards of which one has no link': each((name, at) =>
+        card(name, at).replace(/<a href="\/p\/2">|(?<=trellis)<\/a>/g, ''),
+      ),
       'search results of several builds': each((name, at) =>
         at % 3
           ? `<div class="plain hit"><h3>${link(name, at)}</h3><p>${TEXTS[at]}</p><cite>a${at}.example</cite></div>`
@@ -166,6 +169,18 @@ describe('the price', () => {
         `<p class="price current">$${PRICES[at]}0</p>${at % 2 ? '' : `<div><a href="/used/${at}">Used <span>$${at + 3}.00</span></a></div>`}`,
     }),
   )('may be %s', (_, write) => expect(column(item(write), 'price')).toEqual(PRICES));
+
+  test('is read from its copy for screen readers, where it is in pieces', () => {
+    const write = (at) =>
+      `<p class="price"><span class="shown"><b>$</b><b>${at + 10}</b><b>50</b></span><span class="read">$${PRICES[at]}0</span></p>`;
+    const soldOut = `<li class="item">${link('Aloe vera in a clay pot', 9)}<p class="price"><span class="read">Sold out</span></p></ul>`;
+    expect(column(item(write).replace('</ul>', soldOut), 'price').slice(0, 2)).toEqual(['$10.50', '$11.50']);
+  });
+
+  test('is no amount in a headline', () => {
+    const news = each((name, at) => card(`${name} fetches $${at + 30} at an auction`, at));
+    expect(learn(news).definition.fields).not.toHaveProperty('price');
+  });
 
   test('keeps its cents, though those of the first are 00', () => {
     const write = (at) =>

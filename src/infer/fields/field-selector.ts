@@ -49,10 +49,12 @@ export function withVariants(wanted: InList, usual: Candidate, ownIn: (record: n
   for (const record of sample(lacking, MOST_VARIANTS)) {
     const own = firsts[some.indexOf(record)] === NONE ? ownIn(record) : NONE;
     if (own === NONE || outline.tree.kind(own) === Kind.Text) continue;
-    const keepsOthers = ({ text }: Candidate) =>
-      firstsOf(`${best.text}, ${text}`).every((id, at) =>
-        some[at] === record ? id === own : firsts[at] === NONE || id === firsts[at],
-      );
+    const isSound = (id: number, at: number) => {
+      if (some[at] === record) return id !== NONE && outline.text(id) === outline.text(own);
+      if (firsts[at] !== NONE) return outline.text(id) === outline.text(firsts[at]);
+      return id === NONE || outline.paths[outline.elementOf(id)] === outline.paths[outline.elementOf(own)];
+    };
+    const keepsOthers = ({ text }: Candidate) => firstsOf(`${best.text}, ${text}`).every(isSound);
     const variant = candidatesFor(outline, own, record, wanted.name)
       .filter(({ text }) => !isXPath(text) && text !== '.' && !/:nth-|#\S*\d/.test(text))
       .slice(0, MOST_TRIED)

@@ -45,11 +45,16 @@ export function pricesIn(outline: Outline, record: number): RecordPrices {
 
 /** The current price of one of these records, in the markup that is usual for it; or NONE if they have no prices. */
 export function usualPrice(outline: Outline, models: readonly { record: number; body: number }[]): number {
+  const isHeadline = (id: number, record: number) =>
+    outline.length(id) > LONGEST_PRICE &&
+    [id, ...outline.ancestors(id, record)].some(
+      (one) => /^(?:a|h[1-6])$/.test(outline.name(one)) && outline.length(one) === outline.length(id),
+    );
   const priced = models.flatMap(({ record, body }) => {
     const prices = pricesIn(outline, record);
     // An amount that a long text mentions is no price.
     const isMentioned = body !== NONE && outline.length(body) > LONGEST_OFFER && outline.contains(body, prices.current);
-    return prices.current === NONE || isMentioned ? [] : prices;
+    return prices.current === NONE || isMentioned || isHeadline(prices.current, record) ? [] : prices;
   });
   if (priced.filter(({ current }) => outline.length(current) <= LONGEST_PRICE).length < models.length / 2) {
     const amounts = models.map(({ record }) => bareAmountIn(outline, record)).filter((id) => id !== NONE);
@@ -65,7 +70,10 @@ export function usualPrice(outline: Outline, models: readonly { record: number; 
 function findPrices(outline: Outline, record: number): RecordPrices {
   const prices = rankedPrices(outline, record);
   const all = prices.map(({ box }) => box.id);
-  const best = prices.find(({ isFormer }) => !isFormer);
+  const likeliest = prices.find(({ isFormer }) => !isFormer);
+  // An amount in pieces for the eye reads "$16999". Its copy for screen readers has the decimal mark.
+  const isWhole = ({ amount, box }: ShownPrice) => amount % 1 === 0 || /\d[.,]\d\d?(?!\d)/.test(outline.text(box.id));
+  const best = prices.find((one) => one.amount === likeliest?.amount && !one.isFormer && isWhole(one)) ?? likeliest;
   // Some templates strike out the same amount for every item, and hide it.
   const former = prices.find(({ isFormer, amount }) => isFormer && amount > (best?.amount ?? 0));
   const struck = former ?? prices.find(({ isFormer }) => isFormer);

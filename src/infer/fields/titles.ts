@@ -66,12 +66,15 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
   );
 }
 
-/** The title of a record that is built unlike the others: a heading, which is a link if theirs are. Or NONE. */
-export function ownTitle(outline: Outline, record: number, isLink: boolean): number {
-  const candidates = titleCandidates(outline, [{ record, parts: partsOf(outline, [record]), body: NONE }]);
+/** The title of a record that lacks the markup of the `usual` one: a heading of its level, or a linked one. Or NONE. */
+export function ownTitle(outline: Outline, record: number, usual: number): number {
+  const headingOf = (id: number) => [id, ...outline.ancestors(id)].find((one) => isHeading(outline, one));
+  const usualHeading = headingOf(usual);
   const fits = (id: number) =>
-    isInHeading(outline, id, record) && (isLink ? linkOf(outline, id, record) !== NONE : outline.name(id) !== 'h1');
-  return candidates.find(fits) ?? NONE;
+    isInHeading(outline, id, record) &&
+    (linkOf(outline, id, record) !== NONE ||
+      (usualHeading !== undefined && outline.name(usualHeading) === outline.name(headingOf(id) as number)));
+  return titleCandidates(outline, [{ record, parts: partsOf(outline, [record]), body: NONE }]).find(fits) ?? NONE;
 }
 
 /** The tile of a gallery has its title only in an attribute. Or NONE. */

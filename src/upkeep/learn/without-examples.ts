@@ -146,7 +146,7 @@ class Columns {
         .map((id) => wholeText(outline, id));
       const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
       const link = linkOf(outline, title, models[0].record);
-      const titleIn = (record: number) => ownTitle(outline, record, link !== NONE);
+      const titleIn = (record: number) => ownTitle(outline, record, title);
       const isKept = at >= candidates.length;
       if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept, ownIn: titleIn })) continue;
       const linkIn = (record: number) => (titleIn(record) === NONE ? NONE : linkOf(outline, titleIn(record), record));
