@@ -37,6 +37,15 @@ export class Frontier {
     this.depths.clear();
   }
 
+  makeUnseen(key: string): void {
+    this.database.run('DELETE FROM seen WHERE key = ?', [key]);
+    this.forget();
+  }
+
+  requeue(id: number, request: CrawlRequest): void {
+    this.hosts.schedule(this.enqueue(id, request));
+  }
+
   add(requests: CrawlRequest[]): void {
     const hosts = new Set<string>();
     const lists = [requests];

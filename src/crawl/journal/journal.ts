@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { addToGroup } from '../../base/groups.ts';
 import { LruMap } from '../../base/lru-map.ts';
 import { type Database, IN_MEMORY } from '../../base/sqlite.ts';
 import { openStateFile } from '../../base/state-file.ts';
@@ -9,6 +8,7 @@ import { Batches } from './batches.ts';
 import { JOURNAL_FORMAT, TABLES } from './format.ts';
 import { Frontier, type Totals } from './frontier.ts';
 import { type Host, type HostHealth, type HostLimits, Hosts, type Turn } from './hosts.ts';
+import { Results } from './results.ts';
 
 export interface JournalLimits extends HostLimits {
   /** No task is handed out that could bring the done and failed pages above this. */
@@ -49,7 +49,6 @@ export interface JournalParts {
 /** When a page was last committed: by the wall clock, and by the journal's own, which never goes back. */
 type Times = { lastActive?: number; clock?: number };
 type QueueRow = { id: number; failures: number; depth: number; entry: string };
-type ResultRow = { position: number; result: string; id: number; entry: string };
 
 const FEW_NOTES = 2;
 const PACED_HOSTS = 10_000;
@@ -74,6 +73,7 @@ export class Journal {
   private readonly batches: Batches;
   private readonly hosts: Hosts;
   private readonly frontier: Frontier;
+  private readonly stored: Results;
   private readonly totals: Totals & Times = { ...NO_COUNTS, lastId: 0 };
   private readonly maxPages: number;
   private readonly hasFiles: boolean;
@@ -96,6 +96,7 @@ export class Journal {
     });
     this.hosts = new Hosts(this.database, limits);
     this.frontier = new Frontier(this.database, this.hosts, totals, limits.maxDepth);
+    this.stored = new Results(this.database, totals);
     this.maxPages = limits.maxPages;
     this.hasFiles = limits.hasFiles ?? false;
     Object.assign(totals, this.note('totals'));
@@ -184,18 +185,9 @@ export class Journal {
       // RETURNING would take twice as long as these two.
       const row = this.database.get<QueueRow>('SELECT depth FROM queue WHERE id = ?', [task.id]) as QueueRow;
       this.database.run('DELETE FROM queue WHERE id = ?', [task.id]);
-      const target = result.outcome === 'redirected' ? links.find(({ redirect }) => redirect) : undefined;
-      const leadsTo = target && requestKey(target);
-      const entry = leadsTo || result.outcome === 'failed' ? JSON.stringify({ leadsTo, ...task.request }) : null;
-      this.database.run('INSERT INTO results VALUES (NULL, ?, ?, ?, ?)', [
-        result.outcome,
-        JSON.stringify(result),
-        task.id,
-        entry,
-      ]);
+      this.stored.add(task, result, links);
       this.totals.queued--;
       this.totals.lastActive = Date.now();
-      this.count(result, 1);
       this.frontier.addLinks(task, row.depth, links);
       this.writeNotes(notes);
     });
@@ -218,7 +210,8 @@ export class Journal {
 
   /** The results after the cursor, which it moves on, in the order of their commits. */
   *results(cursor = { position: 0 }, only?: Outcome): Generator<PageResult> {
-    for (let row = this.resultAfter(cursor.position, only); row; row = this.resultAfter(cursor.position, only)) {
+    const next = () => this.batches.read(() => this.stored.after(cursor.position, only));
+    for (let row = next(); row; row = next()) {
       cursor.position = row.position;
       yield JSON.parse(row.result);
     }
@@ -260,31 +253,9 @@ export class Journal {
     });
   }
 
-  /**
-   * Takes back the results of the failed pages, and queues them again. For a redirect's target, the requests that led
-   * to it are queued in its place: the site may have sent them to a login, or to a URL that has expired since.
-   */
+  /** Takes back the results of the failed pages, and queues them again. */
   requeueFailed(): void {
-    this.batches.change(() => {
-      const redirectsTo = new Map<string, number[]>();
-      for (let row = this.resultAfter(0, 'redirected'); row; row = this.resultAfter(row.position, 'redirected')) {
-        if (row.entry) addToGroup(redirectsTo, JSON.parse(row.entry).leadsTo, row.position);
-      }
-      const takeBack = ({ position, result, id, entry }: ResultRow) => {
-        const { leadsTo, ...request } = JSON.parse(entry);
-        const sources = request.redirect && redirectsTo.get(requestKey(request));
-        this.database.run('DELETE FROM results WHERE position = ?', [position]);
-        this.database.run('DELETE FROM links WHERE id = ?', [id]);
-        this.count(JSON.parse(result), -1);
-        if (!sources) return this.hosts.schedule(this.frontier.enqueue(id, request));
-        redirectsTo.delete(requestKey(request));
-        // It must be new again, in case the redirects still lead to it.
-        this.database.run('DELETE FROM seen WHERE key = ?', [requestKey(request)]);
-        this.frontier.forget();
-        for (const source of sources) takeBack(this.resultAfter(source - 1, undefined) as ResultRow);
-      };
-      for (let row = this.resultAfter(0, 'failed'); row; row = this.resultAfter(row.position, 'failed')) takeBack(row);
-    });
+    this.batches.change(() => this.stored.requeueFailed(this.frontier));
   }
 
   /** Forgets the run, for a new one. */
@@ -356,20 +327,6 @@ export class Journal {
       request: Object.assign(JSON.parse(entry), { depth }),
       host: health,
     }));
-  }
-
-  private count({ outcome, records, incomplete = 0, file }: PageResult, sign: 1 | -1): void {
-    if (file !== undefined) return;
-    this.totals[outcome] += sign;
-    this.totals.records += sign * records.length;
-    this.totals.incomplete += sign * incomplete;
-  }
-
-  private resultAfter(position: number, only: Outcome | undefined): ResultRow | undefined {
-    return this.get<ResultRow>(
-      'SELECT position, result, id, entry FROM results WHERE position > ? AND outcome = ifnull(?, outcome) ORDER BY position LIMIT 1',
-      [position, only],
-    );
   }
 
   private get<Row>(sql: string, values?: (string | number | undefined)[]): Row | undefined {
