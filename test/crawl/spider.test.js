@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { crawl, exportCrawl } from '../../src/index.ts';
 import { temporaryFolder } from '../support/folder.js';
-import { reply, serve } from '../support/server.js';
+import { redirect, reply, serve } from '../support/server.js';
 import { asked, crawled, QUICK } from './helpers.js';
 
 const SHOP = {
@@ -59,6 +59,22 @@ test('a next page that fails keeps the old file', async () => {
   });
   expect([report.partial, fs.readFileSync(file, 'utf8')]).toEqual(['broken-chain', 'old']);
   expect(fs.readFileSync(report.file, 'utf8')).toMatch(/name,price\s+[AB],[12]/);
+});
+
+test.each([
+  ['is cut short', '<!doctype html><h1>2</h1>Fatal error'],
+  ["redirects to the list's first page", redirect('/')],
+])('a next page that %s is not taken for the last', async (reason, answer) => {
+  const site = await serve({ '/': '<!doctype html><h1>1</h1><a href=/2>Next</a></html>', '/2': answer });
+  const titles = (page) => {
+    page.follow('a');
+    return { title: page.document.css('h1')[0].text };
+  };
+  const output = { file: path.join(temporaryFolder(), 'out.csv') };
+  expect(await exportCrawl(titles, { ...QUICK, seeds: site.url(), output, onEvent() {} })).toMatchObject({
+    partial: 'broken-chain',
+    suspicions: [{ message: expect.stringContaining(reason) }],
+  });
 });
 
 test.each([

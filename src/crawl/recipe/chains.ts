@@ -1,6 +1,11 @@
-// What the journal remembers of each `follow`: whether it has found anything, and whether it picks out a chain.
+// A chain is a run of pages that each lead to one next page. It must not end in silence before its last.
+import { urlIdentity } from '../../base/url-identity.ts';
+import type { CrawlFacts } from '../../run/crawl-facts.ts';
 import type { Follow } from '../../run/follow.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Chain, CrawlRequest } from '../request.ts';
+import type { NoPage, Visit } from '../visitor.ts';
+import { isPastTheEnd } from './paging.ts';
 
 export type Notes = [key: string, value: unknown][];
 
@@ -8,6 +13,37 @@ const foundNote = (label: string) => `found ${label}`;
 const severalNote = (label: string) => `several ${label}`;
 const scriptedNote = (label: string) => `scripted ${label}`;
 
+export type ChainPage = Pick<CrawlFacts, 'hasValues' | 'hasEndTag' | 'saysEnd'>;
+
+/** For the link by which a page goes on with a chain, or starts one. */
+export function chainFrom({ url, chain }: CrawlRequest, selector: string, { hasValues, hasEndTag }: ChainPage): Chain {
+  const before = chain?.selector === selector ? chain : undefined;
+  const emptyPages = hasValues ? undefined : (before?.emptyPages ?? 0) + 1;
+  return { selector, followsRecords: hasValues, followsEndTag: hasEndTag, start: before?.start ?? url, emptyPages };
+}
+
+/** The details of a page that was read, if its chain may lack records all the same. */
+export function breakAt({ chain }: CrawlRequest, page: ChainPage, leadsOn: boolean) {
+  if (!chain || page.saysEnd) return undefined;
+  if (chain.followsRecords && !page.hasValues && !leadsOn) return { breaksChain: true };
+  if (!chain.followsEndTag || page.hasEndTag !== false) return undefined;
+  return { breaksChain: true, reason: 'the page is cut short, as it lacks the </html> of the page before' };
+}
+
+/** For a request that has no page, and carries no record to write instead. */
+export function chainMissed(request: CrawlRequest, miss: NoPage): Visit {
+  if (isPastTheEnd(request, miss)) return { isListEnd: true };
+  const warnings = miss.outcome === 'skipped' && request.paging ? [`${request.url} is left out: ${miss.reason}`] : [];
+  return { warnings, details: { chain: request.chain?.selector } };
+}
+
+/** A redirect to the chain's first page would end the chain in silence, as a duplicate. */
+export function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: NoPage): Visit | undefined {
+  if (chain?.start === undefined || paging || urlIdentity(location) !== urlIdentity(chain.start)) return undefined;
+  return { details: { chain: chain.selector, reason: "it redirects to the list's first page" } };
+}
+
+/** What the journal remembers of each `follow`: whether it has found anything, and whether it picks out a chain. */
 export class Chains {
   /** The notes that this process has set. */
   private readonly noted = new Set<string>();

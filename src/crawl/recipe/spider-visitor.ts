@@ -6,7 +6,7 @@ import type { Fields } from '../../recipe/plan.ts';
 import { barrierOf } from '../../run/barriers.ts';
 import { type CrawlFacts, formFactsOf } from '../../run/crawl-facts.ts';
 import { takesEveryLink } from '../../run/links.ts';
-import { itemDigests, saysEnd } from '../../run/list-end.ts';
+import { hasEndTag, itemDigests, saysEnd } from '../../run/list-end.ts';
 import type { RunSettings } from '../../run/options.ts';
 import { withHeadersOf } from '../../run/requests.ts';
 import { runSpider, type Spider, type SpiderCall } from '../../run/spider.ts';
@@ -14,12 +14,12 @@ import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Link, NoPage, ResponseReader, Visit } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { Chains, type Notes } from './chains.ts';
+import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
 import { ListPage } from './paging.ts';
 import { isExpected, readingSettings } from './reader.ts';
-import { chainMissed, formVisit, type JudgedVisitor, START_FORM } from './visitor.ts';
+import { formVisit, type JudgedVisitor, START_FORM } from './visitor.ts';
 
-export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'form'> {
+export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'hasEndTag' | 'form'> {
   records: Fields[];
   calls: SpiderCall[];
   /** It has no record, and leads nowhere. */
@@ -71,7 +71,7 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     // The function may mean to fill in the form of a login page.
     const isWanted = calls.some(({ isForm, requests }) => isForm && requests.length > 0);
     const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, evidence);
-    return { records, calls, barrier, isBare, saysEnd: isBare && saysEnd(document) };
+    return { records, calls, barrier, isBare, saysEnd: isBare && saysEnd(document), hasEndTag: hasEndTag(document) };
   }
 
   visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | NoPage {
@@ -94,6 +94,11 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     const onward = new Map<string, number>();
     for (const call of calls.filter(isOnward))
       onward.set(labelOf(call), (onward.get(labelOf(call)) ?? 0) + call.requests.length);
+    const facts = {
+      hasValues: records.length > 0 || urls.length > 1,
+      hasEndTag: page.hasEndTag,
+      saysEnd: page.saysEnd,
+    };
     const links = calls.flatMap((call): Link[] => {
       const label = labelOf(call);
       this.noteUse(label, call, journal, notes);
@@ -105,18 +110,17 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
       const place = {
         isPicked: !takesEveryLink(label) || undefined,
         sameDepth,
-        chain: isChain ? { selector: label, followsRecords: records.length > 0 || urls.length > 1 } : undefined,
+        chain: isChain ? chainFrom(request, label, facts) : undefined,
       };
       return (list?.again(call.requests) ?? call.requests).map((link) =>
         withHeadersOf(request, { ...link, ...carried, ...place }),
       );
     });
-    const breaksChain = (chain?.followsRecords && isBare && !page.saysEnd) || undefined;
-    return { records, links, notes, details: { chain: chain?.selector, breaksChain } };
+    return { records, links, notes, details: { chain: chain?.selector, ...breakAt(request, facts, !isBare) } };
   }
 
   missed(request: CrawlRequest, miss: NoPage): Visit | undefined {
-    if (miss.outcome === 'redirected') return undefined;
+    if (miss.outcome === 'redirected') return chainRedirected(request, miss);
     const isLost = miss.outcome === 'skipped' && request.data !== undefined;
     return {
       ...(this.barriers.skipped(miss) ?? chainMissed(request, miss)),

@@ -1,5 +1,4 @@
 import { InputError } from '../../base/errors.ts';
-import { urlIdentity } from '../../base/url-identity.ts';
 import type { Request } from '../../net/request.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import type { CrawlFacts } from '../../run/crawl-facts.ts';
@@ -13,9 +12,9 @@ import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Link, NoPage, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { Chains, type Notes } from './chains.ts';
+import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
-import { isPastTheEnd, ListPage, postDigest, SessionLists } from './paging.ts';
+import { ListPage, postDigest, SessionLists } from './paging.ts';
 import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 
 export interface RecipeResult extends PageResult, StandIn {
@@ -34,7 +33,6 @@ interface Options extends BarrierOptions {
 
 /** A filtered list may have a few empty pages, which all look the same. */
 const MOST_EMPTY_PAGES = 10;
-const CUT_SHORT = 'the page is cut short, as it lacks the </html> of the page before';
 
 /** The label of the step from a start request's page to its form's answer. */
 export const START_FORM = 'submit';
@@ -44,19 +42,6 @@ export function formVisit(form: Request, request: CrawlRequest): Visit {
   const paging = { follow: START_FORM, way: 'submit', list: '', steps: 0, posted: postDigest(form) } as const;
   const link = { ...form, paging, sameDepth: true, chain: { selector: START_FORM, followsRecords: false } };
   return { links: [withHeadersOf(request, link)] };
-}
-
-/** For a request that has no page, and carries no record to write instead. */
-export function chainMissed(request: CrawlRequest, miss: NoPage): Visit {
-  if (isPastTheEnd(request, miss)) return { isListEnd: true };
-  const warnings = miss.outcome === 'skipped' && request.paging ? [`${request.url} is left out: ${miss.reason}`] : [];
-  return { warnings, details: { chain: request.chain?.selector } };
-}
-
-/** A redirect to the chain's first page would end the chain in silence, as a duplicate. */
-function chainRedirected({ chain, paging }: CrawlRequest, { location = '' }: NoPage): Visit | undefined {
-  if (chain?.start === undefined || paging || urlIdentity(location) !== urlIdentity(chain.start)) return undefined;
-  return { details: { chain: chain.selector, reason: "it redirects to the list's first page" } };
 }
 
 /** With room for all that it gets on its way to the journal, so that a page's many links keep one shape. */
@@ -149,18 +134,15 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     }
     if (explanations) this.options.onEvent({ type: 'explanation', url, explanations });
     const incomplete = new Set(page.warnings.filter(({ isFailure }) => isFailure).map(({ record }) => record)).size;
-    const isEmptyEnd =
-      chain?.followsRecords && !facts.hasValues && !followed.some((link) => link.chain?.selector === chain.selector);
-    const isCutShort = chain?.followsEndTag && facts.hasEndTag === false;
-    if (isEmptyEnd && facts.saysEnd && facts.type === 'html')
+    const leadsOn = followed.some((link) => link.chain?.selector === chain?.selector);
+    if (chain?.followsRecords && !leadsOn && facts.saysEnd && facts.type === 'html')
       warnings.push('the list ends on this page, which has no records and says so');
     const details = {
       incomplete: incomplete || undefined,
       standsInFor,
       hasOnlyDefaults,
       chain: chain?.selector,
-      breaksChain: ((isEmptyEnd || isCutShort) && !facts.saysEnd) || undefined,
-      reason: isCutShort && !facts.saysEnd && !isEmptyEnd ? CUT_SHORT : undefined,
+      ...breakAt(request, facts, leadsOn),
     };
     // Links that carry a record come first, so that a plain link to the same page is the duplicate.
     const links = visits.concat(followed).map((link) => withHeadersOf(request, link));
@@ -210,13 +192,14 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
   }
 
   private followed(
-    { leads, hasValues, hasEndTag }: CrawlFacts,
+    facts: CrawlFacts,
     request: CrawlRequest,
     follows: Follow[],
     lists: (ListPage | undefined)[],
     notes: Notes,
   ): Link[] {
     const { url, from } = request;
+    const { leads } = facts;
     const chained: Link[] = [];
     const others: Link[] = [];
     for (const [index, follow] of follows.entries()) {
@@ -235,11 +218,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const isPicked = !takesEveryLink(selector) || undefined;
       const sameDepth = this.options.maxDepth === undefined && isPicked;
       const isChain = way === 'count' || this.chains.isChain(selector, links.length, notes);
-      const before = request.chain?.selector === selector ? request.chain : undefined;
-      const emptyPages = hasValues ? undefined : (before?.emptyPages ?? 0) + 1;
-      const chain = isChain
-        ? { selector, followsRecords: hasValues, followsEndTag: hasEndTag, start: before?.start ?? url, emptyPages }
-        : undefined;
+      const chain = isChain ? chainFrom(request, selector, facts) : undefined;
       for (const link of links) {
         link.sameDepth = sameDepth;
         link.isPicked = isPicked;
