@@ -3,19 +3,12 @@
 //   node scripts/fit-content.js --trial   writes nothing; scores each of those sites by weights fitted without it
 import fs from 'node:fs';
 import { labelledPages, meansByType, wordF1 } from '../bench/support/labelled-pages.js';
-import { fitForest } from './fit-content/boosting.js';
+import { fitNetwork } from './fit-content/network.js';
 import source from './fit-content/source.js';
 import { targetsOf } from './fit-content/targets.js';
 import { collectWords, fitWords } from './fit-content/words.js';
 
 const FOLDS = 4;
-const FIRST_ROUND = {
-  featureCount: source.FIRST_FEATURES,
-  trees: 36,
-  rate: 0.28,
-  startsOf: (page) => source.startingOdds(page.rows),
-};
-const SECOND_ROUND = { featureCount: source.FEATURES, trees: 64, rate: 0.11, startsOf: (page) => page.starts };
 
 const isTrial = process.argv.includes('--trial');
 const foldOf = ({ site }) => (site >>> 16) % FOLDS;
@@ -27,9 +20,10 @@ const pages = labelledPages('content')
     site,
     ...source.surveyOf(source.parse(bytes(), { url: label.url, encoding: 'utf-8' })),
   }));
-for (const page of pages) Object.assign(page, targetsOf(page.outline, page.label.text));
+for (const page of pages)
+  Object.assign(page, targetsOf(page.outline, page.label.text), { clues: source.cluesOf(page) });
 
-// Each step learns from what the one before makes of sites that it has not seen, as it will in use.
+// The network learns from what the words make of sites that they have not seen, as it will in use.
 const folds = Array.from({ length: FOLDS }, (_, fold) => ({
   inside: pages.filter((page) => foldOf(page) === fold),
   outside: pages.filter((page) => foldOf(page) !== fold),
@@ -38,28 +32,19 @@ const words = collectWords(pages);
 for (const fold of folds) {
   fold.words = fitWords(fold.outside, words);
   const english = new source.WordWeights(fold.words);
-  // The labelled pages are in English. Some are read as if they were not, so that the trees can do without its words.
+  // The labelled pages are in English. Some are read as if they were not, so that the network can do without its words.
   const foreign = new source.WordWeights(fold.words.filter(([word]) => word[0] !== '"'));
   for (const page of fold.inside)
-    page.rows = source.pageFeatures(page.outline, page.headline, (page.site >>> 4) % 5 ? english : foreign);
-}
-for (const fold of folds) {
-  fold.firstRound = fitForest(fold.outside, FIRST_ROUND);
-  const forest = new source.Forest(fold.firstRound);
-  for (const page of fold.inside) page.starts = source.runFirstRound(forest, page.outline, page.rows);
+    Object.assign(page, source.pageFeatures(page.outline, page.clues, (page.site >>> 4) % 5 ? english : foreign));
 }
 
 const asLines = (rows) => rows.map((row) => row.join(' ')).join('\n');
-const asWeights = (words, firstRound, secondRound) => ({
-  words: asLines(words),
-  firstRound: asLines(firstRound),
-  secondRound: asLines(secondRound),
-});
+const asWeights = (words, network) => ({ words: asLines(words), network: asLines(network) });
 
-function trialOf({ inside, outside, words, firstRound }) {
-  const model = new source.Model(asWeights(words, firstRound, fitForest(outside, SECOND_ROUND)));
-  return inside.map(({ label, outline, headline }) => {
-    const { pruned, root } = source.mainContent(outline, headline, undefined, model);
+function trialOf({ inside, outside, words }) {
+  const model = new source.Model(asWeights(words, fitNetwork(outside)));
+  return inside.map(({ label, outline, clues }) => {
+    const { pruned, root } = source.mainContent(outline, clues, undefined, model);
     return { type: label.type, f1: wordF1(source.readableText(pruned.tree, root), label.text) };
   });
 }
@@ -67,7 +52,7 @@ function trialOf({ inside, outside, words, firstRound }) {
 if (isTrial) {
   console.table(meansByType(folds.flatMap(trialOf)));
 } else {
-  const weights = asWeights(fitWords(pages, words), fitForest(pages, FIRST_ROUND), fitForest(pages, SECOND_ROUND));
+  const weights = asWeights(fitWords(pages, words), fitNetwork(pages));
   const members = Object.entries(weights).map(([name, text]) => `  ${name}: \`\n${text}\n\`,\n`);
   const credit = 'on the Web Content Extraction Benchmark, by Murrough Foley (CC BY 4.0)';
   fs.writeFileSync(

@@ -4,7 +4,7 @@ import source from './source.js';
 /** A word that fewer sites use could stand for a site, not for a kind of block. */
 const FEWEST_SITES = { '<': 8, '.': 10, '"': 20 };
 const EPOCHS = 6;
-const RATE = 0.05;
+const RATE = 0.025;
 const DECAY = 0.03;
 const SMALLEST_WEIGHT = 0.015;
 
@@ -18,7 +18,23 @@ const PRIORS = new Map(
       '<aside .ad .ads .advert .comments .copyright .footer .menu .modal .nav .navbar .navigation .promo .recommended',
     ],
     [-0.8, '.share .sharing .signup .social .sponsored .subscribe .toc .trending .popular .login .dialog'],
-  ].flatMap(([weight, words]) => words.split(' ').map((word) => [word, weight])),
+    [
+      -0.8,
+      `.reviews .review .testimonial .testimonials .recommendations .recommendation .upsell .upsells .recently .similar
+      .drawer .minicart .cart .filter .filters .facet .facets .sort .pager .shipping .returns .delivery .signature .bio
+      .tooltip .overlay .offcanvas .flyout .dropdown .lightbox .toast .notification .announcement .disclaimer .disclosure
+      .legal .sidebar .toolbar .mega .megamenu .masthead .contentinfo .complementary .paywall .subscription .respond
+      .teaser .caption .credit .cloned .duplicate .skip .sr .visually .invisible`,
+    ],
+    [
+      -0.5,
+      `"cookies "cookie "consent "privacy "newsletter "subscribe "unsubscribe "related "recommended "trending "viewed
+      "advertisement "sponsored "affiliate "disclaimer "disclosure "copyright "shipping "returns "reviews "testimonials
+      "javascript "browser "notify "wishlist "login`,
+    ],
+    [0.5, '.description .specs .specifications .specification .prose .markdown .rte .wysiwyg .richtext .transcript'],
+    [0.5, '"description "specifications "ingredients'],
+  ].flatMap(([weight, words]) => words.split(/\s+/).map((word) => [word, weight])),
 );
 
 /** Numbers the words of all pages, and notes on each page those of its boxes and blocks. */
@@ -48,10 +64,9 @@ export function collectWords(pages) {
       return found;
     };
     const indexes = new Map(boxes.map((box, index) => [box, index]));
-    const isScored = (box) => box.parent !== null && box.size > 0 && !box.parent.isWhole;
     page.parents = boxes.map((box) => indexes.get(box.parent));
     page.boxOfBlock = blocks.map(({ box }) => indexes.get(box));
-    page.boxWords = boxes.map((box) => collect(() => isScored(box) && scorer.ofElement(box.id)));
+    page.boxWords = boxes.map((box) => collect(() => source.isNamed(box, page.headline) && scorer.ofElement(box.id)));
     page.blockWords = blocks.map(({ firstText }) => collect(() => scorer.ofText(firstText)));
   }
   return [...known.values()];

@@ -161,9 +161,10 @@ test.each([
   ['<div role=tabpanel hidden>', true],
   ['<div hidden=until-found>', true],
   ['<div class="faq__answer" style="display: none">', true],
+  ['<div hidden id=S:1>', true],
   ['<div hidden>', false],
   ['<div class=collapse role=dialog style="display: none">', false],
-])('hidden text is content if a click opens it: %s', (start, isContent) => {
+])('hidden text is content if a click or a script opens it: %s', (start, isContent) => {
   const words = 'Spores ripen under the fronds in late summer, and they can be sown on damp compost in a covered tray.';
   const { text, markdown, html } = read({ extra: `${start}<p>${words}</p></div>` });
   expect([text, markdown, html].map((form) => form.includes(words))).toEqual([isContent, isContent, isContent]);

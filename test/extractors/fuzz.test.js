@@ -3,6 +3,8 @@ import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { content, markdown, parse, product } from '../../dist/index.js';
 import { parse as parseSource } from '../../src/dom/document.ts';
+import { cluesOf, surveyOf } from '../../src/extractors/content/survey.ts';
+import { pageFeatures } from '../../src/infer/content/features.ts';
 import { measureText, TextMeasures } from '../../src/infer/content/measures.ts';
 import { fuzz } from '../support/fuzz.js';
 import { tagSoup } from '../support/tag-soup.js';
@@ -25,16 +27,32 @@ fuzz(
 );
 
 fuzz(
-  'any markup gives the same Markdown, title, byline and product from text and from bytes',
+  'any markup gives the same Markdown, content and product from text and from bytes',
   fc.property(tagSoup, (soup) => {
     const read = (html) => {
       const page = parse(html, { url, type: 'html', encoding: 'utf-8' });
-      // The model reads a fixed length of each block's source, so a borderline block beyond ASCII may go either way.
-      const { title, author, date, language } = content(page);
-      return [markdown(page), title, author, date, language, product(page)];
+      return [markdown(page), content(page), product(page)];
     };
     const text = `<h1>Fern</h1>${soup.toWellFormed()}<b class=price>£7.50</b>`;
     expect(read(Buffer.from(text))).toEqual(read(text));
+  }),
+  300,
+);
+
+const phrase = fc
+  .array(fc.constantFrom(...'é日🌵𠀀€$&;.1 ', 'Привет', 'share ', 'Related', '&amp;'), { maxLength: 60, size: 'max' })
+  .map((parts) => parts.join(''));
+
+fuzz(
+  'blocks beyond ASCII have the same features from text and from bytes',
+  fc.property(fc.array(fc.tuple(phrase, phrase, phrase), { minLength: 1 }), (blocks) => {
+    const text = blocks.map(([name, start, end]) => `<p class="${name}">${start}${end}<p class="${name}">${start}`);
+    const read = (html) => {
+      const survey = surveyOf(parseSource(html, { type: 'html', encoding: 'utf-8' }));
+      const { rows } = pageFeatures(survey.outline, cluesOf(survey), { weightOf: (hash) => (hash % 100) / 100 });
+      return [rows.join(), survey.outline.blocks.map(({ hash }) => hash)];
+    };
+    expect(read(Buffer.from(text.join('')))).toEqual(read(text.join('')));
   }),
   300,
 );

@@ -7,7 +7,7 @@ import { NONE } from '../../tree/layout.ts';
 import { oneLineText } from '../../tree/readable-text.ts';
 import { Tag } from '../../tree/tags.ts';
 import { rootLanguage } from '../metadata.ts';
-import { jsonLdThings, resolverOf, textOf } from '../schema-org.ts';
+import { resolverOf, textOf } from '../schema-org.ts';
 import { elementsIn } from '../scope.ts';
 import { authorOf } from './authors.ts';
 import { firstOf } from './first-of.ts';
@@ -37,8 +37,7 @@ const LONGEST_BYLINE = 120;
 const [BEFORE, AFTER] = [6, 14];
 
 export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
-  const { meta, headline } = survey;
-  const things = jsonLdThings(node);
+  const { meta, things, headline } = survey;
   const own = things.filter(({ path }) => OF_THE_PAGE.test(path));
   const works = [...own.filter(({ type }) => WORK.test(type)), ...own.filter(({ type }) => type.endsWith('Page'))];
   const language =

@@ -8,7 +8,7 @@ import { markdownHeading, markdownOf } from '../markdown/index.ts';
 import { checkNode } from '../scope.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { contentHtml } from './html.ts';
-import { surveyOf } from './survey.ts';
+import { cluesOf, surveyOf } from './survey.ts';
 
 export interface Content extends Facts {
   /** The body, without the headline. */
@@ -33,8 +33,8 @@ export function content(node: Node): Content {
 /** For callers that need only some of the members. */
 export function contentReaders(node: Node, allocate = ownMemory) {
   const survey = surveyOf(node);
-  const { outline, headline, heading } = survey;
-  const { pruned, root, kept } = mainContent(outline, headline, allocate);
+  const { outline, heading } = survey;
+  const { pruned, root, kept } = mainContent(outline, cluesOf(survey), allocate);
   const { tree } = pruned;
   const { baseUrl } = node.document;
   const after = (start: string, gap: string, body: string) =>

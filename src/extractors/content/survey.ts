@@ -1,11 +1,13 @@
 import { oneLine } from '../../base/whitespace.ts';
 import type { Node } from '../../dom/node.ts';
+import type { Clues } from '../../infer/content/features.ts';
 import { findHeadline, headingText, likenessOf } from '../../infer/content/headline.ts';
 import { type Outline, outlineOf } from '../../infer/content/outline.ts';
 import { findElement } from '../../tree/document.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import { metaTags } from '../metadata.ts';
+import { jsonLdThings, type Thing } from '../schema-org.ts';
 
 const TITLE_SEPARATOR = /\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*/;
 const [LEAST_LIKENESS, SURE_LIKENESS] = [0.5, 0.6];
@@ -15,6 +17,8 @@ export interface Survey {
   outline: Outline;
   /** The first content of each `<meta>` name. */
   meta: Map<string, string>;
+  /** Those of its JSON-LD. */
+  things: Thing[];
   /** The index of the block that heads the page, or NONE. */
   headline: number;
   /** The headline's text. */
@@ -23,7 +27,8 @@ export interface Survey {
   title: string | null;
 }
 
-export function surveyOf({ document, tree, index }: Node): Survey {
+export function surveyOf(node: Node): Survey {
+  const { document, tree, index } = node;
   const body = index === ROOT ? findElement(tree, Tag.body) : NONE;
   const outline = outlineOf(tree, body === NONE ? index : body);
   const meta = metaTags(document);
@@ -40,7 +45,23 @@ export function surveyOf({ document, tree, index }: Node): Survey {
     (title === '' ||
       Math.max(first.likeness, second.likeness) > LEAST_LIKENESS ||
       `${shared} ${own}`.includes(heading));
-  return { outline, meta, headline, heading, title: isTitle ? heading : title || shared || own || null };
+  const things = jsonLdThings(node);
+  return { outline, meta, things, headline, heading, title: isTitle ? heading : title || shared || own || null };
+}
+
+export function cluesOf({ meta, things, headline, title }: Survey): Clues {
+  const own = things.filter(({ path }) => path === '' || path === '.mainEntity');
+  const types = own.map(({ type }) => type).join(' ');
+  const sharedType = meta.get('og:type') ?? '';
+  return {
+    headline,
+    titleLength: title?.length ?? 0,
+    isArticle: /Article|BlogPosting/.test(types),
+    isSharedAsArticle: sharedType.includes('article'),
+    isProduct: types.includes('Product') || sharedType.includes('product'),
+    isList: /ItemList|Collection/.test(types),
+    isThread: /Discussion|QAPage/.test(types),
+  };
 }
 
 /** `title` is the full one without the site's name, and `likeness` how like it the heading is. */

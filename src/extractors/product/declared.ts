@@ -3,16 +3,7 @@ import type { Node } from '../../dom/node.ts';
 import { likenessOf } from '../../infer/content/headline.ts';
 import { amountIn } from '../../infer/prices.ts';
 import type { JsonObject, JsonValue } from '../json-ld.ts';
-import {
-  jsonLdThings,
-  listOf,
-  microdataThings,
-  objectsOf,
-  type Resolve,
-  resolverOf,
-  type Thing,
-  textOf,
-} from '../schema-org.ts';
+import { listOf, microdataThings, objectsOf, type Resolve, resolverOf, type Thing, textOf } from '../schema-org.ts';
 
 export interface Offer {
   price: number | null;
@@ -76,8 +67,8 @@ export function validGtin(text: string | null | undefined): string | null {
 }
 
 /** From JSON-LD and from microdata, where each names the page's own product. */
-export function schemaDeclarations(page: PageContext): Declaration[] {
-  return [jsonLdThings(page.node), microdataThings(page.node)].flatMap((things) => {
+export function schemaDeclarations(page: PageContext, jsonLdThings: Thing[]): Declaration[] {
+  return [jsonLdThings, microdataThings(page.node)].flatMap((things) => {
     const own = ownProducts(things, page.title);
     const resolve = resolverOf(things);
     return own.map((product) => declarationOf(product, resolve, page));

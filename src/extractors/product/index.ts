@@ -44,10 +44,10 @@ const [WITH_SIGN, WITHOUT_SIGN] = [1, 2.5];
 /** The product that a page offers, or `null` if it offers none, or is a listing of many. */
 export function product(node: Node): Product | null {
   checkNode(node, 'product');
-  const { outline, meta, headline, title } = surveyOf(node);
+  const { outline, meta, things, headline, title } = surveyOf(node);
   const locale = knownLocale(rootLanguage(node.tree) ?? meta.get('og:locale') ?? '');
   const page = { node, title: title ?? '', locale };
-  const schemas = schemaDeclarations(page);
+  const schemas = schemaDeclarations(page, things);
   const declarations = [...schemas, ...metaDeclarations(meta, page)];
   if (!declarations.some(({ offers }) => offers.some(({ price }) => price !== null)))
     declarations.push(...stateDeclarations(page));

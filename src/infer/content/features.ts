@@ -1,80 +1,192 @@
 // The numbers by which a block is judged. The model knows them by their place, so after a change it is fitted again.
-import { ownMemory } from '../../base/memory.ts';
+import { type Allocate, ownMemory } from '../../base/memory.ts';
 import { NONE } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { Groups } from './groups.ts';
+import { densestBox, distanceFrom, linkToHeadline, narrowestWith } from './landmarks.ts';
+import { HUNDREDTHS, scoreNames } from './names.ts';
 import { type Block, type Box, type Outline, SHORTEST_PROSE, Within } from './outline.ts';
 import { type Vocabulary, WordScorer } from './words.ts';
 
-/** Each block has a row of features: first those of the page as it is, then those of the first round's scores. */
-export const FIRST_FEATURES = 65;
-export const FEATURES = FIRST_FEATURES + 22;
-/** The place of the feature that sums the weights of a block's words. */
-export const WORD_SCORE = 0;
-/** A link whose words score less is a menu item, as many blocks are, and gets no further features. */
+/** What is known of a page apart from its blocks. The kinds are those that it declares. */
+export interface Clues {
+  /** The index of the block that heads it, or NONE. */
+  headline: number;
+  titleLength: number;
+  isArticle: boolean;
+  isSharedAsArticle: boolean;
+  isProduct: boolean;
+  isList: boolean;
+  isThread: boolean;
+}
+
+export const FEATURES = 105;
+/** A link whose words score less is a menu item, as many blocks are, and is not judged further. */
 const MENU_SCORE = -3;
-const HUNDREDTHS = 100;
 const LEVELS = 3;
+const KINDS = 8;
 const BLOCK_KINDS = tagTable(
-  [1, 'option select'],
-  [2, 'figcaption'],
-  [3, 'li dt dd'],
-  [4, 'td th'],
-  [5, 'h1'],
-  [6, 'h2'],
-  [7, 'h3 h4 h5 h6 summary'],
-  [8, 'p blockquote'],
-  [9, 'table'],
-  [10, 'pre'],
+  [1, 'figcaption option select'],
+  [2, 'li dt dd'],
+  [3, 'h1 h2'],
+  [4, 'h3 h4 h5 h6 summary'],
+  [5, 'p blockquote'],
+  [6, 'table'],
+  [7, 'pre'],
 );
+/** In blocks, to each side. */
+const [NEAR, FAR] = [3, 8];
+/** The share of the page's prose that its core holds. */
+const CORE_SHARE = 0.6;
 
 const share = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
-const textHashOf = ({ hash }: Block) => hash;
-const signatureOf = ({ box }: Block) => box.block.signature;
-const holds = (box: Box, block: number) => block >= box.firstBlock && block < box.stopBlock;
+const proseOf = ({ size, linkSize }: Block) => (size - linkSize >= SHORTEST_PROSE ? size - linkSize : 0);
+const isPrice = ({ hasCurrencySign, digits, size }: Block) => hasCurrencySign && digits > 0 && size < SHORTEST_PROSE;
 
-/** `headline` is the index of that block, or NONE. Of a menu item's row, only WORD_SCORE is set. */
-export function pageFeatures(
-  outline: Outline,
-  headline: number,
-  vocabulary: Vocabulary,
-  allocate = ownMemory,
-): Float32Array {
-  const { tree, blocks, boxes } = outline;
-  const [page] = boxes;
-  const scorer = new WordScorer(tree, vocabulary);
-  scoreNames(boxes, scorer);
-  const core = narrowestWith(boxes, 0.6 * page.proseSize);
-  const densest = densestBox(blocks) ?? page;
-  const sharedWithHeadline = new Map<Box, Box>();
-  const texts = new Groups(blocks, textHashOf);
-  const alike = new Groups(blocks, signatureOf);
-  const seen = new Uint8Array(blocks.length);
-  let mainSize = 0;
-  for (const { box, size } of blocks) if (box.within & Within.Main) mainSize += size;
-  const { buffer, byteOffset } = allocate(blocks.length * FEATURES * Float32Array.BYTES_PER_ELEMENT);
-  const rows = new Float32Array(buffer, byteOffset, blocks.length * FEATURES);
-  let sizeBefore = 0;
-  let proseBefore = 0;
-  let headingScore = 0;
-  let sinceHeading = 0;
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index];
-    const { box, size } = block;
-    block.firstAlike = alike.firsts[index];
-    const textScore = scorer.ofText(block.firstText);
-    if (box.within & Within.Heading) [headingScore, sinceHeading] = [textScore, 0];
-    const wordScore = box.pathScore / HUNDREDTHS + textScore;
-    if (block.linkSize === size && wordScore < MENU_SCORE) {
-      rows[index * FEATURES + WORD_SCORE] = Number.NEGATIVE_INFINITY;
-      sizeBefore += size;
-      continue;
+/** `rows` has FEATURES numbers for each of the blocks whose indexes are `candidates`. */
+export function pageFeatures(outline: Outline, clues: Clues, vocabulary: Vocabulary, allocate = ownMemory) {
+  const page = new PageFeatures(outline, clues, vocabulary, allocate);
+  return { candidates: page.candidates, rows: page.write() };
+}
+
+class PageFeatures {
+  readonly candidates: number[] = [];
+  private readonly outline: Outline;
+  private readonly clues: Clues;
+  private readonly rows: Float32Array;
+  private readonly core: Box;
+  private readonly densest: Box;
+  private readonly texts: Groups;
+  private readonly alike: Groups;
+  private readonly textScores: Int32Array;
+  /** Each has the sum over all blocks before an index. */
+  private readonly sizes: Int32Array;
+  private readonly linkSizes: Int32Array;
+  private readonly proseSizes: Int32Array;
+  private readonly likelySizes: Int32Array;
+  private readonly textScoreSums: Int32Array;
+  private readonly prices: Int32Array;
+  private meanPathScore = 0;
+  private mainSize = 0;
+
+  constructor(outline: Outline, clues: Clues, vocabulary: Vocabulary, allocate: Allocate) {
+    const { tree, blocks, boxes } = outline;
+    const integers = (count = blocks.length + 1) => {
+      const { buffer, byteOffset } = allocate(count * Int32Array.BYTES_PER_ELEMENT);
+      return new Int32Array(buffer, byteOffset, count).fill(0);
+    };
+    this.outline = outline;
+    this.clues = clues;
+    const scorer = new WordScorer(tree, vocabulary);
+    scoreNames(boxes, clues.headline, scorer);
+    linkToHeadline(boxes, clues.headline);
+    this.core = narrowestWith(boxes, CORE_SHARE * boxes[0].proseSize);
+    this.densest = densestBox(blocks) ?? boxes[0];
+    const [hashes, signatures] = [integers(), integers()];
+    for (let index = 0; index < blocks.length; index++) {
+      hashes[index] = blocks[index].hash;
+      signatures[index] = blocks[index].box.block.signature;
     }
-    const text = texts.firsts[index];
-    const group = block.firstAlike;
-    const common = headline === NONE ? page : commonBox(box.block, headline, sharedWithHeadline);
-    let at = index * FEATURES;
-    rows[at++] = wordScore;
+    this.texts = new Groups(blocks, hashes, integers);
+    this.alike = new Groups(blocks, signatures, integers);
+    this.textScores = integers();
+    this.sizes = integers();
+    this.linkSizes = integers();
+    this.proseSizes = integers();
+    this.likelySizes = integers();
+    this.textScoreSums = integers();
+    this.prices = integers();
+    this.sumBlocks(scorer);
+    const { buffer, byteOffset } = allocate(this.candidates.length * FEATURES * Float32Array.BYTES_PER_ELEMENT);
+    this.rows = new Float32Array(buffer, byteOffset, this.candidates.length * FEATURES);
+  }
+
+  private sumBlocks(scorer: WordScorer): void {
+    const { blocks } = this.outline;
+    const { sizes, linkSizes, proseSizes, likelySizes, textScoreSums, prices } = this;
+    let pathScores = 0;
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
+      const { box, size, linkSize } = block;
+      const textScore = Math.round(HUNDREDTHS * scorer.ofText(block.firstText));
+      const wordScore = (box.pathScore + textScore) / HUNDREDTHS;
+      if (linkSize < size || wordScore >= MENU_SCORE) this.candidates.push(index);
+      this.textScores[index] = textScore;
+      sizes[index + 1] = sizes[index] + size;
+      linkSizes[index + 1] = linkSizes[index] + linkSize;
+      proseSizes[index + 1] = proseSizes[index] + proseOf(block);
+      likelySizes[index + 1] = likelySizes[index] + size * (0.5 + wordScore / (2 + 2 * Math.abs(wordScore)));
+      textScoreSums[index + 1] = textScoreSums[index] + textScore;
+      prices[index + 1] = prices[index] + Number(isPrice(block));
+      pathScores += (size - linkSize) * box.pathScore;
+      if (box.within & Within.Main) this.mainSize += size;
+    }
+    this.meanPathScore = Math.round(share(pathScores, sizes[blocks.length] - linkSizes[blocks.length])) | 0;
+  }
+
+  write(): Float32Array {
+    const { rows, textScores } = this;
+    const { blocks } = this.outline;
+    const ofPage = this.ofPage();
+    let at = 0;
+    let heading = 0;
+    // Of the headings between the headline and the block.
+    let headings = 0;
+    let worstHeadingScore = 0;
+    for (const index of this.candidates) {
+      if (blocks[index].box.within & Within.Heading) {
+        heading = index;
+        if (index > this.clues.headline) {
+          headings++;
+          worstHeadingScore = Math.min(worstHeadingScore, textScores[index]);
+        }
+      }
+      rows[at++] = textScores[heading];
+      rows[at++] = index - heading;
+      rows[at++] = headings;
+      rows[at++] = worstHeadingScore;
+      at = this.writeText(index, at);
+      at = this.writeNames(index, at);
+      at = this.writePlace(index, at);
+      at = this.writeNeighbours(index, at);
+      at = this.writeBoxes(index, at);
+      for (let feature = 0; feature < ofPage.length; feature++) rows[at++] = ofPage[feature];
+    }
+    return rows;
+  }
+
+  private ofPage(): Float32Array {
+    const { clues } = this;
+    const { blocks, boxes } = this.outline;
+    const [page] = boxes;
+    return Float32Array.of(
+      Number(clues.isArticle),
+      Number(clues.isSharedAsArticle),
+      Number(clues.isProduct),
+      Number(clues.isList),
+      Number(clues.isThread),
+      Number(clues.headline === NONE),
+      clues.titleLength,
+      share(clues.headline + 1, blocks.length),
+      blocks.length,
+      this.prices[blocks.length],
+      page.proseSize,
+      share(page.proseSize, page.size),
+      share(page.linkSize, page.size),
+      share(page.images, blocks.length),
+      share(this.mainSize, page.size),
+      share(this.densest.proseSize, page.proseSize),
+    );
+  }
+
+  /** The block's own text, and the blocks that have the same text or the same look. */
+  private writeText(index: number, start: number): number {
+    const { rows, texts, alike } = this;
+    const { tree, blocks, boxes } = this.outline;
+    const block = blocks[index];
+    const { size } = block;
+    const group = alike.firsts[index];
+    let at = start;
     rows[at++] = size;
     rows[at++] = block.linkSize / size;
     rows[at++] = block.commas / size;
@@ -83,154 +195,97 @@ export function pageFeatures(
     rows[at++] = block.capitals / size;
     rows[at++] = Number(block.endsSentence);
     rows[at++] = size / block.texts;
-    rows[at++] = flagsOf(BLOCK_KINDS, tree.tag(box.block.id));
-    rows[at++] = texts.counts[text];
-    rows[at++] = seen[text];
-    seen[text] = 1;
-    rows[at++] = alike.counts[group];
-    rows[at++] = alike.sizes[group] / page.size;
+    rows[at++] = texts.counts[texts.firsts[index]] - 1;
+    rows[at++] = Number(texts.ranks[index] > 0);
+    rows[at++] = alike.counts[group] - 1;
+    rows[at++] = alike.ranks[index];
+    rows[at++] = alike.sizes[group] / boxes[0].size;
     rows[at++] = alike.sizes[group] / alike.counts[group];
-    rows[at++] = textScore;
-    rows[at++] = headingScore;
-    rows[at++] = sinceHeading++;
-    rows[at++] = box.pathScore;
-    rows[at++] = box.pathScore - box.block.wider.wider.pathScore;
-    rows[at++] = box.pathScore - densest.pathScore;
+    const kind = flagsOf(BLOCK_KINDS, tree.tag(block.box.block.id));
+    for (let other = 0; other < KINDS; other++) rows[at++] = Number(kind === other);
+    return at;
+  }
+
+  private writeNames(index: number, start: number): number {
+    const { rows } = this;
+    const { box } = this.outline.blocks[index];
+    const { pathScore } = box;
+    let at = start;
+    rows[at++] = pathScore + this.textScores[index];
+    rows[at++] = this.textScores[index];
+    rows[at++] = pathScore - box.block.wider.wider.pathScore;
+    rows[at++] = pathScore - box.common.pathScore;
+    rows[at++] = pathScore - this.densest.pathScore;
+    rows[at++] = pathScore - this.meanPathScore;
     rows[at++] = box.leastScore;
     rows[at++] = box.greatestScore;
-    for (let bit = Within.Navigation; bit <= Within.Figure; bit <<= 1) rows[at++] = box.within & bit;
-    rows[at++] = sizeBefore / page.size;
-    rows[at++] = share(proseBefore, page.proseSize);
-    rows[at++] = headline === NONE ? -1000 : index - headline;
+    for (let bit = Within.Navigation; bit <= Within.Figure; bit <<= 1) rows[at++] = Number((box.within & bit) !== 0);
+    return at;
+  }
+
+  private writePlace(index: number, start: number): number {
+    const { rows, sizes, proseSizes, densest } = this;
+    const { blocks, boxes } = this.outline;
+    const { headline } = this.clues;
+    const [page] = boxes;
+    const { depth, common } = blocks[index].box.block;
+    const fromDensest = distanceFrom(densest, index);
+    let at = start;
+    rows[at++] = sizes[index] / page.size;
+    rows[at++] = share(proseSizes[index], page.proseSize);
+    rows[at++] = blocks.length - index;
+    rows[at++] = Number(index < headline);
+    rows[at++] = headline === NONE ? 0 : Math.abs(index - headline);
+    rows[at++] = Math.max(sizes[index] - sizes[headline + 1], 0);
+    rows[at++] = Math.max(proseSizes[index] - proseSizes[headline + 1], 0);
     rows[at++] = share(common.proseSize, page.proseSize);
-    rows[at++] = box.block.depth - common.depth;
-    rows[at++] = holds(core, index) ? 0 : index < core.firstBlock ? -1 : 1;
-    rows[at++] = holds(densest, index)
-      ? 0
-      : index < densest.firstBlock
-        ? index - densest.firstBlock
-        : index + 1 - densest.stopBlock;
-    rows[at++] = box.block.depth - densest.depth;
-    rows[at++] = share(densest.proseSize, page.proseSize);
-    rows[at++] = page.proseSize;
-    rows[at++] = page.proseSize / page.size;
-    rows[at++] = mainSize / page.size;
+    rows[at++] = depth - common.depth;
+    rows[at++] = Math.sign(distanceFrom(this.core, index));
+    rows[at++] = Number(fromDensest === 0);
+    rows[at++] = Math.max(fromDensest, 0);
+    rows[at++] = Math.min(fromDensest, 0);
+    rows[at++] = depth - densest.depth;
+    return at;
+  }
+
+  private writeNeighbours(index: number, start: number): number {
+    const { rows, sizes, linkSizes, likelySizes, textScoreSums, prices } = this;
+    const { blocks } = this.outline;
+    let at = start;
     for (let step = -1; step <= 1; step += 2) {
-      const other = index + step >= 0 && index + step < blocks.length ? blocks[index + step] : block;
+      const other = blocks[Math.min(Math.max(index + step, 0), blocks.length - 1)];
       rows[at++] = other.size;
       rows[at++] = other.linkSize / other.size;
-      rows[at++] = flagsOf(BLOCK_KINDS, tree.tag(other.box.block.id));
+      rows[at++] = Number(other.box.heading !== NONE);
     }
-    for (let level = 0, around = box.block.wider; level < LEVELS; level++, around = around.wider) {
-      const count = around.stopBlock - around.firstBlock;
-      rows[at++] = around.size / page.size;
-      rows[at++] = around.linkSize / around.size;
-      rows[at++] = around.proseSize / around.size;
-      rows[at++] = share(around.proseSize, page.proseSize);
+    for (let reach = NEAR; reach <= FAR; reach += FAR - NEAR) {
+      const from = Math.max(index - reach, 0);
+      const to = Math.min(index + reach + 1, blocks.length);
+      const size = sizes[to] - sizes[from];
+      rows[at++] = (linkSizes[to] - linkSizes[from]) / size;
+      rows[at++] = (likelySizes[to] - likelySizes[from]) / size;
+      rows[at++] = textScoreSums[to] - textScoreSums[from];
+      rows[at++] = prices[to] - prices[from];
+    }
+    return at;
+  }
+
+  /** The nearest boxes that hold more than the block. */
+  private writeBoxes(index: number, start: number): number {
+    const { rows, textScores, textScoreSums } = this;
+    const { blocks, boxes } = this.outline;
+    const [page] = boxes;
+    let at = start;
+    for (let level = 0, box = blocks[index].box.block.wider; level < LEVELS; level++, box = box.wider) {
+      const count = box.stopBlock - box.firstBlock;
+      rows[at++] = box.size / page.size;
+      rows[at++] = box.linkSize / box.size;
+      rows[at++] = box.proseSize / box.size;
       rows[at++] = count;
-      rows[at++] = around.images / count;
+      rows[at++] = box.images / count;
+      rows[at++] = textScores[box.firstBlock];
+      rows[at++] = (textScoreSums[box.stopBlock] - textScoreSums[box.firstBlock]) / count;
     }
-    sizeBefore += size;
-    if (size - block.linkSize >= SHORTEST_PROSE) proseBefore += size - block.linkSize;
+    return at;
   }
-  return rows;
-}
-
-/** Adds what the first round made of each block's surroundings. */
-export function addContextFeatures({ blocks }: Outline, scores: Float32Array, rows: Float32Array): void {
-  const count = blocks.length;
-  // Sums up to each block: of sizes, and of sizes weighted by score.
-  const sizes = new Float64Array(count + 1);
-  const masses = new Float64Array(count + 1);
-  const alikeSizes = new Float64Array(count);
-  const alikeMasses = new Float64Array(count);
-  for (let index = 0; index < count; index++) {
-    const { size, firstAlike } = blocks[index];
-    sizes[index + 1] = sizes[index] + size;
-    masses[index + 1] = masses[index] + size * scores[index];
-    alikeSizes[firstAlike] += size;
-    alikeMasses[firstAlike] += size * scores[index];
-  }
-  const total = masses[count];
-  let headingScore = 0;
-  for (let index = 0; index < count; index++) {
-    if (rows[index * FEATURES + WORD_SCORE] === Number.NEGATIVE_INFINITY) continue;
-    const { box, firstAlike } = blocks[index];
-    let at = index * FEATURES + FIRST_FEATURES;
-    rows[at++] = scores[index];
-    rows[at++] = meanOf(masses, sizes, index - 1, index);
-    rows[at++] = meanOf(masses, sizes, index + 1, index + 2);
-    rows[at++] = meanOf(masses, sizes, index - 4, index);
-    rows[at++] = meanOf(masses, sizes, index + 1, index + 5);
-    rows[at++] = meanOf(masses, sizes, index - 12, index + 13);
-    rows[at++] = headingScore;
-    rows[at++] = alikeMasses[firstAlike] / alikeSizes[firstAlike];
-    rows[at++] = share(alikeMasses[firstAlike], total);
-    rows[at++] = share(masses[index], total);
-    rows[at++] = total - masses[index + 1];
-    rows[at++] = total;
-    rows[at++] = total / sizes[count];
-    let around = box.block.wider;
-    for (let level = 0; level <= LEVELS; level++, around = around.wider) {
-      rows[at++] = meanOf(masses, sizes, around.firstBlock, around.stopBlock);
-      rows[at++] = share(masses[around.stopBlock] - masses[around.firstBlock], total);
-    }
-    rows[at] = scores[index] - meanOf(masses, sizes, box.block.wider.firstBlock, box.block.wider.stopBlock);
-    if (box.within & Within.Heading) headingScore = scores[index];
-  }
-}
-
-/** The mean score of a range of blocks, from sums up to each. */
-function meanOf(masses: Float64Array, sizes: Float64Array, from: number, to: number): number {
-  const start = Math.max(from, 0);
-  const stop = Math.min(to, sizes.length - 1);
-  return share(masses[stop] - masses[start], sizes[stop] - sizes[start]);
-}
-
-function scoreNames(boxes: Box[], scorer: WordScorer): void {
-  for (const box of boxes) {
-    const { parent } = box;
-    if (parent === null || box.size === 0 || parent.isWhole) {
-      if (parent !== null) inheritScores(box, parent, 0);
-      continue;
-    }
-    inheritScores(box, parent, Math.round(HUNDREDTHS * scorer.ofElement(box.id)) | 0);
-    box.nameHash = scorer.hash & 0x3fffffff;
-    box.signature = (Math.imul(parent.nameHash + box.depth, 31) + box.nameHash) & 0x3fffffff;
-  }
-}
-
-function inheritScores(box: Box, parent: Box, own: number): void {
-  box.pathScore = parent.pathScore + own;
-  box.leastScore = Math.min(parent.leastScore, own);
-  box.greatestScore = Math.max(parent.greatestScore, own);
-}
-
-function narrowestWith(boxes: Box[], proseSize: number): Box {
-  let at = boxes.length - 1;
-  while (at > 0 && boxes[at].proseSize <= proseSize) at--;
-  return boxes[at];
-}
-
-/** The box with the most prose in its own paragraphs, or just below them. */
-function densestBox(blocks: Block[]): Box | undefined {
-  const sums = new Map<Box, number>();
-  for (const { box, size, linkSize } of blocks) {
-    if (size - linkSize < SHORTEST_PROSE) continue;
-    const { wider } = box.block;
-    sums.set(wider, (sums.get(wider) ?? 0) + size - linkSize);
-    sums.set(wider.wider, (sums.get(wider.wider) ?? 0) + (size - linkSize) / 2);
-  }
-  let best: Box | undefined;
-  for (const [box, sum] of sums) if (best === undefined || sum > (sums.get(best) as number)) best = box;
-  return best;
-}
-
-/** The nearest box from `start` up that also holds a block. `known` keeps the walks linear. */
-function commonBox(start: Box, block: number, known: Map<Box, Box>): Box {
-  let box = start.wider;
-  while (!holds(box, block) && !known.has(box)) box = box.wider;
-  const found = known.get(box) ?? box;
-  for (let passed = start.wider; passed !== box; passed = passed.wider) known.set(passed, found);
-  return found;
 }

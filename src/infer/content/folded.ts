@@ -7,10 +7,12 @@ import { NONE } from '../../tree/layout.ts';
 import { Tag } from '../../tree/tags.ts';
 import type { Tree } from '../../tree/tree.ts';
 
-const [CLASS, HIDDEN, ROLE] = ['class', 'hidden', 'role'].map((name) => new AttributeKey(name));
+const [CLASS, HIDDEN, ID, ROLE] = ['class', 'hidden', 'id', 'role'].map((name) => new AttributeKey(name));
 /** Of the page's nodes and attributes, by which a hidden element is the page itself. */
 const [SHARE_WITH_HEADLINE, SHARE_WITHOUT_HEADLINE, SMALLEST_PAGE] = [0.25, 0.5, 200];
-const PANEL = /accordion|collaps|faq|toggle[_-]*content|\btab[_-]*(?:pane|content)/i;
+const PANEL = /accordion|collaps|expander|faq|toggle[_-]*content|\btab[_-]*(?:pane|content)/i;
+/** A part that React streamed. It is still here if the page was saved without the scripts that move it. */
+const SEGMENT = /S:[\da-f]+$/;
 
 /** Tells which hidden blocks below a root are read as if they were shown. */
 export class Folded {
@@ -32,6 +34,7 @@ export class Folded {
     const role = getAttribute(tree, element, ROLE);
     if (role !== null && role !== 'main') return role === 'tabpanel' || role === 'region';
     if (getAttribute(tree, element, HIDDEN) === 'until-found') return true;
+    if (SEGMENT.test(getAttribute(tree, element, ID) ?? '')) return true;
     return this.holdsPage(element) || PANEL.test(getAttribute(tree, element, CLASS) ?? '');
   }
 

@@ -4,6 +4,7 @@ import { ownMemory } from '../../base/memory.ts';
 import { NONE } from '../../tree/layout.ts';
 import { PrunedTree } from '../../tree/pruning.ts';
 import { dropCopies } from './copies.ts';
+import type { Clues } from './features.ts';
 import { cutoffFor, Model } from './model.ts';
 import { type Box, type Leaf, type Outline, Within } from './outline.ts';
 import { mendStructure } from './structure.ts';
@@ -22,14 +23,10 @@ export interface MainContent {
   kept: boolean[];
 }
 
-export function mainContent(
-  outline: Outline,
-  headline: number,
-  allocate = ownMemory,
-  model = fittedModel(),
-): MainContent {
+export function mainContent(outline: Outline, clues: Clues, allocate = ownMemory, model = fittedModel()): MainContent {
   const { tree, boxes, blocks, leaves, ornaments, rules } = outline;
-  const scores = model.score(outline, headline);
+  const { headline } = clues;
+  const scores = model.score(outline, clues);
   const cutoff = cutoffFor(outline, scores);
   const kept: boolean[] = [];
   for (const score of scores) kept.push(score >= cutoff);

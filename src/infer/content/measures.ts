@@ -13,6 +13,7 @@ export class TextMeasures {
   digits = 0;
   capitals = 0;
   endsSentence = false;
+  hasCurrencySign = false;
   hash = 0;
 }
 
@@ -33,7 +34,7 @@ const PATTERNS: [number, RegExp][] = [
   [Count.Size | Count.Stops, /[.!?]/],
   [Count.Size | Count.Digits, /\d/],
   [Count.Size | Count.Capitals, /[A-Z]/],
-  [NEEDS_DECODING, /[&\x80-\xff]/],
+  [NEEDS_DECODING, /[$&\x80-\xff]/],
 ];
 const COUNTS = Int32Array.from(
   { length: 256 },
@@ -45,10 +46,14 @@ const WIDE_COUNTS = new Map([...marksOf(Count.Commas, '，、；،'), ...marksOf
 const FIRST_IDEOGRAPHIC = 0x2e80;
 /** A text's start and its size are enough to know it again. */
 const HASHED_LENGTH = 24;
-const LOW_SURROGATE = 0xdc00;
+const [HIGH_SURROGATE, LOW_SURROGATE] = [0xd800, 0xdc00];
 const IDEOGRAPH_SIZE = 3;
 const LONGEST_REFERENCE = 10;
 const [AMPERSAND, SEMICOLON] = [0x26, 0x3b];
+
+/** "$", "£", "¥", and the block of Unicode that has "€". */
+const isCurrencySign = (code: number) =>
+  code === 0x24 || code === 0xa3 || code === 0xa5 || (code >= 0x20a0 && code < 0x20d0);
 
 /** Adds a text node, from an offset in the source, to the measures. Gives its size. */
 export function measureText(tree: Tree, text: number, start: number, measures: TextMeasures): number {
@@ -69,7 +74,7 @@ function measureRange(source: Source, start: number, limit: number, measures: Te
   // The last character is then always read by itself, and tells whether a sentence ends.
   let stop = limit;
   while (stop > start && codes[stop - 1] <= 0x20) stop--;
-  const hashStop = start + HASHED_LENGTH;
+  let hashStop = start + HASHED_LENGTH;
   let { hash } = measures;
   let last = 0;
   for (let at = start; at < stop; ) {
@@ -88,7 +93,10 @@ function measureRange(source: Source, start: number, limit: number, measures: Te
       if (count === NEEDS_DECODING) {
         const code = unitAt(source, at);
         if (code === AMPERSAND) at = referenceEnd(codes, at, stop);
-        if (code >= FIRST_IDEOGRAPHIC && code < 0xd800) measures.size += IDEOGRAPH_SIZE - 1;
+        if (code >= FIRST_IDEOGRAPHIC && code < HIGH_SURROGATE) measures.size += IDEOGRAPH_SIZE - 1;
+        if (isCurrencySign(code)) measures.hasCurrencySign = true;
+        // The length is in characters, however many offsets each takes.
+        if (code === NONE && at <= hashStop) hashStop++;
         count = code === NONE ? 0 : (WIDE_COUNTS.get(code) ?? Count.Size);
         hash = code === NONE ? hash : (Math.imul(hash, 31) + code) | 0;
       } else if (at < hashStop && count !== 0) {
@@ -111,19 +119,21 @@ function measureRange(source: Source, start: number, limit: number, measures: Te
 function unitAt(source: Source, at: number): number {
   if (!source.isUtf8) {
     const unit = source.view.charCodeAt(at);
-    return (unit & 0xfc00) === LOW_SURROGATE ? NONE : unit;
+    const half = unit & 0xfc00;
+    return half === LOW_SURROGATE ? NONE : half === HIGH_SURROGATE ? half : unit;
   }
   const { codes } = source;
   const first = codes[at];
   if (first < 0x80) return first;
   if (first < 0xc0) return NONE;
   if (first < 0xe0) return ((first & 0x1f) << 6) | (codes[at + 1] & 0x3f);
+  if (first >= 0xf0) return HIGH_SURROGATE;
   return ((first & 0xf) << 12) | ((codes[at + 1] & 0x3f) << 6) | (codes[at + 2] & 0x3f);
 }
 
 /** The offset of the ";" that ends a character reference, or else that of the "&". */
 function referenceEnd(codes: Uint8Array, start: number, stop: number): number {
   const limit = Math.min(stop, start + LONGEST_REFERENCE);
-  for (let at = start; at < limit && codes[at] > 0x20; at++) if (codes[at] === SEMICOLON) return at;
+  for (let at = start; at < limit && codes[at] > 0x20 && codes[at] < 0x80; at++) if (codes[at] === SEMICOLON) return at;
   return start;
 }

@@ -1,76 +1,40 @@
-// Scores blocks in two rounds: each by itself and its place, then again beside the scores of those around it.
+// Scores blocks in two steps: weights of words, and a network that sees their sums among the other features.
 import { withBorrowedMemory } from '../../base/memory.ts';
-import { addContextFeatures, FEATURES, pageFeatures, WORD_SCORE } from './features.ts';
-import { Forest } from './forest.ts';
+import { type Clues, pageFeatures } from './features.ts';
+import { Network } from './network.ts';
 import type { Outline } from './outline.ts';
 import { WordWeights } from './words.ts';
 
-/** As text, which costs nothing until it is used. A line has a word and its weight, or a tree. */
+/** As text, which costs nothing until it is used. A line has a word and its weight, or a row of the network. */
 export interface Weights {
   words: string;
-  firstRound: string;
-  secondRound: string;
+  network: string;
 }
-
-/** Log-odds from which later trees do not bring a block back. Most blocks are menu items, and stop early. */
-const HOPELESS = -3.8;
-/** The share of the first round's log-odds that the second starts from. */
-const CARRIED = 0.7;
-const MOST_FOR_WORDS = 0.5;
 
 const linesOf = (text: string) =>
   text
     .trim()
     .split('\n')
     .map((line) => line.split(' '));
-const forestOf = (text: string) => new Forest(linesOf(text).map((line) => line.map(Number)));
 
 export class Model {
   private readonly words: WordWeights;
-  private readonly firstRound: Forest;
-  private readonly secondRound: Forest;
+  private readonly network: Network;
 
-  constructor({ words, firstRound, secondRound }: Weights) {
+  constructor({ words, network }: Weights) {
     this.words = new WordWeights(linesOf(words).map(([word, weight]) => [word, Number(weight)]));
-    this.firstRound = forestOf(firstRound);
-    this.secondRound = forestOf(secondRound);
+    this.network = new Network(linesOf(network).map((line) => line.map(Number)));
   }
 
   /** For each block, how likely it is to be content. */
-  score(outline: Outline, headline: number): Float32Array {
+  score(outline: Outline, clues: Clues): Float32Array {
     return withBorrowedMemory((allocate) => {
-      const rows = pageFeatures(outline, headline, this.words, allocate);
-      const sums = runFirstRound(this.firstRound, outline, rows);
-      this.secondRound.addTo(sums, rows, HOPELESS * CARRIED);
-      return probabilities(sums);
+      const { candidates, rows } = pageFeatures(outline, clues, this.words, allocate);
+      const scores = new Float32Array(outline.blocks.length);
+      for (let row = 0; row < candidates.length; row++) scores[candidates[row]] = this.network.score(rows, row);
+      return scores;
     });
   }
-}
-
-/** Completes the rows, and gives the log-odds from which the second round starts. */
-export function runFirstRound(forest: Forest, outline: Outline, rows: Float32Array): Float32Array {
-  const sums = startingOdds(rows);
-  forest.addTo(sums, rows, HOPELESS);
-  addContextFeatures(outline, probabilities(sums), rows);
-  for (let block = 0; block < sums.length; block++) sums[block] *= CARRIED;
-  return sums;
-}
-
-/** The first round starts from what the words say, so that they count on kinds of page that the trees have not seen. */
-export function startingOdds(rows: Float32Array): Float32Array {
-  const sums = new Float32Array(rows.length / FEATURES);
-  for (let block = 0; block < sums.length; block++) {
-    const score = rows[block * FEATURES + WORD_SCORE];
-    sums[block] =
-      score === Number.NEGATIVE_INFINITY ? score : Math.min(Math.max(score, HOPELESS + 0.5), MOST_FOR_WORDS);
-  }
-  return sums;
-}
-
-function probabilities(sums: Float32Array): Float32Array {
-  const scores = new Float32Array(sums.length);
-  for (let block = 0; block < sums.length; block++) scores[block] = 1 / (1 + Math.exp(-sums[block]));
-  return scores;
 }
 
 const STEPS = 100;

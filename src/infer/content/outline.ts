@@ -73,6 +73,8 @@ export class Box {
   /** Equal for boxes that look alike in boxes that look alike. */
   signature = 0;
   nameHash = 0;
+  /** The nearest box that also holds the headline: itself, or one above. */
+  common: Box = this;
   isKept = false;
 
   constructor(id: number, parent: Box | null) {
@@ -93,8 +95,6 @@ export class Block extends TextMeasures {
   readonly firstText: number;
   linkSize = 0;
   texts = 0;
-  /** The index of the first block in a box of the same signature. */
-  firstAlike = 0;
 
   constructor(box: Box, firstText: number) {
     super();

@@ -3,7 +3,7 @@ import { keepShape } from '../../base/shapes.ts';
 import { AttributeKey } from '../../tree/attributes.ts';
 import { Kind } from '../../tree/layout.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
-import { firstOf, markNonLetters, repeated, WORD } from '../../tree/words.ts';
+import { firstOf, HIGH_BITS, LOW_BITS, markNonLetters, WORD } from '../../tree/words.ts';
 
 /** A word is known by its letters after one of these marks. */
 export enum Mark {
@@ -22,7 +22,6 @@ export interface Vocabulary {
 const NAMING = ['class', 'id', 'role', 'itemprop'].map((name) => new AttributeKey(name).head);
 const ARIA_HIDDEN = new AttributeKey('aria-hidden').head;
 const CASE_BIT = 0x20;
-const LOW_BITS = repeated(1);
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** Beyond these lie only long lists of utility classes, and the middle of a text. */
 const LONGEST_NAMES = 120;
@@ -61,12 +60,12 @@ export class WordScorer {
       const head = tree.head(id);
       if (head === NAMING[0] || head === NAMING[1] || head === NAMING[2] || head === NAMING[3]) {
         const start = tree.split(id);
-        const stop = Math.min(tree.stop(id), start + LONGEST_NAMES);
+        const stop = tree.stop(id);
         const key = this.keyOf(start, stop);
         if (head === NAMING[0]) this.hash = mix(this.hash, key);
         score += this.ofNames(key, start, stop);
       } else if (head === ARIA_HIDDEN && tree.source.spells(tree.split(id), 'true')) {
-        score += this.ofRange(Mark.Name, tree.start(id), tree.split(id));
+        score += this.ofRange(Mark.Name, tree.start(id), tree.split(id), LONGEST_NAMES);
       }
     }
     return score;
@@ -77,15 +76,18 @@ export class WordScorer {
     const stop = tree.stop(text);
     let start = tree.start(text);
     while (start < stop && tree.source.codes[start] <= 0x20) start++;
-    return this.ofRange(Mark.Text, start, Math.min(stop, start + LONGEST_START));
+    return this.ofRange(Mark.Text, start, stop, LONGEST_START);
   }
 
   /** A hash of names, in which digits hardly count, so that "item-12" looks like "item-34". */
-  private keyOf(start: number, stop: number): number {
+  private keyOf(start: number, limit: number): number {
     const { words } = this.tree.source;
+    const stop = Math.min(limit, start + LONGEST_NAMES);
     let key = 1;
     for (let at = start; at < stop; at += WORD) {
       const word = firstOf(words.getInt32(at, true), Math.min(stop - at, WORD));
+      if ((word & HIGH_BITS) !== 0)
+        return hashOf(this.tree.source.markup(start, limit).replace(/\d/g, '')) & 0x3fffffff;
       const letters = Math.imul((~markNonLetters(word) >>> 7) & LOW_BITS, 0xff);
       key = Math.imul(key ^ (word & letters), GOLDEN_RATIO);
       key ^= key >>> 15;
@@ -97,15 +99,16 @@ export class WordScorer {
   private ofNames(key: number, start: number, stop: number): number {
     let score = this.scoresOfNames.get(key);
     if (score === undefined) {
-      score = this.ofRange(Mark.Name, start, stop);
+      score = this.ofRange(Mark.Name, start, stop, LONGEST_NAMES);
       if (this.vocabulary.isFixed) this.scoresOfNames.set(key, score);
     }
     return score;
   }
 
   /** Words are runs of ASCII letters. A capital after a small letter starts a new one. */
-  private ofRange(mark: Mark, start: number, stop: number): number {
-    const { codes } = this.tree.source;
+  private ofRange(mark: Mark, start: number, limit: number, longest: number): number {
+    const { codes, isUtf8 } = this.tree.source;
+    let stop = Math.min(limit, start + longest);
     let score = 0;
     for (let at = start; at < stop; ) {
       const wordStart = at;
@@ -118,7 +121,11 @@ export class WordScorer {
       }
       if (at - wordStart > 1) {
         score += this.vocabulary.weightOf(hash, mark, wordStart, at);
-      } else if (at === wordStart) at++;
+      } else if (at === wordStart) {
+        // The length is that of a string, also where offsets count bytes.
+        if (isUtf8 && codes[at] >= 0xc0) stop = Math.min(limit, stop + (codes[at] < 0xe0 ? 1 : 2));
+        at++;
+      }
     }
     return score;
   }
