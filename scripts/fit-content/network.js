@@ -1,7 +1,7 @@
 // Fits the network by Adam, with logistic loss.
 import source from './source.js';
 
-const { FEATURES, UNITS, squash } = source;
+const { BLOCK_FEATURES, INPUTS, UNITS, squash } = source;
 const STEPS = 2400;
 const BATCH = 256;
 const RATE = 0.006;
@@ -14,7 +14,7 @@ const SCALE_SAMPLE = 20_000;
 /** Keeps a rare feature from getting huge inputs. */
 const LEAST_DEVIATION = 0.02;
 /** The places of the parameters, after the weights of the features. */
-const BIASES = FEATURES * UNITS;
+const BIASES = INPUTS * UNITS;
 const OUTPUTS = BIASES + UNITS;
 const OUTPUT_BIAS = OUTPUTS + UNITS;
 
@@ -24,14 +24,14 @@ function random() {
   return (seed >>> 0) / 2 ** 32;
 }
 
-/** Gives rows as `Network` takes them. Each page has `candidates` and `rows`, and what `targetsOf` gives. */
+/** Gives rows as `Network` takes them. Each page has what `pageFeatures` and `targetsOf` give. */
 export function fitNetwork(pages) {
   const examples = examplesOf(pages);
   const draw = drawerOf(examples);
   const columns = columnsOf(Array.from({ length: SCALE_SAMPLE }, draw));
-  for (const example of examples) example.inputs = standardized(example.features, columns);
+  for (const { features } of examples) standardize(features, columns);
   const parameters = Float64Array.from({ length: OUTPUT_BIAS + 1 }, (_, at) =>
-    at < BIASES ? (random() - 0.5) * (2.4 / Math.sqrt(FEATURES)) : (random() - 0.5) * 0.3,
+    at < BIASES ? (random() - 0.5) * (2.4 / Math.sqrt(INPUTS)) : (random() - 0.5) * 0.3,
   );
   const [gradients, means, squares] = [0, 0, 0].map(() => new Float64Array(parameters.length));
   for (let step = 0; step < STEPS; step++) {
@@ -54,13 +54,19 @@ function examplesOf(pages) {
   for (const { site } of pages) pagesOfSites.set(site, (pagesOfSites.get(site) ?? 0) + 1);
   return pages.flatMap((page) =>
     page.candidates.map((block, row) => ({
-      features: page.rows.subarray(row * FEATURES, (row + 1) * FEATURES),
-      inputs: null,
+      features: joined(page.rows.subarray(row * BLOCK_FEATURES, (row + 1) * BLOCK_FEATURES), page.pageRow),
       target: page.targets[block],
       // The pages of one site teach much the same.
       chance: page.weights[block] / Math.sqrt(pagesOfSites.get(page.site)),
     })),
   );
+}
+
+function joined(blockRow, pageRow) {
+  const features = new Float32Array(INPUTS);
+  features.set(blockRow);
+  features.set(pageRow, BLOCK_FEATURES);
+  return features;
 }
 
 /** Gives a function that draws an example by its chance. */
@@ -81,7 +87,7 @@ function drawerOf(examples) {
 
 /** For each feature, its usual size, and its mean and deviation once it is squashed by that. */
 function columnsOf(sample) {
-  return Array.from({ length: FEATURES }, (_, feature) => {
+  return Array.from({ length: INPUTS }, (_, feature) => {
     const values = Float64Array.from(sample, ({ features }) => features[feature]);
     const sizes = values.map(Math.abs).filter(Boolean).sort();
     const scale = Number((2 * (sizes[sizes.length >> 1] ?? 1)).toPrecision(2));
@@ -91,33 +97,31 @@ function columnsOf(sample) {
   });
 }
 
-function standardized(features, columns) {
-  const inputs = features.slice();
-  for (let feature = 0; feature < FEATURES; feature++) {
+function standardize(features, columns) {
+  for (let feature = 0; feature < INPUTS; feature++) {
     const { scale, mean, deviation } = columns[feature];
-    inputs[feature] = (squash(features[feature], scale) - mean) / deviation;
+    features[feature] = (squash(features[feature], scale) - mean) / deviation;
   }
-  return inputs;
 }
 
 const units = new Float64Array(UNITS);
-const shown = new Float32Array(FEATURES);
+const shown = new Float32Array(INPUTS);
 
 /** Leaves the values of the hidden layer in `units`. */
 function scoreOf(inputs, parameters) {
   let odds = parameters[OUTPUT_BIAS];
   for (let unit = 0; unit < UNITS; unit++) {
     let sum = parameters[BIASES + unit];
-    for (let feature = 0; feature < FEATURES; feature++) sum += inputs[feature] * parameters[unit * FEATURES + feature];
+    for (let feature = 0; feature < INPUTS; feature++) sum += inputs[feature] * parameters[unit * INPUTS + feature];
     units[unit] = Math.max(sum, 0);
     odds += units[unit] * parameters[OUTPUTS + unit];
   }
   return 1 / (1 + Math.exp(-odds));
 }
 
-function addGradients({ inputs, target }, parameters, gradients) {
-  for (let feature = 0; feature < FEATURES; feature++)
-    shown[feature] = random() < DROPOUT ? 0 : inputs[feature] / (1 - DROPOUT);
+function addGradients({ features, target }, parameters, gradients) {
+  for (let feature = 0; feature < INPUTS; feature++)
+    shown[feature] = random() < DROPOUT ? 0 : features[feature] / (1 - DROPOUT);
   const error = scoreOf(shown, parameters) - target;
   gradients[OUTPUT_BIAS] += error;
   for (let unit = 0; unit < UNITS; unit++) {
@@ -125,7 +129,7 @@ function addGradients({ inputs, target }, parameters, gradients) {
     const own = error * parameters[OUTPUTS + unit];
     gradients[OUTPUTS + unit] += error * units[unit];
     gradients[BIASES + unit] += own;
-    for (let feature = 0; feature < FEATURES; feature++) gradients[unit * FEATURES + feature] += own * shown[feature];
+    for (let feature = 0; feature < INPUTS; feature++) gradients[unit * INPUTS + feature] += own * shown[feature];
   }
 }
 
@@ -133,7 +137,7 @@ function addGradients({ inputs, target }, parameters, gradients) {
 function rowsOf(parameters, columns) {
   const rounded = (value) => Number(value.toFixed(3));
   const perUnit = (read) => Array.from({ length: UNITS }, (_, unit) => rounded(read(unit)));
-  const weightOf = (unit, feature) => parameters[unit * FEATURES + feature] / columns[feature].deviation;
+  const weightOf = (unit, feature) => parameters[unit * INPUTS + feature] / columns[feature].deviation;
   return [
     ...columns.map(({ scale }, feature) => [scale, ...perUnit((unit) => weightOf(unit, feature))]),
     perUnit((unit) =>

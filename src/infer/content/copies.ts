@@ -35,23 +35,23 @@ export function dropCopies(outline: Outline, kept: boolean[]): void {
 function originalsOf({ tree, blocks, leaves }: Outline, order: number[]): Map<number, number> {
   const lasts = new Map<number, number>();
   const originals = new Map<number, number>();
-  const texts = new Map<number, string>();
+  const isCompared = new Uint8Array(blocks.length);
   for (let place = 0; place < order.length; place++) {
     const { hash } = blocks[order[place]];
     const last = lasts.get(hash);
     lasts.set(hash, place);
     if (last === undefined) continue;
     originals.set(place, last);
-    texts.set(order[place], '').set(order[last], '');
+    isCompared[order[place]] = isCompared[order[last]] = 1;
   }
   if (originals.size === 0) return originals;
   // The hash knows only how each text starts, and its size.
+  const texts = new Array<string>(blocks.length).fill('');
   for (const { id, block } of leaves) {
-    if (tree.kind(id) === Kind.Text && texts.has(block))
-      texts.set(block, texts.get(block) + textValue(tree, id).trim());
+    if (tree.kind(id) === Kind.Text && isCompared[block]) texts[block] += textValue(tree, id).trim();
   }
   for (const [copy, original] of originals) {
-    if (texts.get(order[copy]) !== texts.get(order[original])) originals.delete(copy);
+    if (texts[order[copy]] !== texts[order[original]]) originals.delete(copy);
   }
   return originals;
 }

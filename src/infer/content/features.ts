@@ -1,11 +1,12 @@
 // The numbers by which a block is judged. The model knows them by their place, so after a change it is fitted again.
 import { type Allocate, ownMemory } from '../../base/memory.ts';
+import { keepShape } from '../../base/shapes.ts';
 import { NONE } from '../../tree/layout.ts';
 import { flagsOf, tagTable } from '../../tree/tags.ts';
 import { Groups } from './groups.ts';
 import { densestBox, distanceFrom, linkToHeadline, narrowestWith } from './landmarks.ts';
-import { HUNDREDTHS, scoreNames } from './names.ts';
-import { type Block, type Box, type Outline, SHORTEST_PROSE, Within } from './outline.ts';
+import { HUNDREDTHS, isInMenu, scoreNames } from './names.ts';
+import { type Block, type Box, IDLE_OUTLINE, type Outline, SHORTEST_PROSE, Within } from './outline.ts';
 import { type Vocabulary, WordScorer } from './words.ts';
 
 /** What is known of a page apart from its blocks. The kinds are those that it declares. */
@@ -20,7 +21,7 @@ export interface Clues {
   isThread: boolean;
 }
 
-export const FEATURES = 105;
+export const [BLOCK_FEATURES, PAGE_FEATURES] = [89, 16];
 /** A link whose words score less is a menu item, as many blocks are, and is not judged further. */
 const MENU_SCORE = -3;
 const LEVELS = 3;
@@ -43,10 +44,10 @@ const share = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
 const proseOf = ({ size, linkSize }: Block) => (size - linkSize >= SHORTEST_PROSE ? size - linkSize : 0);
 const isPrice = ({ hasCurrencySign, digits, size }: Block) => hasCurrencySign && digits > 0 && size < SHORTEST_PROSE;
 
-/** `rows` has FEATURES numbers for each of the blocks whose indexes are `candidates`. */
+/** `rows` has BLOCK_FEATURES numbers for each of the blocks whose indexes are `candidates`. */
 export function pageFeatures(outline: Outline, clues: Clues, vocabulary: Vocabulary, allocate = ownMemory) {
   const page = new PageFeatures(outline, clues, vocabulary, allocate);
-  return { candidates: page.candidates, rows: page.write() };
+  return { candidates: page.candidates, rows: page.write(), pageRow: page.ofPage() };
 }
 
 class PageFeatures {
@@ -82,7 +83,8 @@ class PageFeatures {
     linkToHeadline(boxes, clues.headline);
     this.core = narrowestWith(boxes, CORE_SHARE * boxes[0].proseSize);
     this.densest = densestBox(blocks) ?? boxes[0];
-    const [hashes, signatures] = [integers(), integers()];
+    const hashes = integers();
+    const signatures = integers();
     for (let index = 0; index < blocks.length; index++) {
       hashes[index] = blocks[index].hash;
       signatures[index] = blocks[index].box.block.signature;
@@ -97,8 +99,8 @@ class PageFeatures {
     this.textScoreSums = integers();
     this.prices = integers();
     this.sumBlocks(scorer);
-    const { buffer, byteOffset } = allocate(this.candidates.length * FEATURES * Float32Array.BYTES_PER_ELEMENT);
-    this.rows = new Float32Array(buffer, byteOffset, this.candidates.length * FEATURES);
+    const { buffer, byteOffset } = allocate(this.candidates.length * BLOCK_FEATURES * Float32Array.BYTES_PER_ELEMENT);
+    this.rows = new Float32Array(buffer, byteOffset, this.candidates.length * BLOCK_FEATURES);
   }
 
   private sumBlocks(scorer: WordScorer): void {
@@ -108,7 +110,7 @@ class PageFeatures {
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
       const { box, size, linkSize } = block;
-      const textScore = Math.round(HUNDREDTHS * scorer.ofText(block.firstText));
+      const textScore = isInMenu(box) ? 0 : Math.round(HUNDREDTHS * scorer.ofText(block.firstText));
       const wordScore = (box.pathScore + textScore) / HUNDREDTHS;
       if (linkSize < size || wordScore >= MENU_SCORE) this.candidates.push(index);
       this.textScores[index] = textScore;
@@ -127,7 +129,6 @@ class PageFeatures {
   write(): Float32Array {
     const { rows, textScores } = this;
     const { blocks } = this.outline;
-    const ofPage = this.ofPage();
     let at = 0;
     let heading = 0;
     // Of the headings between the headline and the block.
@@ -150,12 +151,11 @@ class PageFeatures {
       at = this.writePlace(index, at);
       at = this.writeNeighbours(index, at);
       at = this.writeBoxes(index, at);
-      for (let feature = 0; feature < ofPage.length; feature++) rows[at++] = ofPage[feature];
     }
     return rows;
   }
 
-  private ofPage(): Float32Array {
+  ofPage(): Float32Array {
     const { clues } = this;
     const { blocks, boxes } = this.outline;
     const [page] = boxes;
@@ -289,3 +289,15 @@ class PageFeatures {
     return at;
   }
 }
+
+const NO_CLUES: Clues = {
+  headline: NONE,
+  titleLength: 0,
+  isArticle: false,
+  isSharedAsArticle: false,
+  isProduct: false,
+  isList: false,
+  isThread: false,
+};
+
+keepShape(new PageFeatures(IDLE_OUTLINE, NO_CLUES, { weightOf: () => 0 }, ownMemory));

@@ -29,9 +29,10 @@ export class Model {
   /** For each block, how likely it is to be content. */
   score(outline: Outline, clues: Clues): Float32Array {
     return withBorrowedMemory((allocate) => {
-      const { candidates, rows } = pageFeatures(outline, clues, this.words, allocate);
+      const { candidates, rows, pageRow } = pageFeatures(outline, clues, this.words, allocate);
+      const starts = this.network.startsFor(pageRow);
       const scores = new Float32Array(outline.blocks.length);
-      for (let row = 0; row < candidates.length; row++) scores[candidates[row]] = this.network.score(rows, row);
+      for (let row = 0; row < candidates.length; row++) scores[candidates[row]] = this.network.score(starts, rows, row);
       return scores;
     });
   }

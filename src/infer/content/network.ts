@@ -1,63 +1,74 @@
-// A neural network with one small hidden layer.
-import { FEATURES } from './features.ts';
+// A neural network with one small hidden layer. Its inputs are the features of a block, then those of its page.
+import { BLOCK_FEATURES, PAGE_FEATURES } from './features.ts';
 
-export const UNITS = 12;
+export const UNITS = 8;
+export const INPUTS = BLOCK_FEATURES + PAGE_FEATURES;
+/** An input has its scale, and then its weight in each unit. */
+const STRIDE = 1 + UNITS;
 
 /** Brings a feature between -1 and 1, so that no page, however odd, takes the network far from what it has seen. */
 export const squash = (value: number, scale: number) => value / (Math.abs(value) + scale);
+const rectify = (sum: number) => Math.max(sum, 0);
 
 export class Network {
-  private readonly scales: Float64Array;
   private readonly inputs: Float64Array;
   private readonly biases: Float64Array;
   private readonly outputs: Float64Array;
 
-  /** A row for each feature has its scale and its weight in each unit. Then come the units' biases, and their weights and bias in the output. */
+  /** After a row for each input come the units' biases, and their weights in the output with its bias. */
   constructor(rows: number[][]) {
-    const features = rows.slice(0, FEATURES);
-    this.scales = Float64Array.from(features, ([scale]) => scale);
-    this.inputs = Float64Array.from(features.flatMap((row) => row.slice(1)));
-    this.biases = Float64Array.from(rows[FEATURES]);
-    this.outputs = Float64Array.from(rows[FEATURES + 1]);
+    this.inputs = Float64Array.from(rows.slice(0, INPUTS).flat());
+    this.biases = Float64Array.from(rows[INPUTS]);
+    this.outputs = Float64Array.from(rows[INPUTS + 1]);
+  }
+
+  /** What the units start from for each block of a page. */
+  startsFor(pageRow: Float32Array): Float64Array {
+    const starts = this.biases.slice();
+    for (let feature = 0; feature < PAGE_FEATURES; feature++) {
+      const at = (BLOCK_FEATURES + feature) * STRIDE;
+      const input = squash(pageRow[feature], this.inputs[at]);
+      for (let unit = 0; unit < UNITS; unit++) starts[unit] += input * this.inputs[at + 1 + unit];
+    }
+    return starts;
   }
 
   /** How likely the block with this row of features is to be content. */
-  score(rows: Float32Array, row: number): number {
-    const { scales, inputs, biases, outputs } = this;
+  score(starts: Float64Array, rows: Float32Array, row: number): number {
+    const { inputs, outputs } = this;
     // The units are written out, so that their sums stay in registers.
-    let sum0 = biases[0];
-    let sum1 = biases[1];
-    let sum2 = biases[2];
-    let sum3 = biases[3];
-    let sum4 = biases[4];
-    let sum5 = biases[5];
-    let sum6 = biases[6];
-    let sum7 = biases[7];
-    let sum8 = biases[8];
-    let sum9 = biases[9];
-    let sum10 = biases[10];
-    let sum11 = biases[11];
-    for (let feature = 0; feature < FEATURES; feature++) {
-      const value = rows[row * FEATURES + feature];
+    let sum0 = starts[0];
+    let sum1 = starts[1];
+    let sum2 = starts[2];
+    let sum3 = starts[3];
+    let sum4 = starts[4];
+    let sum5 = starts[5];
+    let sum6 = starts[6];
+    let sum7 = starts[7];
+    const first = Math.imul(row, BLOCK_FEATURES);
+    for (let feature = 0, at = 0; feature < BLOCK_FEATURES; feature++, at = (at + STRIDE) | 0) {
+      const value = rows[(first + feature) | 0];
       if (value === 0) continue;
-      const input = squash(value, scales[feature]);
-      const at = feature * UNITS;
-      sum0 += input * inputs[at];
-      sum1 += input * inputs[at + 1];
-      sum2 += input * inputs[at + 2];
-      sum3 += input * inputs[at + 3];
-      sum4 += input * inputs[at + 4];
-      sum5 += input * inputs[at + 5];
-      sum6 += input * inputs[at + 6];
-      sum7 += input * inputs[at + 7];
-      sum8 += input * inputs[at + 8];
-      sum9 += input * inputs[at + 9];
-      sum10 += input * inputs[at + 10];
-      sum11 += input * inputs[at + 11];
+      const input = squash(value, inputs[at]);
+      sum0 += input * inputs[(at + 1) | 0];
+      sum1 += input * inputs[(at + 2) | 0];
+      sum2 += input * inputs[(at + 3) | 0];
+      sum3 += input * inputs[(at + 4) | 0];
+      sum4 += input * inputs[(at + 5) | 0];
+      sum5 += input * inputs[(at + 6) | 0];
+      sum6 += input * inputs[(at + 7) | 0];
+      sum7 += input * inputs[(at + 8) | 0];
     }
-    const sums = [sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9, sum10, sum11];
-    let odds = outputs[UNITS];
-    for (let unit = 0; unit < UNITS; unit++) if (sums[unit] > 0) odds += sums[unit] * outputs[unit];
+    const odds =
+      rectify(sum0) * outputs[0] +
+      rectify(sum1) * outputs[1] +
+      rectify(sum2) * outputs[2] +
+      rectify(sum3) * outputs[3] +
+      rectify(sum4) * outputs[4] +
+      rectify(sum5) * outputs[5] +
+      rectify(sum6) * outputs[6] +
+      rectify(sum7) * outputs[7] +
+      outputs[UNITS];
     return 1 / (1 + Math.exp(-odds));
   }
 }

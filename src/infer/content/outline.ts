@@ -260,3 +260,13 @@ class OutlineWalker implements Visitor {
 }
 
 keepShape(new OutlineWalker(IDLE_TREE, ROOT), new Block(new Box(ROOT, null), ROOT));
+
+export const IDLE_OUTLINE: Outline = {
+  tree: IDLE_TREE,
+  boxes: [new Box(ROOT, null)],
+  blocks: [],
+  leaves: [],
+  ornaments: [],
+  rules: [],
+  unfolded: [],
+};

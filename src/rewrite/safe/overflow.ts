@@ -40,8 +40,9 @@ export const LAYOUT_ATTRIBUTES = nameSet(
 /** Accents can be stacked to any height. */
 const STACKED_MARKS = /\p{M}{6}/u;
 const STACK_HEIGHT = 6;
-/** Between these ranges lie kana and the Chinese characters. The second has the surrogates. */
-const mayBeMark = (code: number) => (code >= 0x300 && code <= 0x309a) || (code >= 0xa66f && code <= 0xfe2f);
+/** Between these ranges lie quotes and dashes, then kana and the Chinese characters. The last has the surrogates. */
+const mayBeMark = (code: number) =>
+  (code >= 0x300 && code < 0x2000) || (code >= 0x20d0 && code <= 0x309a) || (code >= 0xa66f && code <= 0xfe2f);
 const UNBREAKABLE_ELEMENT = /<(?:math|pre|table)[ >]/;
 const LONG_WORD = /[^ \t\n]{30}/;
 
