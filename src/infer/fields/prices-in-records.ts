@@ -60,7 +60,7 @@ export function usualPrice(outline: Outline, models: readonly { record: number; 
     const amounts = models.map(({ record }) => bareAmountIn(outline, record)).filter((id) => id !== NONE);
     if (amounts.length > models.length / 2) return amounts[0];
   }
-  if (priced.length < models.length / 2) return NONE;
+  if (priced.length < Math.max(2, models.length / 2)) return NONE;
   const kinds = priced.map(({ current }) => markupOf(outline, outline.elementOf(current)));
   const counts = kinds.map((kind) => kinds.filter((other) => other === kind).length);
   const usual = priced.filter((_, at) => 2 * counts[at] > Math.max(...counts));

@@ -4,10 +4,11 @@ import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { withoutAdverts } from './adverts.ts';
+import { DEAR_COST, listOfMembers } from './known-members.ts';
 import { ListScorer, Region } from './list-score.ts';
 import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
 import { contentOf, likenessOf } from './record-content.ts';
-import { DEAR_COST, type List, listOfMembers } from './records.ts';
+import type { List } from './records.ts';
 import { headOf } from './sibling-records.ts';
 import { STRANGER_LIKENESS, wholeList, withOtherDepths } from './whole-list.ts';
 

@@ -1,4 +1,4 @@
-import { cssQuery, isXPath } from '../../query/index.ts';
+import { isXPath } from '../../query/index.ts';
 import { Kind, ROOT } from '../../tree/layout.ts';
 import { inOwnRow } from '../fields/spanned-column.ts';
 import { overlap } from '../selectors/names.ts';
@@ -6,8 +6,7 @@ import type { Outline } from '../selectors/outline.ts';
 import { peersOf, plainClasses } from '../selectors/peers.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { searchSelector } from '../selectors/search.ts';
-import { byCost, type Candidate, stepsFor } from '../selectors/steps.ts';
-import { withoutAdverts } from './adverts.ts';
+import type { Candidate } from '../selectors/steps.ts';
 import { headOf, isHeading, peersOfHead } from './sibling-records.ts';
 
 /** The selector of a list's records, and the records. */
@@ -15,7 +14,7 @@ export interface List extends Candidate {
   records: number[];
 }
 
-interface Level {
+export interface Level {
   /** The ancestor of the given nodes at this level. */
   own: number;
   /** It, and the like ancestors of the nodes' peers. */
@@ -31,15 +30,8 @@ const LOOSE_COST = 5;
 const NEIGHBOUR_COST = 4;
 /** Of a record's classes, one with such a word is likeliest to say what it is. */
 const RECORD_WORDS = 'item product post message comment review result topic thread article entry card';
-/** From this cost on, a selector is likely to be pieced together. */
-export const DEAR_COST = 6;
-/** For a selector that takes in strangers. */
-const UNFIT_COST = 10;
-const HEADER_COST = 3;
-const MOST_TRIED_PARTS = 40;
 /** What marks an advert on the next page may be on the outermost element. */
 const WRAPPED_COST = 0.2;
-const MOST_WRAPPERS = 4;
 const MOST_COMPARED_ROWS = 600;
 
 /** The list whose one record holds all of these nodes. */
@@ -55,15 +47,6 @@ export function findList(outline: Outline, given: readonly number[], others: rea
   const tier = (isBare && tiers.slice(1).find((outer) => holdsMore(outline, outer[0], first[0]))) || first;
   const head = headOf(outline, tier[0].own, tier[0].members);
   return (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
-}
-
-/** A list without its marked adverts, unless the record that was pointed out is one. */
-export function organicList(outline: Outline, list: List, record: number, others: readonly Scope[]): List {
-  const members = withoutAdverts(outline, list.records);
-  if (members.length === list.records.length || members.length < 2 || !members.includes(record)) return list;
-  const organic = listOf(outline, [{ own: record, members }], others);
-  // Whether there is a list at all does not depend on its adverts.
-  return organic ? { ...organic, cost: list.cost } : list;
 }
 
 /** The list whose one record is a run of siblings that holds these nodes, with the first of them in its head. */
@@ -91,71 +74,7 @@ function headsLike(outline: Outline, value: number, head: number): number[] {
   return [...new Set(peersOf(outline, value).map((id) => (depth === 0 ? id : outline.ancestors(id)[depth - 1])))];
 }
 
-/**
- * The best selector for these records or for what they merely wrap; or for their `head`s, where each has one.
- * The `loose` ones, with strangers among them, will do if nothing lasting tells those apart.
- */
-export function listOfMembers(
-  outline: Outline,
-  members: number[],
-  loose: number[],
-  others: readonly Scope[],
-  head?: number,
-): List | undefined {
-  const tier: Level[] = [{ own: members[0], members }];
-  const holdsSeveral = (id: number): boolean => {
-    const children = outline.children(id);
-    return children.length > 1 || (children.length === 1 && holdsSeveral(children[0]));
-  };
-  for (let level = members; tier.length < MOST_WRAPPERS; ) {
-    const inner = level.map((id) => outline.children(id));
-    if (!inner.every((ids) => ids.length === 1 && holdsSeveral(ids[0]))) break;
-    level = inner.flat();
-    tier.push({ own: level[0], members: level });
-  }
-  const list = (head !== undefined && listOfSiblings(outline, head, others)) || listOf(outline, tier, others);
-  if (list && (list.cost < DEAR_COST || head !== undefined)) return list;
-  const parents = new Set(members.map((id) => outline.tree.parent(id)));
-  const siblings = outline.samePath(members[0]).filter((id) => parents.has(outline.tree.parent(id)));
-  const [wider, widest] = [loose, siblings].map((ids) =>
-    String(ids) === String(members) ? undefined : listOf(outline, [{ own: members[0], members: ids }], others),
-  );
-  const narrowed = [wider, widest].map((one) => one && narrowedTo(outline, one, members));
-  return [list, ...narrowed, wider && { ...wider, cost: wider.cost + UNFIT_COST }]
-    .filter((one) => one !== undefined)
-    .sort(byCost)[0];
-}
-
-/** A list's selector with a test for a part that only the `members` have, or without a table's first rows. */
-function narrowedTo(outline: Outline, list: List, members: number[]): List | undefined {
-  const { tree } = outline;
-  const [first] = members;
-  const parts = cssQuery('*').select(tree, first).slice(0, MOST_TRIED_PARTS);
-  const filters = parts
-    .flatMap((id) => stepsFor(outline, id).slice(0, 2))
-    // Any record may lack a line break or a word in italics.
-    .map(({ text, cost }) => ({
-      text: `:has(${text})`,
-      cost: /^(?:br|b|i|em|span|img)$/.test(text) ? cost + HEADER_COST : cost,
-    }));
-  if (outline.name(first) === 'tr') {
-    const [belowHeaders, unspanned] = [`:nth-of-type(n+${outline.position(first)})`, ':not(:has(> [colspan]))'];
-    filters.push(...[unspanned, belowHeaders, belowHeaders + unspanned].map((text) => ({ text, cost: HEADER_COST })));
-  }
-  const isMember = new Set(members);
-  const fits = ({ text }: Candidate) =>
-    list.records.every((id) => cssQuery(text).matches(tree, id) === isMember.has(id));
-  const filter = isXPath(list.text) ? undefined : filters.sort(byCost).find(fits);
-  return filter && members.every((id) => list.records.includes(id))
-    ? {
-        text: (/,[^)]*(?:\(|$)/.test(list.text) ? `:is(${list.text})` : list.text) + filter.text,
-        cost: list.cost + filter.cost,
-        records: members,
-      }
-    : undefined;
-}
-
-function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]): List | undefined {
+export function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]): List | undefined {
   const structure = structureOf(outline, head);
   const members = peersOfHead(outline, head).filter(
     (id) =>
@@ -166,7 +85,7 @@ function listOfSiblings(outline: Outline, head: number, others: readonly Scope[]
 }
 
 /** The best selector for these records, or for what is within them and holds as much. */
-function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List | undefined {
+export function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List | undefined {
   let best: List | undefined;
   // Records that are known by their neighbours or places are others on the next page.
   const extraCost = (text: string) => (/ \+ |:nth-/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);

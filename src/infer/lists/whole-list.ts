@@ -24,7 +24,7 @@ export function wholeList(outline: Outline, members: number[], scorer: ListScore
   return alike.length > 2 ? withoutStrangers(outline, alike) : alike;
 }
 
-/** What at least half of these sets have. */
+/** What at least this share of the sets have. */
 function usualIn<Item>(sets: Set<Item>[], share = 0.5): Set<Item> {
   const all = new Set(sets.flatMap((one) => [...one]));
   return new Set([...all].filter((item) => shareOf(sets, (one) => one.has(item)) >= share));

@@ -128,7 +128,7 @@ function attributeMarks(outline: Outline, element: number, costOf: (word: string
       marks.push({ text: `#${cssIdentifier(value)}`, cost: /\d/.test(value) ? cost + 3 : cost });
       // Forums name the parts of a post by its number: `post_message_1234`.
       const stem = /^[a-z][a-z_-]{4,}(?=\d{3,}$)/i.exec(value)?.[0];
-      if (stem) marks.push({ text: `[id^=${cssString(stem)}]`, cost: 3.1 });
+      if (stem) marks.push({ text: `[id^=${cssString(stem)}]`, cost: 4.4 });
     } else if (role && value !== '' && value.length <= LONGEST_ROLE) {
       const written = /^[a-z][\w-]*$/i.test(value) ? value : cssString(value);
       const isOwn = /\d/.test(value) || (name === 'aria-label' && value.split(' ').length > 2);

@@ -1,6 +1,7 @@
 import type { Document } from '../../dom/document.ts';
+import { organicList } from '../../infer/lists/known-members.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
-import { findList, type List, organicList } from '../../infer/lists/records.ts';
+import { findList, type List } from '../../infer/lists/records.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
 import { NONE } from '../../tree/layout.ts';

@@ -162,6 +162,7 @@ class Columns {
     const { outline, models } = this;
     const posts = models.filter((model) => isPost(outline, model));
     if (posts.length <= models.length / 2) return;
+    // A teaser links to its article, and a post to its own place on the page.
     const isTeaser = Object.hasOwn(this.fields, 'url') && !/#/.test(this.columns[1].join());
     const author = authorIn(outline, posts);
     if (author !== undefined) this.add(author, { preferred: 'author' });
