@@ -19,6 +19,7 @@ const LONGEST_PATH = 500;
 const LONGEST_SCANNED_LIST = 500;
 const HEADING = /^[\p{L} :]{3,30}$/u;
 const HEADING_COST = 5;
+const FROM_CHILD_COST = 3;
 /** For a field whose tag differs from record to record. */
 const ANY_CHILD: Candidate = { text: '*', cost: 12 };
 
@@ -111,6 +112,11 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
   if (outline.previous(element) !== NONE) add(anchorsAt(outline.previous(element)), ' + ', own.slice(0, 3), 1.5);
   if (scope !== ROOT && ancestors.length === 0)
     found.push(...[...own, ANY_CHILD].map(({ text, cost }) => ({ text: `> ${text}`, cost: cost + 0.5 })));
+  // Nested records have the same markup, and only the record's own child leads to its own value.
+  if (scope !== ROOT && ancestors.length > 0)
+    for (const anchor of anchorsAt(ancestors[ancestors.length - 1]).slice(0, 2))
+      for (const step of own.slice(0, 2))
+        found.push({ text: `> ${anchor.text} ${step.text}`, cost: anchor.cost + step.cost + FROM_CHILD_COST });
   if (ancestors.length < LONGEST_PATH) found.push(wholePath(outline, [...ancestors.reverse(), element], scope));
   return found;
 }

@@ -150,10 +150,10 @@ export class RepairPass {
       const fields = this.olds[this.start.pairs.indexOf(pair)].filter(({ parent }) => parent === old);
       const records = part === this.each && isFaint && relocateRecords(pair, fields, others);
       if (records) return { ...records, pair };
+      if ('selector' in byLikeness) return { ...withoutLabel(byLikeness, pair, old, now), pair };
       // Where a list was found and only its edges are in doubt, its values would lead to the same list.
-      if ('doubt' in byLikeness && byLikeness.nodes && old.all) return byLikeness;
-      const sure = 'doubt' in byLikeness ? relocateByValue(pair, shown, now) : withoutLabel(byLikeness, pair, old, now);
-      return sure ? { ...sure, pair } : (byLikeness as Doubt);
+      const byValue = byLikeness.nodes && old.all ? undefined : relocateByValue(pair, shown, now);
+      return byValue && byValue.score > (byLikeness.score ?? 0) ? { ...byValue, pair } : byLikeness;
     });
     const sure = found.filter((one) => 'selector' in one);
     return sure.sort((one, other) => other.score - one.score)[0] ?? found[0];
@@ -180,12 +180,9 @@ export class RepairPass {
       now.readings.every(({ node }) => nodes.has(node)) &&
       !findWrongFirstMatch(pair, old, now);
     // On a further page the value may simply be absent.
-    const failing = after.find(
-      (one, index) =>
-        one.broken && !isAsFound(one) && (!cases[index].broken || index === first || one.broken.kind !== 'fill'),
-    );
-    if (failing)
-      return { doubt: `the likeliest selector, ${selector}, does not repair it: ${failing.broken?.message}` };
+    const mayBeAbsent = ({ broken }: Case, at: number) => cases[at].broken && at !== first && broken?.kind === 'fill';
+    const failure = after.find((one, at) => one.broken && !isAsFound(one) && !mayBeAbsent(one, at))?.broken;
+    if (failure) return { doubt: `the likeliest selector, ${selector}, does not repair it: ${failure.message}` };
     const owner = regex === null ? this.ownerOf(after[first], first) : undefined;
     if (owner) return { doubt: `the likeliest selector, ${selector}, reads what belongs to ${owner.name}` };
     Object.assign(this.result, { text, recipe });

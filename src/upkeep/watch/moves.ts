@@ -75,7 +75,7 @@ function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: 
   // The edges of a list are less certain than a field's place in its record.
   const missesMany = () => unread.length > (old.all || isSettled ? readNodes.size / 3 : 0) && missesNew();
   if ('doubt' in found) {
-    if (missesMany()) return partial;
+    if (missesMany() || hasLostKnownItems(pair, old, unread)) return partial;
     if (isSettled) return undefined;
     if (hasLostItems(pair, old, now, unread)) return partial;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
@@ -95,6 +95,13 @@ function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: 
 function hasLostItems(pair: PagePair, old: Part, now: Part, unread: number[]): boolean {
   if (now.readings.length >= old.readings.length) return false;
   return unread.some(readMarkupTest(outlineOf(pair.after.tree), now)) && hasNewTemplate(pair);
+}
+
+/** Whether a redesign leaves elements unread that are plainly old items. */
+function hasLostKnownItems(pair: PagePair, old: Part, unread: number[]): boolean {
+  if (!old.all || unread.length === 0 || !hasNewTemplate(pair)) return false;
+  const candidates = new Candidates(pair.comparison, old);
+  return pair.comparison.after.piecesAt(sample(unread, 20)).some((piece) => candidates.scoresOf(piece).isRecognised);
 }
 
 /** What is read, less the only values of their records that look like those `found`: a repair may take them for records. */

@@ -67,11 +67,8 @@ export class Describer {
     if (parent === undefined || own.isLabel) return '';
     for (const table of [parent.parent?.parent, parent.parent]) {
       const cells = table?.children[0].children;
-      if (
-        cells?.length === parent.children.length &&
-        cells.every((cell) => this.appearanceOf(cell).tags.includes('th'))
-      )
-        return this.appearanceOf(cells[rank]).label;
+      const areHeaders = () => cells?.every((cell) => this.appearanceOf(cell).tags.includes('th'));
+      if (cells?.length === parent.children.length && areHeaders()) return this.appearanceOf(cells[rank]).label;
     }
     const before = rank > 0 ? this.appearanceOf(parent.children[rank - 1]) : undefined;
     return before?.isLabel ? before.label : '';

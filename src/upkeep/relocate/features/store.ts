@@ -1,9 +1,8 @@
 // A page has some hundred thousand feature values, so they are numbered and kept in flat arrays.
 import { FEATURE_WEIGHTS, type Feature } from '../weights.ts';
 
-const FIRST_CAPACITY = 1 << 12;
-
 type Value = string | number;
+const FIRST_CAPACITY = 4096;
 
 /** Lists of weighted numbers, laid end to end. List `n` runs from `starts[n]` to `starts[n + 1]`. */
 export interface Lists {

@@ -130,6 +130,9 @@ export class Candidates {
     if (old.text.length >= VALUES.shortestTelling && old.text !== piece.text && comparison.newTexts.has(old.text))
       return true;
     const successor = (score * LEADS.better < 1 && comparison.successorOf(old)) || piece;
-    return successor.kind !== piece.kind && comparison.scoresOf(old)[successor.index] > score * LEADS.better;
+    return (
+      (successor.kind !== piece.kind || (!isDivided(old) && !isPlainItem(old))) &&
+      comparison.scoresOf(old)[successor.index] > score * LEADS.better
+    );
   }
 }

@@ -35,6 +35,7 @@ export class Comparison {
   readonly after: IndexedPage;
   readonly newTexts: Set<string>;
   private readonly features: Feature[];
+  private readonly rarity: Float64Array;
   private readonly sides: Side[];
   private readonly knownScores = new Map<Piece, Float32Array>();
   private readonly successors = new Map<Piece, Piece | undefined>();
@@ -56,14 +57,13 @@ export class Comparison {
     const identifies = (value: number) =>
       IDENTIFYING_FEATURES.has(this.features[value]) &&
       isDivided(old[listAt(holders[0], value)[0]]) === isDivided(now[listAt(holders[1], value)[0]]);
-    const rarity = new Float64Array(this.features.length).map((_, value) => {
-      const was = sizeAt(holders[0], value);
-      const is = sizeAt(holders[1], value);
+    this.rarity = new Float64Array(this.features.length).map((_, value) => {
+      const [was, is] = [sizeAt(holders[0], value), sizeAt(holders[1], value)];
       const share =
         was === 1 && is === 1 && identifies(value) ? UNIQUE_BOOST : was > 0 && is > 0 ? 1 : DISCOUNTS.oneSided;
       return (share * Math.log(1 + count / Math.max(was, is))) / Math.log(1 + count);
     });
-    const rarities = { rarity, isData: this.features.map((feature) => DATA_FEATURES.has(feature)) };
+    const rarities = { rarity: this.rarity, isData: this.features.map((feature) => DATA_FEATURES.has(feature)) };
     this.sides = pages.map((page, at) => ({
       page,
       shared: new SharedWeights(page.features, holders[1 - at], pages[1 - at].pieces.length, rarities),
@@ -107,11 +107,12 @@ export class Comparison {
     return this.rebuilt;
   }
 
-  /** Whether an old and a new piece agree on what they are. */
-  shareName(old: Piece, now: Piece): boolean {
+  /** Whether an old and a new piece agree on what they are, or on something that no other piece has. */
+  share(what: 'name' | 'identity', old: Piece, now: Piece): boolean {
     const own = listAt(this.after.features, now.index);
-    const isSharedName = (value: number) => NAMING_FEATURES.has(this.features[value]) && own.includes(value);
-    return listAt(this.before.features, old.index).some(isSharedName);
+    const counts = (value: number) =>
+      what === 'name' ? NAMING_FEATURES.has(this.features[value]) : this.rarity[value] > 1;
+    return listAt(this.before.features, old.index).some((value) => counts(value) && own.includes(value));
   }
 }
 

@@ -83,8 +83,6 @@ class Classifier {
     const shareOfBest = own / this.bestScore;
     if (this.isOfOtherList(piece)) return own > rival ? Unlikely : Outsider;
     if (piece.length === 0 && !this.isPlausible(piece)) return own > rival ? Possible : Unlikely;
-    if (this.wereSiblings && !this.tookSome && isSiblingOfKind(this.task, piece, this.best) && this.voteOf(group))
-      return Member;
     if (!isAlone && this.voteOf(group) && this.isPlausible(piece)) return own > rival ? Member : Likely;
     if (rival > LEADS.clear * own) return Outsider;
     const isClear = own > LEADS.clear * rival;
@@ -100,8 +98,11 @@ class Classifier {
   isPlausible(piece: Piece): boolean {
     if (this.clearCase(piece) === Outsider || this.isOfOtherList(piece)) return false;
     if (!this.isScored(piece)) return true;
-    const { own, rival } = this.task.candidates.scoresOf(piece);
+    const { candidates, old } = this.task;
+    const { own, rival } = candidates.scoresOf(piece);
     if (piece.length === 0) return own > rival && own >= SCORES.suggestive;
+    const mayBeAbsent = !old.all && old.readings.length < old.scopes.length;
+    if (own < rival && (mayBeAbsent || own < SHARES_OF_BEST.likeNothingElse * this.bestScore)) return false;
     return own >= SCORES.faint && rival <= (rival < SCORES.suggestive ? 2 : LEADS.clear) * own;
   }
 

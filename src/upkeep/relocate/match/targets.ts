@@ -31,15 +31,14 @@ export function targetsFor(
   const wasRecord = readsWholeRecord(before, old);
   const hadParts = before.piecesAt(oldNodes).every(isDivided);
   const wantsMeta = before.tagAt(model) === 'meta';
+  const isAttribute = oldTree.kind(model) === Kind.Attribute;
   const attributeOf =
-    oldTree.kind(model) === Kind.Attribute
-      ? attributeFinder(oldTree, oldNodes, outline.tree, new Set(wasRecord ? records : []))
-      : undefined;
+    isAttribute && attributeFinder(oldTree, oldNodes, outline.tree, new Set(wasRecord ? records : []));
   // A type reads a date or a number from the text as well as from the attribute that spelled it out.
   const mayBeText = attributeOf && old.isTyped && /^(?:datetime|content)$/.test(attributeName(oldTree, model));
   const targetsOf = (piece: Piece) => {
     const elements = piece.elements.filter((id) => {
-      const scope = scopeOf({ records }, id);
+      const scope = scopeOf({ records, outline }, id);
       // A record with several texts in it is no stand-in for one of them.
       if (id === scope && isDivided(piece) && !wasRecord && !attributeOf) return false;
       return scope !== NONE && (!staysInRecord || outline.contains(scope, id));

@@ -98,7 +98,6 @@ function newPlaces({ before, after, comparison }: PagePair, old: Part, candidate
   };
   const places = placesOf(after, value).filter(isNew);
   const count = new Set(places.map(({ node }) => comparison.after.pieceAt(node))).size;
-  return count > MOST_PLACES && !old.parent
-    ? []
-    : places.sort((one, other) => one.cost - other.cost).slice(0, MOST_PLACES);
+  if (count > MOST_PLACES && !old.parent) return [];
+  return places.sort((one, other) => one.cost - other.cost).slice(0, MOST_PLACES);
 }

@@ -53,7 +53,10 @@ export class ListSelection extends Selection {
       boxes.has(node) ||
       memberships[at] === Outsider ||
       (memberships[at] <= Possible && (isUncertain || isClaimed(node)));
-    const missed = this.wanted(hasLostSome ? Possible : Member).filter((piece) => !pieces.has(piece));
+    const holders = new Set([...pieces].flatMap(ancestorsOf));
+    const isMissed = (piece: Piece) =>
+      !pieces.has(piece) && !(holders.has(piece) && this.memberships.get(piece) !== Member);
+    const missed = this.wanted(hasLostSome ? Possible : Member).filter(isMissed);
     const unread = missed.map((piece) => targetsOf(piece)[0]);
     return { outsiders: nodes.filter(isOutsider), missed: [...unread, ...lostItems(this.task, nodes)] };
   }

@@ -116,7 +116,7 @@ export abstract class Selection {
     };
     const isLasting = (heading: string) => !records && this.task.before.outline.letters.includes(heading);
     const rulesFor = (model: number) => {
-      const own = candidatesFor(outline, model, scopeOf(this.task, model), old.keys.at(-1));
+      const own = candidatesFor(outline, model, this.scopeAt(model), old.keys.at(-1));
       const extra = this.tagCost(model);
       return withHeadings(outline, model, own, isLasting).map((rule) => ({ ...rule, cost: rule.cost + extra, model }));
     };
@@ -175,7 +175,11 @@ export abstract class Selection {
   }
 
   protected scopeOf(piece: Piece): number {
-    return scopeOf(this.task, this.task.targetsOf(piece)[0]);
+    return this.scopeAt(this.task.targetsOf(piece)[0]);
+  }
+
+  protected scopeAt(node: number): number {
+    return scopeOf({ records: this.task.records, outline: this.task.after.outline }, node);
   }
 
   private tagCost(node: number): number {

@@ -2,7 +2,6 @@
 
 import { sample } from '../../../base/sample.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
-import { scopeOf } from '../../../infer/selectors/scopes.ts';
 import type { Piece } from '../features/pieces.ts';
 import { membershipsAround } from '../match/membership.ts';
 import type { Task } from '../match/task.ts';
@@ -37,7 +36,7 @@ export class SingleValueSelection extends Selection {
     const { old, targetsOf } = this.task;
     const faintest = old.readings.length === old.scopes.length ? Unlikely : Possible;
     const [needed, enough] = hasLostSome ? [faintest, Possible] : [Member, Likely];
-    const filled = new Set(nodes.filter((_, at) => memberships[at] >= enough).map((id) => scopeOf(this.task, id)));
+    const filled = new Set(nodes.filter((_, at) => memberships[at] >= enough).map((id) => this.scopeAt(id)));
     const missed = this.wanted(needed).filter((piece) => !pieces.has(piece) && !filled.has(this.scopeOf(piece)));
     const worst = this.isMostlyUncertain(matches) ? Possible : Outsider;
     const outsiders = nodes.filter((_, at) => memberships[at] <= worst);
@@ -58,10 +57,11 @@ export class SingleValueSelection extends Selection {
   }
 
   protected override membershipAt(node: number, read: Set<Piece>): Membership {
-    const { after, old } = this.task;
+    const { after, old, oldNodes, candidates } = this.task;
     const piece = after.pieceAt(node);
     if (piece && !piece.isDescribed && this.memberKinds.has(piece.kind)) return Member;
-    const membership = super.membershipAt(node, read);
+    // Nested records may have shared a value on the old page too.
+    const membership = super.membershipAt(node, candidates.wanted.size < oldNodes.length ? new Set() : read);
     return membership === Outsider && !old.holdsRecords && after.outline.text(node) === '' ? Unlikely : membership;
   }
 }

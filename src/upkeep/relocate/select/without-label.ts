@@ -25,15 +25,9 @@ export function withoutLabel(found: Relocation, { before, after }: PagePair, old
     const value = outline.text(node).slice(label.length);
     return outline.children(node).find((child) => outline.text(child) === value) ?? [];
   });
-  const direct =
-    inner.length === found.nodes.length &&
-    searchSelector({
-      outline,
-      include: old.all ? inner : sample(inner, 30),
-      match: old.all ? 'exactly' : 'first',
-      records: now.parent && now.scopes,
-      name: old.keys.at(-1),
-    });
+  const [include, match] = old.all ? [inner, 'exactly' as const] : [sample(inner, 30), 'first' as const];
+  const wanted = { outline, include, match, records: now.parent && now.scopes, name: old.keys.at(-1) };
+  const direct = inner.length === found.nodes.length && searchSelector(wanted);
   if (direct) return { ...found, selector: direct.text, nodes: inner };
   return { ...found, regex: `^${literal(label.trimEnd())}\\s*(.+)` };
 }
@@ -48,11 +42,7 @@ function newLabel(outline: Outline, nodes: number[], oldTexts: Set<string>): str
   if ([...oldTexts].some((text) => /[:：]|\bby /i.test(text))) return undefined;
   if (![...texts].every((text) => text.startsWith(label))) return undefined;
   // One value alone may be a title, such as "Dune: Part Two" or "By the Sea".
-  const isSure =
-    texts.size >= VALUES.shortestColumn ||
-    oldTexts.has(outline.text(first).slice(label.length)) ||
-    (!/^h[1-3]$/.test(outline.name(first)) &&
-      (!LABEL.test(outline.text(first)) ||
-        outline.children(first).some((child) => outline.text(child) === label.trimEnd())));
-  return isSure ? label : undefined;
+  if (texts.size >= VALUES.shortestColumn || oldTexts.has(outline.text(first).slice(label.length))) return label;
+  const isSetApart = outline.children(first).some((child) => outline.text(child) === label.trimEnd());
+  return !/^h[1-3]$/.test(outline.name(first)) && (!LABEL.test(outline.text(first)) || isSetApart) ? label : undefined;
 }

@@ -48,15 +48,20 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
   const isBackedUp = old.holdsRecords
     ? old.all
     : /\p{Sc}/u.test(best.text) && ancestorsOf(best).slice(0, 2).some(holdsFormerPrice);
-  const required = REQUIRED[isSame ? 'sameValues' : isBackedUp ? 'backedUp' : 'otherValues'];
+  const shares = (what: 'name' | 'identity') => candidates.models.some((one) => comparison.share(what, one, best));
+  const required =
+    REQUIRED[
+      isSame || (nodes.length === 1 && shares('identity')) ? 'sameValues' : isBackedUp ? 'backedUp' : 'otherValues'
+    ];
   const isWeak = !isSame && score < SCORES.beyondChance;
-  const mayBeChance = () => comparison.isRebuilt && !candidates.models.some((one) => comparison.shareName(one, best));
+  const mayBeChance = () => comparison.isRebuilt && !shares('name');
   if (score < required.score || (isWeak && !old.all && mayBeChance())) return 'nothing on the page is enough like it';
   if ((isWeak || (!isSame && nodes.length === 1)) && score < rival * LEADS.slight)
     return 'the likeliest element is as much like another old one';
   if (lead < required.lead) return TIED;
   if (isSame) return undefined;
-  const countLike = ({ pieces }: IndexedPage, piece: Piece) => pieces.filter(({ kind }) => kind === piece.kind).length;
+  const countLike = ({ pieces }: IndexedPage, piece: Piece) =>
+    pieces.filter(({ kind, classes }) => kind === piece.kind && String(classes) === String(piece.classes)).length;
   const [model] = candidates.wanted;
   const isSingle = !old.all && !records && score < SCORES.unmistakable;
   if (isSingle && countLike(before, model) === 1 && countLike(after, best) > VALUES.shortestColumn)
@@ -64,12 +69,19 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
   return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
 }
 
+/** Rules for one item by its id or for the siblings of one record, and long counts of siblings. */
+const PIECED_TOGETHER = /, (?:#[\w-]+(?:,|$)|\[id)|^\+ [^,]*, \+ [^,]*$|^(?:\+ \S+ ){4}\+/;
+/** Several rules, of which one goes by what its items hold. */
+const PIECED_LIST = /^(?=.*:(?:has|empty)).*, (?![^(]*\))/;
+
 /** Why a selector may read too much or too little. */
 export function doubtAboutSelector(task: Task, found: Proposal): string | undefined {
   const { before, old } = task;
   const { wanted } = task.candidates;
   if (found.missed.length > 0) return 'no selector matches the whole list';
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
+  if (PIECED_TOGETHER.test(found.text) || (old.all && PIECED_LIST.test(found.text)))
+    return 'the likeliest selector is pieced together for this page alone';
   if (!old.all) return undefined;
   if (splitsItems(task, found.nodes)) return 'its matches are only parts of the old items';
   const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
