@@ -142,3 +142,63 @@ test('finds the one field that records have left, and does not give it to the ot
   const { recipe } = mend({ each: '.hint', fields: { age: '.age', title: '.title' } }, before, after);
   expect(recipe.extract(after, { onWarning() {} })[0]).toEqual({ age: null, title: 'dawn at ferns Water' });
 });
+
+test('finds records that have shrunk to one value', () => {
+  const news = (item) => `<h1>Hints</h1><ul>${SAYINGS.map(item).join('')}</ul><footer>Open daily</footer>`;
+  const before = news(
+    (text, at) =>
+      `<li class="hint"><h3><a class="title" href="/h/${at}">${PLANTS[at][0]}</a></h3><p>${text}, and do so all through the growing season.</p></li>`,
+  );
+  const names = ['Snake plant', 'Jade tree', 'English ivy', 'Peace lily'];
+  const after = news((_, at) => `<li class="x1"><h3><a class="title" href="/h/${at}">${names[at]}</a></h3></li>`);
+  const { recipe } = mend({ each: '.hint', fields: { title: '.title', text: 'p' } }, before, after);
+  expect(recipe.extract(after, { onWarning() {} })).toEqual(names.map((title) => ({ title, text: null })));
+});
+
+test('keeps a record that is left alone in its box', () => {
+  const card = (name) => (plant) => `<div class="${name}"><h3>${plant[0]}</h3><b>${plant[1]}</b></div>`;
+  const page = (name, boxes) =>
+    `<h1>Plants</h1>${boxes.map((plants) => `<div class="${name}-row">${plants.map(card(name)).join('')}</div>`).join('')}`;
+  const [one, two, three, four] = PLANTS;
+  const rest = [[three, four], OTHER_PLANTS];
+  const after = page('tile', [[['Bird of paradise', '£22.00']], ...rest]);
+  const recipe = { each: '.card', fields: { name: 'h3' } };
+  const records = mend(recipe, page('card', [[one, two], ...rest]), after).recipe.extract(after);
+  expect(records.map(({ name }) => name)).toEqual(['Bird of paradise', ...rest.flat().map(([name]) => name)]);
+});
+
+test('gives a comment its own text where its replies now come first', () => {
+  const thread = (comment) => {
+    const [first, reply, second, third] = SAYINGS.map((text, at) => comment.bind(null, text, PLANTS[at][0]));
+    return `<h1>Hints</h1><ol>${first(`<ol>${reply('')}</ol>`)}${second('')}${third('')}</ol>`;
+  };
+  const before = thread(
+    (text, name, replies) =>
+      `<li class="comment"><article><b>${name}</b><p class="text">${text}</p></article>${replies}</li>`,
+  );
+  const after = thread(
+    (text, name, replies) =>
+      `<li class="post">${replies}<article><b>${name}</b><p class="words">${text}</p></article></li>`,
+  );
+  const { recipe } = mend({ each: '.comment', fields: { text: '.text' } }, before, after);
+  expect(recipe.extract(after)).toEqual(SAYINGS.map((text) => ({ text })));
+});
+
+test('does not take the link in the old place where a neighbour has the old address', () => {
+  const links = (items) =>
+    `<h1>Shop</h1><nav><h2>Services:</h2>${items.map(([name, path, text]) => `<a class="${name}" href="/${path}" title="${path}">${text}</a>`).join('')}</nav>`;
+  const before = links(['Podcast', 'Letters', 'Mobile'].map((text) => [text.toLowerCase(), text, text]));
+  const after = links([
+    ['k1', 'Letters', 'By post'],
+    ['k2', 'Mobile', 'Our app'],
+    ['k3', 'Podcast', 'Listen'],
+  ]);
+  expect(mend({ fields: { app: '.mobile' } }, before, after).fields).toMatchObject([{ selector: null }]);
+});
+
+test('pieces no selector together from the siblings of single records', () => {
+  const page = (tags) =>
+    `<h1>Hints</h1>${tags.map((tag, at) => `<h2>${PLANTS[at][0]}</h2><${tag}>${SAYINGS[at]}</${tag}>`).join('')}`;
+  const { fields } = mend({ each: 'h2', fields: { text: '+ p' } }, page(['p', 'p']), page(['p', 'div']));
+  expect(fields).toMatchObject([{ field: 'text', selector: null }]);
+});

@@ -23,8 +23,7 @@ export function repair(
   const text = typeof recipe.source === 'string' ? recipe.source : JSON.stringify(recipe.source, null, 2);
   let result: Repair = { fields: [], text, recipe };
   for (const kind of new Set(kinds.toSorted())) {
-    const pairs = all.filter((_, at) => kinds[at] === kind);
-    const repaired = repairFields({ ...result, kind, pairs, options });
+    const repaired = repairFields({ ...result, kind, pairs: all.filter((_, at) => kinds[at] === kind), options });
     const fields = repaired.fields.map((entry) => ({ ...entry, field: nameInKind(kind, entry.field) }));
     result = { ...repaired, fields: [...result.fields, ...fields] };
   }

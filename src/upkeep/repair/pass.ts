@@ -124,8 +124,8 @@ export class RepairPass {
   private repairPart(part: Part): void {
     const cases = this.casesOf(part, this.current);
     const broken = cases.filter((one) => one.broken);
-    if (broken.length === 0) return;
     const [first] = broken;
+    if (first === undefined) return;
     const found = this.bestOf(part, broken);
     const entry = reportOf(first.broken as Break, found, valuesOf(first.old, first.pair.before));
     if ('selector' in found) Object.assign(entry, this.adopt(part, found, cases));

@@ -1,5 +1,4 @@
 // What describes a piece, and is also told of the pieces around it.
-
 import { kindOfName, NameKind, stemOf } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { attributeName, attributeValue } from '../../../tree/attributes.ts';

@@ -21,8 +21,7 @@ export class Describer {
   private titleEnd = Number.POSITIVE_INFINITY;
 
   constructor(outline: Outline, store: FeatureStore) {
-    this.outline = outline;
-    this.store = store;
+    [this.outline, this.store] = [outline, store];
   }
 
   /** Must be called for the pieces in document order. */

@@ -37,7 +37,7 @@ export class Candidates {
   private readonly known = new Map<Piece, Scores>();
 
   constructor(comparison: Comparison, part: Part, isRival = (_: Piece) => true) {
-    const { readings, scopes, parent } = part;
+    const { readings, scopes, parent, holdsRecords, all } = part;
     const { before, after, newTexts } = comparison;
     const wanted = before.piecesAt(readings.map(({ node }) => node));
     this.comparison = comparison;
@@ -57,7 +57,7 @@ export class Candidates {
     this.ranked = after.described.filter(({ index }) => scores[index] > 0);
     this.ranked.sort((one, other) => scores[other.index] - scores[one.index]);
     const isWhole = (piece: Piece) => isDivided(piece) && scores[piece.index] >= SCORES.suggestive;
-    const mayHaveShrunk = part.holdsRecords && part.all && wanted.every(isDivided) && !this.ranked.some(isWhole);
+    const mayHaveShrunk = holdsRecords && all && wanted.every(isDivided) && !this.ranked.some(isWhole);
     this.recordValues = new Set(mayHaveShrunk ? wanted.flatMap(valuesIn) : []);
   }
 

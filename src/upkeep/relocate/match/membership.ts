@@ -52,7 +52,6 @@ class Classifier {
   private readonly best: Piece;
   private readonly bestScore: number;
   private readonly wereSiblings: boolean;
-  private readonly wantsText: boolean;
   /** The old selector may have taken only some of a kind, such as the items under one heading. */
   private readonly tookSome: boolean;
   private readonly groups = new Map<string, Piece[]>();
@@ -64,7 +63,6 @@ class Classifier {
     this.best = best;
     this.bestScore = Math.min(task.candidates.scoresOf(best).own, SCORES.highestBar);
     this.wereSiblings = task.old.all && new Set([...wanted].map(({ parent }) => parent)).size === 1;
-    this.wantsText = [...wanted].every(({ length }) => length > 0);
     const oldKinds = new Set(models.map((piece) => this.kindOf(piece)));
     this.tookSome = task.before.described.some((piece) => !wanted.has(piece) && oldKinds.has(this.kindOf(piece)));
     for (const piece of task.after.described) {
@@ -107,7 +105,7 @@ class Classifier {
   }
 
   private clearCase(piece: Piece): Membership | undefined {
-    if (this.wantsText && piece.length === 0) return Outsider;
+    if (piece.length === 0 && this.task.candidates.models.every(({ length }) => length > 0)) return Outsider;
     if (!this.isScored(piece)) return undefined;
     const { isRecognised, isTaken } = this.task.candidates.scoresOf(piece);
     return isRecognised ? Member : isTaken ? Outsider : undefined;

@@ -25,8 +25,7 @@ export class PagePair {
   private apart: { records: number[]; comparison: Comparison } | undefined;
 
   constructor({ before, after }: PageVersions) {
-    this.before = before;
-    this.after = after;
+    [this.before, this.after] = [before, after];
   }
 
   get comparison(): Comparison {

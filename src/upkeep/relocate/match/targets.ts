@@ -1,5 +1,4 @@
 // Which node of a new piece would be read: the element itself, a wrapper, or an attribute.
-
 import { sample } from '../../../base/sample.ts';
 import { isPlaceholder } from '../../../infer/images.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';

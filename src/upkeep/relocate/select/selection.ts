@@ -77,8 +77,7 @@ export abstract class Selection {
     const found = models.flatMap((model) => {
       const include = pieces.map((piece) => mostLike(after.outline, model, targetsOf(piece)));
       const selector = searchSelector({ ...wanted, include, mostCost });
-      const isAllowed = selector && !rules.extraCost?.(selector.text);
-      if (!isAllowed) return [];
+      if (!selector || rules.extraCost?.(selector.text)) return [];
       const cost = selector.cost + this.tagCost(model);
       mostCost = Math.min(cost, mostCost ?? cost);
       return { text: selector.text, cost };
@@ -105,7 +104,7 @@ export abstract class Selection {
     const { outline } = after;
     const last = pieces.reduce((most, piece) => Math.max(most, this.scopeOf(piece)), ROOT);
     const known = records?.filter((id, index) => id <= last || index < 2 * MOST_RECORDS);
-    const scopes = known ? sample(known, 2 * MOST_RECORDS) : [ROOT];
+    const scopes = sample(known ?? [ROOT], 2 * MOST_RECORDS);
     const items = pieces.filter((piece) => scopes.includes(this.scopeOf(piece)));
     const wantedIn = new Map(items.map((piece) => [this.scopeOf(piece), piece]));
     const tryOut = (rule: Candidate) => {
@@ -136,8 +135,8 @@ export abstract class Selection {
   }
 
   private assess(selector: Candidate): void {
-    const { after, old, records } = this.task;
-    const { outline } = after;
+    const { old, records } = this.task;
+    const { outline } = this.task.after;
     const nodes = nodesRead(outline.tree, selector.text, records ?? [ROOT], old.all);
     if (nodes.length === 0) return;
     const pieces = new Set<Piece>();
@@ -189,8 +188,8 @@ export abstract class Selection {
 
   /** The new selector is tried first, so on pages of the old layout it should read the same or nothing. */
   private oldPageCost(selector: string): number {
-    const { before, old } = this.task;
-    const { outline } = before;
+    const { old } = this.task;
+    const { outline } = this.task.before;
     const readsSame = sample([...old.scopes.keys()], 10).every((scope) => {
       const matches = nodesRead(outline.tree, selector, [old.scopes[scope]], old.all);
       if (matches.length === 0) return true;

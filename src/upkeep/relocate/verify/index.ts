@@ -63,9 +63,11 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
   const countLike = ({ pieces }: IndexedPage, piece: Piece) =>
     pieces.filter(({ kind, classes }) => kind === piece.kind && String(classes) === String(piece.classes)).length;
   const [model] = candidates.wanted;
-  const isSingle = !old.all && !records && score < SCORES.unmistakable;
-  if (isSingle && countLike(before, model) === 1 && countLike(after, best) > VALUES.shortestColumn)
+  const isUnique = !old.all && !records && countLike(before, model) === 1;
+  if (isUnique && score < SCORES.unmistakable && countLike(after, best) > VALUES.shortestColumn)
     return 'the likeliest element is an item of a list, as the old one was not';
+  const isTwin = (piece: Piece) => piece !== best && comparison.share('identity', model, piece);
+  if (isUnique && !shares('identity') && best.parent?.children.some(isTwin)) return TIED;
   return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
 }
 
