@@ -208,3 +208,14 @@ test('an example from the pinned records gives the whole list', () => {
   const page = `<div class="pinned">${cards.slice(0, 3).join('')}</div><div class="others">${cards.slice(3).join('')}</div>`;
   expect(learn(page, { name: NAMES[0] }).records.map(({ name }) => name)).toEqual(NAMES);
 });
+
+test('a title from an example is read where other records have it deeper', () => {
+  const page = each((name, at) =>
+    at % 3 === 1
+      ? card(name, at)
+          .replace(/<h3>.*<.h3>/, '<div>$&</div>')
+          .replaceAll('h3', 'h2')
+      : card(name, at),
+  );
+  expect(learn(page, { name: NAMES[0] }).records.map(({ name }) => name)).toEqual(NAMES);
+});

@@ -38,14 +38,22 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
 }
 
-/** A few records, such as a featured first one, may have the value in other markup. `ownIn` finds it, or gives NONE. */
-export function withVariants(wanted: InList, usual: Candidate, ownIn: (record: number) => number): Candidate {
+/**
+ * Some records, such as a featured first one, may have the value in other markup. `ownIn` finds it, or gives NONE.
+ * If a share above `mostLacking` of the records lack the value, it is taken for optional.
+ */
+export function withVariants(
+  wanted: InList,
+  usual: Candidate,
+  ownIn: (record: number) => number,
+  mostLacking = 0.5,
+): Candidate {
   const { outline, records } = wanted;
   const some = sample(records, MOST_RECORDS);
   const firstsOf = (text: string) => some.map((id) => compileQuery(text).first(outline.tree, id));
   let [best, firsts] = [usual, firstsOf(usual.text)];
   const lacking = some.filter((_, at) => firsts[at] === NONE);
-  if (isXPath(usual.text) || lacking.length > some.length / 2) return usual;
+  if (isXPath(usual.text) || lacking.length > mostLacking * some.length) return usual;
   for (const record of sample(lacking, MOST_VARIANTS)) {
     const own = firsts[some.indexOf(record)] === NONE ? ownIn(record) : NONE;
     if (own === NONE || outline.tree.kind(own) === Kind.Text) continue;

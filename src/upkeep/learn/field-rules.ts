@@ -1,6 +1,7 @@
 // The ways to read one field, each with a cost: how likely it is to fail on another page.
 import type { Document } from '../../dom/document.ts';
-import { fieldSelector } from '../../infer/fields/field-selector.ts';
+import { fieldSelector, withVariants } from '../../infer/fields/field-selector.ts';
+import { isInHeading, ownTitle } from '../../infer/fields/titles.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { siblingHolding } from '../../infer/lists/sibling-records.ts';
 import { labelCandidates, labelForms } from '../../infer/selectors/label-paths.ts';
@@ -92,7 +93,7 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
       further.length > 0 && further.every(({ letters }) => letters.includes(squeeze(text))),
   };
   const extraCost = selectorCost(example, setting, first);
-  const found =
+  const usual =
     outline.tree.kind(node) === Kind.Text
       ? textSelector(outline, node, scopeOf({ records }, node), hints, include.length)
       : fieldSelector({
@@ -104,7 +105,17 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
           ...hints,
           extraCost,
         });
-  if (found === undefined) return [];
+  if (usual === undefined) return [];
+  const isTitle =
+    records && !all && node === outline.elementOf(node) && isInHeading(outline, node, scopeOf({ records }, node));
+  const found = isTitle
+    ? withVariants(
+        { outline, include, match: 'first', records, name },
+        usual,
+        (record) => headingLike(outline, record, node, scopeOf({ records }, node)),
+        1,
+      )
+    : usual;
   const peers = list || all ? [] : peersOf(outline, outline.elementOf(node));
   const isOneOfMany = peers.length > 2;
   const rank =
@@ -128,6 +139,12 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
     node,
     isOneOfMany: isOneOfMany && !isXPath(found.text),
   }));
+}
+
+/** Another record's title, if the example is the title of its own. A subtitle has no such stand-in. */
+function headingLike(outline: Outline, record: number, example: number, own: number): number {
+  const title = ownTitle(outline, own, example);
+  return title !== NONE && outline.text(title) === outline.text(example) ? ownTitle(outline, record, example) : NONE;
 }
 
 /** Where the title is all the text that this record has, the next may have a badge beside it. */
