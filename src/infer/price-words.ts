@@ -19,11 +19,17 @@ export const ELSEWHERE_NAME =
   accessories minicart mini menu sponsored suggestions? bundle`);
 export const FORMER_TEXT =
   words(`was rrp msrp mrp m\\.r\\.p de(?=:?_r\\$) list_price original_price originally compare_at previously uvp statt vorher avant au_lieu_de antes
-  anterior pvpr listino anziché adviesprijs vechi prp původně było старая`);
+  anterior pvpr listino anziché adviesprijs vechi prp původně było старая 原价 原價`);
+/** A shop calls a price this whether or not it is reduced. */
+export const REGULAR = words(
+  'regular reg normal normale normalpreis regulärer regularna habitual ord ordinarie běžná обычная 通常価格 定価 정가',
+);
 const OTHER_TEXT =
   words(`save savings? off shipping delivery postage over orders? month mo monthly payments installments? deposit fee ex excl? excluding
   approx approximately estimate est versand sparen ersparnis ohne zzgl monat livraison économisez mois ht envío ahorr[ao]s? cuotas?
-  mes spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料`);
+  mes spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料
+  (?<!non.?)members? coupon voucher earn cashback lowest niedrigster najniższa \\d+_rat[ey] buy_\\d+_for`);
+const SURCHARGE = /^[^\d+]*\+ ?\p{Sc}? ?\d[^+]*$/u;
 const UNIT_PRICE =
   /(?:\/|\b(?:per|pro|je|par|por|al|le) ) ?(?:\d+ ?)?(?:k?g|m?l|kilo|lit(?:er|re|ro)|lb|(?:fl\.? )?oz|m²|m2|count|ct|wash|sheet)(?!\p{L})|\d ?x ?\p{Sc}|\dx /iu;
 
@@ -37,8 +43,10 @@ export const PRICE_LABEL =
 /** Whether the words around an amount make it a saving, a fee, an instalment or the price of a unit. */
 export function isOtherAmount(line: string): boolean {
   const own = line.replace(AFTERTHOUGHT, '').replace(/\d+ ?% off/i, '');
-  return OTHER_TEXT.test(own) || UNIT_PRICE.test(own);
+  return OTHER_TEXT.test(own) || UNIT_PRICE.test(own) || SURCHARGE.test(own);
 }
+
+export const isUnitPrice = (line: string) => UNIT_PRICE.test(line) && !OTHER_TEXT.test(line) && !/\d ?x/i.test(line);
 
 /** A longer text is no price, though it may have one in it. */
 export const LONGEST_BARE_PRICE = 30;

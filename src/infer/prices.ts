@@ -21,6 +21,7 @@ import {
   OTHER_NAME,
   PRICE_LABEL,
   PRICE_NAME,
+  REGULAR,
 } from './price-words.ts';
 import { favourTaxed } from './tax.ts';
 
@@ -35,6 +36,8 @@ export interface ShownPrice {
   line: string;
   /** Whether it is struck out, or named as the old or the list price. */
   isFormer: boolean;
+  /** Whether it is a former price only if a lower one stands beside it, as one of the class "regular-price" is. */
+  isFormerIfReduced?: boolean;
   /** Whether the page has several like it with other amounts, as the cards of a listing are. */
   isRepeated: boolean;
   /** If it is without tax, the amount beside it that has the tax. */
@@ -50,6 +53,7 @@ const [CLASS, ID, ITEMPROP, STYLE, TEST_ID] = 'class id itemprop style data-test
 const [LONGEST_PRICE, LONGEST_LINE, LARGEST_BOX] = [48, 90, 120];
 /** A price in a link is that of another product. */
 export const IN_LINK_COST = 2.5;
+export const OTHER_AMOUNT_COST = 3;
 const LEVELS = 4;
 const FURTHEST_LEVEL = 14;
 const DIGITS = /\d(?:[\d.,' ⁰¹²³⁴-⁹]*[\d⁰¹²³⁴-⁹])?/g;
@@ -229,13 +233,15 @@ function judge(tree: Tree, price: ShownPrice, names: Names): void {
     far += ` ${names.of(around)}`;
     if (level === LEVELS && PRICE_NAME.test(far)) price.score += 1;
   }
-  price.isFormer ||=
-    FORMER_NAME.test(near.replace(/\blist (?:item|inline|unstyled|group)/g, '')) || FORMER_TEXT.test(price.line);
+  price.isFormer ||= FORMER_TEXT.test(price.line);
+  const hasFormerName = FORMER_NAME.test(near.replace(/\blist (?:item|inline|unstyled|group)/g, ''));
+  price.isFormerIfReduced = !price.isFormer && (hasFormerName || REGULAR.test(`${near} ${price.line}`));
+  price.isFormer ||= hasFormerName;
   if (PRICE_NAME.test(near)) price.score += 1;
   if (CURRENT_NAME.test(near)) price.score += 0.7;
   if (price.currency === undefined && !PRICE_LABEL.test(price.line)) price.score -= 1;
   if (OTHER_NAME.test(near.replace(/\b(?:including|incl?|with|final) tax\b/g, ''))) price.score -= 1.5;
-  if (isOtherAmount(price.line)) price.score -= 3;
+  if (isOtherAmount(price.line)) price.score -= OTHER_AMOUNT_COST;
   if (ELSEWHERE_NAME.test(far)) price.score -= 2;
   if (box.within & (Within.Link | Within.Navigation)) price.score -= IN_LINK_COST;
   if ((isLoose ? price.line.replace(AFTERTHOUGHT, '').length : box.size) > LONGEST_PRICE / 2)

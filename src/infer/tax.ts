@@ -29,6 +29,8 @@ export function addsTax(net: number, gross: number, largestError = LARGEST_ERROR
   return RATES.some((rate) => Math.abs(net * (1 + rate / 100) - gross) < error);
 }
 
+export const isBeforeTax = ({ line }: ShownPrice) => BEFORE_TAX.test(line) && !AFTER_TAX.test(line);
+
 /** Of two prices side by side that differ by the tax, notes that on the lower, and lets the higher score better. */
 export function favourTaxed(prices: ShownPrice[]): void {
   for (const [at, net] of prices.entries()) {

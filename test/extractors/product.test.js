@@ -50,6 +50,15 @@ test.each([
   ['<p>$20.00 ($4.00/kg)</p>', 20, null],
   ['<p>$20.00 <span>Free shipping</span></p>', 20, null],
   ['<p>$20.00 – $30.00</p>', 20, null],
+  ['<p class=price-old>$24.40</p><p class=price-tax>Without tax: <span>$20.00</span></p>', 24.4, null],
+  ['<p class=retail-price>$40.00</p><p>Delivery $4.95</p>', 40, null],
+  ['<p><span class=regular-price>$30.00</span> <span class=price>$12.00</span></p>', 12, 30],
+  ['<p>Regular price $30.00</p><p>Sale price $12.00</p>', 12, 30],
+  ['<p class=regular-price>$20.00</p><p>Buy 10 for $17.00 each</p>', 20, null],
+  ['<p>$20.00</p><p>Member price: $17.00</p>', 20, null],
+  ['<p>Earn $2.00 in rewards</p><p>Gift wrap +$3.00</p><p>$20.00</p>', 20, null],
+  ['<p><span>$116.97</span> <span class=old>$145</span></p>', 116.97, 145],
+  ['<p>$20.00 / m²</p>', 20, null],
   ['<p>$20.00 ex VAT</p><p>$24.00 inc VAT</p>', 24, null],
   ['<dl><dt>Regular price<dd>$30.00<dt>Sale price<dd>$20.00</dl>', 20, null],
   ['<table><tr><td>List price:<td>$30.00<tr><td>Price:<td>$20.00<tr><td>You save:<td>$10.00</table>', 20, 30],
@@ -64,6 +73,13 @@ test('a declared price that the page strikes out is the regular one', () => {
     regularPrice: 1299,
     currency: 'EUR',
   });
+});
+
+test.each([
+  ['<p class=regular-price>$30.00</p><p class=price>$20.00</p>', 30],
+  ['<p class=old-price>$30.00</p>', 20],
+])('a former price that is not struck out gives way to the lower one: %s', (offer, price) => {
+  expect(read(offer, declared({ price })).price).toBe(20);
 });
 
 test('of several variants, it gives the one that is shown or that the address names', () => {

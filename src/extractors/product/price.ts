@@ -1,6 +1,7 @@
 // Checks the prices that a page declares against those that it shows.
 import type { ShownPrice } from '../../infer/prices.ts';
 import type { Offer } from './declared.ts';
+import { settleRoles } from './roles.ts';
 import { withTax } from './tax.ts';
 
 export interface Pricing {
@@ -21,6 +22,7 @@ const FAR_WORSE = 1.5;
 const NEAR = 3;
 
 export function pricingOf(given: Offer[], prices: ShownPrice[]): Pricing {
+  settleRoles(prices, given);
   const offers = withTax(given, prices);
   const offersByPrice = new Map(offers.toReversed().map((offer) => [offer.price, offer]));
   const declared = offers.find(({ price }) => price !== null);
