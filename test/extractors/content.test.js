@@ -175,6 +175,18 @@ test('reads a page that hides its article until a script has run', () => {
   expect(content(parse(pageOf().replace('<main>', '<main style="display:none">'), { url }))).toEqual(read());
 });
 
+test.each([ENGLISH.join('\n\n'), ENGLISH.map((text) => `<p onclick=x()>${text}</p>`).join('')])(
+  'reads an article that only its JSON-LD has: %#',
+  (articleBody) => {
+    const head = `<script type=application/ld+json>${JSON.stringify({ '@type': 'NewsArticle', articleBody })}</script>`;
+    const { text, markdown, html } = content(parse(`${head}<h1>Growing ferns</h1><p>Loading</p>`));
+    expect(text).toBe(ENGLISH.join('\n'));
+    expect(markdown).toBe(['# Growing ferns', ...ENGLISH].join('\n\n'));
+    expect(html).not.toContain('x()');
+    expect(read({ head })).toEqual(read());
+  },
+);
+
 test("a consent banner's heading is no headline", () => {
   const page = pageOf()
     .replace(/<h1>.*<\/h1>/, '')

@@ -11,7 +11,7 @@ import { resolverOf, textOf } from '../schema-org.ts';
 import { elementsIn } from '../scope.ts';
 import { authorOf } from './authors.ts';
 import { firstOf } from './first-of.ts';
-import type { Survey } from './survey.ts';
+import { isOfThePage, type Survey } from './survey.ts';
 
 export interface Facts {
   title: string | null;
@@ -24,7 +24,6 @@ export interface Facts {
 
 const [CONTENT, DATETIME, ITEMPROP] = ['content', 'datetime', 'itemprop'].map((name) => new AttributeKey(name));
 const WORK = /Article|Posting|Report|Recipe|Question|Review$|HowTo$|Blog$/;
-const OF_THE_PAGE = /^(?:\.mainEntity(?:OfPage)?)?$/;
 const DATE_TAGS =
   `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
   dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date parsely-pub-date sailthru.date pubdate publishdate
@@ -38,7 +37,7 @@ const [BEFORE, AFTER] = [6, 14];
 
 export function factsOf(node: Node, survey: Survey, kept: boolean[]): Facts {
   const { meta, things, headline } = survey;
-  const own = things.filter(({ path }) => OF_THE_PAGE.test(path));
+  const own = things.filter(isOfThePage);
   const works = [...own.filter(({ type }) => WORK.test(type)), ...own.filter(({ type }) => type.endsWith('Page'))];
   const language =
     rootLanguage(node.tree) ?? meta.get('content-language') ?? meta.get('og:locale')?.replace('_', '-') ?? null;

@@ -6,6 +6,7 @@ import { mainContent } from '../../infer/content/index.ts';
 import { readableText } from '../../tree/readable-text.ts';
 import { markdownHeading, markdownOf } from '../markdown/index.ts';
 import { checkNode } from '../scope.ts';
+import { declaredBody } from './declared-body.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { contentHtml } from './html.ts';
 import { cluesOf, surveyOf } from './survey.ts';
@@ -34,8 +35,8 @@ export function content(node: Node): Content {
 export function contentReaders(node: Node, allocate = ownMemory) {
   const survey = surveyOf(node);
   const { outline, heading } = survey;
-  const { pruned, root, kept } = mainContent(outline, cluesOf(survey), allocate);
-  const { tree } = pruned;
+  const { pruned, root: shownRoot, kept } = mainContent(outline, cluesOf(survey), allocate);
+  const { tree, root } = declaredBody(survey, kept) ?? { tree: pruned.tree, root: shownRoot };
   const { baseUrl } = node.document;
   const after = (start: string, gap: string, body: string) =>
     heading === null ? body : body === '' ? start : start + gap + body;

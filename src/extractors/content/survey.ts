@@ -49,9 +49,13 @@ export function surveyOf(node: Node): Survey {
   return { outline, meta, things, headline, heading, title: isTitle ? heading : title || shared || own || null };
 }
 
+export const isOfThePage = ({ path }: Thing) => /^(?:\.mainEntity(?:OfPage)?)?$/.test(path);
+
 export function cluesOf({ meta, things, headline, title }: Survey): Clues {
-  const own = things.filter(({ path }) => path === '' || path === '.mainEntity');
-  const types = own.map(({ type }) => type).join(' ');
+  const types = things
+    .filter(isOfThePage)
+    .map(({ type }) => type)
+    .join(' ');
   const sharedType = meta.get('og:type') ?? '';
   return {
     headline,

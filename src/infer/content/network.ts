@@ -47,9 +47,7 @@ export class Network {
     let sum7 = starts[7];
     const first = Math.imul(row, BLOCK_FEATURES);
     for (let feature = 0, at = 0; feature < BLOCK_FEATURES; feature++, at = (at + STRIDE) | 0) {
-      const value = rows[(first + feature) | 0];
-      if (value === 0) continue;
-      const input = squash(value, inputs[at]);
+      const input = squash(rows[(first + feature) | 0], inputs[at]);
       sum0 += input * inputs[(at + 1) | 0];
       sum1 += input * inputs[(at + 2) | 0];
       sum2 += input * inputs[(at + 3) | 0];
