@@ -32,12 +32,15 @@ function segmentsByPlaceholder(tree: Tree): Map<number, number> {
   const first = firstPlaceholder(tree);
   if (first === NONE) return segments;
   const elements = new Map<string | null, number>();
+  /** With none, there is no need to search a script, and those that carry React's data are huge. */
+  let unfilled = 0;
   const move = (placeholderId: string | null, segmentId: string | null) => {
     const placeholder = elements.get(placeholderId) ?? NONE;
     const segment = elements.get(segmentId) ?? NONE;
     // As content only ever moves up the page, and once, no part can come to hold itself.
     if (placeholder === NONE || segment <= placeholder || tree.htmlTag(placeholder) !== Tag.template) return;
     segments.set(placeholder, segment);
+    unfilled--;
     elements.delete(placeholderId);
     elements.delete(segmentId);
   };
@@ -45,10 +48,11 @@ function segmentsByPlaceholder(tree: Tree): Map<number, number> {
     if (tree.kind(id) !== Kind.Element) continue;
     const name = streamingId(tree, id);
     if (name !== null) elements.set(name, id);
-    if (tree.tag(id) === Tag.script) {
+    if (tree.tag(id) === Tag.script && unfilled > 0) {
       const code = tree.source.slice(tree.start(id), tree.split(id));
       for (const [, kind, a, b] of code.matchAll(MOVE)) move(kind === 'S' ? b : a, kind === 'S' ? a : b);
     } else if (tree.tag(id) === Tag.template) {
+      if (name !== null) unfilled++;
       // Where inline scripts are forbidden, the call is written as attributes.
       move(getAttribute(tree, id, BOUNDARY) ?? getAttribute(tree, id, PLACEHOLDER), getAttribute(tree, id, SEGMENT));
     }

@@ -87,8 +87,9 @@ function copyWords(
     at = (at + firstMarked(marks)) | 0;
     break;
   }
-  at = Math.min(at, stop);
-  if (codes[at - 1] === Ascii.Space) at--;
+  // Back to `stop`, and then to before a last space. Branches would often be mispredicted here.
+  at = (at - ((at - stop) & ((stop - at) >> 31))) | 0;
+  at = (at + (((codes[at - 1] ^ Ascii.Space) - 1) >> 31)) | 0;
   buffer.length = at + shift;
   return at;
 }
