@@ -87,25 +87,46 @@ export class TreeWriter {
     return id;
   }
 
-  /** As `add` and `addAttributes`, for the element of a start tag. It is apart so that V8 inlines all of it. */
+  /**
+   * Adds an element as the last child of `parent`, with the attributes in the first `length` entries of `spans`. The
+   * rows are written out, since V8 would leave some of the calls to `writeRow` as calls.
+   */
   addElement(head: number, parent: number, start: number, stop: number, spans: Int32Array, length: number): number {
     const element = this.count;
-    const count = (element + 1 + ((length / SPAN) | 0)) | 0;
-    while (count > this.capacity) this.grow();
+    let id = (element + 1) | 0;
+    while (((id + ((length / SPAN) | 0)) | 0) > this.capacity) this.grow();
     const { rows } = shared;
-    writeRow(rows, element, head, parent, start, stop, stop);
+    const { codes } = this.source;
+    let row = (element * ROW) | 0;
+    rows[(row + HEAD) | 0] = head;
+    rows[(row + PARENT) | 0] = parent;
+    rows[(row + END) | 0] = id;
+    rows[(row + START) | 0] = start;
+    rows[(row + STOP) | 0] = stop;
+    rows[(row + SPLIT) | 0] = stop;
     chainElement(head >>> NAME_SHIFT, element);
-    writeAttributes(rows, element, (element + 1) | 0, this.source.codes, spans, length);
-    this.count = count;
+    for (let at = 0; at < length; at = (at + SPAN) | 0) {
+      const nameStart = spans[at | NAME_START];
+      row = (row + ROW) | 0;
+      id = (id + 1) | 0;
+      rows[(row + HEAD) | 0] = attributeHead((spans[at | NAME_STOP] - nameStart) | 0, codes[nameStart]);
+      rows[(row + PARENT) | 0] = element;
+      rows[(row + END) | 0] = id;
+      rows[(row + START) | 0] = nameStart;
+      rows[(row + STOP) | 0] = spans[at | VALUE_STOP];
+      rows[(row + SPLIT) | 0] = spans[at | VALUE_START];
+    }
+    this.count = id;
     return element;
   }
 
   /** Adds the attributes in the first `length` entries of `spans` to the element that was added last. */
   addAttributes(element: number, spans: Int32Array, length: number): void {
-    const count = (this.count + length / SPAN) | 0;
-    while (count > this.capacity) this.grow();
-    writeAttributes(this.rows, element, this.count, this.source.codes, spans, length);
-    this.count = count;
+    for (let at = 0; at < length; at += SPAN) {
+      const nameStart = spans[at + NAME_START];
+      const head = attributeHead(spans[at + NAME_STOP] - nameStart, this.source.codes[nameStart]);
+      this.addRow(head, element, nameStart, spans[at + VALUE_STOP], spans[at + VALUE_START]);
+    }
   }
 
   /** Hands an attribute that was added with no parent to an earlier element. */
@@ -258,20 +279,5 @@ export class TreeWriter {
     shared.rows = rows;
   }
 }
-
-const writeAttributes = (
-  rows: Int32Array,
-  element: number,
-  first: number,
-  codes: Uint8Array,
-  spans: Int32Array,
-  length: number,
-): void => {
-  for (let at = 0, id = first; at < length; at = (at + SPAN) | 0, id = (id + 1) | 0) {
-    const nameStart = spans[at | NAME_START];
-    const head = attributeHead((spans[at | NAME_STOP] - nameStart) | 0, codes[nameStart]);
-    writeRow(rows, id, head, element, nameStart, spans[at | VALUE_STOP], spans[at | VALUE_START]);
-  }
-};
 
 const NO_TEMPLATES: ReadonlyMap<number, number> = new Map();

@@ -133,8 +133,14 @@ class XmlParser {
     }
     if (at >= source.length) this.fail(`it ends inside the tag <${name}>`, source.length);
     if (count > 0) this.bindPrefixes(count);
-    const element = writer.add(elementHead(this.names.intern(name)) | IN_XML, this.parent, open, at, at);
-    if (count > 0) writer.addAttributes(element, this.spans, count);
+    const element = writer.addElement(
+      elementHead(this.names.intern(name)) | IN_XML,
+      this.parent,
+      open,
+      at,
+      this.spans,
+      count,
+    );
     this.hasRoot = true;
     if (codes[at - 1] === SLASH) {
       writer.close(element, at + 1);

@@ -40,6 +40,8 @@ export const classesOfWord = (word: number, table: Uint8Array): number =>
   (table[(word >> 16) & 0xff] << 16) |
   (table[word >>> 24] << 24);
 
+/** HTML's. Pages mix its kinds, so comparing with each would often be mispredicted. */
+export const WHITESPACE = byteTable(/[\t\n\f\r ]/);
 export const DIGITS = byteTable(/\d/);
 export const ALPHANUMERIC = byteTable(/[a-z\d]/i);
 const PUNCTUATION = /[\p{P}\p{S}]/u;

@@ -1,5 +1,4 @@
 import { keepShape } from '../../base/shapes.ts';
-import { isWhitespace } from '../../base/whitespace.ts';
 import { isOwnAnchor } from '../../infer/anchors.ts';
 import { imageSource, imageSourceAttribute } from '../../infer/images.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../../tree/attributes.ts';
@@ -22,7 +21,7 @@ import { flagsOf, Tag, tagTable } from '../../tree/tags.ts';
 import { IDLE_TREE, type Tree } from '../../tree/tree.ts';
 import type { Visitor } from '../../tree/walk.ts';
 import { afterBlanks } from '../../tree/word-scans.ts';
-import { Ascii } from './characters.ts';
+import { Ascii, WHITESPACE } from './characters.ts';
 import { codeBlock } from './code.ts';
 import type { List } from './containers.ts';
 import { Footnotes } from './footnotes.ts';
@@ -148,7 +147,7 @@ export class Converter implements Visitor {
       if (head === Kind.Text) {
         const start = rows[(row + START) | 0];
         const first = afterBlanks(words, start);
-        if (first >= rows[(row + STOP) | 0] && isWhitespace(codes[start])) writer.widen(Gap.Space);
+        if (first >= rows[(row + STOP) | 0] && WHITESPACE[codes[start]] !== 0) writer.widen(Gap.Space);
         else this.addText(id);
         id = (id + 1) | 0;
         continue;

@@ -1,5 +1,5 @@
 // Most of a page's text is the same in Markdown, and is copied from the source without being decoded.
-import { isWhitespace, oneLine } from '../../base/whitespace.ts';
+import { oneLine } from '../../base/whitespace.ts';
 import { attributeValue } from '../../tree/attributes.ts';
 import { LITERAL, NONE, RAW } from '../../tree/layout.ts';
 import { unitStop } from '../../tree/output/escaping.ts';
@@ -9,7 +9,7 @@ import { textValue } from '../../tree/text-content.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { afterBlanks, firstMarked } from '../../tree/word-scans.ts';
 import { WORD } from '../../tree/words.ts';
-import { Ascii, byteTable, classesOfWord, FIRST_BEYOND_ASCII } from './characters.ts';
+import { Ascii, byteTable, classesOfWord, FIRST_BEYOND_ASCII, WHITESPACE } from './characters.ts';
 import { escapedLabel } from './escaping.ts';
 import { codePointAt, isContinuation, type Utf8Buffer } from './utf8.ts';
 import { Gap, type MarkdownWriter } from './writer.ts';
@@ -40,7 +40,7 @@ export function writeText(writer: MarkdownWriter, tree: Tree, text: number): voi
   const notCopied = source.isUtf8 ? Class.NotCopiedInUtf8 : Class.NotCopied;
   for (let at = tree.start(text), stop = tree.stop(text); at < stop; ) {
     const code = codes[at];
-    if (isWhitespace(code)) {
+    if (WHITESPACE[code] !== 0) {
       at = afterBlanks(source.words, at);
       writer.widen(Gap.Space);
     } else if (CLASSES[code] & notCopied || (writer.followsReference && code < FIRST_BEYOND_ASCII)) {
