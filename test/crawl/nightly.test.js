@@ -258,6 +258,21 @@ describe('retryFailed after a redirect', () => {
     expect((await retried(site, options)).titles).toEqual(['a', 'b']);
   });
 
+  test.each([
+    ['before', ['/b', '/a']],
+    ['after', ['/a', '/links']],
+  ])('recovers both pages if the target is also named %s the redirect', async (_, seeds) => {
+    const site = await serve({
+      '/a': inTurn(redirect('/b'), reply(page('a'))),
+      '/b': inTurn(reply('', {}, 403), reply(page('b'))),
+      '/links': `${page('links')}<a href=/b>b</a>`,
+    });
+    const options = { ...optionsFor(site, ...seeds), follow: 'a', concurrency: 1 };
+    expect((await crawled(TITLES, options)).failed).toHaveLength(1);
+    const { titles, failed } = await retried(site, options);
+    expect([titles.slice(0, 2), asked(site).sort(), failed]).toEqual([['a', 'b'], ['/a', '/b'], []]);
+  });
+
   test('sends a POST with its body again', async () => {
     const site = await serve({ '/search': inTurn(redirect('/login'), reply(page('found'))), '/login': LOGIN });
     const options = { ...optionsFor(site), seeds: [{ url: site.url('/search'), form: { q: 'fern' } }] };

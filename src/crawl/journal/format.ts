@@ -10,6 +10,7 @@ export const JOURNAL_FORMAT: FileFormat = {
   pragmas: 'PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000',
   schema: `
     -- Every entry ever found, at the least depth known. Its id is that of its rows in queue and links.
+    -- One that only redirects have led to is also here as "unlinked KEY".
     CREATE TABLE seen (key TEXT PRIMARY KEY, id INTEGER, depth INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
 

@@ -10,6 +10,9 @@ import type { Hosts } from './hosts.ts';
 /** Most links lead to pages that were linked a moment ago, and are turned away without a query. */
 const REMEMBERED_KEYS = 30_000;
 
+/** Stands in `seen` beside the key of a redirect's target, until a link leads there too. */
+const unlinked = (key: string) => `unlinked ${key}`;
+
 export interface Totals extends Counts {
   lastId: number;
   /** The run was begun in Redis, where the first format kept only a digest of each key. */
@@ -37,9 +40,11 @@ export class Frontier {
     this.depths.clear();
   }
 
-  makeUnseen(key: string): void {
-    this.database.run('DELETE FROM seen WHERE key = ?', [key]);
+  /** Makes a request new again if only redirects have led to it, and says whether that is so. */
+  dropIfUnlinked(key: string): boolean {
+    if (!this.unsee(unlinked(key))) return false;
     this.forget();
+    return this.unsee(key);
   }
 
   requeue(id: number, request: CrawlRequest): void {
@@ -114,7 +119,10 @@ export class Frontier {
     const { depth, variant } = request;
     const { database, totals, maxDepth } = this;
     const known = this.find(key, request);
-    this.depths.set(key, Math.min(depth, known?.depth ?? depth));
+    // The next link to a redirect's target must get this far.
+    if (!request.redirect) this.depths.set(key, Math.min(depth, known?.depth ?? depth));
+    if (request.redirect && !known) database.run('INSERT OR IGNORE INTO seen VALUES (?, NULL, 0)', [unlinked(key)]);
+    if (!request.redirect && known && totals.redirected > 0) this.unsee(unlinked(key));
     if (known && known.depth <= depth) return undefined;
     const id = known?.id ?? ++totals.lastId;
     database.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?)', [key, id, depth]);
@@ -136,6 +144,10 @@ export class Frontier {
       database.run('INSERT OR IGNORE INTO seen VALUES (?, NULL, 0)', [fingerprint(request)]);
     }
     return id;
+  }
+
+  private unsee(key: string): boolean {
+    return this.database.run('DELETE FROM seen WHERE key = ?', [key]) > 0;
   }
 
   find(key: string, request: CrawlRequest): { id: number | null; depth: number } | undefined {

@@ -33,8 +33,8 @@ export class Results {
   }
 
   /**
-   * Takes back the failures, and queues their requests again. For a redirect's target, the requests that led to it are
-   * queued in its place: the site may have sent them to a login, or to a URL that has expired since.
+   * Takes back the failures, and queues their requests again. So too for the requests that redirected to one: the site
+   * may have sent them to a login, or to a URL that has expired since. A target that no link names waits for its redirect.
    */
   requeueFailed(frontier: Frontier): void {
     const redirectsTo = new Map<string, number[]>();
@@ -44,14 +44,12 @@ export class Results {
     const takeBack = ({ position, result, id, entry }: Row) => {
       const { leadsTo, ...request } = JSON.parse(entry);
       const key = requestKey(request);
-      const sources = request.redirect && redirectsTo.get(key);
+      const sources = redirectsTo.get(key) ?? [];
       this.database.run('DELETE FROM results WHERE position = ?', [position]);
       this.database.run('DELETE FROM links WHERE id = ?', [id]);
       this.count(JSON.parse(result), -1);
-      if (!sources) return frontier.requeue(id, request);
       redirectsTo.delete(key);
-      // It must be new again, in case the redirects still lead to it.
-      frontier.makeUnseen(key);
+      if (sources.length === 0 || !frontier.dropIfUnlinked(key)) frontier.requeue(id, request);
       for (const source of sources) takeBack(this.after(source - 1) as Row);
     };
     for (let row = this.after(0, 'failed'); row; row = this.after(row.position, 'failed')) takeBack(row);
