@@ -100,6 +100,29 @@ describe('a first run', () => {
       expect(await (await shop()).night(pages)).toMatchObject({ partial: null, records: 50 });
   });
 
+  test.each([
+    '<script>show("<html><p>Sale</p></html>")</script>',
+    '<!-- <html></html> -->',
+    '<iframe srcdoc="<html></html>"></iframe>',
+  ])('does not take %s for the end of a page', async (quoted) => {
+    const neverClosed = (number) => `<!doctype html>${number === 3 ? quoted : ''}${listing(number)}`;
+    expect(await (await shop()).night(neverClosed)).toMatchObject({ partial: null, records: 50 });
+    const cut = (number) =>
+      `<!doctype html>${quoted}${number === 9 ? listing(9, { last: 9 }) : `${listing(number)}</html>Served by a${quoted}`}`;
+    expect(await (await shop()).night(cut)).toMatchObject({ partial: 'broken-chain', records: 45 });
+  });
+
+  test('does not end a counted list at a page that is cut short before its first record', async () => {
+    const counted = RECIPE.replace('a.next', '{ param: page, step: 1 }');
+    const endingIn = (rest) => (number) => `<!doctype html>${number < 9 ? `${listing(number)}</html>` : rest}`;
+    expect(await (await shop(counted)).night(endingIn('Fatal error'))).toMatchObject({
+      partial: 'broken-chain',
+      suspicions: [{ message: expect.stringMatching(/page=9: the page is cut short/) }],
+    });
+    for (const end of ['</html>', 'No more results'])
+      expect(await (await shop(counted)).night(endingIn(end))).toMatchObject({ partial: null, records: 40 });
+  });
+
   test('takes a last page that says that there is no more, and names it', async () => {
     const events = [];
     const report = await (await shop()).night(on(9, '<p>No more results.'), { onEvent: (event) => events.push(event) });

@@ -26,8 +26,14 @@ export function chainFrom({ url, chain }: CrawlRequest, selector: string, { hasV
 export function breakAt({ chain }: CrawlRequest, page: ChainPage, leadsOn: boolean) {
   if (!chain || page.saysEnd) return undefined;
   if (chain.followsRecords && !page.hasValues && !leadsOn) return { breaksChain: true };
-  if (!chain.followsEndTag || page.hasEndTag !== false) return undefined;
-  return { breaksChain: true, reason: 'the page is cut short, as it lacks the </html> of the page before' };
+  return cutShort(chain, page);
+}
+
+/** The details of a page that a server gave up on. It may seem to have nothing new, and so to end its list. */
+export function cutShort(chain: Chain | undefined, page: Omit<ChainPage, 'hasValues'>) {
+  if (!chain?.followsEndTag || page.hasEndTag !== false || page.saysEnd) return undefined;
+  const reason = 'the page is cut short, as it lacks the </html> of the page before';
+  return { chain: chain.selector, breaksChain: true, reason };
 }
 
 /** For a request that has no page, and carries no record to write instead. */

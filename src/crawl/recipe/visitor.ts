@@ -12,7 +12,7 @@ import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Link, NoPage, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
+import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, cutShort, type Notes } from './chains.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
 import { ListPage, postDigest, SessionLists } from './paging.ts';
 import { expectsJson, kindOf, type RecipePage } from './reader.ts';
@@ -102,7 +102,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const reason = isError
         ? 'the site answered with an error in place of the list'
         : (reached.fault ?? this.sessionLists.faultOfRepeat(request));
-      return reason ? { outcome: 'failed', reason, retryable: isError } : {};
+      return reason ? { outcome: 'failed', reason, retryable: isError } : { details: cutShort(chain, facts) };
     }
 
     const { records, links: visits, notes, standsInFor } = this.joiner.join(page, request);
