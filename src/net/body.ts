@@ -11,7 +11,7 @@ export class Body {
   stopped = false;
   /** The request's destination is one of these. */
   readonly stream: Writable | undefined;
-  private readonly take: ((chunk: Buffer) => void) | undefined;
+  private take: ((chunk: Buffer) => void) | undefined;
   private readonly chunks: Buffer[] = [];
   private size = 0;
   private signatureDue: boolean;
@@ -62,6 +62,12 @@ export class Body {
     if (this.signatureDue) this.checkSignature();
     this.handOver();
     return joined(this.chunks.splice(0));
+  }
+
+  /** Nothing more reaches the destination, though a decompressor may still have some. */
+  abandon(): void {
+    this.stream?.destroy();
+    this.take = undefined;
   }
 
   private async *passedOn(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {

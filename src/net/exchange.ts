@@ -170,7 +170,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   /** An error status stays the cause, whatever becomes of its body. */
   private fail(error: unknown): void {
     if (this.decided) return;
-    this.reading?.body.stream?.destroy();
+    this.reading?.body.abandon();
     const cause = this.errorStatus ? new Refusal({ ...this.errorStatus, body: this.reading?.body.bytes() }) : error;
     this.decide(this.reject, withUrl(this.hop.url.href, cause));
   }

@@ -165,6 +165,16 @@ describe('a destination', () => {
     ]);
   });
 
+  test('gets nothing more once its attempt has failed', async () => {
+    const site = await serve(encoded(gzip(Buffer.alloc(2 ** 22)), 'gzip'));
+    const stop = new AbortController();
+    let calls = 0;
+    const take = () => stop.abort(new Error(`stopped at ${++calls}`));
+    await expect(textAt(site.url(), {}, { destination: () => take, signal: stop.signal })).rejects.toThrow('at 1');
+    await sleep(100);
+    expect(calls).toBe(1);
+  });
+
   test('the size limit, the timeout and its own error each end the call', async () => {
     const site = await serve(drip(forever('x'.repeat(999))));
     const [limited, stalled] = [sink(), sink(() => new Promise(() => {}))];

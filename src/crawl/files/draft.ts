@@ -29,8 +29,6 @@ export class Draft {
   }
 
   write(piece: Buffer): void {
-    // A decompressor may give a last piece after a failure, when the descriptor is already another file's.
-    if (!this.isOpen) return;
     if (this.size < START_BYTES) this.firstPieces.push(piece);
     this.size += piece.length;
     fs.writeFileSync(this.file.fd, piece);
