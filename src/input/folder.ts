@@ -31,8 +31,10 @@ const isDataFile = (name: string) => typeByName(name) !== undefined && !/\.svg(\
  * them. Hidden entries are left out. Links are followed, but not in circles.
  */
 export function folderSources(root: string): Source[] {
-  const sources: Source[] = [];
-  const dataFiles: string[] = [];
+  // Both lists also take the entries that cannot be read.
+  const pages: Source[] = [];
+  const dataFiles: Source[] = [];
+  let hasPages = false;
   const ancestors = new Set<string>();
 
   function visit(folder: string): void {
@@ -47,18 +49,22 @@ export function folderSources(root: string): Source[] {
       try {
         const kind = entry.isSymbolicLink() ? fs.statSync(name) : entry;
         if (kind.isDirectory()) visit(name);
-        else if (kind.isFile() && isPageFile(name)) sources.push(fileSource(name));
-        else if (kind.isFile() && isDataFile(name)) dataFiles.push(name);
+        else if (kind.isFile() && isPageFile(name)) {
+          pages.push(fileSource(name));
+          hasPages = true;
+        } else if (kind.isFile() && isDataFile(name)) dataFiles.push(fileSource(name));
       } catch (error) {
-        if (PAGE_NAME.test(entry.name) || !entry.isSymbolicLink()) sources.push(failedSource(name, error));
+        const mayBePage = PAGE_NAME.test(entry.name) || !entry.isSymbolicLink();
+        if (mayBePage) pages.push(failedSource(name, error));
+        if (mayBePage || isDataFile(name)) dataFiles.push(failedSource(name, error));
       }
     }
     ancestors.delete(real);
   }
 
   visit(root);
-  if (sources.length > 0) return sources;
-  if (dataFiles.length > 0) return dataFiles.map(fileSource);
+  if (hasPages) return pages;
+  if (dataFiles.length > 0) return dataFiles;
   throw new InputError(
     `the folder has no pages (by their names or first bytes); for other files use a glob, such as '${path.join(root, '*')}'`,
   );

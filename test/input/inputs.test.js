@@ -62,6 +62,16 @@ test('a folder gives its XML and JSON files only if it has no HTML', async () =>
   expect(await names({ ...data, 'index.html': 'D' })).toEqual(['index.html']);
 });
 
+test('an entry that cannot be read is reported, and hides no XML or JSON file', async () => {
+  const folder = temporaryFolder({ 'b.json': '[]' });
+  for (const name of ['a.html', 'c.json']) fs.symlinkSync('gone', path.join(folder, name));
+  expect(await read(folder, ['.'])).toEqual([
+    expect.stringMatching(/^a.html! no such file/),
+    'b.json: []',
+    expect.stringMatching(/^c.json! no such file/),
+  ]);
+});
+
 test('a folder or a glob with no pages says so', async () => {
   expect(await read(temporaryFolder({ 'docs/a.txt': '' }), ['docs', '*.html'])).toEqual([
     expect.stringMatching(/^docs! the folder has no pages/),
