@@ -12,8 +12,8 @@ import {
   type InputFlags,
   type OutputFlags,
 } from './options.ts';
-import { protectInputs } from './output.ts';
 import { mapPages, parseOptions } from './pages.ts';
+import { protectInputs } from './protect-inputs.ts';
 import { ExitStatus, raiseStatus, warn } from './report.ts';
 
 export interface ExtractorFlags extends InputFlags, OutputFlags {

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { UsageError } from '../base/errors.ts';
 import { optionsIn } from '../base/option-groups.ts';
 import { type Destination, writeOutput } from '../export/destination.ts';
 import type { Chunks, Exporter, Fields, RecordBatch } from '../export/exporter.ts';
@@ -62,23 +61,6 @@ export async function printLines<Row extends Fields>(
   if (!(flags.format || flags.output || flags.delimiter || flags.bom)) return printText(write(batches), flags);
   const text: Exporter = { name: 'text', write };
   await printRecords(batches, flags, { columns, exporters: [text], defaultFormat: text.name });
-}
-
-/** Refuses `-o page.html`, for a command whose output is no new version of what it reads. */
-export function protectInputs(inputs: readonly string[], { output }: FileFlags): void {
-  const target = output !== undefined && identity(output);
-  if (target && inputs.some((input) => identity(input) === target)) {
-    throw new UsageError(`${output} is also an input, and would be overwritten; name another output file`);
-  }
-}
-
-function identity(file: string): string | undefined {
-  try {
-    const stats = fs.statSync(file, { bigint: true });
-    return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** `hasValues` is for a command to which finding nothing is no answer. */

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { counted } from '../base/counted.ts';
 import { InputError, UsageError } from '../base/errors.ts';
 import { type InputFailure, listSources, type Page, readSources, type Source } from '../input/index.ts';
@@ -5,6 +6,7 @@ import type { InputOptions } from '../input/options.ts';
 import { judge, type Suspicion } from '../run/verdict.ts';
 import type { FileFlags, InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
+import { protectInputs } from './protect-inputs.ts';
 import { reportError, warn } from './report.ts';
 import { runStoppably, type TimeLimitFlags } from './time-limit.ts';
 
@@ -62,6 +64,12 @@ export async function* flatMapInputs<Item extends Named, Result>(
     throw new UsageError('no input: name a URL, file or folder, or pipe a page in (- reads the terminal)');
   }
   const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
+  if (flags.output !== undefined) {
+    // A folder or a glob may hold the last run's output. A file that the user names may be rewritten in place.
+    const outputName = path.basename(flags.output);
+    const found = sources.map(({ name }) => name).filter((name) => name.endsWith(outputName) && !inputs.includes(name));
+    protectInputs(found, flags);
+  }
   const stopProgress = showProgress((seconds) => describeProgress(sources.length, seconds), flags);
   try {
     for await (const page of read(sources, { ...flags, namedUrls: inputs, onWarning: warn })) {

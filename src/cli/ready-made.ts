@@ -10,8 +10,8 @@ import { THREAD_OPTIONS, type ThreadOptions } from '../threads/options.ts';
 import { type ReadyMade, readyMadeWork } from '../threads/ready-made.ts';
 import { addExtractorOptions, type ExtractorFlags } from './extracting.ts';
 import { addFlags } from './flags.ts';
-import { protectInputs } from './output.ts';
 import { mapInputs } from './pages.ts';
+import { protectInputs } from './protect-inputs.ts';
 import { ExitStatus, raiseStatus } from './report.ts';
 import { addTimeLimitOption } from './time-limit.ts';
 

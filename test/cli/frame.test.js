@@ -86,6 +86,14 @@ describe('the output file', () => {
     expect(read(cwd, 'a.html')).toBe('<p>a');
   });
 
+  test.each(['in', './in/*.json'])('may not be among the files of %s, as on a second run', async (input) => {
+    const cwd = temporaryFolder({ 'r.yaml': 'fields: { id: $..id }', 'in/a.json': '{"id":1}' });
+    const run = () => runCli(['extract', 'r.yaml', input, '-o', 'in/out.json'], { cwd });
+    expect(await run()).toMatchObject({ status: 0 });
+    expect(await run()).toMatchObject({ status: 2, stderr: expect.stringContaining('is also an input') });
+    expect(JSON.parse(read(cwd, 'in/out.json'))).toEqual([{ id: 1 }]);
+  });
+
   test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('outlives %s, which leaves no working files', async (signal) => {
     const cwd = temporaryFolder({ 'out.parquet': 'old' });
     // From version 22, Node keeps its own compile cache in the temporary folder.

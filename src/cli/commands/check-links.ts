@@ -10,8 +10,9 @@ import { withFlags } from '../flag-names.ts';
 import { addFlags, ownFlags } from '../flags.ts';
 import { examples } from '../help.ts';
 import { addOutputOptions, type OutputFlags } from '../options.ts';
-import { printLines, protectInputs } from '../output.ts';
+import { printLines } from '../output.ts';
 import { tally } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
 
 const FLAGS = {

@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { parse } from '../../dom/document.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputOptions, INPUTS_HELP, type InputFlags, type OutputFlags } from '../options.ts';
-import { printLines, protectInputs } from '../output.ts';
+import { printLines } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { ExitStatus, raiseStatus } from '../report.ts';
 
 export function define(command: Command): void {

@@ -25,8 +25,9 @@ import {
   type InputFlags,
   type OutputFlags,
 } from '../options.ts';
-import { printRecords, protectInputs } from '../output.ts';
+import { printRecords } from '../output.ts';
 import { judgeInputs, mapInputs, tally } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { openRecipe, RECIPE_FLAGS } from '../recipe-options.ts';
 import { printExplanations, reportWarning, warnOfEmptyFields } from '../recipe-report.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';

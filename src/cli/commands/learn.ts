@@ -10,8 +10,9 @@ import { LearnError } from '../../upkeep/learn/error.ts';
 import { learn } from '../../upkeep/learn/index.ts';
 import { examples } from '../help.ts';
 import { addInputOptions, addOutputFile, type FileFlags, INPUTS_HELP, type InputFlags } from '../options.ts';
-import { printText, protectInputs } from '../output.ts';
+import { printText } from '../output.ts';
 import { mapPages, tally } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { ExitStatus, printMessage, raiseStatus } from '../report.ts';
 import { shown } from '../upkeep-report.ts';
 

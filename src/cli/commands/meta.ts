@@ -10,8 +10,9 @@ import {
   type InputFlags,
   type OutputFlags,
 } from '../options.ts';
-import { printRecords, protectInputs } from '../output.ts';
+import { printRecords } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { warn } from '../report.ts';
 
 export function define(command: Command): void {

@@ -17,8 +17,9 @@ import {
   type InputFlags,
   type OutputFlags,
 } from '../options.ts';
-import { printLines, protectInputs } from '../output.ts';
+import { printLines } from '../output.ts';
 import { flatMapInputs, parseOptions } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 import { addTimeLimitOption, runStoppably, type TimeLimitFlags } from '../time-limit.ts';
 

@@ -9,8 +9,9 @@ import {
   type InputFlags,
   type OutputFlags,
 } from '../options.ts';
-import { printLines, protectInputs } from '../output.ts';
+import { printLines } from '../output.ts';
 import { mapPages, parseOptions } from '../pages.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { ExitStatus, raiseStatus, warn } from '../report.ts';
 
 interface TitleFlags extends InputFlags, OutputFlags {

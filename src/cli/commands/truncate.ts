@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type TruncateOptions, truncate } from '../../rewrite/truncate/truncate.ts';
 import { examples } from '../help.ts';
-import { protectInputs } from '../output.ts';
+import { protectInputs } from '../protect-inputs.ts';
 import { addSafetyOptions, addTransformOptions, printTransformed, type TransformFlags } from '../transform.ts';
 import { wholeNumber } from '../values.ts';
 
