@@ -103,11 +103,20 @@ export class Block extends TextMeasures {
   }
 }
 
-/** A text or an image. One that stands between blocks has `block` halfway between their indexes. */
-export interface Leaf {
-  id: number;
-  box: Box;
-  block: number;
+/**
+ * A text or an image. One that stands between blocks has `block` halfway between their indexes. V8 may come to put
+ * the objects of a literal straight into its old space, where they would keep each page's boxes alive.
+ */
+export class Leaf {
+  readonly id: number;
+  readonly box: Box;
+  readonly block: number;
+
+  constructor(id: number, box: Box, block: number) {
+    this.id = id;
+    this.box = box;
+    this.block = block;
+  }
 }
 
 export interface Outline {
@@ -173,10 +182,10 @@ class OutlineWalker implements Visitor {
     }
     if (tag === Tag.img) {
       this.box.images++;
-      this.leaves.push({ id, box: this.box, block: this.blocks.length - (this.block === null ? 0.5 : 1) });
+      this.leaves.push(new Leaf(id, this.box, this.blocks.length - (this.block === null ? 0.5 : 1)));
       return false;
     }
-    if (tag === Tag.hr && !this.box.isWhole) this.rules.push({ id, box: this.box, block: this.blocks.length - 0.5 });
+    if (tag === Tag.hr && !this.box.isWhole) this.rules.push(new Leaf(id, this.box, this.blocks.length - 0.5));
     const box = new Box(id, this.box);
     if (display >= Display.Block && !box.isWhole) {
       this.endBlock();
@@ -229,7 +238,7 @@ class OutlineWalker implements Visitor {
       block.linkSize += size;
       box.linkSize += size;
     }
-    this.leaves.push({ id, box, block: this.blocks.length - 1 });
+    this.leaves.push(new Leaf(id, box, this.blocks.length - 1));
   }
 
   private isLink(anchor: number): boolean {
@@ -259,7 +268,7 @@ class OutlineWalker implements Visitor {
   }
 }
 
-keepShape(new OutlineWalker(IDLE_TREE, ROOT), new Block(new Box(ROOT, null), ROOT));
+keepShape(new OutlineWalker(IDLE_TREE, ROOT), new Block(new Box(ROOT, null), ROOT), new Leaf(ROOT, new Box(ROOT, null), 0.5));
 
 export const IDLE_OUTLINE: Outline = {
   tree: IDLE_TREE,
