@@ -165,5 +165,6 @@ export function counterpart(part: Part, parts: readonly Part[]): Part {
 /** What a selector reads in these scopes: all its matches, or the first in each. */
 export function nodesRead(tree: Tree, selector: string, scopes: readonly number[], all: boolean): number[] {
   const query = compileQuery(selector);
-  return scopes.flatMap((scope) => query.select(tree, scope).slice(0, all ? undefined : 1));
+  if (all) return scopes.flatMap((scope) => query.select(tree, scope));
+  return scopes.map((scope) => query.first(tree, scope)).filter((id) => id !== NONE);
 }

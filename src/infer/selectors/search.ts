@@ -39,6 +39,7 @@ const MISSED_PEERS = 8;
 const EMPTY_ELSEWHERE = 5;
 const DIFFERENT_ELSEWHERE = 7;
 const NARROWING_COST = 0.5;
+const CHEAPEST_FILTER = 1;
 /** A template may set a value in bold on one page and not on the next. */
 const FORMATTING = /^(?:b|strong|i|em|font)$/;
 const MOST_OTHER_SCOPES = 24;
@@ -58,7 +59,7 @@ export function searchSelector(wanted: Wanted): Candidate | undefined {
     wanted.name,
     wanted.isOnOtherPages,
   ).filter(({ cost }) => cost <= mostCost);
-  const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST < best.cost;
+  const couldWin = ({ cost }: Candidate) => best === undefined || cost + NARROWING_COST + CHEAPEST_FILTER < best.cost;
   for (const group of [() => candidates, () => narrowed(candidates.filter(couldWin), wanted)]) {
     for (const candidate of group()) {
       const { text, cost } = candidate;

@@ -46,7 +46,6 @@ function search(task: Task): Relocation | Doubt {
   const score = task.candidates.scoresOf(best).own;
   const proposal = new (task.old.all ? ListSelection : SingleValueSelection)(task, best).select();
   if (proposal === undefined) return { doubt: 'no selector sets the likeliest element apart', score };
-
   const { text: selector, nodes, outsiders, missed } = proposal;
   const lead = leadOf(task, best, nodes);
   const mismatch = doubtAboutMatch(task, best, nodes, lead);

@@ -47,6 +47,8 @@ export const DISCOUNTS = {
 
 /** Scores run from 0 to 1. */
 export const SCORES = {
+  /** Little but names has changed. */
+  unchanged: 0.8,
   /** Two pieces are the same one, whatever else speaks. */
   recognised: 0.55,
   /** A single value may then be of any sort. */

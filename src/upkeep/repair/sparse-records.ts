@@ -1,5 +1,4 @@
 // A record without its fields may be a row of headers or an advertisement. It may also be a product that is sold out.
-
 import { isFiller } from '../../infer/lists/strangers.ts';
 import type { Outline } from '../../infer/selectors/outline.ts';
 import { NONE } from '../../tree/layout.ts';

@@ -96,9 +96,8 @@ export class Candidates {
       rival = Math.max(rival, isBeaten ? score : score * this.discountFor(old, piece, score));
     }
     const isRecognised = own > LEADS.clear * rival && (own >= SCORES.recognised || this.hasOldText(piece));
-    const found = { own, rival, isRecognised, isTaken: rival > LEADS.clear * own && rival >= SCORES.recognised };
-    this.known.set(piece, found);
-    return found;
+    const isTaken = rival > LEADS.clear * own && rival >= SCORES.recognised;
+    return this.known.set(piece, { own, rival, isRecognised, isTaken }).get(piece) as Scores;
   }
 
   isUnclaimed(piece: Piece): boolean {

@@ -1,6 +1,7 @@
 // Which pieces of the new page belong to a list: the records of a page, or one field's values in all records.
 import { addToGroup } from '../../../base/groups.ts';
 import { sample, shareOf } from '../../../base/sample.ts';
+import { scopeOf } from '../../../infer/selectors/scopes.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, isDivided, type Piece } from '../features/pieces.ts';
 import { LEADS, Membership, SCORES, SHARES_OF_BEST, VALUES } from '../weights.ts';
@@ -29,9 +30,14 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   const successors = sample(oneOfEachKind, MOST_SCORED).flatMap((piece) => comparison.successorOf(piece) ?? []);
   const kept = after.described.filter((piece) => candidates.hasOldText(piece)).slice(0, MOST_SCORED);
   const found: Memberships = new Map([[best, Member]]);
-  for (const piece of [...near, ...alike, ...successors, ...kept])
-    if (!found.has(piece) && isEligible(piece)) found.set(piece, classifier.classify(piece));
-
+  // With many records there is no time for the rest of one whose value is plain.
+  const [isBrief, filled] = [!old.all && candidates.wanted.size > MOST_SCORED / 4, new Set<number>()];
+  for (const piece of [...near, ...alike, ...successors, ...kept]) {
+    const record = scopeOf({ records: task.records, outline: after.outline }, piece.elements[0]);
+    if (found.has(piece) || filled.has(record) || !isEligible(piece)) continue;
+    found.set(piece, classifier.classify(piece));
+    if (isBrief && classifier.isScored(piece) && candidates.scoresOf(piece).own > SCORES.unchanged) filled.add(record);
+  }
   const marked = candidates.wanted.size <= MOST_SCORED ? withClassOf(after, piecesAtLeast(found, Member)) : [];
   for (const piece of marked)
     if ((found.get(piece) ?? Outsider) < Likely && isEligible(piece) && classifier.isPlausible(piece))
@@ -118,7 +124,7 @@ class Classifier {
     return own.length + best.length > 0 && !own.some((name) => best.includes(name));
   }
 
-  private isScored(piece: Piece): boolean {
+  isScored(piece: Piece): boolean {
     const isRare = () => (this.groups.get(this.kindOf(piece)) as Piece[]).length <= MOST_SCORED / 4;
     return piece.isDescribed && (this.task.candidates.wanted.size <= MOST_SCORED || isRare());
   }

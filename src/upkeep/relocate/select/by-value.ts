@@ -1,5 +1,4 @@
 // Where no element is recognised, the old values may have turned up in another form: an attribute, part of a text.
-
 import { LONGEST_RUN } from '../../../base/limits.ts';
 import { sample } from '../../../base/sample.ts';
 import { listShowing } from '../../../infer/lists/by-values.ts';

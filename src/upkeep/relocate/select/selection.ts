@@ -1,5 +1,4 @@
 // Stage 3, select: from the pieces that match to a selector. This is what lists and single values have in common.
-
 import { sample } from '../../../base/sample.ts';
 import { candidatesFor, withHeadings } from '../../../infer/selectors/candidates.ts';
 import { coveringSelector, type Trial } from '../../../infer/selectors/cover.ts';

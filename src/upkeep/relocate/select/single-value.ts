@@ -1,5 +1,4 @@
 // A field with one value, on the page or in each record: the first match in each must be the right one.
-
 import { sample } from '../../../base/sample.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
 import type { Piece } from '../features/pieces.ts';

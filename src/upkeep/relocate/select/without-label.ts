@@ -1,5 +1,4 @@
 // A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
-
 import { sample } from '../../../base/sample.ts';
 import { literal } from '../../../infer/fields/patterns.ts';
 import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';

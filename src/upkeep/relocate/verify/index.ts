@@ -66,7 +66,7 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
   const isUnique = !old.all && !records && countLike(before, model) === 1;
   if (isUnique && score < SCORES.unmistakable && countLike(after, best) > VALUES.shortestColumn)
     return 'the likeliest element is an item of a list, as the old one was not';
-  const isTwin = (piece: Piece) => piece !== best && comparison.share('identity', model, piece);
+  const isTwin = (piece: Piece) => task.isEligible(piece) && comparison.share('identity', model, piece);
   if (isUnique && !shares('identity') && best.parent?.children.some(isTwin)) return TIED;
   return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
 }

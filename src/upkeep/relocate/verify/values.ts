@@ -1,5 +1,4 @@
 // Whether the values that a proposal reads could be the old ones' successors, wherever they stand.
-
 import { sample, shareOf } from '../../../base/sample.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
