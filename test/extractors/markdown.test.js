@@ -82,3 +82,9 @@ test('a link or an image leads where a browser would go', () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test.each([10, 5000])('a link to a fragment follows an address with a path of %i characters', (length) => {
+  const page = `https://example.com/${'a'.repeat(length)}?b`;
+  const document = parse('<a href="#c&amp;d">one</a> <a href="/e">two</a>', { url: `${page}#old` });
+  expect(markdown(document)).toBe(`[one](${page}#c&d) [two](https://example.com/e)`);
+});
