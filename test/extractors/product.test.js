@@ -101,6 +101,10 @@ test.each([
   expect(read('', head).price).toBe(12.5);
 });
 
+test('a price in cents is a part of a dollar', () => {
+  expect(read('<p class=price>99¢</p>').price).toBe(0.99);
+});
+
 test('reads labelled codes, and refuses a GTIN whose check digit is wrong', () => {
   const offer = '<p class=price>$5</p><p>Item no.: <b>AB-123</b></p><p>EAN: 4006381333932</p>';
   expect(read(offer)).toMatchObject({ sku: 'AB-123', gtin: null, brand: null, images: [] });

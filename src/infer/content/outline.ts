@@ -268,7 +268,11 @@ class OutlineWalker implements Visitor {
   }
 }
 
-keepShape(new OutlineWalker(IDLE_TREE, ROOT), new Block(new Box(ROOT, null), ROOT), new Leaf(ROOT, new Box(ROOT, null), 0.5));
+keepShape(
+  new OutlineWalker(IDLE_TREE, ROOT),
+  new Block(new Box(ROOT, null), ROOT),
+  new Leaf(ROOT, new Box(ROOT, null), 0.5),
+);
 
 export const IDLE_OUTLINE: Outline = {
   tree: IDLE_TREE,
