@@ -8,6 +8,8 @@ const STRUCK =
   /line-?through|strike|(?<![a-z])(?:old|was|compare)[\w-]{0,4}price|price[_-]{0,2}(?:old|was|compare)|(?:^|,)(?:was|rrp|msrp|list-?price)[, ]/i;
 /** One number, and at most a currency or a unit. */
 const AMOUNT = /^[\d.,'’]+\D{0,12}$/;
+/** Such as the user name "sofia631". No currency has so many letters. */
+const NAME_WITH_DIGITS = /^(?:\p{LC}[._-]?){4,}\d+\w*$/u;
 /** Such as the user name "was22". */
 const WORD_WITH_DIGITS = /^\p{Ll}+\d+$/u;
 /** At the end of the squeezed text before the first digit. */
@@ -19,6 +21,7 @@ export function isFormerPrice(outline: Outline, element: number): boolean {
   const length = outline.length(element);
   const digit = length < LONGEST_PRICE ? letters.slice(offsets[element], offsets[element] + length).search(/\d/) : -1;
   if (digit === -1 || !AMOUNT.test(letters.slice(offsets[element] + digit, offsets[element] + length))) return false;
+  if (outline.children(element).length === 0 && NAME_WITH_DIGITS.test(outline.text(element))) return false;
   const isLabelled = (id: number) =>
     LABEL.test(letters.slice(offsets[id], offsets[element] + digit)) && !WORD_WITH_DIGITS.test(outline.text(element));
   const isStruck = (id: number) =>
