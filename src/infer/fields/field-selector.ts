@@ -11,6 +11,7 @@ import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector } from '../selectors/cover.ts';
 import { matcherOf } from '../selectors/matcher.ts';
 import type { Outline } from '../selectors/outline.ts';
+import { peersOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
@@ -36,6 +37,29 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   const plain = searchSelector(wanted);
   if (wanted.match !== 'first') return plain;
   return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
+}
+
+/** A cheap selector may rest on what only most records have, such as a link's `rel`. Gives one that the rest have too. */
+export function forAllPeers(wanted: InList, usual: Candidate): Candidate {
+  const { outline, include, records } = wanted;
+  const { tree } = outline;
+  if (tree.kind(include[0]) !== Kind.Element) return usual;
+  const some = sample(records, MOST_RECORDS);
+  const firstsOf = ({ text }: Candidate) => some.map((id) => compileQuery(text).first(tree, id));
+  const firsts = firstsOf(usual);
+  if (!firsts.includes(NONE)) return usual;
+  const peers = peersOf(outline, include[0]);
+  const missed = some
+    .filter((_, at) => firsts[at] === NONE)
+    .flatMap((record) => peers.find((id) => outline.contains(record, id)) ?? []);
+  const wider =
+    missed.length > 0 &&
+    searchSelector({
+      ...wanted,
+      include: [...include, ...sample(missed, MOST_VARIANTS)],
+      mostCost: usual.cost + PIECED_COST,
+    });
+  return wider && firstsOf(wider).every((id, at) => firsts[at] === NONE || id === firsts[at]) ? wider : usual;
 }
 
 /**

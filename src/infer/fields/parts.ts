@@ -10,7 +10,7 @@ import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
 
 const [HREF, TITLE] = ['href', 'title'].map((name) => attributeKey(name));
-const MOST_PARTS = 60;
+const [MOST_PARTS, MOST_OF_A_KIND] = [60, 12];
 const SHORTEST_PROSE = 80;
 const PASSAGE_SHARE = 0.3;
 const PASSAGE_LEVELS = 5;
@@ -24,9 +24,18 @@ const ACTION =
 export function partsOf(outline: Outline, roots: readonly number[]): number[] {
   const { tree } = outline;
   const parts = new Set<number>();
+  // Dozens of swatches or sizes may stand before the title.
+  const counts = new Map<string, number>();
+  const add = (part: number) => {
+    if (part === NONE || parts.has(part)) return;
+    const kind = kindOfPart(outline, part);
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    if ((counts.get(kind) as number) <= MOST_OF_A_KIND || outline.name(outline.elementOf(part)) === 'td')
+      parts.add(part);
+  };
   for (const root of roots) {
     for (let id = root; id < tree.end(root) && parts.size < MOST_PARTS; id++) {
-      if (tree.kind(id) === Kind.Text && outline.length(id) > 0) parts.add(tree.parent(id));
+      if (tree.kind(id) === Kind.Text && outline.length(id) > 0) add(tree.parent(id));
       if (tree.kind(id) !== Kind.Element) continue;
       const name = outline.name(id);
       // The replies within a comment are records of their own.
@@ -35,13 +44,12 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
         continue;
       }
       const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
-      if (isPassage || name === 'time') parts.add(id);
-      if (name === 'img') parts.add(pictureAttribute(tree, id));
-      if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) parts.add(findAttribute(tree, id, HREF));
+      if (isPassage || name === 'time') add(id);
+      if (name === 'img') add(pictureAttribute(tree, id));
+      if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) add(findAttribute(tree, id, HREF));
       if (id !== root && (isPassage || CONTROL.test(name) || isHidden(tree, id))) id = tree.end(id) - 1;
     }
   }
-  parts.delete(NONE);
   return [...parts];
 }
 

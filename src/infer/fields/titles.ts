@@ -25,6 +25,8 @@ const MOST_CANDIDATES = 3;
 /** In letters. */
 const [SHORTEST_LINKED_TITLE, LONG_TITLE, LONGEST_TITLE] = [15, 80, 250];
 const PRESENCE = /\bo(?:n|ff)line$/i;
+/** `text-brand` is a colour, and names no brand. */
+const COLOUR = /(?:^|:)(?:text|bg|border|decoration)-brand\b/;
 const CONTROL = /share|button|btn|repl(?:y|ies)|action/i;
 const ABOUT_AUTHOR = /user|author|profile|member|poster|byline|signature/i;
 
@@ -157,6 +159,7 @@ function namesOf(outline: Outline, elements: readonly number[]): string {
   const { tree } = outline;
   return elements
     .flatMap((id) => [...outline.classes(id), getAttribute(tree, id, ITEMPROP), getAttribute(tree, id, REL)])
+    .filter((name) => !COLOUR.test(name ?? ''))
     .join(' ');
 }
 
@@ -166,12 +169,13 @@ function titleScore(outline: Outline, element: number, { record, body }: Model):
   const length = outline.length(element);
   if (tree.kind(element) !== Kind.Element || length > LONGEST_TITLE) return 0;
   const text = outline.text(element);
-  if (!/\p{L}{2}/u.test(text) || PRICE.test(text)) return 0;
+  if (!/\p{L}{2}/u.test(text) || PRICE.test(text) || isTag(outline, element, record)) return 0;
   const close = closeAround(outline, element, record);
   const names = `${namesOf(outline, close)} ${labelOf(outline, element)?.text}`;
   const isOther =
     /author|user|brand|vendor|categor|date|price|badge|rating|sub-?title/i.test(names) ||
     /^\(?\d[\d.,]* \p{Ll}/u.test(text);
+  const isCodeOrCount = /^\S*\d{4}\S*$|^\(\d.*\)$/.test(text);
   const found = linkOf(outline, element, record);
   // "Read more" at the end of a summary does not make that a link.
   const link = found !== NONE && outline.length(tree.parent(found)) >= length / 3 ? found : NONE;
@@ -198,15 +202,30 @@ function titleScore(outline: Outline, element: number, { record, body }: Model):
     (outline.offsets[element] === outline.offsets[record] ? 0.7 : 0) +
     Math.min(length, 40) / 20 -
     (isOther ? 2.5 : 0) -
+    (isCodeOrCount ? 2.5 : 0) -
     (isPassage ? 2 : 0) -
     (outline.contains(record, element) ? 0 : 1) -
     1.2
   );
 }
 
+/** One of several links of one class, side by side in a record. */
+function isTag(outline: Outline, link: number, record: number): boolean {
+  const classes = outline.classes(link);
+  if (outline.name(link) !== 'a' || classes.length === 0 || link === record || !outline.contains(record, link))
+    return false;
+  const twins = outline
+    .children(outline.tree.parent(link))
+    .filter((id) => outline.classes(id) === classes && outline.length(id) > 0);
+  return twins.length > 2;
+}
+
 /** A search page marks the words that were asked for, and a link may set the start of its text apart. */
 function wholeTitle(outline: Outline, part: number, record: number): number {
   const around = [part, ...outline.ancestors(part, record)];
+  // A heading may have a short name, and a longer description after it.
+  const heading = around.find((id) => isHeading(outline, id));
+  if (heading !== undefined && /description/i.test(namesOf(outline, [part]))) return heading;
   const title = around.find((id) => !/^(?:b|strong|em|mark)$/.test(outline.name(id))) ?? part;
   const link = outline.tree.parent(title);
   const isHeadingLink = outline.name(link) === 'a' && /^h[1-6]$/.test(outline.name(outline.tree.parent(link)));

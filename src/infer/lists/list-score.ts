@@ -4,22 +4,15 @@ import { lastAtOrBelow } from '../../base/binary-search.ts';
 import { median, sample, shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
-import { isHidden } from '../../tree/display.ts';
 import { ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { hasPageNumber } from './page-numbers.ts';
 import { arrowIn, PAGER_NAME, saysNext } from './paging-words.ts';
 import { type Content, contentOf, likenessOf, SAMPLED_RECORDS } from './record-content.ts';
+import { Region, Regions } from './regions.ts';
 import { endsOfRuns } from './sibling-records.ts';
-
-/** From the least to the most remote from a page's subject. */
-export enum Region {
-  Open,
-  Aside,
-  Hidden,
-  Menu,
-}
+import { hasColumnHeaders } from './table-rows.ts';
 
 /** A score is the logarithm of the odds. Sizes and shares count by their logarithm, and the rest as 0 or 1. */
 const WEIGHTS = {
@@ -39,6 +32,8 @@ const WEIGHTS = {
   holdsLists: -1.5,
   isProse: -2.5,
   isRun: -0.7,
+  isQuestions: -3.5,
+  isUnderHeaders: 1.5,
   isNamedAsItem: 0.6,
   isBesidePager: 1,
   isAfterHeadline: 0.7,
@@ -47,24 +42,14 @@ const WEIGHTS = {
   isHidden: -3,
   isInMenu: -3.3,
 };
-const MENU =
-  'nav, footer, aside, select, head, dialog, [role=navigation], [role=menu], [role=contentinfo], [role=dialog]';
 const MAIN = 'main, [role=main], #main, #content, #main-content, #maincontent';
-const MENU_NAME =
-  /(?:^|[-_ ])(?:(?:mega|sub|main)?menu|nav|navbar|navigation|footer|dropdown|modal|cookies?|facets?|breadcrumbs?)(?:$|[-_ ])/i;
-const ASIDE_NAME =
-  /carousel|slider|swiper|slick|splide|glide|owl-|flickity|related|recommend|recently|upsell|cross-?sell|sidebar|widget_|widget-area|trending|popular|bestseller|sponsored|suggest|similar|faq|accordion/i;
 export const ITEM_NAME =
   /post|product|result|entry|article|topic|thread|review|listing|card|teaser|story|message|event|job/i;
-const [ID, CLASS, HREF, REL, ROLE_DESCRIPTION] = ['id', 'class', 'href', 'rel', 'aria-roledescription'].map(
-  (name) => new AttributeKey(name),
-);
+const [ID, CLASS, HREF, REL] = ['id', 'class', 'href', 'rel'].map((name) => new AttributeKey(name));
 const AMOUNT = /\p{Sc}\d|\d(?:[,.]-)?(?:\p{Sc}|руб|р\.|грн|zł|Kč|Ft|kr|lei|лв|TL|円|元|원|EUR|CHF|USD)/u;
 const [MOST_COUNTED_RECORDS, MOST_COUNTED_LETTERS, MOST_COUNTED_PARTS] = [60, 400, 5];
 const PICTURE_LETTERS = 10;
 const MOST_LINKS_IN_RECORD = 4;
-/** An element with this share of the page's text is the page's frame, whatever its classes say. */
-const FRAME_SHARE = 0.5;
 /** What holds a list and its pager has at most so many times the list's text, or else they are in different columns. */
 const LARGEST_COLUMN = 2.5;
 /** In letters: the most that stands between a list and its pager or headline, and the most that a pager's link has. */
@@ -72,7 +57,7 @@ const [NEAR_PAGER, NEAR_HEADLINE, LONGEST_PAGER_LINK] = [150, 600, 24];
 
 export class ListScorer {
   private readonly outline: Outline;
-  private readonly regions = new Map<number, Region>();
+  private readonly regions: Regions;
   private readonly pagers: number[];
   private readonly mains: number[];
   private readonly headline: number | undefined;
@@ -80,6 +65,7 @@ export class ListScorer {
   constructor(outline: Outline) {
     const select = (css: string) => cssQuery(css).select(outline.tree, ROOT);
     this.outline = outline;
+    this.regions = new Regions(outline);
     this.pagers = select('a[href]').filter((id) => this.isPagerLink(id));
     this.mains = select(MAIN);
     this.headline = select('h1').find((id) => outline.length(id) > 0 && this.regionOf(id) === Region.Open);
@@ -101,15 +87,7 @@ export class ListScorer {
   }
 
   regionOf(element: number): Region {
-    const unknown: number[] = [];
-    let id = element;
-    for (; id > 0 && !this.regions.has(id); id = this.outline.tree.parent(id)) unknown.push(id);
-    let region = this.regions.get(id) ?? Region.Open;
-    for (const one of unknown.reverse()) {
-      region = Math.max(region, ownRegion(this.outline, one));
-      this.regions.set(one, region);
-    }
-    return region;
+    return this.regions.of(element);
   }
 
   signsOf(members: number[]): Record<keyof typeof WEIGHTS, number | boolean> {
@@ -124,7 +102,8 @@ export class ListScorer {
     const texts = some.map((at) => outline.letters.slice(offsets[members[at]], offsets[ends[at]]));
     const contents = some.map((at) => contentOf(outline, members[at], ends[at]));
     const mostly = (test: (content: Content) => boolean) => shareOf(contents, test) > 0.5;
-    const isOnlyLinks = mostly((content) => content.isOnlyLinks && !content.hasPicture);
+    const isUnderHeaders = hasColumnHeaders(outline, members[members.length >> 1]);
+    const isOnlyLinks = !isUnderHeaders && mostly((content) => content.isOnlyLinks && !content.hasPicture);
     // However many links a menu or a table of links has in a row, they are one sort of thing.
     const isDirectory = isOnlyLinks && mostly(({ linkCount }) => linkCount > MOST_LINKS_IN_RECORD);
     // The bullet before each entry of a menu is no picture of it.
@@ -150,13 +129,15 @@ export class ListScorer {
       hasHeadings: mostly(({ headings }) => headings === 1 || headings === 2),
       hasPictures: !hasBullets && mostly(({ hasPicture }) => hasPicture),
       isOnlyLinks,
-      holdsLists: mostly(({ holdsList }) => holdsList),
+      holdsLists: !isUnderHeaders && mostly(({ holdsList }) => holdsList),
       isProse:
         outline.name(first) === 'p' &&
         !ITEM_NAME.test(String(outline.classes(first))) &&
         !mostly(({ startsWithLink }) => startsWithLink),
       isRun: runEnds !== undefined && !/^(?:h[1-6]|dt)$/.test(outline.name(first)),
-      isNamedAsItem: outline.name(first) === 'article' || ITEM_NAME.test(lastingClasses(outline, first).join()),
+      isQuestions: mostly(({ startsWithQuestion }) => startsWithQuestion),
+      isUnderHeaders,
+      isNamedAsItem: isNamedAsItem(outline, first),
       isBesidePager: this.isBesidePager(first, ends[ends.length - 1]),
       isAfterHeadline: headline !== undefined && headline < first && offsets[first] - offsets[headline] < NEAR_HEADLINE,
       isInMain: this.mains.some((main) => outline.contains(main, first)),
@@ -190,14 +171,10 @@ export class ListScorer {
   }
 }
 
-function ownRegion(outline: Outline, element: number): Region {
-  const { tree } = outline;
-  if (/^(?:html|body|main)$/.test(outline.name(element))) return Region.Open;
-  if (cssQuery(MENU).matches(tree, element)) return Region.Menu;
-  if (outline.length(element) > FRAME_SHARE * outline.letters.length) return Region.Open;
-  if (outline.name(element) === 'header') return Region.Menu;
-  if (isHidden(tree, element)) return Region.Hidden;
-  const classes = outline.classes(element).filter((name) => !/^(?:has|with|no|category|tag)[-_]|[:[]/.test(name));
-  const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)].join(' ');
-  return MENU_NAME.test(names) ? Region.Hidden : ASIDE_NAME.test(names) ? Region.Aside : Region.Open;
+export function showsAmount(outline: Outline, element: number): boolean {
+  return AMOUNT.test(outline.letters.slice(outline.offsets[element], outline.offsets[outline.tree.end(element)]));
+}
+
+export function isNamedAsItem(outline: Outline, element: number): boolean {
+  return outline.name(element) === 'article' || ITEM_NAME.test(lastingClasses(outline, element).join());
 }

@@ -4,8 +4,7 @@ import { addToGroup } from '../../base/groups.ts';
 import { sample, shareOf } from '../../base/sample.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { lastingClasses } from '../selectors/peers.ts';
-import { ITEM_NAME, type ListScorer } from './list-score.ts';
+import { isNamedAsItem, type ListScorer } from './list-score.ts';
 import { isLinkedPicture, kindOf, likenessOf, SAMPLED_RECORDS, textKindsOf } from './record-content.ts';
 
 export const FEWEST_RECORDS = 3;
@@ -38,15 +37,13 @@ export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer
     const kind = (isStripe(outline, id) ? undefined : kindOf(outline, id)) ?? `in ${holder()}`;
     addToGroup(kinds, `${kind} ${scorer.regionOf(parent)} ${outline.length(id) > 0}`, id);
   }
-  const isNamedAsItem = (id: number) =>
-    outline.name(id) === 'article' || ITEM_NAME.test(lastingClasses(outline, id).join());
   // Posts that are grouped by day may be nearly one to a day.
   const areSiblings = (ids: number[]) =>
     new Set(ids.map((id) => outline.tree.parent(id))).size <
     (ENTRY_NAME.test(kindOf(outline, ids[0]) ?? '') ? 1 : 0.8) * ids.length;
   // The last page of a listing may have only two records.
   const isPair = (ids: number[]) =>
-    ids.length === 2 && isNamedAsItem(ids[0]) && likenessOf(outline, ids) >= PAIR_LIKENESS;
+    ids.length === 2 && isNamedAsItem(outline, ids[0]) && likenessOf(outline, ids) >= PAIR_LIKENESS;
   return [...kinds.values()]
     .filter((ids) => (ids.length >= FEWEST_RECORDS && areSiblings(ids)) || isPair(ids))
     .map((ids) => firstsInTurn(outline, ids) ?? ids);

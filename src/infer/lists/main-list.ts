@@ -5,10 +5,12 @@ import type { Outline } from '../selectors/outline.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
 import { withoutAdverts } from './adverts.ts';
 import { DEAR_COST, listOfMembers } from './known-members.ts';
-import { ListScorer, Region } from './list-score.ts';
+import { ListScorer } from './list-score.ts';
 import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
 import { contentOf, likenessOf } from './record-content.ts';
 import type { List } from './records.ts';
+import { Region } from './regions.ts';
+import { entriesOf, lengthOf } from './sections.ts';
 import { headOf } from './sibling-records.ts';
 import { STRANGER_LIKENESS, wholeList, withOtherDepths } from './whole-list.ts';
 
@@ -45,7 +47,7 @@ function listAround(
   scorer: ListScorer,
   others: readonly Scope[],
 ): List | undefined {
-  const widest = widened(outline, termsOf(outline, members));
+  const widest = widened(outline, termsOf(outline, entriesOf(outline, members)));
   const whole = wholeList(outline, widest, scorer);
   if (whole.length < 2) return undefined;
   const middle = whole[whole.length >> 1];
@@ -65,10 +67,6 @@ function listAround(
 function withoutOwnText(outline: Outline, list: List): List {
   const text = list.text.replace(/:not\(:contains\("(?=[^"]{25}).*$/s, '');
   return text === list.text ? list : { ...list, text, records: cssQuery(text).select(outline.tree, ROOT) };
-}
-
-function lengthOf(outline: Outline, elements: number[]): number {
-  return elements.reduce((sum, id) => sum + outline.length(id), 0);
 }
 
 /** The rows of a grid are no records: its tiles are. */

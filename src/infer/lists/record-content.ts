@@ -1,6 +1,6 @@
 // What a record holds and how it is built, as far as that tells a list of records from other things that repeat.
 import { addToGroup } from '../../base/groups.ts';
-import { median, sample } from '../../base/sample.ts';
+import { median, sample, shareOf } from '../../base/sample.ts';
 import { cssQuery } from '../../query/index.ts';
 import { AttributeKey, attributesOf, attributeValue, getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
@@ -54,6 +54,23 @@ export function textKindsOf(outline: Outline, record: number): Set<string> {
   return kinds;
 }
 
+/** What at least this share of the sets have. */
+export function usualIn<Item>(sets: Set<Item>[], share = 0.5): Set<Item> {
+  const all = new Set(sets.flatMap((one) => [...one]));
+  return new Set([...all].filter((item) => shareOf(sets, (one) => one.has(item)) >= share));
+}
+
+/** The kinds of text that most of these records have. */
+export function usualTextKinds(outline: Outline, records: readonly number[]): Set<string> {
+  return usualIn(sample(records, SAMPLED_RECORDS).map((id) => textKindsOf(outline, id)));
+}
+
+/** The share of these kinds of text that an element has. */
+export function shareOfKinds(outline: Outline, kinds: ReadonlySet<string>, element: number): number {
+  const own = textKindsOf(outline, element);
+  return shareOf([...kinds], (kind) => own.has(kind));
+}
+
 /** The tiles of a gallery have no text. */
 export function isLinkedPicture(outline: Outline, element: number): boolean {
   const { tree } = outline;
@@ -70,6 +87,8 @@ export interface Content {
   /** Whether much of it is a list of links, as in a box of a sidebar or a section of a page. */
   holdsList: boolean;
   startsWithLink: boolean;
+  /** Whether its first heading asks something and leads nowhere, as those below a shop's products do. */
+  startsWithQuestion: boolean;
   isOnlyLinks: boolean;
   hasPicture: boolean;
   /** What its pictures' attributes say, joined. */
@@ -84,7 +103,7 @@ export function contentOf(outline: Outline, record: number, end = outline.tree.e
   const kinds = new Set<string>();
   let pictures = '';
   const linkLengths = new Map<number, number[]>();
-  let [links, linked, headings, startsWithLink, hasChoice] = ['', 0, 0, false, false];
+  let [links, linked, headings, startsWithLink, asks, hasChoice] = ['', 0, 0, false, false, false];
   for (let id = record; id < Math.min(end, record + MOST_SCANNED); id++) {
     const isText = tree.kind(id) === Kind.Text && outline.length(id) > 0;
     // The count beside a category or a month goes with its link.
@@ -103,7 +122,8 @@ export function contentOf(outline: Outline, record: number, end = outline.tree.e
     if (name === 'img')
       for (const [, attribute] of attributesOf(tree, id))
         pictures += attributeValue(tree, attribute).slice(-LONGEST_ADDRESS);
-    if (/^h[1-6]$/.test(name)) headings++;
+    if (/^h[1-6]$/.test(name) && ++headings === 1 && outline.offsets[id] === outline.offsets[record])
+      asks = /[?？]/.test(outline.letters[outline.offsets[tree.end(id)] - 1] ?? '');
     hasChoice ||= name === 'label';
   }
   const length = outline.offsets[end] - outline.offsets[record];
@@ -121,6 +141,7 @@ export function contentOf(outline: Outline, record: number, end = outline.tree.e
     linkCount,
     holdsList,
     startsWithLink,
+    startsWithQuestion: asks && !startsWithLink,
     isOnlyLinks,
     hasPicture: kinds.has('img'),
     pictures,

@@ -87,8 +87,8 @@ export function listOfSiblings(outline: Outline, head: number, others: readonly 
 /** The best selector for these records, or for what is within them and holds as much. */
 export function listOf(outline: Outline, tier: Level[], others: readonly Scope[]): List | undefined {
   let best: List | undefined;
-  // Records that are known by their neighbours or places are others on the next page.
-  const extraCost = (text: string) => (/ \+ |:nth-/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);
+  // Records that are known by their neighbours, their places or the number of a streamed part are others on the next page.
+  const extraCost = (text: string) => (/ \+ |:nth-|#\w*S\\:/.test(text) || isXPath(text) ? NEIGHBOUR_COST : 0);
   for (const [depth, { own, members, isLoose }] of tier.entries()) {
     if (contentOf(outline, own) < contentOf(outline, tier[0].own)) break;
     const found = searchSelector({

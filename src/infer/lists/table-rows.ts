@@ -5,6 +5,8 @@ import { NONE } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { SAMPLED_RECORDS } from './record-content.ts';
 
+const FEWEST_COLUMNS = 3;
+
 /** Without the headers that each table starts with, and the total that it ends with. */
 export function dataRows(outline: Outline, rows: number[]): number[] {
   const { tree } = outline;
@@ -15,6 +17,14 @@ export function dataRows(outline: Outline, rows: number[]): number[] {
   const isNarrow = (row: number) => 2 * outline.children(row).length < outline.children(inner[0]).length;
   const isTotal = (at: number) => at === rows.length - 1 && spans(rows[at]) && isNarrow(rows[at]) && !inner.some(spans);
   return rows.filter((row, at) => !(isFirst(at) && isHeaderRow(outline, row, inner)) && !isTotal(at));
+}
+
+/** Whether an element is a row in a table of three or more columns, each of which has a <th> above it. */
+export function hasColumnHeaders(outline: Outline, row: number): boolean {
+  if (outline.name(row) !== 'tr' || outline.children(row).length < FEWEST_COLUMNS) return false;
+  const { tree } = outline;
+  const headers = outline.children(cssQuery('tr').first(tree, tree.parent(tree.parent(row))));
+  return headers.length >= outline.children(row).length && headers.every((id) => outline.name(id) === 'th');
 }
 
 /** Old tables have their headers in <td>s: words above a column of numbers, in cells of another look. */

@@ -6,9 +6,18 @@ import { kindOfName, NameKind, overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses } from '../selectors/peers.ts';
 import { cssIdentifier } from '../selectors/steps.ts';
-import { ITEM_NAME, type ListScorer } from './list-score.ts';
-import { contentOf, isLinkedPicture, SAMPLED_RECORDS, textKindsOf } from './record-content.ts';
+import { ITEM_NAME, type ListScorer, showsAmount } from './list-score.ts';
+import {
+  contentOf,
+  isLinkedPicture,
+  SAMPLED_RECORDS,
+  shareOfKinds,
+  textKindsOf,
+  usualIn,
+  usualTextKinds,
+} from './record-content.ts';
 import { sharesClasses, structureOf } from './records.ts';
+import { furtherSectionTest, ofOneBuild } from './sections.ts';
 import { dataRows } from './table-rows.ts';
 
 const LEAST_LIKENESS = 0.3;
@@ -18,16 +27,20 @@ const LINKED_HEADING = ':is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)';
 const LONGEST_GAP = 100;
 /** At most this share of a list is taken for strangers. */
 const MOST_STRANGERS = 0.25;
+/** Fewer kinds of text may be shared by chance. */
+const FEWEST_TELLING_KINDS = 3;
 
 export function wholeList(outline: Outline, members: number[], scorer: ListScorer): number[] {
-  const alike = builtAlike(outline, members, scorer);
+  const alike = ofOneBuild(outline, withoutCategories(outline, builtAlike(outline, members, scorer)), scorer);
   return alike.length > 2 ? withoutStrangers(outline, alike) : alike;
 }
 
-/** What at least this share of the sets have. */
-function usualIn<Item>(sets: Set<Item>[], share = 0.5): Set<Item> {
-  const all = new Set(sets.flatMap((one) => [...one]));
-  return new Set([...all].filter((item) => shareOf(sets, (one) => one.has(item)) >= share));
+/** A shop may start its grid with tiles for the categories below this one. */
+function withoutCategories(outline: Outline, all: number[]): number[] {
+  const rest = all.filter((id) => !/categor/i.test(String(outline.classes(id))) || showsAmount(outline, id));
+  const areProducts =
+    rest.length > 1 && rest.length < all.length && shareOf(rest, (id) => showsAmount(outline, id)) > 1 - MOST_STRANGERS;
+  return areProducts && all.indexOf(rest[0]) === all.length - rest.length ? rest : all;
 }
 
 /** With the records that have other classes but the same build. */
@@ -43,9 +56,10 @@ function builtAlike(outline: Outline, members: number[], scorer: ListScorer): nu
   const usualCells = median(sample(members, SAMPLED_RECORDS).map(cellsOf));
   const hasText = shareOf(members, (id) => outline.length(id) > 0) > 0.5;
   const isTitledAlike = titleTest(outline, members);
-  const texts = usualIn(sample(members, SAMPLED_RECORDS).map((id) => textKindsOf(outline, id)));
+  const texts = usualTextKinds(outline, members);
   const hasUsualTexts = (id: number) =>
     texts.size === 0 || overlap(texts, textKindsOf(outline, id)) > LEAST_LIKENESS / 2;
+  const isVariant = variantTest(outline, members, classes);
   const belongs = (id: number) => {
     const isNeighbour =
       parents.has(tree.parent(id)) ||
@@ -61,6 +75,7 @@ function builtAlike(outline: Outline, members: number[], scorer: ListScorer): nu
     const structure = structureOf(outline, id);
     if (parents.has(tree.parent(id)) && outline.classes(id).some((name) => classes.includes(name)) && isTitledAlike(id))
       return true;
+    if (!known.has(id) && parents.has(tree.parent(id)) && isVariant(id)) return true;
     if (!known.has(id))
       return (
         usual.size > 2 &&
@@ -71,6 +86,18 @@ function builtAlike(outline: Outline, members: number[], scorer: ListScorer): nu
     return shareOf([...usual], (path) => structure.has(path)) >= LEAST_LIKENESS;
   };
   return outline.samePath(members[0]).filter((id) => belongs(id) && !scorer.isPager(id));
+}
+
+/** A thread's first post or a featured product has other classes and wrappers than the members, but the same parts. */
+function variantTest(outline: Outline, members: number[], classes: string[]): (sibling: number) => boolean {
+  const { tree } = outline;
+  const texts = usualTextKinds(outline, members);
+  const isProduct = (id: number) => showsAmount(outline, id) && cssQuery(LINKED_HEADING).select(tree, id).length === 1;
+  const areProducts = shareOf(sample(members, SAMPLED_RECORDS), isProduct) > 1 - MOST_STRANGERS;
+  const hasSameTexts = (id: number) =>
+    texts.size >= FEWEST_TELLING_KINDS && overlap(texts, textKindsOf(outline, id)) >= STRANGER_LIKENESS;
+  const wrapsRecord = (id: number) => outline.children(id).some((child) => outline.classes(child).includes(classes[0]));
+  return (sibling) => (hasSameTexts(sibling) || (areProducts && isProduct(sibling))) && !wrapsRecord(sibling);
 }
 
 /** Whether an element has its title where the members do. A search result may have anything below that. */
@@ -87,13 +114,10 @@ function titleTest(outline: Outline, members: number[]): (element: number) => bo
 function withoutStrangers(outline: Outline, all: number[]): number[] {
   const records = outline.name(all[0]) === 'tr' ? dataRows(outline, all) : all;
   const kinds = sample(records, 2 * SAMPLED_RECORDS).map((id) => textKindsOf(outline, id));
-  const usual = [...usualIn(kinds, 1 - MOST_STRANGERS)];
-  if (usual.length < 3) return records;
+  const usual = usualIn(kinds, 1 - MOST_STRANGERS);
+  if (usual.size < FEWEST_TELLING_KINDS) return records;
   const isTitledAlike = titleTest(outline, records);
-  const kept = records.filter((id) => {
-    const own = textKindsOf(outline, id);
-    return shareOf(usual, (kind) => own.has(kind)) > LEAST_LIKENESS || isTitledAlike(id);
-  });
+  const kept = records.filter((id) => shareOfKinds(outline, usual, id) > LEAST_LIKENESS || isTitledAlike(id));
   return kept.length >= (1 - MOST_STRANGERS) * records.length ? kept : records;
 }
 
@@ -107,26 +131,23 @@ export function withOtherDepths(outline: Outline, records: number[], scorer: Lis
   );
   const named = [...shared].filter((name) => kindOfName(name) === NameKind.Meaningful);
   const kind = named.find((name) => ITEM_NAME.test(name)) ?? named[0];
-  if (kind === undefined) return records;
-  const markup = [outline.name(records[0]), kind].map(cssIdentifier).join('.');
-  const usual = usualIn(some.map((id) => textKindsOf(outline, id)));
+  // Classes for looks say what an element is only all together.
+  if (kind === undefined && shared.size < FEWEST_TELLING_KINDS) return records;
+  const markup = [outline.name(records[0]), ...(kind === undefined ? shared : [kind])].map(cssIdentifier).join('.');
+  const usual = usualTextKinds(outline, records);
   const known = new Set(records);
   const all = cssQuery(markup).select(tree, ROOT);
-  if (usual.size < 3 || all.length === records.length) return records;
+  if (usual.size < FEWEST_TELLING_KINDS || all.length === records.length) return records;
   const linksOf = (id: number) => contentOf(outline, id).links || outline.text(id);
   const links = new Set(records.map(linksOf));
-  const isAlike = (id: number) => {
-    const own = textKindsOf(outline, id);
-    return (
-      shareOf([...usual], (kind) => own.has(kind)) >= STRANGER_LIKENESS &&
-      scorer.regionOf(id) === scorer.regionOf(records[0]) &&
-      (!links.has(linksOf(id)) || outline.ancestors(id).some((outer) => known.has(outer)))
-    );
-  };
+  const isAlike = (id: number) =>
+    shareOfKinds(outline, usual, id) >= STRANGER_LIKENESS &&
+    scorer.regionOf(id) === scorer.regionOf(records[0]) &&
+    (!links.has(linksOf(id)) || outline.ancestors(id).some((outer) => known.has(outer)));
   // At the records' own depth all is decided, but for a comment that lacks the replies which the others have.
   const areNested = all.some((id, at) => known.has(id) && outline.contains(id, all[at + 1]));
   const mayJoin = (id: number) => areNested || outline.paths[id] !== outline.paths[records[0]];
-  // Stretches of like elements with little between them. Those that have a known record are the list.
+  // Stretches of like elements with little between them. The list has those with a known record, and its further sections.
   const stretches: number[][] = [];
   let end = Number.NEGATIVE_INFINITY;
   for (const id of all.filter((one) => known.has(one) || (mayJoin(one) && isAlike(one)))) {
@@ -134,7 +155,10 @@ export function withOtherDepths(outline: Outline, records: number[], scorer: Lis
     stretches[stretches.length - 1].push(id);
     end = Math.max(end, offsets[tree.end(id)]);
   }
-  const found = stretches.filter((stretch) => stretch.some((id) => known.has(id))).flat();
+  const isFurtherSection = furtherSectionTest(outline, records, all);
+  const found = stretches
+    .filter((stretch) => stretch.some((id) => known.has(id)) || isFurtherSection(stretch[0]))
+    .flat();
   // Of a wrapper and what it wraps, with one class and the same start, only one is a record.
   const wraps = (outer: number, inner: number) => offsets[outer] === offsets[inner] && outline.contains(outer, inner);
   const further = found.filter(

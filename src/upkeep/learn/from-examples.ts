@@ -2,6 +2,7 @@ import type { Document } from '../../dom/document.ts';
 import { organicList } from '../../infer/lists/known-members.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import { findList, type List } from '../../infer/lists/records.ts';
+import { Region, Regions } from '../../infer/lists/regions.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
 import { NONE } from '../../tree/layout.ts';
@@ -20,13 +21,19 @@ const WHOLE_LIST_BONUS = 2;
 type ListAround = List & { record: number };
 
 /** The cheapest recipe that gives the examples: one record for the page, or one for each item of a list. */
-export function draftFromExamples(pages: readonly Document[], examples: Example[]): Draft | undefined {
+export function draftFromExamples(pages: readonly Document[], given: Example[]): Draft | undefined {
   const [page] = pages;
   const outline = outlineOf(page.tree);
+  let mains: (List | undefined)[] | undefined;
+  const mainList = () => {
+    mains ??= [mainLists(outline, scopesOn(pages, page)).next().value];
+    return mains[0];
+  };
+  const examples = withoutSideCopies(page, given, mainList);
   const drafts = [assemble({ pages, examples })];
   const own = examples.filter((example) => example.page === page);
   const lists = listsAround(outline, own, scopesOn(pages, page));
-  const whole = wholeMainList(outline, lists, scopesOn(pages, page));
+  const whole = lists.length > 0 ? wholeMainList(outline, lists, mainList()) : undefined;
   for (const list of whole ? [...lists, whole] : lists) {
     const draft = assemble({ pages, examples, list });
     const isBare = draft && Object.values(draft.fields).every((field) => field === '.');
@@ -64,15 +71,33 @@ function isPlainList(outline: Outline, { records }: List): boolean {
   return records.length > 2 && (outline.name(records[0]) !== 'p' || outline.classes(records[0]).length > 0);
 }
 
+function recordWith(outline: Outline, list: List, node: number): number {
+  const record = scopeOf(list, node);
+  return record !== NONE && outline.contains(record, node) ? record : NONE;
+}
+
+/** A record of the main list may also be in a slider or a menu. Gives the examples without their places there. */
+function withoutSideCopies(page: Document, examples: Example[], mainList: () => List | undefined): Example[] {
+  const outline = outlineOf(page.tree);
+  const regions = new Regions(outline);
+  const isOpen = ({ node }: Place) => regions.of(outline.elementOf(node)) === Region.Open;
+  const isHeadline = ({ node }: Place) => page.nodeAt(outline.elementOf(node)).closest('h1') !== null;
+  const values = examples.filter((example) => example.page === page).flatMap(({ places }) => places);
+  const isCopied = values.every((all) => all.some(isOpen) && !all.some(isHeadline)) && !values.flat().every(isOpen);
+  const main = isCopied ? mainList() : undefined;
+  if (main === undefined) return examples;
+  const recordsOf = (all: Place[]) => all.filter(isOpen).map(({ node }) => recordWith(outline, main, node));
+  const hasAll = (record: number) => record !== NONE && values.every((all) => recordsOf(all).includes(record));
+  if (!recordsOf(values[0]).some(hasAll)) return examples;
+  return examples.map((example) =>
+    example.page === page ? { ...example, places: example.places.map((all) => all.filter(isOpen)) } : example,
+  );
+}
+
 /** People copy from the first records, which are often pinned or featured in a box of their own within the main list. */
-function wholeMainList(outline: Outline, lists: ListAround[], others: Scope[]): ListAround | undefined {
-  if (lists.length === 0) return undefined;
-  const [main] = mainLists(outline, others);
+function wholeMainList(outline: Outline, lists: ListAround[], main: List | undefined): ListAround | undefined {
   if (main === undefined) return undefined;
-  const recordOf = (id: number) => {
-    const record = scopeOf(main, id);
-    return record !== NONE && outline.contains(record, id) ? record : NONE;
-  };
+  const recordOf = (id: number) => recordWith(outline, main, id);
   const part = lists.find(({ records }) => {
     const found = new Set(records.map(recordOf));
     return !found.has(NONE) && found.size === records.length && found.size < main.records.length;

@@ -2,7 +2,13 @@
 import { sample, shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { bodiesOf } from '../../infer/fields/bodies.ts';
-import { amountSelector, fieldSelector, type InList, withVariants } from '../../infer/fields/field-selector.ts';
+import {
+  amountSelector,
+  fieldSelector,
+  forAllPeers,
+  type InList,
+  withVariants,
+} from '../../infer/fields/field-selector.ts';
 import { namesFor } from '../../infer/fields/names.ts';
 import {
   isHolder,
@@ -31,10 +37,10 @@ import { runsOf } from '../../infer/lists/sibling-records.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { peersOf } from '../../infer/selectors/peers.ts';
 import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
-import { compileQuery, isXPath } from '../../query/index.ts';
+import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { describeColumn, valueNodeOf } from '../suggest-field.ts';
-import { type Draft, fieldOf } from './draft.ts';
+import { type Draft, fieldOf, valuesOn } from './draft.ts';
 import { withoutExtras } from './price-extras.ts';
 
 const MOST_FIELDS = 16;
@@ -48,6 +54,7 @@ const MOST_FIELD_COST = 16;
 const LABELLED_TITLE_COST = 6;
 const SHORTEST_ECHO = 15;
 const LEAST_FILL = 0.3;
+const BACKGROUND_URL = String.raw`url\(\s*['"]?([^'")]+)`;
 
 export function draftMainList(pages: readonly Document[]): Draft | undefined {
   const [page] = pages;
@@ -108,6 +115,7 @@ class Columns {
     this.addTitle();
     this.addPrices();
     this.addPost();
+    this.addBackground();
     let inSiblings = 0;
     for (const { record, parts } of this.models) {
       for (const part of parts) {
@@ -153,7 +161,10 @@ class Columns {
       if (link !== NONE) this.add(link, { preferred: 'url', ownIn: linkIn });
       return;
     }
-    const caption = models.some(({ body }) => body !== NONE) ? NONE : pictureTitle(outline, models[0].record);
+    const caption =
+      models.some((model) => model.body !== NONE) && usualPrice(outline, models) === NONE
+        ? NONE
+        : pictureTitle(outline, models[0].record);
     if (caption !== NONE) this.add(caption, { preferred: 'title', mustDiffer: true });
   }
 
@@ -191,6 +202,19 @@ class Columns {
         this.markRead(this.outline.ancestors(element).slice(0, 2).findLast(hasOnlyThis) ?? element);
       }
     }
+  }
+
+  /** A card's picture may be in a style, where the records have no other. */
+  private addBackground(): void {
+    const { outline, models, page } = this;
+    const isPicture = (id: number) => outline.name(outline.elementOf(id)) === 'img';
+    if (shareOf(models, ({ parts }) => parts.some(isPicture)) > 0.5) return;
+    const field = fieldOf('[style*="url("]::attr(style)', {
+      regex: BACKGROUND_URL,
+      ...(page.baseUrl !== null && { as: 'url' }),
+    });
+    if (cssQuery('[style*="url("]').first(page.tree, models[0].record) === NONE) return;
+    if (new Set(valuesOn(page, field, this.each)).size > this.records.length / 2) this.fields.image = field;
   }
 
   private addPart(part: number): void {
@@ -243,7 +267,7 @@ class Columns {
     };
     const usual = outline.tree.kind(node) === Kind.Text ? amountSelector(wanted) : fieldSelector(wanted);
     if (usual === undefined) return false;
-    const found = ownIn ? withVariants(wanted, usual, ownIn) : usual;
+    const found = ownIn ? withVariants(wanted, forAllPeers(wanted, usual), ownIn) : usual;
     const query = compileQuery(found.text);
     const matchesIn = (record: number) => query.select(page.tree, record).slice(0, all ? undefined : 1);
     const matches = this.models.map(({ record }) => matchesIn(record));
