@@ -187,6 +187,40 @@ test.each([ENGLISH.join('\n\n'), ENGLISH.map((text) => `<p onclick=x()>${text}</
   },
 );
 
+const declaring = (...bodies) => {
+  const things = bodies.map((articleBody) => ({ '@type': 'NewsArticle', articleBody }));
+  const json = JSON.stringify(things).replaceAll('<', '\\u003c');
+  return content(parse(`<script type=application/ld+json>${json}</script><h1>Growing ferns</h1>`, { url }));
+};
+
+test.each([
+  ['See <a href="/moss">moss</a>.\nOr <b>ivy</b>.', 'See moss.\nOr ivy.'],
+  ['One<br>\nTwo', 'One\nTwo'],
+  ['Use the <br> tag, not <textarea>.\nOr <script>.', 'Use the <br> tag, not <textarea>.\nOr <script>.'],
+  ['<em>Never</em> use <style> here.\nThe end.', 'Never use <style> here.\nThe end.'],
+])('a declared article keeps its lines and words: %j', (end, text) => {
+  expect(declaring([...ENGLISH, end].join('\n')).text).toBe([...ENGLISH, text].join('\n'));
+});
+
+test('an article that is declared twice, or with its headline, is given once', () => {
+  const body = `<h1>Growing ferns</h1><p>${ENGLISH.join('<p>')}`;
+  expect(declaring(body, body).markdown).toBe(['# Growing ferns', ...ENGLISH].join('\n\n'));
+  expect(declaring(body, `${body}<p>Another`).text).toBe('');
+});
+
+test('a declared article is inert', () => {
+  const active =
+    '<script>x()</script><img src=a.png onerror=x()><a href="javascript:x()">a</a><iframe src=/b></iframe>';
+  for (const start of ['<p>', ''])
+    expect(declaring(start + ENGLISH.join(' ') + active).html).not.toMatch(/<script|<iframe|onerror|javascript:/);
+});
+
+test('keeps the code that ends a manual', () => {
+  const page = `<nav><a href=/>Docs</a></nav><main><h1>Install</h1><p>Run this:<pre>npm i x</pre><h2>Options</h2>
+    <table><tr><th>Name<th>Use<tr><td>a<td>x</table><p>Then:</p><pre>x --go</pre></main><footer>© me</footer>`;
+  expect(content(parse(page)).text).toMatch(/Then:\s+x --go$/);
+});
+
 test("a consent banner's heading is no headline", () => {
   const page = pageOf()
     .replace(/<h1>.*<\/h1>/, '')

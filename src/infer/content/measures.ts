@@ -42,7 +42,15 @@ const COUNTS = Int32Array.from(
 );
 const marksOf = (count: Count, marks: string) =>
   Array.from(marks, (mark) => [mark.charCodeAt(0), count | Count.Size] as const);
-const WIDE_COUNTS = new Map([...marksOf(Count.Commas, '，、；،'), ...marksOf(Count.Stops, '。！？؟।۔։።')]);
+/** The zeros of Arabic, Persian, Devanagari, Bengali, Thai, Burmese and full-width digits. */
+const OTHER_DIGITS = Array.from('٠۰०০๐၀０', (zero) =>
+  String.fromCharCode(...Array.from({ length: 10 }, (_, digit) => zero.charCodeAt(0) + digit)),
+).join('');
+const WIDE_COUNTS = new Map([
+  ...marksOf(Count.Commas, '，、；،'),
+  ...marksOf(Count.Stops, '。！？؟।۔։።'),
+  ...marksOf(Count.Digits, OTHER_DIGITS),
+]);
 const FIRST_IDEOGRAPHIC = 0x2e80;
 /** A text's start and its size are enough to know it again. */
 const HASHED_LENGTH = 24;

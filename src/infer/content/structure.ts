@@ -29,7 +29,8 @@ export function mendStructure(outline: Outline, kept: boolean[]): void {
         (isBetween && linkSize === 0) ||
         (isNextKept && index + 1 < wider.stopBlock && keptShare(sizes, wider) > FOR_HEADINGS);
     } else if (box.isWhole) {
-      kept[index] = isBetween || (index < last && tag === Tag.pre);
+      const followsKept = kept[index - 1] && parent !== null && parent.firstBlock < index;
+      kept[index] = isBetween || (tag === Tag.pre && (index < last || followsKept));
     } else if (tag === Tag.dt) {
       kept[index] = isNextKept;
     } else if (tag === Tag.li || tag === Tag.dd) {
