@@ -20,6 +20,8 @@ export const ELSEWHERE_NAME =
 export const FORMER_TEXT =
   words(`was rrp msrp mrp m\\.r\\.p de(?=:?_r\\$) list_price original_price originally compare_at previously uvp statt vorher avant au_lieu_de antes
   anterior pvpr listino anziché adviesprijs vechi prp původně było старая 原价 原價`);
+/** Some shops sell at the list price, and call it that. */
+export const LIST_PRICE = words('list_price mrp m\\.r\\.p');
 /** A shop calls a price this whether or not it is reduced. */
 export const REGULAR = words(
   'regular reg normal normale normalpreis regulärer regularna habitual ord ordinarie běžná обычная 通常価格 定価 정가',
@@ -32,6 +34,10 @@ const OTHER_TEXT =
 const SURCHARGE = /^[^\d+]*\+ ?\p{Sc}? ?\d[^+]*$/u;
 const UNIT_PRICE =
   /(?:\/|\b(?:per|pro|je|par|por|al|le) ) ?(?:\d+ ?)?(?:k?g|m?l|kilo|lit(?:er|re|ro)|lb|(?:fl\.? )?oz|m²|m2|count|ct|wash|sheet)(?!\p{L})|\d ?x ?\p{Sc}|\dx /iu;
+
+/** What is paid again and again, or by time, is the price of a service. */
+export const RATE =
+  /(?:\/ ?|\b(?:per|an?|pro|im|par|por|al) )(?:hour|hr|month|mo|year|yr|user|seat|session|visit|stunde|monat|jahr|heure|mois|hora|mes|mese|año)(?!\p{L})/iu;
 
 /** After an amount: the cost of delivery, or another amount in brackets. It says nothing of the amount itself. */
 export const AFTERTHOUGHT =

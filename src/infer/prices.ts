@@ -1,4 +1,5 @@
 // The prices that a page shows, each with how likely it is to be what one pays now for the page's own product.
+import { lazy } from '../base/lazy.ts';
 import { Unreadable } from '../base/unreadable.ts';
 import { AttributeKey, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
@@ -6,11 +7,13 @@ import { oneLineText } from '../tree/readable-text.ts';
 import { Tag } from '../tree/tags.ts';
 import { textValue } from '../tree/text-content.ts';
 import type { Tree } from '../tree/tree.ts';
+import { holds } from './content/landmarks.ts';
 import { type Box, type Outline, Within } from './content/outline.ts';
 import { currencyBeside } from './numbers/currency.ts';
 import { groupsApart } from './numbers/element-text.ts';
 import { plainText } from './numbers/plain-text.ts';
 import { readNumber } from './numbers/read.ts';
+import { withPricesInFull } from './numbers/short-prices.ts';
 import {
   AFTERTHOUGHT,
   CURRENT_NAME,
@@ -18,6 +21,7 @@ import {
   FORMER_NAME,
   FORMER_TEXT,
   isOtherAmount,
+  LIST_PRICE,
   OTHER_NAME,
   PRICE_LABEL,
   PRICE_NAME,
@@ -44,6 +48,12 @@ export interface ShownPrice {
   withTax?: number;
   /** Above 0 where more speaks for it than against it. */
   score: number;
+}
+
+/** What a page tells about how its amounts are written. */
+interface Reading {
+  locale: string | undefined;
+  isInPounds(): boolean;
 }
 
 const [CLASS, ID, ITEMPROP, STYLE, TEST_ID] = 'class id itemprop style data-testid'
@@ -77,6 +87,7 @@ export function amountIn(text: unknown, locale: string | undefined, isData: bool
 export function shownPrices(outline: Outline, headline: number, locale: string | undefined): ShownPrice[] {
   const { tree, boxes, blocks } = outline;
   const names = new Names(tree);
+  const reading = { locale, isInPounds: lazy(() => locale === 'en-GB' || showsPounds(outline)) };
   const prices: ShownPrice[] = [];
   /** Boxes with an amount in them already. One around those can add only cents, or a currency. */
   const holders = new Map<Box, ShownPrice[]>();
@@ -84,13 +95,13 @@ export function shownPrices(outline: Outline, headline: number, locale: string |
     const inner = holders.get(box) ?? [];
     const hasDigits = box.size > 0 && box.size <= LONGEST_PRICE && hasDigitsIn(outline, box);
     const price =
-      hasDigits && tree.end(box.id) - box.id <= LARGEST_BOX ? priceIn(tree, box, inner, names, locale) : null;
+      hasDigits && tree.end(box.id) - box.id <= LARGEST_BOX ? priceIn(tree, box, inner, names, reading) : null;
     const own = price === null ? inner : [price];
     if (box.parent === null || box.parent.size > LONGEST_PRICE) prices.push(...own);
     else if (own.length > 0) holders.set(box.parent, [...(holders.get(box.parent) ?? []), ...own]);
   }
-  const all = [...prices.reverse(), ...loosePrices(outline, prices, locale)].sort((a, b) => a.block - b.block);
-  for (const price of all) judge(tree, price, names);
+  const all = [...prices.reverse(), ...loosePrices(outline, prices, reading)].sort((a, b) => a.block - b.block);
+  for (const price of all) judge(tree, price, names, headline);
   markRepeated(all, names);
   for (const price of all) price.score += placeScore(price, headline, blocks.length) - (price.isRepeated ? 2 : 0);
   favourReduced(all);
@@ -98,13 +109,23 @@ export function shownPrices(outline: Outline, headline: number, locale: string |
   return all;
 }
 
+function showsPounds({ tree, blocks, leaves }: Outline): boolean {
+  return leaves.some(
+    ({ id, block }) => tree.kind(id) === Kind.Text && blocks[block].digits > 0 && textValue(tree, id).includes('£'),
+  );
+}
+
 /** Amounts with no element of their own, as in "Was £30, now £20". */
-function loosePrices({ tree, blocks, leaves }: Outline, boxed: ShownPrice[], locale: string | undefined): ShownPrice[] {
+function loosePrices(
+  { tree, blocks, leaves }: Outline,
+  boxed: ShownPrice[],
+  { locale, isInPounds }: Reading,
+): ShownPrice[] {
   const taken = new Set<Box | null | undefined>(boxed.map(({ box }) => box));
   return leaves.flatMap(({ id, box, block }) => {
     if (tree.kind(id) !== Kind.Text || blocks[block].digits === 0 || blocks[block].size > LONGEST_LINE) return [];
     if (box.heading !== NONE || taken.has(box) || taken.has(box.parent) || taken.has(box.parent?.parent)) return [];
-    const text = plainText(textValue(tree, id).replace(/\s+/g, ' '));
+    const text = withPricesInFull(plainText(textValue(tree, id).replace(/\s+/g, ' ')), isInPounds);
     const found = amountsWithCurrency(text);
     let start = 0;
     return found.flatMap(({ digits, stop, currency }, at) => {
@@ -167,7 +188,7 @@ function priceIn(
   box: Box,
   inner: ShownPrice[],
   names: Names,
-  locale: string | undefined,
+  { locale, isInPounds }: Reading,
 ): ShownPrice | null {
   if (
     inner.length > 1 &&
@@ -175,7 +196,12 @@ function priceIn(
     inner.every(({ amount }) => amount % 1 !== 0 || amount > 99)
   )
     return null;
-  const text = groupsApart(tree, box.id, oneLineText(tree, box.id));
+  const written = groupsApart(tree, box.id, oneLineText(tree, box.id));
+  // A line break in it keeps two numbers apart.
+  const text = withPricesInFull(
+    written.split('\n').map(plainText).join('\n'),
+    () => PRICE_NAME.test(`${names.of(box)} ${written.toLowerCase()}`) || isInPounds(),
+  );
   const plain = plainText(text);
   const currency = amountsWithCurrency(plain).at(0)?.currency;
   const isNamed = PRICE_LABEL.test(plain) || (/^[\d\s.,:'–⁰¹²³⁴-⁹-]+$/.test(plain) && PRICE_NAME.test(names.of(box)));
@@ -205,7 +231,7 @@ function startOfRange(text: string, locale: string | undefined): number | null {
 }
 
 /** By the names of the boxes around it, and the words beside it. */
-function judge(tree: Tree, price: ShownPrice, names: Names): void {
+function judge(tree: Tree, price: ShownPrice, names: Names, headline: number): void {
   const { box } = price;
   let near = '';
   let far = '';
@@ -223,20 +249,22 @@ function judge(tree: Tree, price: ShownPrice, names: Names): void {
       getAttribute(tree, around.id, STYLE)?.includes('line-through');
     const text =
       around.size <= LONGEST_LINE && level < LEVELS && tree.end(around.id) - around.id <= LARGEST_BOX
-        ? oneLineText(tree, around.id)
+        ? plainText(oneLineText(tree, around.id))
         : null;
     // Words belong to this price as long as no other amount stands among them.
     const isOwn = text !== null && (level === 0 || (text.match(/\d+(?:[.,' ]\d+)*(?! ?%|[.,]?\d)/g)?.length ?? 0) <= 1);
     if (isOwn) near += ` ${names.of(around)}`;
-    if (isOwn && !isLoose) price.line = text;
+    // A box with the product's name in it is the whole offer, and its words are about other things too.
+    if (isOwn && !isLoose && (level === 0 || !holds(around, headline))) price.line = text;
     if (isStruck) price.isFormer = true;
     far += ` ${names.of(around)}`;
     if (level === LEVELS && PRICE_NAME.test(far)) price.score += 1;
   }
-  price.isFormer ||= FORMER_TEXT.test(price.line);
+  const isListPrice = LIST_PRICE.test(price.line);
+  price.isFormer ||= FORMER_TEXT.test(price.line.replace(LIST_PRICE, ''));
   const hasFormerName = FORMER_NAME.test(near.replace(/\blist (?:item|inline|unstyled|group)/g, ''));
-  price.isFormerIfReduced = !price.isFormer && (hasFormerName || REGULAR.test(`${near} ${price.line}`));
-  price.isFormer ||= hasFormerName;
+  price.isFormerIfReduced = !price.isFormer && (hasFormerName || isListPrice || REGULAR.test(`${near} ${price.line}`));
+  price.isFormer ||= hasFormerName || isListPrice;
   if (PRICE_NAME.test(near)) price.score += 1;
   if (CURRENT_NAME.test(near)) price.score += 0.7;
   if (price.currency === undefined && !PRICE_LABEL.test(price.line)) price.score -= 1;
@@ -254,18 +282,13 @@ function placeScore({ box, block }: ShownPrice, headline: number, blocks: number
   // As in "The best ferns under $5".
   if (block === headline && box.id === box.heading) return -3;
   let common = box;
-  for (
-    let level = 0;
-    level < 2 * FURTHEST_LEVEL && (common.firstBlock > headline || common.stopBlock <= headline);
-    level++
-  )
-    common = common.wider;
+  for (let level = 0; level < 2 * FURTHEST_LEVEL && !holds(common, headline); level++) common = common.wider;
   const distance = block >= headline ? block - headline : 3 * (headline - block);
   return 3 - 0.5 * Math.log2(1 + distance) - (common.stopBlock - common.firstBlock) / blocks;
 }
 
 /** The names of boxes, as lower-case words. */
-class Names {
+export class Names {
   private readonly tree: Tree;
   private readonly known = new Map<Box, string>();
 

@@ -150,3 +150,72 @@ test.each([
 ])('the price has the tax: %#', (offer, stated, price) => {
   expect(read(offer, stated === null ? '' : declared({ price: stated }), 'de').price).toBe(price);
 });
+
+test.each([
+  ['<p class=price>85p</p>', 'en', 0.85, 'GBP'],
+  ['<p>5p each</p>', 'en-GB', 0.05, 'GBP'],
+  ['<p>Was £1.20, now 85p</p>', 'en', 0.85, 'GBP'],
+  ['<p>60p</p><p>$499</p>', 'en-US', 499, 'USD'],
+  ['<p class=price>$.99</p>', 'en-US', 0.99, 'USD'],
+  ['<p>Was $1.50, now $.99</p>', 'en-US', 0.99, 'USD'],
+  ['<p class=price>$24<sup>99¢</sup></p>', 'en-US', 24.99, 'USD'],
+  ['<p class=price>KWD 12.500</p>', 'en', 12.5, 'KWD'],
+  ['<p>KD 1,250.750</p>', 'en', 1250.75, 'KWD'],
+  ['<p>BHD 1,250</p>', 'en', 1250, 'BHD'],
+  ['<p>DT 990</p><p>49,900 DT</p>', 'fr', 49.9, 'TND'],
+  ['<p>٣٫٧٥٠ د.ك</p>', 'ar', 3.75, 'KWD'],
+  ['<p>١٬٢٩٩٫٥٠ ر.س</p>', 'ar', 1299.5, 'SAR'],
+  ['<p><s>۳۰۰٬۰۰۰ تومان</s> <b>۲۵۰٬۰۰۰ تومان</b></p>', 'fa', 250000, null],
+  ['<p>１，９８０円</p>', 'ja', 1980, 'JPY'],
+  ['<p>List price: $30.00</p>', 'en-US', 30, 'USD'],
+  ['<p>MRP: ₹499</p>', 'en', 499, 'INR'],
+  ['<p>List price: $30.00</p><p>$12.00</p>', 'en-US', 12, 'USD'],
+])('reads the price in %s', (offer, language, price, currency) => {
+  expect(read(offer, '', language)).toMatchObject({ price, currency });
+});
+
+test('a list price that is struck out is not paid', () => {
+  expect(read('<p>List price: <s>$30.00</s></p>', declared({})).price).toBeNull();
+});
+
+const ADD_ON = '<div><label>Printed guide <span class=price>$9.00</span></label></div>';
+
+test.each([
+  ['<p class=price>Free</p>', null],
+  ['<p>Price: FREE</p>', null],
+  ['<p>Kostenlos</p>', null],
+  ['<p class=price>$0.00</p>', null],
+  ['<p class=price><s>$5.00</s> Free</p>', 5],
+])('a free product does not cost what its add-on does: %s', (offer, regularPrice) => {
+  for (const head of ['', declared({ price: 0 })])
+    expect(read(offer + ADD_ON, head)).toMatchObject({ price: 0, regularPrice });
+});
+
+test.each([
+  '<p>Delivery: free</p>',
+  '<p><b>Free</b> returns</p>',
+  '<dl><dt>Size<dd>Free</dl>',
+  '<p class=shipping-price>Free</p>',
+  '<p class=price>$0.00</p><p>In green</p>',
+])('%s does not make a product free', (before) => {
+  expect(read(`${before}<p>Our price: <span class=price>$20.00</span></p>`).price).toBe(20);
+});
+
+const tile = (name, price) =>
+  `<div class=tile><h3>${name}</h3><p class=price>${price}</p><button>Add to cart</button></div>`;
+
+test.each([
+  tile('Moss', '$3.00') + tile('Ivy', '$4.00'),
+  tile('Moss', '$3.00') + tile('Ivy', '$3.00') + tile('Palm', '$3.00'),
+  `${declared(undefined, { aggregateRating: {} })}${tile('Moss', '$3.00')}${tile('Ivy', '$4.00')}`,
+  `${jsonLd({ '@type': 'CollectionPage' })}${tile('Moss', '$3.00')}`,
+  `${jsonLd({ '@type': 'Service' })}<p class=price>$90</p>`,
+  '<p class=price>$45 per hour</p><button>Buy now</button>',
+])('a listing or a service is no product: %#', (body) => {
+  expect(product(parse(`<h1>Our offers</h1>${body}`))).toBeNull();
+});
+
+test('the prices of variants do not make a listing', () => {
+  const size = (name, price) => `<li><label>${name} <span class=price>${price}</span></label></li>`;
+  expect(read(`<ul>${size('Small', '$10.00')}${size('Large', '$20.00')}</ul>`).price).toBe(10);
+});

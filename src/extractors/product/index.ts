@@ -6,6 +6,8 @@ import { surveyOf } from '../content/survey.ts';
 import { rootLanguage } from '../metadata.ts';
 import { absoluteOrWritten, checkNode } from '../scope.ts';
 import { type Declaration, metaDeclarations, type Offer, schemaDeclarations } from './declared.ts';
+import { freePricing } from './free.ts';
+import { isListingOrService } from './other-pages.ts';
 import { pricingOf } from './price.ts';
 import { type ShownFacts, shownFacts, shownImages } from './shown.ts';
 import { stateDeclarations } from './state.ts';
@@ -44,7 +46,8 @@ const [WITH_SIGN, WITHOUT_SIGN] = [1, 2.5];
 /** The product that a page offers, or `null` if it offers none, or is a listing of many. */
 export function product(node: Node): Product | null {
   checkNode(node, 'product');
-  const { outline, meta, things, headline, title } = surveyOf(node);
+  const survey = surveyOf(node);
+  const { outline, meta, things, headline, title } = survey;
   const locale = knownLocale(rootLanguage(node.tree) ?? meta.get('og:locale') ?? '');
   const page = { node, title: title ?? '', locale };
   const schemas = schemaDeclarations(page, things);
@@ -52,14 +55,19 @@ export function product(node: Node): Product | null {
   if (!declarations.some(({ offers }) => offers.some(({ price }) => price !== null)))
     declarations.push(...stateDeclarations(page));
   const offers = declarations.flatMap((declaration) => declaration.offers);
-  const { price, regularPrice, offer, shown } = pricingOf(offers, shownPrices(outline, headline, locale));
+  const hasDeclaredPrice = offers.some((one) => one.price !== null);
+  const prices = shownPrices(outline, headline, locale);
+  const paid = pricingOf(offers, prices);
+  const { price, regularPrice, offer, shown } =
+    (hasDeclaredPrice ? null : freePricing(outline, headline, prices)) ?? paid;
   const facts = shownFacts(node, outline, headline);
-  // Some pages call themselves a product only to show stars in search results.
-  const isDeclared =
-    offers.some((one) => one.price !== null) ||
-    schemas.some((one) => one.offers.length > 0 || one.gtin !== null || price !== null || facts.canBeBought);
-  if (!isDeclared && !looksLikeOffer(shown, offers.length > 0 || facts.canBeBought || facts.skus.length > 0))
-    return null;
+  if (!hasDeclaredPrice && !schemas.some((one) => one.offers.length > 0 || one.gtin !== null)) {
+    const hasSign = offers.length > 0 || facts.canBeBought || facts.skus.length > 0;
+    // Some pages call themselves a product only to show stars in search results.
+    const isOffer =
+      schemas.length > 0 ? price !== null || facts.canBeBought : price === 0 ? hasSign : looksLikeOffer(shown, hasSign);
+    if (!isOffer || isListingOrService(survey, prices, shown)) return null;
+  }
   const declared = (key: 'name' | 'brand' | 'gtin') => declarations.map((one) => one[key]).find(Boolean) ?? null;
   const name = declared('name') ?? title;
   const images = [
@@ -125,7 +133,8 @@ const table = (pairs: string) => new Map(pairs.split(/\s+/).map((pair) => pair.s
 const CODES =
   table(`€=EUR euro=EUR euros=EUR £=GBP us$=USD c$=CAD ca$=CAD a$=AUD au$=AUD nz$=NZD r$=BRL hk$=HKD s$=SGD nt$=TWD mx$=MXN
   ₹=INR ₽=RUB руб=RUB б.р=BYN ₴=UAH грн=UAH ₺=TRY tl=TRY zł=PLN kč=CZK ft=HUF lei=RON лв=BGN ₩=KRW 원=KRW 円=JPY 元=CNY rmb=CNY ₪=ILS ₫=VND đ=VND
-  ฿=THB บาท=THB ₱=PHP ₦=NGN ₸=KZT rp=IDR rm=MYR sfr=CHF kn=HRK`);
+  ฿=THB บาท=THB ₱=PHP ₦=NGN ₸=KZT rp=IDR rm=MYR sfr=CHF kn=HRK
+  ر.س=SAR د.إ=AED ج.م=EGP د.ب=BHD د.أ=JOD د.ك=KWD د.ل=LYD ر.ع=OMR د.ت=TND`);
 /** Signs that several countries use, by a country or a language. */
 const SHARED =
   table(`$us=USD $ca=CAD $au=AUD $nz=NZD $sg=SGD $hk=HKD $mx=MXN $cl=CLP $ar=ARS $tw=TWD ¥jp=JPY ¥ja=JPY ¥cn=CNY ¥zh=CNY

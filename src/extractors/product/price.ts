@@ -22,8 +22,6 @@ const FAR_WORSE = 1.5;
 const NEAR = 3;
 
 export function pricingOf(given: Offer[], prices: ShownPrice[]): Pricing {
-  for (const price of prices)
-    if (price.currency === '¢' && price.amount % 1 === 0 && price.amount < 100) price.amount /= 100;
   settleRoles(prices, given);
   const offers = withTax(given, prices);
   const offersByPrice = new Map(offers.toReversed().map((offer) => [offer.price, offer]));

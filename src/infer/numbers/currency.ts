@@ -11,11 +11,15 @@ const LATIN_NAMES = `[kK]r KR [kK]ron(?:or|er) Rp RP Rs RS RM S?Fr TL tl Ft FT K
   [yY]en [bB]aht forint`;
 const OTHER_NAMES = `[рР]уб(?:л[еьяи]й?)? РУБ б.р [рР] [гГ]рн грив(?:ень|ен|ні) лв лева ден дин тг тенге сум сом تومان ریال ريال درهم جنيه ر.س د.إ ج.م
   ש"ח रु টাকা`;
+/** Currencies of a thousand subunits. */
+const DINARS = 'BHD JOD KWD LYD OMR TND د.ب د.أ د.ك د.ل ر.ع د.ت';
 /** These stand only before an amount, since "205 R 16" and "5 S/M" are no money. */
 const PREFIXES = String.raw`(?<![\p{L}\d]|\d )R|(?<!\p{L})S/\.?`;
 
-/** A pattern for a currency's sign, code or short name. Dinars are left out, since they do have three decimals. */
-export const CURRENCY = String.raw`(?:${SIGN}|[円元원]|บาท|(?<!\p{L})(?:${either(`${CODES} ${LATIN_NAMES} ${OTHER_NAMES}`)})(?!\p{L})\.?)`;
+/** A pattern for a currency's sign, code or short name. */
+export const CURRENCY = String.raw`(?:${SIGN}|[円元원]|บาท|(?<!\p{L})(?:${either(`${CODES} ${LATIN_NAMES} ${OTHER_NAMES} ${DINARS}`)})(?!\p{L})\.?)`;
+
+export const HAS_THOUSANDTHS = new RegExp(`^(?:${either(DINARS)})`);
 
 const BEFORE = new RegExp(`(${CURRENCY}|${PREFIXES}):? ?$`, 'u');
 /** The dash stands for no cents: `49,- €`. */

@@ -2,7 +2,7 @@
 
 import { memoize } from '../../base/memoize.ts';
 import { Unreadable } from '../../base/unreadable.ts';
-import { currencyAfter, currencyBeside } from './currency.ts';
+import { currencyAfter, currencyBeside, HAS_THOUSANDTHS } from './currency.ts';
 import type { Numeral } from './numerals.ts';
 
 export interface NumberContext {
@@ -38,6 +38,8 @@ const THREE_DECIMALS: Record<string, RegExp> = {
   '.': /^(?:(?:US|[CA])?\$|[£€]|USD|GBP|CAD|AUD|eur|CHF|S?Fr|ريال)/i,
   ',': /^(?:€|eur|R\$|BRL)/i,
 };
+/** The dinars that are written with a decimal comma too. */
+const COMMA_DINARS = /^(?:TND|LYD|د\.[تل])/;
 const PER_UNIT = /(?:\/|\bper |\bpro ) ?(?:l|lit(?:er|re|ro)|gal(?:lon)?|kwh|share)\b/i;
 
 /** The index of the decimal separator in a number's digits, or -1. */
@@ -76,6 +78,7 @@ function roleOf(mark: string, numeral: Numeral, context: NumberContext): Role | 
 }
 
 function roleInMoney(mark: string, numeral: Numeral, currency: string, byLocale: Role | undefined): Role | undefined {
+  if (HAS_THOUSANDTHS.test(currency)) return mark === '.' || COMMA_DINARS.test(currency) ? 'decimal' : 'group';
   if (byLocale === 'group') return byLocale;
   const { digits, after } = numeral;
   if (PER_UNIT.test(after))

@@ -15,5 +15,6 @@ const FULL_WIDTH_OFFSET = 0xfee0;
 export function plainText(text: string): string {
   if (!/[^ -~£€]/.test(text)) return text;
   const narrow = text.replace(FULL_WIDTH, (wide) => String.fromCharCode(wide.charCodeAt(0) - FULL_WIDTH_OFFSET));
-  return asciiDigits(narrow.replace(/\p{Cf}/gu, '').replace(/\s+/g, ' '));
+  const marked = narrow.replaceAll('٫', '.').replaceAll('٬', ',');
+  return asciiDigits(marked.replace(/\p{Cf}/gu, '').replace(/\s+/g, ' '));
 }

@@ -14,8 +14,6 @@ const SIMPLE = /^[$£€]?\d{1,13}(?:\.\d\d?)?$/;
 const GROUPED = /^(?:[1-9]\d{0,2}(?:(\D)\d{3}(?:\1\d{3})*)|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)$/;
 /** Other ways to type a mark. */
 const PLAIN_MARKS: Record<string, string> = {
-  '٫': '.',
-  '٬': ',',
   '－': '−',
   '﹣': '−',
   '‐': '-',
