@@ -196,9 +196,60 @@ test('does not take the link in the old place where a neighbour has the old addr
   expect(mend({ fields: { app: '.mobile' } }, before, after).fields).toMatchObject([{ selector: null }]);
 });
 
-test('pieces no selector together from the siblings of single records', () => {
-  const page = (tags) =>
-    `<h1>Hints</h1>${tags.map((tag, at) => `<h2>${PLANTS[at][0]}</h2><${tag}>${SAYINGS[at]}</${tag}>`).join('')}`;
-  const { fields } = mend({ each: 'h2', fields: { text: '+ p' } }, page(['p', 'p']), page(['p', 'div']));
-  expect(fields).toMatchObject([{ field: 'text', selector: null }]);
+test.each(['p div', 'p div section'])(
+  'pieces no selector together from the siblings of single records: %s',
+  (names) => {
+    const now = names.split(' ');
+    const page = (tags) =>
+      `<h1>Hints</h1>${tags.map((tag, at) => `<h2>${PLANTS[at][0]}</h2><${tag}>${SAYINGS[at]}</${tag}>`).join('')}`;
+    const { fields } = mend({ each: 'h2', fields: { text: '+ p' } }, page(now.map(() => 'p')), page(now));
+    expect(fields).toMatchObject([{ field: 'text', selector: null }]);
+  },
+);
+
+test.each([
+  ['offer-unitPrice', 'offer-postageCost', 'offer-boxPrice'],
+  ['Offer__Price', 'Offer__Postage', 'Offer__Saving'],
+  ['offer-price1', 'offer-price2', 'offer-price3'],
+])('does not take the end of the class %s for a hash', (price, postage, other) => {
+  const page = (box, values) =>
+    `<h1>Fern</h1><div class="${box}">${values.map(([name, value]) => `<span class="${name}">£${value}</span>`).join('')}</div><p>Likes shade</p>`;
+  const before = page('offer', Object.entries({ [price]: '4.50', [postage]: '1.20', [other]: '9.10' }));
+  const after = page('buy', Object.entries({ [postage]: '1.30', [other]: '9.70', [price]: '4.80' }));
+  const { recipe } = mend({ fields: { price: `.offer .${price}` } }, before, after);
+  expect(recipe.extract(after, { onWarning() {} })).toEqual([{ price: '£4.80' }]);
+});
+
+test('leaves out adverts of two sorts with one rule', () => {
+  const item = (classes, name, text, mark = '') => `<li class="${classes}"><h3>${name}</h3><p>${text}</p>${mark}</li>`;
+  const items = (name) => SAYINGS.map((text, at) => item(name, PLANTS[at][0], text));
+  const mixed = items('card')
+    .toSpliced(3, 0, item('card', 'Cheap loans', 'Borrow money today', '<span class="flag">Sponsored</span>'))
+    .toSpliced(1, 0, item('card advert', 'Fast cars', 'Drive one home today'));
+  const [before, after] = [items('hint'), mixed].map((list) => `<h1>Hints</h1><ul>${list.join('')}</ul>`);
+  const { recipe } = mend({ each: '.hint', fields: { name: 'h3' } }, before, after);
+  expect(recipe.extract(after)).toEqual(PLANTS.slice(0, SAYINGS.length).map(([name]) => ({ name })));
+});
+
+test('finds a value that went into an attribute behind the replies of its comment', () => {
+  const thread = (comment) => {
+    const [first, reply, second, third] = SAYINGS.map((text, at) =>
+      comment.bind(null, text, `Reader ${PLANTS[at][0]}`),
+    );
+    return `<h1>Hints</h1><ol>${first(`<ol>${reply('')}</ol>`)}${second(`<ol>${third('')}</ol>`)}</ol>`;
+  };
+  const before = thread((text, name, replies) => `<li class="c"><b>${name}</b><p>${text}</p>${replies}</li>`);
+  const after = thread((text, name, replies) => `<li class="c">${replies}<p data-by="${name}">${text}</p></li>`);
+  const recipe = { each: '.c', fields: { by: 'b' } };
+  expect(mend(recipe, before, after).recipe.extract(after)).toEqual(compile(recipe).extract(before));
+});
+
+test('a new advert is no break, and a list of nothing but marked items is still found', () => {
+  const page = (name, mark, more = '') =>
+    `<h1>Hints</h1><ul>${SAYINGS.map((text, at) => `<li class="${name}"><h3>${mark ? OTHER_PLANTS[at % 2][0] + at : PLANTS[at][0]}</h3><p>${mark ? text.split(' ').reverse().join('e ') : text}</p>${mark}</li>`).join('')}${more}</ul>`;
+  const recipe = { each: '.hint', fields: { name: 'h3' } };
+  const advert = '<li class="hint"><h3>Cheap loans</h3><p>Borrow money today</p><i>Sponsored</i></li>';
+  expect(mend(recipe, page('hint', ''), page('hint', '', advert)).fields).toEqual([]);
+  const after = page('card', '<a rel="sponsored" href="/buy">Buy</a>');
+  expect(mend(recipe, page('hint', ''), after).recipe.extract(after)).toHaveLength(SAYINGS.length);
 });

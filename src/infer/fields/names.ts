@@ -6,7 +6,7 @@ import { Kind } from '../../tree/layout.ts';
 import { plainHeaderOf } from '../lists/table-rows.ts';
 import { CURRENCY } from '../numbers/currency.ts';
 import { columnHeader, labelOf, leadingLabel } from '../selectors/labels.ts';
-import { kindOfName, NameKind, stemOf, wordsOf } from '../selectors/names.ts';
+import { kindOfName, NameKind, withoutHash, wordsOf } from '../selectors/names.ts';
 import { type Outline, outlineOf } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
 import { pricesIn } from './prices-in-records.ts';
@@ -192,7 +192,7 @@ function classNames(outline: Outline, element: Node): string[] {
       ...outline.classes(one.index),
       one.attr('id') ?? '',
     ])
-    .map((name) => stemOf(name)?.replace(/[-_]+$/, '') ?? name)
+    .map(withoutHash)
     .map((name) => name.replace(/^views-field-(?:field-)?/, ''))
     .filter((name) => kindOfName(name) === NameKind.Meaningful && !LOOKS.test(name))
     .map(withoutFiller)

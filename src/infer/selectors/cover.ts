@@ -1,6 +1,7 @@
 // Builds a CSS selector for an uneven list: rule by rule, each narrowed until it matches nothing that it must not.
 
 import { sample } from '../../base/sample.ts';
+import { parseSelectors } from '../../query/css/parse.ts';
 import { cssQuery, isXPath } from '../../query/index.ts';
 import { contentFilters, filtersFor, withFilter } from './filters.ts';
 import { dependsOnScope, matcherOf } from './matcher.ts';
@@ -43,6 +44,10 @@ const CHEAPEST_BASES = 50;
 const OTHER_BASES = 70;
 const NARROWED_BASES = 4;
 const PROBED_ITEMS = 4;
+const FURTHER_ID = /, (?:#[\w-]+(?:,|$)|\[id)/;
+const LONG_COUNT_OF_SIBLINGS = /^(?:\+ \S+ ){4}\+/;
+const RULES_FOR_SIBLINGS = /^\+ .*, \+ /;
+const BY_CONTENT = /:(?:has|empty)/;
 
 /** Matches all items, or as many as a few rules can. */
 export function coveringSelector<Item>(task: Cover<Item>): Candidate | undefined {
@@ -58,6 +63,14 @@ export function coveringSelector<Item>(task: Cover<Item>): Candidate | undefined
   }
   if (rules.length === 0) return undefined;
   return { text: rules.map(({ text }) => text).join(', '), cost: rules.reduce((sum, { cost }) => sum + cost, 0) };
+}
+
+/** Whether a selector is made to fit single items of one page, so that it is unlikely to fit the next page. */
+export function isPiecedTogether(selector: string, isList: boolean): boolean {
+  if (isXPath(selector)) return false;
+  if (FURTHER_ID.test(selector) || LONG_COUNT_OF_SIBLINGS.test(selector)) return true;
+  const hasSeveralRules = selector.includes(',') && parseSelectors(selector).length > 1;
+  return hasSeveralRules && (RULES_FOR_SIBLINGS.test(selector) || (isList && BY_CONTENT.test(selector)));
 }
 
 function onceForSameMatches<Item>({ outline, tryOut }: Cover<Item>): Cover<Item>['tryOut'] {

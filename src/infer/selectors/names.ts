@@ -26,6 +26,9 @@ const STYLING = new RegExp(
 const PASSING =
   /^(?:is|has|no|not|tag|category|status)[-_]|(?:^|[-_])(?:active|selected|current|open|odd|even|first|last|new|featured|disabled|loaded|lazy\w*|in-?stock|out-?of-?stock|one|two|three|four|five|\d+)$|\d{3}/i;
 const TOOL_PREFIX = /^(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng-tns)-|^[_:]/;
+const STEM_AND_HASH = /^(.{4}.*?(?:__|--|[-_]))(?=[a-z]*[A-Z\d])([a-zA-Z\d]{5,})(?:-\d+)?$/;
+/** No hash: `salePrice`, `Title`, `price2`. */
+const WORDS_AND_DIGIT = /^(?=.*[aeiouy])[a-zA-Z][a-z]+(?:[A-Z][a-z]{2,})*\d?$/;
 const WORD = new RegExp(String.raw`[\p{L}\p{M}]{1,${LONGEST_RUN}}|\p{N}{1,${LONGEST_RUN}}`, 'gu');
 
 const kinds = new Map<string, NameKind>();
@@ -55,11 +58,13 @@ function looksRandom(part: string): boolean {
   return runs.length >= 3 && part.length / runs.length < 2.6;
 }
 
-/** The part of a CSS module's class that outlives a build: `Card_title__` of `Card_title__x7Yz2`. */
+/** The part of a CSS module's class that outlives a build: `Card_title__` of `Card_title__x7Yz2`. `Card__Title` has none. */
 export function stemOf(name: string): string | undefined {
-  const stem = /^(.{4}.*?(?:__|--|[-_]))(?=[a-z]*[A-Z\d])[a-zA-Z\d]{5}[a-zA-Z\d]*(?:-\d+)?$/.exec(name)?.[1];
-  return stem !== undefined && kindOfName(stem) === NameKind.Meaningful ? stem : undefined;
+  const [, stem, hash] = STEM_AND_HASH.exec(name) ?? [];
+  return stem && !WORDS_AND_DIGIT.test(hash) && kindOfName(stem) === NameKind.Meaningful ? stem : undefined;
 }
+
+export const withoutHash = (name: string) => stemOf(name)?.replace(/[-_]+$/, '') ?? name;
 
 /** The lower-case words of a name or a text, camel case taken apart. */
 export function wordsOf(text: string): string[] {

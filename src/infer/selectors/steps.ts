@@ -33,6 +33,7 @@ const ROLE_COSTS: [RegExp, number][] = [
   [/^data-(?:role|type|name|label|component|hook|th)$/, 2.2],
   [/^(?:role|type|slot|aria-label)$/, 3],
 ];
+const ID_STEM_COST = 4.4;
 const LONGEST_ROLE = 60;
 const MOST_CLASSES = 5;
 /** A class of one or two letters says more than a bare tag, unless it is one of many that a minifier has made. */
@@ -128,7 +129,7 @@ function attributeMarks(outline: Outline, element: number, costOf: (word: string
       marks.push({ text: `#${cssIdentifier(value)}`, cost: /\d/.test(value) ? cost + 3 : cost });
       // Forums name the parts of a post by its number: `post_message_1234`.
       const stem = /^[a-z][a-z_-]{4,}(?=\d{3,}$)/i.exec(value)?.[0];
-      if (stem) marks.push({ text: `[id^=${cssString(stem)}]`, cost: 4.4 });
+      if (stem) marks.push({ text: `[id^=${cssString(stem)}]`, cost: ID_STEM_COST });
     } else if (role && value !== '' && value.length <= LONGEST_ROLE) {
       const written = /^[a-z][\w-]*$/i.test(value) ? value : cssString(value);
       const isOwn = /\d/.test(value) || (name === 'aria-label' && value.split(' ').length > 2);

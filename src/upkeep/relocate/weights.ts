@@ -20,12 +20,14 @@ export const FEATURE_WEIGHTS = {
 };
 export type Feature = keyof typeof FEATURE_WEIGHTS;
 
-/** Features that change with the data. */
-export const DATA_FEATURES = new Set<Feature>(['text', 'word', 'label', 'value', 'anchorWithin']);
-/** Features that say what a piece is, and not how it looks or where it stands. */
-export const NAMING_FEATURES = new Set<Feature>(['meaning', 'key', 'role', 'label']);
-/** A class, an id or an address that each page has just once outweighs the place, which neighbours nearly share. */
-export const IDENTIFYING_FEATURES = new Set<Feature>(['class', 'role', 'value']);
+export const FEATURE_GROUPS = {
+  /** These change with the data. */
+  data: new Set<Feature>(['text', 'word', 'label', 'value', 'anchorWithin']),
+  /** These say what a piece is, and not how it looks or where it stands. */
+  naming: new Set<Feature>(['meaning', 'key', 'role', 'label']),
+  /** A class, an id or an address that each page has just once is boosted: neighbours nearly share the place. */
+  identifying: new Set<Feature>(['class', 'role', 'value']),
+};
 export const UNIQUE_BOOST = 3;
 
 /** The share of a weight, or of a score, that is left in each case. */

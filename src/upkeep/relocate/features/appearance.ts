@@ -1,5 +1,5 @@
 // What describes a piece, and is also told of the pieces around it.
-import { kindOfName, NameKind, stemOf } from '../../../infer/selectors/names.ts';
+import { kindOfName, NameKind, withoutHash } from '../../../infer/selectors/names.ts';
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { attributeName, attributeValue } from '../../../tree/attributes.ts';
 import type { Tree } from '../../../tree/tree.ts';
@@ -41,7 +41,7 @@ export class Appearance {
     const tag = outline.name(element);
     if (tag !== 'div' && tag !== 'span') this.tags.push(tag);
     for (const name of outline.classes(element)) {
-      this.classes.push(stemOf(name)?.replace(/[-_]+$/, '') ?? name);
+      this.classes.push(withoutHash(name));
       if (kindOfName(name) !== NameKind.Styling) names.push(name);
     }
   }

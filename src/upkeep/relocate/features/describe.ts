@@ -21,7 +21,8 @@ export class Describer {
   private titleEnd = Number.POSITIVE_INFINITY;
 
   constructor(outline: Outline, store: FeatureStore) {
-    [this.outline, this.store] = [outline, store];
+    this.outline = outline;
+    this.store = store;
   }
 
   /** Must be called for the pieces in document order. */

@@ -4,16 +4,7 @@ import type { Outline } from '../../../infer/selectors/outline.ts';
 import { IndexedPage } from '../features/indexed-page.ts';
 import { isDivided, type Piece, piecesOf, setAnchors } from '../features/pieces.ts';
 import { FeatureStore, inverted, listAt, sizeAt } from '../features/store.ts';
-import {
-  DATA_FEATURES,
-  DISCOUNTS,
-  type Feature,
-  IDENTIFYING_FEATURES,
-  NAMING_FEATURES,
-  SCORES,
-  UNIQUE_BOOST,
-  VALUES,
-} from '../weights.ts';
+import { DISCOUNTS, FEATURE_GROUPS, type Feature, SCORES, UNIQUE_BOOST, VALUES } from '../weights.ts';
 import { type Rarities, SharedWeights } from './shared-weights.ts';
 
 /** A page is rebuilt if over this share of its texts are like no old piece. */
@@ -55,7 +46,7 @@ export class Comparison {
     const count = Math.max(old.length, now.length);
     // A redesign may move a class from a value to the box around it.
     const identifies = (value: number) =>
-      IDENTIFYING_FEATURES.has(this.features[value]) &&
+      FEATURE_GROUPS.identifying.has(this.features[value]) &&
       isDivided(old[listAt(holders[0], value)[0]]) === isDivided(now[listAt(holders[1], value)[0]]);
     this.rarity = new Float64Array(this.features.length).map((_, value) => {
       const [was, is] = [sizeAt(holders[0], value), sizeAt(holders[1], value)];
@@ -63,7 +54,7 @@ export class Comparison {
         was === 1 && is === 1 && identifies(value) ? UNIQUE_BOOST : was > 0 && is > 0 ? 1 : DISCOUNTS.oneSided;
       return (share * Math.log(1 + count / Math.max(was, is))) / Math.log(1 + count);
     });
-    const rarities = { rarity: this.rarity, isData: this.features.map((feature) => DATA_FEATURES.has(feature)) };
+    const rarities = { rarity: this.rarity, isData: this.features.map((feature) => FEATURE_GROUPS.data.has(feature)) };
     this.sides = pages.map((page, at) => ({
       page,
       shared: new SharedWeights(page.features, holders[1 - at], pages[1 - at].pieces.length, rarities),
@@ -111,7 +102,7 @@ export class Comparison {
   share(what: 'name' | 'identity', old: Piece, now: Piece): boolean {
     const own = listAt(this.after.features, now.index);
     const counts = (value: number) =>
-      what === 'name' ? NAMING_FEATURES.has(this.features[value]) : this.rarity[value] > 1;
+      what === 'name' ? FEATURE_GROUPS.naming.has(this.features[value]) : this.rarity[value] > 1;
     return listAt(this.before.features, old.index).some((value) => counts(value) && own.includes(value));
   }
 }

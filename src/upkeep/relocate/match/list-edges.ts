@@ -1,5 +1,6 @@
 // Scores judge one piece at a time. These rules look at a list as a whole: is it there twice, in parts, or mixed?
 import { shareOf } from '../../../base/sample.ts';
+import { withoutAdverts } from '../../../infer/lists/adverts.ts';
 import { roleInList, strangerTest } from '../../../infer/lists/strangers.ts';
 import { overlap } from '../../../infer/selectors/names.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
@@ -12,23 +13,23 @@ import type { Task } from './task.ts';
 /** Items are compared word by word in lists up to this long. */
 const MOST_COMPARED = 200;
 
+const outerOf = ({ elements }: Piece) => elements[0];
 const wordSets = ({ outline }: IndexedPage, pieces: Piece[]) =>
   pieces.map(({ elements }) => new Set(outline.words(elements[0])));
 const isNearlyAll = <Item>(items: Item[], test: (item: Item) => boolean) => shareOf(items, test) >= VALUES.nearlyAll;
 
 export function trimList(task: Task, memberships: Memberships): Memberships {
   addSurvivors(task, memberships);
-  for (const surplusIn of [copiesIn, strangersIn, copiesIn]) {
+  for (const surplusIn of [copiesIn, newAdvertsIn, strangersIn, copiesIn]) {
     const items = piecesAtLeast(memberships, Membership.Possible);
-    if (items.length > 0)
-      for (const piece of surplusIn(task, items, [...memberships.keys()])) memberships.delete(piece);
+    for (const piece of items.length ? surplusIn(task, items, [...memberships.keys()]) : []) memberships.delete(piece);
   }
   return memberships;
 }
 
 /** Items that are worded anew score far less than those that are not, but they stand as those do. */
 function addSurvivors(task: Task, memberships: Memberships): void {
-  const pathOf = ({ elements }: Piece) => task.after.outline.paths[elements[0]];
+  const pathOf = (piece: Piece) => task.after.outline.paths[outerOf(piece)];
   const members = piecesAtLeast(memberships, Membership.Member);
   const [paths, boxes] = [new Set(members.map(pathOf)), new Set(members.flatMap(ancestorsOf))];
   const alike = task.after.described.filter(
@@ -92,12 +93,21 @@ function survivorsAmong({ before, after, candidates: { wanted } }: Task, items: 
   return isMost ? survivors : [];
 }
 
+/** Records that are marked as adverts, where the old list had none. */
+function newAdvertsIn({ before, after, candidates }: Task, items: Piece[]): Piece[] {
+  const advertsIn = (page: IndexedPage, pieces: Piece[]) => {
+    const organic = new Set(withoutAdverts(page.outline, pieces.map(outerOf)));
+    return pieces.filter((piece) => isDivided(piece) && !organic.has(outerOf(piece)));
+  };
+  const adverts = advertsIn(after, items).filter((piece) => !candidates.hasOldText(piece));
+  return adverts.length > 0 && advertsIn(before, [...candidates.wanted]).length === 0 ? adverts : [];
+}
+
 /** Subheadings, buttons and adverts among the items, and lists beside them. The old items that are left tell them apart. */
 function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   const { before, after, candidates } = task;
   const { wanted, models } = candidates;
   const survivors = new Set(survivorsAmong(task, items));
-  const outerOf = ({ elements }: Piece) => elements[0];
   const oldRoles = new Set([...wanted].map((piece) => roleInList(before.outline, outerOf(piece))));
   const unknown = all.filter((piece) => !survivors.has(piece) && !task.candidates.hasOldText(piece));
   const fillers = unknown.filter((piece) => !oldRoles.add('item').has(roleInList(after.outline, outerOf(piece))));

@@ -30,13 +30,15 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   const successors = sample(oneOfEachKind, MOST_SCORED).flatMap((piece) => comparison.successorOf(piece) ?? []);
   const kept = after.described.filter((piece) => candidates.hasOldText(piece)).slice(0, MOST_SCORED);
   const found: Memberships = new Map([[best, Member]]);
-  // With many records there is no time for the rest of one whose value is plain.
-  const [isBrief, filled] = [!old.all && candidates.wanted.size > MOST_SCORED / 4, new Set<number>()];
+  // For speed, a record whose value is plainly found has its other pieces skipped.
+  const hasManyRecords = !old.all && candidates.wanted.size > MOST_SCORED / 4;
+  const filled = new Set<number>();
   for (const piece of [...near, ...alike, ...successors, ...kept]) {
     const record = scopeOf({ records: task.records, outline: after.outline }, piece.elements[0]);
     if (found.has(piece) || filled.has(record) || !isEligible(piece)) continue;
     found.set(piece, classifier.classify(piece));
-    if (isBrief && classifier.isScored(piece) && candidates.scoresOf(piece).own > SCORES.unchanged) filled.add(record);
+    if (hasManyRecords && classifier.isScored(piece) && candidates.scoresOf(piece).own > SCORES.unchanged)
+      filled.add(record);
   }
   const marked = candidates.wanted.size <= MOST_SCORED ? withClassOf(after, piecesAtLeast(found, Member)) : [];
   for (const piece of marked)

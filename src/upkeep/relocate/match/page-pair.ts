@@ -25,7 +25,8 @@ export class PagePair {
   private apart: { records: number[]; comparison: Comparison } | undefined;
 
   constructor({ before, after }: PageVersions) {
-    [this.before, this.after] = [before, after];
+    this.before = before;
+    this.after = after;
   }
 
   get comparison(): Comparison {

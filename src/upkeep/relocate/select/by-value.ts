@@ -54,7 +54,7 @@ export function relocateByValue(pair: PagePair, old: Part, now: Part) {
   const candidates = new Candidates(pair.comparison, old);
   for (const value of sample([...values].filter(isTelling), MOST_VALUES)) {
     for (const { node, keys } of newPlaces(pair, old, candidates, value)) {
-      const scope = scopeOf({ records }, node);
+      const scope = scopeOf({ records, outline }, node);
       if (scope === NONE || !outline.contains(scope, node)) continue;
       const match = old.all ? 'like' : 'first';
       const extraCost = (selector: string) => (selector.includes(value) ? Number.POSITIVE_INFINITY : 0);

@@ -1,6 +1,7 @@
 // Stage 4, verify: the reasons to decline a proposal.
 import { lastAtOrBelow } from '../../../base/binary-search.ts';
 import { shareOf } from '../../../base/sample.ts';
+import { isPiecedTogether } from '../../../infer/selectors/cover.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';
@@ -49,10 +50,8 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
     ? old.all
     : /\p{Sc}/u.test(best.text) && ancestorsOf(best).slice(0, 2).some(holdsFormerPrice);
   const shares = (what: 'name' | 'identity') => candidates.models.some((one) => comparison.share(what, one, best));
-  const required =
-    REQUIRED[
-      isSame || (nodes.length === 1 && shares('identity')) ? 'sameValues' : isBackedUp ? 'backedUp' : 'otherValues'
-    ];
+  const isIdentified = isSame || (nodes.length === 1 && shares('identity'));
+  const required = REQUIRED[isIdentified ? 'sameValues' : isBackedUp ? 'backedUp' : 'otherValues'];
   const isWeak = !isSame && score < SCORES.beyondChance;
   const mayBeChance = () => comparison.isRebuilt && !shares('name');
   if (score < required.score || (isWeak && !old.all && mayBeChance())) return 'nothing on the page is enough like it';
@@ -71,19 +70,13 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
   return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
 }
 
-/** Rules for one item by its id or for the siblings of one record, and long counts of siblings. */
-const PIECED_TOGETHER = /, (?:#[\w-]+(?:,|$)|\[id)|^\+ [^,]*, \+ [^,]*$|^(?:\+ \S+ ){4}\+/;
-/** Several rules, of which one goes by what its items hold. */
-const PIECED_LIST = /^(?=.*:(?:has|empty)).*, (?![^(]*\))/;
-
 /** Why a selector may read too much or too little. */
 export function doubtAboutSelector(task: Task, found: Proposal): string | undefined {
   const { before, old } = task;
   const { wanted } = task.candidates;
   if (found.missed.length > 0) return 'no selector matches the whole list';
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
-  if (PIECED_TOGETHER.test(found.text) || (old.all && PIECED_LIST.test(found.text)))
-    return 'the likeliest selector is pieced together for this page alone';
+  if (isPiecedTogether(found.text, old.all)) return 'the likeliest selector is pieced together for this page alone';
   if (!old.all) return undefined;
   if (splitsItems(task, found.nodes)) return 'its matches are only parts of the old items';
   const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
