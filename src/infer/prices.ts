@@ -197,12 +197,11 @@ function priceIn(
   )
     return null;
   const written = groupsApart(tree, box.id, oneLineText(tree, box.id));
-  // A line break in it keeps two numbers apart.
-  const text = withPricesInFull(
-    written.split('\n').map(plainText).join('\n'),
-    () => PRICE_NAME.test(`${names.of(box)} ${written.toLowerCase()}`) || isInPounds(),
-  );
-  const plain = plainText(text);
+  const mayBePence = () => PRICE_NAME.test(`${names.of(box)} ${written.toLowerCase()}`) || isInPounds();
+  const plainAsWritten = plainText(written);
+  const plain = withPricesInFull(plainAsWritten, mayBePence);
+  // Only the written text has the line breaks that keep two numbers apart.
+  const text = plain === plainAsWritten ? written : plain;
   const currency = amountsWithCurrency(plain).at(0)?.currency;
   const isNamed = PRICE_LABEL.test(plain) || (/^[\d\s.,:'–⁰¹²³⁴-⁹-]+$/.test(plain) && PRICE_NAME.test(names.of(box)));
   const amount =
