@@ -74,6 +74,25 @@ describe('the products', () => {
         (name, at) =>
           `<div class="card"><h2><span>${['Bogside Nurseries', 'Greenhouse Brothers', 'Kew Growers'][at % 3]}</span></h2><a href="/p/${slug(name)}"><h2><span>${name}</span></h2></a><span>${price(at)}</span></div>`,
       ),
+      'whose reduced price is named as the one to compare with': grid(
+        (name, at) =>
+          `<div class="card"><h3>${link(name)}</h3><div>${
+            at % 2
+              ? `<span class="price">${price(at)}</span>`
+              : `<span class="compare-price">${price(at)}</span><span class="price">$${2 * PRICES[at]}</span><span>50% less</span>`
+          }</div></div>`,
+      ),
+      'whose classes name their tags':
+        grid((name, at) => `<div class="product product_tag-popular">${parts(name, at)}</div>`) +
+        `<div>${each((name) => `<div class="tile">${picture(name)}<h3>${link(name)}</h3></div>`, OTHERS)}</div>`,
+      'of which some have a badge in the place of the price': grid(
+        (name, at) =>
+          `<div class="card"><h3>${link(name)}</h3>${at % 3 === 2 ? '<div><div>Until 5 pm</div></div>' : ''}<div><div>${price(at)}</div></div></div>`,
+      ),
+      'whose prices are in pieces, and whole for screen readers': grid(
+        (name, at) =>
+          `<div class="card"><h3>${link(name)}</h3><div><span class="price"><span class="shown"><span><span class="price__currency">$</span><span class="price__integer">${at + 10}</span></span><span class="price__decimal"><span>.</span>50</span></span><span class="price__spoken">Price ${price(at)}</span></span></div><p>${SENTENCE}</p></div>`,
+      ),
       'in custom elements': `<product-list>${each((name, at) => `<product-card>${parts(name, at)}</product-card>`)}</product-list>`,
       'above more reviews': `${grid()}<div class="reviews">${each((name, at) => `<article class="review"><h4>Lovely ${name}</h4><span class="stars">${at % 5} stars</span><p>${name} ${SENTENCE}</p><span class="author">Ann ${at}</span><time>2026-03-1${at}</time></article>`, OTHERS)}</div>`,
     }),
@@ -136,6 +155,25 @@ describe('other listings', () => {
       letters,
     );
     expect(titles(html)).toEqual(letters.flatMap(under));
+  });
+
+  test('a leading article in other wrappers is a record', () => {
+    const article = (name, at) =>
+      `<div class="head"><h2>${link(name)}</h2></div><div class="info"><span class="day">March ${at + 1}</span></div><p>${name} ${SENTENCE}</p>`;
+    const rest = each((name, at) => (at > 0 ? `<div class="item">${article(name, at)}</div>` : ''));
+    expect(
+      titles(`<div class="blog"><div class="lead">${article(NAMES[0], 0)}</div><div class="rest">${rest}</div></div>`),
+    ).toEqual(NAMES);
+  });
+
+  test('a list between the headline and the pager wins over one in another column', () => {
+    const notes = each((name) => `<h3>${name}</h3><p>${name} ${SENTENCE}</p>`);
+    const comments = each((name, at) => `<li><b>Ann ${at}</b> ${link(name)} ${name} is lovely, and so light`, OTHERS);
+    const pager = '<div>1 <a href="?page=2">2</a> <a href="?page=3">3</a></div>';
+    const { records } = learn(
+      `<div id="left"><h1>Notes</h1>${notes}${pager}</div><div id="right"><p>${SENTENCE.repeat(20)}<ul>${comments}</ul></div>`,
+    );
+    expect(records.map(({ title }) => title)).toEqual(NAMES);
   });
 
   test('a table of links under headers wins over its footnotes', () => {

@@ -2,11 +2,10 @@
 // column", and other records may hold that in other markup.
 import { sample } from '../../base/sample.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
-import { attributeName } from '../../tree/attributes.ts';
+import { attributeKey, attributeName, findAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { cellAt, columnOf } from '../../tree/table-layout.ts';
 import { pictureAttribute } from '../images.ts';
-import { CURRENCY } from '../numbers/currency.ts';
 import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector } from '../selectors/cover.ts';
 import { matcherOf } from '../selectors/matcher.ts';
@@ -15,7 +14,7 @@ import { peersOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
-import { pricesIn } from './prices-in-records.ts';
+import { HAS_CURRENCY, pricesIn } from './prices-in-records.ts';
 import { pathInColumn, spannedCellOf } from './spanned-column.ts';
 
 export type InList = Wanted & { records: readonly number[] };
@@ -43,12 +42,15 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
 export function forAllPeers(wanted: InList, usual: Candidate): Candidate {
   const { outline, include, records } = wanted;
   const { tree } = outline;
-  if (tree.kind(include[0]) !== Kind.Element) return usual;
+  const [node] = include;
+  if (tree.kind(node) === Kind.Text) return usual;
   const some = sample(records, MOST_RECORDS);
   const firstsOf = ({ text }: Candidate) => some.map((id) => compileQuery(text).first(tree, id));
   const firsts = firstsOf(usual);
   if (!firsts.includes(NONE)) return usual;
-  const peers = peersOf(outline, include[0]);
+  const peers = peersOf(outline, outline.elementOf(node)).map((id) =>
+    tree.kind(node) === Kind.Attribute ? findAttribute(tree, id, attributeKey(attributeName(tree, node))) : id,
+  );
   const missed = some
     .filter((_, at) => firsts[at] === NONE)
     .flatMap((record) => peers.find((id) => outline.contains(record, id)) ?? []);
@@ -100,7 +102,7 @@ export function withVariants(
 
 /** For a price that has no element of its own: the text with its currency. */
 export function amountSelector({ outline, include: [text], records }: InList): Candidate {
-  const sign = new RegExp(CURRENCY, 'u').exec(outline.text(text))?.[0];
+  const sign = HAS_CURRENCY.exec(outline.text(text))?.[0];
   const parent = outline.tree.parent(text);
   const holder = records.includes(parent) ? '.' : `.//${outline.name(parent)}`;
   return { text: `${holder}/text()[contains(., "${sign}")]`, cost: PIECED_COST };
@@ -137,7 +139,17 @@ function ofPrice(wanted: InList, record: number, plain: Candidate | undefined): 
   if (!isCurrent && !isSame(own.former, node)) return undefined;
   const records = [...new Set([record, ...sample(wanted.records, MOST_RECORDS)])].sort((a, b) => a - b);
   const prices = records.map((id) => pricesIn(outline, id));
-  if (prices.every(({ former }) => former === NONE)) return undefined;
+  const showsAmount = (id: number) => id === NONE || HAS_CURRENCY.test(outline.text(id));
+  // A position may be that of a badge in some records.
+  const isAstray = ({ text }: Candidate) =>
+    records.some(
+      (id, at) =>
+        prices[at].current !== NONE &&
+        showsAmount(prices[at].current) &&
+        !showsAmount(compileQuery(text).first(outline.tree, id)),
+    );
+  if (prices.every(({ former }) => former === NONE) && !(plain && showsAmount(node) && isAstray(plain)))
+    return undefined;
   const firstsOf = ({ text }: Candidate) => records.map((id) => compileQuery(text).first(outline.tree, id));
   const overlaps = (one: number, other: number) =>
     other !== NONE && (outline.contains(one, other) || outline.contains(other, one));
@@ -147,7 +159,7 @@ function ofPrice(wanted: InList, record: number, plain: Candidate | undefined): 
     // Of several prices that are not struck out, the example tells which is meant.
     const like = usual[index] ?? NONE;
     const isSound = like !== NONE && !overlaps(like, former) && (former === NONE || overlaps(like, current));
-    return isSound && /\d/.test(outline.text(like)) ? like : current;
+    return isSound && /\d/.test(outline.text(like)) && (showsAmount(like) || !showsAmount(node)) ? like : current;
   });
   const isRight = (id: number, index: number) =>
     targets[index] === NONE
@@ -160,12 +172,22 @@ function ofPrice(wanted: InList, record: number, plain: Candidate | undefined): 
   const regular = isCurrent ? [] : prices.flatMap(({ former, all }) => (former === NONE ? all : []));
   const candidates =
     bare === -1
-      ? [selectorOfTargets({ ...wanted, records }, targets, regular) ?? []].flat()
+      ? [
+          selectorOfTargets({ ...wanted, records }, targets, regular) ?? [],
+          isCurrent ? byCurrency(outline, node) : [],
+        ].flat()
       : besideFormer(outline, targets[bare], prices[bare].former);
   const counts = candidates.map(rightCount);
   const most = Math.max(plainCount + 1, ...counts);
   const best = candidates[counts.indexOf(most)];
   return best && { text: best.text, cost: plain?.cost ?? PIECED_COST };
+}
+
+/** The innermost element of a price's tag that has its currency. */
+function byCurrency(outline: Outline, price: number): Candidate[] {
+  const sign = HAS_CURRENCY.exec(outline.text(price))?.[0];
+  const text = `.//${outline.name(price)}[text()[contains(., "${sign}")]]`;
+  return sign === undefined ? [] : [{ text, cost: PIECED_COST }];
 }
 
 /** The texts with a digit in the price's element, outside the former price. */
@@ -209,7 +231,8 @@ function selectorOfTargets(
           /#\S*\d/.test(candidate.text) ? [] : { ...candidate, model },
         ),
       ),
-    allows: (filter) => !/:nth-|#\S*\d/.test(filter),
+    // An attribute may spell out one record's amount.
+    allows: (filter) => !/:nth-|#\S*\d|="[^"]*\p{Sc}/u.test(filter),
     tryOut(rule) {
       const matchesIn = matcherOf(outline).inScopes(rule);
       const trial = { items: [] as number[], faults: [] as number[], worth: 0 };

@@ -16,7 +16,7 @@ export interface RecordPrices {
   all: number[];
 }
 
-const HAS_CURRENCY = new RegExp(CURRENCY, 'u');
+export const HAS_CURRENCY = new RegExp(CURRENCY, 'u');
 const BARE_AMOUNT = new RegExp(
   String.raw`^(?:[\p{L} ]{2,20}[:：] ?|[-–] )?(?:${CURRENCY} ?\d[\d.,' ]{0,12}|\d[\d.,' ]{0,12}-? ?${CURRENCY})$`,
   'u',
@@ -68,7 +68,9 @@ export function usualPrice(outline: Outline, models: readonly { record: number; 
 }
 
 function findPrices(outline: Outline, record: number): RecordPrices {
-  const prices = rankedPrices(outline, record);
+  const prices = rankedPrices(outline, record).filter(
+    (price, _, all) => !all.some((whole) => lacksCentsOf(outline, price, whole)),
+  );
   const all = prices.map(({ box }) => box.id);
   const likeliest = prices.find(({ isFormer }) => !isFormer);
   // An amount in pieces for the eye reads "$16999". Its copy for screen readers has the decimal mark.
@@ -87,6 +89,16 @@ function findPrices(outline: Outline, record: number): RecordPrices {
   const [low, high] = rival.amount > best.amount ? [best, rival] : [rival, best];
   const isApart = !outline.contains(high.box.id, low.box.id);
   return { current: withCents(outline, low.box.id), former: isApart ? withCents(outline, high.box.id) : NONE, all };
+}
+
+/** Whether an amount is the first piece of another, whose cents follow in an element of their own. */
+function lacksCentsOf(outline: Outline, piece: ShownPrice, whole: ShownPrice): boolean {
+  if (whole.amount === piece.amount || Math.floor(whole.amount) !== piece.amount) return false;
+  const end = outline.offsets[outline.tree.end(piece.box.id)];
+  return outline.letters
+    .slice(end, end + LONGEST_CENTS)
+    .replace(/^[.,]/, '')
+    .startsWith(whole.amount.toFixed(2).slice(-2));
 }
 
 /** Cents of "00" leave an amount as it is, but other records have theirs in that place. */
@@ -114,7 +126,10 @@ function rankedPrices(outline: Outline, record: number): ShownPrice[] {
 function isDiscounted(outline: Outline, one: ShownPrice, other: ShownPrice): boolean {
   const [low, high] = [one, other].sort((a, b) => a.amount - b.amount);
   const discount = 100 * (1 - low.amount / high.amount);
-  const stated = outline.text(outline.around([one.box.id, other.box.id])).match(/\d\d?(?= ?%)/g) ?? [];
+  const holder = outline.around([one.box.id, other.box.id]);
+  // The texts of inline elements run together: "$98" and "9%" give "$989%".
+  const texts = [holder, ...outline.children(holder)].map((id) => outline.text(id));
+  const stated = texts.join(' ').match(/\d\d?(?= ?%)/g) ?? [];
   const isOwnText = !isOtherAmount(outline.text(low.box.id)) && low.box.id < high.box.id;
   return discount > 0 && isOwnText && stated.some((percent) => Math.abs(Number(percent) - discount) <= ROUNDING);
 }

@@ -68,14 +68,19 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
   );
 }
 
-/** The title of a record that lacks the markup of the `usual` one: a heading of its level, or a linked one. Or NONE. */
+/** The title of a record that lacks the markup of the `usual` one: a heading of its level, a linked one, or the link it starts with. Or NONE. */
 export function ownTitle(outline: Outline, record: number, usual: number): number {
   const headingOf = (id: number) => [id, ...outline.ancestors(id)].find((one) => isHeading(outline, one));
   const usualHeading = headingOf(usual);
+  const isLinked = (id: number) => linkOf(outline, id, record) !== NONE;
   const fits = (id: number) =>
-    isInHeading(outline, id, record) &&
-    (linkOf(outline, id, record) !== NONE ||
-      (usualHeading !== undefined && outline.name(usualHeading) === outline.name(headingOf(id) as number)));
+    isInHeading(outline, id, record)
+      ? isLinked(id) ||
+        (usualHeading !== undefined && outline.name(usualHeading) === outline.name(headingOf(id) as number))
+      : usualHeading === undefined &&
+        outline.name(usual) === 'a' &&
+        outline.name(id) === 'a' &&
+        outline.offsets[id] === outline.offsets[record];
   return titleCandidates(outline, [{ record, parts: partsOf(outline, [record]), body: NONE }]).find(fits) ?? NONE;
 }
 

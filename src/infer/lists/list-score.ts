@@ -37,6 +37,7 @@ const WEIGHTS = {
   isNamedAsItem: 0.6,
   isBesidePager: 1,
   isAfterHeadline: 0.7,
+  isInOtherColumn: -1.5,
   isInMain: 0.2,
   isAside: -2,
   isHidden: -3,
@@ -61,6 +62,8 @@ export class ListScorer {
   private readonly pagers: number[];
   private readonly mains: number[];
   private readonly headline: number | undefined;
+  /** What holds the headline and the pager below the list, or the whole page. */
+  private readonly column: number;
 
   constructor(outline: Outline) {
     const select = (css: string) => cssQuery(css).select(outline.tree, ROOT);
@@ -69,6 +72,15 @@ export class ListScorer {
     this.pagers = select('a[href]').filter((id) => this.isPagerLink(id));
     this.mains = select(MAIN);
     this.headline = select('h1').find((id) => outline.length(id) > 0 && this.regionOf(id) === Region.Open);
+    const [headline, pager] = [
+      this.headline,
+      this.pagers.findLast((id) => /^\d+$/.test(outline.text(id)) && this.regionOf(id) !== Region.Aside),
+    ];
+    const areApart =
+      headline !== undefined &&
+      pager !== undefined &&
+      outline.offsets[pager] - outline.offsets[outline.tree.end(headline)] > NEAR_PAGER;
+    this.column = areApart ? outline.around([headline, pager]) : ROOT;
   }
 
   score(members: number[]): number {
@@ -112,6 +124,7 @@ export class ListScorer {
       new Set(contents.map(({ pictures }) => pictures)).size === 1;
     const allParts = median(contents.map((content) => content.parts)) - Number(hasBullets);
     const parts = Math.max(1, Math.min(allParts, isDirectory ? 1 : MOST_COUNTED_PARTS));
+    const isBesidePager = this.isBesidePager(first, ends[ends.length - 1]);
     const region = this.regionOf(members[members.length >> 1]);
     return {
       records: Math.log(Math.min(members.length, MOST_COUNTED_RECORDS)),
@@ -138,7 +151,8 @@ export class ListScorer {
       isQuestions: mostly(({ startsWithQuestion }) => startsWithQuestion),
       isUnderHeaders,
       isNamedAsItem: isNamedAsItem(outline, first),
-      isBesidePager: this.isBesidePager(first, ends[ends.length - 1]),
+      isBesidePager,
+      isInOtherColumn: !isBesidePager && !outline.contains(this.column, members[members.length >> 1]),
       isAfterHeadline: headline !== undefined && headline < first && offsets[first] - offsets[headline] < NEAR_HEADLINE,
       isInMain: this.mains.some((main) => outline.contains(main, first)),
       isAside: region === Region.Aside,

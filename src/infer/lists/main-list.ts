@@ -1,5 +1,5 @@
 // The list that a page is about: many records built alike, each with some substance, outside menus and carousels.
-import { cssQuery } from '../../query/index.ts';
+import { cssQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { type Scope, scopeOf } from '../selectors/scopes.ts';
@@ -7,12 +7,12 @@ import { withoutAdverts } from './adverts.ts';
 import { DEAR_COST, listOfMembers } from './known-members.ts';
 import { ListScorer } from './list-score.ts';
 import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
-import { contentOf, likenessOf } from './record-content.ts';
+import { contentOf, likenessOf, STRANGER_LIKENESS } from './record-content.ts';
 import type { List } from './records.ts';
 import { Region } from './regions.ts';
-import { entriesOf, lengthOf } from './sections.ts';
+import { entriesOf, leadingRecords, lengthOf } from './sections.ts';
 import { headOf } from './sibling-records.ts';
-import { STRANGER_LIKENESS, wholeList, withOtherDepths } from './whole-list.ts';
+import { wholeList, withOtherDepths } from './whole-list.ts';
 
 const MOST_LISTS = 6;
 /** By how much the tiles of a grid may score less than its rows. */
@@ -59,8 +59,24 @@ function listAround(
   const found = all.length > whole.length ? listOf(all, all) : undefined;
   // What takes several selectors is several lists.
   const deep = found?.text.includes(',') ? undefined : found;
-  const level = deep && deep.cost < DEAR_COST ? undefined : listOf(whole, widest);
-  return deep && deep.cost < (level?.cost ?? Number.POSITIVE_INFINITY) ? deep : level;
+  if (deep && deep.cost < DEAR_COST) return deep;
+  // A list with its adverts is better than none.
+  const level = listOf(whole, widest) ?? listOfMembers(outline, whole, widest, others, head);
+  if (deep && deep.cost < (level?.cost ?? Number.POSITIVE_INFINITY)) return deep;
+  return level && head === undefined
+    ? withLeading(outline, level, leadingRecords(outline, whole, scorer), others)
+    : level;
+}
+
+/** A list with the records before it that are built in their own way, if a plain selector finds those. */
+function withLeading(outline: Outline, list: List, leading: number[], others: readonly Scope[]): List {
+  const lead = leading.length > 0 ? listOfMembers(outline, leading, leading, others) : undefined;
+  if (lead === undefined || lead.cost >= DEAR_COST || isXPath(lead.text) || isXPath(list.text)) return list;
+  return {
+    text: `${lead.text}, ${list.text}`,
+    cost: list.cost + lead.cost,
+    records: [...lead.records, ...list.records],
+  };
 }
 
 /** What is left out by its headline would be a record on the next page anyway, and the recipe would quote this one. */

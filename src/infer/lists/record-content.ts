@@ -9,6 +9,11 @@ import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses, plainClasses } from '../selectors/peers.ts';
 
 export const SAMPLED_RECORDS = 12;
+/** How much of a record's build an element with other classes must share to be one too. */
+export const STRANGER_LIKENESS = 0.6;
+export const LINKED_HEADING = ':is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)';
+/** Fewer kinds of text may be shared by chance. */
+export const FEWEST_TELLING_KINDS = 3;
 const HREF = new AttributeKey('href');
 /** In nodes and attributes. */
 const [MOST_SCANNED, MOST_SCANNED_FOR_TEXT] = [600, 1500];

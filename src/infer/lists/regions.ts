@@ -16,7 +16,7 @@ export enum Region {
 const MENU =
   'nav, footer, aside, select, head, dialog, [role=navigation], [role=menu], [role=contentinfo], [role=dialog]';
 const MENU_NAME =
-  /(?:^|[-_ ])(?:(?:mega|sub|main)?menu|nav|navbar|navigation|footer|dropdown|modal|cookies?|facets?|breadcrumbs?)(?:$|[-_ ])/i;
+  /(?:^|[-_ ])(?:(?:mega|sub|main)?menu|nav|navbar|navigation|footer|dropdown|modal|cookies?|consent|facets?|breadcrumbs?)(?:$|[-_ ])/i;
 const ASIDE_NAME =
   /carousel|slider|swiper|slick|splide|glide|owl-|flickity|related|recommend|recently|upsell|cross-?sell|sidebar|widget_|widget-area|trending|popular|bestseller|sponsored|suggest|similar|faq|accordion|playlist|references|footnotes/i;
 /** Where classes say nothing, the heading above recommendations does. */
@@ -82,7 +82,9 @@ function ownRegion(outline: Outline, element: number): Region {
   if (outline.name(element) === 'header') return Region.Menu;
   if (isHidden(tree, element))
     return STREAMED_ID.test(getAttribute(tree, element, ID) ?? '') ? Region.Open : Region.Hidden;
-  const classes = outline.classes(element).filter((name) => !/^(?:has|with|no|category|tag)[-_]|[:[]/.test(name));
+  const classes = outline
+    .classes(element)
+    .filter((name) => !/^(?:has|with|no|category|tag|product_cat|product_tag)[-_]|[:[]/.test(name));
   const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)].join(' ');
   return MENU_NAME.test(names) ? Region.Hidden : ASIDE_NAME.test(names) ? Region.Aside : Region.Open;
 }

@@ -10,7 +10,15 @@ import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
 import { type ListScorer, showsAmount } from './list-score.ts';
 import { FEWEST_RECORDS } from './look-alikes.ts';
-import { contentOf, SAMPLED_RECORDS, usualTextKinds } from './record-content.ts';
+import {
+  contentOf,
+  FEWEST_TELLING_KINDS,
+  LINKED_HEADING,
+  SAMPLED_RECORDS,
+  STRANGER_LIKENESS,
+  textKindsOf,
+  usualTextKinds,
+} from './record-content.ts';
 import { endsOfRuns } from './sibling-records.ts';
 import { hasColumnHeaders } from './table-rows.ts';
 
@@ -20,7 +28,7 @@ const ENTRY_SHARE = 0.75;
 const LISTING_SHARE = 0.25;
 const FEWEST_ENTRIES_IN_SECTION = 3;
 const SECTION_LIKENESS = 0.3;
-const MOST_SECTIONS = 40;
+const [MOST_SECTIONS, MOST_LEADING] = [40, 5];
 /** In one row of a grid, all products may be sold out and have no price. */
 const LONGEST_ROW = 4;
 
@@ -86,6 +94,29 @@ export function furtherSectionTest(outline: Outline, records: number[], all: num
     const heading = headingOf(element);
     return own !== undefined && heading !== undefined && heading !== own && sortOf(heading) === sortOf(own);
   };
+}
+
+/** A blog may set its first articles apart, in other wrappers but with the same parts. */
+export function leadingRecords(outline: Outline, records: number[], scorer: ListScorer): number[] {
+  const usual = usualTextKinds(outline, records);
+  const titlesIn = (id: number) => cssQuery(LINKED_HEADING).select(outline.tree, id);
+  if (usual.size < FEWEST_TELLING_KINDS || titlesIn(records[0]).length !== 1) return [];
+  const titles = new Set(records.flatMap(titlesIn).map((id) => outline.text(id)));
+  const areProducts = shareOf(sample(records, SAMPLED_RECORDS), (id) => showsAmount(outline, id)) > 0.5;
+  const isLeading = (id: number) =>
+    outline.tree.end(id) <= records[0] &&
+    titlesIn(id).length === 1 &&
+    (showsAmount(outline, id) || !areProducts) &&
+    !titles.has(outline.text(titlesIn(id)[0])) &&
+    overlap(usual, textKindsOf(outline, id)) >= STRANGER_LIKENESS &&
+    scorer.regionOf(id) === scorer.regionOf(records[0]);
+  const all = [...records];
+  while (all.length < records.length + MOST_LEADING && outline.offsets[all[0]] > 0) {
+    const leading = outline.ancestors(outline.textNodeAt(outline.offsets[all[0]] - 1)).find(isLeading);
+    if (leading === undefined) break;
+    all.unshift(leading);
+  }
+  return all.slice(0, -records.length);
 }
 
 export function lengthOf(outline: Outline, elements: number[]): number {

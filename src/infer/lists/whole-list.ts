@@ -9,8 +9,11 @@ import { cssIdentifier } from '../selectors/steps.ts';
 import { ITEM_NAME, type ListScorer, showsAmount } from './list-score.ts';
 import {
   contentOf,
+  FEWEST_TELLING_KINDS,
   isLinkedPicture,
+  LINKED_HEADING,
   SAMPLED_RECORDS,
+  STRANGER_LIKENESS,
   shareOfKinds,
   textKindsOf,
   usualIn,
@@ -21,14 +24,10 @@ import { furtherSectionTest, ofOneBuild } from './sections.ts';
 import { dataRows } from './table-rows.ts';
 
 const LEAST_LIKENESS = 0.3;
-export const STRANGER_LIKENESS = 0.6;
-const LINKED_HEADING = ':is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)';
 /** In letters: a heading or a button may stand between two stretches of one list. */
 const LONGEST_GAP = 100;
 /** At most this share of a list is taken for strangers. */
 const MOST_STRANGERS = 0.25;
-/** Fewer kinds of text may be shared by chance. */
-const FEWEST_TELLING_KINDS = 3;
 
 export function wholeList(outline: Outline, members: number[], scorer: ListScorer): number[] {
   const alike = ofOneBuild(outline, withoutCategories(outline, builtAlike(outline, members, scorer)), scorer);
