@@ -1,8 +1,10 @@
 // How well watch and repair cope with changed pages, and how long learning and repairing take.
+import { pathToFileURL } from 'node:url';
 import { learn, parse, repair } from '../dist/index.js';
 import { coldTimes } from './support/cold-upkeep.js';
 import { trial } from './support/mutation-trial.js';
 import { MutablePage, seeded, unmarked } from './support/mutations.js';
+import { versions } from './support/release.js';
 import { repairFigures } from './support/repair-figures.js';
 import { cpuSeconds, median, rounded } from './support/timing.js';
 
@@ -26,7 +28,8 @@ function watchFigures(trials) {
   };
 }
 
-function mutations(pages) {
+async function mutations(pages) {
+  const writer = process.env.TRIAL_RECIPES === 'release' ? await import(pathToFileURL(versions().release)) : undefined;
   const rows = {};
   for (const [half, parity] of Object.entries(HALVES)) {
     if (!PARTS.includes(half)) continue;
@@ -34,7 +37,7 @@ function mutations(pages) {
     const [single, lists] = [false, true].map((isList) =>
       places.flatMap((place) => {
         const seed = place + Number(TRIAL_SEED);
-        const { before: _before, after: _after, ...result } = trial(pages[place], seed, isList) ?? {};
+        const { before: _before, after: _after, ...result } = trial(pages[place], seed, isList, writer) ?? {};
         return result.fields ? result : [];
       }),
     );
@@ -97,5 +100,5 @@ function commands(pages) {
 export async function run(pages) {
   if (PARTS.includes('timings')) timings(pages);
   if (PARTS.includes('commands')) commands(pages);
-  if (PARTS.some((part) => part in HALVES)) mutations(pages);
+  if (PARTS.some((part) => part in HALVES)) await mutations(pages);
 }

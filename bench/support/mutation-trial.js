@@ -1,8 +1,9 @@
 // One trial: write a recipe for a page, change the page, and see what watch and repair make of it.
 import { isDeepStrictEqual } from 'node:util';
-import { comparePages, compile, LearnError, learn, parse, repair, selectorFor, take } from '../../dist/index.js';
+import * as current from '../../dist/index.js';
 import { MARK, MutablePage, seeded, unmarked } from './mutations.js';
 
+const { comparePages, compile, parse, repair, take } = current;
 const KINDS = ['renameClasses', 'addWrappers', 'swapTags', 'reorderSiblings'];
 const QUIET = { onWarning() {} };
 
@@ -16,7 +17,7 @@ export function copiedSelector(node) {
 }
 
 /** Up to four texts of the page, each the only one of its tag and class, as a title or a price is. */
-function pageRecipe(page, random) {
+function pageRecipe(page, { selectorFor }, random) {
   const kinds = new Map();
   for (const node of page.css('body *')) {
     const kind = `${node.name}.${node.attr('class')}`;
@@ -40,7 +41,7 @@ function pageRecipe(page, random) {
 }
 
 /** The page's main list, with up to four texts that most records have. */
-function listRecipe(page) {
+function listRecipe(page, { learn, LearnError }) {
   try {
     const { definition, records } = learn(page);
     const isUsual = (name) => records.filter((record) => record[name]).length >= 0.8 * records.length;
@@ -70,15 +71,18 @@ function rightValues(origins, definition, marked) {
   return Object.fromEntries(Object.keys(definition.fields).map((name) => [name, column(name)]));
 }
 
-/** Gives the outcome for each field, and watch's verdicts. Nothing if the page has no such recipe. */
-export function trial(bytes, seed, isList) {
+/**
+ * Gives the outcome for each field, and watch's verdicts. Nothing if the page has no such recipe.
+ * `writer` is the version of the library that writes the recipe.
+ */
+export function trial(bytes, seed, isList, writer = current) {
   const random = seeded(seed);
   // Broken markup is first brought into a form that reads back as it was written.
   const html = unmarked(new MutablePage(parse(bytes).sourceText, random).marked);
   const [data, layout] = [new MutablePage(html, random), new MutablePage(html, random)];
   const marked = data.marked;
   const before = parse(unmarked(marked));
-  const definition = isList ? listRecipe(before) : pageRecipe(before, random);
+  const definition = (isList ? listRecipe : pageRecipe)(writer.parse(unmarked(marked)), writer, random);
   if (definition === undefined) return undefined;
   const recipe = compile(definition);
   const origins = recipe.explain(parse(marked), QUIET).map(({ node, values }) => ({
