@@ -12,7 +12,7 @@ import { addExtractorOptions, type ExtractorFlags } from './extracting.ts';
 import { addFlags } from './flags.ts';
 import { mapInputs } from './pages.ts';
 import { protectInputs } from './protect-inputs.ts';
-import { ExitStatus, raiseStatus } from './report.ts';
+import { ExitStatus, raiseStatus, warn } from './report.ts';
 import { addTimeLimitOption } from './time-limit.ts';
 
 export type ReadyMadeFlags = ExtractorFlags & ThreadOptions;
@@ -21,13 +21,8 @@ export function addReadyMadeOptions(command: Command, defaultFormat: string): vo
   addExtractorOptions(addFlags(addTimeLimitOption(command), { ...RENDER_OPTIONS, ...THREAD_OPTIONS }), defaultFormat);
 }
 
-/** A batch for each page. A run that gives no record at all exits with 1. */
-export function runReadyMade(
-  extractor: ReadyMade['extractor'],
-  inputs: string[],
-  flags: ReadyMadeFlags,
-  onEmpty?: (name: string) => void,
-) {
+/** A batch for each page. A page that gives no record gets a warning, and a run that gives none exits with 1. */
+export function runReadyMade(extractor: ReadyMade['extractor'], inputs: string[], flags: ReadyMadeFlags) {
   protectInputs(inputs, flags);
   const job = { extractor, select: flags.select };
   async function* batches() {
@@ -43,7 +38,7 @@ export function runReadyMade(
       const { name } = item;
       const { records } = 'bytes' in item ? await interruptibly(() => work(item, flags)) : item;
       if (records.length > 0) hasRecords = true;
-      else onEmpty?.(name);
+      else warn(`no ${extractor === 'product' ? 'product' : 'text'} was found`, name);
       return { source: name, records };
     });
     if (!hasRecords) raiseStatus(ExitStatus.problem);

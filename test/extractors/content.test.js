@@ -100,6 +100,7 @@ test.each([
     '2024-03-05',
   ],
   [{ byline: '<div class=author><b>Ann Writer</b><i>Head of Ferns</i></div>' }, 'Ann Writer', null],
+  [{ byline: '<p>作者：编辑部</p>' }, '编辑部', null],
   [{ byline: '<div><div>By</div><div>Ann Writer, Garden Editor</div></div>' }, 'Ann Writer', null],
   [{ byline: '<a href=/users/sign_in>Sign in</a> <time>March 5, 2024</time>' }, null, '2024-03-05'],
   [{ head: '<meta itemprop=datePublished content=2024-03-05>' }, null, '2024-03-05'],
@@ -140,7 +141,10 @@ test('the commands print Markdown, or records with a format', async () => {
     ...read(),
   });
   expect((await runCli(['markdown', '-s', 'aside h3'], { input })).stdout).toBe('### Related posts\n');
-  expect((await runCli(['content'], { input: '<p>' })).status).toBe(1);
+  expect(await runCli(['content'], { input: '<p>' })).toMatchObject({
+    status: 1,
+    stderr: 'warning: stdin: no text was found\n',
+  });
 });
 
 test.each([['markdown', '-s', 'main'], ['content'], ['content', '-f', 'csv'], ['product']])(

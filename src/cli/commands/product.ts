@@ -3,7 +3,6 @@ import { PRODUCT_MEMBERS } from '../../extractors/product/index.ts';
 import { examples } from '../help.ts';
 import { printRecords } from '../output.ts';
 import { addReadyMadeOptions, type ReadyMadeFlags, runReadyMade } from '../ready-made.ts';
-import { warn } from '../report.ts';
 
 export function define(command: Command): void {
   command
@@ -17,6 +16,6 @@ export function define(command: Command): void {
 }
 
 async function printProducts(inputs: string[], flags: ReadyMadeFlags): Promise<void> {
-  const batches = runReadyMade('product', inputs, flags, (name) => warn('no product was found', name));
+  const batches = runReadyMade('product', inputs, flags);
   await printRecords(batches, flags, { columns: ['source', ...PRODUCT_MEMBERS] });
 }

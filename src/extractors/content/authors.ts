@@ -19,7 +19,7 @@ const PROFILE = /\/(?:authors?|u|users?|members?|people|profiles?)\/|user\?id=|\
 const OWN_ACCOUNT =
   /log[_-]?(?:in|on|out)|sign[_-]?(?:in|up|out)|join|regist|account|auth\b|\/(?:new|me|edit)\b|\/(?:users?|profiles?|members?)\/?(?:$|[?#])/i;
 const BY =
-  /^(?:.{0,40}?\b(?:written|posted|published|words|story|text|articles?|guide) by|by|(?:authors?|words|contributors?)\s?:|von|par|por|door|av|автор:?)[:\s]+/i;
+  /^(?:.{0,40}?\b(?:written|posted|published|words|story|text|articles?|guide) by|by|(?:authors?|words|contributors?)\s?:|von|par|por|door|av|автор:?)[:\s]+|^(?:作者|著者|筆者|记者|記者)\s?[:：]\s*/i;
 const AFTER_NAME =
   /\s+(?:[|•·–—/-]|\(|on\s|in\s|at\b|(?:last )?updated|published|posted|reviewed by).*|,?\s*(?:\p{L}+\.? )?\d.*/iu;
 const JOB_TITLE =
