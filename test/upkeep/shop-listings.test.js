@@ -176,6 +176,26 @@ describe('other listings', () => {
     expect(records.map(({ title }) => title)).toEqual(NAMES);
   });
 
+  test('a heading that is no link is still the title, and another link is not its address', () => {
+    const book = (name, at) =>
+      `<div class="book"><h4>${at % 3 === 2 ? name : link(name)}</h4><p>By <a href="/by/${at}">Ann ${at}</a></p><p>${name} ${SENTENCE}</div>`;
+    expect(learned(each(book)).records.map(({ title, url }) => [title, url])).toEqual(
+      NAMES.map((name, at) => [name, at % 3 === 2 ? null : `https://shop.example/p/${slug(name)}`]),
+    );
+  });
+
+  test("an example that is all of its record's text is read from the title within", () => {
+    const tile = (name, at) =>
+      `<a class="tile" href="/p/${at}">${picture(name)}<span class="tile__title">${name}</span>${at > 3 ? '<i>2 ratings</i>' : ''}</a>`;
+    expect(learned(grid(tile), { title: NAMES[1] }).records.map(({ title }) => title)).toEqual(NAMES);
+  });
+
+  test("an example is read from its record's header, not from a picture's alt that repeats it", () => {
+    const story = (name, at) =>
+      `<article><header>${link(name)}<a href="/c"><img class="icon" src="/c.png" alt="${at < 3 ? name : 'Plants'}"></a></header><p>${name}: ${SENTENCE}</article>`;
+    expect(learned(each(story), { title: NAMES[1] }).records.map(({ title }) => title)).toEqual(NAMES);
+  });
+
   test('a table of links under headers wins over its footnotes', () => {
     const row = (name, at) => `<tr><th>${1990 + at}${each((other) => `<td>${link(`${name} ${other}`)}`, NAMES)}`;
     const notes = each((name, at) => `<li><b>^</b> <cite>${link(name)}</cite> <i>Seen in ${2000 + at}</i>`, OTHERS);

@@ -7,6 +7,7 @@ import { isHeading } from '../lists/sibling-records.ts';
 import { labelOf } from '../selectors/labels.ts';
 import { wordsOf } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
+import { peersOf } from '../selectors/peers.ts';
 import { isAuthor, looksLikeDate, PRICE } from './names.ts';
 import { isHolder, isProse, linkOf, partsOf, placeOfPart } from './parts.ts';
 
@@ -82,6 +83,26 @@ export function ownTitle(outline: Outline, record: number, usual: number): numbe
         outline.name(id) === 'a' &&
         outline.offsets[id] === outline.offsets[record];
   return titleCandidates(outline, [{ record, parts: partsOf(outline, [record]), body: NONE }]).find(fits) ?? NONE;
+}
+
+/**
+ * Where only some headings are links: the heading around this title, and the links that the other records have
+ * elsewhere, which are not theirs.
+ */
+export function partlyLinkedHeading(
+  outline: Outline,
+  title: number,
+  models: readonly Model[],
+): { heading: number; otherLinks: number[] } | undefined {
+  const { tree } = outline;
+  const heading = outline.ancestors(title, models[0].record).find((id) => isHeading(outline, id));
+  if (heading === undefined || outline.length(heading) > outline.length(title)) return undefined;
+  const unlinked = peersOf(outline, heading).filter((id) => !cssQuery('a *, :has(a)').matches(tree, id));
+  const otherLinks = models
+    .filter(({ record }) => unlinked.some((id) => outline.contains(record, id)))
+    .filter(({ record }) => !cssQuery(`:has(${outline.name(heading)} a)`).matches(tree, record))
+    .flatMap(({ record }) => cssQuery('a::attr(href)').select(tree, record));
+  return otherLinks.length > 0 && !unlinked.includes(heading) ? { heading, otherLinks } : undefined;
 }
 
 /** The tile of a gallery has its title only in an attribute. Or NONE. */

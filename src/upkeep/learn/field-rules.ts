@@ -150,7 +150,11 @@ function headingLike(outline: Outline, record: number, example: number, own: num
 /** Where the title is all the text that this record has, the next may have a badge beside it. */
 function wholeRecordCost(outline: Outline, selector: string, node: number, { examples }: Setting): number {
   const hasHolder = () => outline.children(node).some((id) => outline.length(id) === outline.length(node));
-  return selector === '.' && examples.length > 1 && hasHolder() ? COSTS.wholeRecord : 0;
+  const hasTitle = () =>
+    cssQuery('[class*=title]')
+      .select(outline.tree, node)
+      .some((id) => outline.length(id) === outline.length(node));
+  return selector === '.' && (examples.length > 1 ? hasHolder() : hasTitle()) ? COSTS.wholeRecord : 0;
 }
 
 /** What speaks against a selector beside its own make. */

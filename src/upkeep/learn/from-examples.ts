@@ -83,14 +83,17 @@ function withoutSideCopies(page: Document, examples: Example[], mainList: () => 
   const isOpen = ({ node }: Place) => regions.of(outline.elementOf(node)) === Region.Open;
   const isHeadline = ({ node }: Place) => page.nodeAt(outline.elementOf(node)).closest('h1') !== null;
   const values = examples.filter((example) => example.page === page).flatMap(({ places }) => places);
-  const isCopied = values.every((all) => all.some(isOpen) && !all.some(isHeadline)) && !values.flat().every(isOpen);
-  const main = isCopied ? mainList() : undefined;
-  if (main === undefined) return examples;
-  const recordsOf = (all: Place[]) => all.filter(isOpen).map(({ node }) => recordWith(outline, main, node));
-  const hasAll = (record: number) => record !== NONE && values.every((all) => recordsOf(all).includes(record));
-  if (!recordsOf(values[0]).some(hasAll)) return examples;
+  const mayBeCopied =
+    values.some((all) => all.length > 1) && !values.flat().some(isHeadline) && !values.flat().every(isOpen);
+  const main = mayBeCopied ? mainList() : undefined;
+  if (main === undefined || regions.of(main.records[0]) !== Region.Open) return examples;
+  const recordOf = ({ node }: Place) => recordWith(outline, main, node);
+  const hasAll = (record: number) => record !== NONE && values.every((all) => all.map(recordOf).includes(record));
+  if (!values[0].map(recordOf).some(hasAll)) return examples;
+  // A record's own <header> is not in the open either.
+  const isKept = (place: Place) => isOpen(place) || recordOf(place) !== NONE;
   return examples.map((example) =>
-    example.page === page ? { ...example, places: example.places.map((all) => all.filter(isOpen)) } : example,
+    example.page === page ? { ...example, places: example.places.map((all) => all.filter(isKept)) } : example,
   );
 }
 

@@ -28,6 +28,7 @@ import {
   isPost,
   type Model,
   ownTitle,
+  partlyLinkedHeading,
   pictureTitle,
   titleCandidates,
 } from '../../infer/fields/titles.ts';
@@ -152,13 +153,14 @@ class Columns {
       const whole = models
         .flatMap(({ parts }) => parts.filter((id) => kindOfPart(outline, id) === kindOfPart(outline, title)))
         .map((id) => wholeText(outline, id));
-      const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? title;
+      const { heading = title, otherLinks } = partlyLinkedHeading(outline, title, models) ?? {};
+      const node = whole.find((id) => outline.tree.kind(id) === Kind.Attribute) ?? heading;
       const link = linkOf(outline, title, models[0].record);
       const titleIn = (record: number) => ownTitle(outline, record, title);
       const isKept = at >= candidates.length;
       if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept, ownIn: titleIn })) continue;
       const linkIn = (record: number) => (titleIn(record) === NONE ? NONE : linkOf(outline, titleIn(record), record));
-      if (link !== NONE) this.add(link, { preferred: 'url', ownIn: linkIn });
+      if (link !== NONE) this.add(link, { preferred: 'url', exclude: otherLinks, ownIn: linkIn });
       return;
     }
     const caption =
@@ -245,18 +247,20 @@ class Columns {
     options: {
       preferred?: string;
       siblings?: number[];
+      exclude?: number[];
       isKept?: boolean;
       mustDiffer?: boolean;
       ownIn?(record: number): number;
     },
   ): boolean {
     const { page, outline, records, others } = this;
-    const { preferred, siblings = [], isKept, mustDiffer, ownIn } = options;
+    const { preferred, siblings = [], exclude, isKept, mustDiffer, ownIn } = options;
     const all = siblings.length > 0;
     const match = all ? 'like' : 'first';
     const wanted: InList = {
       outline,
       include: [node, ...siblings],
+      exclude,
       match,
       records,
       others,
