@@ -74,24 +74,12 @@ describe('the products', () => {
         (name, at) =>
           `<div class="card"><h2><span>${['Bogside Nurseries', 'Greenhouse Brothers', 'Kew Growers'][at % 3]}</span></h2><a href="/p/${slug(name)}"><h2><span>${name}</span></h2></a><span>${price(at)}</span></div>`,
       ),
-      'whose reduced price is named as the one to compare with': grid(
-        (name, at) =>
-          `<div class="card"><h3>${link(name)}</h3><div>${
-            at % 2
-              ? `<span class="price">${price(at)}</span>`
-              : `<span class="compare-price">${price(at)}</span><span class="price">$${2 * PRICES[at]}</span><span>50% less</span>`
-          }</div></div>`,
-      ),
       'whose classes name their tags':
-        grid((name, at) => `<div class="product product_tag-popular">${parts(name, at)}</div>`) +
+        grid((name, at) => `<div class="product product_tag-menu">${parts(name, at)}</div>`) +
         `<div>${each((name) => `<div class="tile">${picture(name)}<h3>${link(name)}</h3></div>`, OTHERS)}</div>`,
       'of which some have a badge in the place of the price': grid(
         (name, at) =>
           `<div class="card"><h3>${link(name)}</h3>${at % 3 === 2 ? '<div><div>Until 5 pm</div></div>' : ''}<div><div>${price(at)}</div></div></div>`,
-      ),
-      'whose prices are in pieces, and whole for screen readers': grid(
-        (name, at) =>
-          `<div class="card"><h3>${link(name)}</h3><div><span class="price"><span class="shown"><span><span class="price__currency">$</span><span class="price__integer">${at + 10}</span></span><span class="price__decimal"><span>.</span>50</span></span><span class="price__spoken">Price ${price(at)}</span></span></div><p>${SENTENCE}</p></div>`,
       ),
       'in custom elements': `<product-list>${each((name, at) => `<product-card>${parts(name, at)}</product-card>`)}</product-list>`,
       'above more reviews': `${grid()}<div class="reviews">${each((name, at) => `<article class="review"><h4>Lovely ${name}</h4><span class="stars">${at % 5} stars</span><p>${name} ${SENTENCE}</p><span class="author">Ann ${at}</span><time>2026-03-1${at}</time></article>`, OTHERS)}</div>`,
@@ -108,6 +96,24 @@ describe('the products', () => {
       ),
     );
     expect(records.map(({ title }) => title)).toEqual(NAMES.map((name, at) => `K${at} ${name} in a pot`));
+  });
+
+  test('a stated discount tells the reduced price, whatever its class', () => {
+    const reduced = (at) =>
+      `<span class="compare-price">€${at + 80}</span><span class="price">€${at + 88}</span><span class="savings">9% Pack Savings</span>`;
+    const product = (name, at) =>
+      `<div class="card"><h3>${link(name)}</h3><div>${at % 2 ? `<span class="price">€${at + 80}</span>` : reduced(at)}</div></div>`;
+    expect(learned(grid(product)).records.map((record) => record.price)).toEqual(NAMES.map((_, at) => at + 80));
+  });
+
+  test('a price in pieces keeps its cents, and its whole copy is no former price', () => {
+    const pieces = (whole) =>
+      `<span><span class="price__nowrap"><span class="price__currency">$</span><span class="price__integer">${whole}</span></span><span class="price__decimal"><span>.</span>99</span></span>`;
+    const product = (name, at) =>
+      `<div class="card"><h3>${link(name)}</h3><div><span class="price">${pieces(at + 220)}<span class="price__sr-text">Price $ ${at + 220}.99</span></span></div></div>`;
+    expect(learned(grid(product)).records.map((record) => [record.price, record.old_price])).toEqual(
+      NAMES.map((_, at) => [at + 220.99, undefined]),
+    );
   });
 
   test('a picture may be a background', () => {
@@ -178,7 +184,7 @@ describe('other listings', () => {
 
   test('a heading that is no link is still the title, and another link is not its address', () => {
     const book = (name, at) =>
-      `<div class="book"><h4>${at % 3 === 2 ? name : link(name)}</h4><p>By <a href="/by/${at}">Ann ${at}</a></p><p>${name} ${SENTENCE}</div>`;
+      `<div class="book"><h4>${at % 3 === 2 ? name : link(name)}</h4><p>By ${at % 3 === 2 ? link(`Ann ${at}`) : `Ann ${at}`}</p><p>${name} ${SENTENCE}</div>`;
     expect(learned(each(book)).records.map(({ title, url }) => [title, url])).toEqual(
       NAMES.map((name, at) => [name, at % 3 === 2 ? null : `https://shop.example/p/${slug(name)}`]),
     );
