@@ -9,15 +9,15 @@ import { repairFigures } from './support/repair-figures.js';
 import { cpuSeconds, median, rounded } from './support/timing.js';
 
 // docs/upkeep.md explains these settings.
-const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,commands,tuned,unseen' } = process.env;
+const { TRIAL_PAGES = '0-40', TRIAL_SEED = '0', TRIAL_PARTS = 'timings,commands,even,odd' } = process.env;
 const PARTS = TRIAL_PARTS.split(',');
 const PAGE_RANGE = TRIAL_PAGES === 'all' ? [] : TRIAL_PAGES.split('-').map(Number);
 const LONG_LIST = 4000;
 const LARGE_PAGE = 500_000;
 const COLD_SIZES = { least: 350_000, most: 600_000 };
 const TIMED_PAGES = 5;
-/** The pages at even places, and those at odd ones. docs/upkeep.md says which of them the rules were tuned on. */
-const HALVES = { tuned: 0, unseen: 1 };
+/** The pages at even places, and those at odd ones. */
+const HALVES = { even: 0, odd: 1 };
 
 function watchFigures(trials) {
   const broken = trials.filter(({ isBroken }) => isBroken);
