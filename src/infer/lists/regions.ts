@@ -14,7 +14,7 @@ export enum Region {
 }
 
 const MENU =
-  'nav, footer, aside, select, head, dialog, [role=navigation], [role=menu], [role=contentinfo], [role=dialog]';
+  'nav, footer, #footer, aside, select, head, dialog, [role=navigation], [role=menu], [role=contentinfo], [role=dialog]';
 const MENU_NAME =
   /(?:^|[-_ ])(?:(?:mega|sub|main)?menu|nav|navbar|navigation|footer|dropdown|modal|cookies?|consent|facets?|breadcrumbs?)(?:$|[-_ ])/i;
 const ASIDE_NAME =
@@ -85,6 +85,8 @@ function ownRegion(outline: Outline, element: number): Region {
   const classes = outline
     .classes(element)
     .filter((name) => !/^(?:has|with|no|category|tag|product_cat|product_tag)[-_]|[:[]/.test(name));
-  const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)].join(' ');
+  const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)]
+    .join(' ')
+    .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, '-');
   return MENU_NAME.test(names) ? Region.Hidden : ASIDE_NAME.test(names) ? Region.Aside : Region.Open;
 }

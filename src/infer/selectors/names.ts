@@ -23,10 +23,22 @@ const STYLING = new RegExp(
   ].join('|'),
   'i',
 );
+/** A name made of these words alone is for looks too: `a-color-base`, `hide-mobile`, `large-padding`. */
+const LOOK_WORDS = new Set(
+  `white black gray grey red green blue yellow orange dark light lighter muted gradient color bg primary secondary tertiary base
+  size small smaller medium large larger big mini tiny normal full half narrow wide condensed xxs xs sm md lg xl xxl bold weight case
+  uppercase lowercase capitalize underline unstyled font typography align aligned left right center middle alignnone alignleft alignright
+  aligncenter padding margin spacing rounded fluid stretched object cover contain nowrap ellipsis break word words wrap clamp overflow
+  truncated hover effect ease linear transition animate animated isolate hide mobile desktop smalltext notranslate reset`.split(/\s+/),
+);
+/** These say nothing either way. */
+const NEUTRAL_WORD = /^(?:.{1,2}|\d+|text|txt|link|out|none|only)$/;
 const PASSING =
   /^(?:is|has|no|not|tag|category|status)[-_]|(?:^|[-_])(?:active|selected|current|open|odd|even|first|last|new|featured|disabled|loaded|lazy\w*|in-?stock|out-?of-?stock|one|two|three|four|five|\d+)$|\d{3}/i;
 const TOOL_PREFIX = /^(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng-tns)-|^[_:]/;
 const STEM_AND_HASH = /^(.{4}.*?(?:__|--|[-_]))(?=[a-z]*[A-Z\d])([a-zA-Z\d]{5,})(?:-\d+)?$/;
+/** A CSS module's file, name and short hash, which may have `_` and `-` too: `Card_price__ACYq_`. */
+const MODULE_NAME = /^([a-z].*?[a-z]_{1,2}[a-z].*?[a-z\d]_{2,3})([\w-]{4,5})$/i;
 /** No hash: `salePrice`, `Title`, `price2`. */
 const WORDS_AND_DIGIT = /^(?=.*[aeiouy])[a-zA-Z][a-z]+(?:[A-Z][a-z]{2,})*\d?$/;
 const WORD = new RegExp(String.raw`[\p{L}\p{M}]{1,${LONGEST_RUN}}|\p{N}{1,${LONGEST_RUN}}`, 'gu');
@@ -45,9 +57,19 @@ export function kindOfName(name: string): NameKind {
 }
 
 function classify(name: string): NameKind {
-  if (TOOL_PREFIX.test(name) || name.split(/[-_]+/).some(looksRandom)) return NameKind.Generated;
-  if (STYLING.test(name)) return NameKind.Styling;
+  if (TOOL_PREFIX.test(name) || name.split(/[-_]+/).some(looksRandom) || moduleStem(name)) return NameKind.Generated;
+  if (STYLING.test(name) || isAboutLooks(name)) return NameKind.Styling;
   return PASSING.test(name) ? NameKind.Passing : NameKind.Meaningful;
+}
+
+function isAboutLooks(name: string): boolean {
+  const words = wordsOf(name).filter((word) => LOOK_WORDS.has(word) || !NEUTRAL_WORD.test(word));
+  return words.length > 0 && words.every((word) => LOOK_WORDS.has(word));
+}
+
+function moduleStem(name: string): string | undefined {
+  const [, stem, hash] = MODULE_NAME.exec(name) ?? [];
+  return stem && /[A-Z]|\d[a-z]/.test(hash) && !WORDS_AND_DIGIT.test(hash) ? stem : undefined;
 }
 
 function looksRandom(part: string): boolean {
@@ -60,8 +82,9 @@ function looksRandom(part: string): boolean {
 
 /** The part of a CSS module's class that outlives a build: `Card_title__` of `Card_title__x7Yz2`. `Card__Title` has none. */
 export function stemOf(name: string): string | undefined {
-  const [, stem, hash] = STEM_AND_HASH.exec(name) ?? [];
-  return stem && !WORDS_AND_DIGIT.test(hash) && kindOfName(stem) === NameKind.Meaningful ? stem : undefined;
+  const [, start, hash] = STEM_AND_HASH.exec(name) ?? [];
+  const stem = moduleStem(name) ?? (start && !WORDS_AND_DIGIT.test(hash) ? start : undefined);
+  return stem && kindOfName(stem) === NameKind.Meaningful ? stem : undefined;
 }
 
 export const withoutHash = (name: string) => stemOf(name)?.replace(/[-_]+$/, '') ?? name;
