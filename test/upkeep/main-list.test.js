@@ -1,31 +1,7 @@
 // With no examples: which list of a page is chosen, what counts as its records, and which parts become its first fields.
 import { describe, expect, test } from 'vitest';
 import { learn, parse } from '../../dist/index.js';
-
-const NAMES = [
-  'Boston fern for a bathroom',
-  'Sheet moss by the metre',
-  'English ivy on a trellis',
-  'Peace lily in white',
-  'Snake plant with stripes',
-  'Jade tree grown from seed',
-];
-const TEXTS = [
-  'Mine lost every frond within a fortnight of moving upstairs.',
-  'Rainwater made all the difference, since ours is terribly hard.',
-  'Keep it away from radiators, and never let the compost dry out.',
-  'Could somebody explain why the tips turn brown in January?',
-  'Repot when roots show through the holes, but not before spring.',
-  'A weak feed once a month has been quite enough for ten years.',
-];
-const USERS = ['ann', 'bob', 'carla', 'ann', 'dmitri', 'eve'];
-const PRICES = NAMES.map((_, at) => at + 10.5);
-const each = (write) => NAMES.map(write).join('');
-const link = (name, at) => `<a href="/p/${at}">${name}</a>`;
-const column = (html, name) => learn(html).records.map((record) => record[name]);
-const card = (name, at) =>
-  `<div class="card"><h3>${link(name, at)}</h3><p>${TEXTS[at]}</p><b class="stock">${at} left</b></div>`;
-const MENU = `<div><ul>${[...'abcdefghijkl'].map((letter) => `<li><a href="/${letter}">Plants with ${letter}</a>`).join('')}</ul></div>`;
+import { card, column, each, link, MENU, NAMES, PRICES, TEXTS, USERS } from './plants.js';
 
 describe('the records', () => {
   test.each(
@@ -218,4 +194,32 @@ test('a title from an example is read where other records have it deeper', () =>
       : card(name, at),
   );
   expect(learn(page, { name: NAMES[0] }).records.map(({ name }) => name)).toEqual(NAMES);
+});
+
+describe('beside a sidebar', () => {
+  const teaser = (name, at) => `<li><img src="/${at}.jpg"><b>${link(`Ten tips: ${name}`, at + 9)}</b><p>${TEXTS[at]}`;
+  const popular = `<div class="sidebar"><ul>${each(teaser)}</ul></div>`;
+  const article = `<h1>Ferns</h1>${TEXTS.map((text) => `<p>${text.repeat(9)}`).join('')}`;
+
+  test('an article has no list', () => {
+    expect(() => learn(`<div>${article}</div>${popular}`)).toThrow('no list of records');
+  });
+
+  test('a few posts win, though their wrapper is named after the sidebar too', () => {
+    const posts = NAMES.slice(0, 3).map((name, at) => `<article><h2>${link(name, at)}</h2><p>${TEXTS[at]}</article>`);
+    const page = `<div class="content-sidebar-wrap"><main>${posts.join('')}</main></div><footer>${article}</footer>`;
+    expect(column(page, 'title')).toEqual(NAMES.slice(0, 3));
+  });
+
+  test('an empty box for recommendations does not make the posts after it recommendations', () => {
+    const posts = NAMES.slice(0, 3).map(card).join('');
+    const page = `<div><div class="picks hidden"><h2>Recommended posts</h2></div><div>${posts}</div></div><footer>${article}</footer>`;
+    expect(column(page, 'title')).toEqual(NAMES.slice(0, 3));
+  });
+});
+
+test('two records under one date are both kept', () => {
+  const day = (at) => (at === 3 ? '' : `<li class="day"><b>March ${at + 1}, 2026</b>`);
+  const page = `<ul>${each((name, at) => `${day(at)}<li><p class="name">${link(name, at)}<p>${TEXTS[at]}`)}</ul>`;
+  expect(column(page, 'title')).toEqual(NAMES);
 });

@@ -78,7 +78,8 @@ function mayHoldTitle(outline: Outline, body: number, record: number): boolean {
   const { tree, offsets } = outline;
   const start = outline.ancestors(outline.textNodeAt(offsets[body]), tree.parent(record));
   const isQuote = start.some((id) => id > body && /quote/i.test(outline.name(id) + outline.classes(id)));
-  const isEmphasised = !isQuote && start.some((id) => /^(?:a|h[1-6]|b|strong)$/.test(outline.name(id)));
+  const isMention = outline.letters[offsets[body]] === '@';
+  const isEmphasised = !isQuote && !isMention && start.some((id) => /^(?:a|h[1-6]|b|strong)$/.test(outline.name(id)));
   if (offsets[body] === offsets[record] || isEmphasised) return true;
   const title = cssQuery('a[href], h1, h2, h3, h4')
     .select(tree, record)

@@ -23,7 +23,8 @@ const FILLER = new RegExp(
     block cell col row size base small medium large normal bold primary secondary tertiary default icon label data info meta
     typography style styles styled module root mui component element tile grid font heading xs sm md lg xl left right top bottom
     center truncate clamp line offscreen sr only visually hidden mobile desktop flex body btn button main result click track
-    image img thumb figcaption column columns tcell smalltext visible`
+    image img thumb figcaption column columns tcell trow alt smalltext smallfont largetext visible inline screen reader
+    visuallyhidden fw semibold sans serif`
     .split(/\s+/)
     .join('|')})$`,
 );
@@ -48,6 +49,9 @@ const NAMING_ATTRIBUTES = ['data-label', 'data-testid', 'data-test', 'data-hook'
 /** Words that name a value even from the class of an element around it. */
 const SUBJECT =
   /^(?:author|brand|vendor|seller|category|date|time|rating|reviews?|comments?|reply|replies|subtitle|colou?rs?|savings?|views|votes|score|description|summary|excerpt|location|address|phone|company|salary|stock|availability|shipping|delivery|discount|badge|sku|tags?|user|username|duration|avatar|logo|swatch(?:es)?)$/;
+/** Whose link or picture is worth a field of its own. */
+const OWNER = /^(?:author|brand|vendor|seller|category|tag|reviews|comments|location|company)$/;
+export const PRESENCE = /\bo(?:n|ff)line$/i;
 const DATES = [
   /\bago$|^(?:vor|hace|il y a) \d|^(?:today|yesterday)\b|\b\d\d?[./-]\d\d?[./-]\d{2,4}\b|\b(?:19|20)\d\d[-/.年]\d/i,
   /^(?:\p{L}+,? )?(?:\d\d?\.? \p{L}{3,10}\.?|\p{L}{3,10}\.? \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d\b/u,
@@ -70,6 +74,8 @@ const SHAPES: [RegExp, string][] = [
   [/\b(?:shipping|delivery)\b/i, 'delivery'],
   [/^(?:19|20)\d\d$/, 'year'],
   [/^\(\d[\d.,]*k?\)$/i, 'count'],
+  [/^\d{1,3}\.$/, 'rank'],
+  [PRESENCE, 'status'],
 ];
 const [HREF, ITEMPROP] = ['href', 'itemprop'].map((name) => new AttributeKey(name));
 const MOST_WORDS = 3;
@@ -78,6 +84,7 @@ const MOST_OF_VALUES = 0.6;
 const SHORTEST_DESCRIPTION = 60;
 const LONGEST_NAME = 30;
 const SHORTEST_TITLE = 12;
+const FEWEST_WITH_PREFIX = 12;
 
 /** The best first. `values` are those of the field in all records. Empty if nothing tells. */
 export function namesFor(node: Node, values: readonly string[], isDate: boolean): string[] {
@@ -116,13 +123,16 @@ export function looksLikeDate(text: string): boolean {
 function namesOfAddress(outline: Outline, element: Node): string[] {
   if (element.name === 'img' || element.name === 'source') {
     const own = [...classNames(outline, element).flatMap(wordsOf), ...subjectsAround(outline, element.index)];
-    return [
-      'image',
-      ...own.filter((word) => SUBJECT.test(word)).map((word) => (/avatar|logo/.test(word) ? word : `${word}_image`)),
-    ];
+    if (own.includes('avatar') || leadsToAuthor(element)) return ['avatar'];
+    return ['image', ...own.flatMap((word) => (word === 'logo' ? word : OWNER.test(word) ? `${word}_image` : []))];
   }
   const own = namesOfText(outline, element, [element.text], false).flatMap((name) => wordsOf(name ?? ''));
-  return ['url', ...own.filter((word) => SUBJECT.test(word)).map((word) => `${word}_url`)];
+  if (leadsToAuthor(element) || own.some((word) => /^(?:avatar|username)$/.test(word))) return ['author_url'];
+  return ['url', ...own.filter((word) => OWNER.test(word)).map((word) => `${word}_url`)];
+}
+
+function leadsToAuthor(element: Node): boolean {
+  return SECTIONS[0][0].test(element.closest('a[href]')?.attr('href') ?? '');
 }
 
 function namesOfText(
@@ -143,13 +153,14 @@ function namesOfText(
   const classes = classNames(outline, element);
   const address = element.closest('a[href]')?.attr('href') ?? '';
   const found = [
-    isPrice && isFormerPrice(outline, id) ? 'old price' : undefined,
+    isPrice && isStruckInRecord(outline, id) ? 'old price' : undefined,
     element.attr('itemprop')?.replace(/^text$/, 'content') ?? element.attr('property') ?? element.attr('name'),
     columnHeader(outline, id) ?? plainHeaderOf(outline, id),
     namingLabel(outline, id, values.length),
     isPrice ? 'price' : isHeading ? 'title' : sharedLabel(outline, id, values),
     element.attr('rel')?.match(/author|tag|category/)?.[0],
-    ...classes.flatMap(subjectOf),
+    mostly(/^(?:\p{L}+ )?#\d+(?: of \d+)?$/u) ? 'number' : undefined,
+    ...classes.flatMap(subjectOf).filter((name) => !(isDate && /^time\b/.test(name))),
     ...(isLong ? classes.map((name) => PROSE_NAME.exec(name)?.[0]) : []),
     listName(outline, id),
     element.name === 'time' || isDate ? 'date' : undefined,
@@ -174,7 +185,7 @@ function namesOfText(
   ];
 }
 
-function isFormerPrice(outline: Outline, element: number): boolean {
+function isStruckInRecord(outline: Outline, element: number): boolean {
   const holder = outline.ancestors(element).find((id) => outline.length(id) > 1.5 * outline.length(element));
   const former = holder === undefined ? undefined : pricesIn(outline, outline.tree.parent(holder)).former;
   return former !== undefined && former > 0 && (outline.contains(element, former) || outline.contains(former, element));
@@ -195,7 +206,7 @@ function classNames(outline: Outline, element: Node): string[] {
     .map(withoutHash)
     .map((name) => name.replace(/^views-field-(?:field-)?/, ''))
     .filter((name) => kindOfName(name) === NameKind.Meaningful && !LOOKS.test(name))
-    .map(withoutFiller)
+    .map((name) => withoutFiller(withoutPrefix(outline, name)))
     .filter((name) => name.length > 2);
 }
 
@@ -277,6 +288,23 @@ function namingLabel(outline: Outline, element: number, count: number): string |
     others.some((peer) => labelOf(outline, peer)?.text === label.text)
     ? label.text
     : undefined;
+}
+
+const knownPrefixes = new WeakMap<Outline, Map<string, Set<string>>>();
+
+/** Many classes of a page start with the name of the site or of its software, as `bbp-topic-count` does. */
+function withoutPrefix(outline: Outline, name: string): string {
+  const prefixOf = (one: string) => /^[a-z]+(?=[-_A-Z])/.exec(one)?.[0] ?? '';
+  let byPrefix = knownPrefixes.get(outline);
+  if (byPrefix === undefined) {
+    const all = new Set(outline.groups.flatMap((group) => group.flatMap((id) => outline.classes(id))));
+    byPrefix = new Map();
+    for (const one of all) byPrefix.set(prefixOf(one), (byPrefix.get(prefixOf(one)) ?? new Set<string>()).add(one));
+    knownPrefixes.set(outline, byPrefix);
+  }
+  const prefix = prefixOf(name);
+  const isShared = (byPrefix.get(prefix)?.size ?? 0) >= FEWEST_WITH_PREFIX && !SUBJECT.test(prefix);
+  return isShared ? name.slice(prefix.length) : name;
 }
 
 function withoutFiller(name: string): string {

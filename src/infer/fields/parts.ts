@@ -7,18 +7,31 @@ import { Kind, NONE } from '../../tree/layout.ts';
 import { pictureAttribute } from '../images.ts';
 import { kindOfName, NameKind } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { markupOf } from '../selectors/peers.ts';
+import { markupOf, peersOf } from '../selectors/peers.ts';
+import { scopeOf } from '../selectors/scopes.ts';
 
-const [HREF, TITLE] = ['href', 'title'].map((name) => attributeKey(name));
+/** One of a list's records, as a sample of them all. */
+export interface Model {
+  record: number;
+  parts: number[];
+  /** Its running text, or NONE. */
+  body: number;
+}
+
+const [HREF, TITLE, ITEMPROP, REL] = ['href', 'title', 'itemprop', 'rel'].map((name) => attributeKey(name));
+/** `text-brand` is a colour, and names no brand. */
+const COLOUR = /(?:^|:)(?:text|bg|border|decoration)-brand\b/;
 const [MOST_PARTS, MOST_OF_A_KIND] = [60, 12];
 const SHORTEST_PROSE = 80;
 const PASSAGE_SHARE = 0.3;
-const PASSAGE_LEVELS = 5;
+const [PASSAGE_LEVELS, WRAPPER_LEVELS] = [5, 2];
 const LINKED_HEADING = ':is(h1, h2, h3) > a, a > :is(h1, h2, h3)';
 const CONTROL = /^(?:button|select|textarea|svg|noscript|template)$/;
 /** Links that do something rather than lead somewhere. */
 const ACTION =
-  /^(?:#|javascript:|$)|wishlist|add[-_]?to[-_]?(?:cart|basket)|compare|\/cart\b|sharer?\b|intent\/tweet|log-?in|sign-?in/i;
+  /^(?:#|javascript:|$)|wishlist|add[-_]?to[-_]?(?:cart|basket)|compare|\/cart\b|sharer?\b|intent\/tweet|log-?in|sign-?in|replytocom|newreply|\/reply\b|[?&](?:mode|action|do)=(?:quote|reply|report)|\/reactions$/i;
+/** Pictures that show a state or a mood, and not the record. */
+const ICON = /(?:^|[\s_-])(?:icon|emoji|emoticon|smil(?:ie|ey)s?|reaction)(?:$|[\s_-])|statusicon|onlinestatus/i;
 
 /** Elements with text of their own, and the attributes with addresses, in order. A passage of prose is one part. */
 export function partsOf(outline: Outline, roots: readonly number[]): number[] {
@@ -45,7 +58,7 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
       }
       const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
       if (isPassage || name === 'time') add(id);
-      if (name === 'img') add(pictureAttribute(tree, id));
+      if (name === 'img' && !ICON.test(outline.classes(id).join(' '))) add(pictureAttribute(tree, id));
       if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) add(findAttribute(tree, id, HREF));
       if (id !== root && (isPassage || CONTROL.test(name) || isHidden(tree, id))) id = tree.end(id) - 1;
     }
@@ -130,6 +143,36 @@ export function linkOf(outline: Outline, title: number, record: number): number 
   const around = [title, ...outline.ancestors(title, outline.tree.parent(record)), ...outline.children(title)];
   const link = around.find((id) => outline.name(id) === 'a');
   return link === undefined ? NONE : findAttribute(outline.tree, link, HREF);
+}
+
+/** An element, and those around it in its record that hold little else. */
+export function closeAround(outline: Outline, element: number, record: number): number[] {
+  const around = [element, ...outline.ancestors(element, outline.tree.parent(record))];
+  return around.filter((id) => outline.length(id) <= 2 * outline.length(element));
+}
+
+export function namesOf(outline: Outline, elements: readonly number[]): string {
+  const { tree } = outline;
+  return elements
+    .flatMap((id) => [...outline.classes(id), getAttribute(tree, id, ITEMPROP), getAttribute(tree, id, REL)])
+    .filter((name) => !COLOUR.test(name ?? ''))
+    .join(' ');
+}
+
+/** An element or one around it with the same text: the innermost that the most records have. Only some values may be links. */
+export function commonestWrapper(outline: Outline, element: number, records: readonly number[]): number {
+  const record = scopeOf({ records }, element);
+  const wrappers = [element, ...outline.ancestors(element, record).slice(0, WRAPPER_LEVELS)].filter(
+    (id) => outline.length(id) === outline.length(element),
+  );
+  const countOf = (id: number) =>
+    new Set(
+      peersOf(outline, id).flatMap((peer) =>
+        records.filter((one) => outline.length(peer) > 0 && outline.contains(one, peer)),
+      ),
+    ).size;
+  const counts = wrappers.length > 1 ? wrappers.map(countOf) : [0];
+  return wrappers[counts.indexOf(Math.max(...counts))];
 }
 
 /** A text that is cut short is often whole in the element's `title`. */

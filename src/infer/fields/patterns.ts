@@ -13,6 +13,7 @@ const MOST_PATTERNS = 4;
 const MOST_COUNTED = 6;
 /** A number of so many digits is a code, whose like has as many. */
 const SHORTEST_CODE = 8;
+const LEADING_LABEL = /^\p{L}[\p{L} .()-]{0,30}[:：](?!\/\/)|^(?:\p{L}+ ){0,2}by /iu;
 const LEAD_WORD = /^(?:By|From|Only|Posted|Published|Released|Updated|Price|Call|Phone|Tel|No|Page|Size|Model|Item)$/;
 
 /** Patterns whose first match in `text` is `value`, the best first. None if it is there only as a piece of a word or number. */
@@ -38,6 +39,16 @@ export function patternsFor(text: string, value: string, isTemplate: WordTest = 
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** A pattern that takes off the label, or the "by", with which all these values start. A value without it stays whole. */
+export function labelPattern(values: readonly string[], fieldName: string): string | undefined {
+  const filled = values.filter(Boolean);
+  const label = LEADING_LABEL.exec(filled[0] ?? '')?.[0];
+  if (label === undefined || !filled.every((value) => value.startsWith(label) && value !== label)) return undefined;
+  // "Re:" and "Dune:" are parts of titles and texts.
+  const isLabel = !/^(?:title|content|description)$/.test(fieldName) || label.toLowerCase().startsWith(fieldName);
+  return isLabel ? String.raw`(?s)^(?:${literal(label.trim())})?\s*(.*)` : undefined;
 }
 
 /** Whether two pieces of text make one word or one number where they meet. */

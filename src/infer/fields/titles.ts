@@ -9,27 +9,16 @@ import { wordsOf } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { peersOf } from '../selectors/peers.ts';
 import { isAuthor, looksLikeDate, PRICE } from './names.ts';
-import { isHolder, isProse, linkOf, partsOf, placeOfPart } from './parts.ts';
+import { closeAround, isHolder, isProse, linkOf, type Model, namesOf, partsOf, placeOfPart } from './parts.ts';
+import { ABOUT_AUTHOR, authorIn, isAboutAuthor, isPost } from './posts.ts';
 
-/** One of a list's records, as a sample of them all. */
-export interface Model {
-  record: number;
-  parts: number[];
-  /** Its running text, or NONE. */
-  body: number;
-}
-
-const [ALT, HREF, ITEMPROP, REL] = ['alt', 'href', 'itemprop', 'rel'].map((name) => attributeKey(name));
+const [ALT, HREF] = ['alt', 'href'].map((name) => attributeKey(name));
 const VARIETY_WEIGHT = 2.5;
 const VOTERS = 4;
 const MOST_CANDIDATES = 3;
 /** In letters. */
 const [SHORTEST_LINKED_TITLE, LONG_TITLE, LONGEST_TITLE] = [15, 80, 250];
-const PRESENCE = /\bo(?:n|ff)line$/i;
-/** `text-brand` is a colour, and names no brand. */
-const COLOUR = /(?:^|:)(?:text|bg|border|decoration)-brand\b/;
 const CONTROL = /share|button|btn|repl(?:y|ies)|action/i;
-const ABOUT_AUTHOR = /user|author|profile|member|poster|byline|signature/i;
 
 /** The parts of the first model that may be its title, the likeliest first. */
 export function titleCandidates(outline: Outline, models: readonly Model[]): number[] {
@@ -114,32 +103,6 @@ export function pictureTitle(outline: Outline, record: number): number {
   );
 }
 
-/** A text that someone has signed or dated. */
-export function isPost(outline: Outline, model: Model): boolean {
-  const isByline = (id: number) =>
-    outline.tree.kind(id) === Kind.Element &&
-    id !== model.body &&
-    (isAuthor(outline, id) || isAboutAuthor(outline, id, model) || looksLikeDate(outline.text(id)));
-  return model.body !== NONE && model.parts.some(isByline);
-}
-
-/** The name of a post's author, in the markup that most posts have for it. */
-export function authorIn(outline: Outline, posts: readonly Model[]): number | undefined {
-  const isName = (id: number) => id === outline.elementOf(id) && outline.length(id) > 1 && isAuthor(outline, id);
-  const names = posts.flatMap(({ parts, record }) =>
-    // The name of a moderator is often in a <span> within the link.
-    parts.filter(isName).map((id) => closeAround(outline, id, record).find((one) => outline.name(one) === 'a') ?? id),
-  );
-  const textsLike = (id: number) =>
-    names.filter((other) => outline.paths[other] === outline.paths[id]).map((other) => outline.text(other));
-  // "Online" and an avatar's initial are in links to the author too.
-  const [best] = names
-    .filter((id) => textsLike(id).length > posts.length / 2)
-    .map((id) => ({ id, variety: new Set(textsLike(id).filter((text) => !PRESENCE.test(text))).size }))
-    .sort((one, other) => other.variety - one.variety);
-  return best?.variety > 0 ? best.id : undefined;
-}
-
 /** Beside its body, a post has its author's rank, its number and buttons, none of which is a subject. */
 function isSubject(outline: Outline, title: number, models: readonly Model[]): boolean {
   const [model] = models;
@@ -157,12 +120,6 @@ function isSubject(outline: Outline, title: number, models: readonly Model[]): b
   return isHeadline || isLinked || /title|subject|headline|summary/i.test(names);
 }
 
-function isAboutAuthor(outline: Outline, part: number, { record, body }: Model): boolean {
-  return [part, ...outline.ancestors(part, record)].some(
-    (id) => !outline.contains(id, body) && ABOUT_AUTHOR.test(namesOf(outline, [id])),
-  );
-}
-
 export function isInHeading(outline: Outline, element: number, record: number): boolean {
   const around = [element, ...outline.ancestors(element, outline.tree.parent(record))];
   const heading = around.find((id) => isHeading(outline, id));
@@ -173,20 +130,6 @@ export function isInHeading(outline: Outline, element: number, record: number): 
     outline.offsets[element] === outline.offsets[heading] &&
     outline.length(element) >= SHORTEST_LINKED_TITLE;
   return isLead || outline.length(heading) <= 2 * outline.length(element);
-}
-
-/** An element, and those around it in its record that hold little else. */
-function closeAround(outline: Outline, element: number, record: number): number[] {
-  const around = [element, ...outline.ancestors(element, outline.tree.parent(record))];
-  return around.filter((id) => outline.length(id) <= 2 * outline.length(element));
-}
-
-function namesOf(outline: Outline, elements: readonly number[]): string {
-  const { tree } = outline;
-  return elements
-    .flatMap((id) => [...outline.classes(id), getAttribute(tree, id, ITEMPROP), getAttribute(tree, id, REL)])
-    .filter((name) => !COLOUR.test(name ?? ''))
-    .join(' ');
 }
 
 /** How much an element looks like the name of its record. Above 0 if it may be. */

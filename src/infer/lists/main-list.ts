@@ -8,7 +8,7 @@ import { DEAR_COST, listOfMembers } from './known-members.ts';
 import { ListScorer } from './list-score.ts';
 import { FEWEST_RECORDS, lookAlikes } from './look-alikes.ts';
 import { contentOf, likenessOf, STRANGER_LIKENESS } from './record-content.ts';
-import type { List } from './records.ts';
+import { type List, listOfSiblings } from './records.ts';
 import { Region } from './regions.ts';
 import { entriesOf, leadingRecords, lengthOf } from './sections.ts';
 import { headOf } from './sibling-records.ts';
@@ -18,25 +18,38 @@ const MOST_LISTS = 6;
 /** By how much the tiles of a grid may score less than its rows. */
 const TILE_MARGIN = 1;
 const ROW_SHARE = 0.85;
+/** A test that quotes more of a record than a label. */
+const OWN_TEXT = /:contains\("[^"]{25}/;
 /** A list with a lower score, and so little of the page's text, is a menu or a widget on a page without records. */
 const [LEAST_SCORE, LEAST_SHARE] = [4, 0.2];
+/** From this score on, records are a list even if they seem to be in a menu or a sidebar. */
+const PLAIN_SCORE = 8;
 
 /** The lists that a page may be about, the likeliest first. */
 export function* mainLists(outline: Outline, others: readonly Scope[]): Generator<List> {
   const scorer = new ListScorer(outline);
-  const fillsPage = (members: number[]) =>
-    lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length && scorer.regionOf(members[0]) === Region.Open;
-  const best = outline.groups
+  const ranked = outline.groups
     .filter((group) => group.length > 1)
     .flatMap((group) => lookAlikes(outline, group, scorer))
     .map((members) => ({ members, score: scorer.score(members) }))
-    .filter(({ members, score }) => score >= LEAST_SCORE || fillsPage(members))
-    .sort((one, other) => other.score - one.score)
-    .slice(0, MOST_LISTS);
+    .sort((one, other) => other.score - one.score);
+  const mayBeMain = (members: number[], score: number) => {
+    if (score >= PLAIN_SCORE) return true;
+    const region = scorer.regionOf(members[members.length >> 1]);
+    const fillsPage = region === Region.Open && lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length;
+    if (score < LEAST_SCORE && !fillsPage) return false;
+    const { isPriced, isBesidePager, isNamedAsItem, isProse } = scorer.signsOf(members);
+    // A shop's grid may be in a tab that is not shown yet.
+    if (region !== Region.Open) return region === Region.Hidden && isPriced;
+    const isOutdone = scorer.regionOf(ranked[0].members[0]) !== Region.Open;
+    return isOutdone ? isPriced || isBesidePager || isNamedAsItem : score >= LEAST_SCORE || !isProse;
+  };
+  const best = ranked.filter(({ members, score }) => mayBeMain(members, score)).slice(0, MOST_LISTS);
   for (const { members, score } of best) {
     if (best.some((other) => other.score > score - TILE_MARGIN && areRowsOf(outline, members, other.members))) continue;
     const list = listAround(outline, members, scorer, others);
-    if (list) yield withoutOwnText(outline, list);
+    const general = list && withoutOwnText(outline, list);
+    if (general && !OWN_TEXT.test(general.text)) yield general;
   }
 }
 
@@ -52,7 +65,10 @@ function listAround(
   if (whole.length < 2) return undefined;
   const middle = whole[whole.length >> 1];
   // A heading above records with headings of their own, such as a date, is that of a group.
-  const head = contentOf(outline, middle).headings > 0 ? undefined : headOf(outline, middle, whole);
+  const before = contentOf(outline, middle).headings > 0 ? undefined : headOf(outline, middle, whole);
+  // So is one that some records share.
+  const heads = before === undefined ? undefined : listOfSiblings(outline, before, others);
+  const head = heads && heads.records.length < withoutAdverts(outline, whole).length ? undefined : before;
   const listOf = (records: number[], loose: number[]) =>
     listOfMembers(outline, withoutAdverts(outline, records), withoutAdverts(outline, loose), others, head);
   const all = withOtherDepths(outline, whole, scorer);

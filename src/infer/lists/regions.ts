@@ -22,6 +22,7 @@ const ASIDE_NAME =
 /** Where classes say nothing, the heading above recommendations does. */
 const ASIDE_HEADING =
   /\b(?:(?:may|might|['’]ll) also|also (?:like|bought|viewed)|recently viewed|recommended for you|(?:related|similar|recommended|sponsored) (?:products|items|posts|articles|searches)|zuletzt angesehen|könnten? (?:\p{L}+ ){1,2}(?:gefallen|interessieren)|kauften auch|aimerez aussi|récemment consultés|te puede interesar|vistos recientemente|potrebbe (?:anche )?(?:piacer|interessar)ti)\b|вы (?:недавно )?смотрели|похожие товары/iu;
+const UNFILLED = '[hidden], [class$=hide i], [class$=hidden i]';
 /** React sends the parts of a page that took longer at its end, hidden until a script moves them into place. */
 const STREAMED_ID = /^\w*S:[\da-f]+$/;
 /** An element with this share of the page's text is the page's frame, whatever its classes say. */
@@ -34,9 +35,13 @@ export class Regions {
   private readonly outline: Outline;
   private readonly known = new Map<number, Region>();
   private readonly recommendations: Set<number>;
+  /** What holds the page's main part, under a name such as `content-sidebar-wrap`. */
+  private readonly frames: Set<number>;
 
   constructor(outline: Outline) {
     this.outline = outline;
+    const mains = cssQuery('main, [role=main]').select(outline.tree, ROOT);
+    this.frames = new Set(mains.flatMap((id) => outline.ancestors(id)));
     this.recommendations = new Set(
       cssQuery('h2, h3, h4')
         .select(outline.tree, ROOT)
@@ -53,7 +58,7 @@ export class Regions {
     for (const one of unknown.reverse()) {
       region = Math.max(
         region,
-        ownRegion(this.outline, one),
+        ownRegion(this.outline, one, this.frames.has(one)),
         this.recommendations.has(one) ? Region.Aside : Region.Open,
       );
       this.known.set(one, region);
@@ -71,14 +76,20 @@ function boxBelow(outline: Outline, heading: number): number | undefined {
   const later = outline.children(parent).filter((id) => id > head && outline.length(id) > 0);
   const isOwnBox =
     outline.offsets[head] === outline.offsets[parent] && outline.length(parent) <= FRAME_SHARE * outline.letters.length;
+  // A box that a script is yet to fill has only its heading. What follows is then the page's own.
+  if (
+    cssQuery(UNFILLED).matches(outline.tree, head) ||
+    (later.length > 0 && head !== heading && outline.name(later[0]) === 'article' && !isOwnBox)
+  )
+    return undefined;
   return isOwnBox ? parent : later[0];
 }
 
-function ownRegion(outline: Outline, element: number): Region {
+function ownRegion(outline: Outline, element: number, isFrame: boolean): Region {
   const { tree } = outline;
   if (/^(?:html|body|main)$/.test(outline.name(element))) return Region.Open;
   if (cssQuery(MENU).matches(tree, element)) return Region.Menu;
-  if (outline.length(element) > FRAME_SHARE * outline.letters.length) return Region.Open;
+  if (isFrame || outline.length(element) > FRAME_SHARE * outline.letters.length) return Region.Open;
   if (outline.name(element) === 'header') return Region.Menu;
   if (isHidden(tree, element))
     return STREAMED_ID.test(getAttribute(tree, element, ID) ?? '') ? Region.Open : Region.Hidden;

@@ -29,7 +29,9 @@ const LOOK_WORDS = new Set(
   size small smaller medium large larger big mini tiny normal full half narrow wide condensed xxs xs sm md lg xl xxl bold weight case
   uppercase lowercase capitalize underline unstyled font typography align aligned left right center middle alignnone alignleft alignright
   aligncenter padding margin spacing rounded fluid stretched object cover contain nowrap ellipsis break word words wrap clamp overflow
-  truncated hover effect ease linear transition animate animated isolate hide mobile desktop smalltext notranslate reset`.split(/\s+/),
+  truncated hover effect ease linear transition animate animated isolate hide mobile desktop smalltext notranslate reset`.split(
+    /\s+/,
+  ),
 );
 /** These say nothing either way. */
 const NEUTRAL_WORD = /^(?:.{1,2}|\d+|text|txt|link|out|none|only)$/;

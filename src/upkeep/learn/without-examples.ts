@@ -11,22 +11,24 @@ import {
 } from '../../infer/fields/field-selector.ts';
 import { namesFor } from '../../infer/fields/names.ts';
 import {
+  commonestWrapper,
   isHolder,
-  isProse,
   kindOfPart,
   linkOf,
+  type Model,
   partsOf,
   placeOfPart,
   wholeText,
   withBody,
   withWholePassages,
 } from '../../infer/fields/parts.ts';
+import { labelPattern } from '../../infer/fields/patterns.ts';
+import { authorIn, isInitials, isPost, permalinkIn } from '../../infer/fields/posts.ts';
 import { pricesIn, usualPrice } from '../../infer/fields/prices-in-records.ts';
+import { repeatedParts } from '../../infer/fields/repeated-parts.ts';
+import { repeatsColumn } from '../../infer/fields/repeats.ts';
 import {
-  authorIn,
   isInHeading,
-  isPost,
-  type Model,
   ownTitle,
   partlyLinkedHeading,
   pictureTitle,
@@ -35,8 +37,8 @@ import {
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { runsOf } from '../../infer/lists/sibling-records.ts';
-import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
-import { peersOf } from '../../infer/selectors/peers.ts';
+import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
+import { keyOf } from '../../infer/selectors/peers.ts';
 import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
 import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
@@ -53,7 +55,6 @@ const MOST_TYPED_RECORDS = 500;
 /** A value that only a long chain of positions reaches is not worth proposing. */
 const MOST_FIELD_COST = 16;
 const LABELLED_TITLE_COST = 6;
-const SHORTEST_ECHO = 15;
 const LEAST_FILL = 0.3;
 const BACKGROUND_URL = String.raw`url\(\s*['"]?([^'")]+)`;
 
@@ -64,11 +65,6 @@ export function draftMainList(pages: readonly Document[]): Draft | undefined {
     if (Object.keys(fields).length > 0) return { each: list.text, fields };
   }
   return undefined;
-}
-
-/** Whether a value is another, or is a title again with a few words for screen readers. */
-function repeats(value: string, other: string): boolean {
-  return value === other || (other.length > SHORTEST_ECHO && value.includes(other) && value.length < 2 * other.length);
 }
 
 /** Collects the fields of one list. */
@@ -120,14 +116,11 @@ class Columns {
     let inSiblings = 0;
     for (const { record, parts } of this.models) {
       for (const part of parts) {
-        const kind = placeOfPart(this.outline, part);
+        const label = keyOf(this.outline, this.outline.elementOf(part));
+        // One place may hold a value with another label in each record.
+        const kind = `${placeOfPart(this.outline, part)} ${label !== undefined && this.isUsualLabel(label) ? label : ''}`;
         if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
-        if (
-          this.read.has(part) ||
-          this.tried.has(kind) ||
-          isHolder(this.outline, part, parts) ||
-          /[:：]$/.test(this.outline.text(part))
-        )
+        if (this.read.has(part) || this.tried.has(kind) || isHolder(this.outline, part, parts) || this.isNoValue(part))
           continue;
         if (!this.outline.contains(record, part) && (!this.isUsual(part) || ++inSiblings > MOST_IN_SIBLINGS)) continue;
         this.tried.add(kind);
@@ -135,6 +128,25 @@ class Columns {
       }
     }
     return this.fields;
+  }
+
+  /** A label, or the initial on an avatar. */
+  private isNoValue(part: number): boolean {
+    const { outline } = this;
+    const isTerm = part === outline.elementOf(part) && outline.name(part) === 'dt' && !this.records.includes(part);
+    return (
+      isInitials(outline, part) ||
+      /[:：]$/.test(outline.text(part)) ||
+      (isTerm && this.isUsualLabel(outline.text(part)))
+    );
+  }
+
+  private isUsualLabel(label: string): boolean {
+    const { outline, models } = this;
+    const letters = squeeze(label);
+    const hasIt = ({ record }: Model) =>
+      outline.letters.slice(outline.offsets[record], outline.offsets[outline.tree.end(record)]).includes(letters);
+    return models.filter(hasIt).length > 1;
   }
 
   private isUsual(part: number): boolean {
@@ -180,6 +192,8 @@ class Columns {
     const author = authorIn(outline, posts);
     if (author !== undefined) this.add(author, { preferred: 'author' });
     this.add(posts[0].body, isTeaser ? {} : { preferred: 'content' });
+    const permalink = Object.hasOwn(this.fields, 'url') ? NONE : permalinkIn(outline, posts[0]);
+    if (permalink !== NONE) this.add(permalink, { preferred: 'url' });
     this.reserved.push('title');
   }
 
@@ -228,18 +242,11 @@ class Columns {
         this.add(part, {});
       return;
     }
-    // Some records may have one tag, and others several.
-    const mayRepeat =
-      (outline.classes(part).length > 0 || /^(?:a|li|dd)$/.test(outline.name(part))) && !isProse(outline, part);
-    const peers = new Set(
-      !mayRepeat ? [] : outline.name(part) === 'dd' ? outline.samePath(part) : peersOf(outline, part),
-    );
-    const groups = this.models.map(({ parts }) =>
-      parts.filter((id) => peers.has(id) && kindOfPart(this.outline, id) === kindOfPart(this.outline, part)),
-    );
-    const several = groups.find((group) => group.length > 1);
+    const several = repeatedParts(outline, part, this.models);
     if (several && this.add(several[0], { siblings: several.slice(1) })) return;
-    this.add(outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part), {});
+    const own = outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part);
+    const records = this.models.map(({ record }) => record).sort((a, b) => a - b);
+    this.add(own === part && outline.name(part) === 'a' ? commonestWrapper(outline, part, records) : own, {});
   }
 
   private add(
@@ -280,10 +287,9 @@ class Columns {
     const variety = new Set(filled).size;
     if (mustDiffer && (variety < filled.length / 4 || filled.length < values.length / 2)) return false;
     for (const id of matches.flat()) this.markRead(id);
-    const isRepeat = this.columns.some(
-      (column) =>
-        values.filter((value, at) => value !== '' && !repeats(value, column[at])).length <= filled.length / 10,
-    );
+    // The links of several tags would not pair with their texts in one field.
+    if (all) for (const id of matches.flat()) this.read.add(linkOf(outline, id, id));
+    const isRepeat = this.columns.some((column) => repeatsColumn(values, column));
     if (
       isKept
         ? isRepeat && filled.length > values.length / 2
@@ -299,8 +305,16 @@ class Columns {
     );
     if (this.reserved.some((one) => name.startsWith(`${one}_`))) return false;
     this.columns.push(values);
+    const regex =
+      as || preferred === 'price'
+        ? undefined
+        : labelPattern(
+            column.map(({ index }) => outline.text(index)),
+            name,
+          );
     this.fields[name] = fieldOf(found.text, {
       ...(all && { all }),
+      ...(regex && { regex }),
       ...(as && (as !== 'url' || page.baseUrl !== null || /srcset/.test(found.text)) && { as }),
     });
     return true;
