@@ -58,6 +58,15 @@ test("a name lacks the prefix that the site's classes share", () => {
   expect(further(frame + withPart((_, at) => `<span class="xyz-height">${at + 20} cm</span>`))).toEqual(['height']);
 });
 
+test.each([
+  ['size', 'size'],
+  ['color', 'color'],
+  ['product-weight', 'weight'],
+  ['font-weight', 'text'],
+])('the class %s gives the name %s', (className, name) => {
+  expect(further(withPart((_, at) => `<span class="${className}">${USERS[at]}</span>`))).toEqual([name]);
+});
+
 describe('a post', () => {
   const user = (name) => `<a class="username" href="/members/${name}">${name}</a>`;
   const thread = (write) =>

@@ -31,6 +31,8 @@ const FILLER = new RegExp(
 /** Classes for looks that `kindOfName` takes for meaningful. */
 const LOOKS =
   /(?:^|[-_])(?:white|black|gr[ae]y|red|green|blue|yellow|dark|light|hover|hide|ease|underline|weight|align|stretched|fluid|object|mini|null|nowrap|ellipsis|break|reset|muted|narrow|condensed|padding|rounded|mathjax|bg|uppercase)(?:$|[-_])/i;
+/** Words for looks, which here are about a product. */
+const MEASURE = /^(?:.*(?:product|item|variant)[-_]*)?(color|size|weight)$/i;
 /** Of a long text's classes, only these tell more than that it is long. */
 const PROSE_NAME =
   /description|summary|excerpt|snippet|teaser|intro|abstract|message|content|comment|review|quote|signature|subtitle|feature|caption|address/;
@@ -205,8 +207,8 @@ function classNames(outline: Outline, element: Node): string[] {
     ])
     .map(withoutHash)
     .map((name) => name.replace(/^views-field-(?:field-)?/, ''))
-    .filter((name) => kindOfName(name) === NameKind.Meaningful && !LOOKS.test(name))
-    .map((name) => withoutFiller(withoutPrefix(outline, name)))
+    .filter((name) => kindOfName(name) === NameKind.Meaningful && (MEASURE.test(name) || !LOOKS.test(name)))
+    .map((name) => MEASURE.exec(name)?.[1] ?? withoutFiller(withoutPrefix(outline, name)))
     .filter((name) => name.length > 2);
 }
 

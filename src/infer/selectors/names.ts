@@ -33,6 +33,8 @@ const LOOK_WORDS = new Set(
     /\s+/,
   ),
 );
+/** Alone, these name a value. */
+const ALSO_A_VALUE = /^(?:color|size|weight|cover|word)$/i;
 /** These say nothing either way. */
 const NEUTRAL_WORD = /^(?:.{1,2}|\d+|text|txt|link|out|none|only)$/;
 const PASSING =
@@ -66,7 +68,7 @@ function classify(name: string): NameKind {
 
 function isAboutLooks(name: string): boolean {
   const words = wordsOf(name).filter((word) => LOOK_WORDS.has(word) || !NEUTRAL_WORD.test(word));
-  return words.length > 0 && words.every((word) => LOOK_WORDS.has(word));
+  return words.length > 0 && words.every((word) => LOOK_WORDS.has(word)) && !ALSO_A_VALUE.test(name);
 }
 
 function moduleStem(name: string): string | undefined {
