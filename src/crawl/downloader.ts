@@ -82,7 +82,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
 
   async download(request: CrawlRequest, signal: AbortSignal, onAnswer?: () => void): Promise<Download<Page>> {
     const { reader, options, warn } = this.parts;
-    const { url, method, headers, body, bodyEncoding, stateKey, from, redirect } = request;
+    const { url, method, headers, body, bodyEncoding, stateKey, skipsCache, from, redirect } = request;
     const reading = reader.request?.(request) ?? { read: 'page' };
     const response = await this.fetch({
       url,
@@ -91,6 +91,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
       body,
       bodyEncoding,
       stateKey,
+      skipsCache,
       from,
       redirect,
       ...reading,

@@ -27,8 +27,8 @@ export interface Chain {
   selector: string;
   /** Whether the page before had values. */
   followsRecords: boolean;
-  /** Whether the page before ended in `</html>`. */
-  followsEndTag?: boolean;
+  /** How the markup of the page before ended. */
+  endingBefore?: string;
   /** The URL of its first page. */
   start?: string;
   /** How many of the pages just before had no values. */

@@ -69,6 +69,7 @@ export class TaskRunner<Page> {
       else journal.postpone(task, { wait: 0, failures: task.failures });
     };
     if (host.givenUp) return endWith(NO_REQUEST, { outcome: 'failed', reason: host.givenUp, retryable: true });
+    if (task.failures > 0) request.skipsCache = true;
     let answered = ANSWERED;
     let download: Download<Page> & { path?: string };
     try {
@@ -106,17 +107,20 @@ export class TaskRunner<Page> {
   }
 
   private visit(task: Task, { status, page, unreadable, response }: Download<Page>): void {
-    const { visitor, journal, archive } = this.parts;
-    const visit =
-      page === undefined
-        ? ({ outcome: 'failed', reason: unreadable } as const)
-        : visitor.visit(page, task.request, journal);
-    const notes = archive && response ? [archive.write(response)] : [];
-    if ('outcome' in visit) this.miss(task, { ...visit, status }, [], notes);
-    else this.commit(task, { outcome: 'done', status }, visit, [], notes);
+    const { visitor, journal, archive, settings, isOffline } = this.parts;
+    const { request, failures } = task;
+    // A server that keeps the place in a list would give the next page.
+    const isRepeatable = request.method !== 'POST' && request.stateKey === undefined && !isOffline;
+    const mayRetry = isRepeatable && failures < settings.retries;
+    const visit: Visit | NoPage =
+      page === undefined ? { outcome: 'failed', reason: unreadable } : visitor.visit(page, request, journal, mayRetry);
+    const archived = () => (archive && response ? [archive.write(response)] : []);
+    if (!('outcome' in visit)) this.commit(task, { outcome: 'done', status }, visit, [], archived());
+    else if (visit.error) this.fail(task, visit.error);
+    else this.miss(task, { ...visit, status }, [], archived());
   }
 
-  private fail(task: Task, error: FetchError, givenUp: string | undefined): void {
+  private fail(task: Task, error: FetchError, givenUp?: string): void {
     const { journal, settings, onEvent } = this.parts;
     const { reason, status, kind, retryable } = error;
     const { url, from } = task.request;

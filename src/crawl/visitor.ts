@@ -27,6 +27,7 @@ export interface Visit {
 export interface NoPage {
   outcome: Exclude<Outcome, 'done'>;
   reason?: string;
+  /** With this, a visitor has the request tried again as after any failure to fetch it. */
   error?: FetchError;
   retryable?: boolean;
   status?: number;
@@ -45,7 +46,8 @@ export interface ResponseReader<Page> {
 
 /** Works where the journal is. */
 export interface Visitor<Page = Visit> {
-  visit(page: Page, request: CrawlRequest, journal: Journal): Visit | NoPage;
+  /** `mayRetry` says whether a `NoPage` with an `error` would have the request sent again. */
+  visit(page: Page, request: CrawlRequest, journal: Journal, mayRetry: boolean): Visit | NoPage;
   /** For a request that redirects, is skipped or has failed for good, and for a link with a variant or `paging` that is out of scope. */
   missed?(request: CrawlRequest, miss: NoPage): Visit | undefined;
   /** May give a redirect's target a variant. */

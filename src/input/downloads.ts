@@ -4,6 +4,7 @@ import { FetchError } from '../net/fetch-error.ts';
 import { NET_DEFAULTS } from '../net/options.ts';
 import { PageFetcher } from '../net/page.ts';
 import { inSession, requireLogin } from '../net/steps/logged-in.ts';
+import { requireWholePage } from '../net/steps/whole-page.ts';
 import type { InputOptions } from './options.ts';
 import type { Page, UrlSource } from './page.ts';
 
@@ -31,6 +32,7 @@ export async function openDownloads(sources: readonly UrlSource[], options: Inpu
   const cache = isCached ? (await import('../net/page-cache.ts')).PageCache.open(client, caching) : undefined;
   const session = caching?.offline ? undefined : recipeLogin?.openSession?.(client, 0);
   const steps = [
+    requireWholePage(options),
     cache?.step,
     session && inSession(session),
     recipeLogin?.check && requireLogin(recipeLogin.check, client),

@@ -24,6 +24,8 @@ export const DOWNLOAD_OPTIONS = optionGroup('Network options:', {
   perHost: option('count', '--per-host <count>', 'downloads at once from one host', NET_DEFAULTS.perHost),
   /** @internal */
   caching: codeOption<CacheOptions>(),
+  /** @internal */
+  isForRecords: codeOption<boolean>(),
 });
 
 export interface InputOptions

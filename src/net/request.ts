@@ -13,6 +13,8 @@ export interface Request<Body = string> {
   bodyEncoding?: 'base64';
   /** Tells apart requests that are alike, where the server keeps the place in a list and so answers each differently. */
   stateKey?: string;
+  /** The server is not asked to confirm a cached page, which may be the very one that failed. */
+  skipsCache?: boolean;
   /** The page that led to it, of which `Referer` tells. */
   from?: string;
   /** For a redirect's target: the URL first asked for, the hops since, and how many of them went round in a circle. */

@@ -4,6 +4,7 @@ import { withinTimeLimit } from '../base/deadline.ts';
 import type { PageType } from '../base/page-type.ts';
 import type { Document } from '../dom/document.ts';
 import type { Barrier } from '../extractors/barrier.ts';
+import { type Ending, endingOf } from '../extractors/page-ending.ts';
 import type { Request } from '../net/request.ts';
 import { crawlUrl, routeUrl } from '../net/urls.ts';
 import type { ExtractOptions, PageReader } from '../recipe/page.ts';
@@ -13,7 +14,7 @@ import { defaultTimeLimit } from '../recipe/time-limit.ts';
 import { barrierOf } from './barriers.ts';
 import { type FollowResult, followsOf, leadsOf, walksList } from './follow.ts';
 import { type FormOptions, formRequest } from './forms/index.ts';
-import { hasEndTag, itemDigests, ownParts, saysEnd } from './list-end.ts';
+import { itemDigests, ownParts, saysEnd } from './list-end.ts';
 import { logOutFilter } from './login/log-out.ts';
 import type { RunSettings } from './options.ts';
 import { pageDigest } from './page-digest.ts';
@@ -46,8 +47,7 @@ export interface CrawlFacts {
   barrier?: Barrier['kind'];
   /** It has no values, and says that a list is at its end. */
   saysEnd?: boolean;
-  /** Only for a whole HTML document that may be a page of a list. */
-  hasEndTag?: boolean;
+  ending?: Ending;
   /** The same for a page that comes again under another URL. It is worked out only where that is likely. */
   digest?: string;
 }
@@ -93,7 +93,7 @@ export function crawlFactsOf(
       isRedirected: role.isRedirected,
     }),
     saysEnd: isMissingData && saysEnd(document),
-    hasEndTag: role.isExpected || links.some((urls) => urls.length === 1) ? hasEndTag(document) : undefined,
+    ending: endingOf(document),
     digest:
       hasLinks && document.pageType === 'html'
         ? pageDigest(document, ownParts(records, reading?.plan), links)

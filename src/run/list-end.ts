@@ -9,12 +9,6 @@ const END_OF_LIST =
   /\bno (?:more |further |matching )?(?:results|items|products|posts|entries|records|matches|pages|articles)\b|\bno (?:[a-z]+ ){1,3}(?:were |was )?(?:found|matched)\b|nothing (?:was )?found|\b0 results|end of (?:the )?(?:list|results)|keine (?:weiteren )?(?:ergebnisse|treffer)|aucun résultat|sin resultados/i;
 const HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .hidden, .hide, .d-none, .is-hidden';
 const PAST_THE_END = /out of range|invalid.page|no (?:more )?data/i;
-const DOCUMENT_START = /<(?:!doctype )?html[\s>]/i;
-const END_TAG = /<\/html/gi;
-const USUAL_END = /<\/html>\s*(?:$|<!--|<script)/i;
-/** Markup in these is only text. */
-const QUOTING_NODES = '//script/text() | //textarea/text() | //comment() | //*[@srcdoc]';
-const EDGE_LENGTH = 512;
 const URL_IN_JSON = /(?<=")(?:https?:|[/?])[^"]*/g;
 const ERROR_NAME = /^(?:errors?|error_?(?:message|code)|fault|exception)$/i;
 const EXPLANATION_NAME = /^(?:message|msg|detail)$/i;
@@ -30,18 +24,6 @@ export function saysEnd(document: Document): boolean {
       ? isErrorAnswer(json)
       : document.xpath('/* | /*/*').some(({ name }) => ERROR_NAME.test(name));
   return !isError || END_OF_LIST.test(sourceText) || PAST_THE_END.test(sourceText);
-}
-
-/** Whether a page that starts as a whole document has its end tag. One that a server gave up on halfway lacks it. */
-export function hasEndTag(document: Document): boolean | undefined {
-  const { pageType, tree } = document;
-  const { source } = tree;
-  const { length } = source;
-  if (pageType !== 'html' || !DOCUMENT_START.test(source.slice(0, Math.min(length, EDGE_LENGTH)))) return undefined;
-  if (USUAL_END.test(source.slice(Math.max(length - EDGE_LENGTH, 0), length))) return true;
-  const countIn = (start: number, stop: number) => source.slice(start, stop).match(END_TAG)?.length ?? 0;
-  const quoted = document.xpath(QUOTING_NODES).map(({ index }) => countIn(tree.start(index), tree.stop(index)));
-  return countIn(0, length) > quoted.reduce((sum, count) => sum + count, 0);
 }
 
 /** A list's page often holds the message at all times, for a script to show. */

@@ -33,6 +33,8 @@ export interface Baseline {
   brokenChains: Record<string, number>;
   /** The share of the pages that failed. */
   failed: number;
+  /** How its pages ended that lacked `</html>`, for each host and kind of page. */
+  openEndings?: string[];
 }
 
 const MOST_PAGES = 10_000;

@@ -11,6 +11,7 @@ export interface Suspicion {
     | 'too-many-failures'
     | 'no-records'
     | 'broken-chain'
+    | 'cut-short'
     | 'default-limit'
     | 'fewer-records'
     | 'required-missing'
@@ -34,6 +35,8 @@ export interface RunOutcome {
   hasValues?: boolean;
   firstFailure?: string;
   firstPage?: string;
+  /** The first page that was read although it looks cut short, and why it does. */
+  firstCutPage?: string;
   brokenChains?: BrokenChains[];
   /** A sentence for each default limit that cut the run short. */
   limits?: string[];
@@ -60,6 +63,7 @@ export function judge(run: RunOutcome, options: VerdictOptions, now?: RunStatist
     suspect('no-records', 'the recipe found no values', run.firstPage);
   const newBreak = brokenChains.find(({ cause, count }) => count > (last?.brokenChains[cause] ?? 0));
   if (newBreak) suspect('broken-chain', newBreak.first);
+  if (run.firstCutPage) suspect('cut-short', run.firstCutPage);
   for (const limit of limits) suspect('default-limit', limit);
   if (!now || !run.hasValues) return found;
 

@@ -66,5 +66,10 @@ export function extractSources(
 ): AsyncGenerator<Extraction | InputFailure> {
   const headOnly =
     !recipe.plan.each && ((head: Document) => recipe.settledInHead(head, { timeLimit: options.timeLimit }));
-  return shareWork(recipe, recipeWork(recipe), sources, { ...withLogin(recipe, options), caching: options, headOnly });
+  return shareWork(recipe, recipeWork(recipe), sources, {
+    ...withLogin(recipe, options),
+    caching: options,
+    headOnly,
+    isForRecords: true,
+  });
 }

@@ -71,7 +71,7 @@ test.each([
     return { title: page.document.css('h1')[0].text };
   };
   const output = { file: path.join(temporaryFolder(), 'out.csv') };
-  expect(await exportCrawl(titles, { ...QUICK, seeds: site.url(), output, onEvent() {} })).toMatchObject({
+  expect(await exportCrawl(titles, { ...QUICK, seeds: site.url(), output, maxFailed: 1, onEvent() {} })).toMatchObject({
     partial: 'broken-chain',
     suspicions: [{ message: expect.stringContaining(reason) }],
   });

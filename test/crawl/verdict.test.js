@@ -86,14 +86,17 @@ describe('a first run', () => {
     expect(['out.jsonl', 'out.partial.jsonl'].map((name) => fs.existsSync(at(name)))).toEqual([false, true]);
   });
 
-  test('keeps the records of a page that the server gave up on, and does not take it for the last', async () => {
+  test('does not take a page that the server gave up on for the last', async () => {
     const whole = (number) => `<!doctype html>${listing(number)}</HTML><script>${' '.repeat(2000)}</script>`;
     const cut = `<!doctype html>${listing(9, { rows: 2, last: 9 })}<br>Fatal error: out of memory`;
-    expect(await (await shop()).night((number) => (number === 9 ? cut : whole(number)))).toMatchObject({
+    const { night } = await shop();
+    const pages = (number) => (number === 9 ? cut : whole(number));
+    expect(await night(pages)).toMatchObject({
       partial: 'broken-chain',
-      records: 42,
+      records: 40,
       suspicions: [{ message: expect.stringMatching(/page=9: the page is cut short/) }],
     });
+    expect(await night(pages, { force: true, retryFailed: true })).toMatchObject({ partial: null, records: 42 });
     const thenFragments = (number) => (number < 3 ? whole(number) : undefined);
     const neverClosed = (number) => `<!doctype html>${listing(number)}`;
     for (const pages of [whole, thenFragments, neverClosed])
@@ -109,7 +112,7 @@ describe('a first run', () => {
     expect(await (await shop()).night(neverClosed)).toMatchObject({ partial: null, records: 50 });
     const cut = (number) =>
       `<!doctype html>${quoted}${number === 9 ? listing(9, { last: 9 }) : `${listing(number)}</html>Served by a${quoted}`}`;
-    expect(await (await shop()).night(cut)).toMatchObject({ partial: 'broken-chain', records: 45 });
+    expect(await (await shop()).night(cut)).toMatchObject({ partial: 'broken-chain', records: 40 });
   });
 
   test('does not end a counted list at a page that is cut short before its first record', async () => {

@@ -49,7 +49,7 @@ export class Results {
       this.database.run('DELETE FROM links WHERE id = ?', [id]);
       this.count(JSON.parse(result), -1);
       redirectsTo.delete(key);
-      if (sources.length === 0 || !frontier.dropIfUnlinked(key)) frontier.requeue(id, request);
+      if (sources.length === 0 || !frontier.dropIfUnlinked(key)) frontier.requeue(id, { ...request, skipsCache: true });
       for (const source of sources) takeBack(this.after(source - 1) as Row);
     };
     for (let row = this.after(0, 'failed'); row; row = this.after(row.position, 'failed')) takeBack(row);

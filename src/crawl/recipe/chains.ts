@@ -13,27 +13,18 @@ const foundNote = (label: string) => `found ${label}`;
 const severalNote = (label: string) => `several ${label}`;
 const scriptedNote = (label: string) => `scripted ${label}`;
 
-export type ChainPage = Pick<CrawlFacts, 'hasValues' | 'hasEndTag' | 'saysEnd'>;
+export type ChainPage = Pick<CrawlFacts, 'hasValues' | 'ending' | 'saysEnd'>;
 
 /** For the link by which a page goes on with a chain, or starts one. */
-export function chainFrom({ url, chain }: CrawlRequest, selector: string, { hasValues, hasEndTag }: ChainPage): Chain {
+export function chainFrom({ url, chain }: CrawlRequest, selector: string, { hasValues, ending }: ChainPage): Chain {
   const before = chain?.selector === selector ? chain : undefined;
   const emptyPages = hasValues ? undefined : (before?.emptyPages ?? 0) + 1;
-  return { selector, followsRecords: hasValues, followsEndTag: hasEndTag, start: before?.start ?? url, emptyPages };
+  return { selector, followsRecords: hasValues, endingBefore: ending?.place, start: before?.start ?? url, emptyPages };
 }
 
 /** The details of a page that was read, if its chain may lack records all the same. */
 export function breakAt({ chain }: CrawlRequest, page: ChainPage, leadsOn: boolean) {
-  if (!chain || page.saysEnd) return undefined;
-  if (chain.followsRecords && !page.hasValues && !leadsOn) return { breaksChain: true };
-  return cutShort(chain, page);
-}
-
-/** The details of a page that a server gave up on. It may seem to have nothing new, and so to end its list. */
-export function cutShort(chain: Chain | undefined, page: Omit<ChainPage, 'hasValues'>) {
-  if (!chain?.followsEndTag || page.hasEndTag !== false || page.saysEnd) return undefined;
-  const reason = 'the page is cut short, as it lacks the </html> of the page before';
-  return { chain: chain.selector, breaksChain: true, reason };
+  return chain?.followsRecords && !page.hasValues && !page.saysEnd && !leadsOn ? { breaksChain: true } : undefined;
 }
 
 /** For a request that has no page, and carries no record to write instead. */

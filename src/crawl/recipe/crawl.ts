@@ -18,6 +18,7 @@ import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
 import { lastRun } from '../run.ts';
 import { Baselines } from './baselines.ts';
+import { firstCutPage } from './cut-pages.ts';
 import { RunEvidence } from './evidence.ts';
 import { withStandInsLast } from './join.ts';
 import { openKeys, withoutDuplicates } from './keys.ts';
@@ -71,7 +72,9 @@ export class RecipeCrawl {
     this.options = options;
     this.baselines = new Baselines(job.journal, recipe, options);
     this.keys = openKeys(recipe, job.journal, options);
-    this.evidence = new RunEvidence(columnsOf(recipe), this.keys?.baseline ?? this.baselines.candidate);
+    const last = this.keys?.baseline ?? this.baselines.candidate;
+    this.evidence = new RunEvidence(columnsOf(recipe), last);
+    plan.visitor.cutPages.recall(last);
   }
 
   get emptyFields(): string[] {
@@ -102,13 +105,14 @@ export class RecipeCrawl {
 
   /** Once all results have been taken. */
   suspicions(): Suspicion[] {
-    const { statistics, hasValues, firstPage, firstFailure } = this.evidence;
+    const { statistics, hasValues, firstPage, firstFailure, doubts } = this.evidence;
     const { done: read, failed } = this.job.summary();
     const outcome = {
       read,
       failed,
       firstPage,
       firstFailure,
+      firstCutPage: firstCutPage(doubts.values(), this.job.journal),
       hasValues,
       brokenChains: this.brokenChains(),
       limits: this.job.defaultLimits(),

@@ -2,6 +2,7 @@ import { extended } from '../../base/extended.ts';
 import { type Baseline, RunStatistics } from '../../run/statistics.ts';
 import type { BrokenChains } from '../../run/verdict.ts';
 import type { Counts } from '../request.ts';
+import type { Doubt } from './cut-pages.ts';
 import type { RecipeResult } from './visitor.ts';
 
 const NO_RECORDS = 'the page has no records';
@@ -11,6 +12,9 @@ export class RunEvidence {
   readonly statistics: RunStatistics;
   firstPage: string | undefined;
   firstFailure: string | undefined;
+  /** The first for each ending. */
+  readonly doubts = new Map<string, Doubt>();
+  private readonly openEndings = new Set<string>();
   private hasOwnValues = false;
   private readonly breaks = new Map<string, BrokenChains & { selector: string }>();
 
@@ -24,10 +28,12 @@ export class RunEvidence {
   }
 
   add(result: RecipeResult): void {
-    const { outcome, chain, breaksChain, reason = NO_RECORDS, records } = result;
+    const { outcome, chain, breaksChain, reason = NO_RECORDS, records, openEnding, doubt } = result;
     const url = result.redirectedFrom ?? result.url;
     if (outcome === 'failed') this.firstFailure ??= url;
     if (outcome === 'done') this.firstPage ??= url;
+    if (openEnding !== undefined) this.openEndings.add(openEnding);
+    if (doubt && !this.doubts.has(doubt.habit)) this.doubts.set(doubt.habit, doubt);
     this.hasOwnValues ||= records.length > 0 && !result.hasOnlyDefaults;
     if (outcome === 'done' || records.length > 0)
       this.statistics.add(extended(result, { url, isChained: chain !== undefined }));
@@ -49,6 +55,7 @@ export class RunEvidence {
   asBaseline({ done, failed }: Counts, breaks: BrokenChains[], last: Baseline | undefined): Baseline {
     const emptyEnds = Object.entries(last?.brokenChains ?? {}).filter(([cause]) => cause.endsWith(NO_RECORDS));
     const accepted = Object.fromEntries([...emptyEnds, ...breaks.map(({ cause, count }) => [cause, count])]);
-    return this.statistics.asBaseline(failed / (done + failed || 1), accepted);
+    const baseline = this.statistics.asBaseline(failed / (done + failed || 1), accepted);
+    return { ...baseline, openEndings: [...this.openEndings] };
   }
 }

@@ -1,12 +1,13 @@
 // The reader and the visitor for a function in place of a recipe.
 import { parse } from '../../dom/document.ts';
+import { endingOf } from '../../extractors/page-ending.ts';
 import { isChallenge } from '../../net/challenge.ts';
 import type { HttpResponse } from '../../net/messages.ts';
 import type { Fields } from '../../recipe/plan.ts';
 import { barrierOf } from '../../run/barriers.ts';
 import { type CrawlFacts, formFactsOf } from '../../run/crawl-facts.ts';
 import { takesEveryLink } from '../../run/links.ts';
-import { hasEndTag, itemDigests, saysEnd } from '../../run/list-end.ts';
+import { itemDigests, saysEnd } from '../../run/list-end.ts';
 import type { RunSettings } from '../../run/options.ts';
 import { withHeadersOf } from '../../run/requests.ts';
 import { runSpider, type Spider, type SpiderCall } from '../../run/spider.ts';
@@ -15,11 +16,12 @@ import type { CrawlRequest } from '../request.ts';
 import type { Link, NoPage, ResponseReader, Visit } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
 import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
+import { CutPages } from './cut-pages.ts';
 import { ListPage } from './paging.ts';
 import { isExpected, readingSettings } from './reader.ts';
 import { formVisit, type JudgedVisitor, START_FORM } from './visitor.ts';
 
-export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'hasEndTag' | 'form'> {
+export interface SpiderOutput extends Pick<CrawlFacts, 'barrier' | 'saysEnd' | 'ending' | 'form'> {
   records: Fields[];
   calls: SpiderCall[];
   /** It has no record, and leads nowhere. */
@@ -33,6 +35,7 @@ const USED = 'labels';
 const MOST_LABELS = 100;
 
 export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisitor<SpiderOutput> {
+  readonly cutPages: CutPages;
   private readonly barriers: Barriers;
   private readonly spider: Spider;
   private readonly settings: RunSettings;
@@ -40,11 +43,12 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
   private readonly chains = new Chains();
   private labels: Set<string> | undefined;
 
-  constructor(spider: Spider, options: RunSettings & BarrierOptions & { maxDepth?: number }) {
+  constructor(spider: Spider, options: RunSettings & BarrierOptions & { maxDepth?: number; force?: boolean }) {
     this.spider = spider;
     this.settings = readingSettings(options);
     this.hasDepthLimit = options.maxDepth !== undefined;
     this.barriers = new Barriers(options);
+    this.cutPages = new CutPages(options);
   }
 
   redirecting(target: CrawlRequest): CrawlRequest {
@@ -71,15 +75,22 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
     // The function may mean to fill in the form of a login page.
     const isWanted = calls.some(({ isForm, requests }) => isForm && requests.length > 0);
     const barrier = isWanted || (records.length > 1 && !redirect) ? undefined : barrierOf(document, evidence);
-    return { records, calls, barrier, isBare, saysEnd: isBare && saysEnd(document), hasEndTag: hasEndTag(document) };
+    return { records, calls, barrier, isBare, saysEnd: isBare && saysEnd(document), ending: endingOf(document) };
   }
 
-  visit(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | NoPage {
-    const { records, calls, barrier, form, isBare } = page;
-    const { chain, paging, data } = request;
+  visit(page: SpiderOutput, request: CrawlRequest, journal: Journal, mayRetry: boolean): Visit | NoPage {
+    const { records, calls, barrier, form, ending, saysEnd } = page;
     const barred = this.barriers.missAt(request, barrier);
     if (barred) return barred;
     if (form) return formVisit(form, request);
+    const links = calls.map(({ requests }) => requests.length);
+    const read = { request, mayRetry, kind: Number(request.data !== undefined), ending, saysEnd, records, links };
+    return this.cutPages.checked(read, journal, () => this.visitWhole(page, request, journal));
+  }
+
+  private visitWhole(page: SpiderOutput, request: CrawlRequest, journal: Journal): Visit | NoPage {
+    const { records, calls, isBare } = page;
+    const { chain, paging, data } = request;
     const urls = calls.flatMap(({ isForm, requests }) => (isForm ? [] : requests.map(({ url }) => url)));
     const items = () => itemDigests([...records, ...urls], []);
     const listOf = (label: string) => new ListPage({ label, way: 'submit', submit: label }, request, items());
@@ -96,7 +107,7 @@ export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisito
       onward.set(labelOf(call), (onward.get(labelOf(call)) ?? 0) + call.requests.length);
     const facts = {
       hasValues: records.length > 0 || urls.length > 1,
-      hasEndTag: page.hasEndTag,
+      ending: page.ending,
       saysEnd: page.saysEnd,
     };
     const links = calls.flatMap((call): Link[] => {

@@ -12,12 +12,13 @@ import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Link, NoPage, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, cutShort, type Notes } from './chains.ts';
+import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
+import { CutPages, type OpenEnding } from './cut-pages.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
 import { ListPage, postDigest, SessionLists } from './paging.ts';
 import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 
-export interface RecipeResult extends PageResult, StandIn {
+export interface RecipeResult extends PageResult, StandIn, OpenEnding {
   /** The selector of the one link that led here. */
   chain?: string;
   /** It was read, yet its list may lack records: for its `reason`, or as it has none and leads no further. */
@@ -28,6 +29,7 @@ export interface RecipeResult extends PageResult, StandIn {
 interface Options extends BarrierOptions {
   follow: readonly string[];
   maxDepth?: number;
+  force?: boolean;
   onEvent: Listener;
 }
 
@@ -56,6 +58,7 @@ const plainLink = (url: string): Link & Partial<CrawlRequest> => ({
 
 /** A visitor whose run the verdict can judge. */
 export interface JudgedVisitor<Page> extends Visitor<Page> {
+  readonly cutPages: CutPages;
   /** The labels of the ways that have never found more than one link on a page. */
   chainSelectors(journal: Journal): string[];
   closingWarnings(journal: Journal): string[];
@@ -63,6 +66,7 @@ export interface JudgedVisitor<Page> extends Visitor<Page> {
 
 /** Makes records and links of what a recipe has read. */
 export class RecipeVisitor implements JudgedVisitor<RecipePage> {
+  readonly cutPages: CutPages;
   private readonly barriers: Barriers;
   private readonly recipe: Recipe<unknown>;
   private readonly joiner: Joiner;
@@ -76,6 +80,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     this.recipe = recipe;
     this.joiner = new Joiner(recipe, options.maxDepth ?? CRAWL_DEFAULTS.maxDepth);
     this.barriers = new Barriers(options);
+    this.cutPages = new CutPages(options);
     this.options = options;
   }
 
@@ -83,15 +88,32 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     return this.barriers.redirectTarget(target);
   }
 
-  visit(page: RecipePage, request: CrawlRequest, journal: Journal): Visit | NoPage {
-    const { facts, explanations, hasOnlyDefaults } = page;
-    const { url, chain } = request;
+  visit(page: RecipePage, request: CrawlRequest, journal: Journal, mayRetry: boolean): Visit | NoPage {
+    const { facts } = page;
     const barred = this.barriers.missAt(request, facts.barrier);
     if (barred) return barred;
     if (facts.form) return formVisit(facts.form, request);
-    if (isSentBack(request)) return this.withoutPage(request, `it redirects to ${url}`);
+    if (isSentBack(request)) return this.withoutPage(request, `it redirects to ${request.url}`);
+    const { ending, saysEnd, hasValues, leads } = facts;
     const kind = kindOf(this.recipe, request);
     const follows = followsOf(this.recipe, this.options.follow, kind);
+    const links = leads
+      .filter((_, index) => follows[index].way !== 'count')
+      .map(({ urls, forms = [], cursor }) => urls.length + forms.length + Number(cursor !== undefined));
+    const records = hasValues ? page.records : [];
+    const read = { request, mayRetry, kind, isList: this.isList(kind), ending, saysEnd, records, links };
+    return this.cutPages.checked(read, journal, () => this.visitWhole(page, request, journal, kind, follows));
+  }
+
+  private visitWhole(
+    page: RecipePage,
+    request: CrawlRequest,
+    journal: Journal,
+    kind: number,
+    follows: Follow[],
+  ): Visit | NoPage {
+    const { facts, explanations, hasOnlyDefaults } = page;
+    const { url, chain } = request;
     const lists = follows.map((follow) =>
       walksList(follow) ? new ListPage(follow, request, facts.items ?? []) : undefined,
     );
@@ -102,15 +124,14 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const reason = isError
         ? 'the site answered with an error in place of the list'
         : (reached.fault ?? this.sessionLists.faultOfRepeat(request));
-      return reason ? { outcome: 'failed', reason, retryable: isError } : { details: cutShort(chain, facts) };
+      return reason ? { outcome: 'failed', reason, retryable: isError } : {};
     }
 
     const { records, links: visits, notes, standsInFor } = this.joiner.join(page, request);
     const warnings = page.warnings.flatMap(({ kind, message }) =>
       (kind !== 'script-shell' && kind !== 'log-out') || this.isFirst(message) ? message : [],
     );
-    const isList = kindsOf(this.recipe)[kind]?.recipe?.plan.each !== undefined;
-    const mixUp = isList && SessionLists.faultOfAnswer(request, page.records, journal, notes);
+    const mixUp = this.isList(kind) && SessionLists.faultOfAnswer(request, page.records, journal, notes);
     if (mixUp) return { outcome: 'failed', reason: mixUp };
     let followed: Link[];
     try {
@@ -234,7 +255,11 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     const kind = kindOf(this.recipe, request);
     if (request.data !== undefined || request.firstPage !== undefined) return false;
     const isFirstOrPaged = request.from === undefined || request.paging !== undefined;
-    return kind === TOP_LEVEL || isFirstOrPaged || kindsOf(this.recipe)[kind].recipe?.plan.each !== undefined;
+    return kind === TOP_LEVEL || isFirstOrPaged || this.isList(kind);
+  }
+
+  private isList(kind: number): boolean {
+    return kindsOf(this.recipe)[kind]?.recipe?.plan.each !== undefined;
   }
 
   private continuing(link: Link, follow: Follow, request: CrawlRequest): Link {

@@ -53,7 +53,8 @@ export function revalidate(store: CacheStore, client: HttpClient): Step {
     const page = entry && isPage(entry) && !entry.stopped ? entry : undefined;
     // Taken now, as the answer may change the cookies.
     const sent = client.headersFor(request);
-    const validators = page && request.method !== 'POST' && fits(page, sent) ? validatorsOf(page) : undefined;
+    const mayConfirm = request.method !== 'POST' && !request.skipsCache;
+    const validators = page && mayConfirm && fits(page, sent) ? validatorsOf(page) : undefined;
     // A whole page is not replaced by the start of one.
     const asked = page && request.read === 'page' ? { ...request, stopWhen: undefined } : request;
     let response: HttpResponse;

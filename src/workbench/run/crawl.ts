@@ -101,6 +101,8 @@ async function crawl({ recipe, plan, options, steps, onResult, onEvent }: Pass):
     onEvent: listen,
     jobs: 2,
     cache: false,
+    // A page that looks cut short gives its rows, and the verdict names it.
+    force: true,
   };
   const job = await RecipeCrawl.open(recipe, given, steps);
   try {
