@@ -67,6 +67,15 @@ test.each([
   expect(further(withPart((_, at) => `<span class="${className}">${USERS[at]}</span>`))).toEqual([name]);
 });
 
+test.each([
+  ['/photos/', '/photos/1.png'],
+  ['/smilies/', undefined],
+])('the picture in %s that an excerpt starts with is %s', (folder, image) => {
+  const excerpt = (at) => `<div class="excerpt"><img src="${folder}${at}.png"><p>${TEXTS[at].repeat(3)}</div>`;
+  const page = each((name, at) => `<article><h2><a href="/p/${at}">${name}</a></h2>${excerpt(at)}</article>`);
+  expect(learn(page).records[1].image).toBe(image);
+});
+
 describe('a post', () => {
   const user = (name) => `<a class="username" href="/members/${name}">${name}</a>`;
   const thread = (write) =>

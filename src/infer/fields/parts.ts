@@ -32,6 +32,7 @@ const ACTION =
   /^(?:#|javascript:|$)|wishlist|add[-_]?to[-_]?(?:cart|basket)|compare|\/cart\b|sharer?\b|intent\/tweet|log-?in|sign-?in|replytocom|newreply|\/reply\b|[?&](?:mode|action|do)=(?:quote|reply|report)|\/reactions$/i;
 /** Pictures that show a state or a mood, and not the record. */
 const ICON = /(?:^|[\s_-])(?:icon|emoji|emoticon|smil(?:ie|ey)s?|reaction)(?:$|[\s_-])|statusicon|onlinestatus/i;
+const ICON_FOLDER = /\/(?:smil(?:ie|ey)s|emojis?|emoticons)\//i;
 
 /** Elements with text of their own, and the attributes with addresses, in order. A passage of prose is one part. */
 export function partsOf(outline: Outline, roots: readonly number[]): number[] {
@@ -58,12 +59,21 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
       }
       const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
       if (isPassage || name === 'time') add(id);
-      if (name === 'img' && !ICON.test(outline.classes(id).join(' '))) add(pictureAttribute(tree, id));
+      if (isPassage || name === 'img') add(leadingPicture(outline, id));
       if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) add(findAttribute(tree, id, HREF));
       if (id !== root && (isPassage || CONTROL.test(name) || isHidden(tree, id))) id = tree.end(id) - 1;
     }
   }
   return [...parts];
+}
+
+/** The address of an image, or of the one that an element starts with, as an excerpt may. Or NONE. */
+function leadingPicture(outline: Outline, element: number): number {
+  const { tree, offsets } = outline;
+  const image = outline.name(element) === 'img' ? element : cssQuery('img').first(tree, element);
+  const isShown = image !== NONE && offsets[image] === offsets[element] && !ICON.test(outline.classes(image).join(' '));
+  const address = isShown ? pictureAttribute(tree, image) : NONE;
+  return address === NONE || ICON_FOLDER.test(outline.text(address)) ? NONE : address;
 }
 
 function isNestedRecord(outline: Outline, element: number, record: number): boolean {
