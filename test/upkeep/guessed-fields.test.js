@@ -76,6 +76,22 @@ test.each([
   expect(learn(page).records[1].image).toBe(image);
 });
 
+test('a title that is no link has the link that its excerpt ends with', () => {
+  const page = each(
+    (name, at) => `<div class="news"><h2>${name}</h2><p>${TEXTS[at].repeat(3)} <a href="/n/${at}">More</a></div>`,
+  );
+  expect(column(page, 'url')).toEqual(NAMES.map((_, at) => `/n/${at}`));
+});
+
+test('a byline is no label of the date after it', () => {
+  const page = withPart(
+    (_, at) =>
+      `<div><span class="small-label">By <a>${at < 5 ? 'Ann' : 'Bob'}</a></span><span class="small-label">March ${at + 1}, 2026</span></div>`,
+  );
+  expect(learn(page).text).not.toMatch(/Ann|by_/);
+  expect(column(page, 'date')[5]).toBe('2026-03-06');
+});
+
 describe('a post', () => {
   const user = (name) => `<a class="username" href="/members/${name}">${name}</a>`;
   const thread = (write) =>

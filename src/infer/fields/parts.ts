@@ -60,7 +60,7 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
       const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
       if (isPassage || name === 'time') add(id);
       if (isPassage || name === 'img') add(leadingPicture(outline, id));
-      if (name === 'a' && !ACTION.test(getAttribute(tree, id, HREF) ?? '')) add(findAttribute(tree, id, HREF));
+      if (isPassage || name === 'a') add(closingLink(outline, id));
       if (id !== root && (isPassage || CONTROL.test(name) || isHidden(tree, id))) id = tree.end(id) - 1;
     }
   }
@@ -74,6 +74,14 @@ function leadingPicture(outline: Outline, element: number): number {
   const isShown = image !== NONE && offsets[image] === offsets[element] && !ICON.test(outline.classes(image).join(' '));
   const address = isShown ? pictureAttribute(tree, image) : NONE;
   return address === NONE || ICON_FOLDER.test(outline.text(address)) ? NONE : address;
+}
+
+/** The address of a link, or of the one that an element ends with, such as "Read more". Or NONE. */
+function closingLink(outline: Outline, element: number): number {
+  const { tree, offsets } = outline;
+  const link = outline.name(element) === 'a' ? element : cssQuery('a').select(tree, element).at(-1);
+  if (link === undefined || offsets[tree.end(link)] < offsets[tree.end(element)]) return NONE;
+  return ACTION.test(getAttribute(tree, link, HREF) ?? '') ? NONE : findAttribute(tree, link, HREF);
 }
 
 function isNestedRecord(outline: Outline, element: number, record: number): boolean {
@@ -112,11 +120,12 @@ export function withWholePassages(outline: Outline, records: number[][]): number
   return usual.size === 0 ? records : records.map((parts) => [...new Set(parts.map(wholeOf))]);
 }
 
-/** A record's body takes the place of the texts and links in it. */
+/** A record's body takes the place of the texts and links in it, but for a link that it ends with. */
 export function withBody(outline: Outline, parts: number[], body = NONE): number[] {
   if (body === NONE) return parts;
   const isPicture = (id: number) => outline.name(outline.elementOf(id)) === 'img';
-  const others = parts.filter((id) => !outline.contains(body, id) || isPicture(id));
+  const link = closingLink(outline, body);
+  const others = parts.filter((id) => !outline.contains(body, id) || isPicture(id) || id === link);
   return [...others.filter((id) => !outline.contains(id, body)), body].sort((a, b) => a - b);
 }
 

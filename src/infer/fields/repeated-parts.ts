@@ -2,6 +2,7 @@
 import { leadingLabel } from '../selectors/labels.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { keyOf, peersOf } from '../selectors/peers.ts';
+import { looksLikeDate } from './names.ts';
 import { isProse, kindOfPart, type Model } from './parts.ts';
 
 /** Bare siblings of one tag are different fields, unless their number varies this much from record to record. */
@@ -25,5 +26,7 @@ export function repeatedParts(outline: Outline, part: number, models: readonly M
     labelOf(id) !== undefined &&
     labelOf(id) !== labelOf(several?.[0] as number) &&
     groups.filter((group) => group.some((other) => labelOf(other) === labelOf(id))).length > 1;
-  return several?.some(isLabelled) ? undefined : several;
+  // So are an author and a date.
+  const isMixed = new Set(several?.map((id) => looksLikeDate(outline.text(id)))).size > 1;
+  return isMixed || several?.some(isLabelled) ? undefined : several;
 }

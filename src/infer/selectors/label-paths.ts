@@ -22,7 +22,7 @@ const LONGEST_LABEL = 40;
 const MOST_SPACERS = 3;
 /** Labels that have no other number. */
 const UNCOUNTED =
-  /(?:ss|us|ity|ed|ing|ght|th|ics)$|^(?:.{1,3}|price|date|stock|phone|name|title|type|code|number|time|year|total|salary|economy|origin|from|born)$/iu;
+  /(?:ss|us|sis|ity|ed|ing|ght|th|ics)$|^(?:.{1,3}|price|date|stock|phone|name|title|type|code|number|time|year|total|salary|economy|origin|from|born)$/iu;
 
 /** A label as it is, and as it is for one value or for several: "Director:" and "Directors:". */
 export function labelForms(label: string): string[] {

@@ -27,9 +27,16 @@ export function asLabel(outline: Outline, before: number): Label | undefined {
   const isLabel =
     /[:：]\s*$/.test(text) ||
     (isCell(outline.tree, before) ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
-    outline.classes(before).some((word) => /label|(?:^|[-_])(?:key|term)$/i.test(word));
+    (outline.classes(before).some((word) => /label|(?:^|[-_])(?:key|term)$/i.test(word)) &&
+      !holdsName(outline, before));
   const isHeading = /^h[2-6]$/.test(name) || outline.children(before).some((id) => /^h[2-6]$/.test(outline.name(id)));
   return isLabel || isHeading ? { element: before, text, isHeading: !isLabel } : undefined;
+}
+
+/** `By <a>Ann</a>` has the record's own data in it. */
+function holdsName(outline: Outline, element: number): boolean {
+  const isLater = (id: number) => outline.offsets[id] > outline.offsets[element];
+  return outline.children(element).some((id) => isLater(id) && /^\p{Lu}/u.test(outline.text(id)));
 }
 
 /** The label before an element, or before one that holds nothing else. */

@@ -272,8 +272,8 @@ class Columns {
       records,
       others,
       name: preferred,
-      // What stands before a title, such as a badge, is no label of it.
-      extraCost: (text) => (preferred === 'title' && isXPath(text) ? LABELLED_TITLE_COST : 0),
+      // What stands before a title, such as a badge, is no label of it or of its link.
+      extraCost: (text) => ((preferred === 'title' || preferred === 'url') && isXPath(text) ? LABELLED_TITLE_COST : 0),
       mostCost: preferred ? undefined : MOST_FIELD_COST,
     };
     const usual = outline.tree.kind(node) === Kind.Text ? amountSelector(wanted) : fieldSelector(wanted);
