@@ -219,3 +219,35 @@ test('the prices of variants do not make a listing', () => {
   const size = (name, price) => `<li><label>${name} <span class=price>${price}</span></label></li>`;
   expect(read(`<ul>${size('Small', '$10.00')}${size('Large', '$20.00')}</ul>`).price).toBe(10);
 });
+
+test.each([
+  [ADD_ON, null],
+  ['<p>Add gift wrapping for <span class=price>$4.00</span></p>', null],
+  [`<p class=price>$20.00</p>${ADD_ON}`, 20],
+  ['<label>Price: <span class=price>$20.00</span></label>', 20],
+])('a declared zero gives way only to a price of the product itself: %s', (offer, price) => {
+  for (const head of [
+    declared({ price: '0.00' }),
+    '<meta property=og:type content=product><meta property=og:price:amount content=0>',
+  ])
+    expect(read(offer, head)?.price ?? null).toBe(price);
+});
+
+const CARDS = `<ul>${card('Moss', '$3.00')}${card('Ivy', '$4.00')}${card('Palm', '$9.00')}</ul>`;
+
+test.each([
+  declared({ price: 3 }, { name: 'Moss', sku: 'M-1' }),
+  declared({ price: 9 }, { name: 'Palm' }),
+  declared({ '@type': 'AggregateOffer', lowPrice: 3, highPrice: 9 }, { name: 'House plants' }),
+])('a listing that declares one product is none: %#', (head) => {
+  expect(product(parse(`${head}<h1>House plants</h1>${CARDS}`))).toBeNull();
+});
+
+test.each([
+  ['<h1>Moss</h1>', declared({ price: 3 }, { name: 'Moss' })],
+  ['<h1>Green Shop</h1><p class=price>$3.00</p>', declared({ price: 3 }, { name: 'Moss' })],
+  ['<h1>Green Shop</h1>', declared({ price: 3 })],
+  ['<h1>Royal fern</h1>', declared({ lowPrice: 3, highPrice: 9 }, { brand: 'Green' })],
+])('a product whose price is on a card too is still one: %#', (body, head) => {
+  expect(product(parse(head + body + CARDS)).price).toBe(3);
+});

@@ -14,6 +14,10 @@ export interface Offer {
   gtin: string | null;
   /** Whether the page's address names this variant. */
   isChosen?: boolean;
+  /** It declares a price of zero, which may mean "ask us" and so leaves `price` unknown. */
+  isZero?: boolean;
+  /** It sums up several offers by their lowest price. */
+  isRange?: boolean;
 }
 
 /** What one source says. */
@@ -47,6 +51,8 @@ const OTHER_NAMES: Record<string, string> = {
   notavailable: 'OutOfStock',
 };
 
+const isZero = (text: string | null) => /^0+(?:[.,]0+)?$/.test(text ?? '');
+
 export function availabilityOf(text: string | null | undefined): string | null {
   const letters = (text ?? '')
     .replace(/^.*[/:]/, '')
@@ -75,6 +81,9 @@ export function schemaDeclarations(page: PageContext, jsonLdThings: Thing[]): De
   });
 }
 
+/** How like the page's title a product's name must be, for it to be the page's own. */
+export const LIKE_TITLE = 0.7;
+
 function ownProducts(things: Thing[], title: string): JsonObject[] {
   const isProduct = ({ type, value }: Thing) =>
     PRODUCT.test(type) || (/\bBook\b/.test(type) && value.offers !== undefined);
@@ -84,7 +93,7 @@ function ownProducts(things: Thing[], title: string): JsonObject[] {
   // The others are neighbours. If none is like the headline, the page is a listing.
   const ranked = names.map((name) => ({ name, likeness: likenessOf(name, title) }));
   const best = ranked.reduce((a, b) => (b.likeness > a.likeness ? b : a));
-  return best.likeness < 0.7 ? [] : products.filter(({ name }) => textOf(name) === best.name);
+  return best.likeness < LIKE_TITLE ? [] : products.filter(({ name }) => textOf(name) === best.name);
 }
 
 function declarationOf(product: JsonObject, resolve: Resolve, page: PageContext): Declaration {
@@ -130,6 +139,8 @@ function offerOf(offer: JsonObject, product: JsonObject, { locale }: PageContext
     specifications.find((one) => one !== former && !one.referenceQuantity && !one.validForMemberTier) ?? former;
   return {
     price: amount(offer.price) ?? amount(offer.lowPrice) ?? amount(current?.price),
+    isZero: isZero(textOf(offer.price ?? current?.price)),
+    isRange: offer.price === undefined && offer.lowPrice !== undefined,
     regularPrice: amount(former?.price),
     currency: textOf(offer.priceCurrency ?? current?.priceCurrency),
     availability: availabilityOf(textOf(offer.availability)),
@@ -154,6 +165,7 @@ export function metaDeclarations(meta: Map<string, string>, { locale }: PageCont
   const gtin = validGtin(get('ean') ?? get('upc') ?? get('gtin') ?? get('isbn'));
   const offer: Offer = {
     price: salePrice ?? price,
+    isZero: isZero(get('price:amount')),
     regularPrice:
       salePrice === null ? amountIn(get('original_price:amount') ?? get('price:standard_amount'), locale, true) : price,
     currency: get('price:currency'),

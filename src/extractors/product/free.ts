@@ -56,3 +56,18 @@ export function freePricing(outline: Outline, headline: number, prices: ShownPri
     return isLabel ? text : '';
   }
 }
+
+const ADD_ON = /^(?:add|plus)\b|\b(?:add-?ons?|optional|extra|upgrade|warranty|gift ?wrap\w*|aufpreis|zubehör)\b/i;
+/** How far above an amount its label may be. */
+const HIGHEST_LABEL = 3;
+
+/** Whether a price is that of something to tick or to add. Variants have labels too, but come several at once. */
+export function isAddOn({ tree }: Outline, { box, line, isRepeated }: ShownPrice): boolean {
+  if (ADD_ON.test(line)) return true;
+  for (let level = 0, outer: Box | null = box; outer && level < HIGHEST_LABEL; level++, outer = outer.parent) {
+    if (tree.tag(outer.id) !== Tag.label) continue;
+    const text = oneLineText(tree, outer.id).toLowerCase();
+    return !isRepeated && /\p{L}{4}/u.test(text) && !PRICE_NAME.test(text);
+  }
+  return false;
+}

@@ -6,8 +6,8 @@ import { surveyOf } from '../content/survey.ts';
 import { rootLanguage } from '../metadata.ts';
 import { absoluteOrWritten, checkNode } from '../scope.ts';
 import { type Declaration, metaDeclarations, type Offer, schemaDeclarations } from './declared.ts';
-import { freePricing } from './free.ts';
-import { isListingOrService } from './other-pages.ts';
+import { freePricing, isAddOn } from './free.ts';
+import { isDeclaringListing, isListingOrService } from './other-pages.ts';
 import { pricingOf } from './price.ts';
 import { type ShownFacts, shownFacts, shownImages } from './shown.ts';
 import { stateDeclarations } from './state.ts';
@@ -56,7 +56,10 @@ export function product(node: Node): Product | null {
     declarations.push(...stateDeclarations(page));
   const offers = declarations.flatMap((declaration) => declaration.offers);
   const hasDeclaredPrice = offers.some((one) => one.price !== null);
-  const prices = shownPrices(outline, headline, locale);
+  const all = shownPrices(outline, headline, locale);
+  if (isDeclaringListing(survey, all, schemas)) return null;
+  const isUnpriced = !hasDeclaredPrice && offers.some(({ isZero }) => isZero);
+  const prices = isUnpriced ? all.filter((price) => !isAddOn(outline, price)) : all;
   const paid = pricingOf(offers, prices);
   const { price, regularPrice, offer, shown } =
     (hasDeclaredPrice ? null : freePricing(outline, headline, prices)) ?? paid;
