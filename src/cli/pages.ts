@@ -4,9 +4,9 @@ import { InputError, UsageError } from '../base/errors.ts';
 import { type InputFailure, listSources, type Page, readSources, type Source } from '../input/index.ts';
 import type { InputOptions } from '../input/options.ts';
 import { judge, type Suspicion } from '../run/verdict.ts';
-import type { FileFlags, InputFlags } from './options.ts';
+import type { InputFlags } from './options.ts';
 import { showProgress } from './progress.ts';
-import { protectInputs } from './protect-inputs.ts';
+import { type OwnFileFlags, ownFilesOf, protectInputs } from './protect-inputs.ts';
 import { reportError, warn } from './report.ts';
 import { runStoppably, type TimeLimitFlags } from './time-limit.ts';
 
@@ -26,7 +26,7 @@ export function judgeInputs(hasValues?: boolean): Suspicion[] {
   return judge({ ...tally, read: read - barriers, failed: failed + barriers, hasValues }, {});
 }
 
-type Flags = InputFlags & TimeLimitFlags & FileFlags & Pick<InputOptions, 'isEnough'>;
+type Flags = InputFlags & TimeLimitFlags & OwnFileFlags & Pick<InputOptions, 'isEnough'>;
 type Named = Pick<Page, 'name' | 'warning'>;
 /** Makes something of each page of the sources, as `readSources` does. */
 type Reader<Item> = (sources: Source[], options: InputOptions) => AsyncIterable<Item | InputFailure>;
@@ -63,7 +63,7 @@ export async function* flatMapInputs<Item extends Named, Result>(
   if (inputs.length === 0 && process.stdin.isTTY) {
     throw new UsageError('no input: name a URL, file or folder, or pipe a page in (- reads the terminal)');
   }
-  const sources = await listSources(inputs.length > 0 ? inputs : ['-']);
+  const sources = await listSources(inputs.length > 0 ? inputs : ['-'], ownFilesOf(flags));
   if (flags.output !== undefined) {
     // A folder or a glob may hold the last run's output. A file that the user names may be rewritten in place.
     const outputName = path.basename(flags.output);

@@ -24,13 +24,29 @@ function isPageFile(file: string): boolean {
   }
 }
 
+/** Whether this is, or lies in, the folder that holds the baseline of the recipe beside it. */
+function isSnapshot(name: string): boolean {
+  const recipe = /^(.+)\.snapshots(?:[/\\]|$)/.exec(name)?.[1];
+  return recipe !== undefined && fs.statSync(recipe, { throwIfNoEntry: false })?.isFile() === true;
+}
+
+/** Tells whether a file that a folder or a glob holds is one of the run's own, and so no input. */
+export type IsOwn = (file: string) => boolean;
+
+export function amongFiles(ownFiles: readonly string[]): IsOwn {
+  const real = ownFiles.filter((file) => fs.existsSync(file)).map((file) => fs.realpathSync.native(file));
+  // Names come first, as a folder may have a million files.
+  const names = new Set([...ownFiles, ...real].map((file) => path.basename(file)));
+  return (file) => names.has(path.basename(file)) && fs.existsSync(file) && real.includes(fs.realpathSync.native(file));
+}
+
 const isDataFile = (name: string) => typeByName(name) !== undefined && !/\.svg(\.gz)?$/i.test(name);
 
 /**
  * The pages in and below a folder, by name. XML and JSON files count only where there is no HTML, as a saved site is full of
- * them. Hidden entries are left out. Links are followed, but not in circles.
+ * them. Hidden entries and snapshots are left out. Links are followed, but not in circles.
  */
-export function folderSources(root: string): Source[] {
+export function folderSources(root: string, isOwn: IsOwn = () => false): Source[] {
   // Both lists also take the entries that cannot be read.
   const pages: Source[] = [];
   const dataFiles: Source[] = [];
@@ -44,8 +60,8 @@ export function folderSources(root: string): Source[] {
     ancestors.add(real);
     const prefix = folder.endsWith(path.sep) ? folder : folder + path.sep;
     for (const entry of entries) {
-      if (entry.name.startsWith('.')) continue;
       const name = prefix + entry.name;
+      if (entry.name.startsWith('.') || isOwn(name) || (isSnapshot(name) && !isSnapshot(root))) continue;
       try {
         const kind = entry.isSymbolicLink() ? fs.statSync(name) : entry;
         if (kind.isDirectory()) visit(name);
@@ -71,10 +87,11 @@ export function folderSources(root: string): Source[] {
 }
 
 /** The files that a glob matches, by name, whatever their extensions. */
-export async function globSources(pattern: string): Promise<Source[]> {
+export async function globSources(pattern: string, isOwn: IsOwn): Promise<Source[]> {
   const { globSync } = await import('tinyglobby');
   const portable = pattern.replaceAll(path.sep, '/');
-  const names = globSync(portable, { absolute: path.isAbsolute(pattern), expandDirectories: false });
+  const matches = globSync(portable, { absolute: path.isAbsolute(pattern), expandDirectories: false });
+  const names = matches.filter((name) => !isOwn(name) && (!isSnapshot(name) || portable.includes('.snapshots')));
   if (names.length === 0) throw new InputError('no file matches this pattern');
   return names.sort().map(fileSource);
 }

@@ -6,7 +6,7 @@ import { rehearseSoon } from '../html/rehearsal.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { Downloads } from './downloads.ts';
 import { fileSource, pipeSource, stdinSource } from './file.ts';
-import { folderSources, globSources } from './folder.ts';
+import { amongFiles, folderSources, globSources, type IsOwn } from './folder.ts';
 import { INPUT_OPTIONS, type InputOptions } from './options.ts';
 import { asInputError, failedSource, type InputFailure, type Page, type Source } from './page.ts';
 import type { WarcWriter } from './warc/write.ts';
@@ -30,16 +30,18 @@ export async function* readInputs(
   yield* readSources(await listSources(inputs), options);
 }
 
-/** Expands folders and globs, without reading a page. */
-export async function listSources(inputs: readonly string[]): Promise<Source[]> {
+/** Expands folders and globs, without reading a page. They leave out the run's `ownFiles`, such as its recipe. */
+export async function listSources(inputs: readonly string[], ownFiles: readonly string[] = []): Promise<Source[]> {
   checkArgument('the inputs', inputs, 'an array of strings');
   const sources: Source[][] = [];
-  for (const input of inputs) sources.push(await sourcesOf(input).catch((error) => [failedSource(input, error)]));
+  const isOwn = amongFiles(ownFiles);
+  for (const input of inputs)
+    sources.push(await sourcesOf(input, isOwn).catch((error) => [failedSource(input, error)]));
   return sources.flat();
 }
 
 /** The one place that tells the kinds of input apart. A name that exists is never taken for a glob. */
-async function sourcesOf(input: string): Promise<Source[]> {
+async function sourcesOf(input: string, isOwn: IsOwn): Promise<Source[]> {
   if (input === '-') return [stdinSource()];
   if (URL_START.test(input)) {
     const { withoutCredentials } = await import('../net/target.ts');
@@ -52,10 +54,10 @@ async function sourcesOf(input: string): Promise<Source[]> {
     if (BARE_HOST.test(input) && !fs.existsSync(input.split('/')[0])) {
       throw new InputError('no such file or directory; a URL starts with https:// or http://');
     }
-    if (GLOB_SIGN.test(input)) return globSources(input);
+    if (GLOB_SIGN.test(input)) return globSources(input, isOwn);
     throw error;
   }
-  if (stats.isDirectory()) return folderSources(input);
+  if (stats.isDirectory()) return folderSources(input, isOwn);
   return [stats.isFile() ? fileSource(input) : pipeSource(input)];
 }
 

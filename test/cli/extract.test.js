@@ -119,3 +119,21 @@ sharedTest('a folder of real pages gives one row for each', async () => {
   expect(result).toEqual({ status: 0, stdout: '', stderr: '' });
   expect(readCsv(path.join(cwd, 'out.csv'), { columns: true })).toHaveLength(sharedFiles('pages', '.html').length);
 });
+
+test.each(['data', './data/', 'data/**/*.json'])("the run's own files in %s are no pages", async (input) => {
+  const cwd = temporaryFolder({
+    'data/recipe.json': JSON.stringify({ fields: { name: '$.name' } }),
+    'data/out.partial.json': '[]',
+    'data/fern.json': '{ "name": "Fern" }',
+    'data/old/recipe.json': '{ "name": "Soup" }',
+    'data/june.snapshots/moss.json': '{ "name": "Moss" }',
+  });
+  const run = (command, ...flags) => runCli([command, 'data/recipe.json', input, ...flags], { cwd });
+  expect(await run('extract', '-o', 'data/out.json')).toMatchObject({ status: 0 });
+  const read = JSON.parse(fs.readFileSync(path.join(cwd, 'data/out.json'), 'utf8'));
+  expect(read).toEqual([{ name: 'Fern' }, { name: 'Moss' }, { name: 'Soup' }]);
+  for (const name of ['out.json', 'out.partial.json']) fs.rmSync(path.join(cwd, 'data', name), { force: true });
+  expect(await run('snapshot')).toMatchObject({ status: 0 });
+  const { status, stdout } = await run('watch');
+  expect([status, stdout.match(/^\w+/gm)]).toEqual([0, ['unchanged', 'unchanged', 'unchanged']]);
+});

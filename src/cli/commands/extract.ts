@@ -89,7 +89,7 @@ export async function extract(recipeFile: string, inputs: string[], flags: Extra
     const empty = new EmptyFields(recipe.columns);
     const batches = mapInputs(
       inputs,
-      flags,
+      { ...flags, recipeFile },
       (sources, options) => {
         const results = extractSources(recipe, sources, { ...options, state });
         return keyed?.withoutDuplicates(results) ?? results;

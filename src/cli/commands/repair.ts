@@ -14,7 +14,7 @@ import { examples } from '../help.ts';
 import { printText } from '../output.ts';
 import { openRecipe } from '../recipe-options.ts';
 import { ExitStatus, printMessage, raiseStatus, reportError } from '../report.ts';
-import { addUpkeepOptions, readOptions, type UpkeepFlags } from '../upkeep-options.ts';
+import { addUpkeepOptions, readOptions, type UpkeepFlags, withoutOwnFiles } from '../upkeep-options.ts';
 import { JSON_HELP, printResult, shown } from '../upkeep-report.ts';
 
 const SHOWN_VALUES = 3;
@@ -36,10 +36,11 @@ export function define(command: Command): void {
 
 async function run(
   recipeFile: string,
-  inputs: string[],
+  given: string[],
   flags: UpkeepFlags & { write?: boolean; json?: boolean },
 ): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, flags);
+  const inputs = await withoutOwnFiles(given, { ...flags, recipeFile });
   const changedAt = fs.statSync(recipeFile).mtimeMs;
   const baseline = baselineOf(recipeFile);
   const pages: Page[] = [];

@@ -96,7 +96,7 @@ async function* renew(
 
 async function run(recipeFile: string, inputs: string[], given: Flags): Promise<void> {
   const { recipe } = await openRecipe(recipeFile, given);
-  const flags = withLogin(recipe, given);
+  const flags = withLogin(recipe, { ...given, recipeFile });
   const baseline = baselineOf(recipeFile);
   const empty = new EmptyFields(recipe.columns);
   let [pages, count] = [0, 0];

@@ -7,7 +7,7 @@ import { withFlags } from '../flag-names.ts';
 import { examples } from '../help.ts';
 import { openRecipe } from '../recipe-options.ts';
 import { ExitStatus, raiseStatus, reportError } from '../report.ts';
-import { addUpkeepOptions, readOptions, type UpkeepFlags } from '../upkeep-options.ts';
+import { addUpkeepOptions, readOptions, type UpkeepFlags, withoutOwnFiles } from '../upkeep-options.ts';
 import { breakLines, changeLines, JSON_HELP, printResult } from '../upkeep-report.ts';
 import { duration } from '../values.ts';
 
@@ -58,7 +58,7 @@ function defaultState(): string {
 
 async function run(first: string, rest: string[], flags: WatchFlags): Promise<void> {
   const hasRecipe = flags.selector === undefined && flags.state === undefined && !PAGE_NAME.test(first);
-  const inputs = hasRecipe ? rest : [first, ...rest];
+  const inputs = hasRecipe ? await withoutOwnFiles(rest, { ...flags, recipeFile: first }) : [first, ...rest];
   const watched: Watched = hasRecipe
     ? { recipe: (await openRecipe(first, flags)).recipe, baseline: baselineOf(first) }
     : watchedText(flags.state ?? defaultState(), flags.selector);
