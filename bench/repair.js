@@ -1,8 +1,9 @@
-// How many fields repair restores on real redesigns, and how many it gets wrong. upkeep.js has mutations and timings.
+// How many fields repair restores on real and made-up redesigns, and how many it gets wrong. upkeep.js has mutations and timings.
 import fs from 'node:fs';
 import { LABELLED_REDESIGNS, labelledOutcomes, labelledSites } from './support/labelled-redesigns.js';
 import { REDESIGNS, redesignOutcomes } from './support/redesigns.js';
 import { countOf, repairFigures } from './support/repair-figures.js';
+import { LAYOUTS, productsOf, shopOutcomes, without } from './support/shop-layouts.js';
 
 /** Every third site by name. docs/performance.md has their figures from before any rule was made with them in view. */
 const SET_ASIDE = /^(?:bongeats|gesund-aktiv|melskitchencafe|reishunger|seriouseats)/;
@@ -12,7 +13,25 @@ function figures(outcomes) {
   return { ...repairFigures(outcomes), working: countOf(outcomes, 'unbroken'), 'of those, reported': touched };
 }
 
+function shopFigures() {
+  const names = Object.keys(LAYOUTS);
+  const pairs = names.flatMap((from) =>
+    names.flatMap((to) => (LAYOUTS[from].recipe && from !== to ? [[from, to]] : [])),
+  );
+  const editions = {
+    'the same products': () => productsOf(0),
+    'other products': () => productsOf(1),
+    'a field removed': (at) => without(['grower', 'price', 'stock', 'reviews'][at % 4]),
+  };
+  const outcomes = (productsAt) => pairs.flatMap(([from, to], at) => shopOutcomes(from, to, productsAt(at)));
+  console.log(`A made-up shop in ${names.length} layouts: ${pairs.length} redesigns`);
+  console.table(
+    Object.fromEntries(Object.entries(editions).map(([name, one]) => [name, repairFigures(outcomes(one))])),
+  );
+}
+
 export function run() {
+  shopFigures();
   if (![REDESIGNS, LABELLED_REDESIGNS].every(fs.existsSync))
     return console.log('Real redesigns: skipped (needs ../shared)');
   const rows = {};

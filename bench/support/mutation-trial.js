@@ -71,6 +71,29 @@ function rightValues(origins, definition, marked) {
   return Object.fromEntries(Object.keys(definition.fields).map((name) => [name, column(name)]));
 }
 
+/** The fields that a recipe reads otherwise than `right` has them, which is a column of values for each. */
+function wrongIn(recipe, page, right) {
+  const records = recipe.extract(page, QUIET);
+  const columnOf = (name) => records.map((record) => record[name] || null);
+  return Object.keys(right).filter((name) => !isDeepStrictEqual(columnOf(name), right[name]));
+}
+
+/** What repair makes of each field that has broken or left the page. */
+export function outcomesOf(recipe, { before, after }, right) {
+  const broken = wrongIn(recipe, after, right);
+  const mended = repair(recipe, { before, after });
+  const stillWrong = wrongIn(mended.recipe, after, right);
+  const entryOf = (name) => mended.fields.find(({ field }) => field === name);
+  return Object.keys(right).flatMap((name) => {
+    const isGone = right[name].every((value) => value === null);
+    const entry = entryOf(name) ?? entryOf('each');
+    const isWrong = stillWrong.includes(name);
+    if (!isGone && !broken.includes(name) && !isWrong) return [];
+    const outcome = isWrong && entry?.selector ? 'wrong' : isGone ? 'gone' : isWrong ? 'left' : 'restored';
+    return { name, outcome, isGone, right: right[name], entry };
+  });
+}
+
 /**
  * Gives the outcome for each field, and watch's verdicts. Nothing if the page has no such recipe.
  * `writer` is the version of the library that writes the recipe.
@@ -91,19 +114,9 @@ export function trial(bytes, seed, isList, writer = current) {
   }));
   const names = Object.keys(definition.fields);
   const numbersOf = (name) => origins.flatMap(({ fields }) => fields[name] ?? []);
-  const wrongIn = (by, page, right) => {
-    const records = by.extract(page, QUIET);
-    return names.filter(
-      (name) =>
-        !isDeepStrictEqual(
-          records.map((record) => record[name] || null),
-          right[name],
-        ),
-    );
-  };
   const changeData = (page, share) => {
     page.changeValues(names.filter(() => random.next() < share).flatMap(numbersOf));
-    if (isList) page.changeRecords(origins.map(({ record }) => record));
+    if (isList) page.changeRecords(origins);
   };
 
   changeData(data, 1);
@@ -119,18 +132,8 @@ export function trial(bytes, seed, isList, writer = current) {
   for (const kind of kinds) layout[kind]();
   const after = parse(unmarked(layout.marked));
   const right = rightValues(origins, definition, layout.marked);
-  const broken = wrongIn(recipe, after, right);
-  const mended = repair(recipe, { before, after });
-  const stillWrong = wrongIn(mended.recipe, after, right);
-  const entryOf = (name) => mended.fields.find(({ field }) => field === name);
-  const fields = names.flatMap((name) => {
-    const isGone = right[name].every((value) => value === null);
-    const isProposed = Boolean(entryOf(name) ? entryOf(name).selector : entryOf('each')?.selector);
-    const isWrong = stillWrong.includes(name);
-    if (!isGone && !broken.includes(name) && !isWrong) return [];
-    const outcome = isWrong && isProposed ? 'wrong' : isGone ? 'gone' : isWrong ? 'left' : 'restored';
-    return { name, outcome, isGone, right: right[name], entry: entryOf(name) ?? entryOf('each') };
-  });
+  const fields = outcomesOf(recipe, { before, after }, right);
+  const isBroken = wrongIn(recipe, after, right).length > 0;
   const layoutVerdict = comparePages(recipe, { before, after });
-  return { definition, kinds, fields, isBroken: broken.length > 0, layoutVerdict, dataVerdict, before, after };
+  return { definition, kinds, fields, isBroken, layoutVerdict, dataVerdict, before, after };
 }

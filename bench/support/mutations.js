@@ -159,21 +159,39 @@ export class MutablePage {
       if (isChanged(node.value.trim())) node.value = node.value.replace(node.value.trim(), changed);
   }
 
-  /** Shuffles the records that are siblings, and drops up to a third of them. */
-  changeRecords(numbers) {
-    const records = numbers.map((number) => this.byNumber[number]);
-    const slots = records.filter((record) => record.parentNode === records[0].parentNode);
-    const { childNodes } = records[0].parentNode;
-    const places = slots.map((record) => childNodes.indexOf(record));
-    for (const [index, record] of this.random.shuffled(slots).entries()) childNodes[places[index]] = record;
-    this.remove(this.random.shuffled(numbers).slice(0, Math.floor((this.random.next() * numbers.length) / 3)));
+  /** Shuffles the records that are siblings, and drops up to a third. Each takes along the siblings that hold its fields. */
+  changeRecords(origins) {
+    const records = new Set(origins.map(({ record }) => this.byNumber[record]));
+    const runs = origins.map(({ record, fields }) => {
+      const values = Object.values(fields).map((number) => this.byNumber[number]);
+      return runOf(this.byNumber[record], records, values);
+    });
+    const { parentNode } = runs[0][0];
+    const slots = runs.filter(([record]) => record.parentNode === parentNode);
+    const moved = new Map(this.random.shuffled(slots).map((run, index) => [slots[index][0], run]));
+    const inRuns = new Set(slots.flat());
+    parentNode.childNodes = parentNode.childNodes.flatMap((node) => moved.get(node) ?? (inRuns.has(node) ? [] : node));
+    const dropped = this.random.shuffled(runs).slice(0, Math.floor((this.random.next() * runs.length) / 3));
+    dropped.flat().forEach(detach);
   }
 
   remove(numbers) {
-    for (const element of numbers.map((number) => this.byNumber[number])) {
-      element.parentNode.childNodes = element.parentNode.childNodes.filter((child) => child !== element);
-    }
+    for (const number of numbers) detach(this.byNumber[number]);
   }
+}
+
+function detach(node) {
+  node.parentNode.childNodes = node.parentNode.childNodes.filter((child) => child !== node);
+}
+
+/** A record and its next siblings, up to the last one before the next record that holds one of its values. */
+function runOf(record, records, values) {
+  const siblings = record.parentNode.childNodes;
+  const run = [record];
+  for (let at = siblings.indexOf(record) + 1; at < siblings.length && !records.has(siblings[at]); at++)
+    run.push(siblings[at]);
+  const holdsValue = (node) => node === record || below(node).some((one) => values.includes(one));
+  return run.slice(0, run.findLastIndex(holdsValue) + 1);
 }
 
 export function unmarked(html) {

@@ -50,7 +50,7 @@ function search(task: Task): Relocation | Doubt {
   const lead = leadOf(task, best, nodes);
   const mismatch = doubtAboutMatch(task, best, nodes, lead);
   if (mismatch) return { doubt: mismatch, score, lead, ...(mismatch === TIED && task.old.all && { nodes }) };
-  const doubt = doubtAboutSelector(task, proposal);
+  const doubt = doubtAboutSelector(task, proposal, score);
   if (doubt === undefined) return { selector, nodes, score, lead };
   const outside = new Set(outsiders);
   return { doubt, score, lead, nodes: [...nodes.filter((node) => !outside.has(node)), ...missed] };

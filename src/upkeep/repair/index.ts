@@ -39,6 +39,7 @@ function repairFields(start: Start): Repair {
   const declined = { ...each, selector: null, after: [] };
   const withdrawn = (doubt: string) => ({ text: start.text, recipe: start.recipe, fields: [{ ...declined, doubt }] });
   if (first.hasLostAllFields) return withdrawn('the likeliest records have none of the fields');
+  if (first.hasSplitRecords) return withdrawn(`the matches of ${each.selector} are only parts of records`);
   const sparse = first.sparseRecords;
   if (sparse.flat().length === 0) return first.result;
   const fillers = sparse.map((records) => records.flatMap(({ node, isFiller }) => (isFiller ? node : [])));

@@ -1,18 +1,19 @@
 // One pass over a recipe, outer parts first, that repairs each broken part on all pages.
 import { isDeepStrictEqual } from 'node:util';
+import { shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
 import { outlineOf } from '../../infer/selectors/outline.ts';
 import { compile, type Recipe } from '../../recipe/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { keysOfKind, recipeOfKind } from '../page-kinds.ts';
-import { counterpart, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
+import { counterpart, filledScopes, type Part, partsAfterEdit, partsOn, type ReadOptions } from '../parts.ts';
 import { type Doubt, type Relocation, relocate } from '../relocate/index.ts';
 import type { PagePair } from '../relocate/match/page-pair.ts';
 import { relocateByValue, relocateRecords, withShownNodes } from '../relocate/select/by-value.ts';
 import { withoutLabel } from '../relocate/select/without-label.ts';
 import { SCORES } from '../relocate/weights.ts';
 import { type Break, breakOf } from '../watch/breaks.ts';
-import { findWrongFirstMatch } from '../watch/wrong-matches.ts';
+import { findMispairedValues, findWrongFirstMatch } from '../watch/wrong-matches.ts';
 import { withRuleFirst } from './edit.ts';
 import { type SparseRecord, sparseRecordsAmong } from './sparse-records.ts';
 
@@ -93,6 +94,17 @@ export class RepairPass {
   get hasLostAllFields(): boolean {
     const fields = this.recordFields.filter(({ readings }) => readings.length > 0);
     return fields.length > 0 && fields.every((part) => this.lost.has(part));
+  }
+
+  /** Whether two fields that every old record had are now each in records of their own. */
+  get hasSplitRecords(): boolean {
+    const usual = this.recordFields.filter(
+      (part) => !this.lost.has(part) && part.readings.length === part.scopes.length,
+    );
+    const filled = usual.map((part) => filledScopes(counterpart(part, this.current[0])));
+    return filled.some((one) =>
+      filled.some((other) => other.size > 0 && one.size > 0 && ![...one].some((scope) => other.has(scope))),
+    );
   }
 
   /** For each pair, the records that lack most of their fields. */
@@ -178,7 +190,7 @@ export class RepairPass {
       broken?.kind === 'moved' &&
       pair === found.pair &&
       now.readings.every(({ node }) => nodes.has(node)) &&
-      !findWrongFirstMatch(pair, old, now);
+      !(findWrongFirstMatch(pair, old, now) ?? findMispairedValues(pair, old, now));
     // On a further page the value may simply be absent.
     const mayBeAbsent = ({ broken }: Case, at: number) => cases[at].broken && at !== first && broken?.kind === 'fill';
     const failure = after.find((one, at) => one.broken && !isAsFound(one) && !mayBeAbsent(one, at))?.broken;
@@ -193,7 +205,7 @@ export class RepairPass {
   /** A sound field that gives all the values that a repaired one does, though they are new to that one. */
   private ownerOf({ pair, old, now }: Case, index: number): Part | undefined {
     const oldValues = new Set(old.readings.map(({ raw }) => raw));
-    if (now.readings.length === 0 || now.readings.some(({ raw }) => oldValues.has(raw))) return undefined;
+    if (shareOf(now.readings, ({ raw }) => !oldValues.has(raw)) <= 0.5) return undefined;
     const shared = (one: Part, other: Part) => {
       const values = new Map(other.readings.map(({ node, raw }) => [node, raw]));
       return one.readings.filter(({ node, raw }) => node !== NONE && values.get(node) === raw).length;

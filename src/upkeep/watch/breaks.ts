@@ -82,7 +82,7 @@ function changeOfType(old: Part, now: Part): Finding | undefined {
 
 /** A selector for the price to pay may come to match the list price. */
 function changeOfMeaning({ before, after }: PagePair, old: Part, now: Part): Finding | undefined {
-  if (old.holdsRecords || old.readings.length === 0) return undefined;
+  if (old.holdsRecords || shareOf(old.readings, ({ raw }) => /\d/.test(String(raw))) < 0.5) return undefined;
   const former = now.readings.filter((reading) => readsFormerPrice(after, reading));
   if (former.length === 0) return undefined;
   const was = shareOf(old.readings, (reading) => readsFormerPrice(before, reading));

@@ -17,7 +17,7 @@ import { type Finding, lossOfFill } from './finding.ts';
 import { findLapsedExclusion } from './lapsed-exclusion.ts';
 import { hasLook, labelTextOf, lookOf, readMarkupTest, settingOf, statelessLookOf } from './looks.ts';
 import { hasNewTemplate } from './new-template.ts';
-import { findIntrudingMatch, findMissedItems, findWrongFirstMatch } from './wrong-matches.ts';
+import { findIntrudingMatch, findMispairedValues, findMissedItems, findWrongFirstMatch } from './wrong-matches.ts';
 
 /** A field has broken if it loses this share of its values while its markup changes. */
 const SLIGHT_LOSS = 0.1;
@@ -32,6 +32,8 @@ export function move(pair: PagePair, old: Part, now: Part): Finding | undefined 
   const contents = (outline: Outline, part: Part) =>
     part.readings.map(({ node, raw }) => (part.holdsRecords ? outline.length(node) : raw));
   if (isDeepStrictEqual(contents(before, old), contents(after, now))) return undefined;
+  const mispaired = findMispairedValues(pair, old, now);
+  if (mispaired) return mispaired;
   if (isReworded(before, old, after, now)) return undefined;
   // Where only some items of a list follow a label, that is an item which ends with a colon.
   const isLabelled = !old.all || old.readings.every(({ node }) => labelTextOf(before, node) !== '');
@@ -67,7 +69,7 @@ function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: 
   const isMissed = (node: number) =>
     (old.all && oldTexts.has(after.text(node)) && hasNewTemplate(pair)) || !wasLeftOut(before, old, after, node);
   const missesNew = () => !isSettled || sample(unread, 3).some(isMissed);
-  const count = found.nodes?.length ?? 0;
+  const count = new Set(found.nodes).size;
   const partial: Finding =
     readNodes.size < count
       ? { kind: 'count', message: `it finds ${readNodes.size} of the ${count} that the page has` }
@@ -80,7 +82,7 @@ function compareWithRelocation(pair: PagePair, old: Part, now: Part, isSettled: 
     if (hasLostItems(pair, old, now, unread)) return partial;
     return readsOthers(pair, old, now) ? moved : lossOfFill(old, now, SLIGHT_LOSS);
   }
-  const [read, meant] = [withoutLoneValues(pair, now, found.nodes), found.nodes].map((nodes) =>
+  const [read, meant] = [withoutLoneValues(pair, now, found.nodes), [...new Set(found.nodes)]].map((nodes) =>
     nodes.map((node) => after.text(node)).filter(Boolean),
   );
   if (isDeepStrictEqual(read, meant)) return undefined;

@@ -1,6 +1,6 @@
 // A redesign may put another match before the one that was meant, or an item beyond the reach of its list's selector.
 
-import type { Outline } from '../../infer/selectors/outline.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { scopeOf } from '../../infer/selectors/scopes.ts';
 import { quoted } from '../../recipe/problems.ts';
 import { NONE } from '../../tree/layout.ts';
@@ -77,6 +77,23 @@ export function findMissedItems(pair: PagePair, old: Part, now: Part): Finding |
   const item = [...unreadCopies(after, now, lost)].flatMap(([text, ids]) => (copies.has(text) ? [] : ids)).find(isItem);
   if (item === undefined || !hasNewTemplate(pair)) return undefined;
   return { kind: 'count', message: `it no longer reads ${quoted(outline.text(item))}, which the page still has` };
+}
+
+/**
+ * A finding if a field that is read beside its record, as `+ p` is, has moved before it. Each record then gets the value of
+ * the next one: the first value is not read, and the last record has none.
+ */
+export function findMispairedValues(pair: PagePair, old: Part, now: Part): Finding | undefined {
+  if (!readsFirstNodes(old, now) || !old.parent || now.readings.length === 0) return undefined;
+  const [first] = now.readings;
+  const outline = outlineOf(pair.after.tree);
+  const fillsLast = ({ readings, scopes }: Part) => readings.at(-1)?.scope === scopes.length - 1;
+  if (outline.contains(now.scopes[first.scope], first.node) || fillsLast(now) || !fillsLast(old)) return undefined;
+  const element = outline.elementOf(first.node);
+  const [holder, look] = [outline.around([now.scopes[0], element]), lookOf(outline, element)];
+  const isUnread = (id: number) => id > holder && id < now.scopes[0] && lookOf(outline, id) === look;
+  if (!outline.samePath(element).some(isUnread)) return undefined;
+  return { kind: 'moved', message: `it gives ${quoted(first.raw)} to the record before its own` };
 }
 
 function textOf(page: IndexedPage, node: number): string {

@@ -8,6 +8,10 @@ import { MOST_WORDS, plainWords } from './words.ts';
 
 const ROLE_ATTRIBUTE = /^(?:id|itemprop|itemtype|property|name|rel|role|data-(?:test|testid|test-id|qa|cy|field))$/;
 
+const CAPTION_ATTRIBUTE = /^(?:title|aria-label|data-(?:label|title|th))$/;
+/** Tried on squeezed text: a number with at most a few words. */
+const AMOUNT = /^\D{0,20}\d[\d.,]{0,12}\D{0,20}$/;
+
 export class Appearance {
   readonly tags: string[] = [];
   readonly classes: string[] = [];
@@ -20,10 +24,13 @@ export class Appearance {
   readonly shape: string;
   /** Whether it names what follows it. */
   readonly isLabel: boolean;
+  /** A number looks like any other, so the words beside it and its tooltip count as its names. */
+  readonly isAmount: boolean;
 
   constructor(outline: Outline, { elements, text }: Piece) {
     const some = elements.length > 6 ? [...elements.slice(0, 3), ...elements.slice(-3)] : elements;
-    const names: string[] = [];
+    this.isAmount = AMOUNT.test(text);
+    const names = this.isAmount ? outline.words(elements[0]).filter((word) => !/\d/.test(word)) : [];
     for (const element of some) this.addTagAndClasses(outline, element, names);
     for (const element of some) this.addAttributes(outline.tree, element, names);
     if (this.tags.length === 0) this.tags.push(outline.name(some[some.length - 1]));
@@ -51,6 +58,7 @@ export class Appearance {
       const name = attributeName(tree, id);
       if (name === 'class') continue;
       this.attributes.push(name);
+      if (this.isAmount && CAPTION_ATTRIBUTE.test(name)) names.push(attributeValue(tree, id));
       const isRole = ROLE_ATTRIBUTE.test(name);
       if (!isRole && !VALUE_ATTRIBUTE.test(name)) continue;
       const value = attributeValue(tree, id).slice(0, LONGEST_TEXT);

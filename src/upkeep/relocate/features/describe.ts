@@ -1,11 +1,12 @@
 // Describes each piece of a page by many small features, of which a redesign leaves some standing.
 import type { Outline } from '../../../infer/selectors/outline.ts';
 import { Appearance } from './appearance.ts';
-import type { Piece } from './pieces.ts';
+import { ancestorsOf, type Piece } from './pieces.ts';
 import type { FeatureStore } from './store.ts';
 import { MOST_WORDS, meaningsOf, plainWords } from './words.ts';
 
 const NEIGHBOURS = 6;
+const SMALL_NUMBER = /^\d{1,3}$/;
 /** So many ancestors are in a piece's paths, and so many are described. */
 const ANCESTORS = { inPath: 5, described: 3 };
 /** In a pair, such as a table's row of a name and a value, each tells what the other is. */
@@ -43,9 +44,14 @@ export class Describer {
   private addOwn(piece: Piece, own: Appearance): void {
     const { store } = this;
     const key = this.keyOf(piece, own);
-    const names = key === '' ? own.nameWords : [...new Set([...own.nameWords, ...plainWords(key)])];
-    store.add('text', piece.text);
-    store.addAll('word', this.outline.words(piece.elements[0]));
+    const box = own.isAmount && piece.parent?.children.length === 1 ? this.appearanceOf(piece.parent).nameWords : [];
+    const told = key ? plainWords(this.outline.words(key.elements[0]).join(' ')) : box;
+    const names = told.length === 0 ? own.nameWords : [...new Set([...own.nameWords, ...told])];
+    // A small number is the same by chance, unless it stands near the same texts.
+    const near = SMALL_NUMBER.test(piece.text) ? ancestorsOf(piece).slice(0, ANCESTORS.described) : undefined;
+    const text = near && `${piece.text} ${near.find(({ anchors }) => anchors.length > 0)?.anchors[0]}`;
+    store.add('text', text ?? piece.text);
+    if (!near) store.addAll('word', this.outline.words(piece.elements[0]));
     store.add('label', own.label);
     store.add('shape', own.shape);
     store.addRoughly('length', Math.log2(piece.length + 1));
@@ -53,7 +59,7 @@ export class Describer {
     store.addAll('class', own.classes);
     store.add('classCount', own.classes.length);
     store.addAll('role', own.roles);
-    store.add('key', key);
+    if (key) store.addAll('key', told.length > 0 ? told : [this.appearanceOf(key).label]);
     store.addAll('name', names);
     store.addAll('meaning', meaningsOf(own.tags.concat(names), own.values.concat(piece.text)));
     store.addAll('attribute', own.attributes);
@@ -61,17 +67,15 @@ export class Describer {
   }
 
   /** What names a value, wherever it stands: the header of its column, or a label before it or at its start. */
-  private keyOf({ parent, rank, children }: Piece, own: Appearance): string {
-    const only = children.length === 1 ? this.appearanceOf(children[0]) : undefined;
-    if (only?.isLabel) return only.label;
-    if (parent === undefined || own.isLabel) return '';
+  private keyOf({ parent, rank, children }: Piece, own: Appearance): Piece | undefined {
+    if (children.length === 1 && this.appearanceOf(children[0]).isLabel) return children[0];
+    if (parent === undefined || own.isLabel) return undefined;
     for (const table of [parent.parent?.parent, parent.parent]) {
       const cells = table?.children[0].children;
       const areHeaders = () => cells?.every((cell) => this.appearanceOf(cell).tags.includes('th'));
-      if (cells?.length === parent.children.length && areHeaders()) return this.appearanceOf(cells[rank]).label;
+      if (cells?.length === parent.children.length && areHeaders()) return cells[rank];
     }
-    const before = rank > 0 ? this.appearanceOf(parent.children[rank - 1]) : undefined;
-    return before?.isLabel ? before.label : '';
+    return rank > 0 && this.appearanceOf(parent.children[rank - 1]).isLabel ? parent.children[rank - 1] : undefined;
   }
 
   private addChildren(children: Piece[]): void {

@@ -11,7 +11,9 @@ const MEANINGS = new Map(
     date: 'date time published timestamp pubdate',
     price: 'price cost',
     description: 'description desc summary excerpt',
-    stock: 'stock availability',
+    stock: 'stock availability available inventory',
+    brand: 'brand vendor maker manufacturer',
+    reviews: 'review reviews',
     rating: 'rating stars score',
     tags: 'tag tags chip chips keywords topics',
   }).flatMap(([meaning, words]) => words.split(' ').map((word) => [word, meaning])),
@@ -24,7 +26,7 @@ const TELLING_VALUES: [string, RegExp][] = [
 
 /** The words of classes, ids or a label, with one word for all that mean the same. */
 export const plainWords = memoize((names): readonly string[] => {
-  const words = wordsOf(names).map((word) => MEANINGS.get(word) ?? word);
+  const words = wordsOf(names).map((word) => MEANINGS.get(word) ?? word.replace(/(?<=..[^s])s$/, ''));
   return [...new Set(words.filter((word) => word.length > 2))];
 });
 

@@ -105,6 +105,12 @@ export class Candidates {
     return own > rival;
   }
 
+  /** Whether it is recognised, and no other new piece is as like the old one that it is most like. */
+  isHeir(piece: Piece): boolean {
+    const [model] = likeliest(this.models, this.comparison.scoresOf(piece), 1);
+    return this.scoresOf(piece).isRecognised && this.comparison.successorOf(model) === piece;
+  }
+
   hasOldText({ text }: { text: string }): boolean {
     return text.length >= VALUES.shortestTelling && this.wantedTexts.has(text);
   }

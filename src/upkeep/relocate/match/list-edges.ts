@@ -18,13 +18,19 @@ const wordSets = ({ outline }: IndexedPage, pieces: Piece[]) =>
   pieces.map(({ elements }) => new Set(outline.words(elements[0])));
 const isNearlyAll = <Item>(items: Item[], test: (item: Item) => boolean) => shareOf(items, test) >= VALUES.nearlyAll;
 
-export function trimList(task: Task, memberships: Memberships): Memberships {
+/** Takes out what is no item. Gives the strangers among those that score as items do, and so may be items after all. */
+export function trimList(task: Task, memberships: Memberships): Piece[] {
+  const { candidates } = task;
   addSurvivors(task, memberships);
-  for (const surplusIn of [copiesIn, newAdvertsIn, strangersIn, copiesIn]) {
+  const [, , strangers] = [copiesIn, newAdvertsIn, strangersIn, copiesIn].map((surplusIn) => {
     const items = piecesAtLeast(memberships, Membership.Possible);
-    for (const piece of items.length ? surplusIn(task, items, [...memberships.keys()]) : []) memberships.delete(piece);
-  }
-  return memberships;
+    const surplus = items.length ? surplusIn(task, items, [...memberships.keys()]) : [];
+    return surplus.filter(
+      (piece) => (surplusIn === copiesIn || !candidates.isHeir(piece)) && memberships.delete(piece),
+    );
+  });
+  const isLikeItem = ({ own, rival }: Scores) => own >= SCORES.suggestive && own > 2 * rival;
+  return strangers.filter((piece) => isLikeItem(candidates.scoresOf(piece)));
 }
 
 /** Items that are worded anew score far less than those that are not, but they stand as those do. */
@@ -35,7 +41,12 @@ function addSurvivors(task: Task, memberships: Memberships): void {
   const alike = task.after.described.filter(
     (piece) => paths.has(pathOf(piece)) && !boxes.has(piece) && task.isEligible(piece),
   );
-  const survivors = new Set(survivorsAmong(task, alike).filter((piece) => !task.candidates.scoresOf(piece).isTaken));
+  const isOther = (piece: Piece) => {
+    const { own, rival, isTaken } = task.candidates.scoresOf(piece);
+    const isOfNewKind = !members.some(({ kind }) => kind === piece.kind);
+    return isTaken || (isOfNewKind && rival >= SCORES.suggestive && rival > LEADS.better * own);
+  };
+  const survivors = new Set(survivorsAmong(task, alike).filter((piece) => !isOther(piece)));
   for (const piece of memberships.keys())
     if (ancestorsOf(piece).some((one) => survivors.has(one))) memberships.delete(piece);
   const kinds = new Set([...survivors].map(({ kind }) => kind));
@@ -119,6 +130,11 @@ function strangersIn(task: Task, items: Piece[], all: Piece[]): Piece[] {
   // An item of one line may score as high as a subheading does, but one with parts is not mistaken so.
   const isItem = ({ own, rival }: Scores) =>
     models.some(isDivided) && own >= SCORES.suggestive && own > LEADS.unrivalled * rival;
-  const strangers = unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece));
+  const [first] = survivors;
+  const areSiblings = [wanted, survivors].every(
+    (pieces) => new Set([...pieces].map(({ parent }) => parent)).size === 1,
+  );
+  const isApart = ({ kind, parent }: Piece) => areSiblings && kind !== first.kind && parent !== first.parent;
+  const strangers = unknown.filter((piece) => isStranger(outerOf(piece)) || wasUnread(piece) || isApart(piece));
   return [...fillers, ...strangers.filter((piece) => !isItem(candidates.scoresOf(piece)))];
 }

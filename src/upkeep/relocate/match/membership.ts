@@ -29,12 +29,15 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   const oneOfEachKind = [...new Map(candidates.models.map((piece) => [piece.kind, piece])).values()];
   const successors = sample(oneOfEachKind, MOST_SCORED).flatMap((piece) => comparison.successorOf(piece) ?? []);
   const kept = after.described.filter((piece) => candidates.hasOldText(piece)).slice(0, MOST_SCORED);
+  const recordOf = (piece: Piece) =>
+    scopeOf({ records: task.records, outline: after.outline }, piece.elements.at(-1) as number);
+  const likeliestOfRecords = new Map(candidates.ranked.toReversed().map((piece) => [recordOf(piece), piece])).values();
   const found: Memberships = new Map([[best, Member]]);
   // For speed, a record whose value is plainly found has its other pieces skipped.
   const hasManyRecords = !old.all && candidates.wanted.size > MOST_SCORED / 4;
   const filled = new Set<number>();
-  for (const piece of [...near, ...alike, ...successors, ...kept]) {
-    const record = scopeOf({ records: task.records, outline: after.outline }, piece.elements[0]);
+  for (const piece of [...near, ...alike, ...successors, ...kept, ...likeliestOfRecords]) {
+    const record = recordOf(piece);
     if (found.has(piece) || filled.has(record) || !isEligible(piece)) continue;
     found.set(piece, classifier.classify(piece));
     if (hasManyRecords && classifier.isScored(piece) && candidates.scoresOf(piece).own > SCORES.unchanged)
@@ -89,7 +92,8 @@ class Classifier {
     const shareOfBest = own / this.bestScore;
     if (this.isOfOtherList(piece)) return own > rival ? Unlikely : Outsider;
     if (piece.length === 0 && !this.isPlausible(piece)) return own > rival ? Possible : Unlikely;
-    if (!isAlone && this.voteOf(group) && this.isPlausible(piece)) return own > rival ? Member : Likely;
+    if (!isAlone && this.voteOf(group) && this.isPlausible(piece))
+      return own > rival ? Member : this.tookSome && this.task.old.all ? Unlikely : Likely;
     if (rival > LEADS.clear * own) return Outsider;
     const isClear = own > LEADS.clear * rival;
     if (shareOfBest < SHARES_OF_BEST.withItsKind)
@@ -152,8 +156,11 @@ class Classifier {
 }
 
 /** Where the old list filled its parent, so does the new one. Without a class, one kind may hold things of many sorts. */
-function isSiblingOfKind({ candidates: { wanted, models } }: Task, one: Piece, other: Piece): boolean {
-  if (one.kind !== other.kind || one.parent !== other.parent || one.classes.length === 0) return false;
+function isSiblingOfKind(task: Task, one: Piece, other: Piece): boolean {
+  return one.kind === other.kind && one.parent === other.parent && one.classes.length > 0 && fillsParent(task);
+}
+
+export function fillsParent({ candidates: { wanted, models } }: Task): boolean {
   return models[0].parent?.children.every((child) => child.length === 0 || wanted.has(child)) === true;
 }
 

@@ -5,7 +5,7 @@ import { outlineOf } from '../../../infer/selectors/outline.ts';
 import { NONE } from '../../../tree/layout.ts';
 import type { Part } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
-import { isDivided } from '../features/pieces.ts';
+import { isDivided, type Piece } from '../features/pieces.ts';
 import { Comparison } from './comparison.ts';
 
 /** A page on which the recipe worked, and one of the same kind as it is now. */
@@ -38,9 +38,11 @@ export class PagePair {
   comparisonFor(old: Part, { scopes: records }: Part): Comparison {
     const { before, after } = this.comparison;
     if (!old.parent || readsWholeRecord(before, old) || records.includes(NONE)) return this.comparison;
+    const tag = old.readings.length > 0 && before.tagAt(old.readings[0].node);
     const hasOneValue = (record: number) => {
       const piece = after.pieceAt(record);
-      return piece !== undefined && piece.elements.at(-1) !== record && !isDivided(piece);
+      const inner = piece?.elements.at(-1) ?? record;
+      return inner !== record && (!isDivided(piece as Piece) || (tag !== 'div' && after.tagAt(inner) === tag));
     };
     if (shareOf(records, hasOneValue) <= 0.5) return this.comparison;
     if (!this.apart || !isDeepStrictEqual(this.apart.records, records))

@@ -48,7 +48,9 @@ export function taskFor(comparison: Comparison, old: Part, now: Part, hints: Hin
   const candidates = new Candidates(comparison, old, isLink ? hadLink : undefined);
   // The price to pay is neither the former price nor what holds both.
   const avoidsFormer = !old.all && !old.holdsRecords && ![...candidates.wanted].some(holdsFormerPrice);
-  const isEligible = (piece: Piece) =>
-    !refused.has(piece) && targetsOf(piece).length > 0 && !(avoidsFormer && holdsFormerPrice(piece));
+  const avoidsHeaders = ![...candidates.wanted].some(({ use }) => use === 'headers');
+  const isAvoided = (piece: Piece) =>
+    (avoidsFormer && holdsFormerPrice(piece)) || (avoidsHeaders && piece.use === 'headers');
+  const isEligible = (piece: Piece) => !refused.has(piece) && targetsOf(piece).length > 0 && !isAvoided(piece);
   return { ...hints, comparison, before, after, candidates, old, oldNodes, records, targetsOf, isEligible };
 }

@@ -6,7 +6,7 @@ import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
 import { trimList } from '../match/list-edges.ts';
-import { membershipsAround } from '../match/membership.ts';
+import { fillsParent, membershipsAround } from '../match/membership.ts';
 import type { Task } from '../match/task.ts';
 import { COSTS, Membership } from '../weights.ts';
 import { type Matches, MOST_RECORDS, type Proposal, Selection } from './selection.ts';
@@ -18,9 +18,13 @@ const GUESS = /, .*:nth-|:nth-.*, |:not\(:(?:nth-|contains)| \| /;
 const extraCost = (selector: string) => (GUESS.test(selector) ? Number.POSITIVE_INFINITY : 0);
 
 export class ListSelection extends Selection {
+  private readonly disputed: Piece[];
+
   constructor(task: Task, best: Piece) {
     const memberships = membershipsAround(task, best);
-    super(task, task.records ? memberships : trimList(task, memberships));
+    const disputed = task.records ? [] : trimList(task, memberships);
+    super(task, memberships);
+    this.disputed = disputed;
   }
 
   select(): Proposal | undefined {
@@ -56,7 +60,12 @@ export class ListSelection extends Selection {
     const holders = new Set([...pieces].flatMap(ancestorsOf));
     const isMissed = (piece: Piece) =>
       !pieces.has(piece) && !(holders.has(piece) && this.memberships.get(piece) !== Member);
-    const missed = this.wanted(hasLostSome ? Possible : Member).filter(isMissed);
+    const parents = new Set([...pieces].map(({ parent }) => parent));
+    const isBeside = (piece: Piece) =>
+      piece.length > 0 && parents.has(piece.parent) && !pieces.has(piece.parent as Piece);
+    const beside = fillsParent(this.task) ? this.wanted(Membership.Unlikely).filter(isBeside) : [];
+    const rest = hasLostSome ? [...this.wanted(Possible), ...beside, ...this.disputed] : this.wanted(Member);
+    const missed = [...new Set(rest)].filter(isMissed);
     const unread = missed.map((piece) => targetsOf(piece)[0]);
     return { outsiders: nodes.filter(isOutsider), missed: [...unread, ...lostItems(this.task, nodes)] };
   }

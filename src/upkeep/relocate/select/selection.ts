@@ -133,7 +133,7 @@ export abstract class Selection {
     if (found) this.assess({ ...found, cost: found.cost + COSTS.untriedOnFurtherPages + this.oldPageCost(found.text) });
   }
 
-  private assess(selector: Candidate): void {
+  protected assess(selector: Candidate): void {
     const { old, records } = this.task;
     const { outline } = this.task.after;
     const nodes = nodesRead(outline.tree, selector.text, records ?? [ROOT], old.all);

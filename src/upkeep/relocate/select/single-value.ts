@@ -1,6 +1,8 @@
 // A field with one value, on the page or in each record: the first match in each must be the right one.
 import { sample } from '../../../base/sample.ts';
 import type { Trial } from '../../../infer/selectors/cover.ts';
+import { type Candidate, stepsFor } from '../../../infer/selectors/steps.ts';
+import { cssQuery } from '../../../query/index.ts';
 import type { Piece } from '../features/pieces.ts';
 import { membershipsAround } from '../match/membership.ts';
 import type { Task } from '../match/task.ts';
@@ -19,8 +21,21 @@ export class SingleValueSelection extends Selection {
 
   select(): Proposal | undefined {
     this.tryExactly(sample(this.wanted(Member), MOST_RECORDS), { match: 'first' });
+    if (this.task.records && !this.isSettled) this.tryBesideInnerRecords(this.task.records);
     if (this.task.records) this.tryCovering();
     return this.bestProposal;
+  }
+
+  /** A comment's replies have its markup, and may come before its own values. */
+  private tryBesideInnerRecords(records: number[]): void {
+    const { outline } = this.task.after;
+    const inner = records.find((id, at) => at > 0 && outline.contains(records[at - 1], id));
+    const nodes = this.task.targetsOf(this.best).filter((id) => outline.elementOf(id) === id);
+    const fitsAll = ({ text }: Candidate) => records.every((id) => cssQuery(text).matches(outline.tree, id));
+    const record = inner && stepsFor(outline, inner).find(fitsAll);
+    if (!record) return;
+    for (const { text, cost } of nodes.flatMap((id) => stepsFor(outline, id).slice(0, 2)))
+      if (!this.isSettled) this.assess({ text: `${text}:not(:scope ${record.text} *)`, cost: cost + record.cost });
   }
 
   protected override wanted(least: Membership): Piece[] {

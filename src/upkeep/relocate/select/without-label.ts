@@ -1,5 +1,5 @@
 // A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
-import { sample } from '../../../base/sample.ts';
+import { sample, shareOf } from '../../../base/sample.ts';
 import { literal } from '../../../infer/fields/patterns.ts';
 import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';
 import { searchSelector } from '../../../infer/selectors/search.ts';
@@ -11,6 +11,10 @@ import { VALUES } from '../weights.ts';
 
 const LABEL = /^\p{L}[\p{L} ]{0,24}[:：](?!\/\/) ?(?=.)/u;
 const BYLINE = /^(?:\p{L}{1,25}ed |written |words |recipe )?by (?=\p{L})/iu;
+const NUMBER = '\\d+(?:[.,]\\d+)*';
+const WORDED_NUMBER = new RegExp(`^(?=.*\\p{L}{2})\\D*${NUMBER}(?: \\D*)?$`, 'u');
+/** The first and the last of several values in one line. */
+const PARTS = ['^(.+?)(?: [·•|/–—-] |$)', '(?:^| [·•|/–—-] )((?:(?! [·•|/–—-] ).)+)$'];
 
 /** The same relocation, reading only the value: from an element within, or else by a pattern. */
 export function withoutLabel(found: Relocation, { before, after }: PagePair, old: Part, now: Part): Relocation {
@@ -19,7 +23,14 @@ export function withoutLabel(found: Relocation, { before, after }: PagePair, old
   const nodes = sample(found.nodes, 30);
   const oldTexts = new Set(old.readings.map(({ raw }) => String(raw)));
   const label = newLabel(outline, nodes, oldTexts);
-  if (label === undefined) return found;
+  if (label === undefined)
+    return {
+      ...found,
+      regex: patternFor(
+        nodes.map((node) => outline.text(node)),
+        oldTexts,
+      ),
+    };
   const inner = found.nodes.flatMap((node) => {
     const value = outline.text(node).slice(label.length);
     return outline.children(node).find((child) => outline.text(child) === value) ?? [];
@@ -29,6 +40,16 @@ export function withoutLabel(found: Relocation, { before, after }: PagePair, old
   const direct = inner.length === found.nodes.length && searchSelector(wanted);
   if (direct) return { ...found, selector: direct.text, nodes: inner };
   return { ...found, regex: `^${literal(label.trimEnd())}\\s*(.+)` };
+}
+
+/** Cuts a column out of longer texts: a bare number from its words, or the old values from between separators. */
+function patternFor(texts: string[], oldTexts: Set<string>): string | undefined {
+  if (new Set(texts).size < VALUES.shortestColumn) return undefined;
+  const partsOf = (pattern: string) => texts.map((text) => new RegExp(pattern, 'u').exec(text)?.[1] ?? '');
+  if ([...oldTexts].every((text) => new RegExp(`^${NUMBER}$`).test(text)))
+    return texts.every((text) => WORDED_NUMBER.test(text)) ? `(${NUMBER})` : undefined;
+  const keptOf = (values: string[]) => shareOf(values, (value) => oldTexts.has(value));
+  return PARTS.find((pattern) => keptOf(partsOf(pattern)) > keptOf(texts) + 0.5);
 }
 
 /** What all the new values start with, if that is a label and the old ones had none. */

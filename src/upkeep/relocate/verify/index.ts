@@ -1,7 +1,9 @@
 // Stage 4, verify: the reasons to decline a proposal.
 import { lastAtOrBelow } from '../../../base/binary-search.ts';
-import { shareOf } from '../../../base/sample.ts';
+import { sample, shareOf } from '../../../base/sample.ts';
+import { isFiller, roleInList } from '../../../infer/lists/strangers.ts';
 import { isPiecedTogether } from '../../../infer/selectors/cover.ts';
+import { ROOT } from '../../../tree/layout.ts';
 import { nodesRead } from '../../parts.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';
@@ -9,6 +11,8 @@ import type { Task } from '../match/task.ts';
 import type { Proposal } from '../select/selection.ts';
 import { LEADS, REQUIRED, SCORES, VALUES } from '../weights.ts';
 import { doubtAboutValues, haveSameValues } from './values.ts';
+
+const EXCEPTION = /(?<=[\w\])]):not\((?::has\([^()]*\)|#[\w-]+)\)/g;
 
 /** How far the best piece is ahead of the likeliest one that would give another value. */
 export function leadOf({ after, candidates, old, targetsOf, isEligible }: Task, best: Piece, nodes: number[]): number {
@@ -71,19 +75,41 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
 }
 
 /** Why a selector may read too much or too little. */
-export function doubtAboutSelector(task: Task, found: Proposal): string | undefined {
+export function doubtAboutSelector(task: Task, found: Proposal, score: number): string | undefined {
   const { before, old } = task;
   const { wanted } = task.candidates;
   if (found.missed.length > 0) return 'no selector matches the whole list';
   if (found.outsiders.length > 0) return 'its matches are not all of one kind';
   if (isPiecedTogether(found.text, old.all)) return 'the likeliest selector is pieced together for this page alone';
+  const hasLost = found.nodes.length / (task.records?.length ?? 1) < old.readings.length / old.scopes.length;
+  if (hasLost && (old.all ? leavesOutItems(task, found) : leavesGaps(task, found)))
+    return 'the likeliest selector finds fewer than before, and may leave out the rest';
   if (!old.all) return undefined;
+  const gain = found.nodes.length - old.readings.length;
+  const exceptions = found.text.split(':not(').length - 1;
+  if ((gain !== 0 && exceptions > 0 && score < SCORES.beyondChance) || (gain > 0 && exceptions > 1))
+    return 'the likeliest selector needs exceptions, and finds another number of items';
   if (splitsItems(task, found.nodes)) return 'its matches are only parts of the old items';
   const onOldPage = new Set(before.piecesAt(nodesRead(before.outline.tree, found.text, old.scopes, true)));
   const hasGap = onOldPage.size >= wanted.size / 2 && onOldPage.size < wanted.size;
   if (hasGap && [...onOldPage].every((piece) => wanted.has(piece)))
     return 'the likeliest selector misses items of the old page';
   return undefined;
+}
+
+/** Whether it passes over its own kind by content or by id, where nothing shows those to be strangers. */
+function leavesOutItems({ after, candidates, records }: Task, { text, nodes }: Proposal): boolean {
+  const { outline } = after;
+  const all = nodesRead(outline.tree, text.replace(EXCEPTION, ''), records ?? [ROOT], true);
+  const read = new Set(nodes);
+  const mayBeItem = (id: number) =>
+    !read.has(id) && outline.length(id) > 0 && roleInList(outline, id) === 'item' && !isFiller(outline, id);
+  return after.piecesAt(sample(all.filter(mayBeItem), 20)).some((piece) => candidates.isUnclaimed(piece));
+}
+
+/** Whether a value that every record had is built in several ways now, so that the records without it may have one more. */
+function leavesGaps({ old }: Task, { text }: Proposal): boolean {
+  return old.readings.length === old.scopes.length && /, |:not\(/.test(text);
 }
 
 /** Whether many of the matches make up an old item only together with a neighbour, as an amount and a name do. */

@@ -48,6 +48,9 @@ export function doubtAboutValues(was: Values, is: Values, isUnmistakable: boolea
   const all = (texts: string[], pattern: RegExp) => shareOf(texts, (text) => pattern.test(text)) === 1;
   if (all(now, BARE_LABEL) && !old.some((text) => BARE_LABEL.test(text))) return 'only a label is left of it';
   if (now.length === 0 || (!isColumn && isUnmistakable)) return undefined;
+  const isRepeated = (text: string) => !/\d/.test(text) && shareOf(now, (other) => other === text) > 0.5;
+  if (isColumn && new Set(old).size === old.length && now.some(isRepeated))
+    return 'the likeliest values are mostly the same words, where each was different';
   const [ours, theirs] = [old, now].map((texts) => texts.map(({ length }) => length + VALUES.lengthSlack));
   const gap = Math.max(Math.min(...theirs) / Math.max(...ours), Math.min(...ours) / Math.max(...theirs));
   if (gap > VALUES.lengthGap[isColumn ? 'column' : 'single']) return 'the likeliest values are of quite another length';
