@@ -1,5 +1,5 @@
 // Which picture an <img> stands for. One that loads lazily has a placeholder in `src`, or nothing.
-import { AttributeKey, attributeName, attributeValue, findAttribute } from '../tree/attributes.ts';
+import { AttributeKey, attributeName, attributeValue, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, LOWER_CASE_BIT, NONE } from '../tree/layout.ts';
 import { Tag } from '../tree/tags.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -12,13 +12,16 @@ const keys = (names: string) => names.split(' ').map((name) => new AttributeKey(
 const LAZY = keys(LAZY_SOURCES);
 const LAZY_INITIALS = [...new Set(LAZY.map(({ name }) => name.charCodeAt('data-'.length)))];
 const [DATA, LOWER_CASE] = [wordOf('data'), repeated(LOWER_CASE_BIT)];
-const SETS = keys('data-srcset data-lazy-srcset srcset');
+const LAZY_SETS = keys('data-srcset data-lazy-srcset');
+const SETS = [...LAZY_SETS, ...keys('srcset')];
 const [SRC, WIDTH, HEIGHT] = keys('src width height');
 /** In nodes and attributes. */
 const LARGEST_PICTURE = 100;
 const [SLASH, LOWER_Z] = [0x2f, 0x7a];
 /** It starts at the dot, which is quicker to look for than the start of a word. */
 const PLACEHOLDER = /\.(?:gif|png|svg)\b(?<=\b(?:blank|spacer|transparent|placeholder|1x1|pixel|lazy|loading)\..{3})/;
+/** A picture under 100 pixels wide, which is shown until one of a lazy set has loaded. */
+const PREVIEW = /[_/-]\d\d?(?:w|x\d{0,2})[_/.]|\bw(?:idth)?=\d\d?\b|lqip/;
 
 /** The URL of an image as it is written, or `null` if it has only a placeholder, inline data or a counting pixel. */
 export function imageSource(tree: Tree, image: number): string | null {
@@ -57,6 +60,7 @@ export function imageSourceAttribute(tree: Tree, image: number): number {
       const lazy = urlIn(tree, image, key);
       if (lazy !== NONE && LOOKS_LIKE_URL.test(attributeValue(tree, lazy).trim())) return lazy;
     }
+    if (setOf(tree, image, LAZY_SETS) !== NONE && PREVIEW.test(getAttribute(tree, image, SRC) ?? '')) return NONE;
   }
   const source = isCountingPixel(tree, image) ? NONE : urlIn(tree, image, SRC);
   return source === NONE || PLACEHOLDER.test(tree.source.slice(tree.split(source), tree.stop(source))) ? NONE : source;
@@ -93,8 +97,8 @@ function isOnePixel(tree: Tree, image: number, key: AttributeKey): boolean {
   );
 }
 
-function setOf(tree: Tree, element: number): number {
-  const sets = SETS.map((key) => findAttribute(tree, element, key));
+function setOf(tree: Tree, element: number, names = SETS): number {
+  const sets = names.map((key) => findAttribute(tree, element, key));
   return sets.find((id) => id !== NONE && largestOfSet(attributeValue(tree, id)) !== '') ?? NONE;
 }
 

@@ -29,7 +29,7 @@ export const REGULAR = words(
 const OTHER_TEXT =
   words(`save savings? off shipping delivery postage over orders? month mo monthly payments installments? deposit fee ex excl? excluding
   approx approximately estimate est versand sparen ersparnis ohne zzgl monat livraison économisez mois ht envío ahorr[ao]s? cuotas?
-  mes spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料
+  mes meses parcelas? spedizione risparmi[oa]? portes poupe frete livrare bez доставка экономия 送料
   (?<!non.?)members? coupon voucher earn cashback lowest niedrigster najniższa \\d+_rat[ey] buy_\\d+_for`);
 const SURCHARGE = /^[^\d+]*\+ ?\p{Sc}? ?\d[^+]*$/u;
 const UNIT_PRICE =

@@ -10,7 +10,7 @@ import { candidatesFor } from '../selectors/candidates.ts';
 import { coveringSelector } from '../selectors/cover.ts';
 import { matcherOf } from '../selectors/matcher.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { peersOf } from '../selectors/peers.ts';
+import { markupOf, peersOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
@@ -35,7 +35,35 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   if (cell !== undefined) return inSpannedColumn(inList, cell);
   const plain = searchSelector(wanted);
   if (wanted.match !== 'first') return plain;
-  return ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain)) ?? plain;
+  const special = ofPrice(inList, record, plain) ?? (plain && ofImage(inList, plain));
+  return special ?? (plain && readyForSale(inList, record, pastPrefixes(inList, plain)));
+}
+
+/** In some records, a link such as "Solved" may stand before the one that is meant. */
+function pastPrefixes(wanted: InList, plain: Candidate): Candidate {
+  const { outline, include, records } = wanted;
+  const kindOf = (id: number) => markupOf(outline, outline.elementOf(id));
+  const parentOf = (id: number) => outline.tree.parent(outline.elementOf(id));
+  if (outline.name(outline.elementOf(include[0])) !== 'a') return plain;
+  const exclude = sample(records, MOST_RECORDS).flatMap((record) => {
+    const [first, ...rest] = compileQuery(plain.text).select(outline.tree, record);
+    const meant = rest.find((id) => kindOf(id) === kindOf(include[0]) && parentOf(id) === parentOf(first));
+    return meant !== undefined && kindOf(first) !== kindOf(meant) ? first : [];
+  });
+  const mostCost = plain.cost + 2 * PIECED_COST;
+  return (
+    (exclude.length > 0 && searchSelector({ ...wanted, exclude: sample(exclude, MOST_VARIANTS), mostCost })) || plain
+  );
+}
+
+/** A shop's markup for any amount will hold the former price too, on a page that has a sale. */
+function readyForSale({ outline, include: [node] }: InList, record: number, plain: Candidate): Candidate {
+  const isAnyAmount = /(?:\bbdi|[.-]amount|\.money)$/i.test(plain.text) && !plain.text.includes(',');
+  const isCurrent = () => {
+    const { current } = pricesIn(outline, record);
+    return current !== NONE && outline.text(current) === outline.text(node);
+  };
+  return isAnyAmount && isCurrent() ? { text: `${plain.text}:not(del *, s *)`, cost: plain.cost } : plain;
 }
 
 /** A cheap selector may rest on what only most records have, such as a link's `rel`. Gives one that the rest have too. */

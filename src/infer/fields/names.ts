@@ -47,7 +47,16 @@ const SECTIONS: [RegExp, string][] = [
   [/\/(?:brands?|marken?|vendors?|manufacturers?)\/./i, 'brand'],
   [/#(?:comments?|respond|disqus_thread)$/, 'comments'],
 ];
-const NAMING_ATTRIBUTES = ['data-label', 'data-testid', 'data-test', 'data-hook', 'data-cy', 'data-ui'];
+const NAMING_ATTRIBUTES = [
+  'data-label',
+  'data-testid',
+  'data-test',
+  'data-hook',
+  'data-cy',
+  'data-ui',
+  'data-automation-id',
+  'data-test-info-type',
+];
 /** Words that name a value even from the class of an element around it. */
 const SUBJECT =
   /^(?:author|brand|vendor|seller|category|date|time|rating|reviews?|comments?|reply|replies|subtitle|colou?rs?|savings?|views|votes|score|description|summary|excerpt|location|address|phone|company|salary|stock|availability|shipping|delivery|discount|badge|sku|tags?|user|username|duration|avatar|logo|swatch(?:es)?)$/;
@@ -170,11 +179,13 @@ function namesOfText(
     unitOf(values),
     /(?:^|\s)(?:by|von|par|por|door):?$/i.test(textBefore(outline, id)) ? 'author' : undefined,
     textBefore(outline, id).match(/\p{L}[\p{L} ]{2,24}(?=[:：]$)/u)?.[0],
+    element.closest('address') && 'address',
     isLink && meanLength < LONGEST_NAME ? SECTIONS.find(([pattern]) => pattern.test(address))?.[1] : undefined,
     isLink && meanLength >= 2 * SHORTEST_TITLE ? 'title' : undefined,
     isLong ? 'description' : undefined,
     ...classes,
     ...subjectsAround(outline, id),
+    element.name === 'cite' ? 'source' : undefined,
     meanLength < LONGEST_NAME ? sharedWords(values) : undefined,
     mostly(/^\d[\d.,]*k?$/i) ? /\/([a-z]{4,}s)\/?$/.exec(address)?.[1] : undefined,
     mostly(/^[1-4][.,]\d$|^5[.,]0$/) ? 'rating' : undefined,

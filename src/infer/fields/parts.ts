@@ -31,7 +31,8 @@ const CONTROL = /^(?:button|select|textarea|svg|noscript|template)$/;
 const ACTION =
   /^(?:#|javascript:|$)|wishlist|add[-_]?to[-_]?(?:cart|basket)|compare|\/cart\b|sharer?\b|intent\/tweet|log-?in|sign-?in|replytocom|newreply|\/reply\b|[?&](?:mode|action|do)=(?:quote|reply|report)|\/reactions$/i;
 /** Pictures that show a state or a mood, and not the record. */
-const ICON = /(?:^|[\s_-])(?:icon|emoji|emoticon|smil(?:ie|ey)s?|reaction)(?:$|[\s_-])|statusicon|onlinestatus/i;
+const ICON =
+  /(?:^|[\s_-])(?:(?<!(?:app|game|product|item)[_-])icon|emoji|emoticon|smil(?:ie|ey)s?|reaction)(?:$|[\s_-])|statusicon|onlinestatus/i;
 const ICON_FOLDER = /\/(?:smil(?:ie|ey)s|emojis?|emoticons)\//i;
 
 /** Elements with text of their own, and the attributes with addresses, in order. A passage of prose is one part. */
@@ -59,7 +60,7 @@ export function partsOf(outline: Outline, roots: readonly number[]): number[] {
       }
       const isPassage = id !== roots[0] && (isProse(outline, id) || isSplitIntoWords(outline, id));
       if (isPassage || name === 'time') add(id);
-      if (isPassage || name === 'img') add(leadingPicture(outline, id));
+      if (isPassage || name === 'img' || name === 'noscript') add(leadingPicture(outline, id));
       if (isPassage || name === 'a') add(closingLink(outline, id));
       if (id !== root && (isPassage || CONTROL.test(name) || isHidden(tree, id))) id = tree.end(id) - 1;
     }

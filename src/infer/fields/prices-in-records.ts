@@ -3,8 +3,9 @@ import { Kind, NONE } from '../../tree/layout.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { outlineOf as boxesOf, Within } from '../content/outline.ts';
 import { CURRENCY } from '../numbers/currency.ts';
-import { isOtherAmount } from '../price-words.ts';
+import { isOtherAmount, OTHER_NAME } from '../price-words.ts';
 import { IN_LINK_COST, type ShownPrice, shownPrices } from '../prices.ts';
+import { wordsOf } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
 
@@ -27,6 +28,9 @@ const ANY_LOCALE = 'en';
 const LARGEST_RECORD = 4000;
 /** `KR161` names a model. */
 const MODEL_NUMBER = /(?:^|\s)[A-Z]{1,3}\d+(?:$|[\sA-Z-])/;
+/** As in "Free delivery on $35 of items". */
+const DELIVERY_TERMS =
+  /^(?:\p{L}+ ){0,2}(?:shipping|delivery|versand|livraison|envío)\b.* (?:on|over|above|ab|dès|desde) /iu;
 /** In percent. Shops round a discount either way. */
 const ROUNDING = 1;
 /** In letters, with the currency. */
@@ -69,22 +73,30 @@ export function usualPrice(outline: Outline, models: readonly { record: number; 
 
 function findPrices(outline: Outline, record: number): RecordPrices {
   const prices = rankedPrices(outline, record).filter(
-    (price, _, all) => !all.some((whole) => lacksCentsOf(outline, price, whole)),
+    (price, _, all) =>
+      !all.some((whole) => lacksCentsOf(outline, price, whole)) && !DELIVERY_TERMS.test(outline.text(price.box.id)),
   );
   const all = prices.map(({ box }) => box.id);
   const likeliest = prices.find(({ isFormer }) => !isFormer);
   // An amount in pieces for the eye reads "$16999". Its copy for screen readers has the decimal mark.
   const isWhole = ({ amount, box }: ShownPrice) => amount % 1 === 0 || /\d[.,]\d\d?(?!\d)/.test(outline.text(box.id));
   const best = prices.find((one) => one.amount === likeliest?.amount && !one.isFormer && isWhole(one)) ?? likeliest;
+  // A class such as `with-list-price` is on the box of both prices.
+  const formers = prices.filter(
+    ({ isFormer, box, amount }) =>
+      isFormer && !prices.some((one) => one.amount > amount && outline.contains(box.id, one.box.id)),
+  );
   // Some templates strike out the same amount for every item, and hide it.
-  const former = prices.find(({ isFormer, amount }) => isFormer && amount > (best?.amount ?? 0));
-  const struck = former ?? prices.find(({ isFormer }) => isFormer);
+  const former = formers.find(({ amount }) => amount > (best?.amount ?? 0));
+  const struck = former ?? formers[0];
   const bare = struck && amountBeside(outline, struck.box.id, record);
   if (struck && bare !== undefined) return { current: bare, former: struck.box.id, all };
   // Where only one price is shown, it is the current one whatever its class.
   if (best === undefined) return { current: all[0] ?? NONE, former: NONE, all };
   const rival =
-    former ?? prices.find((price) => isUnmarkedPair(outline, best, price) || isDiscounted(outline, best, price));
+    former ??
+    prices.find((price) => isReduced(outline, best, price) || isReduced(outline, price, best)) ??
+    prices.find((price) => isUnmarkedPair(outline, best, price) || isDiscounted(outline, best, price));
   if (rival === undefined) return { current: withCents(outline, best.box.id), former: NONE, all };
   const [low, high] = rival.amount > best.amount ? [best, rival] : [rival, best];
   const isApart = !outline.contains(high.box.id, low.box.id);
@@ -122,6 +134,12 @@ function rankedPrices(outline: Outline, record: number): ShownPrice[] {
   return (plain.length > 0 ? plain : found).sort((one, other) => scoreOf(other) - scoreOf(one));
 }
 
+/** Whether a price stands beside a higher one that is called regular, and is no discount or instalment. */
+function isReduced(outline: Outline, low: ShownPrice, regular: ShownPrice): boolean {
+  const isOwn = !/^[-−–]/.test(low.line) && low.score > regular.score - 1 && !isOtherOffer(outline, low.box.id);
+  return regular.isFormerIfReduced === true && low.amount < regular.amount && isOwn;
+}
+
 /** Two prices with the percentage between them stated beside them, and the lower one not named as the saving. */
 function isDiscounted(outline: Outline, one: ShownPrice, other: ShownPrice): boolean {
   const [low, high] = [one, other].sort((a, b) => a.amount - b.amount);
@@ -139,11 +157,18 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
   const holder = outline.around([best.box.id, other.box.id]);
   const isRange = /\d\s*\D{0,4}\s*(?:[-–—]|to|bis)\s*\D{0,4}\d[\d.,]*(?![\d.,]|\s?%)/.test(outline.text(holder));
   return (
+    !isOtherOffer(outline, outline.ancestors(other.box.id, holder).at(-1) ?? other.box.id) &&
     other.amount !== best.amount &&
     best.score - other.score < 1 &&
     outline.length(holder) < 3 * (best.box.size + other.box.size) &&
     !isRange
   );
+}
+
+/** An instalment, or the price of the cheapest variant. */
+function isOtherOffer(outline: Outline, box: number): boolean {
+  const names = outline.classes(box).flatMap(wordsOf).join(' ');
+  return isOtherAmount(outline.text(box)) || OTHER_NAME.test(names) || /cheapest|lowest/.test(names);
 }
 
 /** A price that is a line of bare text, as in `<a>Fern</a><br>$5`; or NONE. */
@@ -158,9 +183,11 @@ export function bareAmountIn(outline: Outline, record: number): number {
 /** The new price in `<del>$9</del> $5`, which has no element of its own. */
 function amountBeside(outline: Outline, former: number, record: number): number | undefined {
   const { tree } = outline;
-  const holder = [...outline.ancestors(former, record), record].find(
-    (id) => outline.length(id) > outline.length(former),
-  );
+  // The former price may share a box with the discount.
+  const rest = (id: number) =>
+    outline.letters.slice(outline.offsets[id], outline.offsets[tree.end(id)]).replace(/\d+(?:[.,]\d+)?%/, '');
+  const digitsIn = (id: number) => rest(id).replace(/\D/g, '').length;
+  const holder = [...outline.ancestors(former, record), record].find((id) => digitsIn(id) > digitsIn(former));
   if (holder === undefined) return undefined;
   for (let id = tree.firstChild(holder); id !== NONE; id = tree.nextSibling(id)) {
     const text = tree.kind(id) === Kind.Text ? textValue(tree, id) : '';

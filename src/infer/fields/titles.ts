@@ -36,7 +36,8 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
   };
   const arePosts = shareOf(models, (model) => isPost(outline, model)) > 0.5;
   const fits = (title: number) =>
-    !isAuthor(outline, title) &&
+    // The people of a directory are its subject.
+    (!isAuthor(outline, title) || (!arePosts && isInHeading(outline, title, models[0].record))) &&
     !looksLikeDate(outline.text(title)) &&
     (!arePosts || isSubject(outline, title, models));
   return (
@@ -45,7 +46,7 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
       // In one record, a brand or a category may be as long as the title.
       .map(({ part, place, score }) => {
         const scores = voters.map((all) => all.find((one) => one.place === place)?.score ?? score / 2);
-        const title = wholeTitle(outline, part, models[0].record);
+        const title = withoutPrice(outline, wholeTitle(outline, part, models[0].record), models[0]);
         return {
           title,
           score: scores.reduce((sum, one) => sum + one) / scores.length + VARIETY_WEIGHT * varietyAt(place),
@@ -187,6 +188,16 @@ function isTag(outline: Outline, link: number, record: number): boolean {
     .children(outline.tree.parent(link))
     .filter((id) => outline.classes(id) === classes && outline.length(id) > 0);
   return twins.length > 2;
+}
+
+/** A link for screen readers may have the title and the price in one. Gives the part with the title alone. */
+function withoutPrice(outline: Outline, title: number, { parts }: Model): number {
+  const text = outline.text(title);
+  const isAlone = (id: number) =>
+    2 * outline.length(id) > outline.length(title) &&
+    text.startsWith(outline.text(id)) &&
+    /^\W*\p{Sc} ?\d/u.test(text.slice(outline.text(id).length));
+  return parts.find(isAlone) ?? title;
 }
 
 /** A search page marks the words that were asked for, and a link may set the start of its text apart. */

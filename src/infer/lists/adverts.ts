@@ -8,7 +8,8 @@ import { cssIdentifier, cssString, stepsFor } from '../selectors/steps.ts';
 
 const NAME = /^(?:ads?|advert\w*|adsbygoogle|adslot|sponsor(?:ed)?|promoted|anzeige|werbung)$/;
 const LABEL = new RegExp(
-  `^[[(]?(?:${`ads? advert(?:isement|orial)? sponsored(?:.(?:post|content|product|link|listing|by.*))? promoted anzeige gesponsert werbung
+  `^[[(]?(?:${`ads? advert(?:isement|orial)? sponsored(?:.(?:post|content|product|link|listing|by.*))? promoted paid.(?:content|post)
+    partner.content anzeige gesponsert werbung promocionado
     sponsorisée? publicité patrocinado publicidad anuncio anúncio sponsorizzato gesponsord advertentie sponsrad annons reklama?
     sponsorowane sponsorlu реклама 広告 スポンサー pr 广告 광고`
     .split(/\s+/)

@@ -161,7 +161,11 @@ export class ListScorer {
     };
   }
 
-  private isBesidePager(first: number, end: number): boolean {
+  hasPagerBetween(start: number, end: number): boolean {
+    return lastAtOrBelow(this.pagers, end) > lastAtOrBelow(this.pagers, start - 1);
+  }
+
+  isBesidePager(first: number, end: number): boolean {
     const { outline, pagers } = this;
     const { offsets } = outline;
     const [before, after] = [pagers[lastAtOrBelow(pagers, first)], pagers[lastAtOrBelow(pagers, end - 1) + 1]];

@@ -12,6 +12,7 @@ import { type List, listOfSiblings } from './records.ts';
 import { Region } from './regions.ts';
 import { entriesOf, leadingRecords, lengthOf } from './sections.ts';
 import { headOf } from './sibling-records.ts';
+import { withoutSideBoxes } from './side-boxes.ts';
 import { wholeList, withOtherDepths } from './whole-list.ts';
 
 const MOST_LISTS = 6;
@@ -38,9 +39,13 @@ export function* mainLists(outline: Outline, others: readonly Scope[]): Generato
     const region = scorer.regionOf(members[members.length >> 1]);
     const fillsPage = region === Region.Open && lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length;
     if (score < LEAST_SCORE && !fillsPage) return false;
-    const { isPriced, isBesidePager, isNamedAsItem, isProse } = scorer.signsOf(members);
+    const { isPriced, isBesidePager, isNamedAsItem, isProse, isAfterHeadline } = scorer.signsOf(members);
     // A shop's grid may be in a tab that is not shown yet.
-    if (region !== Region.Open) return region === Region.Hidden && isPriced;
+    if (region === Region.Hidden && isPriced) return true;
+    // What makes up most of the page below its headline may be called `popular-courses`.
+    const rest = outline.letters.length - outline.offsets[members[0]];
+    if (region !== Region.Open)
+      return region !== Region.Menu && isAfterHeadline && lengthOf(outline, members) > rest / 2;
     const isOutdone = scorer.regionOf(ranked[0].members[0]) !== Region.Open;
     return isOutdone ? isPriced || isBesidePager || isNamedAsItem : score >= LEAST_SCORE || !isProse;
   };
@@ -60,8 +65,14 @@ function listAround(
   scorer: ListScorer,
   others: readonly Scope[],
 ): List | undefined {
-  const widest = widened(outline, termsOf(outline, entriesOf(outline, members)));
-  const whole = wholeList(outline, widest, scorer);
+  const alike = widened(outline, termsOf(outline, entriesOf(outline, members)));
+  const built = wholeList(outline, alike, scorer);
+  if (built.length < 2) return undefined;
+  const deeper = withOtherDepths(outline, built, scorer);
+  const all = withoutSideBoxes(outline, deeper, scorer);
+  const aside = new Set(deeper);
+  for (const id of all) aside.delete(id);
+  const [widest, whole] = [alike, built].map((ids) => ids.filter((id) => !aside.has(id)));
   if (whole.length < 2) return undefined;
   const middle = whole[whole.length >> 1];
   // A heading above records with headings of their own, such as a date, is that of a group.
@@ -71,7 +82,6 @@ function listAround(
   const head = heads && heads.records.length < withoutAdverts(outline, whole).length ? undefined : before;
   const listOf = (records: number[], loose: number[]) =>
     listOfMembers(outline, withoutAdverts(outline, records), withoutAdverts(outline, loose), others, head);
-  const all = withOtherDepths(outline, whole, scorer);
   const found = all.length > whole.length ? listOf(all, all) : undefined;
   // What takes several selectors is several lists.
   const deep = found?.text.includes(',') ? undefined : found;
@@ -80,7 +90,7 @@ function listAround(
   const level = listOf(whole, widest) ?? listOfMembers(outline, whole, widest, others, head);
   if (deep && deep.cost < (level?.cost ?? Number.POSITIVE_INFINITY)) return deep;
   return level && head === undefined
-    ? withLeading(outline, level, leadingRecords(outline, whole, scorer), others)
+    ? withLeading(outline, level, aside.size > 0 ? [] : leadingRecords(outline, whole, scorer), others)
     : level;
 }
 

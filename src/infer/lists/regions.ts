@@ -22,13 +22,13 @@ const ASIDE_NAME =
 /** Where classes say nothing, the heading above recommendations does. */
 const ASIDE_HEADING =
   /\b(?:(?:may|might|['’]ll) also|also (?:like|bought|viewed)|recently viewed|recommended for you|(?:related|similar|recommended|sponsored) (?:products|items|posts|articles|searches)|zuletzt angesehen|könnten? (?:\p{L}+ ){1,2}(?:gefallen|interessieren)|kauften auch|aimerez aussi|récemment consultés|te puede interesar|vistos recientemente|potrebbe (?:anche )?(?:piacer|interessar)ti)\b|вы (?:недавно )?смотрели|похожие товары/iu;
-const UNFILLED = '[hidden], [class$=hide i], [class$=hidden i]';
+const UNFILLED = ':is([hidden], [class$=hide i], [class$=hidden i]):not([class*=visually i], [class*=overflow i])';
 /** React sends the parts of a page that took longer at its end, hidden until a script moves them into place. */
 const STREAMED_ID = /^\w*S:[\da-f]+$/;
 /** An element with this share of the page's text is the page's frame, whatever its classes say. */
 const FRAME_SHARE = 0.5;
-/** In letters, with a link such as "See all" beside it. */
-const LONGEST_HEADING = 60;
+/** In letters: a heading, and links such as "See all" beside it. */
+const [LONGEST_HEADING, LONGEST_CONTROLS] = [60, 30];
 const [ID, ROLE_DESCRIPTION] = ['id', 'aria-roledescription'].map((name) => new AttributeKey(name));
 
 export class Regions {
@@ -70,7 +70,7 @@ export class Regions {
 /** The element that a heading is about: the one that it starts, or else the next. None for the title of a record. */
 function boxBelow(outline: Outline, heading: number): number | undefined {
   const ancestors = outline.ancestors(heading);
-  const head = ancestors.findLast((id) => outline.length(id) <= LONGEST_HEADING) ?? heading;
+  const head = ancestors.findLast((id) => outline.length(id) <= outline.length(heading) + LONGEST_CONTROLS) ?? heading;
   const parent = outline.tree.parent(head);
   if (cssQuery('a *, :has(a)').matches(outline.tree, heading)) return undefined;
   const later = outline.children(parent).filter((id) => id > head && outline.length(id) > 0);
@@ -95,7 +95,7 @@ function ownRegion(outline: Outline, element: number, isFrame: boolean): Region 
     return STREAMED_ID.test(getAttribute(tree, element, ID) ?? '') ? Region.Open : Region.Hidden;
   const classes = outline
     .classes(element)
-    .filter((name) => !/^(?:has|with|no|category|tag|product_cat|product_tag)[-_]|[:[]/.test(name));
+    .filter((name) => !/^(?:has|with|no|category|tag|product_cat|product_tag)[-_A-Z]|[:[]/.test(name));
   const names = [...classes, getAttribute(tree, element, ID), getAttribute(tree, element, ROLE_DESCRIPTION)]
     .join(' ')
     .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, '-');

@@ -25,7 +25,7 @@ const STYLING = new RegExp(
 );
 /** A name made of these words alone is for looks too: `a-color-base`, `hide-mobile`, `large-padding`. */
 const LOOK_WORDS = new Set(
-  `white black gray grey red green blue yellow orange dark light lighter muted gradient color bg primary secondary tertiary base
+  `white black gray grey red green blue yellow orange dark light lighter muted subdued gradient color bg primary secondary tertiary base
   size small smaller medium large larger big mini tiny normal full half narrow wide condensed xxs xs sm md lg xl xxl bold weight case
   uppercase lowercase capitalize underline unstyled font typography align aligned left right center middle alignnone alignleft alignright
   aligncenter padding margin spacing rounded fluid stretched object cover contain nowrap ellipsis break word words wrap clamp overflow

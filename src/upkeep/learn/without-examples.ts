@@ -37,6 +37,7 @@ import {
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { runsOf } from '../../infer/lists/sibling-records.ts';
+import { columnHeader } from '../../infer/selectors/labels.ts';
 import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { keyOf } from '../../infer/selectors/peers.ts';
 import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
@@ -44,7 +45,7 @@ import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { describeColumn, valueNodeOf } from '../suggest-field.ts';
 import { type Draft, fieldOf, valuesOn } from './draft.ts';
-import { withoutExtras } from './price-extras.ts';
+import { priceAlone, titleAlone } from './extras.ts';
 
 const MOST_FIELDS = 16;
 const MOST_ATTEMPTS = 48;
@@ -81,6 +82,7 @@ class Columns {
   private readonly read = new Set<number>();
   private readonly columns: string[][] = [];
   private readonly tried = new Set<string>();
+  private readonly headers = new Set<string>();
   /** Names that no further field may have. */
   private readonly reserved: string[] = [];
 
@@ -171,6 +173,7 @@ class Columns {
       const titleIn = (record: number) => ownTitle(outline, record, title);
       const isKept = at >= candidates.length;
       if (!this.add(node, { preferred: 'title', mustDiffer: !isKept, isKept, ownIn: titleIn })) continue;
+      this.fields.title = titleAlone(this.page, this.each, this.fields.title);
       const linkIn = (record: number) => (titleIn(record) === NONE ? NONE : linkOf(outline, titleIn(record), record));
       if (link !== NONE) this.add(link, { preferred: 'url', exclude: otherLinks, ownIn: linkIn });
       return;
@@ -202,7 +205,7 @@ class Columns {
     const current = usualPrice(outline, models);
     const ownIn = (record: number) => pricesIn(outline, record).current;
     if (current === NONE || !this.add(current, { preferred: 'price', isKept: true, ownIn })) return;
-    this.fields.price = withoutExtras(this.page, this.each, this.fields.price);
+    this.fields.price = priceAlone(this.page, this.each, this.fields.price);
     const onSale = sample(this.records, MOST_TYPED_RECORDS / 10)
       .map((id) => pricesIn(this.outline, id))
       .find(({ former }) => former !== NONE);
@@ -237,9 +240,10 @@ class Columns {
     const { outline } = this;
     const element = outline.elementOf(part);
     if (part !== element) {
+      const names = namesFor(this.page.nodeAt(part), [], false);
+      if (names[0] === 'avatar' && this.isOwnPicture(element) && this.add(part, { preferred: 'image' })) return;
       // A record has many links and icons. Those after the first are kept if it is known what they are.
-      if (namesFor(this.page.nodeAt(part), [], false).some((name) => !Object.hasOwn(this.fields, name)))
-        this.add(part, {});
+      if (names.some((name) => !Object.hasOwn(this.fields, name))) this.add(part, {});
       return;
     }
     const several = repeatedParts(outline, part, this.models);
@@ -247,6 +251,14 @@ class Columns {
     const own = outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part);
     const records = this.models.map(({ record }) => record).sort((a, b) => a - b);
     this.add(own === part && outline.name(part) === 'a' ? commonestWrapper(outline, part, records) : own, {});
+  }
+
+  /** One that links to where the title does. In a directory of people, that is no avatar. */
+  private isOwnPicture(element: number): boolean {
+    if (Object.hasOwn(this.fields, 'image')) return false;
+    const address = this.page.nodeAt(element).closest('a')?.attr('href');
+    const own = this.columns[Object.keys(this.fields).indexOf('url')];
+    return Object.hasOwn(this.fields, 'title') && address != null && own?.includes(address) === true;
   }
 
   private add(
@@ -289,7 +301,10 @@ class Columns {
     for (const id of matches.flat()) this.markRead(id);
     // The links of several tags would not pair with their texts in one field.
     if (all) for (const id of matches.flat()) this.read.add(linkOf(outline, id, id));
-    const isRepeat = this.columns.some((column) => repeatsColumn(values, column));
+    // Two columns of a table are two fields, however alike.
+    const header = columnHeader(outline, outline.elementOf(node));
+    const isNewColumn = header !== undefined && !this.headers.has(header);
+    const isRepeat = !isNewColumn && this.columns.some((column) => repeatsColumn(values, column));
     if (
       isKept
         ? isRepeat && filled.length > values.length / 2
@@ -304,7 +319,9 @@ class Columns {
       preferred,
     );
     if (this.reserved.some((one) => name.startsWith(`${one}_`))) return false;
+    if (name.startsWith('price_') && this.restatesPrices(values)) return false;
     this.columns.push(values);
+    if (header !== undefined) this.headers.add(header);
     const regex =
       as || preferred === 'price'
         ? undefined
@@ -318,6 +335,13 @@ class Columns {
       ...(as && (as !== 'url' || page.baseUrl !== null || /srcset/.test(found.text)) && { as }),
     });
     return true;
+  }
+
+  /** Such as "Original price was: $9", or the label "Special price". */
+  private restatesPrices(values: string[]): boolean {
+    const digitsOf = (text: string) => text.replace(/\D/g, '');
+    const isKnown = (value: string, at: number) => this.columns.some((own) => digitsOf(own[at]) === digitsOf(value));
+    return values.every((value, at) => !/\d/.test(value) || isKnown(value, at));
   }
 
   /** A short text is read with all that is in it, such as a price's cents. Its links and pictures are not. */
