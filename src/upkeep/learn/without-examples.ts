@@ -1,7 +1,6 @@
 // With no examples: a recipe for the page's main list, with a field for each part of its records that varies.
 import { sample, shareOf } from '../../base/sample.ts';
 import type { Document } from '../../dom/document.ts';
-import { bodiesOf } from '../../infer/fields/bodies.ts';
 import {
   amountSelector,
   fieldSelector,
@@ -9,6 +8,7 @@ import {
   type InList,
   withVariants,
 } from '../../infer/fields/field-selector.ts';
+import { isUsualLabel, isUsualPart, modelsOf } from '../../infer/fields/models.ts';
 import { namesFor } from '../../infer/fields/names.ts';
 import {
   commonestWrapper,
@@ -16,11 +16,8 @@ import {
   kindOfPart,
   linkOf,
   type Model,
-  partsOf,
   placeOfPart,
   wholeText,
-  withBody,
-  withWholePassages,
 } from '../../infer/fields/parts.ts';
 import { labelPattern } from '../../infer/fields/patterns.ts';
 import { authorIn, isInitials, isPost, permalinkIn } from '../../infer/fields/posts.ts';
@@ -36,9 +33,8 @@ import {
 } from '../../infer/fields/titles.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import type { List } from '../../infer/lists/records.ts';
-import { runsOf } from '../../infer/lists/sibling-records.ts';
 import { columnHeader } from '../../infer/selectors/labels.ts';
-import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
+import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { keyOf } from '../../infer/selectors/peers.ts';
 import { type Scope, scopesOn } from '../../infer/selectors/scopes.ts';
 import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
@@ -51,7 +47,6 @@ const MOST_FIELDS = 16;
 const MOST_ATTEMPTS = 48;
 /** A selector that reaches into a record's siblings takes long to find. */
 const MOST_IN_SIBLINGS = 10;
-const SAMPLED_RECORDS = 12;
 const MOST_TYPED_RECORDS = 500;
 /** A value that only a long chain of positions reaches is not worth proposing. */
 const MOST_FIELD_COST = 16;
@@ -92,22 +87,7 @@ class Columns {
     this.each = text;
     this.records = records;
     this.others = scopesOn(pages, this.page, text);
-    const runs = runsOf(this.outline, records);
-    const some = sample(runs, SAMPLED_RECORDS);
-    const allParts = withWholePassages(
-      this.outline,
-      some.map((run) => partsOf(this.outline, run)),
-    );
-    const bodies = bodiesOf(this.outline, some);
-    const models = some.map(([record], at) => {
-      const body = bodies[at] ?? NONE;
-      return { record, body, parts: withBody(this.outline, allParts[at], body) };
-    });
-    const kinds = models.map(({ parts }) => new Set(parts.map((part) => kindOfPart(this.outline, part))));
-    const usualness = kinds.map((own) =>
-      [...own].reduce((sum, kind) => sum + kinds.filter((one) => one.has(kind)).length - models.length / 3, 0),
-    );
-    this.models = models.toSorted((one, other) => usualness[models.indexOf(other)] - usualness[models.indexOf(one)]);
+    this.models = modelsOf(this.outline, records);
   }
 
   collect(): Draft['fields'] {
@@ -120,11 +100,15 @@ class Columns {
       for (const part of parts) {
         const label = keyOf(this.outline, this.outline.elementOf(part));
         // One place may hold a value with another label in each record.
-        const kind = `${placeOfPart(this.outline, part)} ${label !== undefined && this.isUsualLabel(label) ? label : ''}`;
+        const kind = `${placeOfPart(this.outline, part)} ${label !== undefined && isUsualLabel(this.outline, label, this.models) ? label : ''}`;
         if (this.tried.size === MOST_ATTEMPTS || Object.keys(this.fields).length === MOST_FIELDS) return this.fields;
         if (this.read.has(part) || this.tried.has(kind) || isHolder(this.outline, part, parts) || this.isNoValue(part))
           continue;
-        if (!this.outline.contains(record, part) && (!this.isUsual(part) || ++inSiblings > MOST_IN_SIBLINGS)) continue;
+        if (
+          !this.outline.contains(record, part) &&
+          (!isUsualPart(this.outline, part, this.models) || ++inSiblings > MOST_IN_SIBLINGS)
+        )
+          continue;
         this.tried.add(kind);
         this.addPart(part);
       }
@@ -139,22 +123,8 @@ class Columns {
     return (
       isInitials(outline, part) ||
       /[:：]$/.test(outline.text(part)) ||
-      (isTerm && this.isUsualLabel(outline.text(part)))
+      (isTerm && isUsualLabel(outline, outline.text(part), this.models))
     );
-  }
-
-  private isUsualLabel(label: string): boolean {
-    const { outline, models } = this;
-    const letters = squeeze(label);
-    const hasIt = ({ record }: Model) =>
-      outline.letters.slice(outline.offsets[record], outline.offsets[outline.tree.end(record)]).includes(letters);
-    return models.filter(hasIt).length > 1;
-  }
-
-  private isUsual(part: number): boolean {
-    const { outline, models } = this;
-    const kind = kindOfPart(outline, part);
-    return shareOf(models, ({ parts }) => parts.some((id) => kindOfPart(outline, id) === kind)) >= 0.5;
   }
 
   private addTitle(): void {
