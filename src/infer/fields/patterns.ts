@@ -48,7 +48,9 @@ export function labelPattern(values: readonly string[], fieldName: string): stri
   if (label === undefined || !filled.every((value) => value.startsWith(label) && value !== label)) return undefined;
   // "Re:" and "Dune:" are parts of titles and texts.
   const isLabel = !/^(?:title|content|description)$/.test(fieldName) || label.toLowerCase().startsWith(fieldName);
-  return isLabel ? String.raw`(?s)^(?:${literal(label.trim())})?\s*(.*)` : undefined;
+  // "Byron" does not start with "By".
+  const end = label.endsWith(' ') ? String.raw`\s` : '';
+  return isLabel ? String.raw`(?s)^(?:${literal(label.trim())}${end})?\s*(.*)` : undefined;
 }
 
 /** Whether two pieces of text make one word or one number where they meet. */

@@ -9,6 +9,7 @@ import {
   hasOffset,
   hasPageNumber,
   isNextAddress,
+  LARGEST_PAGER,
   numberOf,
   pagesAhead,
   recordsAhead,
@@ -34,7 +35,6 @@ const WEIGHTS = {
 };
 const LEAST_SCORE = 2.25;
 const LONGEST_TEXT = 40;
-const LARGEST_PAGER = 200;
 const PAGER_LEVELS = 4;
 /** These have "next" links too, which lead to no further records. */
 const OTHER_WIDGET = /carousel|slider|slick|swiper|calendar|datepicker|post-navigation|nav-single/i;

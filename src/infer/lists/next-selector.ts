@@ -6,7 +6,7 @@ import { candidatesFor } from '../selectors/candidates.ts';
 import { wordsOf } from '../selectors/names.ts';
 import { type Outline, outlineOf } from '../selectors/outline.ts';
 import { byCost, type Candidate, cssIdentifier, cssString, stepsFor } from '../selectors/steps.ts';
-import { currentNumberBefore, numberOf, targetOf } from './page-numbers.ts';
+import { currentNumberBefore, distinctLooks, numberOf, targetOf } from './page-numbers.ts';
 import { isNextWord, namesNext } from './paging-words.ts';
 
 /** On page two a "previous" link appears, which a selector that does not say "next" may match as well. */
@@ -85,6 +85,7 @@ function afterCurrent(outline: Outline, link: Node): Candidate[] {
       cost: /(?<!in|non?t?)active|current|selected/i.test(text) ? 0 : cost,
     })),
     { text: '[aria-current]', cost: 0.5 },
+    ...distinctLooks(link.document.nodeAt(id)).map((name) => ({ text: `.${cssIdentifier(name)}`, cost: 2 })),
   ];
   const tag = cssIdentifier(outline.name(before));
   const marks = [

@@ -11,6 +11,9 @@ const NUMBER =
   /^[\s[(|,·-]*(?:(?:page|seite|p[áa]gina|strona|страница|第)\s*)?(\d{1,5})(?: ?[-–] ?\d{1,5})? ?(?:페이지|ページ|页|頁)?[\s\])|,.·-]*$/i;
 const NO_ADDRESS = /^(?:#|javascript:|mailto:|$)/i;
 const CURRENT = /active|current|selected|\b(?:cur|on|now|here|this)\b/i;
+/** The ends of a pager have their own corners and margins, and some numbers are hidden on narrow screens. */
+const BY_PLACE =
+  /round|radius|first|last|hidden|^-?m[lrsex]?-|^border-[lrse]\b|^d-|:|^(?:inline-)?(?:flex|block)$|(?:page|item)-?\d/;
 const PAGE_IN_URL =
   /(?:[?&;](?:p|pg|pn|[\w.%-]*(?<!(?:per|pro|par|on|items|results)[_-]?)(?:page|seite|pagina|strona|sayfa)(?:d|n_\d|[_-]?(?:no|nr|num|number|index))?)=|[/_-](?:page|seite|pagina|strona|sayfa)[/_-]?)(\d{1,5})(?!\d)/i;
 const OFFSET_IN_URL = /[?&;](?:offset|(?:limit)?start|skip)=(\d+)/i;
@@ -19,6 +22,8 @@ const FURTHEST_NUMBER = 60;
 const LONGEST_NUMBER = 12;
 const LONGEST_LEAD = 40;
 const WRAPPERS = 3;
+/** In letters. */
+export const LARGEST_PAGER = 200;
 
 /** A link that a script follows often has its address in a `data-` attribute. */
 export function addressAttribute(link: Node): string {
@@ -113,7 +118,24 @@ function isCurrent(number: Node, next: Node): boolean {
   if (!link || targetOf(link) === null) return true;
   const outline = outlineOf(number.tree);
   const wrappers = outline.ancestors(number.index).filter((id) => !outline.contains(id, next.index));
-  return number.document.nodesAt(wrappers.slice(0, WRAPPERS)).some(isMarkedCurrent);
+  return number.document
+    .nodesAt(wrappers.slice(0, WRAPPERS))
+    .some((element) => isMarkedCurrent(element) || distinctLooks(element).length > 0);
+}
+
+/** The classes that only this number of a pager has, if all the others look alike. */
+export function distinctLooks(element: Node): string[] {
+  const outline = outlineOf(element.tree);
+  const pager = outline.ancestors(element.index).find((id) => outline.length(id) > outline.length(element.index));
+  if (pager === undefined || outline.length(pager) > LARGEST_PAGER) return [];
+  const looksOf = (id: number) => outline.classes(id).filter((name) => !BY_PLACE.test(name));
+  const others = outline
+    .samePath(element.index)
+    .filter((id) => id !== element.index && outline.contains(pager, id))
+    .filter((id) => numberOf(element.document.nodeAt(id)) !== undefined)
+    .map(looksOf);
+  const areAlike = others.length > 1 && new Set(others.map(String)).size === 1;
+  return areAlike ? looksOf(element.index).filter((name) => !others[0].includes(name)) : [];
 }
 
 function isMarkedCurrent(element: Node): boolean {

@@ -25,9 +25,15 @@ const FILLER =
   einträge artikel ergebnisse treffer laden anzeigen voir afficher ver cargar mostrar показать загрузить aller à a la le plus résultats billets messages ir para p[áa]g(?:ina)? entradas más mais
   resultados postagens vai alla più articoli naar de ga berichten sidan? side inlägg indlæg innlegg sivu strona wpisy stran[ak]? stránka
   příspěvky oldal sayfa halaman trang theo kế на страниц\p{L} записи сторінка σελίδα העמוד עמוד לעמוד الصفحة صفحه पृष्ठ 件へ? ページへ? 페이지`);
+/** What a "load more" link says that it does, and to what. */
+const LOADING =
+  wordIn(String.raw`produkte[rnt]? produits? productos? produtos? prodott[io] producten produkt(?:y|ów|ů) artículos artigos artiklar
+  artikler artikelen varor varer resulta(?:t|ter|ten) risultati wyników annonces offres angebote товар(?:ы|ов) tuotteita de d
+  zeigen charger veja carregar mostra carica vedi visualizza toon bekijk laad tonen visa ladda vis se last hent indlæs näytä lataa
+  pokaż załaduj zobacz wczytaj zobrazit načíst`);
 export const PAGER_NAME = /pag(?:in|er|ing|enav|es\b|e[-_]?(?:num|link|list|nav|next))|next[-_]?page/i;
 const MORE = wordIn(
-  'more mehr weitere plus más mais meer altri więcej další ещ[её] больше もっと見る 更多 加载更多 더보기',
+  'more mehr weitere plus davantage más mais meer altr[ieo] fler flere mer mere lisää więcej další ещ[её] больше もっと見る 更多 加载更多 더보기',
 );
 const FORWARD_ARROW = /^(?:[›>→❯▶►▸⟩〉＞➔➜⇒]|-+>)$/;
 const DOUBLE_ARROW = /^(?:»|>>|››|≫)$/;
@@ -44,7 +50,8 @@ export function saysNext(text: string): boolean {
 /** "Load more" and "More results" may lead anywhere. */
 export function saysMore(text: string): boolean {
   const words = wordsOf(text);
-  return words.some((word) => MORE.test(word)) && words.every((word) => MORE.test(word) || FILLER.test(word));
+  const isKnown = (word: string) => [MORE, LOADING, FILLER].some((list) => list.test(word));
+  return words.some((word) => MORE.test(word)) && words.every(isKnown);
 }
 
 export function saysBack(text: string): boolean {
