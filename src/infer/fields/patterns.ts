@@ -1,18 +1,32 @@
 // Regular expressions that cut an example out of a longer text, and will cut its like out of other texts.
 // They hold on to labels, punctuation and the value's shape, and to no word that may be the page's own data.
-import { labelForms } from '../selectors/label-paths.ts';
+import { labelForms } from '../selectors/label-forms.ts';
 import { byCost, type Candidate } from '../selectors/steps.ts';
 
 /** Whether a word beside the value belongs to the template; `undefined` if nothing tells. */
 export type WordTest = (word: string) => boolean | undefined;
 
-const COSTS = { edge: 0, label: 0, shape: 0.6, word: 0.8, mark: 1, number: 1.2, line: 1.5, laterMark: 2, counted: 8 };
+const COSTS = {
+  edge: 0,
+  label: 0,
+  shape: 0.6,
+  unit: 0.7,
+  anyText: 0.7,
+  word: 0.8,
+  mark: 1,
+  number: 1.2,
+  line: 1.5,
+  laterMark: 2,
+  counted: 8,
+};
 const CONTEXT = 40;
 const MOST_TRIES = 20;
 const MOST_PATTERNS = 4;
 const MOST_COUNTED = 6;
 /** A number of so many digits is a code, whose like has as many. */
 const SHORTEST_CODE = 8;
+const NUMERAL = /^(\p{Sc} ?)?(\d(?:[\d.,]*\d)?)$/u;
+export const ANY_NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const LEADING_LABEL = /^\p{L}[\p{L} .()-]{0,30}[:：](?!\/\/)|^(?:\p{L}+ ){0,2}by /iu;
 const LEAD_WORD = /^(?:By|From|Only|Posted|Published|Released|Updated|Price|Call|Phone|Tel|No|Page|Size|Model|Item)$/;
 
@@ -29,9 +43,11 @@ export function patternsFor(text: string, value: string, isTemplate: WordTest = 
       bodies.flatMap((body) =>
         start.text === '' && body.text.startsWith('(.')
           ? []
-          : { text: start.text + body.text, cost: start.cost + body.cost },
+          : { text: start.text + body.text, cost: start.cost + body.cost + looseCost(value, start, body) },
       ),
     );
+    // A number's unit finds it wherever it stands.
+    all.push(...countOf(value, after, isAnchor));
     const found: Candidate[] = [];
     for (const pattern of all.sort(byCost)) {
       if (new RegExp(pattern.text, 'u').exec(text)?.[1] === value && found.push(pattern) === MOST_PATTERNS) break;
@@ -39,6 +55,11 @@ export function patternsFor(text: string, value: string, isTemplate: WordTest = 
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** After a mere mark, another page may have words where this one has a number. */
+function looseCost(value: string, start: Candidate, body: Candidate): number {
+  return NUMERAL.test(value) && start.cost >= COSTS.mark && body.text.startsWith('(.') ? COSTS.anyText : 0;
 }
 
 /** A pattern that takes off the label, or the "by", with which all these values start. A value without it stays whole. */
@@ -97,10 +118,9 @@ function startsFor(before: string, isAnchor: (word: string) => boolean, isTempla
 
 /** For a value that is known by its digits. */
 function shapesOf(value: string, after: string, isAnchor: (word: string) => boolean): Candidate[] {
-  const [, sign, digits] = /^(\p{Sc} ?)?(\d(?:[\d.,]*\d)?)$/u.exec(value) ?? [];
+  const [, sign, digits] = NUMERAL.exec(value) ?? [];
   if (/^\d{9}[\dX]$/.test(value)) return [{ text: String.raw`\b(\d{9}[\dX])\b`, cost: COSTS.shape }];
-  const isFixed = /^\d+$/.test(value) && (value.length >= SHORTEST_CODE || /^(?:(?:19|20)\d\d|\d{5})$/.test(value));
-  const fixed = isFixed
+  const fixed = isFixedLength(value)
     ? [
         {
           text: String.raw`\b(\d{${value.length}})\b`,
@@ -109,11 +129,8 @@ function shapesOf(value: string, after: string, isAnchor: (word: string) => bool
       ]
     : [];
   if (digits !== undefined) {
-    const number = `(${literal(sign ?? '')}${/^\d+$/.test(digits) && !sign ? String.raw`\d+(?:,\d{3})*` : String.raw`\d(?:[\d.,]*\d)?`})`;
-    const unit = /^ ?(\p{L}+)/u.exec(after);
-    // "1 review" and "2 reviews"
-    const withUnit =
-      unit && isAnchor(unit[1]) ? [{ text: number + unit[0].replace(/(?<=...)s$/, ''), cost: COSTS.number + 0.1 }] : [];
+    const number = `(${literal(sign ?? '')}${/^\d+$/.test(digits) && !sign ? String.raw`\d+(?:,\d{3})*` : ANY_NUMBER})`;
+    const withUnit = countOf(value, after, isAnchor).map(({ text }) => ({ text, cost: COSTS.number + 0.1 }));
     return [...fixed, { text: number, cost: sign ? COSTS.shape : COSTS.number }, ...withUnit];
   }
   const tokens = value.match(/\d+|\p{L}+|./gu) ?? [];
@@ -126,6 +143,22 @@ function shapesOf(value: string, after: string, isAnchor: (word: string) => bool
     /\d/.test(token) ? '\\d+' : /\p{L}/u.test(token) ? '[^\\s\\d]+' : literal(token),
   );
   return [{ text: `(${shape.join('')})`, cost: COSTS.shape }];
+}
+
+/** For a number before its unit. */
+function countOf(value: string, after: string, isAnchor: (word: string) => boolean): Candidate[] {
+  const [, sign = '', digits] = NUMERAL.exec(value) ?? [];
+  const [unit, word] = /^ ?(\p{L}+)/u.exec(after) ?? [];
+  if (digits === undefined || unit === undefined || !isAnchor(word)) return [];
+  // "1 review" and "2 reviews"; "3 in stock", but not "15 inch"
+  const stem = /^[a-z]{1,2}$/i.test(word) ? `${unit}\\b` : unit.replace(/(?<=...)s$/, '');
+  // What follows an amount, a year or a code is no unit.
+  const isCount = sign === '' && !isFixedLength(value);
+  return [{ text: `(${literal(sign)}${ANY_NUMBER})${stem}`, cost: isCount ? COSTS.unit : COSTS.laterMark }];
+}
+
+function isFixedLength(value: string): boolean {
+  return /^\d+$/.test(value) && (value.length >= SHORTEST_CODE || /^(?:(?:19|20)\d\d|\d{5})$/.test(value));
 }
 
 function endsFor(value: string, after: string, isAnchor: (word: string) => boolean): Candidate[] {

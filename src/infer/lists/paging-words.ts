@@ -27,7 +27,7 @@ const FILLER =
   příspěvky oldal sayfa halaman trang theo kế на страниц\p{L} записи сторінка σελίδα העמוד עמוד לעמוד الصفحة صفحه पृष्ठ 件へ? ページへ? 페이지`);
 /** What a "load more" link says that it does, and to what. */
 const LOADING =
-  wordIn(String.raw`produkte[rnt]? produits? productos? produtos? prodott[io] producten produkt(?:y|ów|ů) artículos artigos artiklar
+  wordIn(`produkte[rnt]? produits? productos? produtos? prodott[io] producten produkt(?:y|ów|ů) artículos artigos artiklar
   artikler artikelen varor varer resulta(?:t|ter|ten) risultati wyników annonces offres angebote товар(?:ы|ов) tuotteita de d
   zeigen charger veja carregar mostra carica vedi visualizza toon bekijk laad tonen visa ladda vis se last hent indlæs näytä lataa
   pokaż załaduj zobacz wczytaj zobrazit načíst`);

@@ -1,6 +1,7 @@
 import { isXPath } from '../../query/index.ts';
 import { attributeName } from '../../tree/attributes.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
+import { readableText } from '../../tree/readable-text.ts';
 import { textContent } from '../../tree/text-content.ts';
 import { LONGEST_RUN, runUpTo, siblingHolding } from '../lists/sibling-records.ts';
 import { type LabelHints, labelCandidates } from './label-paths.ts';
@@ -20,6 +21,12 @@ const LONGEST_SCANNED_LIST = 500;
 const HEADING = /^[\p{L} :]{3,30}$/u;
 const HEADING_COST = 5;
 const FROM_CHILD_COST = 3;
+/** A label costs less than the next sibling, and a mere word less than the one after that. */
+const [OPENING_LABEL_COST, OPENING_WORD_COST] = [0.9, 2];
+/** In letters. */
+const LONGEST_LABELLED = 400;
+/** The share of records that must have a label, or a first word, for that to be the template's. */
+const [LEAST_LABELLED, LEAST_WORDED] = [0.5, 0.9];
 /** For a field whose tag differs from record to record. */
 const ANY_CHILD: Candidate = { text: '*', cost: 12 };
 
@@ -149,6 +156,31 @@ function wholePath(outline: Outline, path: number[], scope: number): Candidate {
   return { text: (scope === ROOT ? '' : '> ') + steps.join(' > '), cost: POSITION_COST * (path.length + 3) };
 }
 
+/** A paragraph that only some records have shifts the others, which are then known by their labels or their first word. */
+function byOpeningWords(outline: Outline, sibling: number, scope: number): Candidate[] {
+  const [tag, next] = [sibling, scope].map((id) => cssIdentifier(outline.name(id)));
+  if (tag === next || outline.length(sibling) > LONGEST_LABELLED) return [];
+  const lines = readableText(outline.tree, sibling).split('\n');
+  const labels = lines.flatMap((line) => /^\p{L}[\p{L} ]{0,30}[:：](?!\/\/)/u.exec(line)?.[0] ?? []);
+  const marks = labels.length > 0 ? labels : (/^\p{L}{4,}(?= )/u.exec(lines[0]) ?? []);
+  const [heads, siblings] = [scope, sibling].map((id) => outline.samePath(id));
+  const texts = siblings.map((id) => outline.letters.slice(outline.offsets[id], outline.offsets[outline.tree.end(id)]));
+  const countOf = (mark: string) =>
+    texts.filter((text) => (labels.length > 0 ? text.includes(squeeze(mark)) : text.startsWith(mark))).length;
+  const least = Math.max(2, heads.length * (labels.length > 0 ? LEAST_LABELLED : LEAST_WORDED));
+  const tests = marks
+    .filter((mark) => countOf(mark) >= least && countOf(mark) <= heads.length)
+    .map((mark) => `:contains(${cssString(mark)})`);
+  if (tests.length === 0) return [];
+  const test = tests.length === 1 ? tests[0] : `:is(${tests.join(', ')})`;
+  return [
+    {
+      text: `~ ${tag}${test}:not(:scope ~ ${next} ~ *)`,
+      cost: labels.length > 0 ? OPENING_LABEL_COST : OPENING_WORD_COST,
+    },
+  ];
+}
+
 /** Some records go on in the next siblings: the <dd>s after a <dt>, or a second row. */
 function besideScope(outline: Outline, element: number, scope: number, fieldName?: string): Candidate[] {
   const sibling = siblingHolding(outline, scope, element);
@@ -181,6 +213,7 @@ function besideScope(outline: Outline, element: number, scope: number, fieldName
     for (const { text, cost } of [...steps, { text: tagOf(sibling), cost: 2.6 }])
       starts.push({ text: `~ ${text}:not(:scope ~ ${next} ~ *)`, cost: 1.5 + cost });
   }
+  if (!isLong) starts.push(...byOpeningWords(outline, sibling, scope));
   const within = elementCandidates(outline, element, sibling, { name: fieldName }).filter(
     ({ text }) => text === '.' || !isXPath(text),
   );

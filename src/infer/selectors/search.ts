@@ -6,7 +6,7 @@ import { cssQuery, isXPath } from '../../query/index.ts';
 import { NONE, ROOT } from '../../tree/layout.ts';
 import { candidatesFor } from './candidates.ts';
 import { filtersFor, lastFilter, markFilters, withFilter } from './filters.ts';
-import { labelForms } from './label-paths.ts';
+import { labelForms } from './label-forms.ts';
 import { matcherOf } from './matcher.ts';
 import type { Outline } from './outline.ts';
 import { keyOf, peersOf } from './peers.ts';

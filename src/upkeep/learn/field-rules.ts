@@ -4,12 +4,16 @@ import { fieldSelector, withVariants } from '../../infer/fields/field-selector.t
 import { isInHeading, ownTitle } from '../../infer/fields/titles.ts';
 import type { List } from '../../infer/lists/records.ts';
 import { siblingHolding } from '../../infer/lists/sibling-records.ts';
-import { labelCandidates, labelForms } from '../../infer/selectors/label-paths.ts';
+import { labelForms, singular } from '../../infer/selectors/label-forms.ts';
+import { type LabelHints, labelCandidates, labelledRun } from '../../infer/selectors/label-paths.ts';
+import { leadsPair } from '../../infer/selectors/label-rows.ts';
 import { matcherOf } from '../../infer/selectors/matcher.ts';
+import { wordsOf } from '../../infer/selectors/names.ts';
 import { type Outline, outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { OWN_DATA_COST, spellsOut } from '../../infer/selectors/own-data.ts';
 import { peersOf } from '../../infer/selectors/peers.ts';
 import { scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
+import type { Candidate } from '../../infer/selectors/steps.ts';
 import { compileQuery, cssQuery, isXPath } from '../../query/index.ts';
 import type { FieldDefinition } from '../../recipe/index.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
@@ -23,6 +27,8 @@ export interface Rule {
   node: number;
   /** Whether it reads one item of a list as if that were about the whole page. */
   isOneOfMany: boolean;
+  /** Whether a label sets its values apart from others that look the same, which are then no list. */
+  isSetApart?: boolean;
 }
 
 /** What a field is learned in. */
@@ -30,7 +36,11 @@ export interface Setting {
   pages: readonly Document[];
   /** The examples of all fields, on all pages. */
   examples: readonly Example[];
-  list?: List & { record: number };
+  list?: List & {
+    record: number;
+    /** An example that stands above several records, and the XPath from each to its like. */
+    heading?: { example: Example; node: number; path: string };
+  };
 }
 
 /** For taking values from different records, or calling a row of single values a list. */
@@ -54,6 +64,12 @@ const MOST_PLACES = 10;
 
 export function rulesFor(example: Example, setting: Setting): Rule[] {
   const { list } = setting;
+  if (list?.heading?.example === example) {
+    const { node, path } = list.heading;
+    return example.places[0]
+      .filter((place) => place.node === node)
+      .map(({ keys, cost }) => ({ field: fieldOf(path, keys), cost, node, isOneOfMany: false }));
+  }
   const outline = outlineOf(example.page.tree);
   const recordOf = (place: Place) => scopeOf({ records: list?.records }, place.node);
   const usable = example.places.map((places) =>
@@ -106,6 +122,13 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
           extraCost,
         });
   if (usual === undefined) return [];
+  const run = all ? underLabel(outline, include, scopeOf({ records }, node), hints, usual) : undefined;
+  if (run) {
+    const cost = first.cost + run.cost + extraCost(run.text) + (run.isSetApart || list ? 0 : DOUBT_COST);
+    return [
+      { field: fieldOf(run.text, { ...first.keys, all }), cost, node, isOneOfMany: false, isSetApart: run.isSetApart },
+    ];
+  }
   const isTitle =
     records && !all && node === outline.elementOf(node) && isInHeading(outline, node, scopeOf({ records }, node));
   const found = isTitle
@@ -130,6 +153,7 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
     : rank + placeCost(outline, node, example, setting) + (all ? DOUBT_COST + 1 : 0);
   const selector =
     all || Object.keys(first.keys).length > 0 ? found.text : withFirstLink(outline, found.text, node, name);
+  const isSetApart = !list && isFactInRow(outline, found.text, node);
   const isOfSets = /srcset\),/.test(found.text);
   return (rest.length > 0 ? [first] : places).map(({ keys, cost }) => ({
     field: Array.isArray(selector)
@@ -138,7 +162,29 @@ function rulesAt(places: Place[], rest: Place[][], example: Example, setting: Se
     cost: cost + found.cost + extra,
     node,
     isOneOfMany: isOneOfMany && !isXPath(found.text),
+    isSetApart,
   }));
+}
+
+/** Directors and stars have the same markup, and only their labels tell them apart. A class that does so too is better. */
+function underLabel(outline: Outline, include: number[], scope: number, hints: LabelHints, usual: Candidate) {
+  const areElements = include.every((id) => outline.tree.kind(id) === Kind.Element);
+  const run = areElements ? labelledRun(outline, include, scope, hints) : undefined;
+  if (run === undefined) return undefined;
+  const [labelled, alike] = [run, usual].map(({ text }) => compileQuery(text).select(outline.tree, scope));
+  if (!include.every((id) => labelled.includes(id))) return undefined;
+  const isNamed = wordsOf(hints.name ?? '').some((word) => wordsOf(usual.text).map(singular).includes(singular(word)));
+  const isSetApart = alike.length > labelled.length;
+  // Where each record of a list has this label, it sets none apart.
+  const isOnce = outline.around(labelled) === outline.around(include) || scope !== ROOT;
+  return isNamed && !isXPath(usual.text) && !isSetApart ? undefined : { ...run, isSetApart: isSetApart && isOnce };
+}
+
+/** Whether a selector goes by a label that the page has once, in a row of labels and values. */
+function isFactInRow(outline: Outline, selector: string, node: number): boolean {
+  const label = outline.previous(outline.elementOf(node));
+  if (!isXPath(selector) || label === NONE || !leadsPair(outline, label)) return false;
+  return compileQuery(selector).select(outline.tree, ROOT).length === 1;
 }
 
 /** Another record's title, if the example is the title of its own. A subtitle has no such stand-in. */

@@ -1,11 +1,12 @@
 import type { Document } from '../../dom/document.ts';
+import { mayHeadGroup, pathToGroupHeading, withoutHeadingRows } from '../../infer/fields/group-heading.ts';
 import { organicList } from '../../infer/lists/known-members.ts';
 import { mainLists } from '../../infer/lists/main-list.ts';
 import { findList, type List } from '../../infer/lists/records.ts';
 import { Region, Regions } from '../../infer/lists/regions.ts';
 import { type Outline, outlineOf } from '../../infer/selectors/outline.ts';
 import { type Scope, scopeOf, scopesOn } from '../../infer/selectors/scopes.ts';
-import { NONE } from '../../tree/layout.ts';
+import { Kind, NONE } from '../../tree/layout.ts';
 import type { Draft } from './draft.ts';
 import { DOUBT_COST, type Setting } from './field-rules.ts';
 import { chooseRule } from './further-pages.ts';
@@ -20,6 +21,8 @@ const WHOLE_LIST_BONUS = 2;
 /** A list, and its record that has the examples. */
 type ListAround = List & { record: number };
 
+type Costed = Draft & { cost: number };
+
 /** The cheapest recipe that gives the examples: one record for the page, or one for each item of a list. */
 export function draftFromExamples(pages: readonly Document[], given: Example[]): Draft | undefined {
   const [page] = pages;
@@ -30,14 +33,26 @@ export function draftFromExamples(pages: readonly Document[], given: Example[]):
     return mains[0];
   };
   const examples = withoutSideCopies(page, given, mainList);
-  const drafts = [assemble({ pages, examples })];
+  const single = assemble({ pages, examples });
+  if (single?.isSetApart) return { fields: single.fields };
+  const drafts: (Costed | undefined)[] = [single];
   const own = examples.filter((example) => example.page === page);
+  const grouped = listUnderHeadings(outline, own, scopesOn(pages, page));
+  const rows = grouped && assemble({ pages, examples, list: grouped });
+  if (grouped && rows) return { each: grouped.text, fields: rows.fields };
   const lists = listsAround(outline, own, scopesOn(pages, page));
   const whole = lists.length > 0 ? wholeMainList(outline, lists, mainList()) : undefined;
   for (const list of whole ? [...lists, whole] : lists) {
     const draft = assemble({ pages, examples, list });
     const isBare = draft && Object.values(draft.fields).every((field) => field === '.');
-    if (!draft || (isBare && !isPlainList(outline, list))) continue;
+    // Two like texts, of which one has the only example in it, are no list.
+    const isPair =
+      list.records.length === 2 &&
+      own.length === 1 &&
+      Object.values(draft?.fields ?? {}).every(
+        (field) => typeof field !== 'string' && field.xpath === '.' && field.regex,
+      );
+    if (!draft || (isPair && single) || (isBare && !isPlainList(outline, list))) continue;
     drafts.push({
       each: list.text,
       fields: draft.fields,
@@ -49,8 +64,8 @@ export function draftFromExamples(pages: readonly Document[], given: Example[]):
   return best && { ...(best.each !== undefined && { each: best.each }), fields: best.fields };
 }
 
-function assemble(setting: Setting): (Draft & { cost: number }) | undefined {
-  const draft: Draft & { cost: number } = { fields: {}, cost: 0 };
+function assemble(setting: Setting): (Costed & { isSetApart: boolean }) | undefined {
+  const draft = { fields: {}, cost: 0, isSetApart: true };
   const valuesByRule = new Map<string, string>();
   for (const name of new Set(setting.examples.map((example) => example.name))) {
     const examples = setting.examples.filter((example) => example.name === name);
@@ -61,6 +76,7 @@ function assemble(setting: Setting): (Draft & { cost: number }) | undefined {
     if ((valuesByRule.get(key) ?? value) !== value) return undefined;
     valuesByRule.set(key, value);
     draft.fields = { ...draft.fields, [name]: rule.field };
+    draft.isSetApart &&= rule.isSetApart === true;
     draft.cost += rule.cost + (rule.isOneOfMany ? ONE_OF_MANY_COST : 0);
   }
   return draft;
@@ -106,6 +122,25 @@ function wholeMainList(outline: Outline, lists: ListAround[], main: List | undef
     return !found.has(NONE) && found.size === records.length && found.size < main.records.length;
   });
   return part && { ...main, record: recordOf(part.record) };
+}
+
+/** The list whose records have all examples but one, which is a heading that several of them share. */
+function listUnderHeadings(outline: Outline, examples: Example[], others: Scope[]): Setting['list'] {
+  const wholeText = ({ places }: Example) =>
+    places[0].find(({ node }) => outline.tree.kind(node) === Kind.Element)?.node ?? NONE;
+  if (examples.length < 2 || examples.some(({ values }) => values.length > 1)) return undefined;
+  for (const example of examples.filter((one) => mayHeadGroup(outline, wholeText(one)))) {
+    const rest = examples.filter((one) => one !== example);
+    for (const around of listsAround(outline, rest, others)) {
+      const list = { ...around, ...withoutHeadingRows(outline, around, others) };
+      const isInRecord = ({ node }: Place) => outline.contains(list.record, node);
+      if (example.places[0].some(isInRecord) || !rest.every(({ places }) => places[0].some(isInRecord))) continue;
+      const node = wholeText(example);
+      const path = pathToGroupHeading(outline, node, list.record, list.records, rest.length);
+      if (path !== undefined) return { ...list, heading: { example, node, path } };
+    }
+  }
+  return undefined;
 }
 
 /** Lists that have the rarest example in a record, with the others near it. */

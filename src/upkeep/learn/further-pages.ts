@@ -8,6 +8,7 @@ import { ROOT } from '../../tree/layout.ts';
 import { type DraftField, valuesOn } from './draft.ts';
 import { gives, type Rule, rulesFor, type Setting } from './field-rules.ts';
 import type { Example } from './places.ts';
+import { inAnySaleState } from './sale-states.ts';
 
 const COSTS = { empty: 4, unlike: 5, outvoted: 2, missedExample: 30 };
 const MOST_TRIED = 16;
@@ -34,7 +35,11 @@ export function chooseRule(examples: readonly Example[], setting: Setting): Rule
 function rankedRules(example: Example, checks: readonly Example[], setting: Setting): Rule[] {
   const each = setting.list?.text;
   const byCost = (one: Rule, other: Rule) => one.cost - other.cost;
-  const rules = rulesFor(example, settingOn(example, setting)).sort(byCost).slice(0, MOST_TRIED);
+  const rules = rulesFor(example, settingOn(example, setting))
+    .sort(byCost)
+    .slice(0, MOST_TRIED)
+    .flatMap((rule) => (each === undefined ? inAnySaleState(rule, example, setting.pages) : rule))
+    .sort(byCost);
   const further = setting.pages.filter((page) => page !== example.page);
   if (further.length === 0 || rules.length < 2) return rules;
   const values = rules.map(({ field }) => further.map((page) => valuesOn(page, field, each)[0] ?? ''));
