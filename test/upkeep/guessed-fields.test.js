@@ -92,6 +92,28 @@ test('a byline is no label of the date after it', () => {
   expect(column(page, 'date')[5]).toBe('2026-03-06');
 });
 
+test.each([
+  ['a town', (_, at) => `<i>1011${at} ${['Berlin', 'Halle', 'Trier'][at % 3]}</i>`],
+  [
+    'a user',
+    (_, at) => `<div><b><a href="/members/${USERS[at]}">${USERS[at]}</a></b> <time>March ${at + 1}, 2026</time></div>`,
+  ],
+])('no field is named after %s', (_, write) => {
+  expect(String(further(withPart(write)))).not.toMatch(/berlin|halle|trier|ann|bob|carla/);
+});
+
+test('a date in pieces is read from its attribute', () => {
+  const page = withPart((_, at) => `<time datetime="2026-03-0${at + 1}"><span>March</span> <b>${at + 1}</b></time>`);
+  expect(further(page)).toEqual(['date']);
+  expect(column(page, 'date')[1]).toBe('2026-03-02');
+});
+
+test('a snippet is not the date that stands before some', () => {
+  const result = (name, at) =>
+    `<div class="result"><h3><a href="/p/${at}">${name}</a></h3><div class="Zx">${at === 2 ? '<span class="when">May 4 —</span>' : ''}<span>${TEXTS[at]}</span></div></div>`;
+  expect(column(each(result), 'description')).toEqual(TEXTS);
+});
+
 describe('a post', () => {
   const user = (name) => `<a class="username" href="/members/${name}">${name}</a>`;
   const thread = (write) =>

@@ -44,6 +44,10 @@ describe('the price', () => {
     Object.entries({
       'an instalment': (at) =>
         `<div>${priceOf(at)}</div><span class="installments">12 times <b class="phrase-price">${amount(PRICES[at] / 12)}</b></span>`,
+      'a saving': (at) =>
+        `<span class="primary-price">${amount(PRICES[at])}</span>${at % 3 ? '' : '<span class="price-drop">$4 price drop</span>'}`,
+      'its cents, with no currency': (at) =>
+        `<span class="price">${at + 10} <sup class="price__fraction">50</sup></span>`,
       'the former price in its element': (at) =>
         at % 2
           ? `<span class="price with-list-price">${amount(PRICES[at])} <span class="list-price"><span class="list-amount">${former(at)}</span> <i>(8% less)</i></span></span>`
@@ -109,6 +113,7 @@ test.each(
     'a template and <noscript>': (at) =>
       `<img data-src="/${at}_{width}.jpg"><noscript><img src="/${at}.jpg"></noscript>`,
     'a preview and a lazy set': (at) => `<img src="/${at}_80w.jpg" data-srcset="/${at}_80w.jpg 80w, /${at}.jpg 600w">`,
+    'data-img-url': (at) => `<img src="data:," data-img-url="/${at}.jpg">`,
     "an app's icon": (at) => `<img class="app-icon" src="/${at}.jpg">`,
   }),
 )('the picture is found with %s', (_, write) => {
@@ -130,6 +135,22 @@ test('columns that are alike are all kept', () => {
   const row = (name, at) => `<tr><td>${link(name, at)}<td>${at + 5}<td>${at + 5}<td>${TEXTS[at]}`;
   const page = `<table><tr><th>Plant<th>Ordered<th>Shipped<th>Note${each(row)}</table>`;
   expect(learn(page).records[1]).toMatchObject({ ordered: 6, shipped: 6 });
+});
+
+test('a column keeps its name beside a price, and stays if few rows differ in it', () => {
+  const row = (_, at) =>
+    `<tr><td>${link(`${NAMES[at % 6]} ${at}`, at)}<td>$${at + 5}<td>$${at + 20}<td>${at === 1 ? 'Closed' : 'Open'}`;
+  const page = `<table><tr><th>Plant<th>Price<th>Turnover<th>Status${Array.from({ length: 40 }, row).join('')}</table>`;
+  expect(learn(page).records[1]).toMatchObject({ price: 6, turnover: 21, status: 'Closed' });
+});
+
+test('an advert may be labelled with its seller, which a brand does not resemble', () => {
+  const labelled = (labels) => shop((at) => ({ price: `${priceOf(at)}<span>${labels[at] ?? 'Nursery'}</span>` }));
+  const { recipe, records } = learn(labelled({ 1: 'Ad by a seller' }));
+  expect(records.map(({ title }) => title)).toEqual(NAMES.toSpliced(1, 1));
+  expect(recipe.extract(labelled({ 0: 'Adams', 3: 'Ad by others' })).map(({ title }) => title)).toEqual(
+    NAMES.toSpliced(3, 1),
+  );
 });
 
 test('recommendations under a heading for screen readers are left out', () => {

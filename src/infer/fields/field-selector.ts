@@ -39,20 +39,23 @@ export function fieldSelector(wanted: Wanted): Candidate | undefined {
   return special ?? (plain && readyForSale(inList, record, pastPrefixes(inList, plain)));
 }
 
-/** In some records, a link such as "Solved" may stand before the one that is meant. */
+/** In some records, an element such as a date or the link "Solved" may stand before the one that is meant. */
 function pastPrefixes(wanted: InList, plain: Candidate): Candidate {
   const { outline, include, records } = wanted;
   const kindOf = (id: number) => markupOf(outline, outline.elementOf(id));
   const parentOf = (id: number) => outline.tree.parent(outline.elementOf(id));
-  if (outline.name(outline.elementOf(include[0])) !== 'a') return plain;
   const exclude = sample(records, MOST_RECORDS).flatMap((record) => {
     const [first, ...rest] = compileQuery(plain.text).select(outline.tree, record);
     const meant = rest.find((id) => kindOf(id) === kindOf(include[0]) && parentOf(id) === parentOf(first));
     return meant !== undefined && kindOf(first) !== kindOf(meant) ? first : [];
   });
   const mostCost = plain.cost + 2 * PIECED_COST;
+  // A word in bold is in the value today, and may not be tomorrow.
+  const extraCost = (text: string) => (/(?<!:not\():has\(/.test(text) ? mostCost : 0);
   return (
-    (exclude.length > 0 && searchSelector({ ...wanted, exclude: sample(exclude, MOST_VARIANTS), mostCost })) || plain
+    (exclude.length > 0 &&
+      searchSelector({ ...wanted, exclude: sample(exclude, MOST_VARIANTS), mostCost, extraCost })) ||
+    plain
   );
 }
 

@@ -16,7 +16,7 @@ export const PRICE = new RegExp(
   'iu',
 );
 export const URL_ATTRIBUTE =
-  /^(?:href|src|srcset|poster|data-(?:[a-z-]*src(?:set)?|href|url|original|lazy(?:load)?|echo))$/;
+  /^(?:href|src|srcset|poster|data-(?:[a-z-]*src(?:set)?|href|url|original|img-url|lazy(?:load)?|echo))$/;
 /** Words of classes that say nothing about a value. */
 const FILLER = new RegExp(
   `^(?:.|\\d+|${`js el ui item product card post entry list field value color wrapper wrap container inner link og text txt span div box
@@ -254,7 +254,10 @@ function sharedLabel(outline: Outline, element: number, values: readonly string[
 /** "comments" of "12 comments". */
 function unitOf(values: readonly string[]): string | undefined {
   const units = values.flatMap((value) => /^\(?\d[\d.,]{0,20}[k+]{0,2} ?(\p{L}{3,})\)?$/iu.exec(value)?.[1] ?? []);
-  return units.length >= MOST_OF_VALUES * values.length ? units.sort((a, b) => b.length - a.length)[0] : undefined;
+  // "1 reply" and "2 replies" have one unit, and "10115 Berlin" and "50667 Köln" none.
+  const isUsual = (unit: string) =>
+    units.filter((other) => other.startsWith(unit.slice(0, 3))).length >= MOST_OF_VALUES * values.length;
+  return units.sort((a, b) => b.length - a.length).find(isUsual);
 }
 
 /** The words that most values have: "Grown at" of "Grown at Bogside", or "bought" of "2K+ bought". */
@@ -291,7 +294,7 @@ function listName(outline: Outline, element: number): string | undefined {
 /** Bold text that differs from record to record, such as an author before a comment, is data and names nothing. */
 function namingLabel(outline: Outline, element: number, count: number): string | undefined {
   const label = labelOf(outline, element);
-  if (!label || label.isHeading) return undefined;
+  if (!label || label.isHeading || (isAuthor(outline, label.element) && !/[:：]$/.test(label.text))) return undefined;
   // A prefix such as "Poll:" stands before only a few of the titles.
   const classes = outline.classes(element);
   const twins = classes.length === 0 ? [] : outline.samePath(element).filter((id) => outline.classes(id) === classes);

@@ -18,7 +18,9 @@ export interface Model {
   body: number;
 }
 
-const [HREF, TITLE, ITEMPROP, REL] = ['href', 'title', 'itemprop', 'rel'].map((name) => attributeKey(name));
+const [HREF, TITLE, ITEMPROP, REL, DATETIME] = ['href', 'title', 'itemprop', 'rel', 'datetime'].map((name) =>
+  attributeKey(name),
+);
 /** `text-brand` is a colour, and names no brand. */
 const COLOUR = /(?:^|:)(?:text|bg|border|decoration)-brand\b/;
 const [MOST_PARTS, MOST_OF_A_KIND] = [60, 12];
@@ -132,6 +134,7 @@ export function withBody(outline: Outline, parts: number[], body = NONE): number
 
 /** Words such as "by" or "Tags:" make a part of an element that only holds the real ones. */
 export function isHolder(outline: Outline, part: number, parts: readonly number[]): boolean {
+  if (outline.name(part) === 'time' && findAttribute(outline.tree, part, DATETIME) !== NONE) return false;
   const isMarkedWord = (id: number) =>
     /^(?:b|strong|em|mark)$/.test(outline.name(outline.elementOf(id))) && outline.name(part) === 'a';
   const inner = parts.filter((id) => id !== part && outline.contains(part, id) && !isMarkedWord(id));

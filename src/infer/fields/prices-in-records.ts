@@ -31,6 +31,8 @@ const MODEL_NUMBER = /(?:^|\s)[A-Z]{1,3}\d+(?:$|[\sA-Z-])/;
 /** As in "Free delivery on $35 of items". */
 const DELIVERY_TERMS =
   /^(?:\p{L}+ ){0,2}(?:shipping|delivery|versand|livraison|envío)\b.* (?:on|over|above|ab|dès|desde) /iu;
+/** An unmarked price is at most so many times the reduced one. */
+const MOST_REDUCED = 10;
 /** In percent. Shops round a discount either way. */
 const ROUNDING = 1;
 /** In letters, with the currency. */
@@ -159,16 +161,18 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
   return (
     !isOtherOffer(outline, outline.ancestors(other.box.id, holder).at(-1) ?? other.box.id) &&
     other.amount !== best.amount &&
+    Math.max(best.amount / other.amount, other.amount / best.amount) <= MOST_REDUCED &&
+    outline.name(holder) !== 'tr' &&
     best.score - other.score < 1 &&
     outline.length(holder) < 3 * (best.box.size + other.box.size) &&
     !isRange
   );
 }
 
-/** An instalment, or the price of the cheapest variant. */
+/** An instalment, a saving, or the price of the cheapest variant. */
 function isOtherOffer(outline: Outline, box: number): boolean {
   const names = outline.classes(box).flatMap(wordsOf).join(' ');
-  return isOtherAmount(outline.text(box)) || OTHER_NAME.test(names) || /cheapest|lowest/.test(names);
+  return isOtherAmount(outline.text(box)) || OTHER_NAME.test(names) || /cheapest|lowest|\bdrop\b/.test(names);
 }
 
 /** A price that is a line of bare text, as in `<a>Fern</a><br>$5`; or NONE. */

@@ -8,7 +8,7 @@ import { cssIdentifier, cssString, stepsFor } from '../selectors/steps.ts';
 
 const NAME = /^(?:ads?|advert\w*|adsbygoogle|adslot|sponsor(?:ed)?|promoted|anzeige|werbung)$/;
 const LABEL = new RegExp(
-  `^[[(]?(?:${`ads? advert(?:isement|orial)? sponsored(?:.(?:post|content|product|link|listing|by.*))? promoted paid.(?:content|post)
+  `^[[(]?(?:${`ads? ad.(?:by|from)\\b.* advert(?:isement|orial)? sponsored(?:.(?:post|content|product|link|listing|by.*))? promoted paid.(?:content|post)
     partner.content anzeige gesponsert werbung promocionado
     sponsorisée? publicité patrocinado publicidad anuncio anúncio sponsorizzato gesponsord advertentie sponsrad annons reklama?
     sponsorowane sponsorlu реклама 広告 スポンサー pr 广告 광고`
@@ -88,5 +88,5 @@ function isLabel(outline: Outline, element: number): boolean {
 
 /** "Sponsored by Acme" will name another sponsor tomorrow. */
 function labelStart(text: string): string {
-  return text.trim().split(/\s/, 1)[0];
+  return /^\s*(ad (?:by|from)|\S*)/i.exec(text)?.[1] ?? '';
 }

@@ -9,8 +9,9 @@ import { LONGEST_PRICE, RAISED_DIGITS } from './numerals.ts';
 
 const CLASS = new AttributeKey('class');
 const LONGEST_NUMBER = 20;
-const CENTS_CLASS =
-  /(?<![a-z])(?:cents?|centimes|centavos|decimals?|fraction|pence|penny|sup(?:er(?:script)?)?)(?![a-z])/i;
+const NAMED_CENTS = /(?<![a-z])(?:cents?|centimes|centavos|decimals?|fraction|pence|penny)(?![a-z])/i;
+const CENTS_CLASS = new RegExp(`${NAMED_CENTS.source}|(?<![a-z])sup(?:er(?:script)?)?(?![a-z])`, 'i');
+const BARE_PRICE = /^\d(?:[\d.,]*\d)? \d\d$/;
 
 /** `$19<sup>99</sup>` must not be read as 1999, so digits in different elements or lines are kept apart. */
 export function digitsApart(tree: Tree, id: number, text: string): string {
@@ -54,6 +55,8 @@ function withCentsRaised(tree: Tree, root: number, text: string): string {
   for (let id = root + 1; id < tree.end(root); id++) {
     const cents = isSetAsCents(tree, id) ? /^\s*(\d\d)(?![\d.,]| ?%)/.exec(textContent(tree, id))?.[1] : undefined;
     if (cents === undefined) continue;
+    // With no currency, only a class tells cents from a power or a footnote.
+    if (BARE_PRICE.test(text) && NAMED_CENTS.test(getAttribute(tree, id, CLASS) ?? '')) return text.replace(' ', '. ');
     const raised = cents.replace(/\d/g, (digit) => RAISED_DIGITS[+digit]);
     marked = marked.replace(new RegExp(`(?<=\\d) ${cents}(?![\\d.,%])`), raised);
   }

@@ -220,7 +220,8 @@ class Columns {
     if (several && this.add(several[0], { siblings: several.slice(1) })) return;
     const own = outline.name(part) === 'time' ? valueNodeOf(this.page.nodeAt(part)).index : wholeText(outline, part);
     const records = this.models.map(({ record }) => record).sort((a, b) => a - b);
-    this.add(own === part && outline.name(part) === 'a' ? commonestWrapper(outline, part, records) : own, {});
+    const node = own === part && outline.name(part) === 'a' ? commonestWrapper(outline, part, records) : own;
+    if (this.add(node, {}) && outline.name(part) === 'time') for (const id of outline.samePath(part)) this.markRead(id);
   }
 
   /** One that links to where the title does. In a directory of people, that is no avatar. */
@@ -278,7 +279,9 @@ class Columns {
     if (
       isKept
         ? isRepeat && filled.length > values.length / 2
-        : isRepeat || filled.length < LEAST_FILL * values.length || variety < 2
+        : isRepeat ||
+          filled.length < LEAST_FILL * values.length ||
+          (variety < 2 && !(isNewColumn && this.variesIn(found.text)))
     )
       return false;
     const column = page.nodesAt(sample(records, MOST_TYPED_RECORDS).flatMap(matchesIn));
@@ -305,6 +308,11 @@ class Columns {
       ...(as && (as !== 'url' || page.baseUrl !== null || /srcset/.test(found.text)) && { as }),
     });
     return true;
+  }
+
+  /** A status may differ in so few rows that the models miss it. */
+  private variesIn(selector: string): boolean {
+    return new Set(valuesOn(this.page, selector, this.each)).size > 1;
   }
 
   /** Such as "Original price was: $9", or the label "Special price". */
