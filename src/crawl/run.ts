@@ -23,6 +23,7 @@ interface Beginning extends RunOptions {
 
 export const DEFAULT_MAX_IDLE = 24 * 3600 * 1000;
 const RUN = 'run';
+const SPOILT = 'spoilt';
 
 export const lastRun = (journal: Journal) => journal.note<Run>(RUN);
 
@@ -30,7 +31,11 @@ export const lastRun = (journal: Journal) => journal.note<Run>(RUN);
 export async function beginRun(journal: Journal, beginning: Beginning): Promise<boolean> {
   const { rules, seeds, login, retryFailed, signal } = beginning;
   const last = lastRun(journal);
-  const resumed = isResumed(last, journal.idleTime, beginning);
+  let resumed = isResumed(last, journal.idleTime, beginning);
+  if (resumed && retryFailed && seeds.count > 0 && journal.note(SPOILT)) {
+    beginning.warn('the last run has records of a page that was cut short, so a new run starts');
+    resumed = false;
+  }
   const run = { rules, login, seeds: resumed ? last?.seeds : seeds.digest };
   if (!resumed) journal.clear();
   if (!resumed || last?.stage === 'seeding') {
@@ -45,6 +50,9 @@ export async function beginRun(journal: Journal, beginning: Beginning): Promise<
   journal.flush();
   return resumed;
 }
+
+/** For a run that has taken records and links from a bad page, which no retry could take back. */
+export const spoilRun = (journal: Journal) => journal.setNote(SPOILT, true);
 
 export function finishRun(journal: Journal): void {
   journal.setNote(RUN, { ...lastRun(journal), stage: 'finished' });

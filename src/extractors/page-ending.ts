@@ -8,7 +8,7 @@ export interface Ending {
   place: string;
   /**
    * What speaks for a cut, the strongest first. No template ends `broken`: in a tag, a script or an error message. Few end
-   * in `content`, such as a `<ul>` or a `<b>`. Some end on a `list`, with no footer after it.
+   * in `content`, such as a `<ul>`, a `<b>` or half an item. Some end on a `list`, with no footer after it.
    */
   sign?: 'broken' | 'content' | 'list';
 }
@@ -36,6 +36,8 @@ const CODE = /^(?:script|style|title|textarea)$/;
 const ITEM = /^(?:li|tr|article)$/;
 const [START_LENGTH, END_LENGTH] = [4096, 512];
 const MOST_NAMED = 12;
+/** Fewer like elements may be the rows of a layout. */
+const LEAST_ITEMS = 4;
 /** A closed list with less of the body's markup may be a footer's links. */
 const MAIN_LIST_SHARE = 0.2;
 
@@ -81,7 +83,8 @@ function endsInComment(document: Document): boolean {
 function openAtEnd(document: Document): Ending {
   const { tree } = document;
   const open: string[] = [];
-  let [isOpen, isOnList, bodyStart] = [true, false, 0];
+  let [isOpen, isOnList, isInItem, bodyStart] = [true, false, false, 0];
+  const sizeOf = ({ index }: Node) => tree.stop(index) - tree.start(index);
   const isWritten = ({ index, childNodes }: Node) => !tree.isImplied(index) || childNodes.length > 0;
   for (let parent: Node = document; ; ) {
     const siblings: Node[] = parent.children.filter(isWritten);
@@ -92,29 +95,30 @@ function openAtEnd(document: Document): Ending {
     // Servers send the head ahead, before the work that may fail.
     if (name === 'head' && !isImplied) return { place: '<head>', sign: 'content' };
     if (name === 'body' && !isImplied) bodyStart = tree.start(index);
-    if (!isImplied) {
-      const first = firstOfRun(siblings);
-      const share = (tree.source.length - tree.start(first.index)) / (tree.source.length - bodyStart);
-      isOnList ||= first !== node && (isOpen || share > MAIN_LIST_SHARE);
+    const run = isImplied ? [] : runAtEnd(siblings);
+    if (run.length > 1) {
+      const share = (tree.source.length - tree.start(run[0].index)) / (tree.source.length - bodyStart);
+      isOnList ||= isOpen || share > MAIN_LIST_SHARE;
     }
     if (!isImplied && !NEEDS_NO_END_TAG.test(name)) {
       isOpen &&= !hasEndTag(tree, index) && tree.stop(index) >= tree.source.length;
       if (isOpen) open.push(name);
+      isInItem ||= isOpen && run.length >= LEAST_ITEMS && run.every((item) => sizeOf(item) >= sizeOf(node));
     }
     parent = node;
   }
   const place = open.slice(0, MOST_NAMED).map((name) => `<${name}>`);
   const innermost = open.at(-1) ?? 'div';
-  const sign = CODE.test(innermost) ? 'broken' : LAYOUT.test(innermost) ? undefined : 'content';
+  const sign = CODE.test(innermost) ? 'broken' : LAYOUT.test(innermost) && !isInItem ? undefined : 'content';
   return { place: place.join(''), sign: sign ?? (isOnList ? 'list' : undefined) };
 }
 
-/** The first of the like elements that some siblings end with. Rows may be striped, so one class in common will do. */
-function firstOfRun(siblings: Node[]): Node {
+/** The like elements that some siblings end with. Rows may be striped, so one class in common will do. */
+function runAtEnd(siblings: Node[]): Node[] {
   const last = siblings.at(-1) as Node;
   const classesOf = (node: Node): string[] => node.attr('class')?.match(/\S+/g) ?? [];
   const classes = classesOf(last);
   const isLike = (node: Node) =>
     node.name === last.name && (ITEM.test(node.name) || classesOf(node).some((name) => classes.includes(name)));
-  return siblings[siblings.findLastIndex((node) => !isLike(node)) + 1] ?? last;
+  return siblings.slice(siblings.findLastIndex((node) => !isLike(node)) + 1);
 }

@@ -62,7 +62,6 @@ test.each([
   ['<!-- pa', 'a comment'],
   ['track(', '<div><main><script>'],
   ['<title>Sh', '<head>'],
-  ['</ul>', '<div><main>'],
   ['</head>', '<head>'],
 ])('a first page that stops after %s fails', async (text, place) => {
   const { partial, failures } = await (await shop()).night(cutAfter('/?page=1', text));
@@ -173,11 +172,29 @@ test('items that were whole last night and now all stop at one place fail', asyn
   expect((await night(edit, { cache: false })).failed).toBe(6);
 });
 
-test('later pages show that the first of a counted list was cut short', async () => {
-  const { night } = await shop({ ...COUNTED, each: '.row' });
-  const edit = (markup, url) => inDivs(cutAfter('/?page=1', '</li>')(markup, url));
+const LINKED = { crawl: { follow: ['a.next', '.row'], pages: [{ match: '/item/*', fields: { price: 'i' } }] } };
+
+test.each([
+  ['</ul>', { ...COUNTED, each: '.row' }],
+  ['</li>', { ...RECIPE, each: '.row' }],
+  ['</ul>', { ...RECIPE, each: '.row' }],
+  ['</ul>', LINKED],
+])('later pages show that a first page of divs was cut at %s, and retryFailed mends it: %#', async (text, recipe) => {
+  const { night } = await shop(recipe);
+  const edit = (markup, url) => inDivs(cutAfter('/?page=1', text)(markup, url));
   expect((await night(edit)).partial).toBe('cut-short');
-  expect(await night(inDivs)).toMatchObject(WHOLE);
+  expect(await night(inDivs, { retryFailed: true })).toMatchObject({ partial: null, failed: 0, records: 6 });
+});
+
+test("its items' pages show that a careless site's one list is whole, although nothing follows it", async () => {
+  const edit = (markup) => withEnd('')(markup.replace(/<!-- pager.*?(?=<\/main)/, ''));
+  expect(await (await shop()).night(edit)).toMatchObject({ ...WHOLE, rows: ALL.slice(0, 2) });
+});
+
+test('a lone page that stops inside one of its divs fails', async () => {
+  const { night } = await shop({ each: '.row', fields: { name: 'b' } });
+  const page = `<html><body><div>${'<div class=row><b>Fern</b></div>'.repeat(3)}<div class=row>`;
+  expect((await night(() => page)).failed).toBe(1);
 });
 
 test("an ending that was forced once is the site's own, and any other is still a cut", async () => {

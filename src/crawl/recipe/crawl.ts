@@ -16,7 +16,7 @@ import { CrawlJob, type JobPlan, type JobSummary } from '../job.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { CrawlOptions } from '../options.ts';
 import type { PageResult } from '../request.ts';
-import { lastRun } from '../run.ts';
+import { lastRun, spoilRun } from '../run.ts';
 import { Baselines } from './baselines.ts';
 import { firstCutPage } from './cut-pages.ts';
 import { RunEvidence } from './evidence.ts';
@@ -132,7 +132,7 @@ export class RecipeCrawl {
     if (this.isAccepted()) {
       this.newBaseline = evidence.asBaseline(job.summary(), this.brokenChains(), this.baseline);
       this.baselines.save(this.newBaseline);
-    }
+    } else if (firstCutPage(evidence.doubts.values(), job.journal)) spoilRun(job.journal);
     for (const message of this.keys?.warnings() ?? []) job.warn(message);
     const summary = job.finish(job.summary().done > 0 ? this.plan.visitor.closingWarnings(job.journal) : []);
     const files = job.files && { files: job.files.counts };

@@ -24,14 +24,16 @@ export interface ReadPage {
   records: readonly Fields[];
   /** How many each `follow` found. */
   links: number[];
+  /** Whether its records have pages of their own. */
+  hasVisits?: boolean;
 }
 
 /** Of a page that was read although it may be cut short. */
 export interface Doubt {
   message: string;
-  habit: string;
-  /** If set, it counts as cut only once one of these has come with its end tag. */
-  peers?: string;
+  /** The notes by which later pages settle it. Without them it stands. */
+  confirmedBy?: string;
+  clearedBy?: string;
 }
 
 export interface OpenEnding {
@@ -40,8 +42,8 @@ export interface OpenEnding {
   doubt?: Doubt;
 }
 
-/** `doubtful` is whole unless later pages tell otherwise, and `unsure` until it has been fetched again. */
-type Finding = 'whole' | 'doubtful' | 'unsure' | 'cut';
+/** Later pages may show that a `doubtful` one is cut, or a `suspect` one whole. An `unsure` one needs another fetch. */
+type Finding = 'whole' | 'doubtful' | 'suspect' | 'unsure' | 'cut';
 
 /** After so many pages that end alike, the others are not fetched twice. */
 const MOST_REFETCHED = 20;
@@ -49,6 +51,7 @@ const REMEMBERED_PEERS = 1000;
 
 const closedNote = (hostOrPeers: string) => `closed ${hostOrPeers}`;
 const ownNote = (habit: string) => `own ending ${habit}`;
+const seenNote = ({ request }: ReadPage, { place }: Ending) => `seen ending ${hostOf(request.url)} ${place}`;
 
 /** The pages that one template is likely to have made. */
 const peersOf = ({ request, kind }: ReadPage) => `${hostOf(request.url)} ${kind}`;
@@ -56,8 +59,9 @@ const habitOf = (page: ReadPage, { place }: Ending) => `${peersOf(page)} ${place
 /** A crawl of every link meets all of a site's templates, and so its pages have no peers. */
 const hasPeers = ({ request }: ReadPage) => isExpected(request) || request.isPicked === true;
 const hasPager = ({ links }: ReadPage) => links.includes(1) && !links.includes(0);
+const leadsElsewhere = ({ links, hasVisits }: ReadPage) => hasVisits || links.some((count) => count > 0);
 const lacksPager = ({ request, links }: ReadPage) =>
-  request.data === undefined && isExpected(request) && links.length > 0 && links.every((count) => count === 0);
+  request.data === undefined && isExpected(request) && links.includes(0);
 
 /** Whether the recipe found all that it could expect to. */
 function isFull(page: ReadPage): boolean {
@@ -69,8 +73,8 @@ function isFull(page: ReadPage): boolean {
 
 /** Once the run is over. */
 export function firstCutPage(doubts: Iterable<Doubt>, journal: Journal): string | undefined {
-  const isCut = ({ peers, habit }: Doubt) =>
-    peers === undefined || (journal.note(closedNote(peers)) && !journal.note(ownNote(habit)));
+  const isCut = ({ confirmedBy, clearedBy }: Doubt) =>
+    (!confirmedBy || journal.note(confirmedBy)) && !(clearedBy && journal.note(clearedBy));
   return [...doubts].find(isCut)?.message;
 }
 
@@ -111,9 +115,12 @@ export class CutPages {
     const habit = habitOf(page, ending);
     const details: OpenEnding = { openEnding: habit };
     const message = `${request.url}: ${reason}`;
-    if (isCut) details.doubt = { message, habit };
-    else if (finding === 'doubtful' && hasPeers(page))
-      details.doubt = { message: `${message}, unlike later pages; run the crawl again`, habit, peers: peersOf(page) };
+    const late = `${message}, unlike the other pages`;
+    if (isCut) details.doubt = { message };
+    else if (finding === 'suspect') details.doubt = { message: late, clearedBy: seenNote(page, ending) };
+    else journal.setNote(seenNote(page, ending), true);
+    if (finding === 'doubtful' && hasPeers(page))
+      details.doubt = { message: late, confirmedBy: closedNote(peersOf(page)), clearedBy: ownNote(habit) };
     return { ...read, details: { ...read.details, ...details } };
   }
 
@@ -128,7 +135,7 @@ export class CutPages {
       return this.looked(page, ending, journal).isSteady ? 'cut' : 'unsure';
 
     // A list that stops with no pager looks like its last page, even where the ending is the site's own.
-    const stopsInList = sign !== undefined && lacksPager(page);
+    const stopsInList = lacksPager(page) && (sign !== undefined || (page.isList && page.records.length === 1));
     const isOwn = isAccepted || before === place || journal.note(ownNote(habit));
     const whole = (): Finding => {
       journal.setNote(ownNote(habit), true);
@@ -146,7 +153,8 @@ export class CutPages {
     const { isSteady, alike } = this.looked(page, ending, journal);
     if (!isSteady && (alike <= MOST_REFETCHED || isOwn || isUnlikePeers || stopsInList)) return 'unsure';
     if (isOwn || looksWhole) return whole();
-    if (isUnlikePeers || (stopsInList && !isValid)) return 'cut';
+    if (isUnlikePeers) return 'cut';
+    if (stopsInList && !isValid) return sign !== 'content' && leadsElsewhere(page) ? 'suspect' : 'cut';
     return sign === 'content' && !hasPager(page) && !(alike > 1 && isFull(page)) ? 'cut' : 'doubtful';
   }
 

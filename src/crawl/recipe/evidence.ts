@@ -12,7 +12,7 @@ export class RunEvidence {
   readonly statistics: RunStatistics;
   firstPage: string | undefined;
   firstFailure: string | undefined;
-  /** The first for each ending. */
+  /** The first of each kind. */
   readonly doubts = new Map<string, Doubt>();
   private readonly openEndings = new Set<string>();
   private hasOwnValues = false;
@@ -33,7 +33,8 @@ export class RunEvidence {
     if (outcome === 'failed') this.firstFailure ??= url;
     if (outcome === 'done') this.firstPage ??= url;
     if (openEnding !== undefined) this.openEndings.add(openEnding);
-    if (doubt && !this.doubts.has(doubt.habit)) this.doubts.set(doubt.habit, doubt);
+    const kindOfDoubt = doubt && `${openEnding} ${doubt.confirmedBy} ${doubt.clearedBy}`;
+    if (kindOfDoubt && !this.doubts.has(kindOfDoubt)) this.doubts.set(kindOfDoubt, doubt);
     this.hasOwnValues ||= records.length > 0 && !result.hasOnlyDefaults;
     if (outcome === 'done' || records.length > 0)
       this.statistics.add(extended(result, { url, isChained: chain !== undefined }));

@@ -94,14 +94,15 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
     if (barred) return barred;
     if (facts.form) return formVisit(facts.form, request);
     if (isSentBack(request)) return this.withoutPage(request, `it redirects to ${request.url}`);
-    const { ending, saysEnd, hasValues, leads } = facts;
+    const { ending, saysEnd, hasValues, leads, visits } = facts;
     const kind = kindOf(this.recipe, request);
     const follows = followsOf(this.recipe, this.options.follow, kind);
     const links = leads
       .filter((_, index) => follows[index].way !== 'count')
       .map(({ urls, forms = [], cursor }) => urls.length + forms.length + Number(cursor !== undefined));
     const records = hasValues ? page.records : [];
-    const read = { request, mayRetry, kind, isList: this.isList(kind), ending, saysEnd, records, links };
+    const [isList, hasVisits] = [this.isList(kind), visits?.some((urls) => urls.length > 0)];
+    const read = { request, mayRetry, kind, isList, ending, saysEnd, records, links, hasVisits };
     return this.cutPages.checked(read, journal, () => this.visitWhole(page, request, journal, kind, follows));
   }
 
