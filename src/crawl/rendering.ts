@@ -19,7 +19,7 @@ export interface SharedPace extends Notes {
 export type CrawlRendering = Awaited<ReturnType<typeof openRendering>>;
 
 export async function openRendering({ client, options, settings, pace }: Omit<DownloaderParts<unknown>, 'reader'>) {
-  const renderer = await openRenderer(client, options);
+  const renderer = await openRenderer(client, { ...options, isForRecords: true });
   const ending = new AbortController();
   const atHost = limitPerHost(settings.perHost, hostOf);
   const steps = [renderer.step(limiterFor), withHostLimit(paced)];

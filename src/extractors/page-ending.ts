@@ -17,6 +17,7 @@ export interface Ending {
 export const CLOSED = '</html>';
 /** One that lacks them, as HTML allows, and leaves nothing else open. */
 export const NOTHING_OPEN = '';
+/** Nothing, or a few words such as "Database error". */
 export const BLANK = 'blank';
 
 const DOCUMENT_START = /<(?:!doctype )?html[\s>]/i;
@@ -24,7 +25,7 @@ const END_TAG = /<\/html/gi;
 const USUAL_END = /<\/(?:html|body)>\s*(?:$|<!--|<script)/i;
 /** Markup in these is only text. */
 const QUOTING_NODES = '//script/text() | //textarea/text() | //comment() | //*[@srcdoc]';
-const OPEN_TAG = /<\/?[a-z][^<>]*$/i;
+const OPEN_TAG = /<[/!]?[a-z][^<>]*$/i;
 const OPEN_COMMENT = /^<!--(?!.*--!?>$)/s;
 const LAST_WORDS = /(?:^|>)\s*(?:(?:PHP )?Fatal error(?:<\/b>)?:|Traceback \(most recent call last\))/m;
 const NEEDS_NO_END_TAG =
@@ -47,7 +48,7 @@ export function endingOf(document: Document): Ending | undefined {
   const { source } = document.tree;
   const end = source.slice(Math.max(source.length - END_LENGTH, 0), source.length);
   if (USUAL_END.test(end)) return { place: CLOSED };
-  if (source.length <= END_LENGTH && end.trim() === '') return { place: BLANK };
+  if (source.length <= END_LENGTH && !end.includes('<')) return { place: BLANK };
   const isDocument = DOCUMENT_START.test(source.slice(0, Math.min(source.length, START_LENGTH)));
   if (isDocument && hasOwnEndTag(document)) return { place: CLOSED };
   if (LAST_WORDS.test(end)) return { place: 'an error message', sign: 'broken' };
@@ -61,7 +62,7 @@ export const endsAsUsual = (bytes: Uint8Array) => USUAL_END.test(String.fromChar
 
 /** The reason for which a page with this ending fails. */
 export function cutShort({ place }: Ending): string {
-  if (place === BLANK) return 'the page is cut short, as it is empty';
+  if (place === BLANK) return 'the page is cut short, as it has no markup';
   return `the page is cut short, as it ${place === NOTHING_OPEN ? 'lacks its </html>' : `ends inside ${place}`}`;
 }
 

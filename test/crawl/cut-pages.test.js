@@ -77,6 +77,7 @@ test.each([
   ['/item/2a', '<i>1', RECIPE],
   ['/item/1a', '</h1>', RECIPE],
   ['/item/1a', '<body>', RECIPE],
+  ['/item/1a', '<!doctype ht', RECIPE],
   ['/item/1a', '', RECIPE],
 ])('retryFailed fetches %s again after a cut at %s, and each record comes once', async (url, text, recipe) => {
   const { night, site } = await shop(recipe);
@@ -163,6 +164,17 @@ test('pages that all end in an error message fail', async () => {
   const edit = (markup, url) =>
     url.includes('item') ? markup.replace(/<i>.*/, '<br><b>Fatal error</b>: in a.php on line <b>3</b><br>') : markup;
   expect((await (await shop()).night(edit)).failed).toBe(6);
+});
+
+test('an item that is only a few words fails', async () => {
+  const edit = (markup, url) => (url === '/item/2a' ? 'Database error' : markup);
+  expect((await (await shop()).night(edit)).failures).toEqual([expect.stringContaining('it has no markup')]);
+});
+
+test("a next link on an item's own page starts no list that could break", async () => {
+  const edit = (markup, url) =>
+    url === '/item/1a' ? markup.replace('<h1>', '<a class=next href=1b></a><h1>') : markup;
+  expect(await (await shop()).night(edit)).toMatchObject(WHOLE);
 });
 
 test('items that were whole last night and now all stop at one place fail', async () => {

@@ -56,3 +56,11 @@ browserTest('pages share a script, unless it may not be kept', async () => {
   const scripts = site.requests.map(({ url }) => url).filter((url) => url.endsWith('.js'));
   expect(scripts.sort()).toEqual(['/fresh.js', '/fresh.js', '/kept.js']);
 });
+
+browserTest('a page that is cut short fails, although the browser would close its elements', async () => {
+  const site = await serve({ '/': '<!doctype html><h1>Ferns</h1><ul><li>Royal fern' });
+  const { status, stderr } = await runCli(['crawl', 'recipe.json', site.url(), '--render', '--delay', '0'], {
+    cwd: temporaryFolder({ 'recipe.json': JSON.stringify(TITLES) }),
+  });
+  expect({ status, stderr }).toEqual({ status: 3, stderr: expect.stringContaining('ends inside <ul>') });
+});

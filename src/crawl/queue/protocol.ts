@@ -7,7 +7,7 @@ import type { RenderOptions } from '../../net/render/options.ts';
 import { fingerprint } from '../../net/request.ts';
 import type { CacheEntry } from '../../net/steps/cache.ts';
 import type { Syntax } from '../../recipe/plan.ts';
-import type { RunSettings } from '../../run/options.ts';
+import type { RunSettings, VerdictOptions } from '../../run/options.ts';
 import type { Download } from '../downloader.ts';
 import type { RecipePage } from '../recipe/reader.ts';
 import type { CrawlRequest } from '../request.ts';
@@ -21,11 +21,11 @@ export const QUEUE_FORMAT = 2;
 const SENT_TO_WORKERS = [
   ...['timeout', 'maxPageBytes', 'allowStatus', 'userAgent', 'headers', 'auth', 'proxy', 'insecure'],
   ...['namedUrls', 'credentialUrls', 'loginUrls', 'recipeLogin', 'allowPrivate'],
-  ...['render', 'waitFor', 'click', 'scroll', 'maxRounds'],
+  ...['render', 'waitFor', 'click', 'scroll', 'maxRounds', 'force'],
   ...['follow', 'type', 'encoding', 'maxNodes', 'timeLimit', 'decodeEntities', 'explain', 'isRendered'],
 ] as const;
 
-type SentOptions = Pick<ClientOptions & RenderOptions & RunSettings, (typeof SENT_TO_WORKERS)[number]>;
+type SentOptions = Pick<ClientOptions & RenderOptions & RunSettings & VerdictOptions, (typeof SENT_TO_WORKERS)[number]>;
 
 export function optionsForWorkers(options: SentOptions): SentOptions {
   // JSON has no infinity.

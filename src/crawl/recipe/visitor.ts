@@ -240,7 +240,9 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       const isPicked = !takesEveryLink(selector) || undefined;
       const sameDepth = this.options.maxDepth === undefined && isPicked;
       const isChain = way === 'count' || this.chains.isChain(selector, links.length, notes);
-      const chain = isChain ? chainFrom(request, selector, facts) : undefined;
+      // On a record's own page, the list's selector may find the next record's, which need not have a list.
+      const hasValues = facts.hasValues && (request.data === undefined || isFurther === true);
+      const chain = isChain ? chainFrom(request, selector, { hasValues, ending: facts.ending }) : undefined;
       for (const link of links) {
         link.sameDepth = sameDepth;
         link.isPicked = isPicked;

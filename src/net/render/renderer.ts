@@ -12,6 +12,7 @@ import type { Step } from '../fetcher.ts';
 import type { HttpResponse } from '../messages.ts';
 import { type ClientOptions, NET_DEFAULTS, type PageOptions } from '../options.ts';
 import type { HostLimiter } from '../steps/host-limit.ts';
+import { requireWholePage, type WholePageOptions } from '../steps/whole-page.ts';
 import { redirectTarget } from '../target.ts';
 import { Assets } from './assets.ts';
 import { findChromium, unlessFrozen } from './browser.ts';
@@ -27,6 +28,7 @@ const NO_BYTES = Buffer.alloc(0);
 export interface RendererOptions
   extends RenderOptions,
     ClientOptions,
+    Pick<WholePageOptions, 'force' | 'isForRecords'>,
     Pick<PageOptions, 'encoding' | 'maxNodes' | 'until'> {}
 
 type Visiting = Pick<TabParts, 'turn' | 'warn' | 'signal' | 'initiator'>;
@@ -51,6 +53,8 @@ export async function openRenderer(client: HttpClient, options: RendererOptions)
     loadMore: loadsMore(options) ? new LoadMore(options) : undefined,
     timeout: timeout || Number.POSITIVE_INFINITY,
   };
+  // The browser closes all elements, so only the markup as it was sent shows a cut.
+  const whole = requireWholePage(options);
   let isClosed = false;
 
   /** The response with its markup as the scripts leave it, in UTF-8, or a redirect if they leave the page. */
@@ -94,7 +98,7 @@ export async function openRenderer(client: HttpClient, options: RendererOptions)
       if (request.read !== 'page') return next(request);
       const { url, start, signal, warn = (message) => process.emitWarning(message, 'RenderWarning') } = request;
       // An unchanged shell says nothing of its content, and waiting for the browser is no time spent on the request.
-      const response = await next({ ...request, validators: undefined, deadline: undefined });
+      const response = await whole(next)({ ...request, validators: undefined, deadline: undefined });
       if (response.location !== undefined) return response;
       const initiator = { page: response.url, start: start ?? response.url };
       return render(response, { turn: limiterFor(url), warn, signal, initiator }).catch((error) => {

@@ -1,4 +1,4 @@
-// Outside a crawl no other page shows how a site's pages end, so only a second fetch tells a cut from careless markup.
+// Where no other page shows how a site's pages end, only a second fetch tells a cut from careless markup.
 import { InputError } from '../../base/errors.ts';
 import { pageTypeOf } from '../../base/page-type.ts';
 import { type ParseOptions, parse } from '../../dom/document.ts';
@@ -30,7 +30,7 @@ export function requireWholePage(options: WholePageOptions): Step {
   return (next) => async (request) => {
     let response = await next(request);
     let ending = openEndingOf(response, options);
-    let isSteady = retries === 0;
+    let isSteady = retries === 0 || request.method === 'POST' || request.stateKey !== undefined;
     for (let count = 0; ending && !isSteady && count < retries; count++) {
       const before = ending.place;
       response = await next({ ...request, skipsCache: true });
@@ -39,7 +39,7 @@ export function requireWholePage(options: WholePageOptions): Step {
     }
     if (!ending || force) return response;
     if (isSteady && ending.sign !== 'broken' && !(isForRecords && ending.sign === 'content')) return response;
-    throw new FetchError(request.url, { ...CUT_OFF, reason: cutShort(ending) });
+    throw new FetchError(request.url, { ...CUT_OFF, reason: cutShort(ending), retryable: false });
   };
 }
 
