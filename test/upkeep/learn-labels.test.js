@@ -3,14 +3,16 @@ import { learn } from '../../dist/index.js';
 
 const each = (items, write) => items.map(write).join('');
 
-/** Learns from the first page alone, and expects each page's own values. */
+/** Learns from the first page alone and then with the others, and expects each page's own values. */
 function expectAll(page, things, fields = Object.keys(things[0])) {
   const wanted = (thing) => Object.fromEntries(fields.map((name) => [name, thing[name] ?? null]));
-  const { recipe, text } = learn(page(things[0]), wanted(things[0]));
-  expect(
-    things.map((thing) => recipe.extract(page(thing))),
-    text,
-  ).toEqual(things.map((thing) => [wanted(thing)]));
+  for (const given of [things.slice(0, 1), things]) {
+    const { recipe, text } = learn(given.map(page), wanted(things[0]));
+    expect(
+      things.map((thing) => recipe.extract(page(thing))),
+      text,
+    ).toEqual(things.map((thing) => [wanted(thing)]));
+  }
 }
 
 describe('several values under one label', () => {
@@ -182,5 +184,69 @@ describe('a heading that several records share', () => {
       `<div class="card"><h3>${name}</h3><ul><li><span>Height</span><span>${at + 2} m</span><li><span>Spread</span><span>${at + 7} m</span></ul></div>`;
     const { records } = learn(each(['Hazel', 'Rowan', 'Alder'], card), { name: 'Hazel', height: '2 m' });
     expect(records.map(({ height }) => height)).toEqual(['2 m', '3 m', '4 m']);
+  });
+});
+
+describe('facts that are told apart by', () => {
+  const vans = [
+    { seats: '3', gearbox: 'Manual', fuel: 'Diesel' },
+    { gearbox: 'Automatic', fuel: 'Electric' },
+    { seats: '1', fuel: 'Petrol' },
+  ];
+  const pageOf = (fact) => (van) =>
+    `<h1>Van</h1><ul>${each(Object.entries(van), ([key, value]) => `<li>${fact(key, value)}`)}</ul>`;
+  const LABELS = { seats: 'Room', gearbox: 'Shift', fuel: 'Runs on' };
+  test.each([
+    ['an icon', (key, value) => `<i class="fa fa-${key}"></i> ${value}`],
+    ['an icon before them', (key, value) => `<i class="bi bi-${key}"></i><span>${value}</span>`],
+    ['a sprite', (key, value) => `<svg><use href="/all.svg#${key}"/></svg>${value}`],
+    ['bold words and a dash', (key, value) => `<b>${LABELS[key]}</b> – ${value}`],
+    [
+      'a colon between marks of direction',
+      (key, value) => `<span>${LABELS[key]} 1 &rlm; : &lrm;</span> <span>${value}</span>`,
+    ],
+  ])('%s', (_, fact) => expectAll(pageOf(fact), vans));
+
+  test('a unit, and not by a code that starts alike', () => {
+    const page = (van) =>
+      `${pageOf((key, value) => (key === 'seats' ? `${value} seat${value === '1' ? '' : 's'}` : value))(van)}<p id="vin">3FTB3K7</p>`;
+    const { recipe } = learn(page(vans[0]), { room: '3', title: 'Van' });
+    const others = [{ fuel: 'Petrol', seats: '1' }, vans[1]];
+    expect(others.map((van) => recipe.extract(page(van))[0].room)).toEqual(['1', null]);
+  });
+
+  test('a unit that names the field, where the label changes', () => {
+    const page = ({ binding, pages }) =>
+      `<h1>Book</h1><p><b>${binding}:</b> <span>${pages} pages</span><p><b>Language:</b> <span>English</span>`;
+    expectAll(
+      page,
+      [
+        { binding: 'Paperback', pages: '320' },
+        { binding: 'Hardcover', pages: '48' },
+      ],
+      ['pages'],
+    );
+  });
+
+  test('the short labels of scores', () => {
+    const labels = { wins: 'W', draws: 'D', losses: 'L' };
+    const page = (team) =>
+      `<div>${each(Object.entries(team), ([key, value]) => `<div><span>${labels[key]}</span><p>${value}</p></div>`)}</div>`;
+    expectAll(page, [
+      { wins: '21', draws: '6', losses: '11' },
+      { draws: '4', losses: '30' },
+    ]);
+  });
+
+  test('the heading of their list', () => {
+    const list = (heading, items) =>
+      items ? `<h3>${heading}</h3><ul>${each(items, (item) => `<li>${item}`)}</ul>` : '';
+    const page = ({ title, perks, skills }) =>
+      `<h1>${title}</h1>${list('Benefits', perks)}${list('What you bring', skills)}${list('Hours', ['Days', 'Nights'])}`;
+    const jobs = [
+      { title: 'Baker', skills: ['Sourdough', 'Pastry'] },
+      { title: 'Driver', perks: ['Van'], skills: ['Licence'] },
+    ];
+    expectAll(page, jobs);
   });
 });

@@ -3,7 +3,7 @@ import { shareOf } from '../../base/sample.ts';
 import { compileQuery, cssQuery } from '../../query/index.ts';
 import { NONE } from '../../tree/layout.ts';
 import { type List, listOf } from '../lists/records.ts';
-import { nameTest, xpathString } from '../selectors/label-paths.ts';
+import { nameTest, pathDown, xpathString } from '../selectors/label-paths.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { lastingClasses, peersOf } from '../selectors/peers.ts';
 import type { Scope } from '../selectors/scopes.ts';
@@ -34,9 +34,6 @@ export function pathToGroupHeading(
   // A linked title above like rows is that of a card, and one value is then asked of its first row.
   const isLinked = cssQuery('a[href]').first(tree, head) !== NONE || outline.name(head) === 'a';
   if (up.length > MOST_LEVELS || (isLinked && valueCount < 2)) return undefined;
-  const steps = below.map(
-    (id) => `/${nameTest(outline, id)}${outline.position(id) > 1 ? `[${outline.position(id)}]` : ''}`,
-  );
   const peers = new Set(peersOf(outline, heading));
   const tests = [
     ...lastingClasses(outline, head).map((name) => `[has-class(${xpathString(name)})]`),
@@ -45,7 +42,7 @@ export function pathToGroupHeading(
   ];
   const paths = tests.map(
     (test) =>
-      `${'../'.repeat(up.length) || './'}preceding-sibling::${nameTest(outline, head)}${test}[1]${steps.join('')}`,
+      `${'../'.repeat(up.length) || './'}preceding-sibling::${nameTest(outline, head)}${test}[1]${pathDown(outline, below)}`,
   );
   return paths.find((path) => {
     const query = compileQuery(path);

@@ -76,6 +76,8 @@ export function labelPattern(values: readonly string[], fieldName: string): stri
 
 /** Whether two pieces of text make one word or one number where they meet. */
 function runsOn(left: string, right: string): boolean {
+  // A code such as 2HGF69 is one word.
+  if (/\d\0\p{Lu}{2,8}\d|\d\p{Lu}{2,8}\0\d/u.test(`${left.slice(-10)}\0${right.slice(0, 10)}`)) return true;
   const seam = `${left.slice(-2)}\0${right.slice(0, 2)}`;
   return /\d\0[.,]?\d|\d[.,]\0\d|[\p{Ll}\p{Lu}]\0[\p{Ll}\p{Lu}]/u.test(seam);
 }

@@ -4,7 +4,8 @@ import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { readableText } from '../../tree/readable-text.ts';
 import { textContent } from '../../tree/text-content.ts';
 import { LONGEST_RUN, runUpTo, siblingHolding } from '../lists/sibling-records.ts';
-import { type LabelHints, labelCandidates } from './label-paths.ts';
+import { markedSteps } from './inner-marks.ts';
+import { type LabelHints, labelCandidates, nameTest, pathDown, xpathString } from './label-paths.ts';
 import { type Outline, squeeze } from './outline.ts';
 import { byCost, type Candidate, cssIdentifier, cssString, POSITION_COST, positionStep, stepsFor } from './steps.ts';
 
@@ -23,6 +24,8 @@ const HEADING_COST = 5;
 const FROM_CHILD_COST = 3;
 /** A label costs less than the next sibling, and a mere word less than the one after that. */
 const [OPENING_LABEL_COST, OPENING_WORD_COST] = [0.9, 2];
+/** As much as a bare tag. */
+const WITHIN_SIBLING_COST = 2.6;
 /** In letters. */
 const LONGEST_LABELLED = 400;
 /** The share of records that must have a label, or a first word, for that to be the template's. */
@@ -93,6 +96,8 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
   const tag = steps.filter(({ text }) => text === cssIdentifier(outline.name(element)));
   const own = [...new Set([...steps.slice(0, OWN_STEPS), ...tag]), positionStep(outline, element)];
   const found = [...own, ...labelCandidates(outline, element, scope, scope === ROOT ? '//' : './/', hints)];
+  const marked = markedSteps(outline, element);
+  found.push(...marked);
   const anchorsAt = (id: number) => stepsFor(outline, id, fieldName).slice(0, ANCHOR_STEPS);
   const add = (anchors: Candidate[], joint: Combinator, rests: Candidate[], extra: number) => {
     const joined: Candidate[] = [];
@@ -108,6 +113,12 @@ function elementCandidates(outline: Outline, element: number, scope: number, hin
   for (const [level, ancestor] of ancestors.slice(0, ANCHOR_LEVELS).entries()) {
     const anchors = anchorsAt(ancestor);
     add(anchors, ' ', own, level / 20);
+    add(
+      anchors,
+      ' ',
+      marked.filter(({ text }) => !text.includes(' + ')),
+      level / 20,
+    );
     if (level > 1) add(anchors, ' ', chains.slice(0, 2), 0.3);
     const placed = add([asPosition(positionStep(outline, ancestor))], ' > ', chains.slice(0, 3), 0.2);
     const plain = add(anchors, ' > ', level === 0 ? own : chains, 0.2);
@@ -157,8 +168,8 @@ function wholePath(outline: Outline, path: number[], scope: number): Candidate {
 }
 
 /** A paragraph that only some records have shifts the others, which are then known by their labels or their first word. */
-function byOpeningWords(outline: Outline, sibling: number, scope: number): Candidate[] {
-  const [tag, next] = [sibling, scope].map((id) => cssIdentifier(outline.name(id)));
+function byOpeningWords(outline: Outline, element: number, sibling: number, scope: number): Candidate[] {
+  const [tag, next] = [sibling, scope].map((id) => nameTest(outline, id));
   if (tag === next || outline.length(sibling) > LONGEST_LABELLED) return [];
   const lines = readableText(outline.tree, sibling).split('\n');
   const labels = lines.flatMap((line) => /^\p{L}[\p{L} ]{0,30}[:：](?!\/\/)/u.exec(line)?.[0] ?? []);
@@ -170,15 +181,14 @@ function byOpeningWords(outline: Outline, sibling: number, scope: number): Candi
   const least = Math.max(2, heads.length * (labels.length > 0 ? LEAST_LABELLED : LEAST_WORDED));
   const tests = marks
     .filter((mark) => countOf(mark) >= least && countOf(mark) <= heads.length)
-    .map((mark) => `:contains(${cssString(mark)})`);
+    .map((mark) => `contains(., ${xpathString(mark)})`);
   if (tests.length === 0) return [];
-  const test = tests.length === 1 ? tests[0] : `:is(${tests.join(', ')})`;
-  return [
-    {
-      text: `~ ${tag}${test}:not(:scope ~ ${next} ~ *)`,
-      cost: labels.length > 0 ? OPENING_LABEL_COST : OPENING_WORD_COST,
-    },
-  ];
+  // This stops at the next record, whereas `~` looks at all later siblings.
+  const path = `./following-sibling::*[self::${next} or ${tests.join(' or ')}][1][self::${tag}]`;
+  const below = element === sibling ? [] : [element, ...outline.ancestors(element, sibling)].reverse();
+  const cost =
+    (labels.length > 0 ? OPENING_LABEL_COST : OPENING_WORD_COST) + (below.length > 0 ? WITHIN_SIBLING_COST : 0);
+  return [{ text: path + pathDown(outline, below), cost }];
 }
 
 /** Some records go on in the next siblings: the <dd>s after a <dt>, or a second row. */
@@ -213,14 +223,13 @@ function besideScope(outline: Outline, element: number, scope: number, fieldName
     for (const { text, cost } of [...steps, { text: tagOf(sibling), cost: 2.6 }])
       starts.push({ text: `~ ${text}:not(:scope ~ ${next} ~ *)`, cost: 1.5 + cost });
   }
-  if (!isLong) starts.push(...byOpeningWords(outline, sibling, scope));
   const within = elementCandidates(outline, element, sibling, { name: fieldName }).filter(
     ({ text }) => text === '.' || !isXPath(text),
   );
   const chains = Array.from({ length: 2 * LONGEST_RUN }, (_, count) => `+ ${tagOf(sibling)} `.repeat(count + 1).trim());
   const isBareRun = isLong && element === sibling && tagOf(sibling) !== tagOf(scope);
   if (isBareRun) starts.push({ text: chains.join(', '), cost: 5 });
-  return starts.flatMap((start, index) =>
+  const placed = starts.flatMap((start, index) =>
     within
       .sort(byCost)
       .slice(0, index === 0 ? undefined : OWN_STEPS)
@@ -229,4 +238,5 @@ function besideScope(outline: Outline, element: number, scope: number, fieldName
         cost: cost + start.cost,
       })),
   );
+  return [...placed, ...byOpeningWords(outline, element, sibling, scope)];
 }

@@ -24,6 +24,11 @@ export function singular(word: string): string {
   return NO_PLURAL.test(word) ? word : word.replace(/(?<=[^aeiouv])ies$/, 'y').replace(/(?<=ss|[cs]h)es$|s$/, '');
 }
 
+/** What "1 story" and "2 stories" start with. */
+export function commonStem(word: string): string {
+  return singular(word).replace(/(?<=...)y$/, '');
+}
+
 function plural(word: string): string {
   if (!COUNTED.test(word) || /(?:series|child)$/i.test(word)) return word;
   return `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:s|[cs]h)$/, '$&e')}s`;

@@ -2,7 +2,7 @@
 import { collapseWhitespace } from '../../base/whitespace.ts';
 import { Kind, NONE, ROOT } from '../../tree/layout.ts';
 import { textContent } from '../../tree/text-content.ts';
-import { labelForms, singular } from './label-forms.ts';
+import { commonStem, labelForms, singular } from './label-forms.ts';
 import { isWordedAsLabel, leadsPair } from './label-rows.ts';
 import { asLabel, leadingLabel } from './labels.ts';
 import { wordsOf } from './names.ts';
@@ -18,6 +18,7 @@ export interface LabelHints {
 }
 
 const COSTS = {
+  namedUnit: 2.2,
   label: 2.4,
   leading: 3,
   bareText: 3,
@@ -48,6 +49,11 @@ export function labelCandidates(
   const found: Candidate[] = [];
   const isText = tree.kind(node) === Kind.Text;
   const stepOf = (id: number) => (id === node && isText ? 'text()[normalize-space()]' : nameTest(outline, id));
+  if (!isText && hasNamedUnit(outline, node, hints))
+    found.push({
+      text: String.raw`${start}${stepOf(node)}[matches(., "^\s*[\d.,]+\s+${unitOf(outline, node)}")]`,
+      cost: COSTS.namedUnit,
+    });
   let below = '';
   for (const [level, id] of [node, ...outline.ancestors(node, top)].slice(0, LEVELS).entries()) {
     const leading =
@@ -84,7 +90,7 @@ export function labelledRun(
   elements: readonly number[],
   top: number,
   hints: LabelHints,
-): Candidate | undefined {
+): (Candidate & { isDoubtful: boolean }) | undefined {
   const { tree } = outline;
   const holder = outline.around(elements);
   if (elements.includes(holder) || !outline.contains(top, holder)) return undefined;
@@ -98,14 +104,18 @@ export function labelledRun(
     if (test === undefined || headsPart(outline, label, chain[level], hints)) return undefined;
     const [tag, ...steps] = [label, ...chain.slice(0, level + 1).reverse()].map((id) => nameTest(outline, id));
     const cost = test.cost + (level - first) * COSTS.level;
+    // Any heading may be that of a part of a list.
+    const isDoubtful = isHeadingLabel(outline, label) && bonusFor(outline.text(label), hints) === 0;
     if (level === first && tag === steps[0]) return undefined;
     if (level > first || isOnlyLabel(outline, label, chain[level])) {
-      const path = [level > first ? `${steps[0]}[1]` : steps[0], ...steps.slice(1)].join('/');
-      return { text: `${start}${tag}[${test.text}]/following-sibling::${path}`, cost };
+      // A single link may stand there without the list around it.
+      const inner = level > first && steps.at(-1) === 'a' ? ['/a'] : steps.slice(1);
+      const path = [level > first ? `${steps[0]}[1]` : steps[0], ...inner].join('/');
+      return { text: `${start}${tag}[${test.text}]/following-sibling::${path}`, cost, isDoubtful };
     }
     const anyLabel = tag === 'text()' ? 'text()[contains(., ":")]' : tag;
     const own = `${steps[0]}[preceding-sibling::${anyLabel}[1][${test.text}]]`;
-    return { text: start + [own, ...steps.slice(1)].join('/'), cost };
+    return { text: start + [own, ...steps.slice(1)].join('/'), cost, isDoubtful };
   }
   return undefined;
 }
@@ -114,10 +124,13 @@ export function labelledRun(
 function headsPart(outline: Outline, label: number, list: number, hints: LabelHints): boolean {
   const text = outline.text(label);
   const isNamed = bonusFor(text, hints) < 0;
-  if (outline.tree.kind(label) === Kind.Text || !asLabel(outline, label)?.isHeading)
-    return !isNamed && wordsOf(text).length > 2;
+  if (!isHeadingLabel(outline, label)) return !isNamed && wordsOf(text).length > 2;
   const next = outline.children(outline.tree.parent(label)).find((id) => id > list && outline.length(id) > 0);
-  return !isNamed || wordsOf(text).length > 1 || (next !== undefined && outline.name(next) !== outline.name(label));
+  return (isNamed && wordsOf(text).length > 1) || (next !== undefined && outline.name(next) !== outline.name(label));
+}
+
+function isHeadingLabel(outline: Outline, label: number): boolean {
+  return outline.tree.kind(label) === Kind.Element && asLabel(outline, label)?.isHeading === true;
 }
 
 /** The first of the like siblings that stand together with an element, with only commas or an "and" between. */
@@ -151,12 +164,23 @@ function labelAfter(outline: Outline, element: number, hints: LabelHints): Candi
     return labels.length > 1 && new Set(labels).size === labels.length && !isLabelledBefore(outline, row[0]);
   };
   if (bonus === 0 && !tellsApart()) return undefined;
-  // "1 bed" and "2 beds" start alike.
-  const stem = label.text.replace(/\p{L}+$/u, (word) => singular(word).replace(/(?<=...)y$/, ''));
+  const stem = label.text.replace(/\p{L}+$/u, commonStem);
   return {
     text: `${nameTest(outline, label.node)}[starts-with(normalize-space(), ${xpathString(stem)})]`,
     cost: COSTS.trailing + bonus,
   };
+}
+
+/** A unit that names the field outlasts a label: that before "320 pages" may be "Paperback" or "Hardcover". */
+export function hasNamedUnit(outline: Outline, element: number, hints: LabelHints): boolean {
+  return bonusFor(unitOf(outline, element) ?? '', hints) < 0;
+}
+
+/** The stem of the unit in an element such as `<li>42,100 miles</li>`. */
+export function unitOf(outline: Outline, element: number): string | undefined {
+  const text = outline.length(element) <= LONGEST_LABEL ? outline.text(element) : '';
+  const unit = /^\d[\d.,]* (\p{Ll}{3,})$/u.exec(text)?.[1];
+  return unit && commonStem(unit);
 }
 
 function wordsAfter(outline: Outline, element: number): { node: number; text: string } | undefined {
@@ -180,6 +204,12 @@ function isLabelledBefore(outline: Outline, element: number, next?: number): boo
   return (
     !/\d/.test(outline.text(first)) && (next === undefined || nameTest(outline, first) === nameTest(outline, next))
   );
+}
+
+/** The child steps through these elements, outermost first. */
+export function pathDown(outline: Outline, elements: readonly number[]): string {
+  const placeOf = (id: number) => (outline.position(id) > 1 ? `[${outline.position(id)}]` : '');
+  return elements.map((id) => `/${nameTest(outline, id)}${placeOf(id)}`).join('');
 }
 
 export function nameTest(outline: Outline, node: number): string {
@@ -222,7 +252,7 @@ function labelTest(outline: Outline, label: number, hints: LabelHints): Candidat
   const isWorded = /\p{L}{2}/u.test(text) && !/\d/.test(text);
   const isUnmarked = isWorded && ((bonus < 0 && wordsOf(text).length <= 3) || hints.isOnOtherPages?.(text));
   const isPlain = marked !== undefined && !marked.isHeading;
-  const isPaired = !isPlain && isWordedAsLabel(text) && leadsPair(outline, label);
+  const isPaired = !isPlain && isWordedAsLabel(text) && leadsPair(outline, label, { orScore: true });
   if (!marked && !isUnmarked && !isPaired) return undefined;
   const cost = isPlain ? COSTS.label : isPaired ? COSTS.paired : isUnmarked ? COSTS.unmarked : COSTS.heading;
   const subject = written === text ? '.' : 'normalize-space()';

@@ -5,16 +5,20 @@ import { wordsOf } from './names.ts';
 import type { Outline } from './outline.ts';
 
 const [FEWEST_PAIRS, MOST_PAIRS] = [2, 40];
+const MOST_SCORES = 8;
 const MOST_WORDS = 3;
 /** The shares of values that may be plain words, and numbers of one shape. */
 const [MOST_WORDED, MOST_ALIKE] = [0.9, 0.6];
 
 export function isWordedAsLabel(text: string): boolean {
-  return /\p{L}{2}/u.test(text) && !/\d/.test(text) && wordsOf(text).length <= MOST_WORDS;
+  return /\p{L}{2}|^[A-Z]$/u.test(text) && !/\d/.test(text) && wordsOf(text).length <= MOST_WORDS;
 }
 
-/** Whether an element is the first half of one of several pairs, as in a box of facts. A list of names and prices is none. */
-export function leadsPair(outline: Outline, label: number): boolean {
+/**
+ * Whether an element is the first half of one of several pairs, as in a box of facts. A list of names and prices is none.
+ * A few bare numbers may be a player's scores or a short list, and count only with `orScore`.
+ */
+export function leadsPair(outline: Outline, label: number, { orScore = false } = {}): boolean {
   const pairs = pairsAround(outline, label);
   if (pairs.length < FEWEST_PAIRS || !pairs.some(([first]) => first === label)) return false;
   const isLabel = (id: number) =>
@@ -29,7 +33,12 @@ export function leadsPair(outline: Outline, label: number): boolean {
   const names = new Set(labels.map(([first]) => outline.text(first)));
   // Rows of links, such as a film's directors and its stars, are alike in shape.
   const areLinks = labels.every(([, value]) => outline.name(value) === 'a') && labels.some((row) => row.length > 2);
-  return labels.length >= 0.75 * pairs.length && names.size === labels.length && (areLinks || !shapes.some(isUsual));
+  const areScores = orScore && pairs.length <= MOST_SCORES && shapes.every((shape) => /^0%?$/.test(shape));
+  return (
+    labels.length >= 0.75 * pairs.length &&
+    names.size === labels.length &&
+    (areLinks || areScores || !shapes.some(isUsual))
+  );
 }
 
 /** Each pair has an element of its own, or all are the children of one. */

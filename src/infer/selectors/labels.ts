@@ -25,7 +25,7 @@ export function asLabel(outline: Outline, before: number): Label | undefined {
   const text = collapseWhitespace(textContent(outline.tree, before));
   if (!/\p{L}/u.test(text) || /\d\d/.test(text.replace(/^ISBN.?1[03]/i, ''))) return undefined;
   const isLabel =
-    /[:：]\s*$/.test(text) ||
+    /[:：][\s\p{Cf}]*$/u.test(text) ||
     (isCell(outline.tree, before) ? isKeyCell(outline, before) : /^(?:dt|label|b|strong)$/.test(name)) ||
     (outline.classes(before).some((word) => /label|(?:^|[-_])(?:key|term)$/i.test(word)) &&
       !holdsName(outline, before));

@@ -7,6 +7,7 @@ import { NONE, ROOT } from '../../tree/layout.ts';
 import { candidatesFor } from './candidates.ts';
 import { filtersFor, lastFilter, markFilters, withFilter } from './filters.ts';
 import { labelForms } from './label-forms.ts';
+import { hasNamedUnit } from './label-paths.ts';
 import { matcherOf } from './matcher.ts';
 import type { Outline } from './outline.ts';
 import { keyOf, peersOf } from './peers.ts';
@@ -108,7 +109,7 @@ function judge(wanted: Wanted): (candidate: Candidate, most?: number) => number 
     if (!known.has(node)) {
       const { path, label } = placeOf(scope.outline, scope.outline.elementOf(node), scope.id);
       // In one record, a badge such as "On sale:" may stand before the title.
-      const mayDiffer = records.length > 0 && label === '';
+      const mayDiffer = (records.length > 0 && label === '') || hasNamedUnit(scope.outline, node, wanted);
       known.set(node, path !== modelPlace.path || (label !== modelPlace.label && !mayDiffer));
     }
     return known.get(node) as boolean;

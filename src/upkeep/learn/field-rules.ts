@@ -173,6 +173,9 @@ function underLabel(outline: Outline, include: number[], scope: number, hints: L
   if (run === undefined) return undefined;
   const [labelled, alike] = [run, usual].map(({ text }) => compileQuery(text).select(outline.tree, scope));
   if (!include.every((id) => labelled.includes(id))) return undefined;
+  // A heading is better than bare tags, which match any list of the page.
+  if (run.isDoubtful)
+    return /[.#[]/.test(usual.text) || alike.length <= labelled.length ? undefined : { ...run, isSetApart: false };
   const isNamed = wordsOf(hints.name ?? '').some((word) => wordsOf(usual.text).map(singular).includes(singular(word)));
   const isSetApart = alike.length > labelled.length;
   // Where each record of a list has this label, it sets none apart.
