@@ -45,14 +45,7 @@ export function draftFromExamples(pages: readonly Document[], given: Example[]):
   for (const list of whole ? [...lists, whole] : lists) {
     const draft = assemble({ pages, examples, list });
     const isBare = draft && Object.values(draft.fields).every((field) => field === '.');
-    // Two like texts, of which one has the only example in it, are no list.
-    const isPair =
-      list.records.length === 2 &&
-      own.length === 1 &&
-      Object.values(draft?.fields ?? {}).every(
-        (field) => typeof field !== 'string' && field.xpath === '.' && field.regex,
-      );
-    if (!draft || (isPair && single) || (isBare && !isPlainList(outline, list))) continue;
+    if (!draft || (single && isChance(outline, draft, list, own)) || (isBare && !isPlainList(outline, list))) continue;
     drafts.push({
       each: list.text,
       fields: draft.fields,
@@ -80,6 +73,15 @@ function assemble(setting: Setting): (Costed & { isSetApart: boolean }) | undefi
     draft.cost += rule.cost + (rule.isOneOfMany ? ONE_OF_MANY_COST : 0);
   }
   return draft;
+}
+
+/** Patterns on whole texts fit by chance if there are only two for one example, or if each example is in another. */
+function isChance(outline: Outline, { fields }: Draft, { records }: List, examples: Example[]): boolean {
+  if (!Object.values(fields).every((field) => typeof field !== 'string' && field.xpath === '.' && field.regex))
+    return false;
+  if (examples.length === 1) return records.length === 2;
+  const isIn = (record: number, { places }: Example) => places[0].some(({ node }) => outline.contains(record, node));
+  return !records.some((record) => examples.every((example) => isIn(record, example)));
 }
 
 /** The paragraphs of an article are no list. */
