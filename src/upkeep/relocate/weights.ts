@@ -97,8 +97,6 @@ export const COSTS = {
   missedItem: 10,
   untriedOnFurtherPages: 2,
   misreadsOldPage: 12,
-  /** Fields such as "@id" and "> td" need the record's own element, not a wrapper. */
-  otherTag: 1.5,
 };
 
 export const VALUES = {

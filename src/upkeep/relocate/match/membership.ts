@@ -156,11 +156,8 @@ class Classifier {
 }
 
 /** Where the old list filled its parent, so does the new one. Without a class, one kind may hold things of many sorts. */
-function isSiblingOfKind(task: Task, one: Piece, other: Piece): boolean {
-  return one.kind === other.kind && one.parent === other.parent && one.classes.length > 0 && fillsParent(task);
-}
-
-export function fillsParent({ candidates: { wanted, models } }: Task): boolean {
+function isSiblingOfKind({ candidates: { wanted, models } }: Task, one: Piece, other: Piece): boolean {
+  if (one.kind !== other.kind || one.parent !== other.parent || one.classes.length === 0) return false;
   return models[0].parent?.children.every((child) => child.length === 0 || wanted.has(child)) === true;
 }
 

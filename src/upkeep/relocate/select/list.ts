@@ -6,7 +6,7 @@ import { lastingClasses, markupOf } from '../../../infer/selectors/peers.ts';
 import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, type Piece } from '../features/pieces.ts';
 import { trimList } from '../match/list-edges.ts';
-import { fillsParent, membershipsAround } from '../match/membership.ts';
+import { membershipsAround } from '../match/membership.ts';
 import type { Task } from '../match/task.ts';
 import { COSTS, Membership } from '../weights.ts';
 import { type Matches, MOST_RECORDS, type Proposal, Selection } from './selection.ts';
@@ -60,12 +60,8 @@ export class ListSelection extends Selection {
     const holders = new Set([...pieces].flatMap(ancestorsOf));
     const isMissed = (piece: Piece) =>
       !pieces.has(piece) && !(holders.has(piece) && this.memberships.get(piece) !== Member);
-    const parents = new Set([...pieces].map(({ parent }) => parent));
-    const isBeside = (piece: Piece) =>
-      piece.length > 0 && parents.has(piece.parent) && !pieces.has(piece.parent as Piece);
-    const beside = fillsParent(this.task) ? this.wanted(Membership.Unlikely).filter(isBeside) : [];
-    const rest = hasLostSome ? [...this.wanted(Possible), ...beside, ...this.disputed] : this.wanted(Member);
-    const missed = [...new Set(rest)].filter(isMissed);
+    const rest = hasLostSome ? [...this.wanted(Possible), ...this.disputed] : this.wanted(Member);
+    const missed = rest.filter(isMissed);
     const unread = missed.map((piece) => targetsOf(piece)[0]);
     return { outsiders: nodes.filter(isOutsider), missed: [...unread, ...lostItems(this.task, nodes)] };
   }

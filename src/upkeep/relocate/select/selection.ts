@@ -77,9 +77,8 @@ export abstract class Selection {
       const include = pieces.map((piece) => mostLike(after.outline, model, targetsOf(piece)));
       const selector = searchSelector({ ...wanted, include, mostCost });
       if (!selector || rules.extraCost?.(selector.text)) return [];
-      const cost = selector.cost + this.tagCost(model);
-      mostCost = Math.min(cost, mostCost ?? cost);
-      return { text: selector.text, cost };
+      mostCost = Math.min(selector.cost, mostCost ?? selector.cost);
+      return selector;
     });
     for (const selector of found.sort(byCost)) if (!this.isSettled) this.assess(selector);
   }
@@ -115,8 +114,7 @@ export abstract class Selection {
     const isLasting = (heading: string) => !records && this.task.before.outline.letters.includes(heading);
     const rulesFor = (model: number) => {
       const own = candidatesFor(outline, model, this.scopeAt(model), old.keys.at(-1));
-      const extra = this.tagCost(model);
-      return withHeadings(outline, model, own, isLasting).map((rule) => ({ ...rule, cost: rule.cost + extra, model }));
+      return withHeadings(outline, model, own, isLasting).map((rule) => ({ ...rule, model }));
     };
     // A record has room for one value only, so there a likely one is sure enough.
     const least = old.all ? Membership.Member : Membership.Likely;
@@ -178,11 +176,6 @@ export abstract class Selection {
 
   protected scopeAt(node: number): number {
     return scopeOf({ records: this.task.records, outline: this.task.after.outline }, node);
-  }
-
-  private tagCost(node: number): number {
-    const { before, after, oldNodes } = this.task;
-    return after.tagAt(node) === before.tagAt(oldNodes[0]) ? 0 : COSTS.otherTag;
   }
 
   /** The new selector is tried first, so on pages of the old layout it should read the same or nothing. */

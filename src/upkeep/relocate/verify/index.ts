@@ -5,7 +5,6 @@ import { isFiller, roleInList } from '../../../infer/lists/strangers.ts';
 import { isPiecedTogether } from '../../../infer/selectors/cover.ts';
 import { ROOT } from '../../../tree/layout.ts';
 import { nodesRead } from '../../parts.ts';
-import type { IndexedPage } from '../features/indexed-page.ts';
 import { ancestorsOf, holdsFormerPrice, type Piece } from '../features/pieces.ts';
 import type { Task } from '../match/task.ts';
 import type { Proposal } from '../select/selection.ts';
@@ -27,18 +26,11 @@ export function leadOf({ after, candidates, old, targetsOf, isEligible }: Task, 
     if (texts.has(textAt(node)) || (needsText && outline.length(node) === 0)) return false;
     // The pieces within an item, and around it, share its words.
     const at = lastAtOrBelow(nodes, node);
-    const overlaps = (at >= 0 && outline.contains(nodes[at], node)) || outline.contains(node, nodes[at + 1]);
-    return !(overlaps && (old.all || holdsLabelAndValue(piece)));
+    return !old.all || !((at >= 0 && outline.contains(nodes[at], node)) || outline.contains(node, nodes[at + 1]));
   };
   const { own } = candidates.scoresOf(best);
   const runnerUp = candidates.best(isOther, own - SCORES.safeLead);
   return own - (runnerUp ? candidates.scoresOf(runnerUp).own : 0);
-}
-
-/** "By <a>Ann Lee</a>", or "<b>Price:</b> <span>£4.50</span>". */
-function holdsLabelAndValue({ text, children }: Piece): boolean {
-  const value = children.at(-1)?.text ?? '';
-  return value !== '' && text.endsWith(value) && /^\p{L}{0,25}(?:[:：]|by)$/u.test(text.slice(0, -value.length));
 }
 
 export const TIED = 'two elements are about as likely';
@@ -63,12 +55,9 @@ export function doubtAboutMatch(task: Task, best: Piece, nodes: number[], lead: 
     return 'the likeliest element is as much like another old one';
   if (lead < required.lead) return TIED;
   if (isSame) return undefined;
-  const countLike = ({ pieces }: IndexedPage, piece: Piece) =>
-    pieces.filter(({ kind, classes }) => kind === piece.kind && String(classes) === String(piece.classes)).length;
   const [model] = candidates.wanted;
-  const isUnique = !old.all && !records && countLike(before, model) === 1;
-  if (isUnique && score < SCORES.unmistakable && countLike(after, best) > VALUES.shortestColumn)
-    return 'the likeliest element is an item of a list, as the old one was not';
+  const isAlike = ({ kind, classes }: Piece) => kind === model.kind && String(classes) === String(model.classes);
+  const isUnique = !old.all && !records && before.pieces.filter(isAlike).length === 1;
   const isTwin = (piece: Piece) => task.isEligible(piece) && comparison.share('identity', model, piece);
   if (isUnique && !shares('identity') && best.parent?.children.some(isTwin)) return TIED;
   return old.holdsRecords ? undefined : doubtAboutValues(was, is, score >= SCORES.unmistakable);
