@@ -30,7 +30,8 @@ export class Appearance {
   constructor(outline: Outline, { elements, text }: Piece) {
     const some = elements.length > 6 ? [...elements.slice(0, 3), ...elements.slice(-3)] : elements;
     this.isAmount = AMOUNT.test(text);
-    const names = this.isAmount ? outline.words(elements[0]).filter((word) => !/\d/.test(word)) : [];
+    const names =
+      this.isAmount && /\p{L}/u.test(text) ? outline.words(elements[0]).filter((word) => !/\d/.test(word)) : [];
     for (const element of some) this.addTagAndClasses(outline, element, names);
     for (const element of some) this.addAttributes(outline.tree, element, names);
     if (this.tags.length === 0) this.tags.push(outline.name(some[some.length - 1]));

@@ -44,7 +44,8 @@ export class Describer {
   private addOwn(piece: Piece, own: Appearance): void {
     const { store } = this;
     const key = this.keyOf(piece, own);
-    const box = own.isAmount && piece.parent?.children.length === 1 ? this.appearanceOf(piece.parent).nameWords : [];
+    const box =
+      !key && own.isAmount && piece.parent?.children.length === 1 ? this.appearanceOf(piece.parent).nameWords : [];
     const told = key ? plainWords(this.outline.words(key.elements[0]).join(' ')) : box;
     const names = told.length === 0 ? own.nameWords : [...new Set([...own.nameWords, ...told])];
     // A small number is the same by chance, unless it stands near the same texts.

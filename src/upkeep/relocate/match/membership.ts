@@ -31,18 +31,21 @@ export function membershipsAround(task: Task, best: Piece): Memberships {
   const kept = after.described.filter((piece) => candidates.hasOldText(piece)).slice(0, MOST_SCORED);
   const recordOf = (piece: Piece) =>
     scopeOf({ records: task.records, outline: after.outline }, piece.elements.at(-1) as number);
-  const likeliestOfRecords = new Map(candidates.ranked.toReversed().map((piece) => [recordOf(piece), piece])).values();
   const found: Memberships = new Map([[best, Member]]);
   // For speed, a record whose value is plainly found has its other pieces skipped.
   const hasManyRecords = !old.all && candidates.wanted.size > MOST_SCORED / 4;
   const filled = new Set<number>();
-  for (const piece of [...near, ...alike, ...successors, ...kept, ...likeliestOfRecords]) {
-    const record = recordOf(piece);
-    if (found.has(piece) || filled.has(record) || !isEligible(piece)) continue;
+  const add = (piece: Piece) => {
+    if (found.has(piece) || filled.has(recordOf(piece)) || !isEligible(piece)) return;
     found.set(piece, classifier.classify(piece));
     if (hasManyRecords && classifier.isScored(piece) && candidates.scoresOf(piece).own > SCORES.unchanged)
-      filled.add(record);
-  }
+      filled.add(recordOf(piece));
+  };
+  for (const piece of [...near, ...alike, ...successors, ...kept]) add(piece);
+  // In a record that has no member, a value of an odd kind may still be the likeliest piece.
+  const open = new Set(task.records);
+  for (const piece of piecesAtLeast(found, Member)) open.delete(recordOf(piece));
+  for (const piece of candidates.ranked) if (open.size > 0 && open.delete(recordOf(piece))) add(piece);
   const marked = candidates.wanted.size <= MOST_SCORED ? withClassOf(after, piecesAtLeast(found, Member)) : [];
   for (const piece of marked)
     if ((found.get(piece) ?? Outsider) < Likely && isEligible(piece) && classifier.isPlausible(piece))
