@@ -24,7 +24,7 @@ export const FORMER_TEXT =
 export const LIST_PRICE = words('list_price mrp m\\.r\\.p');
 /** A shop calls a price this whether or not it is reduced. */
 export const REGULAR = words(
-  'regular reg normal normale normalpreis regulärer regularna habitual ord ordinarie běžná обычная 通常価格 定価 정가',
+  'regular reg standard normal normale normalpreis regulärer regularna habitual ord ordinarie běžná обычная 通常価格 定価 정가',
 );
 const OTHER_TEXT =
   words(`save savings? off shipping delivery postage over orders? month mo monthly payments installments? deposit fee ex excl? excluding

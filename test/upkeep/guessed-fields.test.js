@@ -1,6 +1,6 @@
 // With no examples: which further parts of the records become fields, and under which names.
 import { describe, expect, test } from 'vitest';
-import { learn, parse, selectorFor } from '../../dist/index.js';
+import { learn, nextLinkSelector, parse, selectorFor } from '../../dist/index.js';
 import { card, column, each, NAMES, TEXTS, USERS } from './plants.js';
 
 const withPart = (write) => each((name, at) => card(name, at).replace(/<\/div>$/, `${write(name, at)}</div>`));
@@ -112,6 +112,18 @@ test('a snippet is not the date that stands before some', () => {
   const result = (name, at) =>
     `<div class="result"><h3><a href="/p/${at}">${name}</a></h3><div class="Zx">${at === 2 ? '<span class="when">May 4 —</span>' : ''}<span>${TEXTS[at]}</span></div></div>`;
   expect(column(each(result), 'description')).toEqual(TEXTS);
+});
+
+test("Drupal's views are no count of views", () => {
+  const page = withPart(
+    (_, at) => `<div class="views-field views-field-body"><div class="field-content">${USERS[at]}</div></div>`,
+  );
+  expect(further(page)).not.toContain('views');
+});
+
+test('a next link may be known by the name of its icon', () => {
+  const page = parse('<div>1 / 6 <a href="/ferns/page/2/"><svg><use xlink:href="#arrow-right"/></svg></a></div>');
+  expect(nextLinkSelector(page).matches[0].attr('href')).toBe('/ferns/page/2/');
 });
 
 describe('a post', () => {

@@ -48,6 +48,10 @@ describe('the price', () => {
         `<span class="primary-price">${amount(PRICES[at])}</span>${at % 3 ? '' : '<span class="price-drop">$4 price drop</span>'}`,
       'its cents, with no currency': (at) =>
         `<span class="price">${at + 10} <sup class="price__fraction">50</sup></span>`,
+      'instalments outside its link': (at) =>
+        `<a href="/p/${at}">${priceOf(at)}</a><div><b class="amount">3</b> cuotas de <span class="js-price">${amount(PRICES[at] / 3)}</span></div>`,
+      'a former and a unit price around its text': (at) =>
+        `<span class="price">${at % 3 ? '' : `<span class="old">Was ${former(at)}</span><br>Only `}${amount(PRICES[at])}${at % 2 ? '' : '<br><span class="unit">$99.00 per kg</span>'}</span>`,
       'the former price in its element': (at) =>
         at % 2
           ? `<span class="price with-list-price">${amount(PRICES[at])} <span class="list-price"><span class="list-amount">${former(at)}</span> <i>(8% less)</i></span></span>`
@@ -114,6 +118,8 @@ test.each(
       `<img data-src="/${at}_{width}.jpg"><noscript><img src="/${at}.jpg"></noscript>`,
     'a preview and a lazy set': (at) => `<img src="/${at}_80w.jpg" data-srcset="/${at}_80w.jpg 80w, /${at}.jpg 600w">`,
     'data-img-url': (at) => `<img src="data:," data-img-url="/${at}.jpg">`,
+    'a lazy attribute that is done': (at) =>
+      at < 2 ? `<img src="/${at}.jpg" data-lazy-img="done">` : `<img data-lazy-img="/${at}.jpg">`,
     "an app's icon": (at) => `<img class="app-icon" src="/${at}.jpg">`,
   }),
 )('the picture is found with %s', (_, write) => {
@@ -151,6 +157,18 @@ test('an advert may be labelled with its seller, which a brand does not resemble
   expect(recipe.extract(labelled({ 0: 'Adams', 3: 'Ad by others' })).map(({ title }) => title)).toEqual(
     NAMES.toSpliced(3, 1),
   );
+});
+
+test('the dash before a price is no minus sign', () => {
+  const page = each((name, at) => `<p class="row">${link(name, at)} - ${amount(PRICES[at])} <i>${USERS[at]}</i></p>`);
+  expect(column(page, 'price')).toEqual(PRICES);
+});
+
+test('a grid with its pictures in rows of their own has a record for each cell', () => {
+  const row = (write) => [0, 3].map((start) => `<tr>${[0, 1, 2].map((at) => `<td>${write(start + at)}`).join('')}`);
+  const pictures = row((at) => link(`<img src="/${at}.jpg">`, at));
+  const texts = row((at) => `<a class="name" href="/p/${at}">${NAMES[at]}</a><br>${priceOf(at)}`);
+  expect(column(`<table>${pictures[0]}${texts[0]}${pictures[1]}${texts[1]}</table>`, 'title')).toEqual(NAMES);
 });
 
 test('recommendations under a heading for screen readers are left out', () => {

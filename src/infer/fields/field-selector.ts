@@ -2,7 +2,7 @@
 // column", and other records may hold that in other markup.
 import { sample } from '../../base/sample.ts';
 import { compileQuery, isXPath } from '../../query/index.ts';
-import { attributeKey, attributeName, findAttribute } from '../../tree/attributes.ts';
+import { attributeKey, attributeName, findAttribute, getAttribute } from '../../tree/attributes.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
 import { cellAt, columnOf } from '../../tree/table-layout.ts';
 import { pictureAttribute } from '../images.ts';
@@ -314,9 +314,13 @@ function ofImage(wanted: InList, plain: Candidate): Candidate | undefined {
   const base = element.text === '.' ? ':scope' : element.text;
   // A `src` is only a placeholder beside the others, and a `srcset` is read where there is no plain address.
   const order = [...new Set([...names, 'src'])].sort((one, other) => rankOfSource(one) - rankOfSource(other));
+  // A script may put "done" in a lazy attribute once it has loaded the picture.
+  const isSpent = (name: string) =>
+    name !== 'src' && images.some((id) => /^\w*$/.test(getAttribute(tree, id, attributeKey(name)) ?? '/'));
+  const testOf = (name: string) => (isSpent(name) ? `[${name}*="/"]` : `[${name}]`);
   const parts = order.map((name, at) => {
-    const better = order.slice(0, at).map((one) => `[${one}]`);
-    return `${base}${at === 0 ? '' : `:not(${better.join(', ')})`}::attr(${name})`;
+    const better = at === 0 ? '' : `:not(${order.slice(0, at).map(testOf).join(', ')})`;
+    return `${base}${isSpent(name) ? testOf(name) : ''}${better}::attr(${name})`;
   });
   return { text: parts.join(', '), cost: plain.cost };
 }

@@ -16,7 +16,7 @@ export const PRICE = new RegExp(
   'iu',
 );
 export const URL_ATTRIBUTE =
-  /^(?:href|src|srcset|poster|data-(?:[a-z-]*src(?:set)?|href|url|original|img-url|lazy(?:load)?|echo))$/;
+  /^(?:href|src|srcset|poster|data-(?:[a-z-]*src(?:set)?|href|url|original|img-url|lazy(?:load|-img)?|echo))$/;
 /** Words of classes that say nothing about a value. */
 const FILLER = new RegExp(
   `^(?:.|\\d+|${`js el ui item product card post entry list field value color wrapper wrap container inner link og text txt span div box
@@ -88,6 +88,8 @@ const SHAPES: [RegExp, string][] = [
   [/^\d{1,3}\.$/, 'rank'],
   [PRESENCE, 'status'],
 ];
+/** It has nothing to do with a count of views. */
+const DRUPAL_PREFIX = /^views-(?:field|row)(?:-field)?-?/;
 const [HREF, ITEMPROP] = ['href', 'itemprop'].map((name) => new AttributeKey(name));
 const MOST_WORDS = 3;
 const LEVELS = 3;
@@ -217,7 +219,7 @@ function classNames(outline: Outline, element: Node): string[] {
       one.attr('id') ?? '',
     ])
     .map(withoutHash)
-    .map((name) => name.replace(/^views-field-(?:field-)?/, ''))
+    .map((name) => name.replace(DRUPAL_PREFIX, ''))
     .filter((name) => kindOfName(name) === NameKind.Meaningful && (MEASURE.test(name) || !LOOKS.test(name)))
     .map((name) => MEASURE.exec(name)?.[1] ?? withoutFiller(withoutPrefix(outline, name)))
     .filter((name) => name.length > 2);
@@ -240,6 +242,7 @@ function subjectsAround(outline: Outline, element: number): string[] {
       outline
         .classes(id)
         .filter((name) => kindOfName(name) !== NameKind.Passing)
+        .map((name) => name.replace(DRUPAL_PREFIX, ''))
         .flatMap(wordsOf),
     )
     .filter((word) => SUBJECT.test(word));

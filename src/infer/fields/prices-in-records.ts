@@ -31,6 +31,8 @@ const MODEL_NUMBER = /(?:^|\s)[A-Z]{1,3}\d+(?:$|[\sA-Z-])/;
 /** As in "Free delivery on $35 of items". */
 const DELIVERY_TERMS =
   /^(?:\p{L}+ ){0,2}(?:shipping|delivery|versand|livraison|envío)\b.* (?:on|over|above|ab|dès|desde) /iu;
+const INSTALMENTS =
+  /\b\d\d? ?(?:x|×|cuotas|meses|parcelas|pagos|raten|rate|fois|(?:\S+ )?(?:payments|instal+ments))(?!\p{L})/iu;
 /** An unmarked price is at most so many times the reduced one. */
 const MOST_REDUCED = 10;
 /** In percent. Shops round a discount either way. */
@@ -76,7 +78,9 @@ export function usualPrice(outline: Outline, models: readonly { record: number; 
 function findPrices(outline: Outline, record: number): RecordPrices {
   const prices = rankedPrices(outline, record).filter(
     (price, _, all) =>
-      !all.some((whole) => lacksCentsOf(outline, price, whole)) && !DELIVERY_TERMS.test(outline.text(price.box.id)),
+      !all.some((whole) => lacksCentsOf(outline, price, whole)) &&
+      !DELIVERY_TERMS.test(outline.text(price.box.id)) &&
+      !(all.length > 1 && isInstalment(outline, price, all)),
   );
   const all = prices.map(({ box }) => box.id);
   const likeliest = prices.find(({ isFormer }) => !isFormer);
@@ -167,6 +171,13 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
     outline.length(holder) < 3 * (best.box.size + other.box.size) &&
     !isRange
   );
+}
+
+/** By the words around it, which often have a number of their own: "3 payments of $5". */
+function isInstalment(outline: Outline, price: ShownPrice, all: readonly ShownPrice[]): boolean {
+  const parent = outline.tree.parent(price.box.id);
+  const isAlone = all.every(({ box, currency }) => box === price.box || !currency || !outline.contains(parent, box.id));
+  return isAlone && outline.length(parent) <= 2 * LONGEST_PRICE && INSTALMENTS.test(outline.text(parent));
 }
 
 /** An instalment, a saving, or the price of the cheapest variant. */

@@ -32,7 +32,7 @@ export function titleCandidates(outline: Outline, models: readonly Model[]): num
   // A category or a brand comes up again and again.
   const varietyAt = (place: string) => {
     const found = models.flatMap(({ parts }) => parts.find((id) => placeOfPart(outline, id) === place) ?? []);
-    return new Set(found.map((id) => outline.text(id))).size / Math.max(found.length, models.length / 2);
+    return new Set(found.map((id) => outline.text(id))).size / Math.max(found.length, 0.8 * models.length);
   };
   const arePosts = shareOf(models, (model) => isPost(outline, model)) > 0.5;
   const fits = (title: number) =>
@@ -143,7 +143,7 @@ function titleScore(outline: Outline, element: number, { record, body }: Model):
   const close = closeAround(outline, element, record);
   const names = `${namesOf(outline, close)} ${labelOf(outline, element)?.text}`;
   const isOther =
-    /author|user|brand|vendor|categor|date|price|badge|rating|sub-?title/i.test(names) ||
+    /author|user|brand|vendor|categor|date|price|badge|rating|sub-?title|promo-?(?:words|text)|slogan/i.test(names) ||
     /^\(?\d[\d.,]* \p{Ll}/u.test(text);
   const isCodeOrCount = /^\S*\d{4}\S*$|^\(\d.*\)$/.test(text);
   const found = linkOf(outline, element, record);

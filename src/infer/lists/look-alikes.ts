@@ -4,7 +4,7 @@ import { addToGroup } from '../../base/groups.ts';
 import { sample, shareOf } from '../../base/sample.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
-import { isNamedAsItem, type ListScorer } from './list-score.ts';
+import { isNamedAsItem, type ListScorer, showsAmount } from './list-score.ts';
 import { isLinkedPicture, kindOf, likenessOf, SAMPLED_RECORDS, textKindsOf } from './record-content.ts';
 
 export const FEWEST_RECORDS = 3;
@@ -29,7 +29,7 @@ export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer
   for (const id of group.filter((member) => outline.length(member) > 0 || isLinkedPicture(outline, member))) {
     const parent = outline.tree.parent(id);
     // The tiles of a grid without classes are one list, whichever row they are in.
-    const isTile = () => outline.length(id) > 0 && isLinkedPicture(outline, id);
+    const isTile = () => outline.length(id) > 0 && (isLinkedPicture(outline, id) || isOffer(outline, id));
     const holder = () =>
       outline.name(id) === 'tr'
         ? tableOf(parent)
@@ -47,6 +47,12 @@ export function lookAlikes(outline: Outline, group: number[], scorer: ListScorer
   return [...kinds.values()]
     .filter((ids) => (ids.length >= FEWEST_RECORDS && areSiblings(ids)) || isPair(ids))
     .map((ids) => firstsInTurn(outline, ids) ?? ids);
+}
+
+/** A cell with a product's link and price, whose picture may be in the row above. */
+function isOffer(outline: Outline, cell: number): boolean {
+  const isTitle = (id: number) => outline.name(id) === 'a' && outline.length(id) > 0 && !showsAmount(outline, id);
+  return outline.name(cell) === 'td' && outline.children(cell).some(isTitle) && showsAmount(outline, cell);
 }
 
 /** Rows of one width that take turns in their classes are stripes, whatever those are called. */

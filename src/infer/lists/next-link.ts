@@ -106,6 +106,7 @@ function signsOf(link: Node): number {
   const names = named.flatMap((node) => [
     ...outline.classes(node.index),
     ...['id', 'data-testid'].flatMap((key) => node.attr(key) ?? []),
+    (node.name === 'use' && (node.attr('xlink:href') ?? node.attr('href'))) || '',
     node.attr('src')?.replace(/^.*\/|\?.*/gs, '') ?? '',
   ]);
   // A journal's "Previous 10" are the older entries, which come next.

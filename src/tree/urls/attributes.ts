@@ -121,7 +121,7 @@ const SOURCES: Uses = {
 };
 
 export const LAZY_SOURCES =
-  'data-src data-lazy-src data-lazysrc data-original-src data-lazyload data-lazy data-original data-echo data-img-url';
+  'data-src data-lazy-src data-lazysrc data-lazy-img data-original-src data-lazyload data-lazy data-original data-echo data-img-url';
 
 const LIST: [names: string, syntax: UrlSyntax, uses: Uses][] = [
   ['href', 'url', { 'a area': LINK, link: linkUse, base: PREFIX, script: svgScriptUse, '*': svgUse }],

@@ -1,7 +1,8 @@
 // A value may share its element with other things, as in `$12 <small>Ex tax: $10</small>` or `Fern <i>New</i>`.
 import { addToGroup } from '../../base/groups.ts';
 import type { Document } from '../../dom/document.ts';
-import { bareAmountIn, HAS_CURRENCY } from '../../infer/fields/prices-in-records.ts';
+import type { Node } from '../../dom/node.ts';
+import { HAS_CURRENCY } from '../../infer/fields/prices-in-records.ts';
 import { FORMER_TEXT, isOtherAmount } from '../../infer/price-words.ts';
 import { outlineOf, squeeze } from '../../infer/selectors/outline.ts';
 import { stepsFor } from '../../infer/selectors/steps.ts';
@@ -12,18 +13,18 @@ import { type DraftField, fieldOf, valuesOn } from './draft.ts';
 const MOST_EXTRAS = 3;
 const LONGEST_BADGE = 30;
 const BADGE_NAME = /badge|pill|flag|(?:^|[-_,])(?:tag|new|sr-only|clipped)(?:$|[-_,])|visually-?hidden|screen-?reader/i;
+const AFTER_DASH = String.raw`[^\s–-].*`;
 const FIRST_NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 
-/** A price field that is text for that reason, without those things and as a number. Any other stays as it is. */
+/** A price field without such things, and as a number. One that has none stays as it is. */
 export function priceAlone(page: Document, each: string, field: DraftField): DraftField {
-  if (typeof field !== 'string') return field;
+  // In "Fern - $5", the dash is no minus sign.
+  if (typeof field !== 'string')
+    return valuesOn(page, field, each).some((value) => value[0] === '-') ? { ...field, regex: AFTER_DASH } : field;
   const outline = outlineOf(page.tree);
   const values = valuesOn(page, field, each);
   const extras = firstMatches(page, each, field)
-    .filter((price) => outline.children(price).length > 0)
-    .filter(
-      (price) => bareAmountIn(outline, price) !== NONE && page.tree.parent(bareAmountIn(outline, price)) === price,
-    )
+    .filter((price) => page.nodeAt(price).childNodes.some(isBareAmount))
     .flatMap((price) => outline.children(price).filter((id) => outline.length(id) > 0));
   const steps = new Set(extras.map((id) => stepsFor(outline, id)[0].text));
   const keys =
@@ -33,6 +34,8 @@ export function priceAlone(page: Document, each: string, field: DraftField): Dra
   const trimmed = keys && fieldOf(field, { ...keys, as: 'number' });
   return trimmed && valuesOn(page, trimmed, each).length === values.length ? trimmed : field;
 }
+
+const isBareAmount = ({ type, text }: Node) => type === 'text' && /\d/.test(text) && HAS_CURRENCY.test(text);
 
 /** As in "Now $23.99, was $43.99", which is written for screen readers. */
 function startsWithPrice(text: string): boolean {
