@@ -83,6 +83,13 @@ test('watch gives each verdict, and only good pages become the baseline', async 
   expect(JSON.parse(posts()[3].body).changes[0].fields).toEqual([{ field: 'price', before: 2, after: 1.5 }]);
 });
 
+test('watch reads a page that looks cut short only if it is forced to', async () => {
+  const { run, site, state } = await shop();
+  state.page = reply('<!doctype html><html><body><div><p>Terms of sale</p><!-- a comment with no end');
+  expect(await run('watch', site.url())).toMatchObject({ status: 3, stdout: expect.stringContaining('cut short') });
+  expect(await run('watch', site.url(), '--force')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^new/) });
+});
+
 test('with an interval, a lasting break is posted once', async () => {
   const { site, state, cwd, posts } = await shop();
   const watched = { recipe: compile(RECIPE), baseline: baselineIn(path.join(cwd, 'kept')) };

@@ -159,6 +159,13 @@ test('an advert may be labelled with its seller, which a brand does not resemble
   );
 });
 
+test("a price with a dot for thousands is read in the page's language", () => {
+  const grid = shop((at) => ({
+    price: `<span class="price">$${at + 10}.500</span><div>3 cuotas de <b>$${at + 3}500,50</b></div>`,
+  }));
+  expect(column(`<html lang="es">${grid}`, 'price')).toEqual(NAMES.map((_, at) => 1000 * at + 10500));
+});
+
 test('the dash before a price is no minus sign', () => {
   const page = each((name, at) => `<p class="row">${link(name, at)} - ${amount(PRICES[at])} <i>${USERS[at]}</i></p>`);
   expect(column(page, 'price')).toEqual(PRICES);

@@ -15,6 +15,7 @@ interface WatchFlags extends UpkeepFlags, Pick<WatchOptions, 'every' | 'update' 
   selector?: string;
   state?: string;
   failOnChange?: boolean;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -35,6 +36,7 @@ export function define(command: Command): void {
     .option('--fail-on-change', 'exit with 1 for changed data too')
     .option('--no-update', 'keep the baseline as it is when data has changed')
     .option('--reset', 'start anew from the pages as they are now')
+    .option('--force', 'read a page even if it looks cut short')
     .option('--selector <selector>', 'with no recipe: watch the matches of this CSS or XPath')
     .option('--state <folder>', `with no recipe: keep the baseline here (default: ${DEFAULT_STATE})`)
     .addHelpText(

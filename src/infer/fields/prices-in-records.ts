@@ -1,5 +1,9 @@
 // Which part of each record is the price that one pays now, and which the one that was struck out.
+import { knownLocale } from '../../base/locales.ts';
+import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
+import { findElement } from '../../tree/document.ts';
 import { Kind, NONE } from '../../tree/layout.ts';
+import { Tag } from '../../tree/tags.ts';
 import { textValue } from '../../tree/text-content.ts';
 import { outlineOf as boxesOf, Within } from '../content/outline.ts';
 import { CURRENCY } from '../numbers/currency.ts';
@@ -22,8 +26,7 @@ const BARE_AMOUNT = new RegExp(
   String.raw`^(?:[\p{L} ]{2,20}[:：] ?|[-–] )?(?:${CURRENCY} ?\d[\d.,' ]{0,12}|\d[\d.,' ]{0,12}-? ?${CURRENCY})$`,
   'u',
 );
-/** Only the decimal mark depends on it, and amounts are merely compared. */
-const ANY_LOCALE = 'en';
+const LANG = new AttributeKey('lang');
 /** In nodes and attributes. */
 const LARGEST_RECORD = 4000;
 /** `KR161` names a model. */
@@ -132,7 +135,7 @@ function withCents(outline: Outline, whole: number): number {
 function rankedPrices(outline: Outline, record: number): ShownPrice[] {
   const { tree } = outline;
   if (tree.end(record) - record > LARGEST_RECORD) return [];
-  const found = shownPrices(boxesOf(tree, record), NONE, ANY_LOCALE).filter(({ box }) => box.id !== record);
+  const found = shownPrices(boxesOf(tree, record), NONE, localeOf(outline)).filter(({ box }) => box.id !== record);
   const plain = found.filter(({ line }) => !MODEL_NUMBER.test(line));
   const hasUnlinked = found.some(({ box, score, isFormer }) => !(box.within & Within.Link) && score > 1 && !isFormer);
   const linkBonus = IN_LINK_COST - (hasUnlinked ? BESIDE_UNLINKED_COST : 0);
@@ -144,6 +147,12 @@ function rankedPrices(outline: Outline, record: number): ShownPrice[] {
 function isReduced(outline: Outline, low: ShownPrice, regular: ShownPrice): boolean {
   const isOwn = !/^[-−–]/.test(low.line) && low.score > regular.score - 1 && !isOtherOffer(outline, low.box.id);
   return regular.isFormerIfReduced === true && low.amount < regular.amount && isOwn;
+}
+
+/** Without the page's language, "$16.500" is no amount. Any will do for a page with none, as amounts are merely compared. */
+function localeOf({ tree }: Outline): string {
+  const html = findElement(tree, Tag.html);
+  return knownLocale((html !== NONE && getAttribute(tree, html, LANG)) || '') ?? 'en';
 }
 
 /** Two prices with the percentage between them stated beside them, and the lower one not named as the saving. */

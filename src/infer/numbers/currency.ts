@@ -9,7 +9,7 @@ const CODES = `AED AMD ARS AUD AZN BDT BGN BRL BYN CAD CHF CLP CNY COP CRC CZK D
 const LATIN_NAMES = `[kK]r KR [kK]ron(?:or|er) Rp RP Rs RS RM S?Fr TL tl Ft FT K[čc] kč [zZ][łl] [lL]ei LEI [dD]in [kK]n KN
   đ Đ vn[dđ] đồng [eE]ur(?:os?)? EUROS? usd chf czk pln K[sS]hs? Tk Dhs? DH F?CFA Gs Bs [dD]ollars? [pP]esos? reais [rR]upees? [rR]upiah
   [yY]en [bB]aht forint`;
-const OTHER_NAMES = `[рР]уб(?:л[еьяи]й?)? РУБ б.р [рР] [гГ]рн грив(?:ень|ен|ні) лв лева ден дин тг тенге сум сом تومان ریال ريال درهم جنيه ر.س د.إ ج.م
+const OTHER_NAMES = `[рР]уб(?:л[еьяи]й?)? РУБ б.р [рР] [гГ]рн грив(?:ень|ен|ні) лв лева ден дин тг тенге сум сом تومان ریال ريال درهم دينار جنيه ر.س د.إ ج.م
   ש"ח रु টাকা`;
 /** Currencies of a thousand subunits. */
 const DINARS = 'BHD JOD KWD LYD OMR TND د.ب د.أ د.ك د.ل ر.ع د.ت';
