@@ -36,8 +36,6 @@ const DELIVERY_TERMS =
   /^(?:\p{L}+ ){0,2}(?:shipping|delivery|versand|livraison|envío)\b.* (?:on|over|above|ab|dès|desde) /iu;
 const INSTALMENTS =
   /\b\d\d? ?(?:x|×|cuotas|meses|parcelas|pagos|raten|rate|fois|(?:\S+ )?(?:payments|instal+ments))(?!\p{L})/iu;
-/** An unmarked price is at most so many times the reduced one. */
-const MOST_REDUCED = 10;
 /** In percent. Shops round a discount either way. */
 const ROUNDING = 1;
 /** In letters, with the currency. */
@@ -174,7 +172,6 @@ function isUnmarkedPair(outline: Outline, best: ShownPrice, other: ShownPrice): 
   return (
     !isOtherOffer(outline, outline.ancestors(other.box.id, holder).at(-1) ?? other.box.id) &&
     other.amount !== best.amount &&
-    Math.max(best.amount / other.amount, other.amount / best.amount) <= MOST_REDUCED &&
     outline.name(holder) !== 'tr' &&
     best.score - other.score < 1 &&
     outline.length(holder) < 3 * (best.box.size + other.box.size) &&

@@ -1,4 +1,5 @@
 // A redesign may put a label into the element of a value: "Price: £4.50", "By Ann Lee". The value stays without it.
+import { LONGEST_RUN } from '../../../base/limits.ts';
 import { sample, shareOf } from '../../../base/sample.ts';
 import { literal } from '../../../infer/fields/patterns.ts';
 import { type Outline, outlineOf } from '../../../infer/selectors/outline.ts';
@@ -45,6 +46,7 @@ export function withoutLabel(found: Relocation, { before, after }: PagePair, old
 /** Cuts a column out of longer texts: a bare number from its words, or the old values from between separators. */
 function patternFor(texts: string[], oldTexts: Set<string>): string | undefined {
   if (new Set(texts).size < VALUES.shortestColumn) return undefined;
+  if ([...texts, ...oldTexts].some(({ length }) => length > LONGEST_RUN)) return undefined;
   const partsOf = (pattern: string) => texts.map((text) => new RegExp(pattern, 'u').exec(text)?.[1] ?? '');
   if ([...oldTexts].every((text) => new RegExp(`^${NUMBER}$`).test(text)))
     return texts.every((text) => WORDED_NUMBER.test(text)) ? `(${NUMBER})` : undefined;
