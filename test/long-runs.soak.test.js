@@ -1,7 +1,7 @@
 // V8 needs stack for each repetition of a group or a Unicode class, and runs out of it within millions.
 import { expect, test } from 'vitest';
 import { FormulaGuard } from '../src/export/formats/formula-guard.ts';
-import { clean, compile, jsonLd, mapUrls, parse, repair, rewrite, suggestField, xml } from '../src/index.ts';
+import { clean, compile, jsonLd, learn, mapUrls, parse, repair, rewrite, suggestField, xml } from '../src/index.ts';
 
 const run = (piece, count = 6_000_000) => `${piece.repeat(count)}中`;
 /** Simple classes take less stack. */
@@ -42,6 +42,14 @@ test.each([
   ],
 ])('%s may hold a run of millions', (_, action, expected) => {
   expect(action()).toBe(expected);
+});
+
+test.each(['title', 'price'])('the %s of a record to learn from may hold a run of millions', (field) => {
+  const card = (name, at) => {
+    const extra = (own) => (at === 1 && own === field ? run('a') : '');
+    return `<div class=card><h3><a href=/${at}>${name}${extra('title')}</a></h3><b class=price>$${at + 5} ${extra('price')}</b></div>`;
+  };
+  expect(learn(['Boston fern', 'Sheet moss', 'English ivy', 'Peace lily'].map(card).join('')).records).toHaveLength(4);
 });
 
 test('a run of millions is too long for a number', () => {

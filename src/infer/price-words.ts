@@ -46,9 +46,15 @@ export const AFTERTHOUGHT =
 export const PRICE_LABEL =
   /^(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена) ?:? ?\d[\d .,]*$|^\d[\d ]*:-$/iu;
 
+/** Words further off say nothing of an amount, and the patterns are slow on long texts. */
+const LONGEST_LINE = 200;
+
 /** Whether the words around an amount make it a saving, a fee, an instalment or the price of a unit. */
 export function isOtherAmount(line: string): boolean {
-  const own = line.replace(AFTERTHOUGHT, '').replace(/\d+ ?% off/i, '');
+  const own = line
+    .slice(0, LONGEST_LINE)
+    .replace(AFTERTHOUGHT, '')
+    .replace(/\d+ ?% off/i, '');
   return OTHER_TEXT.test(own) || UNIT_PRICE.test(own) || SURCHARGE.test(own);
 }
 

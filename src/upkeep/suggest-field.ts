@@ -34,7 +34,7 @@ const VALUE_ATTRIBUTES = new Map([
 const CODE_NAME = /(?:^|_)(?:id|sku|upc|ean|isbn|gtin|zip|postcode|postal|plz|code|phone|version)(?:$|_)/;
 const INTEGER = /^(?:0|-?[1-9]\d{0,6})$/;
 const DECIMAL = /^-?(?:0|[1-9]\d*)\.\d\d?$/;
-const MOST_NAMING_VALUES = 24;
+const [MOST_NAMING_VALUES, LONGEST_NAMING_VALUE] = [24, 1000];
 
 /** A name and a type for a field that reads this node and its like. The name is none of those `taken`. */
 export function suggestField(given: Node, taken: Iterable<string> = []): FieldSuggestion {
@@ -57,7 +57,9 @@ export function describeColumn(
   const outline = outlineOf(node.tree);
   const filled = column.filter(({ index }) => outline.text(index) !== '');
   const as = typeOf(node, filled, preferred?.endsWith('price') ?? false);
-  const values = sample(filled, MOST_NAMING_VALUES).map(({ index }) => outline.text(index));
+  const values = sample(filled, MOST_NAMING_VALUES).map(({ index }) =>
+    outline.text(index).slice(0, LONGEST_NAMING_VALUE),
+  );
   const names = [...(preferred ? [preferred] : []), ...namesFor(node, values, as === 'date')];
   const used = new Set(taken);
   const [stem = 'text'] = names;
