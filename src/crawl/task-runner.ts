@@ -1,5 +1,6 @@
 import { FetchError } from '../net/fetch-error.ts';
 import type { Session } from '../net/options.ts';
+import { isRepeatable } from '../net/request.ts';
 import { retryWait } from '../net/steps/retries.ts';
 import { originOf, pathOf } from '../net/urls.ts';
 import type { RunArchive } from './archive.ts';
@@ -109,9 +110,7 @@ export class TaskRunner<Page> {
   private visit(task: Task, { status, page, unreadable, response }: Download<Page>): void {
     const { visitor, journal, archive, settings, isOffline } = this.parts;
     const { request, failures } = task;
-    // A server that keeps the place in a list would give the next page.
-    const isRepeatable = request.method !== 'POST' && request.stateKey === undefined && !isOffline;
-    const mayRetry = isRepeatable && failures < settings.retries;
+    const mayRetry = isRepeatable(request) && !isOffline && failures < settings.retries;
     const visit: Visit | NoPage =
       page === undefined ? { outcome: 'failed', reason: unreadable } : visitor.visit(page, request, journal, mayRetry);
     const archived = () => (archive && response ? [archive.write(response)] : []);

@@ -28,7 +28,7 @@ export function isFormerPrice(outline: Outline, element: number): boolean {
     /^(?:s|del|strike)$/.test(outline.name(id)) ||
     STRUCK.test(`${outline.classes(id)} ${getAttribute(tree, id, STYLE) ?? ''}`);
   // Only what holds no other number speaks for this one.
-  const digitsIn = (id: number) => letters.slice(offsets[id], offsets[tree.end(id)]).replace(/\D/g, '');
+  const digitsIn = (id: number) => outline.lettersOf(id).replace(/\D/g, '');
   let id = element;
   for (; id !== ROOT && outline.length(id) < LONGEST_PRICE && digitsIn(id) === digitsIn(element); id = tree.parent(id))
     if (isStruck(id) || isLabelled(id)) return true;

@@ -33,3 +33,7 @@ export function fingerprint({ url, method = 'GET', body = '', stateKey }: Reques
     method === 'GET' ? urlIdentity(url) : `${urlIdentity(url)} ${method} ${hash('sha256', body, 'base64url')}`;
   return stateKey === undefined ? identity : `${identity} ${stateKey}`;
 }
+
+/** A server that keeps the place in a list would answer a second request with the next page. */
+export const isRepeatable = ({ method, stateKey }: Pick<Request, 'method' | 'stateKey'>) =>
+  method !== 'POST' && stateKey === undefined;

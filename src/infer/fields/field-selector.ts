@@ -14,7 +14,7 @@ import { markupOf, peersOf } from '../selectors/peers.ts';
 import { scopeOf } from '../selectors/scopes.ts';
 import { searchSelector, type Wanted } from '../selectors/search.ts';
 import type { Candidate } from '../selectors/steps.ts';
-import { HAS_CURRENCY, pricesIn } from './prices-in-records.ts';
+import { HAS_CURRENCY, NOT_STRUCK, pricesIn } from './prices-in-records.ts';
 import { pathInColumn, spannedCellOf } from './spanned-column.ts';
 
 export type InList = Wanted & { records: readonly number[] };
@@ -66,7 +66,7 @@ function readyForSale({ outline, include: [node] }: InList, record: number, plai
     const { current } = pricesIn(outline, record);
     return current !== NONE && outline.text(current) === outline.text(node);
   };
-  return isAnyAmount && isCurrent() ? { text: `${plain.text}:not(del *, s *)`, cost: plain.cost } : plain;
+  return isAnyAmount && isCurrent() ? { text: plain.text + NOT_STRUCK, cost: plain.cost } : plain;
 }
 
 /** A cheap selector may rest on what only most records have, such as a link's `rel`. Gives one that the rest have too. */

@@ -1,12 +1,11 @@
 // A few of a list's records stand for them all, and show which of their parts are usual.
 import { sample, shareOf } from '../../base/sample.ts';
 import { NONE } from '../../tree/layout.ts';
+import { SAMPLED_RECORDS } from '../lists/record-content.ts';
 import { runsOf } from '../lists/sibling-records.ts';
 import { type Outline, squeeze } from '../selectors/outline.ts';
 import { bodiesOf } from './bodies.ts';
 import { kindOfPart, type Model, partsOf, withBody, withWholePassages } from './parts.ts';
-
-const SAMPLED_RECORDS = 12;
 
 /** Those with the most usual parts first. */
 export function modelsOf(outline: Outline, records: number[]): Model[] {
@@ -34,7 +33,6 @@ export function isUsualPart(outline: Outline, part: number, models: readonly Mod
 
 export function isUsualLabel(outline: Outline, label: string, models: readonly Model[]): boolean {
   const letters = squeeze(label);
-  const hasIt = ({ record }: Model) =>
-    outline.letters.slice(outline.offsets[record], outline.offsets[outline.tree.end(record)]).includes(letters);
+  const hasIt = ({ record }: Model) => outline.lettersOf(record).includes(letters);
   return models.filter(hasIt).length > 1;
 }

@@ -22,6 +22,8 @@ export interface RecordPrices {
 }
 
 export const HAS_CURRENCY = new RegExp(CURRENCY, 'u');
+/** Ends a selector for an amount whose markup a former price has too. */
+export const NOT_STRUCK = ':not(del *, s *)';
 const BARE_AMOUNT = new RegExp(
   String.raw`^(?:[\p{L} ]{2,20}[:：] ?|[-–] )?(?:${CURRENCY} ?\d[\d.,' ]{0,12}|\d[\d.,' ]{0,12}-? ?${CURRENCY})$`,
   'u',
@@ -205,8 +207,7 @@ export function bareAmountIn(outline: Outline, record: number): number {
 function amountBeside(outline: Outline, former: number, record: number): number | undefined {
   const { tree } = outline;
   // The former price may share a box with the discount.
-  const rest = (id: number) =>
-    outline.letters.slice(outline.offsets[id], outline.offsets[tree.end(id)]).replace(/\d+(?:[.,]\d+)?%/, '');
+  const rest = (id: number) => outline.lettersOf(id).replace(/\d+(?:[.,]\d+)?%/, '');
   const digitsIn = (id: number) => rest(id).replace(/\D/g, '').length;
   const holder = [...outline.ancestors(former, record), record].find((id) => digitsIn(id) > digitsIn(former));
   if (holder === undefined) return undefined;

@@ -83,8 +83,7 @@ export class ListScorer {
     this.column = areApart ? outline.around([headline, pager]) : ROOT;
   }
 
-  score(members: number[]): number {
-    const signs = this.signsOf(members);
+  score(members: number[], signs = this.signsOf(members)): number {
     return Object.entries(WEIGHTS).reduce(
       (sum, [sign, weight]) => sum + weight * Number(signs[sign as keyof typeof WEIGHTS]),
       0,
@@ -190,7 +189,11 @@ export class ListScorer {
 }
 
 export function showsAmount(outline: Outline, element: number): boolean {
-  return AMOUNT.test(outline.letters.slice(outline.offsets[element], outline.offsets[outline.tree.end(element)]));
+  return AMOUNT.test(outline.lettersOf(element));
+}
+
+export function mostShowAmounts(outline: Outline, records: readonly number[]): boolean {
+  return shareOf(sample(records, SAMPLED_RECORDS), (id) => showsAmount(outline, id)) > 0.5;
 }
 
 export function isNamedAsItem(outline: Outline, element: number): boolean {

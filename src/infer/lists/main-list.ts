@@ -32,14 +32,17 @@ export function* mainLists(outline: Outline, others: readonly Scope[]): Generato
   const ranked = outline.groups
     .filter((group) => group.length > 1)
     .flatMap((group) => lookAlikes(outline, group, scorer))
-    .map((members) => ({ members, score: scorer.score(members) }))
+    .map((members) => {
+      const signs = scorer.signsOf(members);
+      return { members, signs, score: scorer.score(members, signs) };
+    })
     .sort((one, other) => other.score - one.score);
-  const mayBeMain = (members: number[], score: number) => {
+  const mayBeMain = ({ members, signs, score }: (typeof ranked)[number]) => {
     if (score >= PLAIN_SCORE) return true;
     const region = scorer.regionOf(members[members.length >> 1]);
     const fillsPage = region === Region.Open && lengthOf(outline, members) >= LEAST_SHARE * outline.letters.length;
     if (score < LEAST_SCORE && !fillsPage) return false;
-    const { isPriced, isBesidePager, isNamedAsItem, isProse, isAfterHeadline } = scorer.signsOf(members);
+    const { isPriced, isBesidePager, isNamedAsItem, isProse, isAfterHeadline } = signs;
     // A shop's grid may be in a tab that is not shown yet.
     if (region === Region.Hidden && isPriced) return true;
     // What makes up most of the page below its headline may be called `popular-courses`.
@@ -49,7 +52,7 @@ export function* mainLists(outline: Outline, others: readonly Scope[]): Generato
     const isOutdone = scorer.regionOf(ranked[0].members[0]) !== Region.Open;
     return isOutdone ? isPriced || isBesidePager || isNamedAsItem : score >= LEAST_SCORE || !isProse;
   };
-  const best = ranked.filter(({ members, score }) => mayBeMain(members, score)).slice(0, MOST_LISTS);
+  const best = ranked.filter(mayBeMain).slice(0, MOST_LISTS);
   for (const { members, score } of best) {
     if (best.some((other) => other.score > score - TILE_MARGIN && areRowsOf(outline, members, other.members))) continue;
     const list = listAround(outline, members, scorer, others);

@@ -8,7 +8,7 @@ import { Tag } from '../../tree/tags.ts';
 import { overlap } from '../selectors/names.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
-import { type ListScorer, showsAmount } from './list-score.ts';
+import { type ListScorer, mostShowAmounts, showsAmount } from './list-score.ts';
 import { FEWEST_RECORDS } from './look-alikes.ts';
 import {
   contentOf,
@@ -102,7 +102,7 @@ export function leadingRecords(outline: Outline, records: number[], scorer: List
   const titlesIn = (id: number) => cssQuery(LINKED_HEADING).select(outline.tree, id);
   if (usual.size < FEWEST_TELLING_KINDS || titlesIn(records[0]).length !== 1) return [];
   const titles = new Set(records.flatMap(titlesIn).map((id) => outline.text(id)));
-  const areProducts = shareOf(sample(records, SAMPLED_RECORDS), (id) => showsAmount(outline, id)) > 0.5;
+  const areProducts = mostShowAmounts(outline, records);
   const isLeading = (id: number) =>
     outline.tree.end(id) <= records[0] &&
     titlesIn(id).length === 1 &&

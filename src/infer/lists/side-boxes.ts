@@ -1,11 +1,9 @@
 // A shop's page may have a box of best sellers beside its list, with cards of the same build.
 import { addToGroup } from '../../base/groups.ts';
-import { sample, shareOf } from '../../base/sample.ts';
 import { AttributeKey, getAttribute } from '../../tree/attributes.ts';
 import type { Outline } from '../selectors/outline.ts';
 import { markupOf } from '../selectors/peers.ts';
-import { type ListScorer, showsAmount } from './list-score.ts';
-import { SAMPLED_RECORDS } from './record-content.ts';
+import { type ListScorer, mostShowAmounts } from './list-score.ts';
 
 const ID = new AttributeKey('id');
 const SIDE_NAME = /featured|widget|hot-?s|promo|special|highlight|top-?sell|viewed/i;
@@ -14,7 +12,7 @@ const FEWEST_IN_MAIN_BOX = 6;
 
 /** Products without those in smaller boxes of another kind, which the list's pager does not turn. */
 export function withoutSideBoxes(outline: Outline, records: number[], scorer: ListScorer): number[] {
-  if (shareOf(sample(records, SAMPLED_RECORDS), (id) => showsAmount(outline, id)) <= 0.5) return records;
+  if (!mostShowAmounts(outline, records)) return records;
   const holder = outline.around(records);
   const boxOf = (id: number) => outline.ancestors(id, holder).at(-1) ?? id;
   const boxes = new Map<number, number[]>();

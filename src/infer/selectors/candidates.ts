@@ -175,7 +175,7 @@ function byOpeningWords(outline: Outline, element: number, sibling: number, scop
   const labels = lines.flatMap((line) => /^\p{L}[\p{L} ]{0,30}[:：](?!\/\/)/u.exec(line)?.[0] ?? []);
   const marks = labels.length > 0 ? labels : (/^\p{L}{4,}(?= )/u.exec(lines[0]) ?? []);
   const [heads, siblings] = [scope, sibling].map((id) => outline.samePath(id));
-  const texts = siblings.map((id) => outline.letters.slice(outline.offsets[id], outline.offsets[outline.tree.end(id)]));
+  const texts = siblings.map((id) => outline.lettersOf(id));
   const countOf = (mark: string) =>
     texts.filter((text) => (labels.length > 0 ? text.includes(squeeze(mark)) : text.startsWith(mark))).length;
   const least = Math.max(2, heads.length * (labels.length > 0 ? LEAST_LABELLED : LEAST_WORDED));

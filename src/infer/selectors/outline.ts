@@ -121,6 +121,11 @@ export class Outline {
     return this.offsets[this.tree.end(id)] - this.offsets[id];
   }
 
+  /** The part of `letters` that a node holds. */
+  lettersOf(id: number): string {
+    return this.letters.slice(this.offsets[id], this.offsets[this.tree.end(id)]);
+  }
+
   contains(outer: number, inner: number): boolean {
     return outer <= inner && inner < this.tree.end(outer);
   }

@@ -15,6 +15,7 @@ import { CUT_OFF, FetchError } from '../fetch-error.ts';
 import type { Step } from '../fetcher.ts';
 import type { HttpResponse } from '../messages.ts';
 import { NET_DEFAULTS } from '../options.ts';
+import { isRepeatable } from '../request.ts';
 
 export interface WholePageOptions extends Pick<ParseOptions, 'type' | 'encoding' | 'maxPageBytes' | 'maxNodes'> {
   retries?: number;
@@ -30,7 +31,7 @@ export function requireWholePage(options: WholePageOptions): Step {
   return (next) => async (request) => {
     let response = await next(request);
     let ending = openEndingOf(response, options);
-    let isSteady = retries === 0 || request.method === 'POST' || request.stateKey !== undefined;
+    let isSteady = retries === 0 || !isRepeatable(request);
     for (let count = 0; ending && !isSteady && count < retries; count++) {
       const before = ending.place;
       response = await next({ ...request, skipsCache: true });

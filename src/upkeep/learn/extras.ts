@@ -2,6 +2,7 @@
 import { addToGroup } from '../../base/groups.ts';
 import type { Document } from '../../dom/document.ts';
 import type { Node } from '../../dom/node.ts';
+import { ANY_NUMBER } from '../../infer/fields/patterns.ts';
 import { HAS_CURRENCY } from '../../infer/fields/prices-in-records.ts';
 import { FORMER_TEXT, isOtherAmount } from '../../infer/price-words.ts';
 import { outlineOf, squeeze } from '../../infer/selectors/outline.ts';
@@ -14,7 +15,6 @@ const MOST_EXTRAS = 3;
 const LONGEST_BADGE = 30;
 const BADGE_NAME = /badge|pill|flag|(?:^|[-_,])(?:tag|new|sr-only|clipped)(?:$|[-_,])|visually-?hidden|screen-?reader/i;
 const AFTER_DASH = String.raw`[^\s–-].*`;
-const FIRST_NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 
 /** A price field without such things, and as a number. One that has none stays as it is. */
 export function priceAlone(page: Document, each: string, field: DraftField): DraftField {
@@ -30,7 +30,7 @@ export function priceAlone(page: Document, each: string, field: DraftField): Dra
   const keys =
     steps.size > 0 && steps.size <= MOST_EXTRAS
       ? { without: [...steps].join(', ') }
-      : values.every(startsWithPrice) && { regex: FIRST_NUMBER };
+      : values.every(startsWithPrice) && { regex: ANY_NUMBER };
   const trimmed = keys && fieldOf(field, { ...keys, as: 'number' });
   return trimmed && valuesOn(page, trimmed, each).length === values.length ? trimmed : field;
 }
@@ -39,7 +39,7 @@ const isBareAmount = ({ type, text }: Node) => type === 'text' && /\d/.test(text
 
 /** As in "Now $23.99, was $43.99", which is written for screen readers. */
 function startsWithPrice(text: string): boolean {
-  const [before, after = '', ...rest] = text.split(new RegExp(FIRST_NUMBER));
+  const [before, after = '', ...rest] = text.split(new RegExp(ANY_NUMBER));
   const isCurrent = HAS_CURRENCY.test(before + after) && !FORMER_TEXT.test(before) && !isOtherAmount(text);
   return isCurrent && (rest.length === 0 || FORMER_TEXT.test(after));
 }

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.ts';
 import type { Document } from '../../dom/document.ts';
 import { mayHeadGroup, pathToGroupHeading, withoutHeadingRows } from '../../infer/fields/group-heading.ts';
 import { organicList } from '../../infer/lists/known-members.ts';
@@ -27,11 +28,8 @@ type Costed = Draft & { cost: number };
 export function draftFromExamples(pages: readonly Document[], given: Example[]): Draft | undefined {
   const [page] = pages;
   const outline = outlineOf(page.tree);
-  let mains: (List | undefined)[] | undefined;
-  const mainList = () => {
-    mains ??= [mainLists(outline, scopesOn(pages, page)).next().value];
-    return mains[0];
-  };
+  const likeliest = lazy(() => mainLists(outline, scopesOn(pages, page)).next());
+  const mainList = (): List | undefined => likeliest().value;
   const examples = withoutSideCopies(page, given, mainList);
   const single = assemble({ pages, examples });
   if (single?.isSetApart) return { fields: single.fields };

@@ -1,7 +1,7 @@
 // A product's page has one price today and two in a sale. An example of the price to pay means that one in both states.
 import type { Document } from '../../dom/document.ts';
 import { ANY_NUMBER, literal } from '../../infer/fields/patterns.ts';
-import { HAS_CURRENCY, pricesIn } from '../../infer/fields/prices-in-records.ts';
+import { HAS_CURRENCY, NOT_STRUCK, pricesIn } from '../../infer/fields/prices-in-records.ts';
 import { isFormerPrice } from '../../infer/former-price.ts';
 import { FORMER_NAME, LONGEST_BARE_PRICE, PRICE_NAME } from '../../infer/price-words.ts';
 import { wordsOf } from '../../infer/selectors/names.ts';
@@ -89,7 +89,7 @@ function firstMatch({ tree }: Outline, selector: string): number {
 function outsideStruck(outline: Outline, price: number, selector: string): string {
   const isWrapped =
     /^(?:span|bdi)$/.test(outline.name(price)) && outline.length(outline.tree.parent(price)) === outline.length(price);
-  return isWrapped && !isXPath(selector) ? `${selector}:not(del *, s *)` : selector;
+  return isWrapped && !isXPath(selector) ? selector + NOT_STRUCK : selector;
 }
 
 /** The box without what is not the price to pay: its whole text, and then only the amount in it. */
