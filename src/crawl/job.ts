@@ -185,7 +185,12 @@ export class CrawlJob<Page = Visit> {
     // A rerun on the cache leaves the real run's journal as it is.
     const file = state === undefined ? undefined : path.join(state, offline ? 'offline.sqlite' : 'journal.sqlite');
     const limits = { ...settings, isRemote: plan.openDownloader !== undefined, hasFiles: plan.openFiles !== undefined };
-    const journal = this.closing(new Journal(limits, file, () => cache?.flush()));
+    let files: CrawlFiles | undefined;
+    const beforeCommit = () => {
+      cache?.flush();
+      files?.flush();
+    };
+    const journal = this.closing(new Journal(limits, file, beforeCommit));
     const archive = this.closing(warc === undefined ? undefined : new RunArchive(warc, journal, client.hasLogin));
     const { include, exclude, sites, maxDepth } = settings;
     const rules = hash('sha256', JSON.stringify([plan.identity, include, exclude, sites, maxDepth]));
@@ -194,7 +199,7 @@ export class CrawlJob<Page = Visit> {
       options: { ...options, keepsResponses: archive !== undefined },
       steps: [cache?.step, ...(plan.steps ?? [])],
     };
-    const files = this.closing(plan.openFiles?.(parts));
+    files = this.closing(plan.openFiles?.(parts));
     const scope = new Scope(settings, journal);
     const downloader = this.closing(await (plan.openDownloader ?? LocalDownloader.open<Page>)(parts));
     const user = plan.userScope;

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { Database } from '../../src/base/sqlite.ts';
 import { compile, crawl } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
@@ -267,6 +268,23 @@ test('a kill leaves no half file under its name, and the same command goes on', 
     ['a', 'b', 'm'],
     1,
   ]);
+});
+
+test('the journal never has a file that the next night would not know', async () => {
+  const hrefs = Array.from({ length: 40 }, (_, n) => `/${n}`);
+  const site = await library({ '/': list(...hrefs), ...Object.fromEntries(hrefs.map((href) => [href, pdf(href)])) });
+  const committed = (name, rows) => {
+    const database = new Database(path.join(site.options.state, name));
+    const { count } = database.get(`SELECT count(*) AS count FROM ${rows}`);
+    database.close();
+    return count;
+  };
+  const counts = [];
+  const onEvent = () =>
+    counts.push([committed('journal.sqlite', "notes WHERE key GLOB 'file *'"), committed('files.sqlite', 'files')]);
+  for await (const _ of crawl(RECIPE, { ...QUICK, ...site.options, delay: 10, onEvent }));
+  expect(counts.some(([done]) => done > 0 && done < hrefs.length)).toBe(true);
+  expect(counts.filter(([done, known]) => done > known)).toEqual([]);
 });
 
 test('only a crawl downloads, and it needs a folder', async () => {

@@ -113,6 +113,10 @@ export class CrawlFiles {
     yield* this.ready(true);
   }
 
+  flush(): void {
+    this.settings.folder.flush();
+  }
+
   close(): void {
     this.settings.folder.close();
   }

@@ -8,6 +8,7 @@ import { urlIdentity } from '../../base/url-identity.ts';
 import { digest, safeName, splitName } from '../../export/file-names.ts';
 import { headerValue, type ResponseHead } from '../../net/messages.ts';
 import { pathOf } from '../../net/urls.ts';
+import { Batches } from '../journal/batches.ts';
 import { Draft } from './draft.ts';
 
 export interface SavedFile {
@@ -41,8 +42,8 @@ const sourceOf = (url: string): SavedFile['source'] => [idOf(url), idOf(url.spli
  */
 export class FileFolder {
   readonly root: string;
-  private readonly file: string;
   private readonly database: Database;
+  private readonly batches: Batches;
 
   constructor(root: string, state: string | undefined) {
     this.root = root;
@@ -51,8 +52,9 @@ export class FileFolder {
       fs.accessSync(root, fs.constants.W_OK);
     });
     removeLeftovers(root);
-    this.file = state === undefined ? IN_MEMORY : path.join(state, 'files.sqlite');
-    this.database = openStateFile(this.file, FILES_FORMAT);
+    const file = state === undefined ? IN_MEMORY : path.join(state, 'files.sqlite');
+    this.database = openStateFile(file, FILES_FORMAT);
+    this.batches = new Batches(this.database, file);
   }
 
   pathOf({ name }: SavedFile): string {
@@ -62,7 +64,7 @@ export class FileFolder {
   /** What was saved for a URL, if it is still there. */
   saved(url: string): (SavedFile & { isUntouched: boolean }) | undefined {
     const query = 'SELECT file FROM files WHERE id = ?';
-    const row = explained(this.file, () => this.database.get<{ file: string }>(query, [idOf(url)]));
+    const row = this.batches.read(() => this.database.get<{ file: string }>(query, [idOf(url)]));
     const file: SavedFile | undefined = row && JSON.parse(row.file);
     if (!file || file.name !== path.basename(file.name)) return undefined;
     const stats = explained(this.root, () => fs.lstatSync(this.pathOf(file), { throwIfNoEntry: false }));
@@ -85,12 +87,17 @@ export class FileFolder {
     const [etag, lastModified] = ['etag', 'last-modified'].map((header) => headerValue(head.headers, header));
     const file = { name, size, modified, source: sourceOf(head.url), etag, lastModified };
     const values = [idOf(url), JSON.stringify(file)];
-    explained(this.file, () => this.database.run('INSERT OR REPLACE INTO files VALUES (?, ?)', values));
+    this.batches.change(() => this.database.run('INSERT OR REPLACE INTO files VALUES (?, ?)', values));
     return file;
   }
 
+  /** Makes the notes of all published files outlive the process. */
+  flush(): void {
+    this.batches.commit();
+  }
+
   close(): void {
-    this.database.close();
+    this.batches.close();
   }
 }
 

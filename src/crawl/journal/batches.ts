@@ -17,7 +17,7 @@ export class Batches {
   private began = 0;
   private failure: unknown;
 
-  constructor(database: Database, file: string, beforeCommit: () => void) {
+  constructor(database: Database, file: string, beforeCommit = () => {}) {
     this.database = database;
     this.file = file;
     this.beforeCommit = beforeCommit;
@@ -59,9 +59,13 @@ export class Batches {
     });
   }
 
-  /** Commits what is left, unless a failure has already been thrown. */
-  end(): void {
-    if (!this.failure) this.commit();
+  /** Commits what is left, unless a failure has already been thrown, and closes the database. */
+  close(): void {
+    try {
+      if (!this.failure) this.commit();
+    } finally {
+      this.database.close();
+    }
   }
 
   private commitQuietly(): void {

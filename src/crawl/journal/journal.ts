@@ -281,11 +281,7 @@ export class Journal {
   }
 
   close(): void {
-    try {
-      this.batches.end();
-    } finally {
-      this.database.close();
-    }
+    this.batches.close();
   }
 
   private now(): number {
