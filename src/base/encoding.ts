@@ -18,7 +18,7 @@ export const SNIFFING_WINDOW = 64 * 1024;
 /** Most pages declare their encoding at once, so the whole window is read last. */
 const REACHES = [1024, 8192, SNIFFING_WINDOW];
 const LONGEST_BOM = 3;
-const LONG_CHUNK = 4096;
+const LONG_CHUNK = 1024;
 /** The encodings that need large tables. */
 export const MULTI_BYTE = /^(?:gbk|gb18030|big5|euc-jp|iso-2022-jp|shift_jis|euc-kr)$/i;
 
