@@ -1,6 +1,6 @@
 const CONNECTING = 'undici:client:beforeConnect';
-/** About a hundred answers' worth. Node 20's own is used up by the first. */
-const TIERING_BUDGET = 200_000_000;
+/** About a thousand answers' worth. Node 20's own is used up by the first. */
+const TIERING_BUDGET = 2_000_000_000;
 
 /**
  * Node 20 starts to optimise undici's Wasm parser during the first answer, and a process cannot end in the tenth of a
