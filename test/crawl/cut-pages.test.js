@@ -3,7 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { compile, exportCrawl, extractAll } from '../../src/index.ts';
+import { startCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folder.js';
+import { redisTest } from '../support/redis.js';
 import { reply, serve } from '../support/server.js';
 import { asked, QUICK } from './helpers.js';
 
@@ -84,6 +86,15 @@ test.each([
   expect((await night(cutAfter(url, text))).failed).toBe(1);
   expect(await night(undefined, { retryFailed: true })).toMatchObject({ partial: null, failed: 0, rows: ALL });
   expect(asked(site)[0]).toBe(url);
+});
+
+redisTest("a worker's cut page fails, and retryFailed mends it", async ({ url: queue }) => {
+  const worker = startCli(['worker', '--queue', queue], { cwd: temporaryFolder() });
+  const { night } = await shop();
+  const { failures } = await night(cutAfter('/?page=2', '<b>2'), { queue });
+  expect(failures).toEqual([expect.stringContaining('cut short')]);
+  expect(await night(undefined, { queue, retryFailed: true })).toMatchObject({ partial: null, failed: 0, rows: ALL });
+  worker.kill();
 });
 
 test('a page that is cut short once is fetched again in the same run', async () => {
