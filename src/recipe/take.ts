@@ -2,7 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import type { Document } from '../dom/document.ts';
 import { Node } from '../dom/node.ts';
 import { markdownOf } from '../extractors/markdown/index.ts';
-import { isSourceSet, urlOfAttribute } from '../infer/images.ts';
+import { imageSource, isSourceSet, urlOfAttribute } from '../infer/images.ts';
 import { digitsApart, groupsApart } from '../infer/numbers/element-text.ts';
 import { AttributeKey, findAttribute, getAttribute } from '../tree/attributes.ts';
 import { Kind, NONE } from '../tree/layout.ts';
@@ -33,6 +33,10 @@ export const takeVerbatim: Take = (tree, id) =>
 export const takeTarget: Take = (tree, id) =>
   (tree.kind(id) === Kind.Element ? (getAttribute(tree, id, HREF) ?? getAttribute(tree, id, SRC)) : null) ??
   (isSourceSet(tree, id) ? urlOfAttribute(tree, id) : TAKES.lines(tree, id));
+
+/** For downloads: the picture that an image stands for, where its `src` may be a placeholder. */
+export const takeFile: Take = (tree, id) =>
+  (tree.htmlTag(id) === Tag.img ? imageSource(tree, id) : null) ?? takeTarget(tree, id);
 
 export const takeDigitsApart: Take = (tree, id) => digitsApart(tree, id, TAKES.text(tree, id));
 export const takeGroupsApart: Take = (tree, id) => groupsApart(tree, id, TAKES.text(tree, id));

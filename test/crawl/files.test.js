@@ -67,6 +67,14 @@ test('each URL is saved once, in lists and nested fields of any kind of page', a
   expect(summary).toMatchObject({ done: 3, queued: 0, files: { downloaded: 4, unchanged: 0, failed: 0 } });
 });
 
+test('of a lazy image, the picture is saved and not its placeholder', async () => {
+  const images = ['src=/blank.gif data-src=/a', 'src="data:," srcset="/small 1x, /b 2x"', 'src=/c'];
+  const routes = Object.fromEntries(['a', 'b', 'c'].map((name) => [`/${name}`, pdf(name)]));
+  const site = await library({ '/': images.map((attributes) => `<li><img ${attributes}></li>`).join(''), ...routes });
+  const recipe = { each: 'li', fields: { file: { css: 'img', as: 'file' } } };
+  expect(contents(await site.night({}, recipe))).toEqual(['a', 'b', 'c']);
+});
+
 test('no name leaves the folder, or is that of another file on any system', async () => {
   const offered = ['../../up.pdf', '..\\..\\up.pdf', '/etc/x', '.hidden', 'CON.pdf', '-rf', 'a:b*.pdf ', '..'];
   const paths = [

@@ -4,7 +4,16 @@ import { Tag } from '../../tree/tags.ts';
 import { Unreadable, type ValueContext, type ValueType, type Vocabulary } from '../extension.ts';
 import type { PageReader } from '../page.ts';
 import type { Choice, FieldPlan, Hit, Plan, RecordPlan } from '../plan.ts';
-import { TAKES, type Take, takeDate, takeDigitsApart, takeGroupsApart, takeTarget, takeVerbatim } from '../take.ts';
+import {
+  TAKES,
+  type Take,
+  takeDate,
+  takeDigitsApart,
+  takeFile,
+  takeGroupsApart,
+  takeTarget,
+  takeVerbatim,
+} from '../take.ts';
 import { file } from '../values/file.ts';
 import { choicesOfKeys, ruleKeys, type Surroundings, translateChoices } from './choices.ts';
 import { translateCrawl } from './crawl.ts';
@@ -86,7 +95,8 @@ function usualTake(type: string | undefined, readsText: boolean): Take {
   if (type === 'json') return takeVerbatim;
   if (type === 'number' || type === 'integer') return readsText ? takeDigitsApart : takeGroupsApart;
   if (type === 'date' && !readsText) return takeDate;
-  return (type === 'url' || type === 'file') && !readsText ? takeTarget : TAKES.text;
+  if (type === 'file' && !readsText) return takeFile;
+  return type === 'url' && !readsText ? takeTarget : TAKES.text;
 }
 
 /** Whether a hit is an attribute or a `<meta>`, which are mostly written for machines. */
