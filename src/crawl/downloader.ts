@@ -5,6 +5,7 @@ import { type Fetch, fetcher, type Step } from '../net/fetcher.ts';
 import { wantsRendering } from '../net/render/options.ts';
 import type { RendererOptions } from '../net/render/renderer.ts';
 import { requireLogin } from '../net/steps/logged-in.ts';
+import { retryPassingErrors } from '../net/steps/passing-errors.ts';
 import { refreshAsRedirect } from '../net/steps/redirects.ts';
 import { fillVariables } from '../net/steps/variables.ts';
 import type { Warn } from './events.ts';
@@ -70,6 +71,7 @@ export class LocalDownloader<Page> implements Downloader<Page> {
     const login = options.recipeLogin;
     this.fetch = fetcher(client.transmit, [
       ...steps,
+      retryPassingErrors,
       login?.check && requireLogin(login.check, client),
       ...(rendering?.steps ?? [refreshAsRedirect]),
       login && fillVariables(login.variables, client),

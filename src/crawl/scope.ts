@@ -5,6 +5,8 @@ import type { Journal } from './journal/journal.ts';
 import type { CrawlSettings } from './settings.ts';
 
 const REMEMBERED_SITES = 10_000;
+/** The one objection that the user has not asked for. */
+export const OFF_SITE = "is not on the seeds' sites; allow its host with `sites`";
 
 /** Whether a URL is on one of `sites`, which are patterns for hosts and may be written as URLs. */
 export function sitesTest(sites: readonly string[]): (url: string) => boolean {
@@ -42,7 +44,7 @@ export class Scope {
       if (matching.length === 0 && !forSeed) return 'is not included';
     }
     if (this.isOnFurtherSite(url) || this.isOnSeedSite(url)) return undefined;
-    return "is not on the seeds' sites; allow its host with `sites`";
+    return OFF_SITE;
   }
 
   /** For where a seed has moved to. */

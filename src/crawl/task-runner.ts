@@ -14,7 +14,7 @@ import { ANSWERED, isWorthRetrying, NO_REQUEST, turnAfterFailure, turnUnder } fr
 import { queueRedirect } from './redirects.ts';
 import type { CrawlRequest, PageResult } from './request.ts';
 import { RobotsOfSites } from './robots/sites.ts';
-import type { Scope } from './scope.ts';
+import { OFF_SITE, type Scope } from './scope.ts';
 import type { CrawlSettings } from './settings.ts';
 import type { NoPage, Visit, Visitor } from './visitor.ts';
 
@@ -173,6 +173,7 @@ export class TaskRunner<Page> {
       link.sameDepth = undefined;
       request.from = url;
       if (objection) request.outside = true;
+      if (objection === OFF_SITE && !link.anywhere) Object.assign(result, visitor.leftSites?.(task.request, request));
       if (!objection || (link.anywhere && !scope.excludes(link.url))) requests.push(request);
       else if (link.variant !== undefined || link.paging) {
         const instead = visitor.missed?.(request, { outcome: 'skipped', reason: `it ${objection}` });

@@ -50,6 +50,8 @@ export interface Visitor<Page = Visit> {
   visit(page: Page, request: CrawlRequest, journal: Journal, mayRetry: boolean): Visit | NoPage;
   /** For a request that redirects, is skipped or has failed for good, and for a link with a variant or `paging` that is out of scope. */
   missed?(request: CrawlRequest, miss: NoPage): Visit | undefined;
+  /** May give further details of a page whose link is dropped, as it leads to another site. */
+  leftSites?(page: CrawlRequest, link: CrawlRequest): object | undefined;
   /** May give a redirect's target a variant. */
   redirecting?(target: CrawlRequest): CrawlRequest;
 }

@@ -5,6 +5,7 @@ import type { PageType } from '../base/page-type.ts';
 import type { Document } from '../dom/document.ts';
 import type { Barrier } from '../extractors/barrier.ts';
 import { type Ending, endingOf } from '../extractors/page-ending.ts';
+import { troubleOn } from '../extractors/trouble.ts';
 import type { Request } from '../net/request.ts';
 import { crawlUrl, routeUrl } from '../net/urls.ts';
 import type { ExtractOptions, PageReader } from '../recipe/page.ts';
@@ -47,6 +48,8 @@ export interface CrawlFacts {
   barrier?: Barrier['kind'];
   /** It has no values, and says that a list is at its end. */
   saysEnd?: boolean;
+  /** It has no values, and reports a fault in these words. */
+  trouble?: string;
   ending?: Ending;
   /** The same for a page that comes again under another URL. It is worked out only where that is likely. */
   digest?: string;
@@ -93,6 +96,7 @@ export function crawlFactsOf(
       isRedirected: role.isRedirected,
     }),
     saysEnd: isMissingData && saysEnd(document),
+    trouble: isMissingData && !options.allowBarriers ? troubleOn(document) : undefined,
     ending: endingOf(document),
     digest:
       hasLinks && document.pageType === 'html'

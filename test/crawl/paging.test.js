@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { compile, crawl } from '../../src/index.ts';
 import { temporaryFolder } from '../support/folder.js';
-import { redirect, reply, serve } from '../support/server.js';
+import { inTurn, redirect, reply, serve } from '../support/server.js';
 import { asked, crawled, QUICK } from './helpers.js';
 
 const range = (from, to) => Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at);
@@ -50,6 +50,14 @@ describe('counting', () => {
     ['records of several pages', json({ items: [{ id: 1 }, { id: 6 }] })],
     ['a 404', json({}, 404)],
     ['a 400', json({ code: 'invalid_page_number' }, 400)],
+    ['a 400 that tells how many requests are left', json({ error: 'no such page', rate_limit: { left: 9 } }, 400)],
+    ['a 400 with broken JSON', reply('{"error": ', { 'content-type': 'application/json' }, 400)],
+    ['a 400 with broken XML', reply('<error><a></error', { 'content-type': 'text/xml' }, 400)],
+    [
+      'a 422 with a picture',
+      reply(Buffer.from('\x89PNG\r\n\x1a\n\0\0', 'latin1'), { 'content-type': 'image/png' }, 422),
+    ],
+    ['a 400 with nothing', reply('', {}, 400)],
     ['a 204', reply('', { 'content-type': 'application/json' }, 204)],
     ['a redirect to the list', redirect('/api')],
   ])('ends at %s', async (_, pastTheEnd) => {
@@ -62,12 +70,55 @@ describe('counting', () => {
     ['a 500', json({}, 500)],
     ['a 403', json({}, 403)],
     ['an error with status 200', json({ error: 'slow down' })],
+    ['a rate limit with status 400', json({ error: { message: 'User request limit reached' } }, 400)],
+    ['an expired token with status 422', json({ message: 'The access token has expired' }, 422)],
     ['HTML in place of JSON', reply('<p>Back soon')],
     ['broken JSON', reply('{"items": [', { 'content-type': 'application/json' })],
   ])('is a broken chain at %s', async (_, answer) => {
     const site = await siteOf(({ page }) => (page <= 5 ? pageOf(page) : answer));
     const { summary } = await run(API, { follow }, site.url('/api?page=1'), { retries: 0 });
     expect(summary.suspicions).toMatchObject([{ kind: 'broken-chain', message: expect.stringContaining('page=6') }]);
+  });
+
+  test('tries a rate limit with status 400 again', async () => {
+    const limited = inTurn(json({ error: 'Rate limit exceeded' }, 400), pageOf(2));
+    const site = await siteOf(({ page }) => ({ 1: pageOf(1), 2: limited, 3: pageOf(3) })[page] ?? json({}, 400));
+    expect((await run(API, { follow }, site.url('/api?page=1'))).whole).toEqual(whole(6));
+  });
+
+  test.each([
+    ['<h1>Error establishing a database connection</h1>', '"database connection"'],
+    [`<title>Down for maintenance</title><p>${'Our menu. '.repeat(100)}`, '"Down for maintenance"'],
+  ])('fails at an error page with status 200, and retryFailed goes on from it (%#)', async (notice, words) => {
+    let isDown = true;
+    const site = await siteOf(({ page }) => (isDown && page > 5 ? notice : page <= 7 ? list(page) : 'No results'));
+    const night = (more) => run(LIST, { follow }, site.url('/?page=1'), { state, ...more });
+    const state = temporaryFolder();
+    const { summary } = await night();
+    expect(summary.suspicions).toMatchObject([{ kind: 'broken-chain', message: expect.stringContaining(words) }]);
+    isDown = false;
+    expect((await night({ retryFailed: true })).whole).toEqual(whole(7));
+  });
+
+  test.each([200, 400])('with allowBarriers, ends at a page with status %i that reads as an error', async (status) => {
+    const site = await siteOf(({ page }) => (page <= 3 ? list(page) : reply('<h1>Search: fatal error', {}, status)));
+    expect((await run(LIST, { follow }, site.url('/?page=1'), { allowBarriers: true })).whole).toEqual(whole(3));
+  });
+
+  test('goes on after a page that is empty for no stated reason, and reports it', async () => {
+    const site = await siteOf(({ page }) => (page === '3' || page > 5 ? '<h1>Un instant</h1>' : list(page)));
+    const { ids, problems } = await run(LIST, { follow }, site.url('/?page=1'));
+    expect([ids, problems]).toEqual([[1, 2, 4, 5], [expect.stringMatching(/page=4: .* the page before it had none/)]]);
+  });
+
+  test.each([
+    ['two empty pages', '<title>Movie database</title><h1>Garden maintenance</h1>', 5],
+    ['an empty page whose small print tells of errors', `<h1>Shop</h1><p>${'Try again later. '.repeat(50)}`, 5],
+    ['a page that says so', '<p>No more results. Try again later.', 4],
+  ])('ends at %s', async (_, pastTheEnd, requests) => {
+    const site = await siteOf(({ page }) => (page <= 3 ? list(page) : pastTheEnd));
+    expect((await run(LIST, { follow }, site.url('/?page=1'))).whole).toEqual(whole(3));
+    expect(asked(site)).toHaveLength(requests);
   });
 
   test.each([0, 1])('finds all pages where the first has no number and is page %i', async (first) => {
@@ -218,6 +269,16 @@ describe('a URL', () => {
       ['GET', 'k', undefined],
       ['GET', undefined, undefined],
     ]);
+  });
+
+  test('that leaves the site breaks the chain, unless it is excluded or one of all links', async () => {
+    const other = await siteOf(() => '<li>2</li>');
+    const site = await siteOf(() => `<li>1</li><a class=next href=${other.url()}>Next</a>`);
+    const outcome = async (crawl) => (await run(LIST, { follow: 'a.next', ...crawl }, site.url())).whole;
+    expect(await outcome()).toEqual({ ids: [1], problems: [expect.stringContaining('allow its host with `sites`')] });
+    expect(await outcome({ exclude: `${other.origin}/*` })).toEqual(whole(1));
+    expect(await outcome({ follow: 'a' })).toEqual(whole(1));
+    expect(await outcome({ sites: other.origin })).toEqual(whole(2));
   });
 
   test('a link to JSON is skipped by a recipe for HTML', async () => {

@@ -4,6 +4,7 @@ import type { CrawlFacts } from '../../run/crawl-facts.ts';
 import type { Follow } from '../../run/follow.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Chain, CrawlRequest } from '../request.ts';
+import { OFF_SITE } from '../scope.ts';
 import type { NoPage, Visit } from '../visitor.ts';
 import { isPastTheEnd } from './paging.ts';
 
@@ -25,6 +26,12 @@ export function chainFrom({ url, chain }: CrawlRequest, selector: string, { hasV
 /** The details of a page that was read, if its chain may lack records all the same. */
 export function breakAt({ chain }: CrawlRequest, page: ChainPage, leadsOn: boolean) {
   return chain?.followsRecords && !page.hasValues && !page.saysEnd && !leadsOn ? { breaksChain: true } : undefined;
+}
+
+/** The details of a page whose `link` leaves the crawl's sites, if its list goes on there. A record's own page has none. */
+export function breakOffSite({ data }: CrawlRequest, { url, chain, isPicked }: CrawlRequest) {
+  if (!chain || !isPicked || data !== undefined) return undefined;
+  return { chain: chain.selector, breaksChain: true, reason: `its next page, ${url}, ${OFF_SITE}` };
 }
 
 /** For a request that has no page, and carries no record to write instead. */

@@ -15,8 +15,14 @@ const PAST_THE_END = new Set([204, 400, 404, 410, 416, 422]);
 /** A filtered list may have empty pages before its end. */
 const MOST_EMPTY_PAGES = 100;
 
-export const isPastTheEnd = ({ paging }: CrawlRequest, { status = 0 }: Pick<NoPage, 'status'>) =>
-  paging?.way === 'count' && PAST_THE_END.has(status);
+export const isPastTheEnd = ({ paging }: CrawlRequest, { status = 0, retryable }: NoPage) =>
+  paging?.way === 'count' && PAST_THE_END.has(status) && !retryable;
+
+/** The details of a counted page that has new records, if the page before it had none. */
+export function breakBefore({ paging }: CrawlRequest) {
+  const followsGap = paging?.way === 'count' && paging.emptyPages !== undefined;
+  return followsGap ? { breaksChain: true, reason: 'it has records, but the page before it had none' } : undefined;
+}
 
 /** It begins with what is the same for the same form. */
 export const postDigest = (request: Request) =>
@@ -55,7 +61,7 @@ export class SessionLists {
 
 /** One page in the list that one `follow` walks. */
 export class ListPage {
-  private readonly follow: Follow;
+  readonly follow: Follow;
   private readonly request: CrawlRequest;
   private readonly items: string[];
   /** Set if this `follow` led here. */
@@ -119,6 +125,13 @@ export class ListPage {
     if (items.length === 0 && (this.paging?.emptyPages ?? 0) >= MOST_EMPTY_PAGES)
       throw new InputError(`${MOST_EMPTY_PAGES} pages in a row had a cursor and no records`);
     return this.again([parameterOf(this.asked, follow.param).set(cursor)]);
+  }
+
+  /** For an empty page that does not say why it is. Only the next shows whether a count has ended here. */
+  nextAfterGap(): Link[] {
+    const { follow, paging, items } = this;
+    if (follow.way !== 'count' || follow.isFurther || items.length > 0 || paging?.emptyPages) return [];
+    return this.counted(follow.param, follow.step);
   }
 
   private counted(param: string, step: number): Link[] {

@@ -70,15 +70,18 @@ export class RecipeReader implements ResponseReader<RecipePage> {
 
   request(request: CrawlRequest): HttpRequest {
     const kind = kindOf(this.recipe, request);
+    // An error status may end a counted list, so what it says matters.
+    const readsErrors = request.paging?.way === 'count' && !this.settings.allowBarriers;
     if (expectsJson(this.recipe, kind) && !request.submission) {
       return {
         read: 'page',
+        readsErrors,
         headers: this.hasOwnAccept ? request.headers : { accept: JSON_FIRST, ...request.headers },
       };
     }
     const follows = followsOf(this.recipe, this.settings.follow ?? [], kind);
     const isWanted = isExpected(request) || follows.some((follow) => 'choices' in follow && readsJson(follow.choices));
-    return { read: 'page', refusesJson: !isWanted };
+    return { read: 'page', readsErrors, refusesJson: !isWanted };
   }
 
   async read(response: HttpResponse, request: CrawlRequest): Promise<RecipePage> {

@@ -15,7 +15,7 @@ import type { Journal } from '../journal/journal.ts';
 import type { CrawlRequest } from '../request.ts';
 import type { Link, NoPage, ResponseReader, Visit } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
+import { breakAt, breakOffSite, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
 import { CutPages } from './cut-pages.ts';
 import { ListPage } from './paging.ts';
 import { isExpected, readingSettings } from './reader.ts';
@@ -35,6 +35,7 @@ const USED = 'labels';
 const MOST_LABELS = 100;
 
 export class SpiderVisitor implements ResponseReader<SpiderOutput>, JudgedVisitor<SpiderOutput> {
+  readonly leftSites = breakOffSite;
   readonly cutPages: CutPages;
   private readonly barriers: Barriers;
   private readonly spider: Spider;

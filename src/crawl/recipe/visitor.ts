@@ -12,10 +12,10 @@ import type { CrawlRequest, PageResult } from '../request.ts';
 import { CRAWL_DEFAULTS } from '../settings.ts';
 import type { Link, NoPage, Visit, Visitor } from '../visitor.ts';
 import { type BarrierOptions, Barriers } from './barriers.ts';
-import { breakAt, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
+import { breakAt, breakOffSite, Chains, chainFrom, chainMissed, chainRedirected, type Notes } from './chains.ts';
 import { CutPages, type OpenEnding } from './cut-pages.ts';
 import { isSentBack, Joiner, type StandIn } from './join.ts';
-import { ListPage, postDigest, SessionLists } from './paging.ts';
+import { breakBefore, ListPage, postDigest, SessionLists } from './paging.ts';
 import { expectsJson, kindOf, type RecipePage } from './reader.ts';
 
 export interface RecipeResult extends PageResult, StandIn, OpenEnding {
@@ -66,6 +66,7 @@ export interface JudgedVisitor<Page> extends Visitor<Page> {
 
 /** Makes records and links of what a recipe has read. */
 export class RecipeVisitor implements JudgedVisitor<RecipePage> {
+  readonly leftSites = breakOffSite;
   readonly cutPages: CutPages;
   private readonly barriers: Barriers;
   private readonly recipe: Recipe<unknown>;
@@ -119,14 +120,7 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       walksList(follow) ? new ListPage(follow, request, facts.items ?? []) : undefined,
     );
     const reached = lists.find((list) => list?.isReached);
-    if (reached?.hasNothingNew(journal)) {
-      const isError =
-        facts.type === 'html' ? expectsJson(this.recipe, kind) : facts.items?.length === 0 && !facts.saysEnd;
-      const reason = isError
-        ? 'the site answered with an error in place of the list'
-        : (reached.fault ?? this.sessionLists.faultOfRepeat(request));
-      return reason ? { outcome: 'failed', reason, retryable: isError } : {};
-    }
+    if (reached?.hasNothingNew(journal)) return this.withNothingNew(reached, facts, request);
 
     const { records, links: visits, notes, standsInFor } = this.joiner.join(page, request);
     const warnings = page.warnings.flatMap(({ kind, message }) =>
@@ -164,11 +158,27 @@ export class RecipeVisitor implements JudgedVisitor<RecipePage> {
       standsInFor,
       hasOnlyDefaults,
       chain: chain?.selector,
-      ...breakAt(request, facts, leadsOn),
+      ...(breakAt(request, facts, leadsOn) ?? breakBefore(request)),
     };
     // Links that carry a record come first, so that a plain link to the same page is the duplicate.
     const links = visits.concat(followed).map((link) => withHeadersOf(request, link));
     return { records, links, warnings, notes, details };
+  }
+
+  /** Such a page is the end of its list, or stands in the place of a page that failed. */
+  private withNothingNew(list: ListPage, facts: CrawlFacts, request: CrawlRequest): Visit | NoPage {
+    const isBlank = facts.items?.length === 0 && !facts.saysEnd;
+    const isHtml = facts.type === 'html';
+    const isError = isHtml ? expectsJson(this.recipe, kindOf(this.recipe, request)) : isBlank;
+    if (isError || (isBlank && facts.trouble)) {
+      const what = facts.trouble ? `"${facts.trouble}"` : 'an error';
+      return { outcome: 'failed', reason: `the site answered with ${what} in place of the list`, retryable: true };
+    }
+    const reason = list.fault ?? this.sessionLists.faultOfRepeat(request);
+    if (reason) return { outcome: 'failed', reason };
+    const place = { sameDepth: true, isPicked: true, chain: request.chain } as const;
+    const onward = (link: Link) => withHeadersOf(request, { ...this.continuing(link, list.follow, request), ...place });
+    return isBlank ? { links: list.nextAfterGap().map(onward) } : {};
   }
 
   missed(request: CrawlRequest, miss: NoPage): Visit | undefined {
