@@ -48,7 +48,7 @@ export interface CrawlFacts {
   barrier?: Barrier['kind'];
   /** It has no values, and says that a list is at its end. */
   saysEnd?: boolean;
-  /** It has no values, and reports a fault in these words. */
+  /** It has no values where `items` are wanted, and reports a fault in these words. */
   trouble?: string;
   ending?: Ending;
   /** The same for a page that comes again under another URL. It is worked out only where that is likely. */
@@ -96,7 +96,7 @@ export function crawlFactsOf(
       isRedirected: role.isRedirected,
     }),
     saysEnd: isMissingData && saysEnd(document),
-    trouble: isMissingData && !options.allowBarriers ? troubleOn(document) : undefined,
+    trouble: items && isMissingData && !options.allowBarriers ? troubleOn(document) : undefined,
     ending: endingOf(document),
     digest:
       hasLinks && document.pageType === 'html'

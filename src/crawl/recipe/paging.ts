@@ -129,8 +129,8 @@ export class ListPage {
 
   /** For an empty page that does not say why it is. Only the next shows whether a count has ended here. */
   nextAfterGap(): Link[] {
-    const { follow, paging, items } = this;
-    if (follow.way !== 'count' || follow.isFurther || items.length > 0 || paging?.emptyPages) return [];
+    const { follow, paging } = this;
+    if (follow.way !== 'count' || follow.isFurther || paging?.emptyPages) return [];
     return this.counted(follow.param, follow.step);
   }
 
